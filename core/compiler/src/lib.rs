@@ -1,0 +1,1 @@
+//! Compiles HLSL or LLVM IR to DXIL, and shows every step.

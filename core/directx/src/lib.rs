@@ -1,0 +1,1 @@
+//! The passes and analyses of the DirectX back end.

@@ -1,0 +1,1 @@
+//! The facts of DXIL: operations, intrinsics, resources, signatures and metadata.

@@ -1,0 +1,1 @@
+//! LLVM IR from checked HLSL, in the forms that Clang uses.

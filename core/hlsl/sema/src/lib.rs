@@ -1,0 +1,1 @@
+//! HLSL name resolution and type checking.

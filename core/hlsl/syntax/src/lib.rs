@@ -1,0 +1,1 @@
+//! The HLSL preprocessor and parser.

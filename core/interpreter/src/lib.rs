@@ -1,0 +1,1 @@
+//! Runs a module at any stage.

@@ -1,0 +1,1 @@
+//! LLVM IR: model, editing, text, verifier and control-flow analyses.
