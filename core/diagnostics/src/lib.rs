@@ -1,6 +1,7 @@
 //! Source files, spans and diagnostics.
 
 mod diagnostic;
+pub mod limits;
 mod render;
 mod source_map;
 mod span;
