@@ -1,1 +1,5 @@
 //! The facts of DXIL: operations, intrinsics, resources, signatures and metadata.
+
+mod numbered;
+pub mod resource;
+pub mod target;
