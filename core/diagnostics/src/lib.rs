@@ -1,11 +1,13 @@
 //! Source files, spans and diagnostics.
 
+mod decode;
 mod diagnostic;
 pub mod limits;
 mod render;
 mod source_map;
 mod span;
 
+pub use decode::decode;
 pub use diagnostic::{Diagnostic, Diagnostics, Fault, Note, Severity};
 pub use render::{Style, render};
 pub use source_map::{Expansion, FileId, Location, SourceFile, SourceMap};

@@ -5,3 +5,15 @@ pub const SOURCE_BYTES: usize = 16 << 20;
 
 /// Levels of nesting in anything that is walked by recursion: expressions, statements, types and constants.
 pub const NESTING: u32 = 256;
+
+/// Levels of `#include` within `#include`.
+pub const INCLUDE_DEPTH: usize = 200;
+
+/// Bytes that the preprocessor reads, counting a file each time that it is included.
+pub const PREPROCESSED_BYTES: usize = 64 << 20;
+
+/// Tokens that macros produce, and tokens that reach the parser.
+pub const TOKENS: usize = 4 << 20;
+
+/// Syntax errors after which the rest of the input is given up.
+pub const SYNTAX_ERRORS: usize = 50;

@@ -1,0 +1,105 @@
+//! Bytes to text, for files as editors save them.
+
+/// The characters of Windows-1252 from 0x80 to 0x9F. The rest are those of Unicode.
+const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and failing those Shift-JIS or Windows-1252.
+///
+/// Shift-JIS can stand only in comments and strings, so each of its characters becomes U+FFFD. That keeps columns right
+/// without a table, and hides the second bytes that would read as `\`. Line endings stay as they are.
+pub fn decode(bytes: &[u8]) -> String {
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        _ if has_zeros_at(bytes, 1) => utf16(bytes, u16::from_le_bytes),
+        _ if has_zeros_at(bytes, 0) => utf16(bytes, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => str::from_utf8(rest).map_or_else(|_| legacy(rest), str::to_owned),
+    }
+}
+
+/// Whether many of the first pairs of bytes have a zero on this side alone, as ASCII has in UTF-16.
+fn has_zeros_at(bytes: &[u8], side: usize) -> bool {
+    let (pairs, _) = bytes[..bytes.len().min(256)].as_chunks::<2>();
+    pairs.iter().filter(|pair| pair[side] == 0 && pair[1 - side] != 0).count() * 8 > pairs.len() + 7
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
+    let units = bytes.as_chunks::<2>().0.iter().map(|&pair| unit(pair));
+    char::decode_utf16(units).map(|result| result.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+}
+
+/// Decides line by line, since files that many people have edited mix encodings.
+fn legacy(bytes: &[u8]) -> String {
+    let lines = || bytes.split_inclusive(|&byte| byte == b'\n' || byte == b'\r');
+    let is_japanese = reads_as_japanese(lines().filter(|line| str::from_utf8(line).is_err()));
+    let mut text = String::with_capacity(bytes.len());
+    for line in lines() {
+        match str::from_utf8(line) {
+            Ok(line) => text.push_str(line),
+            Err(_) if is_japanese => {
+                let shown = |bytes: &[u8]| if bytes[0].is_ascii() { char::from(bytes[0]) } else { '\u{fffd}' };
+                text.extend(shift_jis_characters(line).map(shown));
+            }
+            Err(_) => text.extend(line.iter().map(|&byte| windows_1252(byte))),
+        }
+    }
+    text
+}
+
+fn windows_1252(byte: u8) -> char {
+    byte.checked_sub(0x80).and_then(|index| WINDOWS_1252.chars().nth(index.into())).unwrap_or(char::from(byte))
+}
+
+fn is_lead_byte(byte: u8) -> bool {
+    matches!(byte, 0x81..=0x9f | 0xe0..=0xfc)
+}
+
+fn shift_jis_characters(mut line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let is_pair = matches!(line, [lead, 0x40..=0x7e | 0x80..=0xfc, ..] if is_lead_byte(*lead));
+        line.split_off(..1 + usize::from(is_pair))
+    })
+}
+
+/// An accented letter or a smart quote before an ASCII letter is also a Shift-JIS pair. So there must be no lead byte
+/// left over, and a pair that Western text is unlikely to hold.
+fn reads_as_japanese<'a>(lines: impl Iterator<Item = &'a [u8]>) -> bool {
+    let mut is_likely = false;
+    for character in lines.flat_map(shift_jis_characters) {
+        match *character {
+            [byte] if is_lead_byte(byte) => return false,
+            [0x81..=0x84 | 0x86..=0x90, _] | [0x85..=0x9f, b'\\' | 0x80..] => is_likely = true,
+            _ => {}
+        }
+    }
+    is_likely
+}
+
+#[cfg(test)]
+mod tests {
+    use super::decode;
+
+    #[test]
+    fn unicode_forms_give_the_same_text() {
+        let text = "// é 日本\r\nfloat a;";
+        for mark in ["", "\u{feff}"] {
+            let marked = format!("{mark}{text}");
+            assert_eq!(decode(marked.as_bytes()), text);
+            for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+                assert_eq!(decode(&marked.encode_utf16().flat_map(unit).collect::<Vec<u8>>()), text);
+            }
+        }
+    }
+
+    #[test]
+    fn a_shift_jis_trail_byte_is_not_a_backslash() {
+        assert_eq!(decode(b"// \x95\x5c\nfloat a;"), "// \u{fffd}\nfloat a;");
+        assert_eq!(decode(b"// \x82\xa0\x94\x5c\r\n#define A \\\n"), "// \u{fffd}\u{fffd}\r\n#define A \\\n");
+    }
+
+    #[test]
+    fn windows_1252_keeps_its_letters_and_backslashes() {
+        assert_eq!(decode(b"// r\xe9sum\xe9 \x93a\x94 \x80"), "// résumé “a” €");
+        assert_eq!(decode(b"#define A /* caf\xe9s */ \\\n"), "#define A /* cafés */ \\\n");
+    }
+}
