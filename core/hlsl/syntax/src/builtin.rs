@@ -1,0 +1,166 @@
+//! The type names that need no declaration.
+
+/// A scalar type as it is spelled. What `half` and the minimum-precision types mean depends on the options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ScalarName {
+    Bool,
+    Int,
+    Uint,
+    Half,
+    Float,
+    Double,
+    Min10Float,
+    Min16Float,
+    Min12Int,
+    Min16Int,
+    Min16Uint,
+    Int16,
+    Uint16,
+    Int64,
+    Uint64,
+    Float16,
+    Int8x4Packed,
+    Uint8x4Packed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Scalar,
+    Vector(u8),
+    Matrix { rows: u8, columns: u8 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NumericType {
+    pub scalar: ScalarName,
+    pub shape: Shape,
+}
+
+impl NumericType {
+    /// Reads a name such as `uint`, `float3` or `min16float3x4`.
+    pub fn from_name(name: &str) -> Option<NumericType> {
+        let (stem, shape) = match name.as_bytes() {
+            [stem @ .., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
+                (stem, Shape::Matrix { rows: rows - b'0', columns: columns - b'0' })
+            }
+            [stem @ .., size @ b'1'..=b'4'] => (stem, Shape::Vector(size - b'0')),
+            stem => (stem, Shape::Scalar),
+        };
+        let scalar = match stem {
+            b"bool" => ScalarName::Bool,
+            b"int" | b"int32_t" => ScalarName::Int,
+            b"uint" | b"dword" | b"uint32_t" => ScalarName::Uint,
+            b"half" => ScalarName::Half,
+            b"float" | b"float32_t" => ScalarName::Float,
+            b"double" | b"float64_t" => ScalarName::Double,
+            b"min10float" => ScalarName::Min10Float,
+            b"min16float" => ScalarName::Min16Float,
+            b"min12int" => ScalarName::Min12Int,
+            b"min16int" => ScalarName::Min16Int,
+            b"min16uint" => ScalarName::Min16Uint,
+            b"int16_t" => ScalarName::Int16,
+            b"uint16_t" => ScalarName::Uint16,
+            b"int64_t" => ScalarName::Int64,
+            b"uint64_t" => ScalarName::Uint64,
+            b"float16_t" => ScalarName::Float16,
+            b"int8_t4_packed" => ScalarName::Int8x4Packed,
+            b"uint8_t4_packed" => ScalarName::Uint8x4Packed,
+            _ => return None,
+        };
+        Some(NumericType { scalar, shape })
+    }
+}
+
+macro_rules! builtin_types {
+    (templates { $($template:ident $(= $template_name:literal)?,)* } plain { $($plain:ident $(= $plain_name:literal)?,)* }) => {
+        /// Every built-in type name that is not a [`NumericType`].
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum BuiltinType {
+            $($template,)*
+            $($plain,)*
+        }
+
+        impl BuiltinType {
+            pub const ALL: &[BuiltinType] = &[$(BuiltinType::$template,)* $(BuiltinType::$plain,)*];
+
+            /// In the order of [`BuiltinType::ALL`].
+            pub const NAMES: &[&str] = &[
+                $([$($template_name,)? stringify!($template)][0],)*
+                $([$($plain_name,)? stringify!($plain)][0],)*
+            ];
+
+            /// Whether the name may be followed by template arguments.
+            pub fn is_template(self) -> bool {
+                matches!(self, $(BuiltinType::$template)|*)
+            }
+        }
+    };
+}
+
+builtin_types! {
+    templates {
+        Vector = "vector", Matrix = "matrix",
+        Buffer, RWBuffer, RasterizerOrderedBuffer,
+        StructuredBuffer, RWStructuredBuffer, RasterizerOrderedStructuredBuffer,
+        AppendStructuredBuffer, ConsumeStructuredBuffer,
+        ConstantBuffer, TextureBuffer,
+        Texture1D, Texture1DArray, Texture2D, Texture2DArray, Texture2DMS, Texture2DMSArray, Texture3D,
+        TextureCube, TextureCubeArray,
+        RWTexture1D, RWTexture1DArray, RWTexture2D, RWTexture2DArray, RWTexture2DMS, RWTexture2DMSArray, RWTexture3D,
+        RasterizerOrderedTexture1D, RasterizerOrderedTexture1DArray,
+        RasterizerOrderedTexture2D, RasterizerOrderedTexture2DArray, RasterizerOrderedTexture3D,
+        FeedbackTexture2D, FeedbackTexture2DArray,
+        InputPatch, OutputPatch, PointStream, LineStream, TriangleStream,
+        RayQuery,
+        DispatchNodeInputRecord, RWDispatchNodeInputRecord, GroupNodeInputRecords, RWGroupNodeInputRecords,
+        ThreadNodeInputRecord, RWThreadNodeInputRecord, NodeOutput, NodeOutputArray,
+        GroupNodeOutputRecords, ThreadNodeOutputRecords,
+    }
+    plain {
+        String = "string",
+        ByteAddressBuffer, RWByteAddressBuffer, RasterizerOrderedByteAddressBuffer,
+        SamplerState, SamplerComparisonState, Sampler = "sampler",
+        FeedbackMinMip = "SAMPLER_FEEDBACK_MIN_MIP", FeedbackMipRegionUsed = "SAMPLER_FEEDBACK_MIP_REGION_USED",
+        RaytracingAccelerationStructure, RayDesc, BuiltInTriangleIntersectionAttributes,
+        RayFlag = "RAY_FLAG", CommittedStatus = "COMMITTED_STATUS", CandidateType = "CANDIDATE_TYPE",
+        StateObjectConfig, GlobalRootSignature, LocalRootSignature, SubobjectToExportsAssociation,
+        RaytracingShaderConfig, RaytracingPipelineConfig, RaytracingPipelineConfig1,
+        TriangleHitGroup, ProceduralPrimitiveHitGroup,
+        EmptyNodeInput, EmptyNodeOutput, EmptyNodeOutputArray,
+    }
+}
+
+impl BuiltinType {
+    pub fn name(self) -> &'static str {
+        BuiltinType::NAMES[self as usize]
+    }
+}
+
+/// The object types of the effects framework. A global of one of them is skipped with a warning.
+pub const EFFECT_TYPES: &[&str] = &[
+    "texture",
+    "Texture",
+    "sampler1D",
+    "sampler2D",
+    "sampler3D",
+    "samplerCUBE",
+    "BlendState",
+    "DepthStencilState",
+    "DepthStencilView",
+    "RasterizerState",
+    "RenderTargetView",
+    "ComputeShader",
+    "DomainShader",
+    "GeometryShader",
+    "HullShader",
+    "PixelShader",
+    "VertexShader",
+    "pixelshader",
+    "vertexshader",
+    "pixelfragment",
+    "vertexfragment",
+    "StateBlock",
+    "Rasterizer",
+    "DepthStencil",
+    "Blend",
+];
