@@ -2,4 +2,6 @@
 
 mod numbered;
 pub mod resource;
+pub mod semantic;
+pub mod signature;
 pub mod target;
