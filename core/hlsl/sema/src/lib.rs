@@ -1,1 +1,44 @@
-//! HLSL name resolution and type checking.
+//! HLSL name resolution and type checking: a syntax tree in, a typed tree out.
+
+pub mod hir;
+pub mod intrinsics;
+pub mod objects;
+pub mod types;
+
+/// Declares indexes into arenas.
+macro_rules! ids {
+    ($($name:ident),*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            #[inline]
+            pub const fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+/// Lets the owner of some arenas be indexed by their ids.
+macro_rules! arenas {
+    ($owner:ty { $($field:ident: $id:ty => $item:ty),* }) => {$(
+        impl std::ops::Index<$id> for $owner {
+            type Output = $item;
+
+            #[inline]
+            fn index(&self, id: $id) -> &$item {
+                &self.$field[id.index()]
+            }
+        }
+
+        impl std::ops::IndexMut<$id> for $owner {
+            #[inline]
+            fn index_mut(&mut self, id: $id) -> &mut $item {
+                &mut self.$field[id.index()]
+            }
+        }
+    )*};
+}
+
+use {arenas, ids};

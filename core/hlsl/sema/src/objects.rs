@@ -1,0 +1,181 @@
+//! The built-in object types: resources, samplers, streams, patches and ray queries.
+
+use crate::types::TypeId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Object {
+    pub kind: ObjectKind,
+    /// The type argument, or `void` if the kind takes none.
+    pub element: TypeId,
+    /// The number argument, or 0: samples, control points, ray flags, or the feedback type (0 min mip, 1 region used).
+    pub count: u32,
+    pub globally_coherent: bool,
+}
+
+/// The template arguments of a kind of object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arguments {
+    None,
+    /// A scalar or vector, `float4` by default.
+    Texel,
+    /// A scalar or vector, and a sample count that may be left out.
+    Multisampled,
+    /// Any type.
+    Element,
+    /// Any type, and a count.
+    Patch,
+    Feedback,
+    RayFlags,
+}
+
+macro_rules! object_kinds {
+    ($($kind:ident $class:literal $arguments:ident $dimensions:literal $help:literal)*) => {
+        /// Each is named as in HLSL.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum ObjectKind { $(#[doc = $help] $kind),* }
+
+        static ROWS: &[Row] = &[$(Row {
+            name: stringify!($kind),
+            class: $class,
+            arguments: Arguments::$arguments,
+            dimensions: $dimensions,
+            help: $help,
+        }),*];
+
+        impl ObjectKind {
+            pub const ALL: &[ObjectKind] = &[$(ObjectKind::$kind),*];
+
+            pub fn from_name(name: &str) -> Option<ObjectKind> {
+                match name {
+                    $(stringify!($kind) => Some(ObjectKind::$kind),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+struct Row {
+    name: &'static str,
+    class: char,
+    arguments: Arguments,
+    dimensions: u8,
+    help: &'static str,
+}
+
+object_kinds! {
+    Buffer 't' Texel 1 "A read-only buffer whose elements are converted from its view's format."
+    RWBuffer 'u' Texel 1 "A writable buffer whose elements are converted to and from its view's format."
+    RasterizerOrderedBuffer 'u' Texel 1 "An RWBuffer that overlapping pixels reach in primitive order."
+    ByteAddressBuffer 't' None 0 "A read-only buffer of bytes."
+    RWByteAddressBuffer 'u' None 0 "A writable buffer of bytes."
+    RasterizerOrderedByteAddressBuffer 'u' None 0 "An RWByteAddressBuffer that overlapping pixels reach in primitive order."
+    StructuredBuffer 't' Element 1 "A read-only array of any type."
+    RWStructuredBuffer 'u' Element 1 "A writable array of any type, which may have a counter."
+    RasterizerOrderedStructuredBuffer 'u' Element 1 "An RWStructuredBuffer that overlapping pixels reach in primitive order."
+    AppendStructuredBuffer 'u' Element 0 "A buffer that is filled by appending to it."
+    ConsumeStructuredBuffer 'u' Element 0 "A buffer that is emptied by taking from its end."
+    ConstantBuffer 'b' Element 0 "A struct in a constant buffer."
+    TextureBuffer 't' Element 0 "A struct laid out as in a constant buffer and read as a texture."
+    Texture1D 't' Texel 1 "A read-only texture of one dimension."
+    Texture1DArray 't' Texel 1 "A read-only array of textures of one dimension."
+    Texture2D 't' Texel 2 "A read-only texture of two dimensions."
+    Texture2DArray 't' Texel 2 "A read-only array of textures of two dimensions."
+    Texture2DMS 't' Multisampled 2 "A read-only multisampled texture."
+    Texture2DMSArray 't' Multisampled 2 "A read-only array of multisampled textures."
+    Texture3D 't' Texel 3 "A read-only volume texture."
+    TextureCube 't' Texel 3 "A cube map, sampled by direction."
+    TextureCubeArray 't' Texel 3 "An array of cube maps."
+    RWTexture1D 'u' Texel 1 "A writable texture of one dimension."
+    RWTexture1DArray 'u' Texel 1 "A writable array of textures of one dimension."
+    RWTexture2D 'u' Texel 2 "A writable texture of two dimensions."
+    RWTexture2DArray 'u' Texel 2 "A writable array of textures of two dimensions."
+    RWTexture2DMS 'u' Multisampled 2 "A writable multisampled texture."
+    RWTexture2DMSArray 'u' Multisampled 2 "A writable array of multisampled textures."
+    RWTexture3D 'u' Texel 3 "A writable volume texture."
+    RasterizerOrderedTexture1D 'u' Texel 1 "An RWTexture1D that overlapping pixels reach in primitive order."
+    RasterizerOrderedTexture1DArray 'u' Texel 1 "An RWTexture1DArray that overlapping pixels reach in primitive order."
+    RasterizerOrderedTexture2D 'u' Texel 2 "An RWTexture2D that overlapping pixels reach in primitive order."
+    RasterizerOrderedTexture2DArray 'u' Texel 2 "An RWTexture2DArray that overlapping pixels reach in primitive order."
+    RasterizerOrderedTexture3D 'u' Texel 3 "An RWTexture3D that overlapping pixels reach in primitive order."
+    FeedbackTexture2D 'u' Feedback 2 "A record of which parts of a Texture2D were sampled."
+    FeedbackTexture2DArray 'u' Feedback 2 "A record of which parts of a Texture2DArray were sampled."
+    RaytracingAccelerationStructure 't' None 0 "A scene that rays are traced against."
+    SamplerState 's' None 0 "How a texture is filtered and addressed."
+    SamplerComparisonState 's' None 0 "A sampler that compares each texel with a value before it filters."
+    RayQuery '-' RayFlags 0 "The state of one ray that is traced inline."
+    InputPatch '-' Patch 0 "The control points that enter a hull or geometry shader."
+    OutputPatch '-' Patch 0 "The control points that a hull shader made."
+    PointStream '-' Element 0 "The points that a geometry shader emits."
+    LineStream '-' Element 0 "The line strips that a geometry shader emits."
+    TriangleStream '-' Element 0 "The triangle strips that a geometry shader emits."
+}
+
+impl ObjectKind {
+    fn row(self) -> &'static Row {
+        &ROWS[self as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        self.row().name
+    }
+
+    pub fn help(self) -> &'static str {
+        self.row().help
+    }
+
+    pub fn arguments(self) -> Arguments {
+        self.row().arguments
+    }
+
+    /// `t`, `u`, `b` or `s` for whatever is bound to a register.
+    pub fn register_class(self) -> Option<char> {
+        Some(self.row().class).filter(|&class| class != '-')
+    }
+
+    pub fn is_resource(self) -> bool {
+        self.register_class().is_some()
+    }
+
+    pub fn is_writable(self) -> bool {
+        self.row().class == 'u'
+    }
+
+    pub fn is_sampler(self) -> bool {
+        self.row().class == 's'
+    }
+
+    pub fn is_rasterizer_ordered(self) -> bool {
+        self.name().starts_with("RasterizerOrdered")
+    }
+
+    pub fn is_arrayed(self) -> bool {
+        self.name().ends_with("Array")
+    }
+
+    pub fn is_cube(self) -> bool {
+        matches!(self, ObjectKind::TextureCube | ObjectKind::TextureCubeArray)
+    }
+
+    pub fn is_multisampled(self) -> bool {
+        self.arguments() == Arguments::Multisampled
+    }
+
+    pub fn is_stream(self) -> bool {
+        matches!(self, ObjectKind::PointStream | ObjectKind::LineStream | ObjectKind::TriangleStream)
+    }
+
+    pub fn is_patch(self) -> bool {
+        self.arguments() == Arguments::Patch
+    }
+
+    /// The coordinates of a place in one slice: 3 for a cube, and 1 for a buffer that can be indexed.
+    pub fn dimensions(self) -> u8 {
+        self.row().dimensions
+    }
+
+    /// The dimensions, and one more for an array's slice.
+    pub fn coordinates(self) -> u8 {
+        self.dimensions() + u8::from(self.is_arrayed())
+    }
+}
