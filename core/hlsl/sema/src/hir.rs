@@ -70,7 +70,7 @@ impl std::ops::Index<List<StmtId>> for Program {
 
 impl Program {
     pub fn name(&self, symbol: Symbol) -> &str {
-        &self.names[symbol]
+        self.names.text(symbol)
     }
 }
 
@@ -112,11 +112,18 @@ pub enum ExprKind {
     /// `resource[index]` of a buffer or texture, a place. The index is a `uint` or a vector of them.
     ResourceElement(ExprId, ExprId),
     /// `texture.mips[level][index]` or `texture.sample[level][index]`, a place. All are `uint`s or vectors of them.
-    ResourceLevelElement { resource: ExprId, level: ExprId, index: ExprId },
+    ResourceLevelElement {
+        resource: ExprId,
+        level: ExprId,
+        index: ExprId,
+    },
     /// The struct in a `ConstantBuffer<T>` or `TextureBuffer<T>`, a place.
     BufferContents(ExprId),
     /// The resource of this expression's type at a `uint` index of a descriptor heap.
-    FromHeap { index: ExprId, is_sampler_heap: bool },
+    FromHeap {
+        index: ExprId,
+        is_sampler_heap: bool,
+    },
     /// The operand as this expression's type. [`Conversion::between`] says how.
     Convert(ExprId),
     /// A constructor or an initialiser list.
@@ -129,26 +136,53 @@ pub enum ExprKind {
     /// Both operands have one numeric type, shifts too. It is the result's, but comparisons give `bool`s.
     Binary(BinaryOp, ExprId, ExprId),
     /// `&&` or `||` on `bool` scalars, which evaluates its right side only if needed.
-    ShortCircuit { is_and: bool, left: ExprId, right: ExprId },
+    ShortCircuit {
+        is_and: bool,
+        left: ExprId,
+        right: ExprId,
+    },
     /// `?:` on a `bool` scalar, which evaluates one side only. Before HLSL 2021, `?:` is [`Intrinsic::Select`].
-    Conditional { condition: ExprId, then: ExprId, otherwise: ExprId },
+    Conditional {
+        condition: ExprId,
+        then: ExprId,
+        otherwise: ExprId,
+    },
     /// The place and the value. Its own value is the one stored.
     Assign(ExprId, ExprId),
     /// Reads the place, converts that to the type of `value`, applies `op`, converts back and stores.
-    CompoundAssign { op: BinaryOp, place: ExprId, value: ExprId },
+    CompoundAssign {
+        op: BinaryOp,
+        place: ExprId,
+        value: ExprId,
+    },
     /// `++` or `--` on a numeric place.
-    Step { place: ExprId, is_increment: bool, is_postfix: bool },
+    Step {
+        place: ExprId,
+        is_increment: bool,
+        is_postfix: bool,
+    },
     Comma(ExprId, ExprId),
     /// Has one argument for each parameter. `this` is a place, or else a value that needs a temporary.
-    Call { function: FunctionId, this: Option<ExprId>, args: List<ExprId> },
+    Call {
+        function: FunctionId,
+        this: Option<ExprId>,
+        args: List<ExprId>,
+    },
     /// The arguments are those written, converted to the chosen overload. A `ref` argument is a bare place.
     Intrinsic(Intrinsic, List<ExprId>),
     /// Likewise. Optional arguments that were left out are missing from the end.
-    Method { method: Method, object: ExprId, args: List<ExprId> },
+    Method {
+        method: Method,
+        object: ExprId,
+        args: List<ExprId>,
+    },
     /// The argument for an `out` or `inout` parameter, with the parameter's type.
     ///
     /// Where the place's type differs, the value is converted on its way in and on its way back.
-    OutArgument { place: ExprId, copy_in: bool },
+    OutArgument {
+        place: ExprId,
+        copy_in: bool,
+    },
 }
 
 /// Up to 16 element numbers.
@@ -270,11 +304,26 @@ pub enum StmtKind {
     Declare(LocalId, Option<ExprId>),
     /// A static local whose initialiser is not constant. It runs the first time that control gets here.
     InitializeStatic(GlobalId),
-    If { condition: ExprId, then: StmtId, otherwise: Option<StmtId>, hint: Option<BranchHint> },
+    If {
+        condition: ExprId,
+        then: StmtId,
+        otherwise: Option<StmtId>,
+        hint: Option<BranchHint>,
+    },
     /// `for`, `while` or `do`. The first clause of a `for` is a statement before it. `continue` goes to `step`.
-    Loop { condition: Option<ExprId>, step: Option<ExprId>, body: StmtId, tests_first: bool, hint: Option<LoopHint> },
+    Loop {
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        body: StmtId,
+        tests_first: bool,
+        hint: Option<LoopHint>,
+    },
     /// On an integer scalar or an enum. The labels are statements inside `body`, and control falls through them.
-    Switch { value: ExprId, body: StmtId, hint: Option<BranchHint> },
+    Switch {
+        value: ExprId,
+        body: StmtId,
+        hint: Option<BranchHint>,
+    },
     /// `case`, with a value of the switch's type, or `default`.
     Label(Option<i64>),
     Break,
@@ -490,13 +539,32 @@ pub struct Subobject {
 
 #[derive(Clone, Debug)]
 pub enum SubobjectKind {
-    StateObjectConfig { flags: u32 },
-    RootSignature { is_local: bool, text: Symbol, span: Span },
+    StateObjectConfig {
+        flags: u32,
+    },
+    RootSignature {
+        is_local: bool,
+        text: Symbol,
+        span: Span,
+    },
     /// `exports` is a list with `;` between its names.
-    Association { subobject: Symbol, exports: Symbol },
-    ShaderConfig { max_payload_bytes: u32, max_attribute_bytes: u32 },
+    Association {
+        subobject: Symbol,
+        exports: Symbol,
+    },
+    ShaderConfig {
+        max_payload_bytes: u32,
+        max_attribute_bytes: u32,
+    },
     /// Only `RaytracingPipelineConfig1` has flags.
-    PipelineConfig { max_recursion: u32, flags: Option<u32> },
+    PipelineConfig {
+        max_recursion: u32,
+        flags: Option<u32>,
+    },
     /// Only a procedural group has an intersection shader. An empty name stands for no shader.
-    HitGroup { any_hit: Symbol, closest_hit: Symbol, intersection: Option<Symbol> },
+    HitGroup {
+        any_hit: Symbol,
+        closest_hit: Symbol,
+        intersection: Option<Symbol>,
+    },
 }

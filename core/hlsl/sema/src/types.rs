@@ -41,8 +41,26 @@ impl Scalar {
     const ALL: [Scalar; 20] = {
         use Scalar::*;
         [
-            Bool, LiteralInt, Min12Int, Min16Int, Min16UInt, Int16, UInt16, Int, UInt, Int8x4, UInt8x4, Int64, UInt64,
-            LiteralFloat, Min10Float, Min16Float, Float16, Half32, Float, Double,
+            Bool,
+            LiteralInt,
+            Min12Int,
+            Min16Int,
+            Min16UInt,
+            Int16,
+            UInt16,
+            Int,
+            UInt,
+            Int8x4,
+            UInt8x4,
+            Int64,
+            UInt64,
+            LiteralFloat,
+            Min10Float,
+            Min16Float,
+            Float16,
+            Half32,
+            Float,
+            Double,
         ]
     };
 

@@ -63,8 +63,26 @@ const WRITABLE_MULTISAMPLED: u64 = set(&[RWTexture2DMS, RWTexture2DMSArray]);
 const MULTISAMPLED: u64 = WRITABLE_MULTISAMPLED | set(&[Texture2DMS, Texture2DMSArray]);
 const TWO_COORDINATES: u64 = set(&[Texture2DMS, RWTexture2DMS]);
 const ONE_SIZE: u64 = set(&[Texture1D, RWTexture1D, RasterizerOrderedTexture1D]);
-const TWO_SIZES: u64 = set(&[Texture1DArray, RWTexture1DArray, RasterizerOrderedTexture1DArray, Texture2D, RWTexture2D, RasterizerOrderedTexture2D, TextureCube, FeedbackTexture2D]);
-const THREE_SIZES: u64 = set(&[Texture2DArray, RWTexture2DArray, RasterizerOrderedTexture2DArray, Texture3D, RWTexture3D, RasterizerOrderedTexture3D, TextureCubeArray, FeedbackTexture2DArray]);
+const TWO_SIZES: u64 = set(&[
+    Texture1DArray,
+    RWTexture1DArray,
+    RasterizerOrderedTexture1DArray,
+    Texture2D,
+    RWTexture2D,
+    RasterizerOrderedTexture2D,
+    TextureCube,
+    FeedbackTexture2D,
+]);
+const THREE_SIZES: u64 = set(&[
+    Texture2DArray,
+    RWTexture2DArray,
+    RasterizerOrderedTexture2DArray,
+    Texture3D,
+    RWTexture3D,
+    RasterizerOrderedTexture3D,
+    TextureCubeArray,
+    FeedbackTexture2DArray,
+]);
 const WRITABLE_TEXTURES: u64 = (ONE_SIZE | TWO_SIZES | THREE_SIZES) & !SAMPLED & !FEEDBACK;
 const FEEDBACK: u64 = set(&[FeedbackTexture2D, FeedbackTexture2DArray]);
 const TYPED_BUFFERS: u64 = set(&[Buffer, RWBuffer, RasterizerOrderedBuffer]);
