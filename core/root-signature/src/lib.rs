@@ -1,1 +1,16 @@
-//! Root signatures as text, metadata and bytes.
+//! Root signatures: one model, read from and written to HLSL text, LLVM metadata and the bytes of a container.
+
+mod bindings;
+mod bytes;
+mod check;
+mod keywords;
+mod model;
+mod parse;
+mod print;
+#[cfg(test)]
+mod tests;
+
+pub use bindings::{Element, RootBinding};
+pub use bytes::ReadError;
+pub use model::*;
+pub use parse::{Scope, parse};
