@@ -1,1 +1,38 @@
 //! LLVM IR: model, editing, text, verifier and control-flow analyses.
+//!
+//! A [`Module`] is a set of flat arenas, and everything in it is named by a `Copy` id that is never reused. Its fields
+//! are private: each change goes through a method that keeps use lists, names and origins right, and new instructions
+//! come only from a [`Builder`], which knows where in the source they are from.
+
+mod attributes;
+mod builder;
+mod constants;
+mod edit;
+mod global;
+mod ids;
+mod inst;
+mod layout;
+mod metadata;
+mod module;
+mod names;
+mod pass;
+mod pool;
+mod query;
+mod types;
+mod view;
+
+pub use attributes::{Attr, AttrList, AttrSet, AttrSlot, Effects};
+pub use builder::{Builder, Position};
+pub use constants::Constant;
+pub use global::{GlobalProps, Linkage, UnnamedAddr, Visibility};
+pub use ids::{Arg, Block, Const, Func, Global, Inst, Md, StructId, Symbol, Type, Use, Value};
+pub use inst::{Align, BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Opcode, Ordering, Origin, RmwOp};
+pub use layout::{DEFAULT_DATA_LAYOUT, Layout};
+pub use metadata::{Field, Metadata, NamedMetadata};
+pub use module::{Dialect, Module};
+pub use names::{bytes_of_name, name_of_bytes};
+pub use pass::Pass;
+pub use pool::List;
+pub use query::Walk;
+pub use types::TypeData;
+pub use view::View;

@@ -1,0 +1,171 @@
+//! Operands and use lists. Each operand slot is a node in the doubly linked list of its value's uses.
+
+use crate::module::UseData;
+use crate::{Block, Constant, Inst, Module, Use, Value};
+
+impl Module {
+    #[inline]
+    pub fn set_operand(&mut self, inst: Inst, index: usize, value: impl Into<Value>) {
+        assert!(index < self.operands(inst).len());
+        self.set_use(self.slot(inst, index), value.into());
+    }
+
+    #[inline]
+    pub fn set_use(&mut self, slot: Use, value: Value) {
+        if self.operands[slot.index()] != value {
+            self.unlink_use(slot);
+            self.operands[slot.index()] = value;
+            self.link_use(slot);
+            self.edits += 1;
+        }
+    }
+
+    /// Makes every instruction that uses `old` use `new`. For a global, see also [`Module::replace_globals`]; for a
+    /// block, phis keep their incoming blocks.
+    #[inline]
+    pub fn replace_all_uses(&mut self, old: impl Into<Value>, new: impl Into<Value>) {
+        self.move_uses(old.into(), new.into());
+    }
+
+    fn move_uses(&mut self, old: Value, new: Value) {
+        if old == new {
+            return;
+        }
+        while let Some(slot) = self.first_use(old) {
+            self.set_use(slot, new);
+        }
+        if let Value::Inst(inst) = old {
+            self.origins[inst.index()].replaced_by = Some(new);
+        }
+    }
+
+    /// Replaces all the operands of an instruction other than a phi.
+    pub fn set_operands(&mut self, inst: Inst, operands: &[Value]) {
+        self.drop_operands(inst);
+        operands.iter().for_each(|&operand| self.push_operand(inst, operand, None));
+    }
+
+    pub fn add_case(&mut self, switch: Inst, constant: Value, target: Block) {
+        self.push_operand(switch, constant, None);
+        self.push_operand(switch, target.into(), None);
+    }
+
+    /// A phi needs one entry for each edge, so two edges from one block need two.
+    pub fn add_incoming(&mut self, phi: Inst, value: Value, from: Block) {
+        self.push_operand(phi, value, Some(from));
+    }
+
+    pub fn set_incoming_block(&mut self, phi: Inst, index: usize, from: Block) {
+        let slot = self.slot(phi, index);
+        self.uses[slot.index()].incoming = Some(from);
+        self.edits += 1;
+    }
+
+    /// Removes an entry of a phi in constant time: the last entry takes its place.
+    pub fn remove_incoming(&mut self, phi: Inst, index: usize) {
+        let (slot, last) = (self.slot(phi, index), self.slot(phi, self.operands(phi).len() - 1));
+        self.unlink_use(slot);
+        if slot != last {
+            self.relocate_use(last, slot);
+        }
+        self.insts[phi.index()].len -= 1;
+        self.edits += 1;
+    }
+
+    /// Empties an instruction that is about to be erased, which lets instructions that use each other go together.
+    #[inline]
+    pub fn drop_operands(&mut self, inst: Inst) {
+        for index in 0..self.insts[inst.index()].len as usize {
+            self.unlink_use(self.slot(inst, index));
+        }
+        self.insts[inst.index()].len = 0;
+        self.edits += 1;
+    }
+
+    /// Gives a new instruction its operands, at the end of the arena.
+    #[inline]
+    pub(crate) fn append_operands(&mut self, user: Inst, operands: &[Value]) {
+        for &operand in operands {
+            let slot = Use::from_index(self.operands.len());
+            self.operands.push(operand);
+            self.uses.push(UseData { user, prev: None, next: None, incoming: None });
+            self.link_use(slot);
+        }
+    }
+
+    fn push_operand(&mut self, user: Inst, value: Value, incoming: Option<Block>) {
+        let len = self.insts[user.index()].len as usize;
+        let unlinked = UseData { user, prev: None, next: None, incoming };
+        if len == self.insts[user.index()].capacity as usize {
+            let (start, capacity) = (self.operands.len(), (2 * len).max(2));
+            self.operands.resize(start + capacity, value);
+            self.uses.resize(start + capacity, unlinked);
+            (0..len).for_each(|index| self.relocate_use(self.slot(user, index), Use::from_index(start + index)));
+            let data = &mut self.insts[user.index()];
+            (data.start, data.capacity) = (start as u32, capacity as u32);
+        }
+        let slot = self.slot(user, len);
+        (self.operands[slot.index()], self.uses[slot.index()]) = (value, unlinked);
+        self.link_use(slot);
+        self.insts[user.index()].len += 1;
+        self.edits += 1;
+    }
+
+    #[inline]
+    fn slot(&self, inst: Inst, index: usize) -> Use {
+        Use::from_index(self.insts[inst.index()].start as usize + index)
+    }
+
+    /// The head of a value's use list, if it keeps one.
+    #[inline]
+    fn use_list(&mut self, value: Value) -> Option<&mut Option<Use>> {
+        match value {
+            Value::Inst(inst) => Some(&mut self.insts[inst.index()].first_use),
+            Value::Arg(arg) => Some(&mut self.args[arg.index()].first_use),
+            Value::Block(block) => Some(&mut self.blocks[block.index()].first_use),
+            Value::Global(global) => Some(&mut self.globals[global.index()].first_use),
+            Value::Const(constant) if matches!(self[constant], Constant::Expr { .. }) => {
+                Some(self.expression_uses.entry(constant).or_default())
+            }
+            Value::Const(_) | Value::Metadata(_) => None,
+        }
+    }
+
+    /// Links at the head, as LLVM does: the order shows in `; preds` comments and in what passes visit first.
+    #[inline]
+    fn link_use(&mut self, slot: Use) {
+        let next = self.use_list(self.operands[slot.index()]).and_then(|head| head.replace(slot));
+        let data = &mut self.uses[slot.index()];
+        (data.prev, data.next) = (None, next);
+        if let Some(next) = next {
+            self.uses[next.index()].prev = Some(slot);
+        }
+    }
+
+    #[inline]
+    fn unlink_use(&mut self, slot: Use) {
+        let UseData { prev, next, .. } = self.uses[slot.index()];
+        self.point_neighbours(slot, next, prev);
+    }
+
+    /// Moves a use to another slot, keeping its place in its list.
+    fn relocate_use(&mut self, from: Use, to: Use) {
+        self.point_neighbours(from, Some(to), Some(to));
+        self.operands[to.index()] = self.operands[from.index()];
+        self.uses[to.index()] = self.uses[from.index()];
+    }
+
+    /// Redirects the links that lead to `slot` from before it and from after it.
+    #[inline]
+    fn point_neighbours(&mut self, slot: Use, forward: Option<Use>, backward: Option<Use>) {
+        let UseData { prev, next, .. } = self.uses[slot.index()];
+        if let Some(prev) = prev {
+            self.uses[prev.index()].next = forward;
+        } else if let Some(head) = self.use_list(self.operands[slot.index()]) {
+            *head = forward;
+        }
+        if let Some(next) = next {
+            self.uses[next.index()].prev = backward;
+        }
+    }
+}

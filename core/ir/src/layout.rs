@@ -1,0 +1,185 @@
+//! Sizes, alignments and offsets, by the module's data layout string.
+
+use crate::types::TypeInfo;
+use crate::{Align, Module, Type, TypeData, Value};
+
+/// LLVM 22's layout for DXIL, which a module has until it names another.
+pub const DEFAULT_DATA_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64\
+                                       -v48:16:16-v96:32:32-v192:64:64";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    /// The distance in bytes between two elements of an array. It saturates.
+    pub size: u64,
+    pub align: u64,
+}
+
+#[derive(Clone)]
+pub(crate) struct DataLayout {
+    text: String,
+    /// The kind (`i`, `f`, `v` or `p`), width in bits and alignment in bytes of each entry.
+    entries: Vec<(char, u64, u64)>,
+}
+
+impl Default for DataLayout {
+    fn default() -> DataLayout {
+        DataLayout::parse(DEFAULT_DATA_LAYOUT)
+    }
+}
+
+impl DataLayout {
+    fn parse(text: &str) -> DataLayout {
+        let entry = |spec: &str| {
+            let (kind, rest) = spec.strip_prefix("p:").map(|rest| ('p', rest)).or_else(|| {
+                let kind = spec.chars().next().filter(|kind| "ifv".contains(*kind))?;
+                Some((kind, &spec[1..]))
+            })?;
+            let mut numbers = rest.split(':').map(|number| number.parse::<u32>().ok().map(u64::from));
+            Some((kind, numbers.next()??, (numbers.next()?? / 8).next_power_of_two()))
+        };
+        DataLayout { text: text.to_owned(), entries: text.split('-').filter_map(entry).collect() }
+    }
+
+    fn scalar(&self, kind: char, bits: u64) -> Layout {
+        let bytes = bits.div_ceil(8);
+        let listed = self.entries.iter().find(|entry| (entry.0, entry.1) == (kind, bits));
+        let align = listed.map_or(bytes.next_power_of_two(), |entry| entry.2);
+        Layout { size: round_up(bytes, align), align }
+    }
+
+    fn pointer(&self) -> Layout {
+        self.scalar('p', self.entries.iter().find(|entry| entry.0 == 'p').map_or(64, |entry| entry.1))
+    }
+}
+
+fn round_up(size: u64, align: u64) -> u64 {
+    size.checked_next_multiple_of(align).unwrap_or(u64::MAX)
+}
+
+impl Module {
+    pub fn data_layout(&self) -> &str {
+        &self.data_layout.text
+    }
+
+    pub fn set_data_layout(&mut self, text: &str) {
+        self.data_layout = DataLayout::parse(text);
+        self.edits += 1;
+        for index in 0..self.type_ids() {
+            self.type_infos[index] = self.measure(self.types.items[index]);
+        }
+    }
+
+    #[inline]
+    pub fn layout(&self, ty: Type) -> Layout {
+        self.type_infos[ty.index()].layout
+    }
+
+    /// The distance in bytes between two elements of an array of `ty`.
+    #[inline]
+    pub fn size_of(&self, ty: Type) -> u64 {
+        self.layout(ty).size
+    }
+
+    /// The bytes that a store of `ty` writes, which for a scalar or vector leaves out trailing padding.
+    pub fn store_size_of(&self, ty: Type) -> u64 {
+        match self.bit_width(self.scalar_type(ty)) {
+            Some(bits) => (u64::from(bits) * u64::from(self.vector_len(ty).unwrap_or(1))).div_ceil(8),
+            None => self.size_of(ty),
+        }
+    }
+
+    #[inline]
+    pub fn align_of(&self, ty: Type) -> Align {
+        Align::of_bytes(self.layout(ty).align)
+    }
+
+    /// The byte offset of each field of a struct.
+    pub fn field_offsets(&self, ty: Type) -> impl Iterator<Item = u64> {
+        self.offsets_of(self.fields(ty), self.is_packed(ty))
+    }
+
+    /// The byte offset of a member of a vector, array or struct.
+    pub fn member_offset(&self, ty: Type, index: u32) -> u64 {
+        match self[ty] {
+            TypeData::Vector { element, .. } | TypeData::Array { element, .. } => {
+                self.size_of(element).saturating_mul(index.into())
+            }
+            _ => self.field_offsets(ty).nth(index as usize).unwrap_or(0),
+        }
+    }
+
+    /// The type that a `getelementptr` on `source` points at; none if the indices do not fit it.
+    pub fn gep_result_type(&self, source: Type, indices: &[Value]) -> Option<Type> {
+        indices.iter().skip(1).try_fold(source, |ty, &index| {
+            let index = if self.is_struct(ty) { u32::try_from(self.int_value(index)?).ok()? } else { 0 };
+            self.member_type(ty, index)
+        })
+    }
+
+    /// The constant part of the byte offset of a `getelementptr`. Each other index goes to `dynamic` with its stride.
+    pub fn gep_offset(&self, source: Type, indices: &[Value], mut dynamic: impl FnMut(Value, u64)) -> i64 {
+        let (mut ty, mut offset) = (source, 0i64);
+        for (depth, &index) in indices.iter().enumerate() {
+            let constant = self.signed_value(index);
+            if depth > 0 && self.is_struct(ty) {
+                let field = constant.unwrap_or(0) as u32;
+                offset = offset.wrapping_add(self.member_offset(ty, field) as i64);
+                ty = self.member_type(ty, field).unwrap_or(ty);
+                continue;
+            }
+            if depth > 0 {
+                ty = self.member_type(ty, 0).unwrap_or(ty);
+            }
+            match constant {
+                Some(count) => offset = offset.wrapping_add(count.wrapping_mul(self.size_of(ty) as i64)),
+                None => dynamic(index, self.size_of(ty)),
+            }
+        }
+        offset
+    }
+
+    fn offsets_of(&self, fields: &[Type], packed: bool) -> impl Iterator<Item = u64> {
+        fields.iter().scan(0, move |end, &field| {
+            let layout = self.layout(field);
+            let offset = if packed { *end } else { round_up(*end, layout.align) };
+            *end = offset.saturating_add(layout.size);
+            Some(offset)
+        })
+    }
+
+    pub(crate) fn measure(&self, data: TypeData) -> TypeInfo {
+        const EMPTY: Layout = Layout { size: 0, align: 1 };
+        let above = |types: &[Type]| types.iter().map(|&ty| self.type_height(ty) + 1).max().unwrap_or(0);
+        let (layout, height) = match data {
+            TypeData::Void | TypeData::Label | TypeData::Metadata => (EMPTY, 0),
+            TypeData::Int(bits) => (self.data_layout.scalar('i', bits.into()), 0),
+            TypeData::Float(bits) => (self.data_layout.scalar('f', bits.into()), 0),
+            TypeData::Ptr { pointee, .. } => (self.data_layout.pointer(), above(pointee.as_slice())),
+            TypeData::Vector { element, len } => {
+                let bits = self.bit_width(element).map_or(8 * self.data_layout.pointer().size, u64::from);
+                (self.data_layout.scalar('v', bits.saturating_mul(len.into()).min(1 << 60)), above(&[element]))
+            }
+            TypeData::Array { element, len } => {
+                let layout = self.layout(element);
+                (Layout { size: layout.size.saturating_mul(len.into()), ..layout }, above(&[element]))
+            }
+            TypeData::Struct { fields, packed } => {
+                let fields = &self[fields];
+                let align = fields.iter().filter(|_| !packed).map(|&field| self.layout(field).align).max().unwrap_or(1);
+                let last = self.offsets_of(fields, packed).last().zip(fields.last());
+                let end = last.map_or(0, |(offset, &field)| offset.saturating_add(self.size_of(field)));
+                (Layout { size: round_up(end, align), align }, above(fields))
+            }
+            TypeData::Named(id) => match self.structs[id.index()].body {
+                Some(body) => return self.measure(self[body]),
+                None => (EMPTY, 0),
+            },
+            TypeData::Function { result, params, .. } => (EMPTY, above(&[result]).max(above(&self[params]))),
+            TypeData::Target { name, types, numbers } => match (&self[name], &self[numbers]) {
+                ("dx.Padding", &[bytes]) => (Layout { size: bytes.into(), align: 1 }, 0),
+                _ => (self.data_layout.pointer(), above(&self[types])),
+            },
+        };
+        TypeInfo { layout, height }
+    }
+}
