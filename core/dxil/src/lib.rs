@@ -1,6 +1,9 @@
 //! The facts of DXIL: operations, intrinsics, resources, signatures and metadata.
 
+pub mod flags;
+pub mod intrinsics;
 mod numbered;
+pub mod ops;
 pub mod resource;
 pub mod semantic;
 pub mod signature;

@@ -1,0 +1,104 @@
+//! The `llvm.*` intrinsics: those that Clang emits, and one derived from each DXIL operation that LLVM has none for.
+//!
+//! A derived intrinsic is named after its operation (`SampleLevel` gives `llvm.dx.sample.level`) and has its operands
+//! without the opcode. Its handles are `target("dx.*")` values, and its struct results are literal structs.
+
+mod name;
+mod row;
+mod table;
+
+pub use row::{Memory, Pattern, Source};
+pub use table::Intrinsic;
+
+use crate::ops::{Effect, Op, Traits, Ty};
+use row::Row;
+use table::ROWS;
+
+impl Intrinsic {
+    /// LLVM's own intrinsics, then the derived ones.
+    pub fn all() -> impl Iterator<Item = Intrinsic> {
+        let derived = Op::ALL.iter().map(|&op| Intrinsic::from(op)).filter(|found| matches!(found, Intrinsic::Op(_)));
+        ROWS.iter().map(|row| row.0).chain(derived)
+    }
+
+    fn row(self) -> Result<&'static Row, Op> {
+        self.index().map(|index| &ROWS[index].1)
+    }
+
+    /// The one operation that it becomes, with the same result. [`Intrinsic::source`] gives the operands.
+    pub fn op(self) -> Option<Op> {
+        self.row().map_or_else(Some, |row| row.op)
+    }
+
+    /// The operation that it becomes, if that takes exactly its arguments.
+    pub fn same_op(self) -> Option<Op> {
+        self.op().filter(|_| self.sources().is_empty())
+    }
+
+    /// Where operand `index` of its operation comes from.
+    pub fn source(self, index: usize) -> Source {
+        self.sources().get(index).copied().unwrap_or(Source::Arg(index as u8))
+    }
+
+    fn sources(self) -> &'static [Source] {
+        self.row().map_or(&[], |row| row.sources)
+    }
+
+    pub fn memory(self) -> Memory {
+        self.row().map_or_else(|op| op.info().effect.into(), |row| row.memory)
+    }
+
+    pub fn effect(self) -> Effect {
+        match self.memory() {
+            Memory::Speculatable | Memory::None => Effect::Pure,
+            Memory::Read => Effect::Reads,
+            Memory::Write | Memory::Arguments | Memory::Hidden | Memory::Any => Effect::Writes,
+        }
+    }
+
+    pub fn traits(self) -> Traits {
+        let own = self.row().map_or(Traits::empty(), |row| row.traits);
+        self.op().map_or(own, |op| own | op.info().traits)
+    }
+
+    /// Whether a call on vectors means one call for each element. Operands that are scalars in such a call go to
+    /// every element.
+    pub fn is_elementwise(self) -> bool {
+        self.traits().contains(Traits::ELEMENTWISE)
+    }
+
+    /// Whether argument `index` of an element-wise intrinsic is a scalar even when the others are vectors.
+    pub fn is_scalar_operand(self, index: usize) -> bool {
+        match self.row() {
+            Ok(row) => {
+                let is_exponent = self == Intrinsic::PowI && index == 1;
+                is_exponent || matches!(row.params.get(index), Some(Pattern::I1 | Pattern::I32))
+            }
+            Err(op) => {
+                let class = op.info().class;
+                class.overloaded_param().is_some() && class.params.get(index).is_some_and(|param| param.ty != Ty::T)
+            }
+        }
+    }
+
+    /// Whether the set of threads that reach a call matters, so that its control dependence must be kept.
+    pub fn is_convergent(self) -> bool {
+        self.traits().intersects(Traits::CONVERGENT)
+    }
+
+    pub fn help(self) -> &'static str {
+        self.op().map_or_else(|| self.row().map_or("", |row| row.help), |op| op.info().help)
+    }
+}
+
+/// The intrinsic that can say all that an operation can: LLVM's if there is one, and otherwise the derived one.
+impl From<Op> for Intrinsic {
+    fn from(op: Op) -> Intrinsic {
+        let covers = |row: &Row| row.op == Some(op) && row.sources.iter().all(|from| matches!(from, Source::Arg(_)));
+        let mut candidates = ROWS.iter().filter(|(_, row)| covers(row));
+        match (candidates.next(), candidates.next()) {
+            (Some(&(only, _)), None) => only,
+            _ => Intrinsic::Op(op),
+        }
+    }
+}

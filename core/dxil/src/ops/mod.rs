@@ -1,0 +1,17 @@
+//! DXIL's operations: the `dx.op.*` functions, told apart by their first operand.
+
+mod row;
+mod table;
+
+pub use row::{Class, Effect, OpInfo, Overloads, Param, Traits, Ty};
+pub use table::Op;
+
+impl Op {
+    pub const fn opcode(self) -> u32 {
+        self as u32
+    }
+
+    pub fn name(self) -> &'static str {
+        self.info().name
+    }
+}
