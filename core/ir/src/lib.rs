@@ -6,6 +6,7 @@
 
 mod attributes;
 mod builder;
+pub mod cfg;
 mod constants;
 mod edit;
 mod global;

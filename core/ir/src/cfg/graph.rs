@@ -1,0 +1,117 @@
+//! The reachable blocks of a function as a dense graph.
+
+use std::ops::{Index, Range};
+
+use rustc_hash::FxHashMap;
+
+use crate::{Block, Func, Module};
+
+/// A block's place in reverse postorder. The entry is 0, and in reducible flow only back edges lead to a lower number.
+pub type Node = usize;
+
+/// A list of nodes for each node, in two flat arrays.
+pub struct Adjacency {
+    starts: Vec<usize>,
+    targets: Vec<Node>,
+}
+
+impl Adjacency {
+    /// Each list keeps the order of `edges`.
+    pub fn new(nodes: usize, edges: &[(Node, Node)]) -> Adjacency {
+        let mut starts = vec![0; nodes + 1];
+        edges.iter().for_each(|&(from, _)| starts[from] += 1);
+        (1..=nodes).for_each(|node| starts[node] += starts[node - 1]);
+        let mut targets = vec![0; edges.len()];
+        for &(from, to) in edges.iter().rev() {
+            starts[from] -= 1;
+            targets[starts[from]] = to;
+        }
+        Adjacency { starts, targets }
+    }
+}
+
+impl Index<Node> for Adjacency {
+    type Output = [Node];
+
+    #[inline]
+    fn index(&self, node: Node) -> &[Node] {
+        &self.targets[self.starts[node]..self.starts[node + 1]]
+    }
+}
+
+pub struct Cfg {
+    blocks: Vec<Block>,
+    nodes: FxHashMap<Block, Node>,
+    successors: Adjacency,
+    predecessors: Adjacency,
+}
+
+impl Cfg {
+    /// The graph of a function with a body.
+    pub fn new(module: &Module, func: Func) -> Cfg {
+        let count = module.blocks(func).count();
+        let mut nodes = FxHashMap::with_capacity_and_hasher(count, Default::default());
+        let mut blocks = Vec::with_capacity(count);
+        let mut stack = Vec::new();
+        let mut next = module.entry_block(func);
+        loop {
+            if let Some(block) = next.filter(|&block| nodes.insert(block, 0).is_none()) {
+                stack.push((block, module.successors(block)));
+            }
+            let Some((block, successors)) = stack.last_mut() else { break };
+            // The last successor is finished first, which puts `then` before `else` and a loop's body before its exit.
+            next = successors.next_back();
+            if next.is_none() {
+                blocks.push(*block);
+                stack.pop();
+            }
+        }
+        blocks.reverse();
+        nodes.extend(blocks.iter().copied().zip(0..));
+
+        let mut edges = Vec::with_capacity(2 * blocks.len());
+        for (from, &block) in blocks.iter().enumerate() {
+            edges.extend(module.successors(block).map(|to| (from, nodes[&to])));
+        }
+        let successors = Adjacency::new(blocks.len(), &edges);
+        edges.iter_mut().for_each(|edge| *edge = (edge.1, edge.0));
+        Cfg { predecessors: Adjacency::new(blocks.len(), &edges), successors, blocks, nodes }
+    }
+
+    /// The reachable blocks in reverse postorder, indexed by node.
+    #[inline]
+    pub fn blocks(&self) -> &[Block] {
+        &self.blocks
+    }
+
+    #[inline]
+    pub fn nodes(&self) -> Range<Node> {
+        0..self.blocks.len()
+    }
+
+    /// None for a block that cannot be reached.
+    #[inline]
+    pub fn node(&self, block: Block) -> Option<Node> {
+        self.nodes.get(&block).copied()
+    }
+
+    /// One for each edge, in the terminator's order.
+    #[inline]
+    pub fn successors(&self, node: Node) -> &[Node] {
+        &self.successors[node]
+    }
+
+    /// One for each edge from a reachable block, in rising order.
+    #[inline]
+    pub fn predecessors(&self, node: Node) -> &[Node] {
+        &self.predecessors[node]
+    }
+
+    pub fn has_cycle(&self) -> bool {
+        self.nodes().any(|node| self.predecessors(node).last().is_some_and(|&from| from >= node))
+    }
+
+    pub(super) fn predecessor_lists(&self) -> &Adjacency {
+        &self.predecessors
+    }
+}
