@@ -3,9 +3,11 @@
 pub mod eval;
 pub mod flags;
 pub mod intrinsics;
+pub mod metadata;
 mod numbered;
 pub mod ops;
 pub mod resource;
 pub mod semantic;
+pub mod shader;
 pub mod signature;
 pub mod target;

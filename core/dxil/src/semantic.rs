@@ -1,5 +1,6 @@
 //! The system values, and what each one means at every place where a semantic can stand.
 
+use crate::ops::Op;
 use crate::resource::ComponentType;
 use crate::signature::SignatureKind;
 use crate::target::{Stage, Version};
@@ -140,6 +141,8 @@ pub struct SemanticInfo {
     pub components: Components,
     /// The least and the greatest number of columns.
     pub columns: (u8, u8),
+    /// The operation that reads the value where it is [`Interpretation::NotInSignature`] or a shadow.
+    pub op: Option<Op>,
     /// The first minor version of shader model 6 that has it.
     pub since: u32,
     pub help: &'static str,
@@ -181,11 +184,14 @@ macro_rules! semantics {
             name: $name,
             components: Components::$components,
             columns: ($least, $most),
+            op: semantics!(@op $($op)?),
             since: $since,
             help: $help,
             meanings: &[$((Interpretation::$meaning, $points)),*],
         }),*];
     };
+    (@op) => { None };
+    (@op $op:ident) => { Some(Op::$op) };
 }
 
 semantics! {

@@ -1,0 +1,45 @@
+//! All that an application and the runtime know of a shader.
+
+mod declared;
+mod decode;
+mod encode;
+mod entry;
+mod raytracing;
+
+pub use encode::write_subobjects;
+pub use entry::*;
+pub use raytracing::*;
+
+use crate::flags::ShaderFlags;
+use crate::resource::Resource;
+use crate::target::{Target, Version};
+
+/// The part of a shader's description that its source states, as opposed to what analyses find in its code.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Interface {
+    pub entries: Vec<Entry>,
+    /// The space in which resources without a register are given one.
+    pub auto_binding_space: Option<u32>,
+    pub subobjects: Vec<Subobject>,
+    pub payloads: Vec<PayloadQualifiers>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Shader {
+    pub target: Target,
+    pub validator: Version,
+    pub interface: Interface,
+    pub resources: Vec<Resource>,
+    pub flags: ShaderFlags,
+    /// The words of `dx.viewIdState`: which outputs depend on which inputs and on the view. Empty without it.
+    pub view_id_state: Vec<u32>,
+    /// Whether this is what the analyses would emit, for a module that has no `dx.*` metadata yet.
+    pub projected: bool,
+}
+
+impl Shader {
+    /// The one entry of a shader that is not a library.
+    pub fn entry(&self) -> Option<&Entry> {
+        self.interface.entries.first().filter(|_| !self.target.is_library())
+    }
+}
