@@ -1,5 +1,6 @@
 //! The facts of DXIL: operations, intrinsics, resources, signatures and metadata.
 
+mod callee;
 pub mod eval;
 pub mod flags;
 pub mod intrinsics;

@@ -3,10 +3,15 @@
 //! A derived intrinsic is named after its operation (`SampleLevel` gives `llvm.dx.sample.level`) and has its operands
 //! without the opcode. Its handles are `target("dx.*")` values, and its struct results are literal structs.
 
+mod declare;
+mod mangle;
 mod name;
 mod row;
+mod signature;
 mod table;
 
+pub use declare::{call_op, upgrade};
+pub use mangle::mangle_type;
 pub use row::{Memory, Pattern, Source};
 pub use table::Intrinsic;
 
@@ -21,6 +26,20 @@ impl Intrinsic {
         ROWS.iter().map(|row| row.0).chain(derived)
     }
 
+    /// A dense number, for the cache on declarations.
+    pub(crate) fn number(self) -> u32 {
+        self.index().map_or_else(|op| ROWS.len() as u32 + op.opcode(), |index| index as u32)
+    }
+
+    #[inline]
+    pub(crate) fn from_number(number: u32) -> Option<Intrinsic> {
+        match ROWS.get(number as usize) {
+            Some(row) => Some(row.0),
+            None => Op::from_opcode(number - ROWS.len() as u32).map(Intrinsic::Op),
+        }
+    }
+
+    #[inline]
     fn row(self) -> Result<&'static Row, Op> {
         self.index().map(|index| &ROWS[index].1)
     }

@@ -29,7 +29,6 @@ pub enum Pattern {
     FourI32,
     Ptr,
     Metadata,
-    Token,
 }
 
 impl Pattern {

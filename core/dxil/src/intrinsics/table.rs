@@ -160,8 +160,4 @@ intrinsics! {
     Assume "assume" (I1) -> () Hidden .help("Promises that a condition holds.");
     NoAliasScopeDecl "experimental.noalias.scope.decl" (Metadata) -> () Hidden
         .help("Where an inlined function's promise of no aliasing begins.");
-    ConvergenceEntry "experimental.convergence.entry" () -> (Token) None
-        .help("Names the threads that entered the function together.");
-    ConvergenceLoop "experimental.convergence.loop" () -> (Token) None
-        .help("Names the threads that run one turn of a loop together.");
 }
