@@ -5,6 +5,7 @@ mod decode;
 mod encode;
 mod entry;
 mod raytracing;
+mod usage;
 
 pub use encode::write_subobjects;
 pub use entry::*;
