@@ -17,3 +17,12 @@ pub const TOKENS: usize = 4 << 20;
 
 /// Syntax errors after which the rest of the input is given up.
 pub const SYNTAX_ERRORS: usize = 50;
+
+/// Diagnostics after which the preprocessor and the parser add no more warnings.
+pub const SYNTAX_WARNINGS: usize = 1000;
+
+/// Uses of `#include` and `__has_include`.
+pub const INCLUDES: usize = 1 << 15;
+
+/// Parameters of one macro.
+pub const MACRO_PARAMETERS: usize = 256;

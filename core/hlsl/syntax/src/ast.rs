@@ -20,8 +20,8 @@ pub use declaration::*;
 use diagnostics::Span;
 pub use expression::*;
 
-use crate::Symbol;
 use crate::builtin::NumericType;
+use crate::{LocatedString, Symbol};
 
 /// A run of consecutive items in an arena.
 #[derive(Debug, PartialEq, Eq)]
@@ -75,6 +75,8 @@ macro_rules! arenas {
         pub struct Ast {
             /// The declarations at file scope, in order.
             pub root: List<DeclId>,
+            /// Each [`ExprKind::String`], in the order of the ids.
+            pub(crate) strings: Vec<(ExprId, LocatedString)>,
             $(pub $nodes: Vec<$node>,)*
             $($items: Vec<$item>,)*
         }
@@ -149,6 +151,11 @@ arenas! {
 }
 
 impl Ast {
+    /// Where the parts of an [`ExprKind::String`] are written, for errors inside a root signature.
+    pub fn located_string(&self, id: ExprId) -> Option<&LocatedString> {
+        self.strings.binary_search_by_key(&id, |&(id, _)| id).ok().map(|index| &self.strings[index].1)
+    }
+
     #[inline]
     pub fn add<T: Node>(&mut self, node: T) -> T::Id {
         node.add_to(self)
@@ -218,7 +225,7 @@ pub enum TypeKind {
         element: TypeId,
         size: Option<ExprId>,
     },
-    /// `decltype(a)`.
+    /// `__decltype(a)`.
     Of(ExprId),
     Error,
 }

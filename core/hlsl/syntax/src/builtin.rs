@@ -23,6 +23,19 @@ pub enum ScalarName {
     Uint8x4Packed,
 }
 
+impl ScalarName {
+    /// What `unsigned` makes of the type, if it is an integer.
+    pub fn unsigned(self) -> Option<ScalarName> {
+        match self {
+            ScalarName::Int | ScalarName::Uint => Some(ScalarName::Uint),
+            ScalarName::Min16Int | ScalarName::Min16Uint => Some(ScalarName::Min16Uint),
+            ScalarName::Int16 | ScalarName::Uint16 => Some(ScalarName::Uint16),
+            ScalarName::Int64 | ScalarName::Uint64 => Some(ScalarName::Uint64),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     Scalar,
@@ -135,32 +148,3 @@ impl BuiltinType {
         BuiltinType::NAMES[self as usize]
     }
 }
-
-/// The object types of the effects framework. A global of one of them is skipped with a warning.
-pub const EFFECT_TYPES: &[&str] = &[
-    "texture",
-    "Texture",
-    "sampler1D",
-    "sampler2D",
-    "sampler3D",
-    "samplerCUBE",
-    "BlendState",
-    "DepthStencilState",
-    "DepthStencilView",
-    "RasterizerState",
-    "RenderTargetView",
-    "ComputeShader",
-    "DomainShader",
-    "GeometryShader",
-    "HullShader",
-    "PixelShader",
-    "VertexShader",
-    "pixelshader",
-    "vertexshader",
-    "pixelfragment",
-    "vertexfragment",
-    "StateBlock",
-    "Rasterizer",
-    "DepthStencil",
-    "Blend",
-];

@@ -1,7 +1,26 @@
-//! The HLSL preprocessor and parser.
+//! The HLSL preprocessor and parser: [`preprocess`] makes tokens of a file, and [`parse`] makes an [`ast::Ast`] of them.
 
 pub mod ast;
 pub mod builtin;
+mod foreign;
+mod lexer;
+mod literal;
+mod parser;
+mod preprocessor;
 mod symbol;
+mod token;
 
+use diagnostics::{Diagnostics, SourceMap, Span};
+pub use foreign::explain_foreign_source;
+pub use literal::LocatedString;
+pub use parser::parse;
+pub use preprocessor::{Files, MemoryFiles, Options, Preprocessed, PreprocessedText, preprocess};
 pub use symbol::{Interner, Symbol};
+pub use token::{Token, TokenFlags, TokenKind};
+
+/// Parses a text that includes nothing, with the default options, as the file `input.hlsl`.
+pub fn parse_text(text: &str, sources: &mut SourceMap, diagnostics: &mut Diagnostics) -> (ast::Ast, Interner) {
+    let main = sources.add_file("input.hlsl", text, Span::NONE);
+    let mut preprocessed = preprocess(main, &Options::default(), &mut MemoryFiles::default(), sources, diagnostics);
+    (parse(&mut preprocessed, diagnostics), preprocessed.interner)
+}

@@ -45,7 +45,7 @@ known_symbols! {
     // Words that are special only in some places.
     CENTER "center" GLOBALLYCOHERENT "globallycoherent" INDICES "indices" PAYLOAD "payload" PRECISE "precise"
     PRIMITIVES "primitives" SAMPLE "sample" VERTICES "vertices" READ "read" WRITE "write"
-    STATIC_ASSERT "static_assert"
+    LOAD "Load"
 
     // The preprocessor's words.
     DEFINE "define" DEFINED "defined" ELIF "elif" ENDIF "endif" ERROR "error" IFDEF "ifdef" IFNDEF "ifndef"
@@ -68,6 +68,11 @@ impl Symbol {
     #[inline]
     pub fn is_keyword(self) -> bool {
         (Symbol::BREAK..=Symbol::WHILE).contains(&self)
+    }
+
+    /// Whether it is a keyword of C++ that HLSL has no use for.
+    pub fn is_reserved(self) -> bool {
+        (Symbol::AUTO..=Symbol::VIRTUAL).contains(&self)
     }
 
     #[inline]
@@ -123,7 +128,7 @@ const fn hash(mut bytes: &[u8]) -> u32 {
         _ if bytes.is_empty() => 0,
         _ => (bytes[0] as u64) << 8 | (bytes[bytes.len() / 2] as u64) << 16 | (bytes[bytes.len() - 1] as u64) << 24,
     };
-    (mix(0, mix(state, tail)) >> 32) as u32 ^ (mix(state, tail) >> 40) as u32
+    (mix(mix(state, tail), 0) >> 32) as u32
 }
 
 /// An open-addressing table over one buffer of text.

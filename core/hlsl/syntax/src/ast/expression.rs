@@ -64,7 +64,7 @@ pub enum ExprKind {
         ty: TypeId,
         args: List<ExprId>,
     },
-    /// `(T)a` and `static_cast<T>(a)`.
+    /// `(T)a`.
     Cast {
         ty: TypeId,
         operand: ExprId,

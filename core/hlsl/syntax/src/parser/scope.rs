@@ -1,0 +1,166 @@
+//! Which names are types and templates, scope by scope.
+//!
+//! Most names are only ever values. Those are not recorded, and are answered without a search.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::builtin::NumericType;
+use crate::{Interner, Symbol};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct ScopeId(u32);
+
+impl ScopeId {
+    pub const GLOBAL: ScopeId = ScopeId(0);
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Meaning {
+    /// Also what is not declared, and what depends on a template parameter.
+    Value,
+    /// A function or variable template.
+    ValueTemplate,
+    Numeric(NumericType),
+    /// With the scope of its members, where that is known.
+    Type(Option<ScopeId>),
+    TypeTemplate(Option<ScopeId>),
+    Namespace(ScopeId),
+}
+
+impl Meaning {
+    pub fn is_type(self) -> bool {
+        matches!(self, Meaning::Numeric(_) | Meaning::Type(_) | Meaning::TypeTemplate(_))
+    }
+
+    pub fn is_template(self) -> bool {
+        matches!(self, Meaning::ValueTemplate | Meaning::TypeTemplate(_))
+    }
+
+    pub fn members(self) -> Option<ScopeId> {
+        match self {
+            Meaning::Type(members) | Meaning::TypeTemplate(members) => members,
+            Meaning::Namespace(members) => Some(members),
+            _ => None,
+        }
+    }
+}
+
+struct Scope {
+    parent: Option<ScopeId>,
+    /// Base classes and used namespaces, with theirs in turn.
+    imports: SmallVec<[ScopeId; 2]>,
+    has_names: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Facts {
+    /// What the name means where no declaration hides it. It is worked out at first use.
+    undeclared: Option<Meaning>,
+    is_recorded: bool,
+    is_value_template: bool,
+}
+
+/// More imports than this are not followed, which keeps a lookup's cost bounded.
+const MOST_IMPORTS: usize = 64;
+
+pub(super) struct Scopes {
+    pub current: ScopeId,
+    scopes: Vec<Scope>,
+    names: FxHashMap<(ScopeId, Symbol), Meaning>,
+    facts: Vec<Facts>,
+}
+
+impl Scopes {
+    pub fn new(symbols: usize) -> Scopes {
+        let scopes = vec![Scope { parent: None, imports: SmallVec::new(), has_names: false }];
+        Scopes { current: ScopeId::GLOBAL, scopes, names: FxHashMap::default(), facts: vec![Facts::default(); symbols] }
+    }
+
+    /// A new scope inside the current one.
+    pub fn create(&mut self) -> ScopeId {
+        self.scopes.push(Scope { parent: Some(self.current), imports: SmallVec::new(), has_names: false });
+        ScopeId(self.scopes.len() as u32 - 1)
+    }
+
+    /// Makes the names of `other` visible in `scope`.
+    pub fn import(&mut self, scope: ScopeId, other: ScopeId) {
+        let inherited = self.scopes[other.0 as usize].imports.clone();
+        let imports = &mut self.scopes[scope.0 as usize].imports;
+        for import in [other].into_iter().chain(inherited) {
+            if imports.len() < MOST_IMPORTS && !imports.contains(&import) {
+                imports.push(import);
+            }
+        }
+    }
+
+    /// For a member that is defined out of line, which sees its owner's names and those around the owner.
+    pub fn import_with_surroundings(&mut self, scope: ScopeId, owner: ScopeId) {
+        let mut next = Some(owner);
+        while let Some(outer) = next.filter(|&outer| outer != ScopeId::GLOBAL) {
+            self.import(scope, outer);
+            next = self.scopes[outer.0 as usize].parent;
+        }
+    }
+
+    pub fn declare(&mut self, scope: ScopeId, name: Symbol, meaning: Meaning, interner: &Interner) {
+        let hides_nothing = self.undeclared(name, interner) == Meaning::Value;
+        let Some(facts) = self.facts.get_mut(name.index()).filter(|_| name != Symbol::EMPTY) else { return };
+        if meaning == Meaning::Value && hides_nothing && !facts.is_recorded {
+            return;
+        }
+        facts.is_recorded = true;
+        facts.is_value_template |= meaning == Meaning::ValueTemplate;
+        self.scopes[scope.0 as usize].has_names = true;
+        let entry = self.names.entry((scope, name)).or_insert(meaning);
+        // A plain overload leaves a function template a template.
+        if (*entry, meaning) != (Meaning::ValueTemplate, Meaning::Value) {
+            *entry = meaning;
+        }
+    }
+
+    #[inline]
+    pub fn lookup(&mut self, name: Symbol, interner: &Interner) -> Meaning {
+        if self.facts.get(name.index()).is_some_and(|facts| facts.is_recorded) {
+            let mut outwards = std::iter::successors(Some(self.current), |scope| self.scopes[scope.0 as usize].parent);
+            if let Some(meaning) = outwards.find_map(|scope| self.member(scope, name)) {
+                return meaning;
+            }
+        }
+        self.undeclared(name, interner)
+    }
+
+    /// What `scope::name` means.
+    pub fn lookup_in(&mut self, scope: Option<ScopeId>, name: Symbol, interner: &Interner) -> Meaning {
+        match scope.and_then(|scope| self.member(scope, name)) {
+            Some(meaning) => meaning,
+            None if scope == Some(ScopeId::GLOBAL) => self.undeclared(name, interner),
+            None => Meaning::Value,
+        }
+    }
+
+    /// What a name has been declared as in the scope itself.
+    pub fn declared_in(&self, scope: ScopeId, name: Symbol) -> Option<Meaning> {
+        self.scopes[scope.0 as usize].has_names.then(|| self.names.get(&(scope, name)).copied())?
+    }
+
+    /// Whether any scope has a function template of this name. The type to the left of a `.` is not known here.
+    pub fn may_be_value_template(&self, name: Symbol) -> bool {
+        self.facts.get(name.index()).is_some_and(|facts| facts.is_value_template)
+    }
+
+    fn member(&self, scope: ScopeId, name: Symbol) -> Option<Meaning> {
+        let imports = &self.scopes[scope.0 as usize].imports;
+        self.declared_in(scope, name).or_else(|| imports.iter().find_map(|&import| self.declared_in(import, name)))
+    }
+
+    #[inline]
+    fn undeclared(&mut self, name: Symbol, interner: &Interner) -> Meaning {
+        let Some(facts) = self.facts.get_mut(name.index()) else { return Meaning::Value };
+        *facts.undeclared.get_or_insert_with(|| match name.builtin_type() {
+            Some(builtin) if builtin.is_template() => Meaning::TypeTemplate(None),
+            Some(_) => Meaning::Type(None),
+            None => NumericType::from_name(interner.text(name)).map_or(Meaning::Value, Meaning::Numeric),
+        })
+    }
+}

@@ -1,0 +1,258 @@
+//! The C preprocessor. It turns a file and its includes straight into the parser's tokens.
+
+mod condition;
+mod directive;
+mod expansion;
+mod include;
+mod macros;
+mod pragma;
+mod predefined;
+mod print;
+
+use diagnostics::{Diagnostic, Diagnostics, FileId, SourceMap, Span, limits};
+pub use include::{Files, MemoryFiles};
+pub use print::PreprocessedText;
+
+use self::directive::Conditional;
+use self::include::{Includes, OpenFile};
+use self::macros::Macros;
+pub(crate) use self::pragma::{Pragma, PragmaKind};
+use crate::{Interner, LocatedString, Symbol, Token, TokenFlags, TokenKind};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options<'a> {
+    /// The year given with `-HV`.
+    pub language_version: u32,
+    /// DXIL's number for the shader kind, which is the value of `__SHADER_TARGET_STAGE`.
+    pub stage: u32,
+    pub shader_model: (u32, u32),
+    pub enable_16bit_types: bool,
+    /// `NAME` or `NAME=VALUE`, as given with `-D`.
+    pub defines: &'a [String],
+    pub include_folders: &'a [String],
+    /// The macro named by `-rootsig-define`.
+    pub root_signature_macro: Option<&'a str>,
+}
+
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Options {
+            language_version: 2021,
+            stage: 0,
+            shader_model: (6, 0),
+            enable_16bit_types: false,
+            defines: &[],
+            include_folders: &[],
+            root_signature_macro: None,
+        }
+    }
+}
+
+pub struct Preprocessed {
+    /// The last one is [`TokenKind::End`].
+    pub tokens: Vec<Token>,
+    pub interner: Interner,
+    /// The main file and each included one, once, in the order of reading.
+    pub files_read: Vec<String>,
+    /// What [`Options::root_signature_macro`] expands to at the end of the file.
+    pub root_signature: Option<LocatedString>,
+    pub(crate) pragmas: Vec<Pragma>,
+    pub(crate) language_version: u32,
+}
+
+/// After an error that makes the rest meaningless, such as a missing include, the result has no tokens but the end.
+pub fn preprocess(
+    main: FileId,
+    options: &Options,
+    files: &mut dyn Files,
+    sources: &mut SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> Preprocessed {
+    let mut preprocessor = Preprocessor {
+        file: OpenFile::new(sources, main, 0, 0),
+        includes: Includes::new(files, options.include_folders, sources.file(main)),
+        output: Vec::with_capacity(4096),
+        sources,
+        diagnostics,
+        interner: Interner::default(),
+        macros: Macros::default(),
+        conditionals: Vec::new(),
+        pending: Vec::new(),
+        scratch: Vec::new(),
+        pragmas: Vec::new(),
+        depth: 0,
+        expanded_tokens: 0,
+        counter: 0,
+        errors: 0,
+        has_reported_lookalike: false,
+    };
+    let mut root_signature = None;
+    let outcome = preprocessor.run(options).and_then(|()| {
+        root_signature = options.root_signature_macro.map(|name| preprocessor.macro_string(name)).transpose()?;
+        Ok(())
+    });
+    if outcome.is_err() {
+        preprocessor.output = vec![Token::new(TokenKind::End, Symbol::EMPTY, Span::NONE)];
+        preprocessor.pragmas.clear();
+    }
+    Preprocessed {
+        tokens: preprocessor.output,
+        interner: preprocessor.interner,
+        files_read: preprocessor.includes.into_paths(),
+        root_signature,
+        pragmas: preprocessor.pragmas,
+        language_version: options.language_version,
+    }
+}
+
+/// An error that has been reported, and that ends preprocessing.
+struct Fatal;
+
+type Step<T = ()> = Result<T, Fatal>;
+
+struct Preprocessor<'a> {
+    sources: &'a mut SourceMap,
+    diagnostics: &'a mut Diagnostics,
+    interner: Interner,
+    file: OpenFile,
+    includes: Includes<'a>,
+    macros: Macros,
+    conditionals: Vec<Conditional>,
+    /// Tokens to read before the file's, last first.
+    pending: Vec<Token>,
+    /// A stack of the arguments and results of the expansions in progress.
+    scratch: Vec<Token>,
+    output: Vec<Token>,
+    pragmas: Vec<Pragma>,
+    /// How many expansions wait for their arguments.
+    depth: u32,
+    expanded_tokens: usize,
+    counter: u32,
+    errors: usize,
+    has_reported_lookalike: bool,
+}
+
+impl Preprocessor<'_> {
+    fn run(&mut self, options: &Options) -> Step {
+        self.account_for_bytes(self.sources.file(self.file.id).text.len(), Span::NONE)?;
+        self.enter_predefined(options);
+        loop {
+            let token = self.next_expanded()?;
+            if token.kind as u8 <= TokenKind::String as u8 && !token.flags.contains(TokenFlags::LOOKALIKE) {
+                self.emit(token)?;
+                continue;
+            }
+            match token.kind {
+                TokenKind::Directive => self.directive(token.span)?,
+                TokenKind::FileEnd => {
+                    if !self.leave_file()? {
+                        // Errors at the end of the input are shown after its last token, not on a blank line.
+                        let end = self.output.last().map_or(token.span, |last| self.sources.written(last.span)).end;
+                        return self.emit(Token::new(TokenKind::End, Symbol::EMPTY, Span::new(end, end)));
+                    }
+                }
+                _ => self.emit_faulty(token)?,
+            }
+        }
+    }
+
+    #[inline]
+    fn emit(&mut self, token: Token) -> Step {
+        if self.output.len() == limits::TOKENS {
+            return Err(self.past_limit(token.span, "the program has more tokens than", limits::TOKENS));
+        }
+        self.output.push(token);
+        Ok(())
+    }
+
+    #[cold]
+    fn emit_faulty(&mut self, token: Token) -> Step {
+        if token.kind != TokenKind::Stray {
+            self.report_lookalike(token)?;
+            return self.emit(token);
+        }
+        let message = match self.interner.text(token.symbol).chars().next().unwrap_or('\0') {
+            quote @ ('"' | '\'') => format!("missing terminating {quote} character"),
+            c @ ('‘' | '’') => format!("{c} is a typographic quote; write ' in its place"),
+            c if c.is_ascii_graphic() => format!("unexpected character '{c}'"),
+            c => format!("unexpected character U+{:04X}", u32::from(c)),
+        };
+        self.error(token.span, message)
+    }
+
+    /// Reports only the first, since text from a word processor or a web page is full of them.
+    fn report_lookalike(&mut self, token: Token) -> Step {
+        if !token.flags.contains(TokenFlags::LOOKALIKE) || std::mem::replace(&mut self.has_reported_lookalike, true) {
+            return Ok(());
+        }
+        let (what, plain) = if token.kind == TokenKind::Minus { ("dash", '-') } else { ("quote", '"') };
+        let message = format!("this is a typographic {what}, as pasted from a web page; write {plain} in its place");
+        self.report(Diagnostic::error("typographic-character", token.span, message))
+    }
+
+    /// The next token, with no macro expanded.
+    #[inline]
+    fn next_raw(&mut self) -> Token {
+        while let Some(token) = self.pending.pop() {
+            if token.kind != TokenKind::ExpansionEnd {
+                return token;
+            }
+            self.macros.list[token.symbol.index()].is_expanding = false;
+        }
+        self.file.lexer.next(&mut self.interner)
+    }
+
+    #[inline]
+    fn next_expanded(&mut self) -> Step<Token> {
+        loop {
+            let mut token = self.next_raw();
+            match self.macros.find(token.symbol) {
+                Some(index) if self.expand(index, &mut token)? => {}
+                _ => return Ok(token),
+            }
+        }
+    }
+
+    fn macro_string(&mut self, name: &str) -> Step<LocatedString> {
+        let symbol = self.interner.intern(name);
+        let Some(index) = self.macros.find(symbol) else {
+            return Err(
+                self.fatal(Span::NONE, format!("undeclared identifier {name}: no macro holds the root signature"))
+            );
+        };
+        let span = self.macros.list[index].name;
+        self.pending.push(Token::new(TokenKind::Word, symbol, span));
+        let mut string = LocatedString::default();
+        loop {
+            let token = self.next_expanded()?;
+            match token.kind {
+                TokenKind::String => string.push(token, &self.interner),
+                TokenKind::FileEnd => return Ok(string),
+                _ => return Err(self.fatal(span, format!("the root signature macro '{name}' must expand to a string"))),
+            }
+        }
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) -> Step {
+        self.errors += usize::from(diagnostic.is_error());
+        if diagnostic.is_error() || self.diagnostics.len() < limits::SYNTAX_WARNINGS {
+            self.diagnostics.push(diagnostic);
+        }
+        if self.errors < limits::SYNTAX_ERRORS { Ok(()) } else { Err(Fatal) }
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) -> Step {
+        self.report(Diagnostic::error("preprocessor", span, message))
+    }
+
+    fn fatal(&mut self, span: Span, message: impl Into<String>) -> Fatal {
+        self.diagnostics.push(Diagnostic::error("preprocessor", span, message));
+        Fatal
+    }
+
+    #[cold]
+    fn past_limit(&mut self, span: Span, what: &str, limit: usize) -> Fatal {
+        self.diagnostics.push(Diagnostic::limit(self.sources.written(span), format!("{what} the limit of {limit}")));
+        Fatal
+    }
+}

@@ -1,0 +1,122 @@
+//! `#pragma` and `_Pragma`. As in DXC, one that is not known is ignored.
+
+use diagnostics::{Diagnostic, Diagnostics, Severity, SourceMap, Span};
+
+use super::{Preprocessed, Preprocessor, Step};
+use crate::ast::Modifiers;
+use crate::{LocatedString, Token, TokenKind};
+
+pub(crate) struct Pragma {
+    /// How many tokens come before it.
+    pub position: usize,
+    pub span: Span,
+    /// What follows `#pragma`.
+    pub text: String,
+    pub kind: PragmaKind,
+}
+
+pub(crate) enum PragmaKind {
+    PackMatrix(Modifiers),
+    PushWarnings,
+    PopWarnings,
+    /// What becomes of the warnings with a code. `None` silences them.
+    Warning {
+        code: String,
+        severity: Option<Severity>,
+    },
+    Other,
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn pragma(&mut self, span: Span) -> Step {
+        let text = self.file.lexer.rest_of_line().to_owned();
+        self.interpret_pragma(text, span)
+    }
+
+    pub(super) fn pragma_operator(&mut self, operator: Token) -> Step {
+        self.expect_in_operator(operator, TokenKind::LParen)?;
+        let operand = self.next_expanded()?;
+        self.pending.push(operand);
+        let mut string = LocatedString::default();
+        string.push(self.expect_in_operator(operator, TokenKind::String)?, &self.interner);
+        self.expect_in_operator(operator, TokenKind::RParen)?;
+        self.spend_text(string.text.len(), operator.span)?;
+        self.interpret_pragma(string.text, operator.span)
+    }
+
+    fn interpret_pragma(&mut self, text: String, span: Span) -> Step {
+        let words = text.split(|c: char| c.is_whitespace() || "()\"".contains(c)).filter(|word| !word.is_empty());
+        let kind = match *words.take(4).collect::<Vec<&str>>() {
+            ["once", ..] => {
+                self.includes.known[self.file.known].is_once = true;
+                return Ok(());
+            }
+            ["message", ..] => {
+                let message = text["message".len()..].trim_matches(['(', ')', '"', ' ']);
+                return self.report(Diagnostic::warning("pragma-messages", span, message));
+            }
+            ["pack_matrix", "row_major", ..] => PragmaKind::PackMatrix(Modifiers::PRAGMA_ROW_MAJOR),
+            ["pack_matrix", "column_major", ..] => PragmaKind::PackMatrix(Modifiers::PRAGMA_COLUMN_MAJOR),
+            ["pack_matrix", ..] => {
+                let message = "expected 'row_major' or 'column_major' in '#pragma pack_matrix'; it is ignored";
+                return self.report(Diagnostic::warning("ignored-pragmas", span, message));
+            }
+            ["dxc" | "clang", "diagnostic", "push"] => PragmaKind::PushWarnings,
+            ["dxc" | "clang", "diagnostic", "pop"] => PragmaKind::PopWarnings,
+            ["dxc" | "clang", "diagnostic", action @ ("ignored" | "warning" | "error" | "fatal"), flag] => {
+                let severity = if action == "warning" { Severity::Warning } else { Severity::Error };
+                let code = flag.trim_start_matches("-W").to_owned();
+                PragmaKind::Warning { code, severity: (action != "ignored").then_some(severity) }
+            }
+            _ => PragmaKind::Other,
+        };
+        self.pragmas.push(Pragma { position: self.output.len(), span, text, kind });
+        Ok(())
+    }
+}
+
+impl Preprocessed {
+    /// Silences or promotes warnings as `#pragma dxc diagnostic` asks. Its `-Wname` means the code `name`.
+    pub fn apply_diagnostic_pragmas(&self, sources: &SourceMap, diagnostics: &mut Diagnostics) {
+        if !self.pragmas.iter().any(|pragma| matches!(pragma.kind, PragmaKind::Warning { .. })) {
+            return;
+        }
+        for mut diagnostic in std::mem::take(diagnostics).into_vec() {
+            let severity =
+                if diagnostic.is_error() { Some(Severity::Error) } else { self.severity_of(&diagnostic, sources) };
+            if let Some(severity) = severity {
+                diagnostic.severity = severity;
+                diagnostics.push(diagnostic);
+            }
+        }
+    }
+
+    fn severity_of(&self, warning: &Diagnostic, sources: &SourceMap) -> Option<Severity> {
+        let place = reading_order(warning.span, sources);
+        let count = self.pragmas.partition_point(|pragma| reading_order(pragma.span, sources) <= place);
+        let mut current = Some(Severity::Warning);
+        let mut saved = Vec::new();
+        for pragma in &self.pragmas[..count] {
+            match &pragma.kind {
+                PragmaKind::PushWarnings => saved.push(current),
+                PragmaKind::PopWarnings => current = saved.pop().unwrap_or(current),
+                PragmaKind::Warning { code, severity } if code == warning.code || code == "everything" => {
+                    current = *severity;
+                }
+                _ => {}
+            }
+        }
+        current
+    }
+}
+
+/// A key that sorts places as they are read: the offsets of the `#include`s that lead to one, and then its own.
+fn reading_order(mut span: Span, sources: &SourceMap) -> Vec<u32> {
+    let mut offsets = Vec::new();
+    while let Some((file, _)) = sources.line(span) {
+        offsets.push(sources.written(span).start);
+        span = sources.file(file).included_at;
+    }
+    offsets.reverse();
+    offsets
+}
