@@ -18,6 +18,13 @@ fn class(module: &Module, func: Func) -> u32 {
     })
 }
 
+pub(crate) fn calls_to(module: &Module, wanted: &dyn Fn(Func) -> bool) -> Vec<Inst> {
+    let calls = |func| module.users(func).filter(move |&user| module.callee(user) == Some(func));
+    let mut calls: Vec<Inst> = module.functions().filter(|&func| wanted(func)).flat_map(calls).collect();
+    calls.sort_unstable();
+    calls
+}
+
 impl Intrinsic {
     /// The intrinsic that an instruction calls.
     #[inline]
@@ -28,6 +35,11 @@ impl Intrinsic {
     #[inline]
     pub fn of_function(module: &Module, func: Func) -> Option<Intrinsic> {
         Intrinsic::from_number(class(module, func).checked_sub(FIRST_INTRINSIC)?)
+    }
+
+    /// The calls to the intrinsics that `wanted` picks, oldest first. It costs nothing for other instructions.
+    pub fn calls(module: &Module, wanted: fn(Intrinsic) -> bool) -> Vec<Inst> {
+        calls_to(module, &|func| Intrinsic::of_function(module, func).is_some_and(wanted))
     }
 
     /// Records what a new declaration is, which saves the search by name.

@@ -9,6 +9,9 @@ mod numbered;
 pub mod ops;
 pub mod resource;
 pub mod semantic;
+mod settings;
 pub mod shader;
 pub mod signature;
 pub mod target;
+
+pub use settings::{Settings, module_flag};

@@ -3,6 +3,7 @@
 use ir::{Inst, Module, Value};
 
 use super::Op;
+use crate::callee::calls_to;
 use crate::intrinsics::{Intrinsic, Source};
 
 /// Operands are numbered as in the operation's class, so without the opcode.
@@ -20,6 +21,34 @@ impl OpCall {
         match Intrinsic::of(module, inst) {
             Some(intrinsic) => Some(OpCall { op: intrinsic.op()?, inst, intrinsic: Some(intrinsic) }),
             None => Some(OpCall { op: Op::of(module, inst)?, inst, intrinsic: None }),
+        }
+    }
+
+    /// The calls to some operations, in either form, oldest first.
+    pub fn all(module: &Module, ops: &[Op]) -> Vec<OpCall> {
+        let may_be_one = |func| match Intrinsic::of_function(module, func) {
+            Some(intrinsic) => intrinsic.op().is_some_and(|op| ops.contains(&op)),
+            None => {
+                let class = module.name(func).strip_prefix("dx.op.");
+                class.is_some_and(|class| ops.iter().any(|op| class.starts_with(op.info().class.name)))
+            }
+        };
+        let calls = calls_to(module, &may_be_one).into_iter().filter_map(|inst| OpCall::of(module, inst));
+        calls.filter(|call| ops.contains(&call.op)).collect()
+    }
+
+    /// Whether this is a barrier that only a thread group can give a meaning to.
+    pub fn is_group_barrier(self, module: &Module) -> bool {
+        const DEVICE_FENCE: u64 = 2;
+        const GROUP_SHARED_MEMORY: u64 = 2;
+        const ALL_MEMORY: u64 = 0xf;
+        const GROUP_SYNC_OR_SCOPE: u64 = 3;
+        let in_group = || self.const_arg(module, 1).is_some_and(|semantics| semantics & GROUP_SYNC_OR_SCOPE != 0);
+        match (self.op, self.const_arg(module, 0)) {
+            (Op::Barrier, Some(mode)) => mode != DEVICE_FENCE,
+            (Op::BarrierByMemoryType, Some(types)) if types != ALL_MEMORY && types & GROUP_SHARED_MEMORY != 0 => true,
+            (Op::BarrierByMemoryType | Op::BarrierByMemoryHandle | Op::BarrierByNodeRecordHandle, _) => in_group(),
+            _ => false,
         }
     }
 

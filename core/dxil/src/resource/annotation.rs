@@ -9,11 +9,14 @@ const GLOBALLY_COHERENT: u32 = 1 << 14;
 const COMPARISON_OR_COUNTER: u32 = 1 << 15;
 
 impl Properties {
-    /// The component type and count that the hardware sees: 64-bit elements are stored as pairs of words.
-    pub fn stored_format(&self) -> (ComponentType, u32) {
-        match self.component.bits() {
-            64 => (ComponentType::U32, self.components.saturating_mul(2)),
-            _ => (self.component, self.components),
+    /// The component type that metadata records. A 64-bit value is stored as a pair of words, and DXC gives a type to
+    /// two kinds of resource that have no format.
+    pub fn stored_component(&self) -> ComponentType {
+        match self.kind {
+            ResourceKind::TBuffer => ComponentType::U32,
+            ResourceKind::AccelerationStructure => ComponentType::I32,
+            _ if matches!(self.component.bits(), 1 | 64) => ComponentType::U32,
+            _ => self.component,
         }
     }
 
@@ -29,7 +32,10 @@ impl Properties {
             ResourceKind::StructuredBuffer => self.stride,
             ResourceKind::CBuffer | ResourceKind::TBuffer => self.size,
             kind if kind.is_feedback() => self.feedback.code(),
-            _ => self.component.code() | (self.components & 0xff) << 8 | (self.sample_count & 0xff) << 16,
+            kind if kind.is_typed() => {
+                self.stored_component().code() | (self.components & 0xff) << 8 | (self.sample_count & 0xff) << 16
+            }
+            _ => 0,
         };
         [first, second]
     }

@@ -25,7 +25,7 @@ impl Shader {
             target,
             validator: version(module, &layout::VALIDATOR_VERSION)?.unwrap_or(Version::new(1, 0)),
             interface: Interface::decode(module, &layout::ENTRY_POINTS, &nodes, target.stage)?,
-            resources: resources(module)?,
+            resources: read_resources(module)?,
             flags: ShaderFlags::from_bits_retain(flags),
             view_id_state: layout::VIEW_ID_STATE
                 .read(module)?
@@ -169,7 +169,7 @@ fn element(node: &Datum, id: u32) -> Result<Element, String> {
     Err(format!("the signature element '{name}' {problem}"))
 }
 
-fn resources(module: &Module) -> Result<Vec<Resource>, Diagnostic> {
+pub(crate) fn read_resources(module: &Module) -> Result<Vec<Resource>, Diagnostic> {
     let lists = layout::RESOURCES.read(module)?;
     let classes = lists.first().map_or(&[][..], Datum::operands).iter().zip(ResourceClass::ALL);
     let records =

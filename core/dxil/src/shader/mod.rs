@@ -7,6 +7,7 @@ mod entry;
 mod raytracing;
 mod usage;
 
+pub(crate) use decode::read_resources;
 pub use encode::write_subobjects;
 pub use entry::*;
 pub use raytracing::*;
