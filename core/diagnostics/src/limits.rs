@@ -26,3 +26,5 @@ pub const INCLUDES: usize = 1 << 15;
 
 /// Parameters of one macro.
 pub const MACRO_PARAMETERS: usize = 256;
+/// Elements in a vector type of LLVM IR.
+pub const VECTOR_LANES: u32 = 1024;

@@ -19,7 +19,9 @@ mod names;
 mod pass;
 mod pool;
 mod query;
+pub mod text;
 mod types;
+mod verify;
 mod view;
 
 pub use attributes::{Attr, AttrList, AttrSet, AttrSlot, Effects};
@@ -36,4 +38,5 @@ pub use pass::Pass;
 pub use pool::List;
 pub use query::Walk;
 pub use types::TypeData;
+pub use verify::verify;
 pub use view::View;

@@ -1,5 +1,6 @@
 //! Metadata: nodes, named lists, and attachments to instructions and globals.
 
+use diagnostics::Span;
 use smallvec::SmallVec;
 
 use crate::module::Attachments;
@@ -106,6 +107,16 @@ impl Module {
         let operands: SmallVec<[Option<Md>; 4]> = [node].iter().chain(rest).copied().map(Some).collect();
         self.define_node(node, &operands, true);
         node
+    }
+
+    /// Where the input states what a node says, if that is known.
+    pub fn md_span(&self, md: Md) -> Span {
+        self.metadata_spans.get(&md).copied().unwrap_or_default()
+    }
+
+    /// Equal nodes are one node, and keep the first place that they are given.
+    pub fn set_md_span(&mut self, md: Md, span: Span) {
+        self.metadata_spans.entry(md).or_insert(span);
     }
 
     /// The operands of a `!{...}` node.

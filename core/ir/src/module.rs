@@ -120,6 +120,7 @@ pub struct Module {
     /// Only constant expressions have uses: a literal is shared too widely for its list to be of help.
     pub(crate) expression_uses: FxHashMap<Const, Option<Use>>,
     pub(crate) metadata: Pool<Metadata>,
+    pub(crate) metadata_spans: FxHashMap<Md, Span>,
     pub(crate) named_metadata: Vec<NamedMetadata>,
 
     pub(crate) strings: Strings,
@@ -166,6 +167,7 @@ impl Module {
             constants: Pool::with_capacity(256),
             expression_uses: FxHashMap::default(),
             metadata: Pool::with_capacity(128),
+            metadata_spans: FxHashMap::default(),
             named_metadata: Vec::new(),
             strings: Strings::new(),
             type_lists: ListPool::with_capacity(56),

@@ -1,0 +1,91 @@
+//! Attributes and attribute groups.
+
+use super::cursor::Items;
+use super::{Parsed, Parser};
+use crate::attributes::KNOWN_ATTRIBUTES;
+use crate::text::lexer::Kind;
+use crate::{Attr, AttrSet};
+
+impl Parser<'_> {
+    pub(super) fn attribute_group(&mut self) -> Parsed<()> {
+        self.advance();
+        if self.token().kind != Kind::Hash {
+            return self.expected("a group's number, such as '#0'");
+        }
+        let id = self.text();
+        self.advance();
+        self.expect(b'=')?;
+        self.expect(b'{')?;
+        let mut attrs = Vec::new();
+        while !self.eat(b'}') {
+            if !matches!(self.token().kind, Kind::Word | Kind::String) {
+                return self.expected("an attribute or '}'");
+            }
+            attrs.push(self.attribute()?);
+        }
+        self.attribute_groups.entry(id).or_default().extend(attrs);
+        Ok(())
+    }
+
+    /// The attributes of a parameter or result. Outside a group, only known words can be told from what follows.
+    pub(super) fn value_attributes(&mut self) -> Parsed<AttrSet> {
+        let mut attrs = Items::new();
+        while self.is_at_attribute() {
+            attrs.push(self.attribute()?);
+        }
+        Ok(if attrs.is_empty() { AttrSet::EMPTY } else { self.module.attr_set(&attrs) })
+    }
+
+    /// The attributes and groups after a parameter list. As in LLVM, a group that is not defined is empty.
+    pub(super) fn function_attributes(&mut self) -> Parsed<AttrSet> {
+        let mut attrs = Items::new();
+        loop {
+            if self.token().kind == Kind::Hash && !self.text().starts_with("#dbg") {
+                attrs.extend_from_slice(self.attribute_groups.get(self.text()).map_or(&[], |group| group));
+                self.advance();
+            } else if self.is_at_attribute() && self.word() != "align" {
+                attrs.push(self.attribute()?);
+            } else {
+                return Ok(self.module.attr_set(&attrs));
+            }
+        }
+    }
+
+    fn is_at_attribute(&self) -> bool {
+        self.token().kind == Kind::String || self.token().kind == Kind::Word && KNOWN_ATTRIBUTES.contains(&self.text())
+    }
+
+    fn attribute(&mut self) -> Parsed<Attr> {
+        if self.token().kind == Kind::String {
+            let key = self.string()?;
+            let value = if self.eat(b'=') { self.string()? } else { "".into() };
+            return Ok(self.module.quoted_attr(&key, &value));
+        }
+        let word = self.text();
+        let key = self.module.symbol(word);
+        self.advance();
+        if self.eat(b'=') || word == "align" && !self.is_at(b'(') {
+            let bytes = self.number()?.to_string();
+            return Ok(Attr::Arguments(key, self.module.symbol(&bytes)));
+        }
+        if !self.eat(b'(') {
+            return Ok(Attr::Flag(key));
+        }
+        if matches!(word, "byref" | "byval" | "elementtype" | "inalloca" | "sret") {
+            let ty = self.ty()?;
+            self.expect(b')')?;
+            return Ok(Attr::Typed(key, ty));
+        }
+        let (start, mut open) = (self.token().start as usize, 0);
+        while open > 0 || !self.is_at(b')') {
+            open += i32::from(self.is_at(b'(')) - i32::from(self.is_at(b')'));
+            if matches!(self.token().kind, Kind::End | Kind::Punct(b'{' | b'}')) {
+                return self.expected("')'");
+            }
+            self.advance();
+        }
+        let words: Vec<&str> = self.file.text[start..self.token().start as usize].split_whitespace().collect();
+        self.advance();
+        Ok(Attr::Arguments(key, self.module.symbol(&words.join(" "))))
+    }
+}
