@@ -1,1 +1,46 @@
-fn main() {}
+//! `dxilc`, the command line of DXIL Playground.
+
+mod compile;
+mod console;
+mod disk;
+mod help;
+mod llvm_tools;
+
+use std::process::ExitCode;
+
+use compiler::{LlvmTool, Status, UsageError};
+
+/// How a command ended, or what is wrong with how it was asked for.
+type Outcome = Result<Status, UsageError>;
+
+fn main() -> ExitCode {
+    let args: Vec<String> = std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();
+    let status = dispatch(&args).unwrap_or_else(|error| {
+        console::complain(&error.message);
+        error.status
+    });
+    ExitCode::from(status as u8)
+}
+
+fn dispatch(args: &[String]) -> Outcome {
+    let has = |names: &[&str]| args.iter().any(|arg| names.contains(&&**arg));
+    match args.split_first().map(|(first, rest)| (&**first, rest)) {
+        None => Err(UsageError::new("no input; 'dxilc --help' shows how to give one")),
+        _ if has(&["--help", "-help", "-h", "-?", "/?"]) => console::print(help::text().as_bytes()),
+        _ if has(&["--version", "-version"]) => console::print(help::VERSION.as_bytes()),
+        Some(("opt", rest)) => llvm_tools::run(LlvmTool::Opt, rest),
+        Some(("llc", rest)) => llvm_tools::run(LlvmTool::Llc, rest),
+        Some(_) => compile::run(args),
+    }
+}
+
+/// Removes `--name VALUE` or `--name=VALUE` from the arguments, and gives the value.
+fn take_value<T: std::str::FromStr>(args: &mut Vec<String>, name: &str) -> Result<Option<T>, UsageError> {
+    let Some(at) = args.iter().position(|arg| arg.split('=').next() == Some(name)) else { return Ok(None) };
+    let value = match args.remove(at).split_once('=') {
+        Some((_, value)) => value.to_owned(),
+        None if at < args.len() => args.remove(at),
+        None => return Err(UsageError::new(format!("'{name}' needs a value"))),
+    };
+    value.parse().map(Some).map_err(|_| UsageError::new(format!("'{value}' is not a valid value for '{name}'")))
+}

@@ -1,1 +1,20 @@
 //! Compiles HLSL or LLVM IR to DXIL, and shows every step.
+
+mod binary;
+mod compile;
+mod driver;
+mod frontend;
+mod input;
+mod llvm_tools;
+mod options;
+mod pipeline;
+mod report;
+
+pub use binary::disassemble;
+pub use compile::{Compiled, compile};
+pub use diagnostics::Style;
+pub use hlsl_syntax::{Files, MemoryFiles};
+pub use input::{Input, Language};
+pub use llvm_tools::{LlvmTool, ToolOptions, ToolOutput, run_tool};
+pub use options::{FLAGS, Flag, Options, UsageError};
+pub use report::{Report, Status};

@@ -1,1 +1,4 @@
 //! The optimiser.
+
+/// The passes that `opt` can name.
+pub static PASSES: &[&ir::Pass] = &[];

@@ -1,0 +1,31 @@
+//! `--help` and `--version`.
+
+pub const VERSION: &str = concat!("dxilc ", env!("CARGO_PKG_VERSION"), "\n");
+
+const FORMS: &str = "\
+Compiles HLSL or LLVM IR to DXIL, and shows every step.
+
+Usage:
+  dxilc FILE -T PROFILE [flags]     Compile; prints DXIL when given no output
+  dxilc FILE ... --repeat N         Do the whole compile N times, for benchmarks
+  dxilc -dumpbin FILE               Disassemble a container
+  dxilc trace FILE [flags] [--stage ID] [--json]
+                                    Print every stage, or one
+  dxilc run FILE [flags] [--inputs FILE] [--seed N] [--stage ID] [--json]
+                                    Run HLSL, IR or a container
+  dxilc opt [FILE] -S -passes=a,b [-mtriple=T] [-o FILE]
+                                    Run the named passes, as LLVM's opt does
+  dxilc llc [FILE] [--filetype=asm|obj] [-start-after=ID] [-stop-after=ID] [-o FILE]
+                                    Run the DirectX passes, as LLVM's llc does
+
+Flags start with - or /, and a value may be joined or apart. The file - is standard input or output.
+";
+
+const STATUSES: &str = "
+Exit status: 0 success, 1 the input has errors, 2 wrong usage, 3 not supported or past a limit.
+";
+
+pub fn text() -> String {
+    let row = |flag: &compiler::Flag| format!("  {:<35}{}\n", format!("-{} {}", flag.name, flag.value), flag.help);
+    format!("{FORMS}{}{STATUSES}", compiler::FLAGS.iter().map(row).collect::<String>())
+}

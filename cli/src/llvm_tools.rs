@@ -1,0 +1,17 @@
+//! `dxilc opt` and `dxilc llc`.
+
+use compiler::{LlvmTool, ToolOptions};
+
+use crate::disk::{self, InputFile};
+use crate::{Outcome, console};
+
+pub fn run(tool: LlvmTool, args: &[String]) -> Outcome {
+    let options = ToolOptions::parse(tool, args)?;
+    let result = compiler::run_tool(InputFile::read(&options.input)?.input(), &options);
+    console::print_error(&result.printed);
+    let status = console::show(&result.report);
+    if let Some(output) = &result.output {
+        disk::write(&options.output, output)?;
+    }
+    Ok(status)
+}

@@ -1,0 +1,108 @@
+//! Takes an input to its first module, and runs passes on it.
+
+use diagnostics::{Diagnostic, Severity, Span};
+use ir::{Dialect, Module, Pass};
+
+use crate::pipeline::{Step, When};
+use crate::report::USAGE;
+use crate::{Files, Input, Language, Options, Report, binary, frontend};
+
+/// Whether anyone will read the stages, or only the container.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    ContainerOnly,
+    EveryStage,
+}
+
+/// What there is before the first pass.
+#[derive(Default)]
+pub struct Start {
+    /// For HLSL, when [`Detail::EveryStage`] or `-P` asks for it.
+    pub preprocessed: Option<hlsl_syntax::PreprocessedText>,
+    pub module: Option<Module>,
+}
+
+pub fn start(input: Input<'_>, options: &Options, files: &mut dyn Files, detail: Detail, report: &mut Report) -> Start {
+    let module = match language_of(input, options) {
+        Language::Hlsl => return frontend::generate(input, options, files, detail, report),
+        Language::Ir => input.parse_ir(report).inspect(|module| check_target(module, options, report)),
+        Language::Container => binary::read(input, report),
+    };
+    Start { module: module.filter(|_| report.is_ok()), preprocessed: None }
+}
+
+pub fn language_of(input: Input<'_>, options: &Options) -> Language {
+    options.language.filter(|_| !input.bytes.starts_with(b"DXBC")).unwrap_or_else(|| input.language())
+}
+
+/// IR has its own target, which `-T` cannot change.
+fn check_target(module: &Module, options: &Options, report: &mut Report) {
+    let own = dxil::target::Target::parse(&module.triple).profile();
+    if let Some((own, asked)) = own.zip(options.profile).filter(|(own, asked)| own != asked) {
+        let message = format!("'-T {asked}' has no effect: the module's triple makes it {own}");
+        report.diagnostics.push(Diagnostic::warning("target-ignored", Span::NONE, message));
+    }
+}
+
+/// The steps that are left to run on `module`. DXIL only has to be validated.
+pub fn plan(module: &Module, options: &Options, report: &mut Report) -> Vec<Step> {
+    let mut steps = Step::of_compile(!options.unoptimized, !options.skip_validation);
+    if module.dialect() == Dialect::Dxil37 {
+        steps.retain(|step| step.when == When::Validating);
+    } else if let Some(id) = &options.start_after {
+        skip_through(id, &mut steps, report);
+    }
+    steps
+}
+
+/// Drops the steps up to and including the one named.
+pub fn skip_through(id: &str, steps: &mut Vec<Step>, report: &mut Report) {
+    match Step::all().find(|step| step.id() == id) {
+        Some(last) => steps.retain(|step| step.is_after(last)),
+        None => {
+            report.diagnostics.push(Diagnostic::error(USAGE, Span::NONE, format!("there is no stage named '{id}'")))
+        }
+    }
+}
+
+/// Runs steps until one fails.
+pub fn run_steps(steps: &[Step], module: &mut Module, report: &mut Report) {
+    for &step in steps {
+        if report.is_ok() {
+            run_step(step, module, report);
+        }
+    }
+}
+
+pub fn run_step(step: Step, module: &mut Module, report: &mut Report) {
+    module.begin_step(step.number());
+    run_pass(step.pass, module, report);
+}
+
+pub fn run_pass(pass: &Pass, module: &mut Module, report: &mut Report) {
+    let edits = module.edit_count();
+    (pass.run)(module, &mut report.diagnostics);
+    if cfg!(debug_assertions) && report.is_ok() && module.edit_count() != edits {
+        assert_valid(module, pass.name);
+    }
+}
+
+/// Test builds verify between passes, so that a fault is blamed on the pass that made it.
+pub fn assert_valid(module: &Module, maker: &str) {
+    if let Some(error) = ir::verify(module).first() {
+        let inst = error.inst.map(|index| ir::text::Printer::new(module).inst(ir::Inst::from_index(index as usize)));
+        panic!("internal error: {maker} made invalid IR: {}\n  {}", error.message, inst.unwrap_or_default());
+    }
+}
+
+/// Applies `-WX` and `-no-warnings` to the diagnostics from `first` on.
+pub fn apply_warning_flags(options: &Options, first: usize, report: &mut Report) {
+    if options.no_warnings || options.warnings_are_errors {
+        let kept =
+            report.diagnostics[first..].iter().filter(|diagnostic| diagnostic.is_error() || !options.no_warnings);
+        let errors: Vec<Diagnostic> =
+            kept.map(|diagnostic| Diagnostic { severity: Severity::Error, ..diagnostic.clone() }).collect();
+        report.diagnostics.truncate(first);
+        report.diagnostics.extend(errors);
+    }
+}

@@ -1,0 +1,54 @@
+//! HLSL to its first module: preprocess, parse, check and generate.
+
+use diagnostics::{Diagnostic, Span};
+use dxil::target::{Profile, Stage, Version};
+use hlsl_syntax::Preprocessed;
+use ir::Module;
+
+use crate::driver::{Detail, Start};
+use crate::report::USAGE;
+use crate::{Files, Input, Options, Report};
+
+pub fn generate(
+    input: Input<'_>,
+    options: &Options,
+    files: &mut dyn Files,
+    detail: Detail,
+    report: &mut Report,
+) -> Start {
+    let Some(main) = input.load(report) else { return Start::default() };
+    let profile = options.profile.unwrap_or(Profile { stage: Stage::Library, model: Version::LATEST_MODEL });
+    let settings = hlsl_syntax::Options {
+        language_version: options.language_version(),
+        stage: profile.stage.kind(),
+        shader_model: (profile.model.major, profile.model.minor),
+        enable_16bit_types: options.native_16bit,
+        defines: &options.defines,
+        include_folders: &options.include_folders,
+        root_signature_macro: options.root_signature_macro.as_deref(),
+    };
+    let mut tokens = hlsl_syntax::preprocess(main, &settings, files, &mut report.sources, &mut report.diagnostics);
+    let is_shown = options.preprocess_only || detail == Detail::EveryStage;
+    let mut start =
+        Start { preprocessed: is_shown.then(|| tokens.print(&report.sources, options.preprocess_only)), module: None };
+    let was_stopped = tokens.tokens.len() == 1 && !report.is_ok();
+    if options.preprocess_only || was_stopped {
+        return start;
+    }
+    if options.profile.is_none() && options.root_signature_target.is_none() {
+        report.diagnostics.push(Diagnostic::error(USAGE, Span::NONE, "HLSL needs a target, such as '-T cs_6_6'"));
+        return start;
+    }
+    start.module = translate(&mut tokens, profile, options, detail, report);
+    tokens.apply_diagnostic_pragmas(&report.sources, &mut report.diagnostics);
+    if !report.is_ok() {
+        hlsl_syntax::explain_foreign_source(&report.sources, &mut report.diagnostics);
+        start.module = None;
+    }
+    start
+}
+
+fn translate(tokens: &mut Preprocessed, _: Profile, _: &Options, _: Detail, report: &mut Report) -> Option<Module> {
+    hlsl_syntax::parse(tokens, &mut report.diagnostics);
+    report.record(Err(Diagnostic::unsupported(Span::NONE, "HLSL is not supported")))
+}

@@ -1,0 +1,72 @@
+//! What the user gives us, and which language it is in.
+
+use diagnostics::{Diagnostic, FileId, Span, limits};
+use ir::Module;
+use serde::{Deserialize, Serialize};
+
+use crate::Report;
+
+/// A file to compile, as it was saved: text in any common encoding, or a container.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    /// For messages, and as the place from which includes are looked up.
+    pub name: &'a str,
+    pub bytes: &'a [u8],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Language {
+    Hlsl,
+    /// LLVM IR or DXIL, as text.
+    Ir,
+    /// A compiled shader.
+    Container,
+}
+
+impl Input<'_> {
+    /// Told from the first bytes, then from the name's ending, and last from the text.
+    pub fn language(&self) -> Language {
+        let ending = self.name.rsplit_once('.').map_or("", |(_, ending)| ending).to_ascii_lowercase();
+        match &*ending {
+            _ if self.bytes.starts_with(b"DXBC") => Language::Container,
+            "hlsl" | "hlsli" | "fx" => Language::Hlsl,
+            "ll" => Language::Ir,
+            _ if looks_like_ir(&diagnostics::decode(self.bytes)) => Language::Ir,
+            "dxil" | "cso" | "bin" => Language::Container,
+            _ => Language::Hlsl,
+        }
+    }
+
+    /// Decodes the text and adds it to the report's sources.
+    pub(crate) fn load(&self, report: &mut Report) -> Option<FileId> {
+        if self.bytes.len() > limits::SOURCE_BYTES {
+            let message =
+                format!("'{}' is past the limit of {} bytes for a source file", self.name, limits::SOURCE_BYTES);
+            return report.record(Err(Diagnostic::limit(Span::NONE, message)));
+        }
+        Some(report.sources.add_file(self.name, diagnostics::decode(self.bytes), Span::NONE))
+    }
+
+    /// Reads the text as LLVM IR, and verifies it.
+    pub(crate) fn parse_ir(&self, report: &mut Report) -> Option<Module> {
+        let file = self.load(report)?;
+        let mut module = report.record(ir::text::parse(report.sources.file(file)))?;
+        report.diagnostics.extend(ir::verify(&module));
+        if report.is_ok() {
+            report.record(dxil::intrinsics::upgrade(&mut module));
+        }
+        report.is_ok().then_some(module)
+    }
+}
+
+fn looks_like_ir(text: &str) -> bool {
+    const OPENINGS: [&str; 5] = ["target triple", "target datalayout", "; ModuleID", "source_filename", "!dx."];
+    text.split(['\n', '\r']).map(|line| line.trim_start_matches(|c: char| c.is_whitespace() || c.is_ascii_digit())).any(
+        |line| {
+            let is_function = (line.starts_with("define ") || line.starts_with("declare ")) && line.contains('@');
+            is_function || OPENINGS.iter().any(|opening| line.starts_with(opening))
+        },
+    )
+}

@@ -1,0 +1,298 @@
+//! dxc's flags, as one table that the parser and the help text read.
+
+use std::fmt;
+
+use dxil::target::{Profile, Version};
+
+use crate::{Language, Status};
+
+/// How to compile. Make one with [`Options::parse`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The arguments that are not flags.
+    pub inputs: Vec<String>,
+    /// `-Fo`
+    pub object_file: Option<String>,
+    /// `-Fc`
+    pub listing_file: Option<String>,
+    /// `-Fh`
+    pub header_file: Option<String>,
+    /// `-Vn`
+    pub header_variable: Option<String>,
+    /// `-MF`
+    pub dependency_file: Option<String>,
+    /// `-Fi`
+    pub preprocessed_file: Option<String>,
+    /// `-P`
+    pub preprocess_only: bool,
+    /// `-dumpbin`
+    pub dump_binary: bool,
+    /// `-x`. Without it, the language is told from the input.
+    pub language: Option<Language>,
+
+    pub(crate) profile: Option<Profile>,
+    /// The `x` of `-T rootsig_1_x`.
+    pub(crate) root_signature_target: Option<u32>,
+    pub(crate) entry: Option<String>,
+    pub(crate) defines: Vec<String>,
+    pub(crate) include_folders: Vec<String>,
+    pub(crate) language_version: Option<u32>,
+    pub(crate) unoptimized: bool,
+    pub(crate) row_major: bool,
+    pub(crate) ieee_strict: bool,
+    pub(crate) native_16bit: bool,
+    pub(crate) warnings_are_errors: bool,
+    pub(crate) no_warnings: bool,
+    pub(crate) skip_validation: bool,
+    pub(crate) all_resources_bound: bool,
+    pub(crate) root_signature_macro: Option<String>,
+    pub(crate) auto_binding_space: Option<u32>,
+    /// Whether `-default-linkage` is `external`, if it is given.
+    pub(crate) external_by_default: Option<bool>,
+    pub(crate) exports: Vec<String>,
+    pub(crate) start_after: Option<String>,
+}
+
+/// Flags that cannot be understood or are not supported.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UsageError {
+    pub message: String,
+    /// [`Status::Usage`], or [`Status::Unsupported`] for a flag that dxc has and we lack.
+    pub status: Status,
+}
+
+/// A row of [`FLAGS`].
+pub struct Flag {
+    /// Without the leading `-` or `/`.
+    pub name: &'static str,
+    /// What its value is called; empty if it takes none.
+    pub value: &'static str,
+    pub help: &'static str,
+    apply: fn(&mut Options, &str) -> Result<(), UsageError>,
+}
+
+macro_rules! flags {
+    (|$options:ident, $value:ident| $($name:literal $value_name:literal $help:literal => $effect:expr;)*) => {
+        &[$(Flag {
+            name: $name,
+            value: $value_name,
+            help: $help,
+            apply: |$options, #[allow(unused_variables, reason = "most flags take no value")] $value| {
+                $effect;
+                Ok(())
+            },
+        },)*]
+    };
+}
+
+/// Every flag that has an effect.
+pub static FLAGS: &[Flag] = flags! { |o, value|
+    "T" "PROFILE" "The target, from ps_6_0 to lib_6_8" => o.set_target(value)?;
+    "E" "NAME" "The entry point (main)" => o.entry = Some(value.into());
+    "D" "NAME[=VALUE]" "Defines a macro" => o.defines.push(value.into());
+    "I" "FOLDER" "Looks for includes in a folder" => o.include_folders.push(value.into());
+    "HV" "YEAR" "The version of HLSL: 2016, 2017, 2018 or 2021 (2021)" => o.language_version = Some(language_version(value)?);
+    "Od" "" "Runs only the passes that legal DXIL needs" => o.unoptimized = true;
+    "O0" "" "The same as -Od" => o.unoptimized = true;
+    "O1" "" "Optimises" => o.unoptimized = false;
+    "O2" "" "Optimises" => o.unoptimized = false;
+    "O3" "" "Optimises (the default)" => o.unoptimized = false;
+    "Zpr" "" "Stores matrices by rows" => o.row_major = true;
+    "Zpc" "" "Stores matrices by columns (the default)" => o.row_major = false;
+    "Gis" "" "Keeps to IEEE arithmetic, with no fast math" => o.ieee_strict = true;
+    "WX" "" "Makes warnings errors" => o.warnings_are_errors = true;
+    "no-warnings" "" "Hides warnings" => o.no_warnings = true;
+    "Vd" "" "Skips validation" => o.skip_validation = true;
+    "P" "" "Only preprocesses" => o.preprocess_only = true;
+    "Fi" "FILE" "Where -P writes (standard output)" => o.preprocessed_file = Some(value.into());
+    "Fo" "FILE" "Writes the container" => o.object_file = Some(value.into());
+    "Fc" "FILE" "Writes the disassembly" => o.listing_file = Some(value.into());
+    "Fh" "FILE" "Writes the container as a C array" => o.header_file = Some(value.into());
+    "Vn" "NAME" "The name of that array (g_ and the entry point)" => o.header_variable = Some(value.into());
+    "MF" "FILE" "Writes the included files as a Makefile rule" => o.dependency_file = Some(value.into());
+    "dumpbin" "" "Disassembles a container" => o.dump_binary = true;
+    "enable-16bit-types" "" "Makes half and the minimum precision types 16 bits wide" => o.native_16bit = true;
+    "all_resources_bound" "" "Promises that every resource is bound" => o.all_resources_bound = true;
+    "rootsig-define" "MACRO" "Takes the root signature from a macro" => o.root_signature_macro = Some(value.into());
+    "auto-binding-space" "N" "The space for automatic registers; binds a library's too" => o.auto_binding_space = Some(number(value)?);
+    "default-linkage" "internal|external" "Whether a library exports its plain functions" => o.external_by_default = Some(is_external(value)?);
+    "exports" "NAMES" "The only functions that a library exports" => o.exports.push(value.into());
+    "x" "hlsl|ir" "The input's language (told from its name and text)" => o.language = Some(language(value)?);
+    "start-after" "STAGE" "Takes the input as that stage's IR, and runs the rest" => o.start_after = Some(value.into());
+};
+
+/// dxc's flags that change nothing here. Names are compared with `_` read as `-`.
+const INERT_FLAGS: &[&str] =
+    &["nologo", "Qstrip-debug", "Qstrip-priv", "Qstrip-reflect", "Ges", "MD", "pack-prefix-stable"];
+
+/// dxc's flags that we lack, and that would otherwise be read as another flag joined to its value.
+const MISSING_FLAGS: &[&str] = &[
+    "Zi",
+    "Zs",
+    "Zss",
+    "Zsb",
+    "Qembed-debug",
+    "Qstrip-rootsignature",
+    "Fd",
+    "Fe",
+    "Fre",
+    "Frs",
+    "Fsh",
+    "Gec",
+    "Gfa",
+    "Gfp",
+    "spirv",
+    "fcgl",
+    "ast-dump",
+    "Odump",
+    "denorm",
+    "res-may-alias",
+    "pack-optimized",
+    "validator-version",
+];
+
+impl Options {
+    /// Reads dxc's flags, with `-` or `/`, and with values joined or apart.
+    pub fn parse<S: AsRef<str>>(args: &[S]) -> Result<Options, UsageError> {
+        Options::parse_all(&mut args.iter().map(AsRef::as_ref))
+    }
+
+    fn parse_all(args: &mut dyn Iterator<Item = &str>) -> Result<Options, UsageError> {
+        let mut options = Options::default();
+        while let Some(arg) = args.next() {
+            let Some(text) = flag_text(arg) else {
+                options.inputs.push(arg.into());
+                continue;
+            };
+            if INERT_FLAGS.iter().any(|name| same_name(name, text)) {
+                continue;
+            }
+            if MISSING_FLAGS.iter().any(|name| same_name(name, text)) {
+                return Err(UsageError::unsupported(format!("dxc's flag '{arg}' is not supported")));
+            }
+            match find_flag(text) {
+                Some((flag, "")) if !flag.value.is_empty() => {
+                    let value =
+                        args.next().ok_or_else(|| UsageError::new(format!("'{arg}' needs a value: {}", flag.value)))?;
+                    (flag.apply)(&mut options, value)?;
+                }
+                Some((flag, value)) => (flag.apply)(&mut options, value.strip_prefix('=').unwrap_or(value))?,
+                None if arg.starts_with('/') && text.contains('.') => options.inputs.push(arg.into()),
+                None => return Err(UsageError::new(format!("unknown flag '{arg}'"))),
+            }
+        }
+        options.check()?;
+        Ok(options)
+    }
+
+    /// The name of the entry point.
+    pub fn entry(&self) -> &str {
+        self.entry.as_deref().unwrap_or("main")
+    }
+
+    pub(crate) fn language_version(&self) -> u32 {
+        self.language_version.unwrap_or(2021)
+    }
+
+    fn set_target(&mut self, text: &str) -> Result<(), UsageError> {
+        self.root_signature_target =
+            ["rootsig_1_0", "rootsig_1_1"].iter().position(|&name| name == text).map(|minor| minor as u32);
+        self.profile = Profile::parse(text);
+        match self.profile {
+            Some(profile) if profile.exists() => Ok(()),
+            None if self.root_signature_target.is_some() => Ok(()),
+            Some(profile) if profile.model < Version::new(6, 0) || profile.model > Version::LATEST_MODEL => {
+                let latest = Version::LATEST_MODEL;
+                Err(UsageError::unsupported(format!(
+                    "'{text}' is not supported: shader models go from 6.0 to {latest}"
+                )))
+            }
+            Some(profile) => Err(UsageError::new(format!(
+                "there is no '{text}': the stage starts at shader model {}",
+                profile.stage.first_model()
+            ))),
+            None if text == "lib_6_x" => {
+                Err(UsageError::unsupported("libraries for offline linking are not supported"))
+            }
+            None => Err(UsageError::new(format!("'{text}' is not a target; write one such as cs_6_6 or ps_6_0"))),
+        }
+    }
+
+    fn check(&self) -> Result<(), UsageError> {
+        let is_old =
+            self.profile.is_some_and(|profile| !profile.model.at_least(6, 2)) || self.language_version() < 2018;
+        if self.native_16bit && is_old {
+            return Err(UsageError::new("'-enable-16bit-types' needs shader model 6.2 and HLSL 2018, or later"));
+        }
+        Ok(())
+    }
+}
+
+/// What follows the `-` or `/` of a flag. A path from the root is no flag, unless it can only be `/I` or `/F..` joined
+/// to another.
+fn flag_text(arg: &str) -> Option<&str> {
+    let text =
+        arg.strip_prefix("--").or(arg.strip_prefix('-')).or(arg.strip_prefix('/')).filter(|text| !text.is_empty())?;
+    let is_path = arg.starts_with('/') && [".hlsl", ".ll", ".fx"].iter().any(|ending| text.ends_with(ending));
+    (!is_path).then_some(text)
+}
+
+/// The flag with the longest name that fits, and the value that is joined to it.
+fn find_flag(text: &str) -> Option<(&'static Flag, &str)> {
+    let fits = |flag: &'static Flag| {
+        let (name, rest) = text.split_at_checked(flag.name.len())?;
+        (same_name(name, flag.name) && (rest.is_empty() || !flag.value.is_empty())).then_some((flag, rest))
+    };
+    FLAGS.iter().filter_map(fits).max_by_key(|(flag, _)| flag.name.len())
+}
+
+fn same_name(a: &str, b: &str) -> bool {
+    a.split(['-', '_']).eq(b.split(['-', '_']))
+}
+
+fn number(text: &str) -> Result<u32, UsageError> {
+    text.parse().map_err(|_| UsageError::new(format!("'{text}' is not a number")))
+}
+
+fn language_version(text: &str) -> Result<u32, UsageError> {
+    match text {
+        "2016" | "2017" | "2018" | "2021" => number(text),
+        "2015" | "202x" => Err(UsageError::unsupported(format!("HLSL {text} is not supported"))),
+        _ => Err(UsageError::new(format!("'{text}' is not a version of HLSL; use 2016, 2017, 2018 or 2021"))),
+    }
+}
+
+fn is_external(text: &str) -> Result<bool, UsageError> {
+    match text {
+        "external" | "internal" => Ok(text == "external"),
+        _ => Err(UsageError::new(format!("the default linkage is 'internal' or 'external', not '{text}'"))),
+    }
+}
+
+fn language(text: &str) -> Result<Language, UsageError> {
+    match text {
+        "hlsl" => Ok(Language::Hlsl),
+        "ir" => Ok(Language::Ir),
+        _ => Err(UsageError::new(format!("the language is 'hlsl' or 'ir', not '{text}'"))),
+    }
+}
+
+impl UsageError {
+    pub fn new(message: impl Into<String>) -> UsageError {
+        UsageError { message: message.into(), status: Status::Usage }
+    }
+
+    pub(crate) fn unsupported(message: impl Into<String>) -> UsageError {
+        UsageError { message: message.into(), status: Status::Unsupported }
+    }
+}
+
+impl fmt::Display for UsageError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for UsageError {}

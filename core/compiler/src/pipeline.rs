@@ -1,0 +1,71 @@
+//! The passes, in the order in which they run.
+
+use ir::Pass;
+
+/// When a step runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum When {
+    /// One of the passes of LLVM's own DirectX back end: always, and `llc` runs these alone.
+    Backend,
+    /// Needed for a container that the validator accepts: always, except when `llc` prints text.
+    Object,
+    /// Needed to make legal DXIL of unoptimised code: in every compile, but not in `llc`.
+    Compile,
+    /// In a compile, unless `-Od` is given.
+    Optimizing,
+    /// Like `Object`, unless `-Vd` is given.
+    Validating,
+}
+
+use When::*;
+
+#[rustfmt::skip]
+pub static PIPELINE: &[(When, &Pass)] = &[
+];
+
+/// A pass in its place in the pipeline.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub pass: &'static Pass,
+    pub when: When,
+    index: usize,
+}
+
+impl Step {
+    pub fn all() -> impl Iterator<Item = Step> {
+        PIPELINE.iter().enumerate().map(|(index, &(when, pass))| Step { pass, when, index })
+    }
+
+    /// The steps of a compile.
+    pub fn of_compile(optimizing: bool, validating: bool) -> Vec<Step> {
+        let runs = |step: &Step| match step.when {
+            Backend | Object | Compile => true,
+            Optimizing => optimizing,
+            Validating => validating,
+        };
+        Step::all().filter(runs).collect()
+    }
+
+    /// The pass's name, with a number where it repeats. The flags do not change it.
+    pub fn id(self) -> String {
+        match PIPELINE[..self.index].iter().filter(|(_, earlier)| earlier.name == self.pass.name).count() {
+            0 => self.pass.name.to_owned(),
+            earlier => format!("{}.{}", self.pass.name, earlier + 1),
+        }
+    }
+
+    pub fn is_after(self, other: Step) -> bool {
+        self.index > other.index
+    }
+
+    /// What marks the instructions that this step makes and erases. 0 is whatever made the module.
+    pub fn number(self) -> u16 {
+        self.index as u16 + 1
+    }
+}
+
+/// Any pass that `opt` can name.
+pub fn find_pass(name: &str) -> Option<&'static Pass> {
+    let registered = opt::PASSES.iter().chain(directx::PASSES).copied();
+    registered.chain(Step::all().map(|step| step.pass)).find(|pass| pass.name == name)
+}
