@@ -13,7 +13,7 @@ pub const INCLUDE_DEPTH: usize = 200;
 pub const PREPROCESSED_BYTES: usize = 64 << 20;
 
 /// Tokens that macros produce, and tokens that reach the parser.
-pub const TOKENS: usize = 4 << 20;
+pub const TOKENS: usize = 2 << 20;
 
 /// Syntax errors after which the rest of the input is given up.
 pub const SYNTAX_ERRORS: usize = 50;
@@ -22,7 +22,7 @@ pub const SYNTAX_ERRORS: usize = 50;
 pub const SYNTAX_WARNINGS: usize = 1000;
 
 /// Uses of `#include` and `__has_include`.
-pub const INCLUDES: usize = 1 << 15;
+pub const INCLUDES: usize = 1 << 13;
 
 /// Parameters of one macro.
 pub const MACRO_PARAMETERS: usize = 256;

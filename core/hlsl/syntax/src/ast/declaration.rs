@@ -176,6 +176,9 @@ bitflags::bitflags! {
         /// The `#pragma pack_matrix` in force where a type is written: the orientation of a matrix that states none.
         const PRAGMA_ROW_MAJOR = 1 << 33;
         const PRAGMA_COLUMN_MAJOR = 1 << 34;
+
+        /// `template` with no `<...>`, as in `template void f<int>();`. It declares nothing, and asks for an instance.
+        const EXPLICIT_INSTANTIATION = 1 << 35;
     }
 }
 

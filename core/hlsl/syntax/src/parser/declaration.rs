@@ -82,6 +82,11 @@ impl Parser<'_> {
         if self.token.symbol != Symbol::TEMPLATE {
             return self.declaration_after(prefix, place, decls);
         }
+        if self.peek(1).kind == TokenKind::Word && self.has_2021_features {
+            self.bump();
+            prefix.modifiers = Modifiers::EXPLICIT_INSTANTIATION;
+            return self.typed_declaration(prefix, place, decls);
+        }
         self.in_new_scope(|parser| {
             prefix.template = Some(parser.template_header()?);
             if parser.token.symbol == Symbol::TEMPLATE {

@@ -19,21 +19,25 @@ impl Parser<'_> {
     pub(super) fn skip_effect_declaration(&mut self) -> Parsed<bool> {
         let (word, next) = (self.token.symbol, self.peek(1));
         let is_keyword = matches!(word, Symbol::TECHNIQUE | Symbol::TECHNIQUE10 | Symbol::TECHNIQUE11);
-        if !is_keyword && !(is_identifier(self.token) && is_identifier(next) && self.meaning(word) == Meaning::Value) {
+        let is_undeclared_type =
+            is_identifier(self.token) && is_identifier(next) && self.meaning(word) == Meaning::Value;
+        if !is_keyword && !is_undeclared_type {
             return Ok(false);
         }
         if is_keyword || matches!(self.spelling(), "Technique" | "fxgroup") {
             self.warn_of_effect(self.token.span, "technique");
             self.bump();
             self.optional_name();
-            self.skip_effect_annotations()?;
+            if self.is(TokenKind::Less) {
+                self.skip_angles()?;
+            }
             self.skip_effect_block()?;
         } else if OBJECT_TYPES.split(' ').any(|name| name == self.spelling()) {
             self.warn_of_effect(next.span, "object");
             self.seek(self.at + 2);
             while !matches!(self.token.kind, TokenKind::Semicolon | TokenKind::RBrace | TokenKind::End) {
                 match self.token.kind {
-                    TokenKind::Less => self.skip_effect_annotations()?,
+                    TokenKind::Less => self.skip_angles()?,
                     TokenKind::LBrace => self.skip_effect_block()?,
                     _ => _ = self.bump(),
                 }
@@ -50,8 +54,12 @@ impl Parser<'_> {
         if !self.is(TokenKind::Less) {
             return Ok(());
         }
+        self.warn_of_effect(self.token.span, "annotation");
+        self.skip_angles()
+    }
+
+    fn skip_angles(&mut self) -> Parsed<()> {
         let open = self.bump();
-        self.warn_of_effect(open.span, "annotation");
         while !matches!(self.token.kind, TokenKind::Greater | TokenKind::End) {
             self.bump();
         }
@@ -65,7 +73,7 @@ impl Parser<'_> {
             self.warn_of_effect(self.peek(1).span, "sampler_state assignment");
             self.seek(self.at + 2);
         } else if self.is(TokenKind::LBrace) {
-            self.warn_of_effect(self.token.span, "state block (an initializer needs '=' before its braces)");
+            self.warn_of_effect(self.token.span, "state block");
         } else {
             return Ok(());
         }

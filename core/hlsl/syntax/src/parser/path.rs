@@ -1,5 +1,6 @@
 //! Qualified names, and looking ahead to see what one means.
 
+use diagnostics::Diagnostic;
 use smallvec::SmallVec;
 
 use super::scope::{Meaning, ScopeId};
@@ -101,12 +102,14 @@ impl Parser<'_> {
         let global = self.eat(TokenKind::ColonColon);
         let mut scope = global.then_some(Some(ScopeId::GLOBAL));
         let mut qualifier = SmallVec::<[Segment; 2]>::new();
+        let mut is_dependent = false;
         loop {
             let is_marked = scope.is_some() && self.eat_word(Symbol::TEMPLATE);
+            let segment_start = self.at;
             let name = self.member_name()?;
             let meaning = self.meaning_after(scope, name.symbol);
             let has_args = self.is(TokenKind::Less) && (is_type || is_marked || meaning.is_template());
-            if has_args && !is_marked && scope == Some(None) {
+            if has_args && !is_marked && is_type && is_dependent {
                 let name_text = self.interner.text(name.symbol);
                 self.error(
                     name.span,
@@ -120,7 +123,14 @@ impl Parser<'_> {
             }
             qualifier.push(last);
             scope = Some(meaning.members());
+            is_dependent |= self.mentions_type_parameter(segment_start)
+                && !meaning.members().is_some_and(|members| self.scopes.is_inside(members));
         }
+    }
+
+    /// Whether a token from `start` up to the current one names a template's type parameter.
+    fn mentions_type_parameter(&mut self, start: usize) -> bool {
+        (start..self.at).any(|at| self.meaning(self.token_at(at).symbol) == Meaning::TypeParameter)
     }
 
     /// An identifier, or the name of an operator.
@@ -136,7 +146,9 @@ impl Parser<'_> {
             (TokenKind::LParen, TokenKind::RParen) => "()",
             (TokenKind::LBracket, TokenKind::RBracket) => "[]",
             (kind, TokenKind::LParen | TokenKind::Less) if !kind.spelling().is_empty() => kind.spelling(),
-            (TokenKind::Word, _) => return Err(self.error(start, "conversion operators are unsupported in HLSL")),
+            (TokenKind::Word, _) => {
+                return Err(self.report(Diagnostic::unsupported(start, "conversion operators are not supported")));
+            }
             _ => return Err(self.expected("an operator")),
         };
         self.seek(self.at + if matches!(spelling, "()" | "[]") { 2 } else { 1 });

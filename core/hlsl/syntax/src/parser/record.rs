@@ -65,7 +65,7 @@ impl Parser<'_> {
         let (mut decl, owner) =
             if self.is_at_path() { self.declared_name(prefix)? } else { (prefix.decl(self.optional_name()), None) };
         decl.attributes = attributes;
-        decl.modifiers = Modifiers::empty();
+        decl.modifiers &= Modifiers::EXPLICIT_INSTANTIATION;
         let home = owner.unwrap_or(prefix.home);
         let scope = self.scopes.create();
         let earlier = self.scopes.declared_in(home, decl.name.symbol).and_then(Meaning::members);

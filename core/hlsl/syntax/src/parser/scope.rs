@@ -25,12 +25,13 @@ pub(super) enum Meaning {
     /// With the scope of its members, where that is known.
     Type(Option<ScopeId>),
     TypeTemplate(Option<ScopeId>),
+    TypeParameter,
     Namespace(ScopeId),
 }
 
 impl Meaning {
     pub fn is_type(self) -> bool {
-        matches!(self, Meaning::Numeric(_) | Meaning::Type(_) | Meaning::TypeTemplate(_))
+        matches!(self, Meaning::Numeric(_) | Meaning::Type(_) | Meaning::TypeTemplate(_) | Meaning::TypeParameter)
     }
 
     pub fn is_template(self) -> bool {
@@ -121,11 +122,10 @@ impl Scopes {
 
     #[inline]
     pub fn lookup(&mut self, name: Symbol, interner: &Interner) -> Meaning {
-        if self.facts.get(name.index()).is_some_and(|facts| facts.is_recorded) {
-            let mut outwards = std::iter::successors(Some(self.current), |scope| self.scopes[scope.0 as usize].parent);
-            if let Some(meaning) = outwards.find_map(|scope| self.member(scope, name)) {
-                return meaning;
-            }
+        if self.facts.get(name.index()).is_some_and(|facts| facts.is_recorded)
+            && let Some(meaning) = self.outwards().find_map(|scope| self.member(scope, name))
+        {
+            return meaning;
         }
         self.undeclared(name, interner)
     }
@@ -147,6 +147,15 @@ impl Scopes {
     /// Whether any scope has a function template of this name. The type to the left of a `.` is not known here.
     pub fn may_be_value_template(&self, name: Symbol) -> bool {
         self.facts.get(name.index()).is_some_and(|facts| facts.is_value_template)
+    }
+
+    /// Whether the current scope is `scope`, lies in it, or belongs to one of its members.
+    pub fn is_inside(&self, scope: ScopeId) -> bool {
+        self.outwards().any(|outer| outer == scope || self.scopes[outer.0 as usize].imports.contains(&scope))
+    }
+
+    fn outwards(&self) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(self.current), |scope| self.scopes[scope.0 as usize].parent)
     }
 
     fn member(&self, scope: ScopeId, name: Symbol) -> Option<Meaning> {

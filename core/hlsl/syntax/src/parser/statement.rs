@@ -85,6 +85,9 @@ impl Parser<'_> {
                     StmtKind::Default
                 };
                 self.expect(TokenKind::Colon)?;
+                if self.is(TokenKind::RBrace) {
+                    self.error(self.span_from(start), "label at end of compound statement: expected statement");
+                }
                 Ok(kind)
             }
             Symbol::BREAK => self.jump(StmtKind::Break, "after break statement"),

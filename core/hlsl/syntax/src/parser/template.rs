@@ -39,7 +39,7 @@ impl Parser<'_> {
         }
         let name = self.optional_name();
         let default = if self.eat(TokenKind::Equal) { Some(self.template_arg(is_type)?) } else { None };
-        self.declare(name.symbol, if is_type { Meaning::Type(None) } else { Meaning::Value });
+        self.declare(name.symbol, if is_type { Meaning::TypeParameter } else { Meaning::Value });
         Ok(TemplateParam { name, ty, default })
     }
 

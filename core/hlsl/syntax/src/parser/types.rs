@@ -107,11 +107,21 @@ impl Parser<'_> {
             return true;
         }
         let (meaning, end) = self.scan_path(self.at);
-        let next = self.token_at(end);
+        let mut next = self.token_at(end);
         if meaning.is_type() {
-            return next.kind != TokenKind::LParen;
+            return next.kind != TokenKind::LParen || self.is_parenthesized_declarator(end);
+        }
+        if next.kind == TokenKind::Less && self.is_at_type(end + 1 - self.at) {
+            next = self.token_at(self.scan_template_args(end).unwrap_or(end));
         }
         self.is_at_path() && is_identifier(next) && !next.flags.contains(TokenFlags::LINE_START)
+    }
+
+    /// Whether the `(` at `at` starts the `(a)` of `float (a) = 1;`, which declares `a` as in C.
+    fn is_parenthesized_declarator(&self, at: usize) -> bool {
+        is_identifier(self.token_at(at + 1))
+            && self.token_at(at + 2).kind == TokenKind::RParen
+            && matches!(self.token_at(at + 3).kind, TokenKind::Semicolon | TokenKind::Equal | TokenKind::LBracket)
     }
 
     /// A type with no name declared, as in a cast or a template argument.

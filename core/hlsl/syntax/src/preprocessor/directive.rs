@@ -113,19 +113,20 @@ impl Preprocessor<'_> {
         while self.file.lexer.skip_to_directive() {
             self.file.lexer.in_directive = true;
             let name = self.next_raw();
-            let mut is_active = false;
+
             match name.symbol {
                 Symbol::IF | Symbol::IFDEF | Symbol::IFNDEF => depth += 1,
                 Symbol::ELIF | Symbol::ELSE | Symbol::ENDIF if depth == 0 => {
-                    is_active = self.continue_conditional(name)?;
+                    let is_active = self.continue_conditional(name)?;
+                    self.finish_directive();
+                    if is_active {
+                        break;
+                    }
                 }
                 Symbol::ENDIF => depth -= 1,
                 _ => {}
             }
-            if is_active {
-                self.finish_directive();
-                break;
-            }
+
             self.file.lexer.in_directive = false;
         }
         Ok(())

@@ -75,6 +75,8 @@ pub(super) struct Includes<'a> {
     pub known: Vec<KnownFile>,
     /// Every path that has been tried, with its index in `known`.
     tried: FxHashMap<String, Option<usize>>,
+    /// The folders that have been listed.
+    listings: FxHashMap<String, Vec<String>>,
     bytes_read: usize,
     directives: usize,
 }
@@ -84,7 +86,16 @@ impl<'a> Includes<'a> {
         let path = join("", &main.name);
         let tried = FxHashMap::from_iter([(path.clone(), Some(0))]);
         let known = vec![KnownFile { path, text: main.text.clone(), is_once: false, guard: None }];
-        Includes { files, folders, stack: Vec::new(), known, tried, bytes_read: 0, directives: 0 }
+        Includes {
+            files,
+            folders,
+            stack: Vec::new(),
+            known,
+            tried,
+            listings: FxHashMap::default(),
+            bytes_read: 0,
+            directives: 0,
+        }
     }
 
     pub fn into_paths(self) -> Vec<String> {
@@ -103,11 +114,11 @@ impl<'a> Includes<'a> {
     fn correct_case(&mut self, path: &str) -> Option<String> {
         let mut corrected = String::from(if path.starts_with('/') { "/" } else { "" });
         for part in path.split('/').filter(|part| !part.is_empty()) {
-            let mut entries = self.files.list(&corrected);
-            entries.retain(|entry| entry.eq_ignore_ascii_case(part));
+            let listing = self.listings.entry(corrected.clone()).or_insert_with_key(|folder| self.files.list(folder));
+            let entries: Vec<&String> = listing.iter().filter(|entry| entry.eq_ignore_ascii_case(part)).collect();
             corrected = match entries.as_slice() {
                 [only] => join(&corrected, only),
-                _ if part == ".." || part.ends_with(':') || entries.iter().any(|entry| entry == part) => {
+                _ if part == ".." || part.ends_with(':') || entries.iter().any(|&entry| entry == part) => {
                     join(&corrected, part)
                 }
                 _ => return None,

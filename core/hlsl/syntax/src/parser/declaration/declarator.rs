@@ -10,9 +10,12 @@ use crate::{Symbol, TokenFlags, TokenKind};
 impl Parser<'_> {
     pub(super) fn typed_declaration(&mut self, mut prefix: Prefix, place: Place, decls: &mut Decls) -> Parsed<()> {
         let start = self.token.span;
-        prefix.modifiers = self.modifiers();
+        prefix.modifiers |= self.modifiers();
         prefix.attributes = self.more_attributes(prefix.attributes)?;
         let is_typedef = self.eat_word(Symbol::TYPEDEF);
+        if is_typedef && place == Place::Record {
+            self.error(start, "nested typedefs are not supported in HLSL; write 'using Name = Type;'");
+        }
         prefix.modifiers |= self.modifiers();
 
         let (ty, members) = if self.is_at_type_definition() {
@@ -45,7 +48,7 @@ impl Parser<'_> {
                 Some(_) => Meaning::ValueTemplate,
                 None => Meaning::Value,
             };
-            if decl.owner.is_none() {
+            if decl.owner.is_none() && decl.specialization.is_none() {
                 self.scopes.declare(prefix.home, decl.name.symbol, meaning, self.interner);
             }
             let outcome = if is_typedef {
@@ -75,7 +78,7 @@ impl Parser<'_> {
     /// Says what is wrong with a declaration that does not start with a type.
     fn check_for_type(&mut self, place: Place) -> Parsed<()> {
         if self.token.symbol == Symbol::OPERATOR {
-            return Err(self.error(self.token.span, "conversion operators are unsupported in HLSL"));
+            return self.member_name().map(drop);
         }
         if !matches!(self.token.kind, TokenKind::Word | TokenKind::ColonColon) {
             return Err(self.expected("a declaration"));
@@ -106,6 +109,12 @@ impl Parser<'_> {
 
     /// The name being declared, with its owner and its specialisation's arguments. Also returns the owner's scope.
     pub(in crate::parser) fn declared_name(&mut self, prefix: &Prefix) -> Parsed<(Decl, Option<ScopeId>)> {
+        if self.is(TokenKind::LParen) {
+            let open = self.bump();
+            let name = self.name()?;
+            self.close(TokenKind::RParen, open)?;
+            return Ok((prefix.decl(name), None));
+        }
         if !matches!(self.peek(1).kind, TokenKind::ColonColon | TokenKind::Less) {
             return Ok((prefix.decl(self.member_name()?), None));
         }
