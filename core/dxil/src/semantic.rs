@@ -62,6 +62,10 @@ impl Point {
         }
     }
 
+    pub fn is_output(self) -> bool {
+        self.signature() != SignatureKind::Input && self != Point::DomainIn
+    }
+
     /// Whether elements here have an interpolation mode.
     pub fn interpolates(self) -> bool {
         self.is_in(PER_VERTEX | mask(&[Point::MeshVertexOut, Point::MeshPrimitiveOut]))

@@ -133,6 +133,8 @@ intrinsics! {
         .op(Op::LoadInput).with(&[Arg(1), Arg(2), Arg(3), Arg(4)]);
     StoreOutput "dx.store.output" (I32, I32, I32, I8, I32, Any) -> () Any
         .op(Op::StoreOutput).with(&[Arg(1), Arg(2), Arg(3), Arg(5)]);
+    EvaluateAttribute "dx.evaluate.attribute" (Same, I32, I32, I32) -> (Any) None .each()
+        .help("Applies the operation with this opcode, and two further operands, to the input that a value came from.");
 
     // Waves
 

@@ -15,20 +15,30 @@ pub enum Datum<'a> {
     Symbol(Value),
     Type(Type),
     Array(Vec<u32>),
-    Node(Vec<Datum<'a>>),
+    /// With the place in the input that it describes.
+    Node(Vec<Datum<'a>>, Span),
     /// Metadata that is taken as it is.
     Raw(Md),
 }
 
 impl<'a> Datum<'a> {
     pub fn node(operands: impl IntoIterator<Item = Datum<'a>>) -> Datum<'a> {
-        Datum::Node(operands.into_iter().collect())
+        Datum::Node(operands.into_iter().collect(), Span::NONE)
+    }
+
+    #[must_use]
+    pub fn at(self, span: Span) -> Datum<'a> {
+        if let Datum::Node(operands, _) = self { Datum::Node(operands, span) } else { self }
+    }
+
+    pub fn span(&self) -> Span {
+        if let Datum::Node(_, span) = *self { span } else { Span::NONE }
     }
 
     /// A node, or null in place of an empty one.
     pub fn list(operands: impl IntoIterator<Item = Datum<'a>>) -> Datum<'a> {
         match Datum::node(operands) {
-            Datum::Node(operands) if operands.is_empty() => Datum::Null,
+            Datum::Node(operands, _) if operands.is_empty() => Datum::Null,
             node => node,
         }
     }
@@ -73,7 +83,7 @@ impl<'a> Datum<'a> {
 
     /// The operands of a node; null has none.
     pub fn operands(&self) -> &[Datum<'a>] {
-        if let Datum::Node(operands) = self { operands } else { &[] }
+        if let Datum::Node(operands, _) = self { operands } else { &[] }
     }
 
     /// The value of a tag in a list of tags.
@@ -117,7 +127,10 @@ impl<'a, T: Into<Datum<'a>>> From<Option<T>> for Datum<'a> {
 impl Field {
     /// Decodes each operand of the named metadata that this field describes. It has none if it is absent.
     pub fn read<'m>(&self, module: &'m Module) -> Result<Vec<Datum<'m>>, Diagnostic> {
-        let decode = |&md| self.decode(module, Some(md)).map_err(|problem| self.malformed(&problem));
+        let decode = |&md| {
+            self.decode(module, Some(md))
+                .map_err(|problem| Diagnostic { span: module.md_span(md), ..self.malformed(&problem) })
+        };
         module.named_metadata(self.name).unwrap_or_default().iter().map(decode).collect()
     }
 
@@ -142,7 +155,7 @@ impl Field {
         if !node.fits(operands.len(), &integer) {
             return Err(format!("the node for '{}' cannot have {} operands", self.name, operands.len()));
         }
-        Ok(Datum::Node(decoded))
+        Ok(Datum::Node(decoded, md.map_or(Span::NONE, |md| module.md_span(md))))
     }
 
     pub(super) fn decode_leaf<'m>(&self, module: &'m Module, md: Option<Md>) -> Result<Datum<'m>, String> {
@@ -183,12 +196,16 @@ impl Field {
             Datum::Null => return None,
             Datum::Raw(md) => return Some(md),
             Datum::Text(text) => return Some(module.md_string(text)),
-            Datum::Node(ref operands) => {
+            Datum::Node(ref operands, span) => {
                 let Kind::Node(node) = self.kind else { unreachable!("'{}' is not a node", self.name) };
                 let integer = |position: usize| Some(operands.get(position)?.as_u32());
                 let encode = |(position, operand)| node.field(position, &integer).encode(module, operand);
                 let encoded: Vec<_> = operands.iter().enumerate().map(encode).collect();
-                return Some(module.md_node(&encoded));
+                let node = module.md_node(&encoded);
+                if !span.is_none() {
+                    module.set_md_span(node, span);
+                }
+                return Some(node);
             }
             Datum::Int(value) => {
                 let ty = int_type(module);

@@ -74,7 +74,7 @@ impl Field {
             (Datum::Array(bytes), Kind::Array(8)) => format!("{} bytes", bytes.len()),
             (Datum::Array(words), _) => words.iter().map(u32::to_string).collect::<Vec<_>>().join(", "),
             (Datum::Null, _) => "none".into(),
-            (Datum::Node(_) | Datum::Raw(_), _) => "?".into(),
+            (Datum::Node(..) | Datum::Raw(_), _) => "?".into(),
         }
     }
 }

@@ -5,12 +5,13 @@
 use super::schema::Kind::{Array, Code, Float, Int, Mask, Signed, Symbol, Text, Type, Unknown};
 use super::schema::{Field, Kind, Node, Rest, field, list, record, tags};
 use crate::flags::FLAGS;
+use crate::ops::Op;
 use crate::resource::{ComponentType, FeedbackKind, ResourceKind, SamplerKind};
 use crate::semantic::Semantic;
 use crate::shader::{
     Domain, InputPrimitive, MeshTopology, Partitioning, PayloadStage, SubobjectKind, TessellatorOutput, Topology,
 };
-use crate::signature::Interpolation;
+use crate::signature::{Interpolation, StageArray};
 use crate::target::Stage;
 
 /// The tags of an entry's properties.
@@ -65,7 +66,7 @@ fn flag_name(bit: u32) -> Option<&'static str> {
 }
 
 /// Each kind of named metadata, with the layout of each of its operands.
-pub static NAMED: [&Field; 11] = [
+pub static NAMED: [&Field; 12] = [
     &VERSION,
     &VALIDATOR_VERSION,
     &SHADER_MODEL,
@@ -77,6 +78,7 @@ pub static NAMED: [&Field; 11] = [
     &ENTRY_POINTS,
     &ROOT_SIGNATURE,
     &DECLARED_ENTRIES,
+    &STAGE_ARRAYS,
 ];
 
 const MAJOR: Field = field("major", I32, "The number before the dot.");
@@ -259,6 +261,23 @@ pub static DECLARED_ENTRIES: Field = field(
     "What the source says of each entry beyond its function's attributes. It becomes part of dx.entryPoints.",
 );
 
+const ARRAY_LEAF: Kind = node!(record:
+    field("element", I32, "The id of the signature element."),
+    field("rows", I32, "The rows that one value takes."),
+    field("columns", I32, "The columns that one value takes."),
+    field("transposed", BOOL, "Whether it is a column-major matrix."),
+);
+
+pub static STAGE_ARRAYS: Field = field(
+    "hlsl.stagearrays",
+    node!(record:
+        field("variable", Symbol, "An array with an entry for each vertex or primitive."),
+        field("operation", Code(32, |code| StageArray::op_of(code).map(Op::name)), "What an access becomes."),
+        field("leaves", node!(list: field("leaf", ARRAY_LEAF, "A number, vector or matrix.")), "In the order of memory."),
+    ),
+    "The variables that stand for patches, primitives and a mesh's outputs until dxil-signature-access.",
+);
+
 pub static VIEW_ID_STATE: Field = field(
     "dx.viewIdState",
     node!(record: field("words", Array(32), "The numbers of components, and bit sets of the outputs that each affects.")),
@@ -342,24 +361,18 @@ pub static PAYLOAD_ANNOTATIONS: Field = field(
     "Which stages touch each field of a ray's payload, so that a driver need not keep the others alive.",
 );
 
-/// The tags of what is known about a field or a parameter.
-pub mod annotation_tag {
-    pub const MATRIX: u32 = 2;
-    pub const COMPONENT: u32 = 7;
-}
-
 const MATRIX: Kind = node!(record:
     field("rows", I32, "As in the source."),
     field("columns", I32, "As in the source."),
     field("orientation", Code(32, |code| ["undefined", "row_major", "column_major"].get(code as usize).copied()), "Its order in memory."),
 );
 const ANNOTATION: Kind = node!(tags:
-    (annotation_tag::MATRIX, field("matrix", MATRIX, "The shape of a matrix.")),
+    (2, field("matrix", MATRIX, "The shape of a matrix.")),
     (3, field("offset", I32, "The bytes from the start of the struct, in a constant buffer's layout.")),
     (4, field("semantic", Text, "As in the source.")),
     (5, field("interpolation", code!(32, Interpolation), "The modifier in the source.")),
     (6, field("name", Text, "As in the source.")),
-    (annotation_tag::COMPONENT, field("component type", code!(32, ComponentType), "The scalar type, with its sign.")),
+    (7, field("component type", code!(32, ComponentType), "The scalar type, with its sign.")),
     (8, field("precise", BOOL, "Whether it is marked precise.")),
     (9, field("used", BOOL, "Whether the code reads this member of a constant buffer.")),
     (10, field("resource", Unknown, "The properties of a resource, as annotateHandle takes them.")),

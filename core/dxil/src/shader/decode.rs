@@ -154,6 +154,7 @@ fn element(node: &Datum, id: u32) -> Result<Element, String> {
         () => {
             return Ok(Element {
                 name: name.into(),
+                span: node.span(),
                 semantic: Semantic::from_code(int(3)).unwrap_or(Semantic::Arbitrary),
                 component: ComponentType::from_code(int(2)).unwrap_or_default(),
                 indices: indices.iter().map(Datum::as_u32).collect(),

@@ -133,6 +133,7 @@ fn element_node(element: &Element, id: u32) -> Datum<'_> {
         element.place.map_or(u32::MAX, |place| place.column.into()).into(),
         Datum::tags(properties.into_iter().filter(|pair| pair.1 != 0).map(|(tag, value)| (tag, value.into()))),
     ])
+    .at(element.span)
 }
 
 /// Writes `!dx.subobjects`, if there are any.
@@ -163,7 +164,7 @@ fn subobject_node(subobject: &Subobject) -> Datum<'_> {
             operands.extend([intersection, any_hit, closest_hit].map(|name| Datum::Text(name)));
         }
     }
-    Datum::Node(operands)
+    Datum::node(operands)
 }
 
 pub(super) fn write_payloads(module: &mut Module, payloads: &[PayloadQualifiers]) {

@@ -12,8 +12,12 @@ pub use encode::write_subobjects;
 pub use entry::*;
 pub use raytracing::*;
 
-use crate::flags::ShaderFlags;
-use crate::resource::Resource;
+use diagnostics::Diagnostic;
+use ir::Module;
+
+use crate::Settings;
+use crate::flags::{RequiredFlags, ShaderFlags};
+use crate::resource::{Resource, Resources};
 use crate::target::{Target, Version};
 
 /// The part of a shader's description that its source states, as opposed to what analyses find in its code.
@@ -40,6 +44,25 @@ pub struct Shader {
 }
 
 impl Shader {
+    /// The description of a module at any stage: decoded once it has its metadata, and projected until then.
+    pub fn of(module: &Module) -> Result<Shader, Diagnostic> {
+        if Shader::is_described(module) {
+            return Shader::read(module);
+        }
+        let (settings, resources) = (Settings::of(module), Resources::of(module));
+        let mut interface = Interface::declared(module)?;
+        interface.measure(module);
+        Ok(Shader {
+            target: settings.target,
+            validator: settings.validator,
+            flags: RequiredFlags::of(module, &settings, &resources, &interface.entries).module,
+            interface,
+            resources: resources.list,
+            view_id_state: Vec::new(),
+            projected: true,
+        })
+    }
+
     /// The one entry of a shader that is not a library.
     pub fn entry(&self) -> Option<&Entry> {
         self.interface.entries.first().filter(|_| !self.target.is_library())

@@ -1,25 +1,30 @@
 //! Which components of its signatures an entry's code reaches.
 
-use ir::{Func, Inst, Module};
+use ir::{Func, Module};
 use rustc_hash::FxHashMap;
 
 use super::Interface;
 use crate::ops::{Op, OpCall};
 use crate::signature::SignatureKind;
 
+const ACCESSES: [(Op, SignatureKind); 11] = [
+    (Op::LoadInput, SignatureKind::Input),
+    (Op::EvalSnapped, SignatureKind::Input),
+    (Op::EvalSampleIndex, SignatureKind::Input),
+    (Op::EvalCentroid, SignatureKind::Input),
+    (Op::AttributeAtVertex, SignatureKind::Input),
+    (Op::StoreOutput, SignatureKind::Output),
+    (Op::StoreVertexOutput, SignatureKind::Output),
+    (Op::LoadOutputControlPoint, SignatureKind::Output),
+    (Op::LoadPatchConstant, SignatureKind::PatchConstant),
+    (Op::StorePatchConstant, SignatureKind::PatchConstant),
+    (Op::StorePrimitiveOutput, SignatureKind::PatchConstant),
+];
+
 impl SignatureKind {
     /// The signature of which an operation names an element, a row and a column in its first three operands.
     pub fn accessed_by(op: Op) -> Option<SignatureKind> {
-        match op {
-            Op::LoadInput | Op::EvalSnapped | Op::EvalSampleIndex | Op::EvalCentroid | Op::AttributeAtVertex => {
-                Some(SignatureKind::Input)
-            }
-            Op::StoreOutput | Op::StoreVertexOutput | Op::LoadOutputControlPoint => Some(SignatureKind::Output),
-            Op::LoadPatchConstant | Op::StorePatchConstant | Op::StorePrimitiveOutput => {
-                Some(SignatureKind::PatchConstant)
-            }
-            _ => None,
-        }
+        ACCESSES.iter().find(|access| access.0 == op).map(|access| access.1)
     }
 }
 
@@ -30,11 +35,8 @@ impl Interface {
             self.entries.iter().enumerate().flat_map(|(at, entry)| entry.functions().map(move |each| (each, at)));
         let mut owners: FxHashMap<Func, Vec<usize>> = FxHashMap::default();
         functions.for_each(|(function, at)| owners.entry(function).or_default().push(at));
-        let access =
-            |inst: Inst| OpCall::of(module, inst).and_then(|call| Some((call, SignatureKind::accessed_by(call.op)?)));
-        // Each of these operations has a class to itself, so one call tells what all calls of a function are.
-        let accessors = module.functions().filter(|&callee| module.users(callee).next().and_then(access).is_some());
-        for (call, kind) in accessors.flat_map(|callee| module.users(callee)).filter_map(access) {
+        for call in OpCall::all(module, &ACCESSES.map(|access| access.0)) {
+            let Some(kind) = SignatureKind::accessed_by(call.op) else { continue };
             let (Some(id), Some(column @ 0..4)) = (call.const_arg(module, 0), call.const_arg(module, 2)) else {
                 continue;
             };

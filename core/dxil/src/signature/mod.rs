@@ -1,9 +1,12 @@
 //! Signatures: the values that a stage receives and hands on, and their places in the grid of registers.
 
+mod array;
 mod packing;
 
+use diagnostics::Span;
 use smallvec::SmallVec;
 
+pub use array::{ArrayLeaf, Footprint, StageArray};
 pub use packing::{Conflict, Grid};
 
 use crate::numbered::numbered;
@@ -77,6 +80,7 @@ pub struct Place {
 pub struct Element {
     /// The semantic without its index; a system value's is in its usual spelling.
     pub name: String,
+    pub span: Span,
     /// `Arbitrary` also for the name of a system value at a point where it is plain data.
     pub semantic: Semantic,
     pub component: ComponentType,

@@ -215,6 +215,7 @@ mod tests {
     fn element(semantic: Semantic, rows: u32, columns: u8) -> Element {
         Element {
             name: semantic.name().into(),
+            span: Default::default(),
             semantic,
             component: ComponentType::F32,
             indices: (0..rows).collect(),
