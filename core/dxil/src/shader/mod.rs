@@ -5,6 +5,8 @@ mod decode;
 mod encode;
 mod entry;
 mod raytracing;
+#[cfg(test)]
+mod tests;
 mod usage;
 
 pub(crate) use decode::read_resources;
