@@ -2,9 +2,8 @@
 
 use diagnostics::{Diagnostic, FileId, Span, limits};
 use ir::Module;
-use serde::{Deserialize, Serialize};
 
-use crate::Report;
+use crate::{Language, Report};
 
 /// A file to compile, as it was saved: text in any common encoding, or a container.
 #[derive(Clone, Copy, Debug)]
@@ -12,17 +11,6 @@ pub struct Input<'a> {
     /// For messages, and as the place from which includes are looked up.
     pub name: &'a str,
     pub bytes: &'a [u8],
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Language {
-    Hlsl,
-    /// LLVM IR or DXIL, as text.
-    Ir,
-    /// A compiled shader.
-    Container,
 }
 
 impl Input<'_> {

@@ -1,0 +1,509 @@
+// Generated from core/compiler/src/json by `UPDATE_EXPECT=1 cargo test -p compiler`.
+
+export type Language = "hlsl" | "ir" | "container";
+
+export type Summary = { ok: boolean, language: Language,
+/**
+ * The profile, such as `cs_6_6`, where one is known.
+ */
+target: string | null,
+/**
+ * The final verdict: every error and warning.
+ */
+diagnostics: Array<Finding>,
+/**
+ * The stages that were reached. A pass that fails is the last.
+ */
+stages: Array<StageSummary>,
+/**
+ * The files that were read, the input first. `Listing.sourceFiles` indexes this.
+ */
+files: Array<string>,
+/**
+ * The functions of HLSL input that look like entry points, the likeliest first.
+ */
+entries: Array<EntrySuggestion>, };
+
+export type StageSummary = {
+/**
+ * The stage's id: its pass's name, with a number where the pass repeats.
+ */
+name: string,
+/**
+ * What the pass does.
+ */
+summary: string, changed: boolean, instructions: number,
+/**
+ * Instructions more than in the stage before.
+ */
+delta: number, milliseconds: number,
+/**
+ * The message of the first error that shows first at this stage.
+ */
+firstError: string | null, };
+
+export type EntrySuggestion = { name: string,
+/**
+ * A profile, such as `ps_6_6`.
+ */
+target: string, };
+
+/**
+ * The stage for an id, which may be from another release or other flags.
+ */
+export type StageMatch = { index: number,
+/**
+ * False if there is no such stage, and this is the nearest.
+ */
+exact: boolean, };
+
+/**
+ * A range of source text. Columns count UTF-16 code units, as editors in browsers do.
+ */
+export type Place = { file: string, line: number, column: number, endLine: number, endColumn: number, };
+
+export type Severity = "error" | "warning";
+
+/**
+ * Whose fault an error is.
+ */
+export type Fault = "input" | "unsupported" | "limit";
+
+/**
+ * An error or a warning.
+ */
+export type Finding = {
+/**
+ * A stable name, such as `binding-overlap`.
+ */
+code: string, severity: Severity, fault: Fault, message: string,
+/**
+ * This and the next four are as in `Place`, and absent if the finding has no place.
+ */
+file: string | null, line: number | null, column: number | null, endLine: number | null, endColumn: number | null, notes: Array<FindingNote>,
+/**
+ * The rule that is broken, if it is one of the validator's.
+ */
+rule: Rule | null,
+/**
+ * The id of the instruction at fault, as in `Listing.instructions`.
+ */
+instruction: number | null,
+/**
+ * The id of the first stage that shows it.
+ */
+firstStage: string | null,
+/**
+ * Whether a later pass removes its cause, so that it is not in the final verdict.
+ */
+provisional: boolean, };
+
+export type FindingNote = { message: string, place: Place | null, };
+
+export type Stage = {
+/**
+ * The stage's id.
+ */
+name: string, changed: boolean,
+/**
+ * The module as text, or at `preprocess` the HLSL. It can be compiled again with `-start-after`.
+ */
+ir: string,
+/**
+ * Absent before there is a module, or when its metadata cannot be read.
+ */
+metadata: Metadata | null, diagnostics: Array<Finding>,
+/**
+ * What is not legal DXIL yet. It is nobody's fault: later passes remove it.
+ */
+pending: Array<Pending>, };
+
+export type Pending = {
+/**
+ * What they are, in the plural, such as "vector instructions".
+ */
+kind: string, count: number,
+/**
+ * The id of the stage from which none is left.
+ */
+removedBy: string | null, };
+
+/**
+ * What each line of a stage's `ir` is. The first three lists have an entry for each line.
+ */
+export type Listing = {
+/**
+ * The id of the line's instruction, or -1. An instruction keeps its id through all stages.
+ */
+instructions: Array<number>,
+/**
+ * The source line that it came from, or 0.
+ */
+sourceLines: Array<number>,
+/**
+ * The index in `Summary.files` of that line's file.
+ */
+sourceFiles: Array<number>, };
+
+/**
+ * How a stage's `ir` differs from another's. Lines are matched by identity, so renumbering is no change.
+ */
+export type Diff = { added: Array<number>,
+/**
+ * Lines that are in both, with other operands, flags or types.
+ */
+changed: Array<number>, removed: Array<RemovedLines>, };
+
+export type RemovedLines = {
+/**
+ * The line that they stood before; one past the last if they stood at the end.
+ */
+before: number,
+/**
+ * As they were in the other stage.
+ */
+lines: Array<string>,
+/**
+ * The id of each one's instruction, or -1.
+ */
+instructions: Array<number>, };
+
+/**
+ * A line of IR in words.
+ */
+export type Decoded = {
+/**
+ * The name of the operation, intrinsic or metadata node.
+ */
+title: string, help: string, operands: Array<DecodedOperand>, };
+
+export type DecodedOperand = { name: string,
+/**
+ * As it is written in the line.
+ */
+text: string,
+/**
+ * The resource behind a handle, the members in a row, or a number in decimal; otherwise empty.
+ */
+meaning: string, };
+
+/**
+ * The life of an instruction.
+ */
+export type History = { place: Place | null,
+/**
+ * Oldest first: the making of each instruction that it came from, its own, and its end.
+ */
+events: Array<HistoryEvent>, };
+
+export type HistoryEvent = { kind: HistoryEventKind,
+/**
+ * The id of the stage whose pass did it.
+ */
+stage: string,
+/**
+ * The instruction that was made or removed, or that took over.
+ */
+instruction: number | null,
+/**
+ * That instruction, or the value that took over, as text.
+ */
+text: string, };
+
+export type HistoryEventKind = "ancestor" | "made" | "removed" | "replaced";
+
+export type Metadata = {
+/**
+ * Whether this is what the analyses would emit, because `dxil-translate-metadata` has not run yet.
+ */
+projected: boolean, target: string | null, entries: Array<EntryPoint>, resources: Array<Resource>,
+/**
+ * The shader flags that are set.
+ */
+flags: Array<ShaderFlag>,
+/**
+ * Every `dx.*` node, field by field.
+ */
+nodes: Array<MetadataField>, };
+
+export type EntryPoint = { name: string,
+/**
+ * Such as `compute`.
+ */
+stage: string, threads: [number, number, number] | null, };
+
+export type Resource = {
+/**
+ * Empty in a container from which names were stripped.
+ */
+name: string,
+/**
+ * `SRV`, `UAV`, `CBV` or `Sampler`.
+ */
+class: string,
+/**
+ * Such as `StructuredBuffer`.
+ */
+kind: string, space: number,
+/**
+ * The first register. Absent where a library leaves it open.
+ */
+register: number | null,
+/**
+ * The number of registers. Absent if it is unbounded.
+ */
+count: number | null,
+/**
+ * As HLSL writes it, such as `u1` or `t0-t3`.
+ */
+slot: string, place: Place | null,
+/**
+ * Whether the stage before lacks it or differs.
+ */
+changed: boolean, };
+
+export type ShaderFlag = { bit: number, name: string, description: string,
+/**
+ * What needs it, where that is known.
+ */
+cause: Place | null, changed: boolean, };
+
+export type MetadataField = { name: string, help: string,
+/**
+ * In words. Empty for a node.
+ */
+value: string,
+/**
+ * Why it does not fit what DXIL expects.
+ */
+problem: string | null,
+/**
+ * The line of `ir` with the raw node that holds it. Absent while projected.
+ */
+line: number | null,
+/**
+ * Whether it, or a field in it, differs from the stage before.
+ */
+changed: boolean, fields: Array<MetadataField>, };
+
+export type Pictures = { buffers: Array<BufferLayout>,
+/**
+ * By class, space and register, with the dropped ones last.
+ */
+registers: Array<Register>, rootSignatures: Array<RootSignature>, signatures: Array<SignatureGrid>, };
+
+/**
+ * A constant buffer, or one element of a structured buffer.
+ */
+export type BufferLayout = { name: string,
+/**
+ * `cbuffer`, `tbuffer` or `structured`.
+ */
+kind: string, size: number,
+/**
+ * The members and the padding between them, by offset. No cell crosses a multiple of 16 bytes.
+ */
+cells: Array<LayoutCell>,
+/**
+ * Whether `cells` stops before the end of a very large buffer.
+ */
+truncated: boolean,
+/**
+ * Declarations with the same offsets, to copy.
+ */
+cpp: string, rust: string, };
+
+export type LayoutCell = {
+/**
+ * Such as `lights[1].colour`. Empty for padding.
+ */
+name: string,
+/**
+ * The HLSL type. Empty for padding.
+ */
+typeName: string, offset: number, size: number,
+/**
+ * Which member of the buffer it belongs to, so that one colour can serve each.
+ */
+member: number | null, };
+
+export type Register = { resource: Resource,
+/**
+ * Whether the compiler chooses the register.
+ */
+automatic: boolean,
+/**
+ * The id of the stage that dropped it as unused, if that has happened yet.
+ */
+droppedBy: string | null,
+/**
+ * The names of the resources that share a register with it.
+ */
+overlaps: Array<string>, };
+
+export type RootSignature = { entry: string, version: string, flags: Array<string>,
+/**
+ * In DWORDs.
+ */
+cost: number, budget: number,
+/**
+ * The root parameters in order, then the static samplers.
+ */
+parameters: Array<RootParameter>,
+/**
+ * The resources that nothing covers.
+ */
+uncovered: Array<string>, };
+
+export type RootParameter = {
+/**
+ * Its place among the root parameters. Absent for a static sampler.
+ */
+index: number | null,
+/**
+ * `table`, `constants`, `descriptor` or `static sampler`.
+ */
+kind: string,
+/**
+ * In the root signature language.
+ */
+text: string, visibility: string, cost: number,
+/**
+ * The names of the resources that it covers.
+ */
+covers: Array<string>, place: Place | null, };
+
+export type SignatureGrid = { entry: string,
+/**
+ * `input`, `output` or `patch constant`.
+ */
+kind: string, elements: Array<SignatureElement>, };
+
+export type SignatureElement = {
+/**
+ * With its first index, such as `TEXCOORD1`.
+ */
+semantic: string, systemValue: boolean, component: string, interpolation: string, stream: number,
+/**
+ * The top left corner in the grid of four columns. Absent if it takes no register.
+ */
+row: number | null, column: number | null, rows: number, columns: number,
+/**
+ * A bit for each of its own columns that the code reads or writes.
+ */
+used: number, };
+
+/**
+ * Whether a vertex shader gives all that a pixel shader takes.
+ */
+export type Linkage = { vertex: string, pixel: string, ok: boolean, rows: Array<LinkageRow>,
+/**
+ * Why the two could not be compared, such as an error in one of them.
+ */
+error: string | null, };
+
+export type LinkageRow = { semantic: string,
+/**
+ * Register, components and type on each side, such as `r1.xy float`.
+ */
+output: string | null, input: string | null, problem: string | null, };
+
+export type FlowGraph = { function: string, blocks: Array<FlowBlock>, };
+
+export type FlowBlock = { label: string,
+/**
+ * The line of `ir` on which it starts.
+ */
+line: number, instructions: number, edges: Array<FlowEdge>, };
+
+export type FlowEdge = {
+/**
+ * An index into the function's blocks.
+ */
+to: number,
+/**
+ * `true`, `false`, a case's value, `default`, or empty.
+ */
+label: string,
+/**
+ * Whether it goes back to the head of a loop.
+ */
+back: boolean, };
+
+export type Container = { size: number,
+/**
+ * In hexadecimal.
+ */
+digest: string, digestOk: boolean, parts: Array<ContainerPart>, };
+
+export type ContainerPart = {
+/**
+ * Its four characters, such as `PSV0`.
+ */
+name: string, help: string, offset: number, size: number,
+/**
+ * Names and values.
+ */
+fields: Array<[string, string]>, };
+
+export type Reference = { version: string,
+/**
+ * Every profile that `-T` takes.
+ */
+targets: Array<string>, flags: Array<Term>,
+/**
+ * In the order of the pipeline, each once.
+ */
+passes: Array<Term>,
+/**
+ * HLSL's intrinsic functions.
+ */
+intrinsics: Array<Term>,
+/**
+ * The methods of HLSL's objects.
+ */
+methods: Array<Term>, semantics: Array<Term>, operations: Array<Operation>, rules: Array<Rule>,
+/**
+ * DXC's names for the validator's rules that we do not check.
+ */
+missingRules: Array<string>, };
+
+export type Term = { name: string,
+/**
+ * A signature or the name of a value, where there is one.
+ */
+detail: string, help: string, };
+
+/**
+ * A DXIL operation.
+ */
+export type Operation = { opcode: number, name: string,
+/**
+ * The function that it is called through, such as `dx.op.unary`.
+ */
+function: string, operands: Array<string>, overloads: Array<string>,
+/**
+ * The first shader model that has it.
+ */
+since: string,
+/**
+ * Empty if every stage may use it.
+ */
+stages: Array<string>, help: string, };
+
+/**
+ * A rule of validation.
+ */
+export type Rule = { code: string,
+/**
+ * What DXC calls it; empty if DXC has no such rule.
+ */
+dxcName: string, explanation: string, fix: string,
+/**
+ * A small input that breaks it, with its flags.
+ */
+example: string, exampleArgs: string,
+/**
+ * The picture that shows it best: `registers`, `rootSignature`, `signatures`, `buffers` or `flow`.
+ */
+picture: string | null, };
