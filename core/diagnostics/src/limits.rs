@@ -28,3 +28,8 @@ pub const INCLUDES: usize = 1 << 13;
 pub const MACRO_PARAMETERS: usize = 256;
 /// Elements in a vector type of LLVM IR.
 pub const VECTOR_LANES: u32 = 1024;
+/// Scalars in one array or struct that is copied or converted element by element.
+pub const AGGREGATE_ELEMENTS: u32 = 1 << 17;
+
+/// Instructions that the HLSL front end makes for one module.
+pub const GENERATED_INSTRUCTIONS: usize = 1 << 21;

@@ -1,1 +1,51 @@
 //! LLVM IR from checked HLSL, in the forms that Clang uses.
+//!
+//! Only what an entry point or an export reaches is lowered. Every value is reached through a [`place::Place`], which
+//! says where it is without making code, so that a variable that is never assigned needs no memory and a read of one
+//! field of a buffer loads only that field.
+
+mod access;
+mod assigned;
+mod binding;
+mod buffer;
+mod builtins;
+mod call;
+mod cbuffer;
+mod convert;
+mod emit;
+mod entry;
+mod expr;
+mod function;
+mod generator;
+mod globals;
+mod handle;
+mod operators;
+mod packing;
+mod place;
+mod stmt;
+mod texel;
+mod types;
+
+use diagnostics::Diagnostics;
+use dxil::target::Profile;
+use hlsl_sema::hir::Program;
+use ir::Module;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub profile: Profile,
+    /// `-auto-binding-space`.
+    pub auto_binding_space: Option<u32>,
+    /// `-Gis`: no fast-math anywhere.
+    pub ieee_strict: bool,
+    /// Whether somebody will read the IR. If so, its values get names, and the layouts of its buffers are recorded.
+    pub is_inspected: bool,
+}
+
+/// Lowers a program that has no errors. The module is of use only if this reports none either.
+pub fn generate(program: &Program, options: &Options, diagnostics: &mut Diagnostics) -> Module {
+    let layouts = packing::Layouts::new(&program.types);
+    let mut generator = generator::Generator::new(program, &layouts, options, diagnostics);
+    generator.generate_entries();
+    generator.finish()
+}

@@ -1,0 +1,209 @@
+//! Handles to the resources that an application binds, with their registers or their turn to be given one.
+//!
+//! DXC hands out free registers in this order: `$Globals`, then buffers and resources as they are declared, then the
+//! resources inside constant buffers and structs, and `tbuffer`s last.
+
+use diagnostics::Span;
+use dxil::intrinsics::Intrinsic;
+use dxil::resource::Binding;
+use hlsl_sema::hir::{GlobalId, Register};
+use hlsl_sema::types::TypeId;
+use ir::{Align, GlobalProps, IntPredicate, Linkage, Type, UnnamedAddr, Value};
+use rustc_hash::FxHashMap;
+
+use crate::generator::Generator;
+use crate::place::Offset;
+
+/// What a handle is made from, but for its index in an array.
+#[derive(Clone, Copy)]
+pub struct Range {
+    ty: Type,
+    intrinsic: Intrinsic,
+    /// The first three arguments of the intrinsic.
+    numbers: [u32; 3],
+    name: Value,
+}
+
+/// A resource, or an array of them, as the source declares it.
+pub struct Declared<'a> {
+    pub name: &'a str,
+    pub span: Span,
+    pub register: Option<u32>,
+    pub space: Option<u32>,
+    pub size: u32,
+    pub order: u32,
+}
+
+/// The ranges that are in use, by their global and, inside a struct, the resource's number there.
+#[derive(Default)]
+pub struct Bindings(FxHashMap<(GlobalId, u32), Range>);
+
+/// The register and the space that annotations give to resources of one class.
+pub fn annotated(registers: &[Register], class: char) -> (Option<u32>, Option<u32>) {
+    let of_class = registers.iter().find(|register| register.slot.is_some_and(|(letter, _)| letter == class));
+    let register = of_class.or(registers.iter().find(|register| register.slot.is_none()));
+    (
+        register.and_then(|register| register.slot).map(|(_, number)| number),
+        register.and_then(|register| register.space),
+    )
+}
+
+impl Generator<'_> {
+    pub fn qualified_name(&self, global: GlobalId) -> String {
+        [self.program[global].qualifier, self.program[global].name].map(|part| self.program.name(part)).concat()
+    }
+
+    /// The turn of whatever is declared at `global`.
+    pub fn binding_order(global: GlobalId) -> u32 {
+        global.0 + 1
+    }
+
+    /// A turn after those of all that is declared outside buffers and structs.
+    pub fn late_binding_order(&self, position: u32) -> u32 {
+        self.program.globals.len() as u32 + 1 + position
+    }
+
+    pub fn range(&mut self, ty: Type, declared: Declared) -> Range {
+        let Declared { name, span, register, space, size, order } = declared;
+        let default_space = self.options.auto_binding_space.or((!self.is_library()).then_some(0));
+        let (intrinsic, numbers) = match (register, default_space) {
+            (Some(register), _) => (Intrinsic::HandleFromBinding, [space.unwrap_or(0), register, size]),
+            (None, Some(default)) => (Intrinsic::HandleFromImplicitBinding, [order, space.unwrap_or(default), size]),
+            // A library leaves the choice to whoever links it.
+            (None, None) => {
+                (Intrinsic::HandleFromBinding, [space.unwrap_or(Binding::UNASSIGNED), Binding::UNASSIGNED, size])
+            }
+        };
+        let text = self.module.const_bytes(&[name.as_bytes(), &[0]].concat());
+        let variable = self.module.add_variable(&[name, ".str"].concat(), self.module.type_of(text), 0, span);
+        let (linkage, unnamed_addr, align) = (Linkage::Private, Some(UnnamedAddr::Global), Align::of_bytes(1));
+        self.module.set_props(
+            variable,
+            GlobalProps { linkage, unnamed_addr, align, constant: true, ..GlobalProps::default() },
+        );
+        self.module.set_initializer(variable, Some(text));
+        Range { ty, intrinsic, numbers, name: variable.into() }
+    }
+
+    pub fn create_handle(&mut self, range: Range, index: Value) -> Value {
+        let [first, second, size] = range.numbers.map(|number| self.int(number));
+        self.intrinsic(range.intrinsic, range.ty, &[first, second, size, index, range.name])
+    }
+
+    /// The handle of a global resource, or of one in a global array.
+    pub fn bound_handle(&mut self, global: GlobalId, number: Offset) -> Value {
+        if let Some(&handle) = self.frame.handles.get(&global) {
+            return handle;
+        }
+        let declared = &self.program[global];
+        let ty = self.types.innermost(declared.ty);
+        if self.types.object(ty).is_none() {
+            return self.member_handle(global, number, ty);
+        }
+        let range = self.bindings.0.get(&(global, 0)).copied().unwrap_or_else(|| {
+            let (register, space) = annotated(&declared.registers, self.register_class(ty));
+            let (name, size) = (&self.qualified_name(global), self.layouts.leaves(declared.ty).objects);
+            let handle = self.memory_type(ty);
+            let order = Self::binding_order(global);
+            let range = self.range(handle, Declared { name, span: declared.span, register, space, size, order });
+            self.bindings.0.insert((global, 0), range);
+            range
+        });
+        let index = self.offset_value(number);
+        let handle = self.create_handle(range, index);
+        if let (Value::Inst(call), true) = (handle, ty == declared.ty) {
+            // One handle at the top of the function serves all of it.
+            let [last_alloca, last_handle] = self.frame.prologue;
+            let position = self.after(last_handle.or(last_alloca)).position();
+            if position != ir::Position::Before(call) {
+                self.module.move_inst(call, position);
+            }
+            self.module.set_name(call, self.program.name(declared.name));
+            self.frame.prologue[1] = Some(call);
+            self.frame.handles.insert(global, handle);
+        }
+        handle
+    }
+
+    /// The handle of a resource of type `ty` inside a global struct. Each is a binding of its own, even in an array.
+    pub fn member_handle(&mut self, global: GlobalId, number: Offset, ty: TypeId) -> Value {
+        let zero = self.int(0);
+        if number.dynamic.is_none() {
+            let range = self.member_range(global, number.constant);
+            return self.create_handle(range, zero);
+        }
+        // The index must become a constant by unrolling, and the choice then folds away.
+        let (index, whole) = (self.offset_value(number), self.program[global].ty);
+        let lowered = self.memory_type(ty);
+        let mut chosen = None;
+        for candidate in 0..if self.may_expand(whole) { self.layouts.leaves(whole).objects } else { 0 } {
+            if self.find_member(whole, candidate, &mut String::new()) == ty {
+                let range = self.member_range(global, candidate);
+                let (handle, candidate) = (self.create_handle(range, zero), self.int(candidate));
+                let is_chosen = self.b().icmp(IntPredicate::Eq, index, candidate);
+                chosen = Some(chosen.map_or(handle, |other| self.b().select(is_chosen, handle, other)));
+            }
+        }
+        chosen.unwrap_or_else(|| self.module.poison(lowered))
+    }
+
+    fn member_range(&mut self, global: GlobalId, number: u32) -> Range {
+        if let Some(&range) = self.bindings.0.get(&(global, number)) {
+            return range;
+        }
+        let (declared, name) = (&self.program[global], &mut self.qualified_name(global));
+        let ty = self.find_member(declared.ty, number, name);
+        let class = self.register_class(ty);
+        let (first, space) = annotated(&declared.registers, class);
+        let register = first.map(|first| first.saturating_add(self.count_of_class(declared.ty, class, number)));
+        let (handle, order) = (self.memory_type(ty), self.late_binding_order(self.bindings.0.len() as u32));
+        let range = self.range(handle, Declared { name, span: declared.span, register, space, size: 1, order });
+        self.bindings.0.insert((global, number), range);
+        range
+    }
+
+    fn register_class(&self, ty: TypeId) -> char {
+        self.types.object(ty).and_then(|object| object.kind.register_class()).unwrap_or_default()
+    }
+
+    /// The type of the object with this number in `ty`. The way to it is appended to `path`.
+    fn find_member(&self, mut ty: TypeId, mut number: u32, path: &mut String) -> TypeId {
+        loop {
+            if let Some((element, _)) = self.array_parts(ty) {
+                let each = self.layouts.leaves(element).objects.max(1);
+                *path += &format!(".{}", number / each);
+                (ty, number) = (element, number % each);
+            } else if let Some(declared) = self.types.as_struct(ty) {
+                let record = self.layouts.record(ty);
+                let holds = |slot: &crate::packing::Slot| {
+                    slot.before.objects <= number && self.layouts.leaves(slot.ty).objects > 0
+                };
+                let Some(slot) = record.slots.iter().rposition(holds) else { return ty };
+                let part = record.parts.iter().position(|part| part.slot as usize == slot).unwrap_or(0);
+                if let Some(field) = part.checked_sub(usize::from(declared.base.is_some())) {
+                    path.extend([".", self.program.name(declared.fields[field].name)]);
+                }
+                (ty, number) = (record.slots[slot].ty, number - record.slots[slot].before.objects);
+            } else {
+                return ty;
+            }
+        }
+    }
+
+    /// How many of the first `objects` objects in `ty` take registers of a class.
+    fn count_of_class(&self, ty: TypeId, class: char, objects: u32) -> u32 {
+        if let Some((element, length)) = self.array_parts(ty) {
+            let each = self.layouts.leaves(element).objects.max(1);
+            let (whole, rest) = if objects / each < length { (objects / each, objects % each) } else { (length, 0) };
+            let count = |objects| if objects == 0 { 0 } else { self.count_of_class(element, class, objects) };
+            whole.saturating_mul(count(each)).saturating_add(count(rest))
+        } else if self.types.as_struct(ty).is_some() {
+            let slots = self.layouts.record(ty).slots.iter().filter(|slot| slot.before.objects < objects);
+            slots
+                .map(|slot| self.count_of_class(slot.ty, class, objects - slot.before.objects))
+                .fold(0, u32::saturating_add)
+        } else {
+            u32::from(self.register_class(ty) == class)
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Functions on whole vectors and matrices.
+
+use dxil::intrinsics::Intrinsic as Ir;
+use hlsl_sema::hir::BinaryOp;
+use hlsl_sema::intrinsics::Intrinsic as Hlsl;
+use hlsl_sema::types::{Scalar, Shape};
+use ir::{FloatPredicate, Value};
+use smallvec::SmallVec;
+
+use super::Arguments;
+use super::math::multiply_add;
+use crate::generator::Generator;
+use crate::operators::by_kind;
+use crate::place::{rows_and_columns, swizzle_of};
+
+impl Generator<'_> {
+    pub(super) fn geometry(&mut self, intrinsic: Hlsl, args: &Arguments) -> Option<Value> {
+        let (x, scalar) = (*args.values.first()?, self.overload(args));
+        Some(match intrinsic {
+            Hlsl::Dot => self.dot(x, args[1], scalar),
+            Hlsl::Length => self.length(x, scalar),
+            Hlsl::Distance => {
+                let difference = self.b().fsub(x, args[1]);
+                self.length(difference, scalar)
+            }
+            Hlsl::Normalize if self.lane_count(x) > 1 => self.apply(Ir::Normalize, &[x]),
+            Hlsl::Normalize => {
+                let square = self.b().fmul(x, x);
+                let scale = self.apply(Ir::Rsqrt, &[square]);
+                self.b().fmul(x, scale)
+            }
+            Hlsl::Reflect => {
+                let (along, two) =
+                    (self.dot(x, args[1], scalar), self.module.const_float(crate::types::scalar_type(scalar), 2.0));
+                let twice = self.b().fmul(along, two);
+                let change = self.scale(args[1], twice);
+                self.b().fsub(x, change)
+            }
+            Hlsl::Refract => self.refract(x, args[1], args[2], scalar),
+            Hlsl::FaceForward => {
+                let along = self.dot(args[1], args[2], scalar);
+                let (opposes, flipped) = (self.is_negative(along), self.b().fneg(x));
+                self.b().select(opposes, x, flipped)
+            }
+            Hlsl::Lit => self.lit(x, args[1], args[2]),
+            Hlsl::Dst => {
+                let [a, b] = [x, args[1]].map(|vector| self.lanes(vector));
+                let one = self.constant(hlsl_sema::hir::Value::Int(1), self.module.type_of(a[0]));
+                let product = self.binary(BinaryOp::Multiply, a[1], b[1], scalar);
+                self.vector(&[one, product, a[2], b[3]])
+            }
+            Hlsl::Transpose => self.transpose(x, self.numeric(args.types[0]).shape),
+            Hlsl::Determinant => {
+                let (size, _) = rows_and_columns(self.numeric(args.types[0]).shape);
+                let elements = self.lanes(x);
+                self.determinant(&elements, size as usize, &[0, 1, 2, 3][..size as usize])
+            }
+            Hlsl::Mul => self.multiply(args, scalar),
+            _ => return None,
+        })
+    }
+
+    pub(super) fn transpose(&mut self, matrix: Value, shape: Shape) -> Value {
+        let (rows, columns) = rows_and_columns(shape);
+        self.swizzle(matrix, swizzle_of((0..rows * columns).map(|at| at % rows * columns + at / rows)))
+    }
+
+    fn dot(&mut self, left: Value, right: Value, scalar: Scalar) -> Value {
+        let count = self.lane_count(left);
+        // DXIL has no dot product of doubles.
+        if count == 1 || scalar == Scalar::Double {
+            return self.matrix_product(left, right, [1, count, 1], scalar);
+        }
+        self.intrinsic(
+            by_kind(scalar, [Ir::FDot, Ir::SDot, Ir::UDot]),
+            crate::types::scalar_type(scalar),
+            &[left, right],
+        )
+    }
+
+    fn length(&mut self, vector: Value, scalar: Scalar) -> Value {
+        if self.lane_count(vector) == 1 {
+            return self.apply(Ir::FAbs, &[vector]);
+        }
+        let square = self.dot(vector, vector, scalar);
+        self.apply(Ir::Sqrt, &[square])
+    }
+
+    fn scale(&mut self, vector: Value, factor: Value) -> Value {
+        let factor = self.splat(factor, self.lane_count(vector));
+        self.b().fmul(vector, factor)
+    }
+
+    fn is_negative(&mut self, x: Value) -> Value {
+        let zero = self.float_like(x, 0.0);
+        self.b().fcmp(FloatPredicate::Olt, x, zero)
+    }
+
+    fn refract(&mut self, incident: Value, normal: Value, ratio: Value, scalar: Scalar) -> Value {
+        let cosine = self.dot(incident, normal, scalar);
+        let ([zero, one], none) = ([0.0, 1.0].map(|value| self.float_like(ratio, value)), self.float_like(normal, 0.0));
+        let b = &mut self.b();
+        let (cosine_squared, ratio_squared) = (b.fmul(cosine, cosine), b.fmul(ratio, ratio));
+        let sine_squared = b.fsub(one, cosine_squared);
+        let bent_sine_squared = b.fmul(ratio_squared, sine_squared);
+        let bent_cosine_squared = b.fsub(one, bent_sine_squared);
+        let (passes, scaled_cosine) = (b.fcmp(FloatPredicate::Oge, bent_cosine_squared, zero), b.fmul(ratio, cosine));
+        let bent_cosine = self.apply(Ir::Sqrt, &[bent_cosine_squared]);
+        let inward = self.b().fadd(scaled_cosine, bent_cosine);
+        let (onward, inward) = (self.scale(incident, ratio), self.scale(normal, inward));
+        let bent = self.b().fsub(onward, inward);
+        self.b().select(passes, bent, none)
+    }
+
+    fn lit(&mut self, to_light: Value, to_half: Value, exponent: Value) -> Value {
+        let [zero, one] = [0.0, 1.0].map(|value| self.float_like(to_light, value));
+        let ([is_unlit, faces_away], power) =
+            ([to_light, to_half].map(|x| self.is_negative(x)), self.power(to_half, exponent));
+        let b = &mut self.b();
+        let has_no_highlight = b.or(is_unlit, faces_away);
+        let terms = [one, b.select(is_unlit, zero, to_light), b.select(has_no_highlight, zero, power), one];
+        self.vector(&terms)
+    }
+
+    /// The determinant of these columns in the last rows of a square matrix, by expansion along the first of them.
+    fn determinant(&mut self, elements: &[Value], size: usize, columns: &[usize]) -> Value {
+        let row = &elements[(size - columns.len()) * size..];
+        let mut sum = row[columns[0]];
+        for (position, &column) in columns.iter().enumerate().filter(|_| columns.len() > 1) {
+            let others: SmallVec<[usize; 4]> = columns.iter().copied().filter(|&other| other != column).collect();
+            let minor = self.determinant(elements, size, &others);
+            let term = self.b().fmul(row[column], minor);
+            sum = match position {
+                0 => term,
+                1 | 3 => self.b().fsub(sum, term),
+                _ => self.b().fadd(sum, term),
+            };
+        }
+        sum
+    }
+
+    fn multiply(&mut self, args: &Arguments, scalar: Scalar) -> Value {
+        let [left, right] = [args[0], args[1]];
+        match (self.numeric(args.types[0]).shape, self.numeric(args.types[1]).shape) {
+            (Shape::Scalar, _) | (_, Shape::Scalar) => {
+                let count = self.lane_count(left).max(self.lane_count(right));
+                let [left, right] =
+                    [left, right].map(|x| if self.lane_count(x) == 1 { self.splat(x, count) } else { x });
+                self.binary(BinaryOp::Multiply, left, right, scalar)
+            }
+            (Shape::Vector(_), Shape::Vector(_)) => self.dot(left, right, scalar),
+            (left_shape, _) => {
+                let (rows, inner) = rows_and_columns(left_shape);
+                self.matrix_product(left, right, [rows, inner, self.lane_count(right) / inner], scalar)
+            }
+        }
+    }
+
+    /// One multiplication and then multiply-adds, each for all the elements of the result at once.
+    fn matrix_product(&mut self, left: Value, right: Value, [rows, inner, columns]: [u32; 3], scalar: Scalar) -> Value {
+        let mut sum = None;
+        for step in 0..inner {
+            let a = self.swizzle(left, swizzle_of((0..rows * columns).map(|at| at / columns * inner + step)));
+            let b = self.swizzle(right, swizzle_of((0..rows * columns).map(|at| step * columns + at % columns)));
+            sum = Some(match sum {
+                None => self.binary(BinaryOp::Multiply, a, b, scalar),
+                Some(sum) => self.apply(multiply_add(scalar), &[a, b, sum]),
+            });
+        }
+        sum.expect("no dimension is 0")
+    }
+}

@@ -1,0 +1,163 @@
+//! The methods of buffers and textures, other than sampling.
+
+use dxil::intrinsics::Intrinsic as Ir;
+use dxil::ops::Op;
+use dxil::resource::ResourceKind;
+use hlsl_sema::hir::ExprId;
+use hlsl_sema::intrinsics::Method;
+use hlsl_sema::objects::ObjectKind;
+use hlsl_sema::types::{Scalar, TypeId};
+use ir::{Type, Value};
+
+use super::{Arguments, atomics};
+use crate::emit::Values;
+use crate::generator::Generator;
+use crate::handle::{Resource, resource_kind};
+use crate::packing::Packing;
+use crate::place::{Base, Location, Offset, Place, consecutive};
+use crate::texel::STATUS_FIELD;
+
+impl Generator<'_> {
+    pub fn method(&mut self, method: Method, object: ExprId, args: &[ExprId], result: TypeId) -> Place {
+        if self.types.object(self.program[object].ty).is_some_and(|object| object.kind.is_stream()) {
+            self.stream_method(method, object, args);
+            return self.stand_in(result);
+        }
+        let resource = self.resource(object);
+        let args = &self.arguments(args, result);
+        let value = match method {
+            _ if resource.object.kind == ObjectKind::RayQuery => self.ray_query_method(method, resource, args),
+            Method::Load | Method::Load2 | Method::Load3 | Method::Load4 => return self.load_method(resource, args),
+            Method::Consume => {
+                let index = self.update_counter(resource, -1);
+                let element = self.resource_element(resource, index, None);
+                return self.read_now(element);
+            }
+            Method::Store | Method::Store2 | Method::Store3 | Method::Store4 => {
+                let value = last_input(args);
+                let place = self.bytes_at(resource, args[0], value.ty);
+                self.copy(place, value);
+                self.nothing()
+            }
+            Method::Append => {
+                let index = self.update_counter(resource, 1);
+                let element = self.resource_element(resource, index, None);
+                self.copy(element, last_input(args));
+                self.nothing()
+            }
+            Method::IncrementCounter => self.update_counter(resource, 1),
+            Method::DecrementCounter => self.update_counter(resource, -1),
+            Method::GetDimensions => self.get_dimensions(resource, args),
+            Method::GetSamplePosition => {
+                let position = self.op(Op::Texture2DMSGetSamplePosition, Type::VOID, &[resource.handle, args[0]]);
+                self.fields_as_vector(position, 2)
+            }
+            _ => match atomics::of_method(method) {
+                Some(atomic) => {
+                    let place = self.bytes_at(resource, args[0], args.types[1]);
+                    let (values, types) = (args.values[1..].into(), args.types[1..].into());
+                    self.atomic(
+                        atomic,
+                        place,
+                        &Arguments { values, types, records: vec![], outputs: args.outputs.clone(), result },
+                    );
+                    self.nothing()
+                }
+                None => self.sampling_method(method, resource, args),
+            },
+        };
+        Place::value(result, value)
+    }
+
+    fn bytes_at(&mut self, buffer: Resource, offset: Value, ty: TypeId) -> Place {
+        Place::buffer(ty, Base::Bytes(buffer.handle), self.advance(Offset::default(), offset, 1))
+    }
+
+    fn update_counter(&mut self, buffer: Resource, step: i8) -> Value {
+        let step = self.byte(step as u8);
+        self.intrinsic(Ir::UpdateCounter, Type::I32, &[buffer.handle, step])
+    }
+
+    /// A method's result is a value, which later stores to the resource do not change.
+    fn read_now(&mut self, place: Place) -> Place {
+        if self.is_aggregate(place.ty) {
+            self.copy_to_temporary(place)
+        } else {
+            Place::value(place.ty, self.load(place))
+        }
+    }
+
+    fn load_method(&mut self, resource: Resource, args: &Arguments) -> Place {
+        let (kind, mut rest) = (resource.object.kind, args.values[1..].iter().copied());
+        let (mut at, mut level) = (args[0], kind.is_multisampled().then(|| rest.next()).flatten());
+        if self.lane_count(at) > kind.coordinates().max(1).into() {
+            level = Some(self.lane(at, kind.coordinates().into()));
+            at = self.swizzle(at, consecutive(0, kind.coordinates().into()));
+        }
+        let place = match resource_kind(kind) {
+            ResourceKind::RawBuffer => self.bytes_at(resource, at, args.result),
+            _ => self.resource_element(resource, at, level),
+        };
+        let (offset, wants_status) = (rest.next(), !args.outputs.is_empty());
+        match place.at {
+            Location::Texel(texel) if offset.is_some() || wants_status => {
+                let result = self.fetch(texel, offset);
+                self.write_status(args, result);
+                if resource_kind(kind) != ResourceKind::TypedBuffer {
+                    return Place::value(args.result, self.result_value(result, args.result));
+                }
+            }
+            Location::Buffer(address) if wants_status => {
+                let words = (self.layouts.size(place.ty, Packing::Natural) / 4).clamp(1, 4);
+                let mut operands: Values =
+                    self.raw_operands(address.base, address.offset).into_iter().flatten().collect();
+                operands.extend([self.byte((1 << words) - 1), self.int(4)]);
+                let result = self.op(Op::RawBufferLoad, Type::I32, &operands);
+                self.write_status(args, result);
+            }
+            _ => {}
+        }
+        // What cannot change is read only as far as it is used.
+        if self.is_aggregate(place.ty) && !kind.is_writable() { place } else { self.read_now(place) }
+    }
+
+    /// A status may go nowhere but into its check, so the caller gets the outcome of that.
+    pub(super) fn write_status(&mut self, args: &Arguments, result: Value) {
+        if let Some(&(_, ty)) = args.outputs.first() {
+            let status = self.b().extract_value(result, &[STATUS_FIELD]);
+            let is_mapped = self.op(Op::CheckAccessFullyMapped, Type::I32, &[status]);
+            let status = self.cast(is_mapped, Scalar::Bool, self.numeric(ty).scalar);
+            self.write_outputs(args, &[status]);
+        }
+    }
+
+    fn get_dimensions(&mut self, resource: Resource, args: &Arguments) -> Value {
+        let (Resource { handle, object }, count) = (resource, args.outputs.len() as u32);
+        let kind = resource_kind(object.kind);
+        let mut sizes = Values::new();
+        if kind.is_texture() || kind.is_feedback() {
+            let no_level =
+                if kind.is_texture() && !kind.is_multisampled() { self.int(0) } else { self.module.undef(Type::I32) };
+            let dimensions =
+                self.op(Op::GetDimensions, Type::VOID, &[handle, args.values.first().copied().unwrap_or(no_level)]);
+            // The number of levels or samples is always in the last field.
+            let ends_in_count = kind.is_multisampled() || !args.values.is_empty();
+            let field = |position| if ends_in_count && position == count - 1 { 3 } else { position };
+            sizes.extend((0..count).map(|position| self.b().extract_value(dimensions, &[field(position)])));
+        } else {
+            sizes.push(self.intrinsic(Ir::GetDimensionsX, Type::I32, &[handle]));
+            sizes.push(self.int(self.layouts.size(object.element, Packing::Natural)));
+        }
+        for (size, &(_, ty)) in sizes.iter_mut().zip(&args.outputs) {
+            *size = self.cast(*size, Scalar::UInt, self.numeric(ty).scalar);
+        }
+        self.write_outputs(args, &sizes);
+        self.nothing()
+    }
+}
+
+/// The value that `Store` or `Append` writes.
+fn last_input(args: &Arguments) -> Place {
+    let last = args.values.len().saturating_sub(1);
+    args.records.first().copied().unwrap_or_else(|| Place::value(args.types[last], args[last]))
+}

@@ -1,0 +1,145 @@
+//! Calls, with copy-in and copy-out.
+//!
+//! Some arguments cannot be handed to an IR function: arrays of bound resources, objects in buffers or groupshared
+//! memory whose methods are called, and arrays in constant buffers, which would have to be copied whole. The body of
+//! such a callee is expanded at the call, with its parameters standing for the arguments' places.
+
+use hlsl_sema::hir::{ExprId, ExprKind, FunctionId};
+use hlsl_sema::types::TypeId;
+use smallvec::SmallVec;
+
+use crate::assigned::root_local;
+use crate::emit::Values;
+use crate::function::Activation;
+use crate::generator::Generator;
+use crate::place::{Location, Place, Sharing};
+
+impl Generator<'_> {
+    pub fn call(&mut self, function: FunctionId, this: Option<ExprId>, args: &[ExprId]) -> Place {
+        let object = this.map(|this| self.place(this));
+        let mut places = SmallVec::<[Place; 4]>::new();
+        let mut copies_out = Vec::new();
+        for (position, &arg) in args.iter().enumerate() {
+            let ty = self.program[arg].ty;
+            let is_shared = |generator: &Self| generator.shares_variable(position, args, this);
+            places.push(if let ExprKind::OutArgument { place, copy_in } = self.program[arg].kind {
+                let target = self.place(place);
+                let is_direct = target.sharing() == Some(Sharing::Local) && !target.is_precise && !is_shared(self);
+                if is_direct && self.memory_type(target.ty) == self.memory_type(ty) && self.types.same(target.ty, ty) {
+                    target
+                } else {
+                    let temporary = self.out_temporary(target, ty, copy_in);
+                    copies_out.push((target, temporary));
+                    temporary
+                }
+            } else {
+                let value = self.operand(arg);
+                let is_steady = value.is_immutable() || (value.sharing() == Some(Sharing::Local) && !is_shared(self));
+                if is_steady { value } else { self.copy_to_temporary(value) }
+            });
+        }
+        let result = self.call_function(function, object, &places);
+        copies_out.into_iter().for_each(|(target, temporary)| self.copy_out(target, temporary));
+        result
+    }
+
+    /// Whether another argument, or the object, is a part of the same variable, and one of the two may be written.
+    fn shares_variable(&self, position: usize, args: &[ExprId], this: Option<ExprId>) -> bool {
+        let is_out = |arg: ExprId| matches!(self.program[arg].kind, ExprKind::OutArgument { .. });
+        let (own, variable) = (args[position], root_local(self.program, args[position]));
+        let is_by_pointer = |other: ExprId| is_out(other) || (is_out(own) && self.is_aggregate(self.program[other].ty));
+        let others = args.iter().enumerate().filter(|&(at, &other)| at != position && is_by_pointer(other));
+        variable.is_none()
+            || others.map(|(_, &other)| other).chain(this).any(|other| root_local(self.program, other) == variable)
+    }
+
+    /// What the callee writes in place of `target`.
+    pub fn out_temporary(&mut self, target: Place, ty: TypeId, copy_in: bool) -> Place {
+        let temporary = self.temporary(ty);
+        if copy_in {
+            let value = self.convert(target, ty);
+            self.copy(temporary, value);
+        }
+        temporary
+    }
+
+    pub fn copy_out(&mut self, target: Place, value: Place) {
+        let count = |ty| self.layouts.leaves(ty).scalars;
+        // An argument that was truncated on its way in gets only that part back.
+        let target = if count(value.ty) < count(target.ty) && count(value.ty) > 1 {
+            self.narrow(target, value.ty)
+        } else {
+            target
+        };
+        let value = self.convert(value, target.ty);
+        self.copy(target, value);
+    }
+
+    fn narrow(&mut self, target: Place, ty: TypeId) -> Place {
+        match (self.types.numeric(target.ty), self.types.numeric(ty)) {
+            (Some(own), Some(narrower)) => self.convert(target, TypeId::numeric(own.scalar, narrower.shape)),
+            _ => self.convert(target, ty),
+        }
+    }
+
+    /// Calls with one place for each parameter. Those of `out` parameters are written directly.
+    pub fn call_function(&mut self, id: FunctionId, this: Option<Place>, args: &[Place]) -> Place {
+        let declared = &self.program[id];
+        self.calls.extend(self.frame.call.function.map(|caller| (caller, id)));
+        if declared.body.is_none() && !self.is_library() {
+            let name = self.program.name(declared.name);
+            self.error("undefined-function", format!("function '{name}' is called but has no definition"));
+        }
+        let must_expand = this.is_some_and(|this| self.private_pointer(this).is_none())
+            || declared
+                .params
+                .iter()
+                .zip(args)
+                .any(|(&param, &arg)| self.cannot_be_passed(arg, self.program[param].ty));
+        if must_expand && declared.body.is_some() && !(declared.is_noinline && self.is_library()) {
+            return self.expand(id, this, args);
+        }
+        let func = self.function(id);
+        let result = self.is_aggregate(declared.result).then(|| self.temporary(declared.result));
+        let mut operands: Values = result.into_iter().chain(this).map(|place| self.in_memory(place)).collect();
+        for (&param, &arg) in declared.params.iter().zip(args) {
+            operands.push(if self.is_by_pointer(param) { self.in_memory(arg) } else { self.load(arg) });
+        }
+        let value = self.module.build_at_end(self.frame.block, self.span).named("call").call(func, &operands);
+        result.unwrap_or(Place::value(declared.result, value))
+    }
+
+    fn cannot_be_passed(&mut self, arg: Place, param: TypeId) -> bool {
+        match arg.at {
+            Location::Binding(..) => true,
+            Location::Buffer(_) => self.layouts.leaves(arg.ty).has_arrays || self.layouts.leaves(arg.ty).objects > 0,
+            // A handle's type also says what HLSL's does not tell apart, such as `unorm`.
+            Location::Value(value) => self.module.type_of(value) != self.value_type(param),
+            Location::Memory(..) | Location::Texel(_) => false,
+        }
+    }
+
+    fn expand(&mut self, id: FunctionId, this: Option<Place>, args: &[Place]) -> Place {
+        let declared = &self.program[id];
+        let result = self.stand_in(declared.result);
+        if self.expanding.contains(&id) {
+            self.report_recursion(id);
+            return result;
+        }
+        self.expanding.push(id);
+        let exit = self.block("return");
+        let call = Activation {
+            function: Some(id),
+            this: this.map(|this| this.shared_as(Sharing::Global)),
+            result: Some(result),
+            exit: Some(exit),
+        };
+        let outer = (std::mem::replace(&mut self.frame.call, call), std::mem::take(&mut self.frame.targets), self.span);
+        declared.params.iter().zip(args).for_each(|(&param, &arg)| self.bind_parameter(param, arg));
+        self.run_body(id);
+        (self.frame.call, self.frame.targets, self.span) = outer;
+        self.begin(exit);
+        self.expanding.pop();
+        result
+    }
+}

@@ -1,0 +1,280 @@
+//! Conversions, constructors and initialiser lists.
+
+use hlsl_sema::hir::{self, Conversion, ExprId};
+use hlsl_sema::types::{Scalar, TypeId};
+use ir::{CastOp, FloatPredicate, GlobalProps, IntPredicate, Linkage, UnnamedAddr, Value};
+use smallvec::SmallVec;
+
+use crate::access::bit_mask;
+use crate::emit::Values;
+use crate::generator::Generator;
+use crate::place::{Location, Place, Sharing};
+use crate::types::{memory_scalar, scalar_type};
+
+/// A flattened value: its scalars, each with its type, and its objects.
+type Flat = SmallVec<[(Value, Option<Scalar>); 16]>;
+
+impl Generator<'_> {
+    /// Converts each element of a value in a register.
+    pub fn cast(&mut self, value: Value, from: Scalar, to: Scalar) -> Value {
+        let (source, target) = (scalar_type(from), scalar_type(to));
+        if source == target {
+            return value;
+        }
+        if let Some(folded) = self.cast_constant(value, from, to) {
+            return folded;
+        }
+        let shape = self.module.type_of(value);
+        if to == Scalar::Bool {
+            let zero = self.module.zero(shape);
+            let b = &mut self.b();
+            b.named("tobool");
+            return if from.is_float() {
+                b.fcmp(FloatPredicate::Une, value, zero)
+            } else {
+                b.icmp(IntPredicate::Ne, value, zero)
+            };
+        }
+        let op = match (from.is_float(), to.is_float()) {
+            (true, true) if to.bits() < from.bits() => CastOp::FpTrunc,
+            (true, true) => CastOp::FpExt,
+            (true, false) if to.is_signed() => CastOp::FpToSi,
+            (true, false) => CastOp::FpToUi,
+            (false, true) if from.is_signed() => CastOp::SiToFp,
+            (false, true) => CastOp::UiToFp,
+            (false, false) if to.bits() < from.bits() => CastOp::Trunc,
+            (false, false) if from.is_signed() => CastOp::SExt,
+            (false, false) => CastOp::ZExt,
+        };
+        let ty = self.module.with_scalar_type(shape, target);
+        self.b().named("conv").cast(op, value, ty)
+    }
+
+    /// A float that is out of an integer's range is left to the optimiser, which knows what the hardware gives.
+    fn cast_constant(&mut self, value: Value, from: Scalar, to: Scalar) -> Option<Value> {
+        value.as_const()?;
+        if let Some(count) = self.module.vector_len(self.module.type_of(value)) {
+            let lane = |lane| self.module.const_member(value, lane).and_then(|lane| self.cast_constant(lane, from, to));
+            let lanes: Option<Values> = (0..count).map(lane).collect();
+            return Some(self.module.const_vector(&lanes?));
+        }
+        let (whole, real) = if from.is_float() {
+            let real = self.module.float_value(value)?;
+            let lowest = if to.is_signed() { -32768.0 } else { 0.0 };
+            if to.is_integer() && !(lowest..32768.0).contains(&real) {
+                return None;
+            }
+            (real as i64, real)
+        } else if from.is_signed() {
+            self.module.signed_value(value).map(|whole| (whole, whole as f64))?
+        } else {
+            self.module.int_value(value).map(|whole| (whole as i64, whole as f64))?
+        };
+        Some(match to {
+            Scalar::Bool => self.module.const_bool(real != 0.0),
+            _ if to.is_float() => self.module.const_float(scalar_type(to), real),
+            _ => self.module.const_int(scalar_type(to), whole),
+        })
+    }
+
+    /// A constant of type `ty`; for a vector, in every lane.
+    pub fn constant(&mut self, value: hir::Value, ty: ir::Type) -> Value {
+        match (value, self.module.scalar_type(ty).is_float()) {
+            (hir::Value::Int(whole), false) => self.module.const_int(ty, whole),
+            (hir::Value::Int(whole), true) => self.module.const_float(ty, whole as f64),
+            (hir::Value::Float(real), false) => self.module.const_int(ty, real as i64),
+            (hir::Value::Float(real), true) => self.module.const_float(ty, real),
+        }
+    }
+
+    /// Converts between numeric types.
+    pub fn convert_value(&mut self, value: Value, from: TypeId, to: TypeId) -> Value {
+        let conversion = Conversion::between(self.types, from, to);
+        if conversion == Conversion::Identity {
+            return value;
+        }
+        let (from, to) = (self.numeric(from), self.numeric(to));
+        let kept = if let Conversion::Truncate(numbers) = conversion { self.swizzle(value, numbers) } else { value };
+        let cast = self.cast(kept, from.scalar, to.scalar);
+        if conversion == Conversion::Splat { self.splat(cast, to.shape.count()) } else { cast }
+    }
+
+    /// The value at `from` as a `ty`. It is the same place wherever no scalar changes.
+    pub fn convert(&mut self, from: Place, ty: TypeId) -> Place {
+        let conversion = Conversion::between(self.types, from.ty, ty);
+        let keeps_scalar = || self.numeric(from.ty).scalar == self.numeric(ty).scalar;
+        match conversion {
+            Conversion::Identity | Conversion::Discard => from,
+            Conversion::Truncate(numbers) if keeps_scalar() => self.select_elements(from, numbers, ty),
+            Conversion::Cast if keeps_scalar() && from.sharing().is_some() => {
+                self.select_elements(from, self.elements_of(from).numbers, ty)
+            }
+            Conversion::Flat if self.is_base_of(ty, from.ty) => {
+                let base = self.base(from);
+                self.convert(base, ty)
+            }
+            Conversion::Flat => {
+                let mut flat = Flat::new();
+                self.flatten(from, &mut flat);
+                self.unflatten(&flat, ty)
+            }
+            _ => {
+                let value = self.load(from);
+                Place::value(ty, self.convert_value(value, from.ty, ty))
+            }
+        }
+    }
+
+    fn is_base_of(&self, base: TypeId, derived: TypeId) -> bool {
+        let base_of = |&ty: &TypeId| self.types.as_struct(ty)?.base;
+        std::iter::successors(base_of(&derived), base_of).any(|ty| ty == base)
+    }
+
+    pub fn construct(&mut self, operands: &[ExprId], ty: TypeId) -> Place {
+        let mut flat = Flat::new();
+        for &operand in operands {
+            let operand = self.place(operand);
+            self.flatten(operand, &mut flat);
+        }
+        self.unflatten(&flat, ty)
+    }
+
+    /// Visits each number and object in a value, in the order of an initialiser list.
+    pub fn for_each_leaf(&mut self, place: Place, visit: &mut dyn FnMut(&mut Self, Place)) {
+        if !self.is_aggregate(place.ty) {
+            return visit(self, place);
+        }
+        if !self.may_expand(place.ty) {
+            return;
+        }
+        let Some(declared) = self.types.as_struct(place.ty) else {
+            for index in 0..self.unit_count(place.ty) {
+                let element = self.unit(place, index);
+                self.for_each_leaf(element, visit);
+            }
+            return;
+        };
+        if declared.base.is_some() {
+            let base = self.base(place);
+            self.for_each_leaf(base, visit);
+        }
+        for (field, index) in declared.fields.iter().zip(0..) {
+            if !self.is_padding(field) {
+                let field = self.field(place, index);
+                self.for_each_leaf(field, visit);
+            }
+        }
+    }
+
+    fn is_padding(&self, field: &hlsl_sema::types::Field) -> bool {
+        field.bit_width.is_some() && self.program.name(field.name).is_empty()
+    }
+
+    fn flatten(&mut self, place: Place, flat: &mut Flat) {
+        self.for_each_leaf(place, &mut |this, leaf| {
+            let value = this.load(leaf);
+            match this.types.numeric(leaf.ty) {
+                Some(numeric) => flat.extend(this.lanes(value).into_iter().map(|lane| (lane, Some(numeric.scalar)))),
+                None => flat.push((value, None)),
+            }
+        });
+    }
+
+    /// Builds a value from the first leaves of `flat`. A single leaf fills all of it.
+    fn unflatten(&mut self, flat: &Flat, ty: TypeId) -> Place {
+        let mut source = flat.iter().copied().cycle();
+        let mut next = |this: &mut Self, to: Scalar| match source.next() {
+            Some((value, Some(from))) => this.cast(value, from, to),
+            _ => this.module.poison(scalar_type(to)),
+        };
+        if self.types.numeric(ty).is_some() {
+            return Place::value(ty, self.gather(ty, &mut next));
+        }
+        let leaves = self.layouts.leaves(ty);
+        let is_constant = |&(value, scalar): &(Value, Option<Scalar>)| value.is_constant() && scalar.is_some();
+        if leaves.has_arrays
+            && leaves.objects == 0
+            && flat.iter().all(is_constant)
+            && self.may_expand(ty)
+            && let Some(contents) = self.constant_aggregate(ty, &mut next)
+        {
+            return self.constant_variable("__const", ty, contents);
+        }
+        let (result, mut source) = (self.temporary(ty), flat.iter().copied().cycle());
+        self.for_each_leaf(result, &mut |this, leaf| {
+            let value = if this.types.numeric(leaf.ty).is_some() {
+                Some(this.gather(leaf.ty, &mut |this, to| match source.next() {
+                    Some((value, Some(from))) => this.cast(value, from, to),
+                    _ => this.module.poison(scalar_type(to)),
+                }))
+            } else {
+                // `(S)0` leaves the resources of `S` unset.
+                source.next().filter(|(_, scalar)| scalar.is_none()).map(|(handle, _)| handle)
+            };
+            value.into_iter().for_each(|value| this.store(leaf, value));
+        });
+        result
+    }
+
+    /// A number of type `ty` from its scalars.
+    pub fn gather(&mut self, ty: TypeId, next: &mut dyn FnMut(&mut Self, Scalar) -> Value) -> Value {
+        let numeric = self.numeric(ty);
+        let lanes: Values = (0..numeric.shape.count()).map(|_| next(self, numeric.scalar)).collect();
+        self.vector(&lanes)
+    }
+
+    /// What memory of type `ty` holds, if all the scalars are constants and there is no object.
+    pub fn constant_aggregate(
+        &mut self,
+        ty: TypeId,
+        next: &mut dyn FnMut(&mut Self, Scalar) -> Value,
+    ) -> Option<Value> {
+        if let Some(numeric) = self.types.numeric(ty) {
+            let value = self.gather(ty, next);
+            return Some(self.cast(value, numeric.scalar, memory_scalar(numeric.scalar)))
+                .filter(|value| value.is_constant());
+        }
+        let mut members = Vec::new();
+        if let Some((element, length)) = self.array_parts(ty) {
+            for _ in 0..length {
+                members.push(self.constant_aggregate(element, next)?);
+            }
+        } else {
+            let declared = self.types.as_struct(ty)?;
+            let mut parts = self.layouts.record(ty).parts.iter();
+            if let Some((base, _)) = declared.base.zip(declared.base.and_then(|_| parts.next())) {
+                members.push(self.constant_aggregate(base, next)?);
+            }
+            for (field, part) in declared.fields.iter().zip(parts).filter(|(field, _)| field.bit_width != Some(0)) {
+                let unit = self.memory_type(field.ty);
+                let value = if self.is_padding(field) {
+                    self.module.zero(unit)
+                } else {
+                    self.constant_aggregate(field.ty, next)?
+                };
+                let Some(width) = field.bit_width else {
+                    members.push(value);
+                    continue;
+                };
+                let earlier = if part.shift > 0 { self.module.int_value(members.pop()?)? } else { 0 };
+                let bits = (self.module.int_value(value)? & bit_mask(width.into())) << part.shift;
+                members.push(self.module.const_bits(unit, earlier | bits));
+            }
+        }
+        let ty = self.memory_type(ty);
+        Some(self.module.const_aggregate(ty, &members))
+    }
+
+    pub fn constant_variable(&mut self, name: &str, ty: TypeId, contents: Value) -> Place {
+        let lowered = self.memory_type(ty);
+        let variable = self.module.add_variable(name, lowered, 0, self.span);
+        let (linkage, unnamed_addr, align) =
+            (Linkage::Internal, Some(UnnamedAddr::Global), self.module.align_of(lowered));
+        self.module.set_props(
+            variable,
+            GlobalProps { linkage, unnamed_addr, align, constant: true, ..GlobalProps::default() },
+        );
+        self.module.set_initializer(variable, Some(contents));
+        Place::new(ty, Location::Memory(variable.into(), Sharing::Constant))
+    }
+}

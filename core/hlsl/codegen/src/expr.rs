@@ -1,0 +1,238 @@
+//! Expressions, as values in registers or as places.
+
+use hlsl_sema::hir::{self, BinaryOp, Expr, ExprId, ExprKind};
+use hlsl_sema::types::{Scalar, TypeId};
+use ir::{Type, Value};
+use smallvec::SmallVec;
+
+use crate::generator::Generator;
+use crate::place::{Location, Place, Selection};
+
+impl Generator<'_> {
+    /// Evaluates a number or a handle.
+    pub fn value(&mut self, id: ExprId) -> Value {
+        let Expr { kind, ty, span } = self.program[id];
+        if !self.descend(span) {
+            let ty = self.value_type(ty);
+            return self.module.poison(ty);
+        }
+        let outer = self.enter(span);
+        let value = match kind {
+            ExprKind::Constant(constant) => {
+                let ty = self.value_type(ty);
+                self.constant(constant, ty)
+            }
+            ExprKind::Convert(operand)
+                if self.types.numeric(self.program[operand].ty).and(self.types.numeric(ty)).is_some() =>
+            {
+                let value = self.value(operand);
+                self.convert_value(value, self.program[operand].ty, ty)
+            }
+            ExprKind::Unary(op, operand) => {
+                let operand = self.value(operand);
+                self.unary(op, operand)
+            }
+            ExprKind::Binary(..) => self.binary_chain(id),
+            ExprKind::ShortCircuit { is_and, left, right } => self.short_circuit(is_and, left, right),
+            ExprKind::CompoundAssign { op, place, value } => {
+                let (operand, place) = (self.value(value), self.place(place));
+                self.update(place, op, operand, self.program[value].ty).1
+            }
+            ExprKind::Step { place, is_increment, is_postfix } => self.step(place, is_increment, is_postfix),
+            ExprKind::FromHeap { index, is_sampler_heap } => self.heap_handle(index, is_sampler_heap, ty),
+            ExprKind::Intrinsic(intrinsic, args) => self.builtin(intrinsic, &self.program[args], ty),
+            ExprKind::String(_) | ExprKind::Error => self.module.poison(Type::PTR),
+            _ => {
+                let place = self.locate(id);
+                self.load(place)
+            }
+        };
+        self.leave(outer);
+        value
+    }
+
+    /// Evaluates an expression of any type, short of reading the memory that it names.
+    pub fn place(&mut self, id: ExprId) -> Place {
+        let Expr { ty, span, .. } = self.program[id];
+        if !self.descend(span) {
+            return self.stand_in(ty);
+        }
+        let outer = self.enter(span);
+        let place = self.locate(id);
+        self.leave(outer);
+        place
+    }
+
+    /// A place for the result of something that failed, or that has none.
+    pub fn stand_in(&mut self, ty: TypeId) -> Place {
+        if ty == TypeId::VOID { Place::value(ty, self.module.poison(Type::I32)) } else { self.temporary(ty) }
+    }
+
+    fn locate(&mut self, id: ExprId) -> Place {
+        let Expr { kind, ty, .. } = self.program[id];
+        match kind {
+            ExprKind::Local(local) => self.local(local),
+            ExprKind::Global(global) => self.global(global),
+            ExprKind::This => self.frame.call.this.expect("`this` is only in methods"),
+            ExprKind::Field(whole, index) => {
+                let whole = self.place(whole);
+                self.field(whole, index)
+            }
+            ExprKind::Base(whole) => {
+                let whole = self.place(whole);
+                self.base(whole)
+            }
+            ExprKind::Index(whole, index) => {
+                let (whole, index) = (self.place(whole), self.index(index));
+                self.element(whole, index)
+            }
+            ExprKind::Swizzle(whole, numbers) => {
+                let whole = self.place(whole);
+                self.select_elements(whole, numbers, ty)
+            }
+            ExprKind::ResourceElement(resource, index) => {
+                let (resource, index) = (self.resource(resource), self.value(index));
+                self.resource_element(resource, index, None)
+            }
+            ExprKind::ResourceLevelElement { resource, level, index } => {
+                let (resource, level, index) = (self.resource(resource), self.value(level), self.value(index));
+                self.resource_element(resource, index, Some(level))
+            }
+            ExprKind::BufferContents(buffer) => {
+                let buffer = self.resource(buffer);
+                self.buffer_contents(buffer)
+            }
+            ExprKind::Convert(operand) => {
+                let operand = self.place(operand);
+                self.convert(operand, ty)
+            }
+            ExprKind::Construct(operands) => self.construct(&self.program[operands], ty),
+            ExprKind::Conditional { condition, then, otherwise } => self.conditional(condition, [then, otherwise], ty),
+            ExprKind::Assign(place, value) => self.assign(place, value),
+            ExprKind::Comma(first, second) => {
+                self.place(first);
+                self.place(second)
+            }
+            ExprKind::Call { function, this, args } => self.call(function, this, &self.program[args]),
+            ExprKind::Method { method, object, args } => self.method(method, object, &self.program[args], ty),
+            ExprKind::OutArgument { place, .. } => self.place(place),
+            _ => Place::value(ty, self.value(id)),
+        }
+    }
+
+    /// An integer scalar as an `i32`.
+    pub fn index(&mut self, id: ExprId) -> Value {
+        let value = self.value(id);
+        self.cast(value, self.numeric(self.program[id].ty).scalar, Scalar::Int)
+    }
+
+    /// Evaluates a value once and for all: reading the result later runs no expression again.
+    pub fn operand(&mut self, id: ExprId) -> Place {
+        let ty = self.program[id].ty;
+        if self.is_aggregate(ty) || ty == TypeId::VOID { self.place(id) } else { Place::value(ty, self.value(id)) }
+    }
+
+    /// Sums of many terms lean left, and are walked without recursion.
+    fn binary_chain(&mut self, mut id: ExprId) -> Value {
+        let mut pending = SmallVec::<[_; 8]>::new();
+        while let ExprKind::Binary(op, left, right) = self.program[id].kind {
+            pending.push((op, right, self.program[id].span));
+            id = left;
+        }
+        let mut result = self.value(id);
+        for (op, right, span) in pending.into_iter().rev() {
+            let operand = self.value(right);
+            self.span = span;
+            result = self.binary(op, result, operand, self.numeric(self.program[right].ty).scalar);
+        }
+        result
+    }
+
+    fn assign(&mut self, place: ExprId, value: ExprId) -> Place {
+        let (from, to) = (self.operand(value), self.place(place));
+        self.copy(to, from);
+        if matches!(from.at, Location::Value(_)) && !matches!(to.selection, Some(Selection::Bits { .. })) {
+            from
+        } else {
+            to
+        }
+    }
+
+    /// Applies `op` to a place, working in type `ty`. Gives the value before and the value after.
+    fn update(&mut self, place: Place, op: BinaryOp, operand: Value, ty: TypeId) -> (Value, Value) {
+        let old = self.load(place);
+        let left = self.convert_value(old, place.ty, ty);
+        let result = self.binary(op, left, operand, self.numeric(ty).scalar);
+        let new = self.convert_value(result, ty, place.ty);
+        self.store(place, new);
+        (old, if matches!(place.selection, Some(Selection::Bits { .. })) { self.load(place) } else { new })
+    }
+
+    fn step(&mut self, place: ExprId, is_increment: bool, is_postfix: bool) -> Value {
+        let place = self.place(place);
+        let numeric = self.numeric(place.ty);
+        let ty = TypeId::numeric(crate::types::memory_scalar(numeric.scalar), numeric.shape);
+        let lowered = self.value_type(ty);
+        let one = self.constant(hir::Value::Int(1), lowered);
+        let (old, new) = self.update(place, if is_increment { BinaryOp::Add } else { BinaryOp::Subtract }, one, ty);
+        if is_postfix { old } else { new }
+    }
+
+    fn short_circuit(&mut self, is_and: bool, left: ExprId, right: ExprId) -> Value {
+        let (left, decided) = (self.value(left), self.module.const_bool(!is_and));
+        if self.module.int_value(left).is_some() {
+            return if left == decided { decided } else { self.value(right) };
+        }
+        let [more, end] =
+            if is_and { ["land.rhs", "land.end"] } else { ["lor.rhs", "lor.end"] }.map(|name| self.block(name));
+        let first = self.frame.block;
+        let (if_true, if_false) = if is_and { (more, end) } else { (end, more) };
+        self.branch(left, if_true, if_false);
+        self.begin(more);
+        let (right, last) = (self.value(right), self.frame.block);
+        self.begin(end);
+        self.b().phi(Type::I1, &[(decided, first), (right, last)]).into()
+    }
+
+    fn conditional(&mut self, condition: ExprId, arms: [ExprId; 2], ty: TypeId) -> Place {
+        let condition = self.value(condition);
+        if let Some(holds) = self.module.int_value(condition) {
+            return self.operand(arms[usize::from(holds == 0)]);
+        }
+        let is_in_register = ty != TypeId::VOID && !self.is_aggregate(ty);
+        if is_in_register && arms.iter().all(|&arm| self.is_trivial(arm)) {
+            let [then, otherwise] = arms.map(|arm| self.value(arm));
+            return Place::value(ty, self.b().named("cond").select(condition, then, otherwise));
+        }
+        let [then, otherwise, end] = ["cond.true", "cond.false", "cond.end"].map(|name| self.block(name));
+        let result = (!is_in_register).then(|| self.stand_in(ty));
+        self.branch(condition, then, otherwise);
+        let mut incoming = SmallVec::<[_; 2]>::new();
+        for (block, arm) in [then, otherwise].into_iter().zip(arms) {
+            self.begin(block);
+            let value = self.operand(arm);
+            match result {
+                None => incoming.push((self.load(value), self.frame.block)),
+                Some(result) if ty != TypeId::VOID => self.copy(result, value),
+                Some(_) => {}
+            }
+            self.jump(end);
+        }
+        self.begin(end);
+        result.unwrap_or_else(|| {
+            let lowered = self.module.type_of(incoming[0].0);
+            Place::value(ty, self.b().named("cond").phi(lowered, &incoming).into())
+        })
+    }
+
+    /// Whether evaluating an expression that is not needed does no harm and costs next to nothing.
+    fn is_trivial(&self, mut id: ExprId) -> bool {
+        loop {
+            id = match self.program[id].kind {
+                ExprKind::Constant(_) | ExprKind::Local(_) => return true,
+                ExprKind::Swizzle(inner, _) | ExprKind::Unary(_, inner) | ExprKind::Convert(inner) => inner,
+                _ => return false,
+            }
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Functions: their declarations and bodies.
+//!
+//! Numbers and handles travel in registers. Aggregates, `out` parameters and `this` travel as pointers to private
+//! memory, and an aggregate result is written through a first `sret` pointer.
+
+use diagnostics::Diagnostic;
+use hlsl_sema::hir::{FunctionId, GlobalId, LocalId, Modifiers};
+use hlsl_sema::types::TypeId;
+use ir::{Attr, AttrSlot, Block, Func, Inst, Linkage, Type, Value};
+use rustc_hash::FxHashMap;
+
+use crate::generator::Generator;
+use crate::place::{Location, Place, Sharing};
+use crate::stmt::Targets;
+
+/// The state of the IR function that is being written.
+pub struct Frame {
+    pub func: Func,
+    pub block: Block,
+    /// Whether `block` still lacks its terminator.
+    pub is_reachable: bool,
+    /// The last `alloca` and the last handle at the top of the entry block.
+    pub prologue: [Option<Inst>; 2],
+    pub handles: FxHashMap<GlobalId, Value>,
+    pub locals: FxHashMap<LocalId, Place>,
+    pub targets: Targets,
+    pub call: Activation,
+}
+
+impl Frame {
+    pub fn new(func: Func, block: Block) -> Frame {
+        let (handles, locals, targets, call) = Default::default();
+        Frame { func, block, is_reachable: true, prologue: [None; 2], handles, locals, targets, call }
+    }
+}
+
+/// The HLSL function whose body is being written: the frame's own, or one that is expanded into it.
+#[derive(Clone, Copy, Default)]
+pub struct Activation {
+    pub function: Option<FunctionId>,
+    pub this: Option<Place>,
+    /// Where `return` leaves its value, unless that is the operand of `ret`.
+    pub result: Option<Place>,
+    /// Where `return` goes in an expanded body.
+    pub exit: Option<Block>,
+}
+
+impl Generator<'_> {
+    /// The IR function for an HLSL one. Its body is written later, so only what is reached is ever lowered.
+    pub fn function(&mut self, id: FunctionId) -> Func {
+        if let Some(func) = self.functions[id.index()] {
+            return func;
+        }
+        let declared = &self.program[id];
+        let has_sret = self.is_aggregate(declared.result);
+        let mut params = vec![Type::PTR; usize::from(has_sret) + usize::from(declared.this.is_some())];
+        for &param in &declared.params {
+            params.push(if self.is_by_pointer(param) { Type::PTR } else { self.value_type(self.program[param].ty) });
+        }
+        let result = if has_sret { Type::VOID } else { self.value_type(declared.result) };
+        let ty = self.module.function_type(result, &params);
+        // Intrinsics and entries are found by name, and no HLSL name has a dot.
+        let name = [self.program.name(declared.qualifier), self.program.name(declared.name), ".fn"].concat();
+        let func = self.module.add_function(&name, ty, declared.span);
+        self.functions[id.index()] = Some(func);
+        if declared.body.is_some() {
+            self.make_internal(func, if declared.is_noinline { "noinline" } else { "alwaysinline" });
+            self.pending.push_back(id);
+        }
+        if has_sret {
+            let sret = Attr::Typed(self.module.symbol("sret"), self.memory_type(declared.result));
+            self.module.add_attrs(func, AttrSlot::Param(0), &[sret]);
+        }
+        func
+    }
+
+    pub fn make_internal(&mut self, func: Func, inlining: &str) {
+        self.module.set_linkage(func, Linkage::Internal);
+        let attrs = [inlining, "convergent", "norecurse", "nounwind"].map(|name| self.module.attr(name));
+        self.module.add_attrs(func, AttrSlot::Function, &attrs);
+    }
+
+    pub fn is_by_pointer(&self, param: LocalId) -> bool {
+        self.program[param].modifiers.contains(Modifiers::OUT) || self.is_aggregate(self.program[param].ty)
+    }
+
+    /// Writes the body of `func`. `body` ends it with a terminator.
+    pub fn define(&mut self, func: Func, body: impl FnOnce(&mut Self)) {
+        let entry = self.module.add_block(func, "entry");
+        let outer = (std::mem::replace(&mut self.frame, Frame::new(func, entry)), self.span);
+        self.span = self.module.global_span(func);
+        body(self);
+        (self.frame, self.span) = outer;
+    }
+
+    /// Writes the bodies of all the functions that are reached so far, and of those that they reach.
+    pub fn define_pending_functions(&mut self) {
+        while let Some(id) = self.pending.pop_front() {
+            let func = self.function(id);
+            self.define(func, |this| this.function_body(id, func));
+        }
+    }
+
+    fn function_body(&mut self, id: FunctionId, func: Func) {
+        let declared = &self.program[id];
+        let mut args = self.module.args(func).map(Value::from);
+        let mut next = |this: &mut Self, name: &str| {
+            let arg = args.next().expect("the function's type has each parameter");
+            this.module.set_name(arg, name);
+            arg
+        };
+        let result =
+            self.is_aggregate(declared.result).then(|| Place::memory(declared.result, next(self, "agg.result")));
+        let this = declared.this.map(|ty| Place::new(ty, Location::Memory(next(self, "this"), Sharing::Global)));
+        self.frame.call = Activation { function: Some(id), this, result, exit: None };
+        for &param in &declared.params {
+            let (ty, arg) = (self.program[param].ty, next(self, self.program.name(self.program[param].name)));
+            let place = if self.is_by_pointer(param) { Place::memory(ty, arg) } else { Place::value(ty, arg) };
+            self.bind_parameter(param, place);
+        }
+        self.run_body(id);
+    }
+
+    /// The caller sees to it that an `in` argument does not change during the call.
+    pub fn bind_parameter(&mut self, param: LocalId, argument: Place) {
+        let modifiers = self.program[param].modifiers;
+        if modifiers.intersects(Modifiers::OUT | Modifiers::PAYLOAD) {
+            let is_precise = argument.is_precise || modifiers.contains(Modifiers::PRECISE);
+            let argument = if argument.is_immutable() { argument.shared_as(Sharing::Local) } else { argument };
+            self.frame.locals.insert(param, Place { is_precise, ..argument });
+        } else {
+            self.initialize(param, argument.shared_as(Sharing::Constant));
+        }
+    }
+
+    pub fn run_body(&mut self, id: FunctionId) {
+        let body = self.program[id].body.expect("only a function with a body is lowered");
+        self.statement(body);
+        let end = self.program[body].span.end;
+        self.span = diagnostics::Span::new(end.saturating_sub(1), end);
+        if self.frame.is_reachable {
+            self.return_from_call(None);
+        }
+    }
+
+    pub fn return_from_call(&mut self, value: Option<Place>) {
+        let Activation { function, result, exit, .. } = self.frame.call;
+        let declared = &self.program[function.expect("`return` is only in functions")];
+        let is_precise = declared.result_modifiers.contains(Modifiers::PRECISE);
+        let mut returned = None;
+        match (value.filter(|_| declared.result != TypeId::VOID), result) {
+            (Some(value), Some(result)) => self.copy(Place { is_precise, ..result }, value),
+            (Some(value), None) => {
+                let value = self.load(value);
+                returned = Some(if is_precise { self.make_precise(value) } else { value });
+            }
+            (None, _) => {}
+        }
+        if let Some(exit) = exit {
+            return self.jump(exit);
+        }
+        let ty = self.module.result_type(self.frame.func);
+        let returned = (ty != Type::VOID).then(|| returned.unwrap_or_else(|| self.module.undef(ty)));
+        self.b().ret(returned);
+        self.frame.is_reachable = false;
+    }
+
+    pub fn report_recursion(&mut self, id: FunctionId) {
+        let (name, span) = (self.program.name(self.program[id].name), self.program[id].span);
+        let message = format!("recursive functions are not allowed: function '{name}' calls itself");
+        self.report(Diagnostic::error("recursion", span, message));
+    }
+
+    /// Reports a function that is in a cycle of calls, if there is one.
+    pub fn check_for_recursion(&mut self) {
+        self.calls.sort_unstable();
+        let first_call = |calls: &[(FunctionId, FunctionId)], id| calls.partition_point(|&(caller, _)| caller < id);
+        let (mut is_seen, mut is_active) = (vec![false; self.functions.len()], vec![false; self.functions.len()]);
+        for start in 0..self.calls.len() {
+            let mut path = Vec::new();
+            let mut entered = Some(self.calls[start].0);
+            loop {
+                if let Some(id) = entered.take().filter(|id| !std::mem::replace(&mut is_seen[id.index()], true)) {
+                    is_active[id.index()] = true;
+                    path.push((id, first_call(&self.calls, id)));
+                }
+                let Some((id, next)) = path.last_mut() else { break };
+                match self.calls.get(*next).filter(|(caller, _)| caller == id) {
+                    Some(&(_, callee)) if is_active[callee.index()] => return self.report_recursion(callee),
+                    Some(&(_, callee)) => (entered, *next) = (Some(callee), *next + 1),
+                    None => {
+                        is_active[id.index()] = false;
+                        path.pop();
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! The state of code generation.
+
+use std::collections::VecDeque;
+
+use diagnostics::{Diagnostic, Diagnostics, Span, limits};
+use dxil::target::Stage;
+use hlsl_sema::hir::{FunctionId, Program};
+use hlsl_sema::types::{TypeId, Types};
+use ir::{Block, Dialect, Func, Module, Type};
+use rustc_hash::FxHashMap;
+
+use crate::Options;
+use crate::assigned::assigned_locals;
+use crate::binding::Bindings;
+use crate::cbuffer::ConstantBuffer;
+use crate::function::Frame;
+use crate::globals::Statics;
+use crate::packing::{Layouts, Packing};
+
+pub struct Generator<'a> {
+    pub program: &'a Program,
+    pub types: &'a Types,
+    pub layouts: &'a Layouts<'a>,
+    pub options: &'a Options,
+    pub diagnostics: &'a mut Diagnostics,
+    pub module: Module,
+    /// Where the instructions that are made next are from.
+    pub span: Span,
+    pub frame: Frame,
+    depth: u32,
+    is_past_limit: bool,
+
+    pub assigned: Vec<bool>,
+    pub memory_types: Vec<Option<Type>>,
+    pub buffer_types: FxHashMap<(TypeId, Packing), Type>,
+    pub functions: Vec<Option<Func>>,
+    /// The functions that are declared and still lack their bodies.
+    pub pending: VecDeque<FunctionId>,
+    /// The functions whose bodies are being expanded at a call, from the outermost in.
+    pub expanding: Vec<FunctionId>,
+    /// Callers and callees.
+    pub calls: Vec<(FunctionId, FunctionId)>,
+    pub statics: Statics,
+    pub bindings: Bindings,
+    pub constant_buffers: Vec<Option<ConstantBuffer>>,
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(
+        program: &'a Program,
+        layouts: &'a Layouts<'a>,
+        options: &'a Options,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Generator<'a> {
+        let mut module = Module::new(Dialect::Llvm22);
+        module.triple = options.profile.triple();
+        module.set_data_layout(ir::DEFAULT_DATA_LAYOUT);
+        if !options.is_inspected {
+            module.discard_local_names();
+        }
+        Generator {
+            program,
+            types: &program.types,
+            layouts,
+            options,
+            diagnostics,
+            module,
+            span: Span::NONE,
+            // Nothing is built before `define` has set up a real frame.
+            frame: Frame::new(Func::from_index(0), Block::from_index(0)),
+            depth: 0,
+            is_past_limit: false,
+            assigned: assigned_locals(program),
+            memory_types: vec![None; program.types.count()],
+            buffer_types: FxHashMap::default(),
+            functions: vec![None; program.functions.len()],
+            pending: VecDeque::new(),
+            expanding: Vec::new(),
+            calls: Vec::new(),
+            statics: Statics::default(),
+            bindings: Bindings::default(),
+            constant_buffers: program.buffers.iter().map(|_| None).collect(),
+        }
+    }
+
+    pub fn finish(mut self) -> Module {
+        self.define_static_constructor();
+        self.define_pending_functions();
+        self.finish_constant_buffers();
+        self.check_for_recursion();
+        self.module
+    }
+
+    pub fn is_library(&self) -> bool {
+        self.options.profile.stage == Stage::Library
+    }
+
+    /// Reports something once, though the code that has it may be lowered many times.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        if !self.diagnostics.iter().rev().take(64).any(|earlier| *earlier == diagnostic) {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// Reports an error in the code that is being lowered.
+    pub fn error(&mut self, code: &'static str, message: String) {
+        self.report(Diagnostic::error(code, self.span, message));
+    }
+
+    pub fn unsupported(&mut self, message: String) {
+        self.report(Diagnostic::unsupported(self.span, message));
+    }
+
+    /// Whether there is room for one more level of recursion. Expanded calls nest on top of the source's own nesting.
+    pub fn descend(&mut self, span: Span) -> bool {
+        const LEVELS: u32 = 2 * limits::NESTING;
+        if self.depth >= LEVELS {
+            self.stop(span, format!("calls and expressions are nested more than {LEVELS} deep"));
+        }
+        !self.is_past_limit
+    }
+
+    /// Goes into a statement or an expression, and gives the span to hand to [`Generator::leave`].
+    pub fn enter(&mut self, span: Span) -> Span {
+        self.depth += 1;
+        std::mem::replace(&mut self.span, span)
+    }
+
+    pub fn leave(&mut self, outer: Span) {
+        self.depth -= 1;
+        self.span = outer;
+    }
+
+    pub fn is_within_budget(&mut self) -> bool {
+        if self.module.inst_ids() > limits::GENERATED_INSTRUCTIONS {
+            self.stop(self.span, format!("the shader has more than {} instructions", limits::GENERATED_INSTRUCTIONS));
+        }
+        !self.is_past_limit
+    }
+
+    fn stop(&mut self, span: Span, message: String) {
+        if !std::mem::replace(&mut self.is_past_limit, true) {
+            self.diagnostics.push(Diagnostic::limit(span, message));
+        }
+    }
+}

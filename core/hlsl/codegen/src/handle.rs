@@ -1,0 +1,113 @@
+//! The handle types of HLSL's resource objects, and the places that those objects give access to.
+
+use dxil::ops::Op;
+use dxil::resource::{ComponentType, FeedbackKind, HandleType, Properties, ResourceClass, ResourceKind, SamplerKind};
+use hlsl_sema::hir::ExprId;
+use hlsl_sema::objects::{Object, ObjectKind};
+use hlsl_sema::types::{Norm, Numeric, Scalar, TypeId};
+use ir::{Type, Value};
+
+use crate::generator::Generator;
+use crate::packing::Packing;
+use crate::place::{Base, Location, Offset, Place, Texel};
+use crate::types::{memory_scalar, scalar_type};
+
+#[derive(Clone, Copy)]
+pub struct Resource {
+    pub handle: Value,
+    /// The type as it was declared, which may say more than that of the parameter that it was passed to.
+    pub object: Object,
+}
+
+pub fn resource_kind(kind: ObjectKind) -> ResourceKind {
+    use ObjectKind::*;
+    match kind {
+        Buffer | RWBuffer | RasterizerOrderedBuffer => ResourceKind::TypedBuffer,
+        ByteAddressBuffer | RWByteAddressBuffer | RasterizerOrderedByteAddressBuffer => ResourceKind::RawBuffer,
+        StructuredBuffer | RWStructuredBuffer | RasterizerOrderedStructuredBuffer => ResourceKind::StructuredBuffer,
+        AppendStructuredBuffer | ConsumeStructuredBuffer => ResourceKind::StructuredBuffer,
+        ConstantBuffer => ResourceKind::CBuffer,
+        TextureBuffer => ResourceKind::TBuffer,
+        Texture1D | RWTexture1D | RasterizerOrderedTexture1D => ResourceKind::Texture1D,
+        Texture1DArray | RWTexture1DArray | RasterizerOrderedTexture1DArray => ResourceKind::Texture1DArray,
+        Texture2D | RWTexture2D | RasterizerOrderedTexture2D => ResourceKind::Texture2D,
+        Texture2DArray | RWTexture2DArray | RasterizerOrderedTexture2DArray => ResourceKind::Texture2DArray,
+        Texture2DMS | RWTexture2DMS => ResourceKind::Texture2DMS,
+        Texture2DMSArray | RWTexture2DMSArray => ResourceKind::Texture2DMSArray,
+        Texture3D | RWTexture3D | RasterizerOrderedTexture3D => ResourceKind::Texture3D,
+        TextureCube => ResourceKind::TextureCube,
+        TextureCubeArray => ResourceKind::TextureCubeArray,
+        FeedbackTexture2D => ResourceKind::FeedbackTexture2D,
+        FeedbackTexture2DArray => ResourceKind::FeedbackTexture2DArray,
+        RaytracingAccelerationStructure => ResourceKind::AccelerationStructure,
+        SamplerState | SamplerComparisonState => ResourceKind::Sampler,
+        _ => unreachable!("only resources have a kind"),
+    }
+}
+
+pub fn component_type(numeric: Numeric) -> ComponentType {
+    use ComponentType::*;
+    let width = numeric.scalar.bits() as usize / 32;
+    match (numeric.scalar, numeric.norm) {
+        (Scalar::Bool, _) => U32,
+        (Scalar::Int8x4, _) => PackedS8x32,
+        (Scalar::UInt8x4, _) => PackedU8x32,
+        (scalar, _) if scalar.is_signed() => [I16, I32, I64][width],
+        (scalar, _) if !scalar.is_float() => [U16, U32, U64][width],
+        (_, Some(Norm::Snorm)) => [SNormF16, SNormF32, SNormF64][width],
+        (_, Some(Norm::Unorm)) => [UNormF16, UNormF32, UNormF64][width],
+        (_, None) => [F16, F32, F64][width],
+    }
+}
+
+impl Generator<'_> {
+    pub fn handle_type(&mut self, object: Object) -> Type {
+        let class = object.kind.register_class().and_then(ResourceClass::from_register_letter);
+        let kind = resource_kind(object.kind);
+        let mut properties = Properties::new(class.expect("a resource has a class"), kind);
+        properties.rasterizer_ordered = object.kind.is_rasterizer_ordered();
+        properties.globally_coherent = object.globally_coherent;
+        properties.has_counter =
+            matches!(object.kind, ObjectKind::AppendStructuredBuffer | ObjectKind::ConsumeStructuredBuffer);
+        let mut element = Type::VOID;
+        match kind {
+            ResourceKind::StructuredBuffer => element = self.buffer_type(object.element, Packing::Natural),
+            ResourceKind::CBuffer | ResourceKind::TBuffer => element = self.buffer_type(object.element, Packing::Rows),
+            _ if object.kind == ObjectKind::SamplerComparisonState => properties.sampler = SamplerKind::Comparison,
+            _ if kind.is_feedback() => properties.feedback = FeedbackKind::from_code(object.count).unwrap_or_default(),
+            _ if kind.is_typed() => {
+                let channels = self.channels_of(object.element);
+                (properties.component, properties.sample_count) = (component_type(channels), object.count);
+                element = self.lanes_type(scalar_type(memory_scalar(channels.scalar)), channels.shape.count());
+            }
+            _ => {}
+        }
+        HandleType { properties, element }.to_type(&mut self.module)
+    }
+
+    pub fn resource(&mut self, id: ExprId) -> Resource {
+        let place = self.place(id);
+        Resource { handle: self.load(place), object: self.types.object(place.ty).expect("the checker gave an object") }
+    }
+
+    pub fn heap_handle(&mut self, index: ExprId, is_sampler_heap: bool, ty: TypeId) -> Value {
+        let args = [self.value(index), self.module.const_bool(is_sampler_heap), self.module.const_bool(false)];
+        let ty = self.memory_type(ty);
+        self.intrinsic(Op::CreateHandleFromHeap.into(), ty, &args)
+    }
+
+    /// An element of a structured buffer, a typed buffer or a texture.
+    pub fn resource_element(&mut self, resource: Resource, index: Value, level: Option<Value>) -> Place {
+        let Resource { handle, object } = resource;
+        if resource_kind(object.kind) == ResourceKind::StructuredBuffer {
+            return Place::buffer(object.element, Base::Structured { handle, index }, Offset::default());
+        }
+        let texel = Texel { handle, object, coordinates: index, level, channel: Offset::default() };
+        Place::new(object.element, Location::Texel(texel))
+    }
+
+    /// The struct in a `ConstantBuffer<T>` or a `TextureBuffer<T>`.
+    pub fn buffer_contents(&mut self, buffer: Resource) -> Place {
+        Place::buffer(buffer.object.element, self.constant_buffer_start(buffer.handle), Offset::default())
+    }
+}

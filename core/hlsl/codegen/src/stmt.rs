@@ -1,0 +1,253 @@
+//! Statements and control flow.
+
+use hlsl_sema::hir::{BranchHint, ExprId, LocalId, LoopHint, Modifiers, Stmt, StmtId, StmtKind};
+use ir::{Block, Inst};
+
+use crate::generator::Generator;
+use crate::place::{Location, Place, Sharing};
+
+/// Where `break`, `continue` and `case` lead or attach.
+#[derive(Clone, Copy, Default)]
+pub struct Targets {
+    on_break: Option<Block>,
+    on_continue: Option<Block>,
+    switch: Option<Inst>,
+    /// Whether a jump to a later `case` can pass over a declaration here.
+    may_be_skipped: bool,
+}
+
+impl Generator<'_> {
+    pub fn statement(&mut self, id: StmtId) {
+        let Stmt { kind, span } = self.program[id];
+        if !(self.frame.is_reachable || self.has_label(id)) || !self.is_within_budget() || !self.descend(span) {
+            return;
+        }
+        let outer = self.enter(span);
+        if !self.frame.is_reachable && !matches!(kind, StmtKind::Block(_) | StmtKind::Label(_)) {
+            self.begin_unreachable();
+        }
+        match kind {
+            StmtKind::Block(statements) => self.statements(&self.program[statements]),
+            StmtKind::Expr(expr) => _ = self.place(expr),
+            StmtKind::Declare(local, init) => self.declare(local, init),
+            StmtKind::InitializeStatic(global) => self.initialize_once(global),
+            StmtKind::If { .. } => self.if_chain(id),
+            StmtKind::Loop { condition, step, body, tests_first, hint } => {
+                self.repeat(condition, step, body, tests_first, hint);
+            }
+            StmtKind::Switch { value, body, hint } => self.switch(value, body, hint),
+            StmtKind::Label(value) => self.label(value),
+            StmtKind::Break => self.jump(self.frame.targets.on_break.expect("the checker found a loop or a switch")),
+            StmtKind::Continue => self.jump(self.frame.targets.on_continue.expect("the checker found a loop")),
+            StmtKind::Discard => {
+                let always = self.module.const_bool(true);
+                self.discard(always);
+            }
+            StmtKind::Return(value) => {
+                let value = value.map(|value| self.operand(value));
+                self.return_from_call(value);
+            }
+        }
+        self.leave(outer);
+    }
+
+    fn statements(&mut self, statements: &[StmtId]) {
+        let outer = self.frame.targets.may_be_skipped;
+        let last_label = statements.iter().rposition(|&statement| self.has_label(statement));
+        for (position, &statement) in statements.iter().enumerate() {
+            // A declaration may come wrapped in a block of its own, which is then no scope.
+            self.frame.targets.may_be_skipped = outer || last_label.is_some_and(|label| position < label);
+            self.statement(statement);
+        }
+        self.frame.targets.may_be_skipped = outer;
+    }
+
+    /// Whether the innermost `switch` can jump into a statement.
+    fn has_label(&self, mut id: StmtId) -> bool {
+        while self.frame.targets.switch.is_some() {
+            id = match self.program[id].kind {
+                StmtKind::Label(_) => return true,
+                StmtKind::Block(statements) => {
+                    return self.program[statements].iter().any(|&inner| self.has_label(inner));
+                }
+                StmtKind::If { then, .. } if self.has_label(then) => return true,
+                StmtKind::If { otherwise: Some(inner), .. } | StmtKind::Loop { body: inner, .. } => inner,
+                _ => break,
+            }
+        }
+        false
+    }
+
+    /// A variable whose declaration was jumped over has no value.
+    pub fn local(&mut self, local: LocalId) -> Place {
+        if !self.frame.locals.contains_key(&local) {
+            self.declare(local, None);
+        }
+        self.frame.locals[&local]
+    }
+
+    fn declare(&mut self, local: LocalId, init: Option<ExprId>) {
+        let Some(init) = init else {
+            let place = self.new_variable(local);
+            return self.allocate_ray_queries(place);
+        };
+        let value = self.operand(init);
+        if self.frame.targets.may_be_skipped {
+            let place = self.new_variable(local);
+            self.copy(place, value);
+        } else {
+            self.initialize(local, value);
+        }
+    }
+
+    /// Gives a variable or an `in` parameter its first value. It gets memory of its own only if it needs that.
+    pub fn initialize(&mut self, local: LocalId, value: Place) {
+        let declared = &self.program[local];
+        let (is_precise, is_assigned) = (declared.modifiers.contains(Modifiers::PRECISE), self.assigned[local.index()]);
+        let place = match value.at {
+            Location::Value(plain) if !is_assigned && is_precise => Place::value(value.ty, self.make_precise(plain)),
+            Location::Memory(pointer, Sharing::Temporary) if !is_precise => {
+                if self.module.name(pointer).starts_with("tmp") {
+                    self.module.set_name(pointer, self.program.name(declared.name));
+                }
+                value.shared_as(if is_assigned { Sharing::Local } else { Sharing::Constant })
+            }
+            _ if !is_assigned && !is_precise && value.is_immutable() => value,
+            _ => {
+                let place = self.new_variable(local);
+                self.copy(place, value);
+                if is_assigned { place } else { place.shared_as(Sharing::Constant) }
+            }
+        };
+        self.frame.locals.insert(local, place);
+    }
+
+    fn new_variable(&mut self, local: LocalId) -> Place {
+        let declared = &self.program[local];
+        let place = self.allocate(declared.ty, self.program.name(declared.name));
+        let place = Place { is_precise: declared.modifiers.contains(Modifiers::PRECISE), ..place };
+        self.frame.locals.insert(local, place);
+        place
+    }
+
+    /// An `if` and those in its `else`, which share their end and need no recursion.
+    fn if_chain(&mut self, first: StmtId) {
+        let (mut next, mut end) = (Some(first), None);
+        while let Some(id) = next.take() {
+            let StmtKind::If { condition, then, otherwise, hint } = self.program[id].kind else {
+                self.statement(id);
+                break;
+            };
+            self.span = self.program[id].span;
+            let condition = self.value(condition);
+            if let Some(holds) = self.module.int_value(condition).filter(|_| !self.has_label(id)) {
+                next = if holds != 0 { Some(then) } else { otherwise };
+                continue;
+            }
+            let then_block = self.block("if.then");
+            let else_block = otherwise.map(|_| self.block("if.else"));
+            let end = *end.get_or_insert_with(|| self.block("if.end"));
+            let branch = self.branch(condition, then_block, else_block.unwrap_or(end));
+            self.attach_branch_hint(branch, hint);
+            self.begin(then_block);
+            self.statement(then);
+            self.jump(end);
+            else_block.into_iter().for_each(|block| self.begin(block));
+            next = otherwise;
+        }
+        end.into_iter().for_each(|end| self.begin_if_reached(end));
+    }
+
+    fn attach_branch_hint(&mut self, branch: Inst, hint: Option<BranchHint>) {
+        const KIND: &str = "hlsl.controlflow.hint";
+        if let Some(hint) = hint {
+            let operands =
+                [self.module.md_string(KIND), self.module.md_i32(if hint == BranchHint::Branch { 1 } else { 2 })];
+            let node = self.module.md_node(&operands.map(Some));
+            self.module.set_attachment(branch, KIND, Some(node));
+        }
+    }
+
+    fn repeat(
+        &mut self,
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        body: StmtId,
+        tests_first: bool,
+        hint: Option<LoopHint>,
+    ) {
+        let names = if tests_first { ["for.cond", "for.inc", "for.end"] } else { ["do.body", "do.cond", "do.end"] };
+        let [header, latch, end] = names.map(|name| self.block(name));
+        self.begin(header);
+        if let Some(condition) = condition.filter(|_| tests_first) {
+            let (condition, inside) = (self.value(condition), self.block("for.body"));
+            self.branch_or_jump(condition, inside, end);
+            self.begin_if_reached(inside);
+        }
+        let outer = self.frame.targets;
+        self.frame.targets = Targets { on_break: Some(end), on_continue: Some(latch), ..outer };
+        self.statement(body);
+        self.frame.targets = outer;
+        self.begin_if_reached(latch);
+        if self.frame.is_reachable {
+            step.into_iter().for_each(|step| _ = self.place(step));
+            let again = match condition.filter(|_| !tests_first) {
+                Some(condition) => self.value(condition),
+                None => self.module.const_bool(true),
+            };
+            // A loop that cannot be unrolled is reported where DXC reports it.
+            self.span = self.program[self.first_statement(body)].span;
+            let back_edge = self.branch_or_jump(again, header, end);
+            self.attach_loop_hint(back_edge, hint.filter(|_| !self.module.is_zero(again)));
+        }
+        self.begin_if_reached(end);
+    }
+
+    fn first_statement(&self, body: StmtId) -> StmtId {
+        match self.program[body].kind {
+            StmtKind::Block(statements) => self.program[statements].first().copied().unwrap_or(body),
+            _ => body,
+        }
+    }
+
+    fn attach_loop_hint(&mut self, back_edge: Inst, hint: Option<LoopHint>) {
+        let (name, count) = match hint {
+            None => return,
+            Some(LoopHint::Loop) => ("llvm.loop.unroll.disable", None),
+            Some(LoopHint::Unroll(None)) => ("llvm.loop.unroll.full", None),
+            Some(LoopHint::Unroll(count)) => ("llvm.loop.unroll.count", count),
+        };
+        let operands = [Some(self.module.md_string(name)), count.map(|count| self.module.md_i32(count))];
+        let property = self.module.md_node(&operands[..1 + usize::from(count.is_some())]);
+        let node = self.module.md_self_node(&[property]);
+        self.module.set_attachment(back_edge, "llvm.loop", Some(node));
+    }
+
+    fn switch(&mut self, value: ExprId, body: StmtId, hint: Option<BranchHint>) {
+        let (value, end) = (self.value(value), self.block("sw.epilog"));
+        let switch = self.b().switch(value, end);
+        self.attach_branch_hint(switch, hint);
+        self.frame.is_reachable = false;
+        let outer = self.frame.targets;
+        self.frame.targets = Targets { on_break: Some(end), switch: Some(switch), may_be_skipped: false, ..outer };
+        self.statement(body);
+        self.frame.targets = outer;
+        self.begin_if_reached(end);
+    }
+
+    fn label(&mut self, value: Option<i64>) {
+        let switch = self.frame.targets.switch.expect("the checker found a switch");
+        let follows_label = self.frame.is_reachable && self.module.first_inst(self.frame.block).is_none();
+        if !follows_label {
+            let block = self.block(if value.is_some() { "sw.bb" } else { "sw.default" });
+            self.begin(block);
+        }
+        match value {
+            Some(value) => {
+                let constant = self.module.const_int(self.module.type_of(self.module.operand(switch, 0)), value);
+                self.module.add_case(switch, constant, self.frame.block);
+            }
+            None => self.module.set_operand(switch, 1, self.frame.block),
+        }
+    }
+}

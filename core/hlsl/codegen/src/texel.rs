@@ -1,0 +1,183 @@
+//! Reading and writing the elements of textures and typed buffers, which always move whole.
+
+use dxil::intrinsics::Intrinsic;
+use dxil::ops::Op;
+use dxil::resource::ResourceKind;
+use hlsl_sema::types::{Numeric, Scalar, Shape, TypeId};
+use ir::{CastOp, Type, Value};
+
+use crate::emit::Values;
+use crate::generator::Generator;
+use crate::handle::resource_kind;
+use crate::packing::Packing;
+use crate::place::{Elements, Texel, swizzle_of};
+use crate::types::{memory_scalar, scalar_type};
+
+/// The field of a load's or a sample's result that holds its status.
+pub const STATUS_FIELD: u32 = 4;
+
+impl Generator<'_> {
+    /// The channels that a resource has for elements of type `ty`, whose scalars are all of one type.
+    pub fn channels_of(&self, ty: TypeId) -> Numeric {
+        let first_part = |&ty: &TypeId| match self.types.as_struct(ty) {
+            Some(declared) => declared.parts().find(|&part| self.layouts.leaves(part).scalars > 0),
+            None => self.array_parts(ty).map(|(element, _)| element),
+        };
+        let first = std::iter::successors(Some(ty), first_part).last().and_then(|leaf| self.types.numeric(leaf));
+        let shape = Shape::Vector(self.layouts.leaves(ty).scalars.clamp(1, 4) as u8);
+        Numeric { shape, ..first.unwrap_or(Numeric::new(Scalar::Float, shape)) }
+    }
+
+    pub fn load_channels(&mut self, texel: Texel, elements: Elements) -> Value {
+        let channels = self.load_texel(texel);
+        let scalar = self.channels_of(texel.object.element).scalar;
+        let value = self.pick_channels(channels, texel, elements);
+        self.cast(value, memory_scalar(scalar), scalar)
+    }
+
+    pub fn store_channels(&mut self, texel: Texel, elements: Elements, value: Value) {
+        let Numeric { scalar, shape, .. } = self.channels_of(texel.object.element);
+        let value = self.cast(value, scalar, memory_scalar(scalar));
+        let channels = if self.are_all_channels(texel, elements) {
+            value
+        } else {
+            let is_replaced = u32::from(elements.numbers.count()) == shape.count();
+            let old = if is_replaced { self.module.poison(self.module.type_of(value)) } else { self.load_texel(texel) };
+            let indices = self.channel_indices(texel, elements);
+            self.replace_lanes(old, &indices, value)
+        };
+        self.store_texel(texel, channels);
+    }
+
+    fn are_all_channels(&self, texel: Texel, elements: Elements) -> bool {
+        let is_matrix = matches!(self.numeric(elements.whole).shape, Shape::Matrix(..));
+        elements.whole == texel.object.element && self.covers_whole(elements) && !is_matrix
+    }
+
+    fn pick_channels(&mut self, channels: Value, texel: Texel, elements: Elements) -> Value {
+        if self.are_all_channels(texel, elements) {
+            return channels;
+        }
+        let indices = self.channel_indices(texel, elements);
+        let constants: Option<Vec<u32>> =
+            indices.iter().map(|&index| Some(self.module.int_value(index)? as u32 % 4)).collect();
+        match constants {
+            Some(constants) => self.swizzle(channels, swizzle_of(constants)),
+            None => self.lanes_at(channels, &indices),
+        }
+    }
+
+    /// Channels are in the order of memory, which for a matrix depends on its orientation.
+    fn channel_indices(&mut self, texel: Texel, elements: Elements) -> Values {
+        let grid = self.layouts.grid(self.numeric(elements.whole), Packing::Natural);
+        let mut first = texel.channel;
+        for (index, step) in elements.moved_by.into_iter().zip(grid.steps()) {
+            first = index.map_or(first, |index| self.advance(first, index, step / grid.scalar_bytes));
+        }
+        let channel = |number: u8| first.plus(grid.offset(number.into()) / grid.scalar_bytes);
+        elements.numbers.elements().map(|number| self.offset_value(channel(number))).collect()
+    }
+
+    fn is_in_typed_buffer(texel: Texel) -> bool {
+        resource_kind(texel.object.kind) == ResourceKind::TypedBuffer
+    }
+
+    fn load_texel(&mut self, texel: Texel) -> Value {
+        if Self::is_in_typed_buffer(texel) {
+            let channels = self.channels_of(texel.object.element);
+            let ty = self.lanes_type(scalar_type(memory_scalar(channels.scalar)), channels.shape.count());
+            let pointer = self.intrinsic(Intrinsic::GetPointer, Type::PTR, &[texel.handle, texel.coordinates]);
+            return self.b().load(ty, pointer);
+        }
+        let result = self.fetch(texel, None);
+        self.result_channels(result, texel.object.element)
+    }
+
+    /// The operation that reads a texel, which gives four values and a status.
+    pub fn fetch(&mut self, texel: Texel, offset: Option<Value>) -> Value {
+        let (overload, undef) = (self.channel_overload(texel.object.element), self.module.undef(Type::I32));
+        if Self::is_in_typed_buffer(texel) {
+            return self.op(Op::BufferLoad, overload, &[texel.handle, texel.coordinates, undef]);
+        }
+        let has_levels = !texel.object.kind.is_writable() || texel.object.kind.is_multisampled();
+        let level = texel.level.unwrap_or_else(|| if has_levels { self.int(0) } else { undef });
+        let mut operands = Values::from_slice(&[texel.handle, level]);
+        operands.extend(self.padded_lanes(texel.coordinates, 3));
+        operands.extend(self.padded_lanes(offset.unwrap_or(undef), 3));
+        self.op(Op::TextureLoad, overload, &operands)
+    }
+
+    /// No format has 64-bit channels: those values move as pairs of words.
+    pub fn channel_overload(&self, element: TypeId) -> Type {
+        let scalar = memory_scalar(self.channels_of(element).scalar);
+        if scalar.bits() == 64 { Type::I32 } else { scalar_type(scalar) }
+    }
+
+    /// The channels in the result of a load or a sample, as memory would hold them.
+    pub fn result_channels(&mut self, result: Value, element: TypeId) -> Value {
+        let Numeric { scalar, shape, .. } = self.channels_of(element);
+        if scalar.bits() < 64 {
+            return self.fields_as_vector(result, shape.count());
+        }
+        let pair = |channel: u32| [0, 1].map(|half| (2 * channel + half) % 4);
+        let mut lanes = Values::new();
+        for channel in 0..shape.count() {
+            let [low, high] = pair(channel).map(|field| self.b().extract_value(result, &[field]));
+            lanes.push(self.join_words(low, high, scalar));
+        }
+        self.vector(&lanes)
+    }
+
+    /// The value of type `ty` in the result of a load or a sample.
+    pub fn result_value(&mut self, result: Value, ty: TypeId) -> Value {
+        let (channels, scalar) = (self.result_channels(result, ty), self.channels_of(ty).scalar);
+        self.cast(channels, memory_scalar(scalar), scalar)
+    }
+
+    fn store_texel(&mut self, texel: Texel, channels: Value) {
+        if Self::is_in_typed_buffer(texel) {
+            let pointer = self.intrinsic(Intrinsic::GetPointer, Type::PTR, &[texel.handle, texel.coordinates]);
+            self.b().store(channels, pointer);
+            return;
+        }
+        let mut values = self.lanes(channels);
+        if self.channels_of(texel.object.element).scalar.bits() == 64 {
+            let [first, last] = [values[0], values[values.len() - 1]].map(|lane| self.split_words(lane));
+            values = first.into_iter().chain(last).collect();
+        }
+        // A typed store writes all four channels, and none of them may be undefined.
+        values.resize(4, values[0]);
+        let mut operands = Values::from_slice(&[texel.handle]);
+        operands.extend(self.padded_lanes(texel.coordinates, 3));
+        operands.extend(values);
+        operands.push(self.byte(0b1111));
+        let is_multisampled = texel.object.kind.is_multisampled();
+        operands.extend(is_multisampled.then(|| texel.level.unwrap_or_else(|| self.int(0))));
+        self.op(if is_multisampled { Op::TextureStoreSample } else { Op::TextureStore }, Type::VOID, &operands);
+    }
+
+    fn join_words(&mut self, low: Value, high: Value, scalar: Scalar) -> Value {
+        if scalar.is_float() {
+            return self.intrinsic(Intrinsic::AsDouble, Type::F64, &[low, high]);
+        }
+        let shift = self.module.const_int(Type::I64, 32);
+        let b = &mut self.b();
+        let [low, high] = [low, high].map(|word| b.cast(CastOp::ZExt, word, Type::I64));
+        let high = b.shl(high, shift);
+        b.or(low, high)
+    }
+
+    /// The low and the high word of each 64-bit lane.
+    pub fn split_words(&mut self, value: Value) -> [Value; 2] {
+        let ty = self.module.type_of(value);
+        let word = self.module.with_scalar_type(ty, Type::I32);
+        if self.module.scalar_type(ty).is_float() {
+            let pair = self.module.struct_type(&[word, word], false);
+            let words = self.intrinsic(Intrinsic::SplitDouble, pair, &[value]);
+            return [0, 1].map(|field| self.b().extract_value(words, &[field]));
+        }
+        let shift = self.module.const_int(ty, 32);
+        let high = self.b().lshr(value, shift);
+        [value, high].map(|half| self.b().cast(CastOp::Trunc, half, word))
+    }
+}
