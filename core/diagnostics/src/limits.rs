@@ -33,3 +33,6 @@ pub const AGGREGATE_ELEMENTS: u32 = 1 << 17;
 
 /// Instructions that the HLSL front end makes for one module.
 pub const GENERATED_INSTRUCTIONS: usize = 1 << 21;
+
+/// Instructions that inlining, unrolling or the splitting of copies may grow a module to.
+pub const OPTIMIZED_INSTRUCTIONS: usize = 1 << 20;

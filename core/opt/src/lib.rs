@@ -1,4 +1,29 @@
-//! The optimiser.
+//! The optimiser: passes that know what instructions and intrinsics mean, but nothing of DXIL's rules.
+//!
+//! Each pass takes time in proportion to its input or output, and leaves convergent operations under the control flow
+//! that they had. The order of the passes is the `compiler` crate's business.
+
+mod calls;
+mod cloner;
+pub mod dce;
+mod flow;
+pub mod globalopt;
+pub mod inline;
+pub mod instcombine;
+pub mod mem2reg;
+mod pointers;
+mod simplify;
+pub mod simplifycfg;
+pub mod sroa;
 
 /// The passes that `opt` can name.
-pub static PASSES: &[&ir::Pass] = &[];
+pub static PASSES: &[&ir::Pass] = &[
+    &dce::AGGRESSIVE,
+    &dce::SIMPLE,
+    &globalopt::PASS,
+    &inline::PASS,
+    &instcombine::PASS,
+    &mem2reg::PASS,
+    &simplifycfg::PASS,
+    &sroa::PASS,
+];

@@ -1,0 +1,58 @@
+//! Edits of control flow that several passes make.
+
+use ir::cfg::Cfg;
+use ir::{Block, Func, Inst, Module, Value, View};
+use smallvec::SmallVec;
+
+use crate::simplify::splat;
+
+pub fn remove_unreachable_blocks(module: &mut Module, func: Func, cfg: &Cfg) {
+    if module.blocks(func).count() > cfg.blocks().len() {
+        let unreachable: Vec<Block> = module.blocks(func).filter(|&block| cfg.node(block).is_none()).collect();
+        module.erase_blocks(&unreachable);
+    }
+}
+
+/// Where a branch or switch goes if its first operand is `condition`; none if that does not settle it.
+pub fn known_target(module: &Module, terminator: Inst, condition: Value) -> Option<Block> {
+    match module.view(terminator) {
+        View::Jump(target) => Some(target),
+        View::Branch { if_true, if_false, .. } => Some(if splat(module, condition)? != 0 { if_true } else { if_false }),
+        View::Switch { default, cases, .. } => {
+            let bits = splat(module, condition)?;
+            let case = cases.chunks(2).find(|case| module.int_value(case[0]) == Some(bits));
+            case.map_or(Some(default), |case| case[1].as_block())
+        }
+        _ => None,
+    }
+}
+
+/// Ends a block with a jump in place of its terminator, or with `unreachable` if there is no target. If the target was
+/// no successor, it must have no phis.
+pub fn replace_terminator(module: &mut Module, terminator: Inst, target: Option<Block>) {
+    let block = module.block_of(terminator);
+    let mut kept = target;
+    for successor in module.successors(block).collect::<SmallVec<[Block; 4]>>() {
+        if kept.take_if(|kept| *kept == successor).is_none() {
+            module.remove_incoming_edge(successor, block);
+        }
+    }
+    let condition = module.operands(terminator).first().copied();
+    if let Some(target) = target {
+        let jump = module.build_before(terminator).jump(target);
+        copy_loop_hints(module, terminator, jump);
+    } else {
+        module.build_before(terminator).unreachable();
+    }
+    module.erase(terminator);
+    condition.into_iter().for_each(|condition| module.erase_if_dead(condition));
+}
+
+/// The kind of attachment that says, on a back edge, whether to unroll the loop.
+pub const LOOP_HINTS: &str = "llvm.loop";
+
+pub fn copy_loop_hints(module: &mut Module, from: Inst, to: Inst) {
+    if let Some(hints) = module.attachment(from, LOOP_HINTS) {
+        module.set_attachment(to, LOOP_HINTS, Some(hints));
+    }
+}

@@ -1,0 +1,174 @@
+//! Inlines calls, from the top of the call graph down, so that the cost is that of the result.
+
+use diagnostics::limits::OPTIMIZED_INSTRUCTIONS;
+use diagnostics::{Diagnostic, Diagnostics};
+use dxil::target::Target;
+use ir::cfg::{Cfg, Node};
+use ir::{Block, Func, Inst, Module, Opcode, Pass, Position, Type, Value, Visibility};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::cloner::{Cloner, Edge, Edges};
+use crate::simplify::Operands;
+
+pub static PASS: Pass = Pass {
+    name: "inline",
+    summary: "Replaces each call by the body of its callee, since a shader has no call stack, and removes the functions \
+              that are left unused. Only a library keeps calls to `noinline` functions. Recursion is an error.",
+    run,
+};
+
+fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
+    if let Err(diagnostic) = inline_all(module) {
+        diagnostics.push(diagnostic);
+    }
+}
+
+fn inline_all(module: &mut Module) -> Result<(), Diagnostic> {
+    let functions = module.defined_functions();
+    let is_library = Target::parse(&module.triple).is_library();
+    let mut inliner = Inliner { calls: vec![Vec::new(); module.global_ids()], is_library, ..Inliner::default() };
+    for &callee in &functions {
+        module.users(callee).filter(|&user| module.callee(user) == Some(callee)).for_each(|call| {
+            inliner.calls[module.function_of(call).index()].push(call);
+        });
+    }
+    let mut roots: Vec<Func> = functions.iter().copied().filter(|&func| is_visible_outside(module, func)).collect();
+    for func in inliner.callees_first(module, &roots)? {
+        let is_root = is_visible_outside(module, func);
+        if is_root || inliner.stays_a_call(module, func) {
+            inliner.flatten(module, func)?;
+            roots.extend((!is_root).then_some(func));
+        }
+    }
+    roots.sort_unstable();
+    let unused: Vec<Func> = functions.into_iter().filter(|func| roots.binary_search(func).is_err()).collect();
+    unused.iter().for_each(|&func| module.erase_body(func));
+    unused.iter().for_each(|&func| module.erase_global(func));
+    Ok(())
+}
+
+/// Whether something other than a call may need the function.
+fn is_visible_outside(module: &Module, func: Func) -> bool {
+    let props = module.props(func);
+    !props.linkage.is_discardable() && props.visibility != Visibility::Hidden
+        || module.users(func).any(|user| module.callee(user) != Some(func))
+        || ["hlsl.shader", "hlsl.export"].iter().any(|key| module.has_fn_attr(func, key))
+}
+
+#[derive(Default)]
+struct Inliner {
+    /// By function: the calls that it made at first to functions with a body.
+    calls: Vec<Vec<Inst>>,
+    is_library: bool,
+    graphs: FxHashMap<Func, (Cfg, Vec<Node>)>,
+    cloner: Cloner,
+    inlined: usize,
+}
+
+impl Inliner {
+    fn stays_a_call(&self, module: &Module, callee: Func) -> bool {
+        module.is_declaration(callee) || self.is_library && module.has_fn_attr(callee, "noinline")
+    }
+
+    /// The functions that the roots reach, each after its callees.
+    fn callees_first(&self, module: &Module, roots: &[Func]) -> Result<Vec<Func>, Diagnostic> {
+        #[derive(Clone, Copy, PartialEq)]
+        enum State {
+            Unseen,
+            Open,
+            Done,
+        }
+        let mut states = vec![State::Unseen; module.global_ids()];
+        let (mut order, mut stack) = (Vec::new(), Vec::new());
+        for &root in roots {
+            if states[root.index()] == State::Unseen {
+                stack.push((root, self.calls[root.index()].iter()));
+            }
+            while let Some((func, calls)) = stack.last_mut() {
+                states[func.index()] = State::Open;
+                let Some((call, callee)) = calls.find_map(|&call| Some((call, module.callee(call)?))) else {
+                    states[func.index()] = State::Done;
+                    order.extend(stack.pop().map(|(func, _)| func));
+                    continue;
+                };
+                match states[callee.index()] {
+                    State::Unseen => stack.push((callee, self.calls[callee.index()].iter())),
+                    State::Open => {
+                        let message = format!("recursive functions are not allowed: '{}' calls itself", module.name(callee));
+                        return Err(module.error_at(call, "recursion", message));
+                    }
+                    State::Done => {}
+                }
+            }
+        }
+        Ok(order)
+    }
+
+    fn flatten(&mut self, module: &mut Module, func: Func) -> Result<(), Diagnostic> {
+        let Some(entry) = module.entry_block(func).filter(|_| !self.calls[func.index()].is_empty()) else { return Ok(()) };
+        // Taking the last call first means that splitting a block never moves an instruction twice.
+        let mut pending: Vec<Inst> = module.function_insts(func).filter(|&inst| module.callee(inst).is_some()).collect();
+        while let Some(inst) = pending.pop() {
+            match module.callee(inst) {
+                Some(callee) if self.stays_a_call(module, callee) => {}
+                Some(callee) => {
+                    self.inline(module, inst, callee)?;
+                    pending.append(&mut self.cloner.calls_and_allocas);
+                }
+                None if module.operands(inst).is_empty() => module.move_inst(inst, module.start_of(entry)),
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn inline(&mut self, module: &mut Module, call: Inst, callee: Func) -> Result<(), Diagnostic> {
+        if self.inlined > OPTIMIZED_INSTRUCTIONS {
+            let message = format!("inlining makes more than the limit of {OPTIMIZED_INSTRUCTIONS} instructions");
+            return Err(module.blame(call, Diagnostic::limit(module.span(call), message)));
+        }
+        let before = module.inst_ids();
+        self.cloner.args = Operands::from_slice(module.call_args(call));
+        let only_block = module.entry_block(callee).filter(|&entry| module.next_block(entry).is_none());
+        let result = match only_block.zip(only_block.and_then(|block| module.terminator(block))) {
+            Some((block, end)) if module.opcode(end) == Opcode::Ret => {
+                self.cloner.copy_body(module, block, Position::Before(call));
+                module.operands(end).first().map(|&result| self.cloner.value(module, result))
+            }
+            _ => self.inline_blocks(module, call, callee)?,
+        };
+        result.into_iter().for_each(|result| module.replace_all_uses(call, result));
+        module.erase(call);
+        self.inlined += 1 + module.inst_ids() - before;
+        Ok(())
+    }
+
+    fn inline_blocks(&mut self, module: &mut Module, call: Inst, callee: Func) -> Result<Option<Value>, Diagnostic> {
+        let (cfg, nodes) = self.graphs.entry(callee).or_insert_with(|| {
+            let cfg = Cfg::new(module, callee);
+            let nodes = cfg.nodes().collect();
+            (cfg, nodes)
+        });
+        let mut last = module.block_of(call);
+        let rest = module.split_block(call, "exit");
+        let entry = Edge { original: call, to: None, tail: last, slot: None };
+        let exits = self.cloner.copy_region(module, cfg, nodes, Edges::from_elem(entry, 1), &mut last);
+        exits.iter().for_each(|exit| exit.connect(module, rest));
+        if let Some(stray) = exits.iter().find(|exit| exit.to.is_some()) {
+            return Err(module.error_at(stray.original, "irreducible-flow", "a loop must have only one way in"));
+        }
+
+        let ty = module.type_of(call);
+        if ty == Type::VOID {
+            return Ok(None);
+        }
+        let result = |exit: &Edge| (self.cloner.value(module, module.operand(exit.original, 0)), exit.tail);
+        let results: SmallVec<[(Value, Block); 4]> = exits.iter().map(result).collect();
+        Ok(Some(match results[..] {
+            [] => module.poison(ty),
+            [(only, _)] => only,
+            _ => module.build_before(call).phi(ty, &results).into(),
+        }))
+    }
+}

@@ -1,0 +1,98 @@
+//! Rewrites of integer operators and comparisons.
+
+use dxil::eval::{self, Scalar};
+use ir::BinaryOp::{self, *};
+use ir::{CastOp, Inst, IntPredicate, Module, Opcode, Value, View};
+
+use super::{change, change_to_binary, operands_of, others};
+use crate::simplify::splat;
+
+pub fn binary(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+    match splat(module, right) {
+        Some(constant) => with_constant(module, inst, op, left, constant),
+        None => without_constant(module, inst, op, left, right),
+    }
+}
+
+fn with_constant(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, constant: u64) -> Option<Value> {
+    let ty = module.type_of(inst);
+    let scalar = Scalar::of(module, ty)?;
+    let width = u64::from(scalar.width());
+    let inner = |op| operands_of(module, left, op).and_then(|(operand, by)| Some((operand, splat(module, by)?)));
+    let (op, left, constant) = match op {
+        Sub => (Add, left, constant.wrapping_neg()),
+        Mul if constant.is_power_of_two() => (Shl, left, constant.ilog2().into()),
+        UDiv if constant.is_power_of_two() => (LShr, left, constant.ilog2().into()),
+        URem if constant.is_power_of_two() => (And, left, constant - 1),
+        Shl | LShr | AShr if constant >= width => (op, left, constant % width),
+        Add | Mul | And | Or | Xor if let Some((operand, first)) = inner(op) => {
+            (op, operand, eval::binary(op, scalar, first, constant))
+        }
+        Shl | LShr | AShr if let Some((operand, first)) = inner(op).filter(|(_, first)| first % width + constant < width) => {
+            (op, operand, first % width + constant)
+        }
+        Mul if let Some((operand, count)) = inner(Shl) => (Mul, operand, eval::binary(Shl, scalar, constant, count)),
+        Shl if let Some((operand, factor)) = inner(Mul) => (Mul, operand, factor << constant),
+        Shl if let Some((operand, _)) = inner(LShr).filter(|&(_, count)| count == constant) => {
+            (And, operand, scalar.all_ones() << constant)
+        }
+        LShr if let Some((operand, _)) = inner(Shl).filter(|&(_, count)| count == constant) => {
+            (And, operand, scalar.all_ones() >> constant)
+        }
+        Xor if width == 1 => return invert_comparison(module, left),
+        _ => return None,
+    };
+    let constant = module.const_bits(ty, constant);
+    change_to_binary(module, inst, op, left, constant)
+}
+
+fn without_constant(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+    let negated = |value| operands_of(module, value, Sub).filter(|&(zero, _)| module.is_zero(zero)).map(|pair| pair.1);
+    match op {
+        Add if let Some(right) = negated(right) => change_to_binary(module, inst, Sub, left, right),
+        Add if let Some(left) = negated(left) => change_to_binary(module, inst, Sub, right, left),
+        Sub if let Some(right) = negated(right) => change_to_binary(module, inst, Add, left, right),
+        And | Or | Xor => {
+            let (narrow_left, narrow_right) = (zero_extended(module, left)?, zero_extended(module, right)?);
+            let frees_one = module.only_user(left).or(module.only_user(right)).is_some();
+            (frees_one && module.type_of(narrow_left) == module.type_of(narrow_right)).then_some(())?;
+            let narrow = module.build_before(inst).binary(op, narrow_left, narrow_right);
+            change(module, inst, Opcode::Cast(CastOp::ZExt), &[narrow])
+        }
+        _ => None,
+    }
+}
+
+fn zero_extended(module: &Module, value: Value) -> Option<Value> {
+    if let View::Cast { op: CastOp::ZExt, operand } = module.definition(value)? { Some(operand) } else { None }
+}
+
+/// Turns a comparison into its opposite, for its only user, which wants that.
+fn invert_comparison(module: &mut Module, value: Value) -> Option<Value> {
+    let comparison = value.as_inst().filter(|&inst| module.only_user(inst).is_some())?;
+    let inverse = match module.opcode(comparison) {
+        Opcode::ICmp(predicate) => Opcode::ICmp(predicate.inverse()),
+        Opcode::FCmp(predicate) => Opcode::FCmp(predicate.inverse()),
+        _ => return None,
+    };
+    module.set_opcode(comparison, inverse);
+    Some(value)
+}
+
+pub fn comparison(module: &mut Module, inst: Inst, predicate: IntPredicate, left: Value, right: Value) -> Option<Value> {
+    let constant = splat(module, right)?;
+    if matches!(predicate, IntPredicate::Eq | IntPredicate::Ne) {
+        if let Some((first, second)) = operands_of(module, left, Sub).or(operands_of(module, left, Xor))
+            && constant == 0
+        {
+            return change(module, inst, Opcode::ICmp(predicate), &[first, second]);
+        }
+        if let Some((operand, addend)) = operands_of(module, left, Add)
+            && let Some(addend) = splat(module, addend).filter(|_| module.only_user(left).is_some())
+        {
+            let difference = module.const_bits(module.type_of(left), constant.wrapping_sub(addend));
+            return change(module, inst, Opcode::ICmp(predicate), &[operand, difference]);
+        }
+    }
+    others::compare_choice(module, inst, left, right)
+}

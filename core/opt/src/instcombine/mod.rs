@@ -1,0 +1,142 @@
+//! Folds constants and rewrites instructions to simpler ones.
+
+mod floats;
+mod integers;
+mod others;
+
+use diagnostics::Diagnostics;
+use ir::cfg::Cfg;
+use ir::{BinaryOp, Flags, Func, Inst, Module, Opcode, Pass, Value};
+
+use crate::calls::is_hint;
+use crate::flow::remove_unreachable_blocks;
+use crate::simplify::{Operands, simplify};
+
+pub static PASS: Pass = Pass {
+    name: "instcombine",
+    summary: "Folds constants, also through intrinsics and constant tables, and rewrites instructions to fewer or \
+              cheaper ones. Identities that are not exact in floating point are used only where the fast-math flags \
+              allow them.",
+    run,
+};
+
+fn run(module: &mut Module, _: &mut Diagnostics) {
+    let mut combiner = Combiner { visited: vec![false; module.inst_ids()], pending: Vec::new() };
+    for func in module.defined_functions() {
+        combiner.combine_function(module, func);
+    }
+}
+
+/// Visits definitions before their uses, so that only the users of a changed value behind a back edge are seen twice.
+struct Combiner {
+    visited: Vec<bool>,
+    pending: Vec<Inst>,
+}
+
+impl Combiner {
+    fn combine_function(&mut self, module: &mut Module, func: Func) {
+        let cfg = Cfg::new(module, func);
+        remove_unreachable_blocks(module, func, &cfg);
+        for &block in cfg.blocks() {
+            let mut insts = std::mem::take(&mut self.pending);
+            insts.extend(module.insts(block));
+            for &inst in &insts {
+                self.visited[inst.index()] = true;
+                self.combine(module, inst);
+                while let Some(again) = self.pending.pop() {
+                    self.combine(module, again);
+                }
+            }
+            insts.clear();
+            self.pending = insts;
+        }
+    }
+
+    fn combine(&mut self, module: &mut Module, inst: Inst) {
+        if module.is_erased(inst) {
+            return;
+        }
+        let operands = Operands::from_slice(module.operands(inst));
+        let first_new = module.inst_ids();
+        if module.is_dead(inst) || is_hint(module, inst) {
+            module.erase(inst);
+        } else if let Some(value) = simplify(module, inst).or_else(|| rewrite(module, inst)) {
+            let visited = |user: &Inst| self.visited.get(user.index()).is_none_or(|&visited| visited);
+            self.pending.extend(module.users(inst).filter(visited));
+            if value == inst.into() {
+                self.pending.push(inst);
+            } else {
+                if value.as_inst().is_some_and(|made| made.index() >= first_new) {
+                    module.take_name(value, inst);
+                }
+                module.replace_and_erase(inst, value);
+            }
+            self.pending.extend((first_new..module.inst_ids()).rev().map(Inst::from_index));
+        } else {
+            return;
+        }
+        operands.into_iter().for_each(|operand| module.erase_if_dead(operand));
+    }
+}
+
+/// A better value for an instruction, built before it; or the instruction itself, if it was improved in place.
+fn rewrite(module: &mut Module, inst: Inst) -> Option<Value> {
+    let opcode = module.opcode(inst);
+    match (opcode, module.operands(inst)) {
+        (Opcode::Binary(_) | Opcode::ICmp(_) | Opcode::FCmp(_), &[left, right]) => {
+            if let Some(undefined) = [left, right].iter().position(|&operand| module.is_undefined(operand)) {
+                let zero = module.zero(module.type_of(left));
+                return with_operand(module, inst, undefined, zero);
+            }
+            match opcode {
+                _ if left.is_constant() && !right.is_constant() && swap_operands(module, inst) => Some(inst.into()),
+                Opcode::Binary(op) if op.is_float() => floats::binary(module, inst, op, left, right),
+                Opcode::Binary(op) => integers::binary(module, inst, op, left, right),
+                Opcode::ICmp(predicate) => integers::comparison(module, inst, predicate, left, right),
+                _ => others::compare_choice(module, inst, left, right),
+            }
+        }
+        (Opcode::Cast(op), &[operand]) => others::cast(module, inst, op, operand),
+        (Opcode::Select, &[condition, if_true, if_false]) => others::select(module, inst, condition, if_true, if_false),
+        (Opcode::ExtractElement, &[vector, index]) => others::extract_element(module, inst, vector, index),
+        (Opcode::Br, &[condition, if_true, if_false]) => others::branch(module, inst, condition, if_true, if_false),
+        (Opcode::Call(_), _) => floats::call(module, inst),
+        _ => None,
+    }
+}
+
+/// Exchanges the operands of a comparison or a commutative operator.
+fn swap_operands(module: &mut Module, inst: Inst) -> bool {
+    let swapped = match module.opcode(inst) {
+        Opcode::Binary(op) if op.is_commutative() => Opcode::Binary(op),
+        Opcode::ICmp(predicate) => Opcode::ICmp(predicate.swapped()),
+        Opcode::FCmp(predicate) => Opcode::FCmp(predicate.swapped()),
+        _ => return false,
+    };
+    module.set_opcode(inst, swapped);
+    module.set_operands(inst, &[module.operand(inst, 1), module.operand(inst, 0)]);
+    true
+}
+
+fn with_operand(module: &mut Module, inst: Inst, index: usize, value: Value) -> Option<Value> {
+    module.set_operand(inst, index, value);
+    Some(inst.into())
+}
+
+/// Makes an instruction another of the same type, in place. Promises about overflow do not carry over.
+fn change(module: &mut Module, inst: Inst, opcode: Opcode, operands: &[Value]) -> Option<Value> {
+    module.set_opcode(inst, opcode);
+    module.set_flags(inst, module.flags(inst) & Flags::FAST);
+    module.set_operands(inst, operands);
+    Some(inst.into())
+}
+
+fn change_to_binary(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+    change(module, inst, Opcode::Binary(op), &[left, right])
+}
+
+/// The operands of a value that is the result of `op`.
+fn operands_of(module: &Module, value: Value, op: BinaryOp) -> Option<(Value, Value)> {
+    let inst = value.as_inst().filter(|&inst| module.opcode(inst) == Opcode::Binary(op))?;
+    Some((module.operand(inst, 0), module.operand(inst, 1)))
+}

@@ -1,0 +1,90 @@
+//! Rewrites of casts, selects, branches and vector elements.
+
+use dxil::eval::{self, Scalar};
+use ir::{BinaryOp, CastOp, Inst, Module, Opcode, Type, Value, View};
+
+use super::{change, change_to_binary, with_operand};
+use crate::simplify::{inverted, splat, trace_lane};
+
+pub fn cast(module: &mut Module, inst: Inst, op: CastOp, operand: Value) -> Option<Value> {
+    use CastOp::*;
+    let View::Cast { op: first, operand: source } = module.view(operand.as_inst()?) else { return None };
+    let width = |ty| Scalar::of(module, ty).map(Scalar::width);
+    let (from, to) = (width(module.type_of(source))?, width(module.type_of(inst))?);
+    let both = match (first, op) {
+        (ZExt, ZExt | SExt) | (SExt, SExt) | (Trunc, Trunc) | (FpExt, FpExt) | (Bitcast, Bitcast) => first,
+        (ZExt | SExt, Trunc) if from < to => first,
+        (ZExt | SExt, Trunc) => Trunc,
+        (ZExt, UiToFp | SiToFp) if from == 1 => UiToFp,
+        _ => return None,
+    };
+    change(module, inst, Opcode::Cast(both), &[source])
+}
+
+/// A value that is one of two constants: its condition, and its bits when that is true and false.
+fn choice(module: &Module, value: Value) -> Option<(Value, [u64; 2])> {
+    let (ty, truth) = (module.type_of(value), Scalar::Int(1));
+    match module.definition(value) {
+        _ if module.scalar_type(ty) == Type::I1 => Some((value, [1, 0])),
+        Some(View::Select { condition, if_true, if_false }) => {
+            Some((condition, [splat(module, if_true)?, splat(module, if_false)?]))
+        }
+        Some(View::Cast { op, operand }) if Scalar::of(module, module.type_of(operand)) == Some(truth) => {
+            let to = Scalar::of(module, ty)?;
+            Some((operand, [1, 0].map(|bit| eval::cast(op, truth, to, bit))))
+        }
+        _ => None,
+    }
+}
+
+/// A comparison of a choice between constants with a constant depends only on the condition.
+pub fn compare_choice(module: &mut Module, inst: Inst, left: Value, right: Value) -> Option<Value> {
+    let (ty, constant) = (module.type_of(inst), splat(module, right)?);
+    let (condition, values) = choice(module, left).filter(|&(condition, _)| module.type_of(condition) == ty)?;
+    let scalar = Scalar::of(module, module.type_of(left))?;
+    let outcomes = match module.opcode(inst) {
+        Opcode::ICmp(predicate) => values.map(|value| eval::compare_ints(predicate, scalar, value, constant)),
+        Opcode::FCmp(predicate) => values.map(|value| eval::compare_floats(predicate, scalar, value, constant)),
+        _ => return None,
+    };
+    Some(match outcomes {
+        [true, false] => condition,
+        [false, true] => module.build_before(inst).not(condition),
+        [always, _] => module.const_bits(ty, always.into()),
+    })
+}
+
+pub fn select(module: &mut Module, inst: Inst, condition: Value, if_true: Value, if_false: Value) -> Option<Value> {
+    if let Some(opposite) = inverted(module, condition) {
+        return change(module, inst, Opcode::Select, &[opposite, if_false, if_true]);
+    }
+    for (operand, arm) in [(1, if_true), (2, if_false)] {
+        let inner = arm.as_inst().filter(|&arm| module.opcode(arm) == Opcode::Select && module.operand(arm, 0) == condition);
+        if let Some(inner) = inner {
+            return with_operand(module, inst, operand, module.operand(inner, operand));
+        }
+    }
+    let ty = module.type_of(inst);
+    let Scalar::Int(width) = Scalar::of(module, ty)? else { return None };
+    (module.vector_len(ty) == module.vector_len(module.type_of(condition))).then_some(())?;
+    match (width, splat(module, if_true), splat(module, if_false)) {
+        (1, Some(0), Some(1)) => Some(module.build_before(inst).not(condition)),
+        (1, Some(1), _) => change_to_binary(module, inst, BinaryOp::Or, condition, if_false),
+        (1, _, Some(0)) => change_to_binary(module, inst, BinaryOp::And, condition, if_true),
+        (_, Some(1), Some(0)) => change(module, inst, Opcode::Cast(CastOp::ZExt), &[condition]),
+        _ => None,
+    }
+}
+
+pub fn branch(module: &mut Module, inst: Inst, condition: Value, if_true: Value, if_false: Value) -> Option<Value> {
+    let opposite = inverted(module, condition)?;
+    change(module, inst, Opcode::Br, &[opposite, if_false, if_true])
+}
+
+/// Reads an element from the vector that first held it, past insertions and shuffles.
+pub fn extract_element(module: &mut Module, inst: Inst, vector: Value, index: Value) -> Option<Value> {
+    let lane = module.int_value(index)? as u32;
+    let (source, lane) = trace_lane(module, vector, lane).err().filter(|&(source, _)| source != vector)?;
+    let index = module.const_bits(module.type_of(index), lane.into());
+    change(module, inst, Opcode::ExtractElement, &[source, index])
+}

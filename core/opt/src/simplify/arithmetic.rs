@@ -1,0 +1,160 @@
+//! Identities of operators, comparisons, casts, selects and intrinsics.
+
+use dxil::eval::{self, Scalar};
+use dxil::ops::Op;
+use ir::{BinaryOp, CastOp, Flags, Inst, IntPredicate, Module, Type, Value, View};
+
+use super::{float_splat, splat};
+use crate::calls::Builtin;
+
+/// How many definitions deep [`possible_bits`] looks.
+const BITS_DEPTH: u32 = 3;
+
+/// The `x` of `-x`.
+pub fn negated(module: &Module, value: Value) -> Option<Value> {
+    let inst = value.as_inst()?;
+    match module.view(inst) {
+        View::FNeg(operand) => Some(operand),
+        View::Binary { op: BinaryOp::FSub, left, right } => {
+            let zero = float_splat(module, left).filter(|&left| left == 0.0)?;
+            (zero.is_sign_negative() || module.flags(inst).contains(Flags::NSZ)).then_some(right)
+        }
+        _ => None,
+    }
+}
+
+/// The `x` of `~x`.
+pub fn inverted(module: &Module, value: Value) -> Option<Value> {
+    let View::Binary { op: BinaryOp::Xor, left, right } = module.view(value.as_inst()?) else { return None };
+    (splat(module, right)? == Scalar::of(module, module.type_of(value))?.all_ones()).then_some(left)
+}
+
+/// The bits of an integer that may be set.
+fn possible_bits(module: &Module, value: Value, ty: Scalar, depth: u32) -> u64 {
+    let bits = |operand| possible_bits(module, operand, ty, depth + 1);
+    let Some(inst) = value.as_inst().filter(|_| depth < BITS_DEPTH) else {
+        return splat(module, value).unwrap_or(ty.all_ones());
+    };
+    match module.view(inst) {
+        View::Binary { op: BinaryOp::And, left, right } => bits(left) & bits(right),
+        View::Binary { op: BinaryOp::Or | BinaryOp::Xor, left, right }
+        | View::Select { if_true: left, if_false: right, .. } => bits(left) | bits(right),
+        View::Binary { op: op @ (BinaryOp::Shl | BinaryOp::LShr), left, right } => {
+            splat(module, right).map_or(ty.all_ones(), |count| eval::binary(op, ty, bits(left), count))
+        }
+        View::Cast { op: CastOp::ZExt, operand } => Scalar::of(module, module.type_of(operand)).unwrap_or(ty).all_ones(),
+        _ => ty.all_ones(),
+    }
+}
+
+fn constant_last(op: BinaryOp, left: Value, right: Value) -> (Value, Value) {
+    if op.is_commutative() && left.is_constant() { (right, left) } else { (left, right) }
+}
+
+pub fn integer(module: &mut Module, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+    use BinaryOp::*;
+    let (left, right) = constant_last(op, left, right);
+    let ty = module.type_of(left);
+    let scalar = Scalar::of(module, ty)?;
+    let ones = scalar.all_ones();
+    let bits = match (op, splat(module, right)) {
+        (Add | Sub | Or | Xor | Shl | LShr | AShr, Some(0)) | (Mul | UDiv | SDiv, Some(1)) => return Some(left),
+        (Mul, Some(0)) | (URem | SRem, Some(1)) => 0,
+        (UDiv | SDiv | URem | SRem, Some(0)) => ones,
+        (Or, Some(mask)) if mask == ones => ones,
+        (And, Some(mask)) => match possible_bits(module, left, scalar, 0) {
+            possible if possible & mask == 0 => 0,
+            possible if possible & !mask == 0 => return Some(left),
+            _ => return None,
+        },
+        (LShr, Some(count)) if eval::binary(op, scalar, possible_bits(module, left, scalar, 0), count) == 0 => 0,
+        (And | Or, None) if left == right => return Some(left),
+        (Sub | Xor, None) if left == right => 0,
+        (Shl | LShr | AShr, None) if module.is_zero(left) => 0,
+        (Xor, Some(mask)) if mask == ones => return inverted(module, left),
+        (Sub, _) => {
+            let View::Binary { op: Add, left: first, right: second } = module.view(left.as_inst()?) else { return None };
+            return (second == right).then_some(first).or((first == right).then_some(second));
+        }
+        _ => return None,
+    };
+    Some(module.const_bits(ty, bits))
+}
+
+pub fn float(module: &mut Module, op: BinaryOp, left: Value, right: Value, flags: Flags) -> Option<Value> {
+    use BinaryOp::*;
+    if !flags.contains(Flags::NNAN | Flags::NSZ) {
+        return None;
+    }
+    let (left, right) = constant_last(op, left, right);
+    let result = match (op, float_splat(module, left), float_splat(module, right)) {
+        (FAdd | FSub, _, Some(0.0)) | (FMul | FDiv, _, Some(1.0)) => return Some(left),
+        (FSub, Some(0.0), _) => return negated(module, right),
+        (FMul, _, Some(0.0)) | (FDiv, Some(0.0), _) => 0.0,
+        (FSub, ..) if left == right => 0.0,
+        _ => return None,
+    };
+    Some(module.const_float(module.type_of(left), result))
+}
+
+pub fn comparison(module: &mut Module, predicate: IntPredicate, left: Value, right: Value, ty: Type) -> Option<Value> {
+    let (predicate, left, right) =
+        if left.is_constant() { (predicate.swapped(), right, left) } else { (predicate, left, right) };
+    let scalar = Scalar::of(module, module.type_of(left))?;
+    let holds = |left, right| eval::compare_ints(predicate, scalar, left, right);
+    if left == right {
+        return Some(module.const_bits(ty, holds(0, 0).into()));
+    }
+    let constant = splat(module, right)?;
+    let possible = possible_bits(module, left, scalar, 0);
+    if possible == 1 && !holds(0, constant) && holds(1, constant) {
+        return match module.definition(left) {
+            _ if scalar.width() == 1 => Some(left),
+            Some(View::Cast { op: CastOp::ZExt, operand }) if module.type_of(operand) == ty => Some(operand),
+            _ => None,
+        };
+    }
+    let outcome = if let IntPredicate::Eq | IntPredicate::Ne = predicate {
+        (constant & !possible != 0).then_some(predicate == IntPredicate::Ne)?
+    } else {
+        let sign = if predicate.is_signed() { possible & scalar.sign_bit() } else { 0 };
+        let (least, greatest) = (holds(sign, constant), holds(possible & !sign, constant));
+        (least == greatest).then_some(least)?
+    };
+    Some(module.const_bits(ty, outcome.into()))
+}
+
+pub fn cast(module: &Module, op: CastOp, operand: Value, ty: Type) -> Option<Value> {
+    use CastOp::*;
+    let View::Cast { op: first, operand: source } = module.view(operand.as_inst()?) else { return None };
+    let undoes = matches!((first, op), (ZExt | SExt, Trunc) | (FpExt, FpTrunc) | (Bitcast, Bitcast));
+    (undoes && module.type_of(source) == ty).then_some(source)
+}
+
+pub fn select(module: &Module, condition: Value, if_true: Value, if_false: Value) -> Option<Value> {
+    if let Some(known) = splat(module, condition) {
+        return Some(if known != 0 { if_true } else { if_false });
+    }
+    if if_true == if_false || module.is_undefined(if_false) {
+        return Some(if_true);
+    }
+    if module.is_undefined(if_true) {
+        return Some(if_false);
+    }
+    let is_condition = module.type_of(condition) == module.type_of(if_true)
+        && (splat(module, if_true), splat(module, if_false)) == (Some(1), Some(0));
+    is_condition.then_some(condition)
+}
+
+pub fn call(module: &Module, call: Inst, operands: &[Value]) -> Option<Value> {
+    let builtin = Builtin::of(module, call)?;
+    let op = builtin.intrinsic.same_op()?;
+    match (op, builtin.args(operands)) {
+        (Op::FAbs | Op::Saturate | Op::Round_ne | Op::Round_ni | Op::Round_pi | Op::Round_z, &[operand]) => {
+            (Builtin::of(module, operand.as_inst()?)?.intrinsic.same_op() == Some(op)).then_some(operand)
+        }
+        (Op::FMax | Op::FMin | Op::IMax | Op::IMin | Op::UMax | Op::UMin, &[left, right]) if left == right => Some(left),
+        (Op::UMax, &[zero, other] | &[other, zero]) if module.is_zero(zero) => Some(other),
+        _ => None,
+    }
+}

@@ -1,0 +1,76 @@
+//! Finds a constant or an existing value that an instruction is equal to. It never makes an instruction.
+//!
+//! Arithmetic on an undefined value takes it for zero. That is one of the values it may have, and DXIL's validator
+//! refuses undefined operands.
+
+mod arithmetic;
+mod constants;
+mod members;
+
+use ir::{Flags, Inst, Module, Opcode, Value};
+use smallvec::SmallVec;
+
+pub use self::arithmetic::{inverted, negated};
+pub use self::constants::{float_splat, splat};
+pub use self::members::trace_lane;
+
+pub type Operands = SmallVec<[Value; 12]>;
+
+/// The value that `inst` would have with these operands and flags.
+pub fn simplify_with(module: &mut Module, inst: Inst, operands: &[Value], flags: Flags) -> Option<Value> {
+    let (opcode, ty) = (module.opcode(inst), module.type_of(inst));
+    if operands.iter().all(|operand| operand.is_constant())
+        && let Some(folded) = constants::fold(module, inst, operands)
+    {
+        return Some(folded);
+    }
+    match (opcode, operands) {
+        (Opcode::Binary(op), &[left, right]) if op.is_float() => arithmetic::float(module, op, left, right, flags),
+        (Opcode::Binary(op), &[left, right]) => arithmetic::integer(module, op, left, right),
+        (Opcode::FNeg, &[operand]) => negated(module, operand),
+        (Opcode::ICmp(predicate), &[left, right]) => arithmetic::comparison(module, predicate, left, right, ty),
+        (Opcode::Cast(op), &[operand]) => arithmetic::cast(module, op, operand, ty),
+        (Opcode::Select, &[condition, if_true, if_false]) => arithmetic::select(module, condition, if_true, if_false),
+        (Opcode::Call(_), _) => arithmetic::call(module, inst, operands),
+        (Opcode::Freeze, &[operand]) => Some(if module.is_undefined(operand) { module.zero(ty) } else { operand }),
+        (Opcode::Load(_), &[pointer]) if !flags.contains(Flags::VOLATILE) => members::load(module, pointer, ty),
+        (Opcode::ExtractElement, &[vector, index]) => members::extract_element(module, vector, index),
+        (Opcode::InsertElement, &[vector, element, index]) => members::insert_element(module, vector, element, index),
+        (Opcode::ShuffleVector, &[left, right, mask]) => members::shuffle(module, left, right, mask, ty),
+        (Opcode::ExtractValue(path), &[aggregate]) => members::extract_value(module, aggregate, path),
+        (Opcode::Phi, _) => phi(module, inst, operands),
+        _ => None,
+    }
+}
+
+/// The value that `inst` has as it stands.
+pub fn simplify(module: &mut Module, inst: Inst) -> Option<Value> {
+    let operands = Operands::from_slice(module.operands(inst));
+    // Unreachable code may define a value from itself.
+    simplify_with(module, inst, &operands, module.flags(inst)).filter(|&value| value != inst.into())
+}
+
+/// Replaces an instruction, and then each of its users that this makes simple, and theirs.
+pub fn replace_and_simplify(module: &mut Module, inst: Inst, value: Value) {
+    let mut pending: SmallVec<[Inst; 16]> = module.users(inst).collect();
+    module.replace_and_erase(inst, value);
+    while let Some(user) = pending.pop() {
+        if !module.is_erased(user)
+            && let Some(value) = simplify(module, user)
+        {
+            pending.extend(module.users(user));
+            module.replace_and_erase(user, value);
+        }
+    }
+}
+
+fn phi(module: &mut Module, phi: Inst, incoming: &[Value]) -> Option<Value> {
+    let mut defined = incoming.iter().filter(|&&value| value != phi.into() && !module.is_undefined(value));
+    let Some(&only) = defined.next() else { return Some(module.undef(module.type_of(phi))) };
+    if defined.any(|&other| other != only) {
+        return None;
+    }
+    // The value may stand in for an undefined one only if it is available on that edge too.
+    let in_entry = |inst| module.prev_block(module.block_of(inst)).is_none();
+    (only.as_inst().is_none_or(in_entry) || !incoming.iter().any(|&value| module.is_undefined(value))).then_some(only)
+}

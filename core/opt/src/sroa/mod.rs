@@ -1,0 +1,56 @@
+//! Splits local structs and arrays into their members.
+
+mod copies;
+mod forwarding;
+mod pieces;
+
+use diagnostics::limits::OPTIMIZED_INSTRUCTIONS;
+use diagnostics::{Diagnostic, Diagnostics};
+use ir::{Func, Inst, Module, Pass, Type};
+
+use self::pieces::Plan;
+use crate::mem2reg::{Promoter, is_promotable};
+use crate::pointers::{Accesses, locals};
+
+pub static PASS: Pass = Pass {
+    name: "sroa",
+    summary: "Scalar replacement of aggregates. It splits each local struct and array into one local for each member, \
+              copies included, and puts those in SSA form. Only arrays indexed by a value that is not constant stay in \
+              memory.",
+    run,
+};
+
+fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
+    let (mut promoter, mut accesses) = (Promoter::default(), Accesses::default());
+    for func in module.defined_functions() {
+        if let Err(diagnostic) = split_locals(module, func, &mut accesses) {
+            return diagnostics.push(diagnostic);
+        }
+        promoter.promote(module, func);
+    }
+}
+
+fn split_locals(module: &mut Module, func: Func, accesses: &mut Accesses) -> Result<(), Diagnostic> {
+    let is_candidate = |&(alloca, ty): &(Inst, Type)| !is_promotable(module, alloca, ty);
+    let candidates: Vec<(Inst, Type)> = locals(module, func).filter(is_candidate).collect();
+    forwarding::forward_copies(module, func, &candidates, accesses);
+    for (alloca, ty) in candidates {
+        if module.is_erased(alloca) {
+            continue;
+        }
+        let Some(plan) = accesses.collect(module, alloca.into()).and_then(|list| Plan::new(module, ty, list)) else {
+            continue;
+        };
+        let before = module.edit_count();
+        for &access in &accesses.list {
+            if copies::expand(module, &plan, access).is_err() {
+                let message = format!("copying this takes more than the limit of {OPTIMIZED_INSTRUCTIONS} instructions");
+                return Err(module.blame(access.inst, Diagnostic::limit(module.span(access.inst), message)));
+            }
+        }
+        if module.edit_count() == before || accesses.collect(module, alloca.into()).is_some() {
+            plan.split(module, alloca, accesses);
+        }
+    }
+    Ok(())
+}
