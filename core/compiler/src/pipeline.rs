@@ -21,6 +21,15 @@ use When::*;
 
 #[rustfmt::skip]
 pub static PIPELINE: &[(When, &Pass)] = &[
+    // Locals go first where they can, so that there is less to copy.
+    (Compile,    &opt::mem2reg::PASS),
+    (Compile,    &opt::inline::PASS),
+    (Compile,    &opt::globalopt::PASS),
+    (Compile,    &opt::sroa::PASS),
+    (Compile,    &opt::instcombine::PASS),
+    (Compile,    &opt::simplifycfg::PASS),
+    (Compile,    &opt::dce::AGGRESSIVE),
+
 ];
 
 /// A pass in its place in the pipeline.
