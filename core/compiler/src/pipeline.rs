@@ -30,6 +30,22 @@ pub static PIPELINE: &[(When, &Pass)] = &[
     (Compile,    &opt::simplifycfg::PASS),
     (Compile,    &opt::dce::AGGRESSIVE),
 
+    (Backend,    &directx::finalize_linkage::PASS),
+    (Backend,    &opt::globaldce::PASS),
+    (Object,     &directx::split_aggregates::PASS),
+    (Backend,    &directx::mem_intrinsics::PASS),
+    (Backend,    &directx::cbuffer_access::PASS),
+    (Backend,    &directx::resource_access::PASS),
+    (Backend,    &directx::intrinsic_expansion::PASS),
+    (Backend,    &directx::data_scalarization::PASS),
+    (Backend,    &opt::scalarizer::WITH_MEMORY),
+    (Backend,    &directx::flatten_arrays::PASS),
+    (Backend,    &directx::forward_handle_accesses::PASS),
+    (Backend,    &opt::dse::PASS),
+    (Object,     &directx::split_memory::PASS),
+    (Object,     &directx::widen_integers::PASS),
+    (Backend,    &directx::legalize::PASS),
+    (Backend,    &directx::post_optimization_validation::PASS),
 ];
 
 /// A pass in its place in the pipeline.

@@ -36,3 +36,9 @@ pub const GENERATED_INSTRUCTIONS: usize = 1 << 21;
 
 /// Instructions that inlining, unrolling or the splitting of copies may grow a module to.
 pub const OPTIMIZED_INSTRUCTIONS: usize = 1 << 20;
+
+/// Scalars in a variable, copy or aggregate value that is taken apart for DXIL.
+pub const MEMORY_ELEMENTS: usize = 1 << 18;
+
+/// Pairs of overlapping bindings that are reported.
+pub const OVERLAPS: usize = 1000;

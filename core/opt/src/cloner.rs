@@ -70,7 +70,14 @@ impl Cloner {
 
     /// Copies the blocks `region`, given in rising order, behind `entries`, and places them after the block `last`.
     /// Returns the edges that leave the region or go back to its first block.
-    pub fn copy_region(&mut self, module: &mut Module, cfg: &Cfg, region: &[Node], entries: Edges, last: &mut Block) -> Edges {
+    pub fn copy_region(
+        &mut self,
+        module: &mut Module,
+        cfg: &Cfg,
+        region: &[Node],
+        entries: Edges,
+        last: &mut Block,
+    ) -> Edges {
         self.blocks.clear();
         self.blocks.resize(region.len(), (Edges::new(), None));
         self.blocks[0].0 = entries;
@@ -87,7 +94,8 @@ impl Cloner {
             let Some(terminator) = module.terminator(original) else { continue };
             self.copy_body(module, original, Position::End(copy));
             for edge in self.copy_terminator(module, terminator, copy) {
-                let target = edge.to.and_then(|to| region.binary_search(&cfg.node(to)?).ok()).filter(|&target| target > 0);
+                let target =
+                    edge.to.and_then(|to| region.binary_search(&cfg.node(to)?).ok()).filter(|&target| target > 0);
                 match target.map(|target| (target, self.blocks[target].1)) {
                     Some((target, None)) if target > place => self.blocks[target].0.push(edge),
                     Some((_, Some(header))) => self.close_loop(module, edge, header),
@@ -99,7 +107,14 @@ impl Cloner {
     }
 
     /// Makes the block that `entries` lead to, and its phis.
-    fn enter(&mut self, module: &mut Module, original: Block, entries: &[Edge], is_header: bool, last: &mut Block) -> Block {
+    fn enter(
+        &mut self,
+        module: &mut Module,
+        original: Block,
+        entries: &[Edge],
+        is_header: bool,
+        last: &mut Block,
+    ) -> Block {
         let copy = match entries {
             [only] if only.slot.is_none() && !is_header => only.tail,
             _ => {

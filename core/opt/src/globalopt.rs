@@ -1,7 +1,5 @@
 //! Moves data between globals and locals, to wherever later passes can do most with it.
 
-
-
 use diagnostics::Diagnostics;
 use dxil::target::Target;
 use ir::{Func, Global, GlobalProps, Inst, Linkage, Module, Pass, Type, UnnamedAddr, Value};
@@ -42,12 +40,16 @@ fn improve_static(module: &mut Module, global: Global, accesses: &mut Accesses) 
             return module.set_props(global, GlobalProps { constant: true, ..module.props(global) });
         }
         // As a local, it would stay in memory and need a store for each element.
-        if accesses.has_dynamic_index() && module.is_array(module.value_type(global)) && !module.is_undefined(initializer) {
+        if accesses.has_dynamic_index()
+            && module.is_array(module.value_type(global))
+            && !module.is_undefined(initializer)
+        {
             return;
         }
     }
     let addresses = module.expressions_on(global).iter().map(|&expr| Value::from(expr)).chain([global.into()]);
-    let mut users: Vec<Func> = addresses.flat_map(|address| module.users(address)).map(|user| module.function_of(user)).collect();
+    let mut users: Vec<Func> =
+        addresses.flat_map(|address| module.users(address)).map(|user| module.function_of(user)).collect();
     users.sort_unstable();
     users.dedup();
     if !users.iter().all(|&func| runs_once(module, func)) {
@@ -97,7 +99,8 @@ fn make_table(
     let table = *tables.entry(initializer).or_insert_with(|| {
         let table = module.add_variable("table", ty, 0, module.span(alloca));
         let (linkage, unnamed_addr) = (Linkage::Internal, Some(UnnamedAddr::Global));
-        let props = GlobalProps { linkage, unnamed_addr, constant: true, align: module.align_of(ty), ..module.props(table) };
+        let props =
+            GlobalProps { linkage, unnamed_addr, constant: true, align: module.align_of(ty), ..module.props(table) };
         module.set_props(table, props);
         module.set_initializer(table, Some(initializer));
         table
@@ -115,7 +118,12 @@ fn assemble(module: &mut Module, ty: Type, offset: u64, stored: &mut FxHashMap<(
     }
     let mut members = Vec::new();
     for index in 0..module.member_count(ty) {
-        members.push(assemble(module, module.member_type(ty, index)?, offset + module.member_offset(ty, index), stored)?);
+        members.push(assemble(
+            module,
+            module.member_type(ty, index)?,
+            offset + module.member_offset(ty, index),
+            stored,
+        )?);
     }
     (!members.is_empty()).then(|| module.const_aggregate(ty, &members))
 }

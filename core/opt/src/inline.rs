@@ -95,7 +95,8 @@ impl Inliner {
                 match states[callee.index()] {
                     State::Unseen => stack.push((callee, self.calls[callee.index()].iter())),
                     State::Open => {
-                        let message = format!("recursive functions are not allowed: '{}' calls itself", module.name(callee));
+                        let message =
+                            format!("recursive functions are not allowed: '{}' calls itself", module.name(callee));
                         return Err(module.error_at(call, "recursion", message));
                     }
                     State::Done => {}
@@ -106,9 +107,12 @@ impl Inliner {
     }
 
     fn flatten(&mut self, module: &mut Module, func: Func) -> Result<(), Diagnostic> {
-        let Some(entry) = module.entry_block(func).filter(|_| !self.calls[func.index()].is_empty()) else { return Ok(()) };
+        let Some(entry) = module.entry_block(func).filter(|_| !self.calls[func.index()].is_empty()) else {
+            return Ok(());
+        };
         // Taking the last call first means that splitting a block never moves an instruction twice.
-        let mut pending: Vec<Inst> = module.function_insts(func).filter(|&inst| module.callee(inst).is_some()).collect();
+        let mut pending: Vec<Inst> =
+            module.function_insts(func).filter(|&inst| module.callee(inst).is_some()).collect();
         while let Some(inst) = pending.pop() {
             match module.callee(inst) {
                 Some(callee) if self.stays_a_call(module, callee) => {}

@@ -6,12 +6,15 @@
 mod calls;
 mod cloner;
 pub mod dce;
+pub mod dse;
 mod flow;
+pub mod globaldce;
 pub mod globalopt;
 pub mod inline;
 pub mod instcombine;
 pub mod mem2reg;
 mod pointers;
+pub mod scalarizer;
 mod simplify;
 pub mod simplifycfg;
 pub mod sroa;
@@ -20,10 +23,14 @@ pub mod sroa;
 pub static PASSES: &[&ir::Pass] = &[
     &dce::AGGRESSIVE,
     &dce::SIMPLE,
+    &dse::PASS,
+    &globaldce::PASS,
     &globalopt::PASS,
     &inline::PASS,
     &instcombine::PASS,
     &mem2reg::PASS,
+    &scalarizer::PASS,
+    &scalarizer::WITH_MEMORY,
     &simplifycfg::PASS,
     &sroa::PASS,
 ];

@@ -56,7 +56,9 @@ pub enum Action {
     /// `memset` to zero.
     Clear(u64),
     /// A `getelementptr` with an index that is not constant, which is operand number `operand`.
-    Index { operand: usize },
+    Index {
+        operand: usize,
+    },
     Hint,
 }
 
@@ -101,7 +103,8 @@ impl Accesses {
                     (View::Store { value, .. }, 1) => Action::Store(module.type_of(value)),
                     (View::Gep { source, indices, .. }, 0) => {
                         let fixed = indices.iter().take_while(|&&index| module.int_value(index).is_some()).count();
-                        offset = base.map(|base| base.wrapping_add(module.gep_offset(source, &indices[..fixed], |_, _| {})));
+                        offset =
+                            base.map(|base| base.wrapping_add(module.gep_offset(source, &indices[..fixed], |_, _| {})));
                         if fixed == indices.len() {
                             self.fixed_pointers.extend(offset.and(Some(inst)));
                             pending.push((inst.into(), offset));

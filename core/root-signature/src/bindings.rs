@@ -30,10 +30,14 @@ impl RootBinding {
     /// array, only the first register is needed.
     pub fn covers(&self, class: ResourceClass, resource: Binding, stage: Stage) -> bool {
         let last = if resource.is_unbounded() { resource.lower_bound } else { resource.upper_bound() };
-        [Visibility::All, Visibility::of(stage)].contains(&self.visibility)
+        self.is_visible_to(stage)
             && (self.class, self.registers.space) == (class, resource.space)
             && self.registers.lower_bound <= resource.lower_bound
             && last <= self.registers.upper_bound()
+    }
+
+    pub fn is_visible_to(&self, stage: Stage) -> bool {
+        [Visibility::All, Visibility::of(stage)].contains(&self.visibility)
     }
 
     fn overlaps(&self, other: &RootBinding) -> bool {

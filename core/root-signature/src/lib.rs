@@ -4,6 +4,7 @@ mod bindings;
 mod bytes;
 mod check;
 mod keywords;
+mod metadata;
 mod model;
 mod parse;
 mod print;
@@ -12,5 +13,6 @@ mod tests;
 
 pub use bindings::{Element, RootBinding};
 pub use bytes::ReadError;
+pub use metadata::{METADATA, print_analysis};
 pub use model::*;
 pub use parse::{Scope, parse};

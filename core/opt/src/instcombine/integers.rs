@@ -28,7 +28,9 @@ fn with_constant(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, con
         Add | Mul | And | Or | Xor if let Some((operand, first)) = inner(op) => {
             (op, operand, eval::binary(op, scalar, first, constant))
         }
-        Shl | LShr | AShr if let Some((operand, first)) = inner(op).filter(|(_, first)| first % width + constant < width) => {
+        Shl | LShr | AShr
+            if let Some((operand, first)) = inner(op).filter(|(_, first)| first % width + constant < width) =>
+        {
             (op, operand, first % width + constant)
         }
         Mul if let Some((operand, count)) = inner(Shl) => (Mul, operand, eval::binary(Shl, scalar, constant, count)),
@@ -79,7 +81,13 @@ fn invert_comparison(module: &mut Module, value: Value) -> Option<Value> {
     Some(value)
 }
 
-pub fn comparison(module: &mut Module, inst: Inst, predicate: IntPredicate, left: Value, right: Value) -> Option<Value> {
+pub fn comparison(
+    module: &mut Module,
+    inst: Inst,
+    predicate: IntPredicate,
+    left: Value,
+    right: Value,
+) -> Option<Value> {
     let constant = splat(module, right)?;
     if matches!(predicate, IntPredicate::Eq | IntPredicate::Ne) {
         if let Some((first, second)) = operands_of(module, left, Sub).or(operands_of(module, left, Xor))

@@ -59,7 +59,8 @@ pub fn select(module: &mut Module, inst: Inst, condition: Value, if_true: Value,
         return change(module, inst, Opcode::Select, &[opposite, if_false, if_true]);
     }
     for (operand, arm) in [(1, if_true), (2, if_false)] {
-        let inner = arm.as_inst().filter(|&arm| module.opcode(arm) == Opcode::Select && module.operand(arm, 0) == condition);
+        let inner =
+            arm.as_inst().filter(|&arm| module.opcode(arm) == Opcode::Select && module.operand(arm, 0) == condition);
         if let Some(inner) = inner {
             return with_operand(module, inst, operand, module.operand(inner, operand));
         }

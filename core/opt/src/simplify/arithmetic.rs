@@ -42,7 +42,9 @@ fn possible_bits(module: &Module, value: Value, ty: Scalar, depth: u32) -> u64 {
         View::Binary { op: op @ (BinaryOp::Shl | BinaryOp::LShr), left, right } => {
             splat(module, right).map_or(ty.all_ones(), |count| eval::binary(op, ty, bits(left), count))
         }
-        View::Cast { op: CastOp::ZExt, operand } => Scalar::of(module, module.type_of(operand)).unwrap_or(ty).all_ones(),
+        View::Cast { op: CastOp::ZExt, operand } => {
+            Scalar::of(module, module.type_of(operand)).unwrap_or(ty).all_ones()
+        }
         _ => ty.all_ones(),
     }
 }
@@ -73,7 +75,9 @@ pub fn integer(module: &mut Module, op: BinaryOp, left: Value, right: Value) -> 
         (Shl | LShr | AShr, None) if module.is_zero(left) => 0,
         (Xor, Some(mask)) if mask == ones => return inverted(module, left),
         (Sub, _) => {
-            let View::Binary { op: Add, left: first, right: second } = module.view(left.as_inst()?) else { return None };
+            let View::Binary { op: Add, left: first, right: second } = module.view(left.as_inst()?) else {
+                return None;
+            };
             return (second == right).then_some(first).or((first == right).then_some(second));
         }
         _ => return None,
@@ -153,7 +157,9 @@ pub fn call(module: &Module, call: Inst, operands: &[Value]) -> Option<Value> {
         (Op::FAbs | Op::Saturate | Op::Round_ne | Op::Round_ni | Op::Round_pi | Op::Round_z, &[operand]) => {
             (Builtin::of(module, operand.as_inst()?)?.intrinsic.same_op() == Some(op)).then_some(operand)
         }
-        (Op::FMax | Op::FMin | Op::IMax | Op::IMin | Op::UMax | Op::UMin, &[left, right]) if left == right => Some(left),
+        (Op::FMax | Op::FMin | Op::IMax | Op::IMin | Op::UMax | Op::UMin, &[left, right]) if left == right => {
+            Some(left)
+        }
         (Op::UMax, &[zero, other] | &[other, zero]) if module.is_zero(zero) => Some(other),
         _ => None,
     }

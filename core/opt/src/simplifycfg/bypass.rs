@@ -23,7 +23,8 @@ pub fn remove_if_empty(module: &mut Module, block: Block, target: Block) {
 
 /// The phi that a block branches on, if the block does nothing else. Inlined early returns and `&&` leave such flags.
 pub fn branches_on_flag(module: &Module, block: Block) -> Option<Inst> {
-    let branch = module.first_non_phi(block).filter(|&inst| matches!(module.opcode(inst), Opcode::Br | Opcode::Switch))?;
+    let branch =
+        module.first_non_phi(block).filter(|&inst| matches!(module.opcode(inst), Opcode::Br | Opcode::Switch))?;
     let flag = module.operand(branch, 0).as_inst().filter(|&flag| module.block_of(flag) == block)?;
     let is_useful = module.operands(flag).iter().any(|value| value.is_constant());
     (is_useful && module.attachments(branch).is_empty() && phis_stay_close(module, block, Some(branch))).then_some(flag)

@@ -20,11 +20,12 @@ const FLATTEN: u64 = 2;
 pub fn flatten_into(module: &mut Module, join: Block) -> bool {
     let Some((branch, ends)) = find_if(module, join) else { return false };
     let head = module.block_of(branch);
-    let mut budget = match module.attachment(branch, HINT).and_then(|hint| module.md_as_int(module.md_operand(hint, 1)?)) {
-        Some(BRANCH) => return false,
-        Some(FLATTEN) => u32::MAX,
-        _ => BUDGET,
-    };
+    let mut budget =
+        match module.attachment(branch, HINT).and_then(|hint| module.md_as_int(module.md_operand(hint, 1)?)) {
+            Some(BRANCH) => return false,
+            Some(FLATTEN) => u32::MAX,
+            _ => BUDGET,
+        };
     let arms: SmallVec<[Block; 2]> = ends.into_iter().filter(|&end| end != head).collect();
     let mut hoisted = SmallVec::<[Inst; 16]>::new();
     for inst in arms.iter().flat_map(|&arm| module.insts(arm)).filter(|&inst| !module.opcode(inst).is_terminator()) {
@@ -79,7 +80,9 @@ fn cost(module: &Module, inst: Inst) -> Option<u32> {
     Some(match module.opcode(inst) {
         Opcode::ExtractElement | Opcode::InsertElement | Opcode::ShuffleVector | Opcode::ExtractValue(_) => 0,
         Opcode::Binary(UDiv | SDiv | URem | SRem | FRem) => EXPENSIVE * lanes,
-        Opcode::Binary(_) | Opcode::FNeg | Opcode::Cast(_) | Opcode::ICmp(_) | Opcode::FCmp(_) | Opcode::Select => lanes,
+        Opcode::Binary(_) | Opcode::FNeg | Opcode::Cast(_) | Opcode::ICmp(_) | Opcode::FCmp(_) | Opcode::Select => {
+            lanes
+        }
         Opcode::Call(_) => {
             let builtin = Builtin::of(module, inst)?;
             (builtin.is_pure() && builtin.intrinsic.is_elementwise()).then_some(2 * lanes)?

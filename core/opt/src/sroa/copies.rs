@@ -24,7 +24,9 @@ pub fn expand(module: &mut Module, plan: &Plan, access: Access) -> Result<(), To
         Action::CopyFrom(size) | Action::CopyInto(size) | Action::Clear(size) if size > room => {
             let covers = |ty| (module.store_size_of(ty)..=module.size_of(ty)).contains(&size);
             let mut members = members_around(module, plan.ty, offset);
-            let Some(member) = members.find(|member| member.offset == offset && covers(member.ty)) else { return Ok(()) };
+            let Some(member) = members.find(|member| member.offset == offset && covers(member.ty)) else {
+                return Ok(());
+            };
             member.ty
         }
         Action::Load(ty) | Action::Store(ty)
@@ -125,6 +127,10 @@ impl Expansion<'_> {
     /// The member being visited, behind one of the access's pointer operands.
     fn pointer(&mut self, operand: usize) -> Value {
         let base = self.builder.operand(self.inst, operand);
-        if self.path.len() == 1 { base } else { self.builder.with_flags(Flags::INBOUNDS).gep(self.ty, base, &self.path) }
+        if self.path.len() == 1 {
+            base
+        } else {
+            self.builder.with_flags(Flags::INBOUNDS).gep(self.ty, base, &self.path)
+        }
     }
 }

@@ -39,7 +39,8 @@ fn has_array(module: &Module, ty: Type) -> bool {
         if module.is_array(ty) {
             return true;
         }
-        pending.extend(module.fields(ty).iter().filter(|&&field| module.is_aggregate(field) && module.size_of(field) > 0));
+        pending
+            .extend(module.fields(ty).iter().filter(|&&field| module.is_aggregate(field) && module.size_of(field) > 0));
     }
     false
 }
@@ -54,7 +55,8 @@ impl Order<'_> {
     fn can_forward(&self, module: &Module, alloca: Inst, copy: Inst, accesses: &mut Accesses) -> Option<Vec<Inst>> {
         let source = module.operand(copy, 1);
         (module.type_of(source) == module.type_of(alloca)).then_some(())?;
-        let is_available = |user: Inst| source.as_inst().is_none_or(|source| self.dominators.inst_dominates(module, source, user));
+        let is_available =
+            |user: Inst| source.as_inst().is_none_or(|source| self.dominators.inst_dominates(module, source, user));
         module.users(alloca).all(is_available).then_some(())?;
 
         let (mut hints, mut last_read) = (Vec::new(), copy);

@@ -44,7 +44,8 @@ fn split_locals(module: &mut Module, func: Func, accesses: &mut Accesses) -> Res
         let before = module.edit_count();
         for &access in &accesses.list {
             if copies::expand(module, &plan, access).is_err() {
-                let message = format!("copying this takes more than the limit of {OPTIMIZED_INSTRUCTIONS} instructions");
+                let message =
+                    format!("copying this takes more than the limit of {OPTIMIZED_INSTRUCTIONS} instructions");
                 return Err(module.blame(access.inst, Diagnostic::limit(module.span(access.inst), message)));
             }
         }

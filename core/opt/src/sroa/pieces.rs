@@ -82,7 +82,8 @@ impl Plan {
         let Some(offset) = access.offset else { return Some(Target::Unchanged) };
         let offset = offset as u64;
         let Some(piece) = self.piece_at(module, offset).filter(|_| access.action != Action::Hint) else {
-            return matches!(access.action, Action::Hint | Action::Load(_) | Action::Store(_)).then_some(Target::Nothing);
+            return matches!(access.action, Action::Hint | Action::Load(_) | Action::Store(_))
+                .then_some(Target::Nothing);
         };
         let inside = offset - piece.offset;
         let size = match access.action {
@@ -116,8 +117,14 @@ enum Target {
     /// A hint, or an access out of bounds, which reads zero and writes nothing.
     Nothing,
     /// A piece that becomes an SSA value, or one element of it.
-    Value { piece: Member, lane: Option<u32> },
-    Memory { piece: Member, offset: u64 },
+    Value {
+        piece: Member,
+        lane: Option<u32>,
+    },
+    Memory {
+        piece: Member,
+        offset: u64,
+    },
 }
 
 /// What must stay whole when the member of type `indexed` at `offset` is indexed: it and the arrays directly around it.
@@ -181,6 +188,7 @@ fn access_memory(module: &mut Module, inst: Inst, action: Action, piece: Value, 
     }
     let indices: Operands = path.iter().map(|&index| module.const_i32(index)).collect();
     let mut builder = module.build_before(inst);
-    let pointer = if path.len() > 1 { builder.with_flags(Flags::INBOUNDS).gep(piece_type, piece, &indices) } else { piece };
+    let pointer =
+        if path.len() > 1 { builder.with_flags(Flags::INBOUNDS).gep(piece_type, piece, &indices) } else { piece };
     module.set_operand(inst, usize::from(matches!(action, Action::Store(_) | Action::CopyFrom(_))), pointer);
 }

@@ -1,0 +1,150 @@
+//! Vectors in memory become arrays, and so do vectors that are indexed at run time.
+
+use diagnostics::Diagnostics;
+use ir::{Builder, Constant, Flags, Func, Inst, Module, Opcode, Pass, Position, Type, TypeData, Value, View};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::memory::Object;
+
+pub static PASS: Pass = Pass {
+    name: "dxil-data-scalarization",
+    summary: "DXIL has no vectors in memory, so variables that are vectors or arrays of vectors become arrays of \
+              scalars. A vector with a run-time index is copied to such an array.",
+    run,
+};
+
+fn run(module: &mut Module, _: &mut Diagnostics) {
+    for variable in module.variables().collect::<Vec<_>>() {
+        if !scalarize_object(module, variable.into(), ".scalarized") {
+            continue;
+        }
+        let mut rebuilt: FxHashMap<Value, Value> = FxHashMap::default();
+        for expr in module.expressions_on(variable).to_vec() {
+            let Constant::Expr { opcode: Opcode::Gep { source }, flags, operands } = module[expr] else { continue };
+            let operands = SmallVec::<[Value; 4]>::from_slice(&module[operands]);
+            let source = as_arrays(module, source).unwrap_or(source);
+            let gep =
+                module.const_gep(source, *rebuilt.get(&operands[0]).unwrap_or(&operands[0]), &operands[1..], flags);
+            module.replace_all_uses(expr, gep);
+            rebuilt.insert(expr.into(), gep);
+        }
+    }
+    for func in module.defined_functions() {
+        scalarize_function(module, func);
+    }
+}
+
+fn scalarize_function(module: &mut Module, func: Func) {
+    let mut spills = FxHashMap::default();
+    let mut walk = module.walk(func);
+    while let Some(inst) = walk.next(module) {
+        match module.opcode(inst) {
+            Opcode::Alloca { .. } => _ = scalarize_object(module, inst.into(), ".scalarized"),
+            Opcode::Gep { source } if let Some(source) = as_arrays(module, source) => {
+                module.set_opcode(inst, Opcode::Gep { source });
+            }
+            Opcode::ExtractElement if !module.operand(inst, 1).is_constant() => {
+                index_in_memory(module, inst, &mut spills)
+            }
+            Opcode::InsertElement if !module.operand(inst, 2).is_constant() => {
+                index_in_memory(module, inst, &mut spills)
+            }
+            _ => {}
+        }
+    }
+}
+
+fn scalarize_object(module: &mut Module, pointer: Value, suffix: &str) -> bool {
+    let Some(object) = Object::at(module, pointer) else { return false };
+    let Some(ty) = as_arrays(module, object.ty) else { return false };
+    let initializer = object.initializer(module).map(|value| retype_constant(module, value, ty));
+    object.retype(module, ty, initializer, suffix);
+    true
+}
+
+/// A vector, or arrays of one, with an array in the vector's place. None where that would move any element, as byte
+/// offsets into the type must stay right; `dxil-split-memory` takes those apart.
+fn as_arrays(module: &mut Module, ty: Type) -> Option<Type> {
+    let (element, len) = match module[ty] {
+        TypeData::Vector { element, len } => (element, len),
+        TypeData::Array { element, len } => (as_arrays(module, element)?, len),
+        _ => return None,
+    };
+    let array = module.array_type(element, len);
+    (module.size_of(array) == module.size_of(ty)).then_some(array)
+}
+
+fn retype_constant(module: &mut Module, value: Value, ty: Type) -> Value {
+    match (module.constant(value), module.member_type(ty, 0)) {
+        (Some(Constant::Aggregate(members)), Some(element)) => {
+            let mut members = module[members].to_vec();
+            members.iter_mut().for_each(|member| *member = retype_constant(module, *member, element));
+            module.const_aggregate(ty, &members)
+        }
+        (Some(Constant::Zero), _) => module.zero(ty),
+        (Some(Constant::Undef | Constant::Poison), _) => module.undef(ty),
+        _ => value,
+    }
+}
+
+/// An array that holds a vector's elements from where the vector is defined.
+struct Spill {
+    array: Value,
+    ty: Type,
+    elements: Vec<Value>,
+}
+
+/// Replaces an `extractelement` or `insertelement` whose index is not a constant.
+fn index_in_memory(module: &mut Module, inst: Inst, spills: &mut FxHashMap<Value, Spill>) {
+    let (vector, inserted, index) = match module.view(inst) {
+        View::InsertElement { vector, element, index } => (vector, Some(element), index),
+        _ => (module.operand(inst, 0), None, module.operand(inst, 1)),
+    };
+    let spill = spills.entry(vector).or_insert_with(|| spill(module, vector, inst));
+    let element_type = module.scalar_type(module.type_of(vector));
+    let b = &mut module.build_before(inst);
+    let index = b.resize_int(index, Type::I32, false);
+    let pointer = b.member_pointer(spill.ty, spill.array, index);
+    let selected = b.load(element_type, pointer);
+    name(b, inst, &[(pointer, "index"), (selected, "load")]);
+    let Some(inserted) = inserted else { return module.replace_and_erase(inst, selected) };
+
+    b.store(inserted, pointer);
+    let ty = b.type_of(vector);
+    let mut result = b.poison(ty);
+    for (&element, lane) in spill.elements.iter().zip(0..) {
+        let element = b.load(element_type, element);
+        result = b.insert_lane(result, element, lane);
+        name(b, inst, &[(element, "load"), (result, "insert")]);
+    }
+    // Other users of the vector share the array.
+    b.store(selected, pointer);
+    module.replace_and_erase(inst, result);
+}
+
+fn spill(module: &mut Module, vector: Value, user: Inst) -> Spill {
+    let (element, len) = (module.scalar_type(module.type_of(vector)), module.member_count(module.type_of(vector)));
+    let ty = module.array_type(element, len);
+    let mut insts = module.function_insts(module.function_of(user));
+    let past_allocas = insts.find(|&inst| !matches!(module.opcode(inst), Opcode::Alloca { .. })).unwrap_or(user);
+    drop(insts);
+    let after_definition = vector.as_inst().map(|definition| module.build_after(definition).position());
+    let b = &mut module.build_from(Position::Before(past_allocas), user);
+    let array = b.alloca(ty);
+    name(b, user, &[(array, "alloca")]);
+    b.set_position(after_definition.unwrap_or(b.position()));
+    let store_lane = |lane: u32| {
+        let (zero, index, wide_index) = (b.const_i32(0), b.const_i32(lane), b.const_int(Type::I64, lane.into()));
+        let value = b.const_member(vector, lane).unwrap_or_else(|| b.extract_element(vector, wide_index));
+        let pointer = b.with_flags(Flags::INBOUNDS).gep(ty, array, &[zero, index]);
+        b.store(value, pointer);
+        name(b, user, &[(value, "extract"), (pointer, "index")]);
+        pointer
+    };
+    Spill { array, ty, elements: (0..len).map(store_lane).collect() }
+}
+
+fn name(b: &mut Builder, after: Inst, values: &[(Value, &str)]) {
+    values.iter().for_each(|&(value, role)| b.derive_name(value, after.into(), format_args!(".{role}")));
+}

@@ -1,0 +1,114 @@
+//! Pointers as a base and a byte offset, whatever chain of `getelementptr` made them.
+
+use ir::{Builder, CastOp, Flags, Module, Type, Value, View};
+use smallvec::SmallVec;
+
+/// A constant plus run-time integers, each times its stride.
+#[derive(Clone, Default)]
+pub struct Offset {
+    pub constant: i64,
+    pub terms: SmallVec<[(Value, u64); 2]>,
+}
+
+impl Offset {
+    pub fn add_term(&mut self, module: &Module, index: Value, stride: u64) {
+        if let Some(count) = module.signed_value(index) {
+            self.constant = self.constant.wrapping_add(count.wrapping_mul(stride as i64));
+        } else if let Some(term) = self.terms.iter_mut().find(|term| term.0 == index) {
+            term.1 = term.1.wrapping_add(stride);
+        } else if stride != 0 {
+            self.terms.push((index, stride));
+        }
+    }
+
+    #[must_use]
+    pub fn plus(&self, bytes: u64) -> Offset {
+        Offset { constant: self.constant.wrapping_add(bytes as i64), terms: self.terms.clone() }
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.constant == 0 && self.terms.is_empty()
+    }
+
+    /// Takes out what is sure to be whole `unit`s and counts them. The constant that stays is less than one unit.
+    pub fn take_units(&mut self, unit: u64) -> Offset {
+        let unit = unit.clamp(1, i64::MAX as u64);
+        let whole = self.terms.iter().filter(|term| term.1.is_multiple_of(unit)).map(|term| (term.0, term.1 / unit));
+        let units = Offset { constant: self.constant.div_euclid(unit as i64), terms: whole.collect() };
+        self.constant = self.constant.rem_euclid(unit as i64);
+        self.terms.retain(|term| !term.1.is_multiple_of(unit));
+        units
+    }
+
+    /// The offset as an `i32`, in as few instructions as it takes.
+    pub fn build(&self, b: &mut Builder) -> Value {
+        let constant = b.const_i32(self.constant as u32);
+        let mut sum = (self.constant != 0).then_some(constant);
+        for &(index, stride) in &self.terms {
+            let mut term = b.resize_int(index, Type::I32, true);
+            if stride != 1 {
+                let stride = b.const_i32(stride as u32);
+                term = b.mul(term, stride);
+            }
+            sum = Some(sum.map_or(term, |sum| b.add(sum, term)));
+        }
+        sum.unwrap_or(constant)
+    }
+
+    /// How many whole `unit`s the offset is, as an `i32`. `unit` is a power of two.
+    pub fn build_in_units(&self, b: &mut Builder, unit: u64) -> Value {
+        let mut rest = self.clone();
+        let mut units = rest.take_units(unit);
+        if !rest.terms.is_empty() {
+            let (bytes, shift) = (rest.build(b), b.const_i32(unit.trailing_zeros()));
+            units.terms.push((b.ashr(bytes, shift), 1));
+        }
+        units.build(b)
+    }
+}
+
+#[derive(Clone)]
+pub struct Address {
+    /// The first pointer on the way up that is neither a `getelementptr` nor a cast.
+    pub base: Value,
+    /// In bytes. The terms of the last `getelementptr` come first.
+    pub offset: Offset,
+    /// Whether some step subtracts a constant, so that the constant may not say which field is meant.
+    pub steps_back: bool,
+}
+
+impl Address {
+    pub fn of(module: &Module, pointer: Value) -> Address {
+        let mut address = Address { base: pointer, offset: Offset::default(), steps_back: false };
+        // Unreachable code may define a pointer from itself.
+        for _ in 0..=module.inst_ids() + module.const_ids() {
+            address.base = match module.definition(address.base) {
+                Some(View::Gep { source, pointer, indices }) => {
+                    let offset = &mut address.offset;
+                    let step =
+                        module.gep_offset(source, indices, |index, stride| offset.add_term(module, index, stride));
+                    offset.constant = offset.constant.wrapping_add(step);
+                    address.steps_back |= step < 0;
+                    pointer
+                }
+                Some(View::Cast { op: CastOp::Bitcast | CastOp::AddrSpaceCast, operand }) => operand,
+                _ => break,
+            };
+        }
+        address
+    }
+}
+
+/// `getelementptr`, as a constant if it can be one.
+pub fn folded_gep(b: &mut Builder, source: Type, pointer: Value, indices: &[Value], flags: Flags) -> Value {
+    if pointer.is_constant() && indices.iter().all(|index| index.is_constant()) {
+        return b.const_gep(source, pointer, indices, flags);
+    }
+    b.with_flags(flags).gep(source, pointer, indices)
+}
+
+/// The pointer `bytes` further on in the same object.
+pub fn byte_pointer(b: &mut Builder, pointer: Value, bytes: u64) -> Value {
+    let bytes = b.const_i32(bytes as u32);
+    folded_gep(b, Type::I8, pointer, &[bytes], Flags::INBOUNDS)
+}

@@ -1,0 +1,176 @@
+//! Turns each instruction on vectors into one for each element.
+//!
+//! Blocks are visited in reverse post-order, so an operand's elements are known before its user asks for them; only
+//! phis are completed afterwards. A vector that is not taken apart, such as an argument, gives its elements by
+//! `extractelement` on demand, and one that is still needed whole is put together again at the end.
+
+mod bitcast;
+mod split;
+
+use diagnostics::Diagnostics;
+use ir::cfg::Cfg;
+use ir::{Block, Func, Inst, Module, Pass, Position, Type, Value};
+use smallvec::SmallVec;
+
+pub static PASS: Pass = Pass {
+    name: "scalarizer",
+    summary: "Splits each instruction on vectors into one for each element, since DXIL has only scalars.",
+    run: |module, _: &mut Diagnostics| run(module, false),
+};
+
+pub static WITH_MEMORY: Pass = Pass {
+    name: "scalarizer<load-store>",
+    summary: "Splits each instruction on vectors, loads and stores included, into one for each element, since DXIL has \
+              only scalars.",
+    run: |module, _: &mut Diagnostics| run(module, true),
+};
+
+type Lanes = SmallVec<[Value; 16]>;
+
+struct Scalarizer<'m> {
+    module: &'m mut Module,
+    splits_memory: bool,
+    /// The elements of all vectors, one run for each. An element is missing until it is first extracted.
+    lanes: Vec<Option<Value>>,
+    /// Where each instruction's and argument's run starts.
+    inst_runs: Vec<Option<u32>>,
+    arg_runs: Vec<Option<u32>>,
+    /// The instructions that were taken apart, each with whether anything used it.
+    split: Vec<(Inst, bool)>,
+    /// For each intrinsic on vectors, its declaration for scalars.
+    scalar_callees: Vec<Option<Func>>,
+}
+
+/// An operand, and where to extract its elements if they are not at hand.
+#[derive(Clone, Copy)]
+struct Source {
+    value: Value,
+    /// None for a constant, and for a scalar, which stands for itself in every lane.
+    run: Option<u32>,
+    position: Position,
+}
+
+fn run(module: &mut Module, splits_memory: bool) {
+    let (inst_runs, arg_runs) = (vec![None; module.inst_ids()], vec![None; module.arg_ids()]);
+    let scalar_callees = vec![None; module.global_ids()];
+    let mut scalarizer =
+        Scalarizer { module, splits_memory, lanes: Vec::new(), inst_runs, arg_runs, split: Vec::new(), scalar_callees };
+    for func in scalarizer.module.defined_functions() {
+        scalarizer.function(func);
+    }
+}
+
+impl Scalarizer<'_> {
+    fn function(&mut self, func: Func) {
+        let cfg = Cfg::new(self.module, func);
+        let unreachable: Vec<Block> = self.module.blocks(func).filter(|&block| cfg.node(block).is_none()).collect();
+        self.module.erase_blocks(&unreachable);
+        let mut insts = Vec::new();
+        for &block in cfg.blocks() {
+            insts.extend(self.module.insts(block).filter(|inst| inst.index() < self.inst_runs.len()));
+            insts.drain(..).for_each(|inst| self.visit(inst));
+        }
+        let split = std::mem::take(&mut self.split);
+        for &(inst, _) in &split {
+            if self.module.is_phi(inst) {
+                self.complete_phi(inst);
+            }
+        }
+        split.iter().for_each(|&(inst, _)| self.module.drop_operands(inst));
+        for &(inst, _) in &split {
+            if self.module.has_uses(inst) {
+                self.reassemble(inst);
+            }
+        }
+        split.iter().for_each(|&(inst, _)| self.module.erase(inst));
+        // Of a vector that was used, the elements that were not are of no interest.
+        for &(inst, _) in split.iter().rev().filter(|(_, was_used)| *was_used) {
+            self.lanes_of(inst).into_iter().for_each(|lane| self.module.erase_if_dead(lane));
+        }
+    }
+
+    /// Records the elements that take the place of `inst`.
+    fn define(&mut self, inst: Inst, lanes: &[Value]) {
+        self.inst_runs[inst.index()] = Some(self.lanes.len() as u32);
+        self.lanes.extend(lanes.iter().copied().map(Some));
+        self.split.push((inst, self.module.has_uses(inst)));
+    }
+
+    fn lanes_of(&self, inst: Inst) -> Lanes {
+        let start = self.inst_runs[inst.index()].unwrap_or(0) as usize;
+        self.lanes[start..][..self.width(self.module.type_of(inst)) as usize].iter().flatten().copied().collect()
+    }
+
+    /// The length of a vector, or of the vectors in the result of an intrinsic that has several; otherwise 0.
+    fn width(&self, ty: Type) -> u32 {
+        self.module.vector_len(*self.module.fields(ty).first().unwrap_or(&ty)).unwrap_or(0)
+    }
+
+    fn source(&mut self, value: Value, user: Inst) -> Source {
+        let (len, next_run) = (self.width(self.module.type_of(value)) as usize, self.lanes.len() as u32);
+        let (run, position) = match value {
+            Value::Inst(inst) if len > 0 => {
+                (&mut self.inst_runs[inst.index()], self.module.build_after(inst).position())
+            }
+            Value::Arg(arg) if len > 0 => {
+                let entry = self.module.entry_block(self.module.function_of_arg(arg));
+                (
+                    &mut self.arg_runs[arg.index()],
+                    entry.map_or(Position::Before(user), |entry| self.module.start_of(entry)),
+                )
+            }
+            _ => return Source { value, run: None, position: Position::Before(user) },
+        };
+        if run.is_none() {
+            self.lanes.resize(self.lanes.len() + len, None);
+        }
+        Source { value, run: Some(*run.get_or_insert(next_run)), position }
+    }
+
+    fn lane(&mut self, source: Source, lane: u32, user: Inst) -> Value {
+        let Some(run) = source.run else { return self.module.const_member(source.value, lane).unwrap_or(source.value) };
+        *self.lanes[(run + lane) as usize].get_or_insert_with(|| {
+            let b = &mut self.module.build_from(source.position, source.value.as_inst().unwrap_or(user));
+            let index = b.const_int(Type::I64, lane.into());
+            let element = b.extract_element(source.value, index);
+            b.derive_name(element, source.value, format_args!(".i{lane}"));
+            element
+        })
+    }
+
+    /// Every element of a vector, or a scalar alone.
+    fn all_lanes(&mut self, value: Value, user: Inst) -> Lanes {
+        let source = self.source(value, user);
+        (0..self.width(self.module.type_of(value)).max(1)).map(|lane| self.lane(source, lane, user)).collect()
+    }
+
+    fn complete_phi(&mut self, phi: Inst) {
+        let scalar_phis = self.lanes_of(phi);
+        for (value, from) in self.module.incoming(phi).collect::<SmallVec<[_; 4]>>() {
+            for (scalar_phi, lane) in scalar_phis.iter().zip(self.all_lanes(value, phi)) {
+                scalar_phi
+                    .as_inst()
+                    .into_iter()
+                    .for_each(|scalar_phi| self.module.add_incoming(scalar_phi, lane, from));
+            }
+        }
+    }
+
+    /// Gives the users that need all of `inst` a vector of its elements.
+    fn reassemble(&mut self, inst: Inst) {
+        let lanes = self.lanes_of(inst);
+        let (element_type, is_phi) = (self.module.type_of(lanes[0]), self.module.is_phi(inst));
+        let b = &mut if is_phi { self.module.build_after(inst) } else { self.module.build_before(inst) };
+        let known = lanes.iter().take_while(|lane| lane.is_constant()).count();
+        let mut first = Lanes::from_elem(b.poison(element_type), lanes.len());
+        first[..known].copy_from_slice(&lanes[..known]);
+        let mut vector = b.const_vector(&first);
+        for (lane, &element) in lanes.iter().enumerate().skip(known) {
+            let index = b.const_int(Type::I64, lane as i64);
+            vector = b.insert_element(vector, element, index);
+            b.derive_name(vector, inst.into(), format_args!(".upto{lane}"));
+        }
+        self.module.take_name(vector, inst);
+        self.module.replace_all_uses(inst, vector);
+    }
+}

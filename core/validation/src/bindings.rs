@@ -1,0 +1,128 @@
+//! The rules on how resources are bound: against each other, and against the root signature.
+
+use diagnostics::{Diagnostic, Diagnostics, limits};
+use dxil::Settings;
+use dxil::resource::{CounterUpdate, Resource, ResourceClass, ResourceKind, Resources};
+use dxil::target::Stage;
+use ir::{Func, Module};
+use root_signature::{Element, RootBinding, RootSignature};
+
+/// Every rule of this file, in LLVM's order.
+pub fn check(module: &Module, resources: &Resources, diagnostics: &mut Diagnostics) {
+    check_counters(module, resources, diagnostics);
+    check_overlaps(&resources.list, diagnostics);
+    let signatures = RootSignature::all(module, diagnostics);
+    let target =
+        signatures.first().and_then(|_| Settings::of(module).target.stage).filter(|&stage| stage != Stage::Library);
+    for (entry, signature) in signatures {
+        signature.check_overlaps(diagnostics);
+        let declared = module.fn_attr(entry, "hlsl.shader").and_then(Stage::from_name);
+        let used = if target.is_some() { resources.list.iter().collect() } else { used_by(module, resources, entry) };
+        check_coverage(&signature, target.or(declared).unwrap_or(Stage::Library), &used, diagnostics);
+    }
+}
+
+/// Reports each update of a counter that is both incremented and decremented.
+pub fn check_counters(module: &Module, resources: &Resources, diagnostics: &mut Diagnostics) {
+    let updates = CounterUpdate::all(module).into_iter().filter(|update| update.step != 0);
+    let updates: Vec<_> = updates.map(|update| (update, resources.behind(module, update.handle))).collect();
+    // For each resource, one update that goes down and one that goes up.
+    let mut examples = vec![[None; 2]; resources.list.len()];
+    for (update, behind) in &updates {
+        behind.iter().for_each(|&index| _ = examples[index][usize::from(update.step > 0)].get_or_insert(update.inst));
+    }
+    for (update, behind) in &updates {
+        if let Some(opposite) = behind.iter().find_map(|&index| examples[index][usize::from(update.step < 0)]) {
+            let message = "RWStructuredBuffers may increment or decrement their counters, but not both.";
+            let error = module.error_at(update.inst, "counter-direction", message);
+            diagnostics.push(error.with_note(module.span(opposite), "the counter goes the other way here"));
+        }
+    }
+}
+
+/// Reports each pair of resources that share a register.
+pub fn check_overlaps(resources: &[Resource], diagnostics: &mut Diagnostics) {
+    let mut sorted: Vec<&Resource> = resources.iter().filter(|resource| resource.binding.is_assigned()).collect();
+    sorted.sort_by_key(|resource| (resource.properties.class, resource.binding));
+    let pairs = sorted.iter().enumerate().flat_map(|(index, &first)| {
+        let overlaps = move |second: &&&Resource| {
+            second.properties.class == first.properties.class && second.binding.overlaps(first.binding)
+        };
+        sorted[index + 1..].iter().take_while(overlaps).map(move |&second| (first, second))
+    });
+    for (first, second) in pairs.take(limits::OVERLAPS) {
+        let [one, other] = [first, second]
+            .map(|resource| format!("resource {} at register {}", resource.name, resource.binding.lower_bound));
+        let message = format!("{one} overlaps with {other} in space {}", first.binding.space);
+        // The fault is with whichever is declared later.
+        let (earlier, later) = if first.span <= second.span { (first, second) } else { (second, first) };
+        let error = Diagnostic::error("binding-overlap", later.span, message);
+        diagnostics.push(error.with_note(earlier.span, format!("{} is bound here", earlier.name)));
+    }
+}
+
+/// Reports the resources that a shader of this stage cannot reach through the root signature.
+pub fn check_coverage(signature: &RootSignature, stage: Stage, resources: &[&Resource], diagnostics: &mut Diagnostics) {
+    let bindings = signature.bindings();
+    for &resource in resources.iter().filter(|resource| resource.binding.is_assigned()) {
+        match bindings.iter().find(|root| root.covers(resource.properties.class, resource.binding, stage)) {
+            Some(root) => diagnostics.extend(misfit_of_descriptor(resource, root)),
+            None => diagnostics.push(missing_binding(resource, &bindings, stage)),
+        }
+    }
+    if let Some(resource) = resources.first().filter(|_| signature.denies(stage)) {
+        let message = "Shader has root bindings but root signature uses a DENY flag to disallow root binding access to \
+                       the shader stage.";
+        let error = Diagnostic::error("root-deny-flag", signature.flags_span.or(resource.span), message);
+        diagnostics.push(error.with_note(resource.span, format!("the {} shader uses {}", stage.name(), resource.name)));
+    }
+}
+
+fn missing_binding(resource: &Resource, bindings: &[RootBinding], stage: Stage) -> Diagnostic {
+    let (class, binding) = (resource.properties.class, resource.binding);
+    let (register, space) = (binding.lower_bound, binding.space);
+    let message =
+        format!("{} register {register} in space {space} does not have a binding in the Root Signature", class.name());
+    let error = Diagnostic::error("root-binding-missing", resource.span, message);
+    match bindings.iter().find(|root| root.class == class && root.registers.overlaps(binding)) {
+        Some(near) if near.is_visible_to(stage) => error.with_note(near.span, "this has only some of its registers"),
+        Some(near) => error.with_note(near.span, format!("this is not visible to the {} stage", stage.name())),
+        None => error,
+    }
+}
+
+/// A root descriptor is only an address: it has no format, size or counter.
+fn misfit_of_descriptor(resource: &Resource, root: &RootBinding) -> Option<Diagnostic> {
+    let (class, kind) = (resource.properties.class, resource.properties.kind);
+    let is_address = kind.is_raw_or_structured() || kind == ResourceKind::AccelerationStructure;
+    let what = match root.element {
+        Element::Descriptor { .. } if resource.properties.has_counter => "a structured buffer with a counter",
+        Element::Descriptor { .. } if class != ResourceClass::Cbv && !is_address => "a texture or typed buffer",
+        _ => return None,
+    };
+    let (class, register, space) = (class.name(), resource.binding.lower_bound, resource.binding.space);
+    let message = format!(
+        "{class} at register {register} and space {space} is bound to {what}. {class} root descriptors can only be Raw or \
+         Structured buffers."
+    );
+    Some(
+        Diagnostic::error("root-descriptor-type", resource.span, message)
+            .with_note(root.span, "the root descriptor is here"),
+    )
+}
+
+/// The resources that one entry of a library makes handles to, itself or in what it calls.
+fn used_by<'r>(module: &Module, resources: &'r Resources, entry: Func) -> Vec<&'r Resource> {
+    let (mut pending, mut seen) = (vec![entry], vec![false; module.global_ids()]);
+    let mut is_used = vec![false; resources.list.len()];
+    while let Some(func) = pending.pop() {
+        if std::mem::replace(&mut seen[func.index()], true) {
+            continue;
+        }
+        for inst in module.function_insts(func) {
+            pending.extend(module.callee(inst));
+            resources.made_by(inst).into_iter().for_each(|index| is_used[index] = true);
+        }
+    }
+    resources.list.iter().zip(is_used).filter_map(|(resource, is_used)| is_used.then_some(resource)).collect()
+}
