@@ -4,6 +4,7 @@ mod callee;
 pub mod eval;
 pub mod flags;
 pub mod intrinsics;
+pub mod layout;
 pub mod metadata;
 mod numbered;
 pub mod ops;

@@ -88,6 +88,9 @@ impl<'a> Generator<'a> {
         self.define_pending_functions();
         self.finish_constant_buffers();
         self.check_for_recursion();
+        if self.options.is_inspected {
+            self.record_declarations();
+        }
         self.module
     }
 

@@ -12,6 +12,7 @@ mod builtins;
 mod call;
 mod cbuffer;
 mod convert;
+mod describe;
 mod emit;
 mod entry;
 mod expr;
