@@ -24,6 +24,7 @@ pub static PIPELINE: &[(When, &Pass)] = &[
     // Locals go first where they can, so that there is less to copy.
     (Compile,    &opt::mem2reg::PASS),
     (Compile,    &opt::inline::PASS),
+    (Compile,    &directx::signature_access::PASS),
     (Compile,    &opt::globalopt::PASS),
     (Compile,    &opt::sroa::PASS),
     (Compile,    &opt::instcombine::PASS),

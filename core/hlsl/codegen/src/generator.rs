@@ -40,6 +40,8 @@ pub struct Generator<'a> {
     pub expanding: Vec<FunctionId>,
     /// Callers and callees.
     pub calls: Vec<(FunctionId, FunctionId)>,
+    /// The type of each payload of `DispatchMesh`, with the function that sends it.
+    pub mesh_payloads: Vec<(FunctionId, TypeId)>,
     pub statics: Statics,
     pub bindings: Bindings,
     pub constant_buffers: Vec<Option<ConstantBuffer>>,
@@ -77,6 +79,7 @@ impl<'a> Generator<'a> {
             pending: VecDeque::new(),
             expanding: Vec::new(),
             calls: Vec::new(),
+            mesh_payloads: Vec::new(),
             statics: Statics::default(),
             bindings: Bindings::default(),
             constant_buffers: program.buffers.iter().map(|_| None).collect(),
@@ -108,10 +111,6 @@ impl<'a> Generator<'a> {
     /// Reports an error in the code that is being lowered.
     pub fn error(&mut self, code: &'static str, message: String) {
         self.report(Diagnostic::error(code, self.span, message));
-    }
-
-    pub fn unsupported(&mut self, message: String) {
-        self.report(Diagnostic::unsupported(self.span, message));
     }
 
     /// Whether there is room for one more level of recursion. Expanded calls nest on top of the source's own nesting.

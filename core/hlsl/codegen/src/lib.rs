@@ -29,6 +29,7 @@ mod types;
 
 use diagnostics::Diagnostics;
 use dxil::target::Profile;
+pub use entry::InterfaceOptions;
 use hlsl_sema::hir::Program;
 use ir::Module;
 
@@ -37,6 +38,7 @@ pub struct Options {
     pub profile: Profile,
     /// `-auto-binding-space`.
     pub auto_binding_space: Option<u32>,
+    pub interface: InterfaceOptions,
     /// `-Gis`: no fast-math anywhere.
     pub ieee_strict: bool,
     /// Whether somebody will read the IR. If so, its values get names, and the layouts of its buffers are recorded.

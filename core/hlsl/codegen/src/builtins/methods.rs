@@ -20,7 +20,7 @@ use crate::texel::STATUS_FIELD;
 impl Generator<'_> {
     pub fn method(&mut self, method: Method, object: ExprId, args: &[ExprId], result: TypeId) -> Place {
         if self.types.object(self.program[object].ty).is_some_and(|object| object.kind.is_stream()) {
-            self.stream_method(method, object, args);
+            self.stream_method(object, args.first().copied());
             return self.stand_in(result);
         }
         let resource = self.resource(object);

@@ -54,7 +54,7 @@ impl Generator<'_> {
         | Hlsl::EvaluateAttributeSnapped
         | Hlsl::GetAttributeAtVertex = intrinsic
         {
-            return self.evaluate_attribute(intrinsic, args, result);
+            return self.evaluate_attribute(intrinsic, args);
         }
         let args = &self.arguments(args, result);
         let groups = [Self::math, Self::geometry, Self::bits, Self::threads, Self::ray_tracing, Self::tessellation];

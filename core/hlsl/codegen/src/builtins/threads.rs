@@ -85,6 +85,7 @@ impl Generator<'_> {
                     crate::place::Location::Memory(pointer, _) => pointer,
                     _ => self.in_memory(args.records[0]),
                 };
+                self.mesh_payloads.extend(self.frame.call.function.map(|sender| (sender, args.records[0].ty)));
                 self.op(Op::DispatchMesh, Type::VOID, &[args[0], args[1], args[2], payload])
             }
             Hlsl::SourceMark => self.nothing(),

@@ -1,36 +1,218 @@
-//! Entry points and exports.
+//! Entry points: what the runtime and the application see of a program.
+//!
+//! Each entry gets a wrapper without parameters, as in Clang. It runs the constructors, reads the inputs, calls the
+//! function that was written and writes the outputs.
 
-use hlsl_sema::hir::ExprId;
-use hlsl_sema::intrinsics::{Intrinsic, Method};
-use hlsl_sema::types::TypeId;
-use ir::Value;
+mod attributes;
+mod exports;
+mod leaves;
+mod library;
+mod mangle;
+mod mesh;
+mod parameters;
+mod raytracing;
+mod signatures;
+mod transfer;
+mod wrapper;
 
+use diagnostics::{Diagnostic, Span};
+use dxil::shader::{Entry, Geometry, Hull, Interface, Mesh, State, WaveSize};
+use dxil::target::Stage;
+use hlsl_sema::hir::{EntryAttributes, FunctionId};
+use ir::{AttrSlot, Func, Type};
+use root_signature::{RootSignature, Scope};
+
+use self::attributes::value;
+use self::signatures::Signatures;
 use crate::generator::Generator;
 
+/// The greatest tessellation factor that hardware takes.
+const MAX_TESS_FACTOR: f32 = 64.0;
+
+/// The flags that decide what a module offers to the application.
+#[derive(Clone, Debug, Default)]
+pub struct InterfaceOptions {
+    /// The text of the macro that `-rootsig-define` names, and where that is defined.
+    pub root_signature: Option<(String, Span)>,
+    pub root_signature_version: root_signature::Version,
+    /// `-default-linkage external`: a library exports every function that is not `static`.
+    pub exports_by_default: bool,
+    /// `-export-shaders-only`.
+    pub exports_only_shaders: bool,
+    /// Each `-exports`, in the form `name[[,name...]=function][;...]`.
+    pub exports: Vec<String>,
+    /// `-enable-payload-qualifiers` or its opposite. They are on from shader model 6.7.
+    pub payload_qualifiers: Option<bool>,
+}
+
 impl Generator<'_> {
-    /// Lowers the functions that the outside calls, and through them all that they reach.
+    /// Makes the functions that can be called from outside, and through them all that they reach.
     pub fn generate_entries(&mut self) {
-        let Some(entry) = self.program.entry else { return self.unsupported("libraries are not supported".into()) };
-        let ty = self.module.function_type(ir::Type::VOID, &[]);
-        let wrapper =
-            self.module.add_function(self.program.name(self.program[entry].name), ty, self.program[entry].span);
-        self.define(wrapper, |this| {
-            this.call_constructors();
-            let args: Vec<_> =
-                this.program[entry].params.iter().map(|&param| this.temporary(this.program[param].ty)).collect();
-            this.call_function(entry, None, &args);
-            this.b().ret(None);
-        });
+        let mut interface = Interface { auto_binding_space: self.options.auto_binding_space, ..Interface::default() };
+        match self.program.entry {
+            Some(id) => interface.entries.extend(self.entry(
+                id,
+                self.program.name(self.program[id].name),
+                self.options.profile.stage,
+            )),
+            None => self.library(&mut interface),
+        }
+        self.define_pending_functions();
+        self.name_external_functions();
+        interface.declare(&mut self.module);
     }
 
-    /// `Append` and `RestartStrip` on a geometry shader's stream.
-    pub fn stream_method(&mut self, method: Method, _stream: ExprId, _args: &[ExprId]) {
-        self.unsupported(format!("'{}' is not supported", method.name()));
+    fn entry(&mut self, id: FunctionId, name: &str, stage: Stage) -> Option<Entry> {
+        let (declared, errors) = (&self.program[id], self.diagnostics.error_count());
+        let none = EntryAttributes::default();
+        let attributes = declared.attributes.as_deref().unwrap_or(&none);
+        if stage == Stage::Node {
+            self.report(Diagnostic::unsupported(declared.span, "work graphs are not supported"));
+            return None;
+        }
+        attributes::check(attributes, stage, self.options.profile, declared.span, self.diagnostics);
+        if stage.is_ray_tracing() {
+            return self.ray_tracing_entry(id, name, stage);
+        }
+        let function = self.visible_function(name, Type::VOID, &[], declared.span);
+        let mut signatures =
+            Signatures::new(self.program, self.options.profile, described(function, name, stage, attributes));
+        let mut plan = self.plan(id, &mut signatures, false);
+        self.plan_clip_planes(&mut plan, attributes, &mut signatures);
+        let patch_function = value(attributes.patch_constant_function).filter(|_| stage == Stage::Hull);
+        let patch_plan = patch_function.map(|id| self.plan(id, &mut signatures, true));
+        let mut entry = signatures.pack(self.diagnostics);
+        self.check_stage(&entry, declared.span);
+        self.entry_root_signature(&mut entry, attributes);
+        if self.diagnostics.error_count() > errors {
+            return None;
+        }
+        if attributes.wave_ops_include_helper_lanes.is_some() && stage == Stage::Pixel {
+            let attribute = self.module.quoted_attr("waveops-include-helper-lanes", "");
+            self.module.add_attrs(function, AttrSlot::Function, &[attribute]);
+        }
+        self.define_wrapper(function, &plan);
+        if let (State::Hull(hull), Some(plan)) = (&mut entry.state, patch_plan) {
+            let name = mangle::function_name(self.program, plan.function, None);
+            hull.patch_function = self.module.find_global(&name).unwrap_or_else(|| {
+                let function = self.visible_function(&name, Type::VOID, &[], self.program[plan.function].span);
+                self.define_wrapper(function, &plan);
+                function
+            });
+            self.check_apart(id, plan.function);
+        }
+        if let State::Amplification { payload_size } = &mut entry.state {
+            *payload_size = self.dispatched_size(id);
+        }
+        if stage == Stage::Mesh {
+            self.check_mesh_outputs(id);
+        }
+        Some(entry)
     }
 
-    /// The `EvaluateAttribute` functions and `GetAttributeAtVertex`.
-    pub fn evaluate_attribute(&mut self, intrinsic: Intrinsic, args: &[ExprId], _result: TypeId) -> Value {
-        self.unsupported(format!("'{}' is not supported", intrinsic.name()));
-        self.value(args[0])
+    /// A function that is called from outside the module, under exactly this name.
+    fn visible_function(&mut self, name: &str, result: Type, params: &[Type], span: Span) -> Func {
+        if let Some(other) = self.module.find_global(name) {
+            if self.module.is_function(other) {
+                let error =
+                    Diagnostic::error("redefinition", span, format!("redefinition of '{}'", mangle::plain_name(name)));
+                self.report(error.with_note(self.module.global_span(other), "this is exported under the same name"));
+            }
+            self.module.set_name(other, &format!("{name}.var"));
+        }
+        let ty = self.module.function_type(result, params);
+        let function = self.module.add_function(name, ty, span);
+        let attributes = ["convergent", "noinline", "norecurse"].map(|name| self.module.attr(name));
+        self.module.add_attrs(function, AttrSlot::Function, &attributes);
+        function
+    }
+
+    /// What the parameters must have said by now.
+    fn check_stage(&mut self, entry: &Entry, span: Span) {
+        if matches!(entry.state, State::Geometry(geometry) if geometry.input.vertices() == 0) {
+            let message =
+                "a geometry shader must take a point, line, triangle, lineadj or triangleadj array, or a patch";
+            self.report(Diagnostic::error("entry-parameter", span, message));
+        }
+    }
+
+    /// The two halves of a hull shader run apart, so neither may call the other.
+    fn check_apart(&mut self, entry: FunctionId, patch_function: FunctionId) {
+        self.define_pending_functions();
+        for (from, to) in [(entry, patch_function), (patch_function, entry)] {
+            if self.reached_from(from)[to.index()] {
+                let [from, to] = [from, to].map(|id| self.program.name(self.program[id].name));
+                let message = format!(
+                    "'{to}' should not be reachable from '{from}': a hull shader and its patch constant function run apart"
+                );
+                return self.report(Diagnostic::error("patch-function", self.program[entry].span, message));
+            }
+        }
+    }
+
+    /// For each function, whether `root` is it or calls it, directly or not.
+    fn reached_from(&mut self, root: FunctionId) -> Vec<bool> {
+        self.calls.sort_unstable();
+        let (mut is_reached, mut stack) = (vec![false; self.program.functions.len()], vec![root]);
+        while let Some(id) = stack.pop() {
+            if !std::mem::replace(&mut is_reached[id.index()], true) {
+                let calls = &self.calls[self.calls.partition_point(|call| call.0 < id)..];
+                stack.extend(calls.iter().take_while(|call| call.0 == id).map(|call| call.1));
+            }
+        }
+        is_reached
+    }
+
+    fn entry_root_signature(&mut self, entry: &mut Entry, attributes: &EntryAttributes) {
+        let defined = self.options.interface.root_signature.as_ref().filter(|_| !self.is_library());
+        let written = attributes.root_signature.map(|(text, span)| (self.program.name(text), span));
+        let Some((text, span)) = defined.map(|(text, span)| (text.as_str(), *span)).or(written) else { return };
+        match self.parse_root_signature(text, span, Scope::Global) {
+            Some(signature) if self.is_library() => entry.root_signature = signature.to_bytes(),
+            Some(signature) => signature.attach(&mut self.module, entry.function),
+            None => {}
+        }
+    }
+
+    fn parse_root_signature(&mut self, text: &str, span: Span, scope: Scope) -> Option<RootSignature> {
+        root_signature::parse(
+            text,
+            self.options.interface.root_signature_version,
+            scope,
+            &|_, _| span,
+            self.diagnostics,
+        )
+    }
+}
+
+/// An entry with what its attributes say. Its parameters fill in the rest.
+fn described(function: Func, name: &str, stage: Stage, attributes: &EntryAttributes) -> Entry {
+    let domain = attributes::domain(attributes);
+    let state = match stage {
+        Stage::Geometry => State::Geometry(Geometry {
+            max_vertices: value(attributes.max_vertex_count).unwrap_or(0),
+            instances: value(attributes.instance).unwrap_or(1),
+            ..Geometry::default()
+        }),
+        Stage::Hull => State::Hull(Hull {
+            patch_function: function,
+            input_points: 1,
+            output_points: value(attributes.output_control_points).unwrap_or(0),
+            domain,
+            partitioning: attributes::partitioning(attributes),
+            output: attributes::tessellator_output(attributes),
+            max_factor: value(attributes.max_tess_factor).unwrap_or(MAX_TESS_FACTOR),
+        }),
+        Stage::Domain => State::Domain { domain, input_points: 0 },
+        Stage::Mesh => State::Mesh(Mesh { topology: attributes::mesh_topology(attributes), ..Mesh::default() }),
+        Stage::Amplification => State::Amplification { payload_size: 0 },
+        _ => State::None,
+    };
+    Entry {
+        threads: value(attributes.num_threads).filter(|_| stage.has_thread_groups()),
+        wave_size: value(attributes.wave_size).map(|[min, max, preferred]| WaveSize { min, max, preferred }),
+        early_depth_stencil: attributes.early_depth_stencil.is_some(),
+        state,
+        ..Entry::new(function, name, stage)
     }
 }

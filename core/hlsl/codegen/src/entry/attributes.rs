@@ -1,0 +1,167 @@
+//! Checks an entry's attributes against its stage.
+
+use diagnostics::{Diagnostic, Diagnostics, Span};
+use dxil::shader::{Domain, MeshTopology, Partitioning, TessellatorOutput};
+use dxil::target::{Profile, Stage, Stages};
+use hlsl_sema::hir::{self, Attribute, EntryAttributes, OutputTopology};
+
+struct Rule {
+    name: &'static str,
+    place: fn(&EntryAttributes) -> Option<Span>,
+    allowed: Stages,
+    required: Stages,
+    /// Whether it is only a warning on other stages.
+    harmless: bool,
+    /// Whether, in a library, it makes a function an entry of the last stage that allows it.
+    implies_stage: bool,
+}
+
+fn place<T>(attribute: &Attribute<T>) -> Option<Span> {
+    attribute.as_ref().map(|(_, span)| *span)
+}
+
+macro_rules! rules {
+    ($($field:ident $name:literal [$($allowed:ident)*] [$($required:ident)*] $($flag:ident)?;)*) => {
+        [$(Rule {
+            $($flag: true,)?
+            ..Rule {
+                name: $name,
+                place: |attributes| place(&attributes.$field),
+                allowed: Stages::of(&[$(Stage::$allowed),*]),
+                required: Stages::of(&[$(Stage::$required),*]),
+                harmless: false,
+                implies_stage: false,
+            }
+        }),*]
+    };
+}
+
+// Each row: the field, the name, the stages that allow it and those that need it.
+static RULES: [Rule; 12] = rules! {
+    max_vertex_count "maxvertexcount" [Geometry] [Geometry] implies_stage;
+    instance "instance" [Geometry] [] implies_stage;
+    num_threads "numthreads" [Compute Mesh Amplification] [Compute Mesh Amplification];
+    patch_constant_function "patchconstantfunc" [Hull] [Hull] implies_stage;
+    output_topology "outputtopology" [Hull Mesh] [Hull Mesh] harmless;
+    output_control_points "outputcontrolpoints" [Hull] [Hull];
+    partitioning "partitioning" [Hull] [Hull] harmless;
+    max_tess_factor "maxtessfactor" [Hull] [];
+    domain "domain" [Hull Domain] [Hull Domain] implies_stage;
+    clip_planes "clipplanes" [Vertex] [] implies_stage;
+    early_depth_stencil "earlydepthstencil" [Pixel] [] implies_stage;
+    wave_size "wavesize" [Compute] [];
+};
+
+/// The stage of a function in a library, if it is an entry.
+pub(super) fn library_stage(attributes: &EntryAttributes, diagnostics: &mut Diagnostics) -> Option<Stage> {
+    if let Some((stage, _)) = attributes.shader {
+        return Some(stage);
+    }
+    let present = || RULES.iter().filter_map(|rule| Some((rule, (rule.place)(attributes)?)));
+    let (rule, span) = present().find(|(rule, _)| rule.implies_stage).or_else(|| present().next())?;
+    let stage = rule.allowed.stages().last().filter(|_| rule.implies_stage);
+    let message = match stage {
+        Some(stage) => {
+            format!("attribute '{}' makes this a {} entry; say so with a shader attribute", rule.name, stage.name())
+        }
+        None => format!("attribute '{}' ignored without accompanying shader attribute", rule.name),
+    };
+    diagnostics.push(Diagnostic::warning("misplaced-attributes", span, message));
+    stage
+}
+
+pub(super) fn check(
+    attributes: &EntryAttributes,
+    stage: Stage,
+    profile: Profile,
+    name: Span,
+    diagnostics: &mut Diagnostics,
+) {
+    let error = |span, message: String| Diagnostic::error("entry-attribute", span, message);
+    if let Some((declared, span)) = attributes.shader.filter(|&(declared, _)| declared != stage) {
+        diagnostics.push(error(
+            span,
+            format!("the profile {profile} conflicts with the attribute for a {} shader", declared.name()),
+        ));
+    } else if profile.model < stage.first_model() {
+        let span = place(&attributes.shader).unwrap_or(name);
+        diagnostics.push(error(span, format!("a {} shader needs shader model {}", stage.name(), stage.first_model())));
+    }
+    for rule in &RULES {
+        match (rule.place)(attributes) {
+            None if rule.required.has(stage) => {
+                diagnostics.push(error(
+                    name,
+                    format!("{} entry point must have a valid {} attribute", stage.name(), rule.name),
+                ));
+            }
+            Some(span) if !rule.allowed.has(stage) => {
+                let stages: Vec<_> = rule.allowed.stages().map(Stage::name).collect();
+                let message = format!("attribute '{}' is only valid for {} shaders", rule.name, stages.join(" or "));
+                // A library does not look at what neither picks a stage nor constrains the hardware.
+                let is_ignored = profile.stage == Stage::Library && !rule.implies_stage && rule.name != "wavesize";
+                let report = if rule.harmless || is_ignored { Diagnostic::warning } else { Diagnostic::error };
+                diagnostics.push(report("entry-attribute", span, message));
+            }
+            _ => {}
+        }
+    }
+    match attributes.wave_size {
+        Some((_, span)) if !profile.model.at_least(6, 6) => {
+            diagnostics.push(error(span, "attribute wavesize requires shader model 6.6 or greater".into()));
+        }
+        Some(([_, max, _], span)) if max != 0 && !profile.model.at_least(6, 8) => {
+            diagnostics.push(error(span, "a range of wave sizes requires shader model 6.8 or greater".into()));
+        }
+        _ => {}
+    }
+    if let Some((topology, span)) = attributes.output_topology {
+        if stage == Stage::Hull && tessellator_output(attributes) == TessellatorOutput::Undefined {
+            diagnostics.push(error(span, "a hull shader's triangles must be 'triangle_cw' or 'triangle_ccw'".into()));
+        } else if stage == Stage::Mesh && !matches!(topology, OutputTopology::Line | OutputTopology::Triangle) {
+            diagnostics.push(error(span, "a mesh shader's topology must be 'line' or 'triangle'".into()));
+        }
+    }
+}
+
+/// An attribute's value, without its place.
+pub(super) fn value<T: Copy>(attribute: Attribute<T>) -> Option<T> {
+    attribute.map(|(value, _)| value)
+}
+
+pub(super) fn domain(attributes: &EntryAttributes) -> Domain {
+    match value(attributes.domain) {
+        Some(hir::Domain::Isoline) => Domain::Isoline,
+        Some(hir::Domain::Tri) => Domain::Triangle,
+        Some(hir::Domain::Quad) => Domain::Quad,
+        None => Domain::Undefined,
+    }
+}
+
+pub(super) fn partitioning(attributes: &EntryAttributes) -> Partitioning {
+    match value(attributes.partitioning) {
+        Some(hir::Partitioning::Integer) => Partitioning::Integer,
+        Some(hir::Partitioning::Pow2) => Partitioning::Pow2,
+        Some(hir::Partitioning::FractionalOdd) => Partitioning::FractionalOdd,
+        Some(hir::Partitioning::FractionalEven) => Partitioning::FractionalEven,
+        None => Partitioning::Undefined,
+    }
+}
+
+pub(super) fn tessellator_output(attributes: &EntryAttributes) -> TessellatorOutput {
+    match value(attributes.output_topology) {
+        Some(OutputTopology::Point) => TessellatorOutput::Point,
+        Some(OutputTopology::Line) => TessellatorOutput::Line,
+        Some(OutputTopology::TriangleCw) => TessellatorOutput::Clockwise,
+        Some(OutputTopology::TriangleCcw) => TessellatorOutput::CounterClockwise,
+        Some(OutputTopology::Triangle) | None => TessellatorOutput::Undefined,
+    }
+}
+
+pub(super) fn mesh_topology(attributes: &EntryAttributes) -> MeshTopology {
+    match value(attributes.output_topology) {
+        Some(OutputTopology::Line) => MeshTopology::Line,
+        Some(OutputTopology::Triangle) => MeshTopology::Triangle,
+        _ => MeshTopology::Undefined,
+    }
+}

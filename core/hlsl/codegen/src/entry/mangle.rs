@@ -1,0 +1,185 @@
+//! The decorated names of a library's functions. They follow DXC, which follows Microsoft's C++ compiler.
+
+use hlsl_sema::hir::{FunctionId, Modifiers, Program};
+use hlsl_sema::objects::Object;
+use hlsl_sema::types::{Numeric, Scalar, Shape, Type, TypeId, Types};
+
+/// How many names, and how many parameter types, can be referred back to by one digit.
+const BACK_REFERENCES: usize = 10;
+
+/// The decorated name of a function, with `alias` in place of its own name if it is given.
+pub(super) fn function_name(program: &Program, id: FunctionId, alias: Option<&str>) -> String {
+    let (declared, types) = (&program[id], &program.types);
+    let (name, qualifier) = (program.name(declared.name), program.name(declared.qualifier));
+    let mut mangler = Mangler { types, out: "\x01?".into(), names: Vec::new() };
+    mangler.names.push(name.into());
+    mangler.out += alias.unwrap_or(name);
+    mangler.out.push('@');
+    mangler.scopes(qualifier.trim_end_matches(':'));
+    let in_struct =
+        |name: &str| (0..types.count() as u32).filter_map(|ty| types.as_struct(TypeId(ty))).any(|it| it.name == name);
+    mangler.out += match declared.this {
+        Some(_) => "QAA",
+        None if qualifier.strip_suffix("::").is_some_and(in_struct) => "SA",
+        None => "YA",
+    };
+    match types[declared.result] {
+        _ if declared.result_modifiers.contains(Modifiers::CONST) => mangler.out += "?B",
+        Type::Void | Type::Numeric(Numeric { shape: Shape::Scalar, .. }) => {}
+        _ => mangler.out += "?A",
+    }
+    mangler.ty(declared.result, "");
+    let mut earlier = Vec::new();
+    for &param in &declared.params {
+        let (ty, modifiers) = (types.canonical(program[param].ty), program[param].modifiers);
+        let key = (ty, modifiers & Modifiers::CONST, modifiers.contains(Modifiers::OUT));
+        if let Some(position) = earlier.iter().position(|&other| other == key) {
+            mangler.out += &position.to_string();
+            continue;
+        }
+        let start = mangler.out.len();
+        mangler.parameter(ty, modifiers);
+        if mangler.out.len() > start + 1 && earlier.len() < BACK_REFERENCES {
+            earlier.push(key);
+        }
+    }
+    mangler.out + if declared.params.is_empty() { "XZ" } else { "@Z" }
+}
+
+/// The function's own name within a decorated name, or any other name as it is.
+pub(super) fn plain_name(name: &str) -> &str {
+    name.trim_start_matches('\x01').strip_prefix('?').and_then(|rest| rest.split('@').next()).unwrap_or(name)
+}
+
+struct Mangler<'a> {
+    types: &'a Types,
+    out: String,
+    names: Vec<String>,
+}
+
+impl Mangler<'_> {
+    fn name(&mut self, name: &str) {
+        match self.names.iter().position(|other| other == name) {
+            Some(position) => self.out += &position.to_string(),
+            None => {
+                self.names.extend((self.names.len() < BACK_REFERENCES).then(|| name.into()));
+                self.out += name;
+                self.out.push('@');
+            }
+        }
+    }
+
+    /// A qualified name, from the inside out.
+    fn scopes(&mut self, qualified: &str) {
+        qualified.rsplit("::").filter(|name| !name.is_empty()).for_each(|name| self.name(name));
+        self.out.push('@');
+    }
+
+    fn number(&mut self, value: u32) {
+        match value {
+            1..=10 => self.out += &(value - 1).to_string(),
+            _ => {
+                self.out.extend(
+                    format!("{value:x}")
+                        .chars()
+                        .filter_map(|digit| char::from_u32(u32::from('A') + digit.to_digit(16)?)),
+                );
+                self.out.push('@');
+            }
+        }
+    }
+
+    /// Arguments of a template refer back only to each other.
+    fn template(&mut self, name: &str, element: TypeId, numbers: &[u32]) {
+        let mut inner = Mangler { types: self.types, out: "?$".into(), names: Vec::new() };
+        inner.name(name);
+        inner.ty(element, "");
+        for &number in numbers {
+            inner.out += "$0";
+            inner.number(number);
+        }
+        self.out.push('V');
+        self.name(&inner.out);
+        self.out.push('@');
+    }
+
+    fn parameter(&mut self, ty: TypeId, modifiers: Modifiers) {
+        let is_out = modifiers.contains(Modifiers::OUT);
+        if is_out && self.types.numeric(ty).is_some() {
+            self.out += "AIA";
+        }
+        self.ty(
+            ty,
+            if is_out {
+                "$$CA"
+            } else if modifiers.contains(Modifiers::CONST) {
+                "$$CB"
+            } else {
+                ""
+            },
+        );
+    }
+
+    /// `qualifiers` go on the elements of an array.
+    fn ty(&mut self, ty: TypeId, qualifiers: &str) {
+        match self.types[ty] {
+            Type::Numeric(Numeric { scalar, shape, .. }) => match shape {
+                Shape::Scalar => self.out += scalar_code(scalar),
+                Shape::Vector(length) => self.template("vector", TypeId::scalar(scalar), &[length.into()]),
+                Shape::Matrix(rows, columns) => {
+                    self.template("matrix", TypeId::scalar(scalar), &[rows.into(), columns.into()])
+                }
+            },
+            Type::Array(..) => {
+                let (mut lengths, mut element) = (Vec::new(), ty);
+                while let Type::Array(inner, length) = self.types[element] {
+                    lengths.push(length.unwrap_or(0));
+                    element = inner;
+                }
+                self.out.push('Y');
+                [lengths.len() as u32].into_iter().chain(lengths).for_each(|number| self.number(number));
+                self.out += qualifiers;
+                self.ty(element, "");
+            }
+            Type::Struct(id) => {
+                self.out.push('U');
+                self.scopes(&self.types[id].name);
+            }
+            Type::Enum(id) => {
+                self.out += "W4";
+                self.scopes(&self.types[id].name);
+            }
+            Type::Object(Object { kind, element: TypeId::VOID, .. }) => {
+                self.out.push('U');
+                self.scopes(kind.name());
+            }
+            Type::Object(Object { kind, element, count, .. }) => {
+                self.template(kind.name(), element, &[count][..usize::from(count > 0)])
+            }
+            Type::Void | Type::Error | Type::String => self.out.push('X'),
+        }
+    }
+}
+
+fn scalar_code(scalar: Scalar) -> &'static str {
+    match scalar {
+        Scalar::Bool => "_N",
+        Scalar::Min12Int => "$min12i@",
+        Scalar::Min16Int => "$min16i@",
+        Scalar::Min16UInt => "$min16ui@",
+        Scalar::Int16 => "F",
+        Scalar::UInt16 => "G",
+        Scalar::Int | Scalar::LiteralInt => "H",
+        Scalar::UInt => "I",
+        Scalar::Int8x4 => "$i8_4pk@",
+        Scalar::UInt8x4 => "$ui8_4pk@",
+        Scalar::Int64 => "_J",
+        Scalar::UInt64 => "_K",
+        Scalar::Min10Float => "$min10f@",
+        Scalar::Min16Float => "$min16f@",
+        Scalar::Float16 => "$f16@",
+        Scalar::Half32 => "$halff@",
+        Scalar::Float | Scalar::LiteralFloat => "M",
+        Scalar::Double => "N",
+    }
+}

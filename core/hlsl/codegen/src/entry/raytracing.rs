@@ -1,0 +1,137 @@
+//! Ray-tracing entries, payload qualifiers and subobjects.
+
+use diagnostics::{Diagnostic, Span};
+use dxil::shader::{Entry, PayloadQualifiers, PayloadStage, State, Subobject, SubobjectValue};
+use dxil::target::Stage;
+use hlsl_sema::hir::{self, FunctionId, Modifiers, SubobjectKind};
+use hlsl_sema::types::{Field, TypeId};
+use root_signature::Scope;
+
+use crate::generator::Generator;
+use crate::packing::Packing;
+
+fn error(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error("entry-parameter", span, message)
+}
+
+impl Generator<'_> {
+    pub(super) fn ray_tracing_entry(&mut self, id: FunctionId, name: &str, stage: Stage) -> Option<Entry> {
+        let sizes = self.ray_parameter_sizes(&self.program[id], stage).map_err(|error| self.report(error)).ok()?;
+        let state = sizes
+            .first()
+            .map_or(State::None, |&payload_size| State::Ray { payload_size, attribute_size: sizes.get(1).copied() });
+        Some(Entry { state, ..Entry::new(self.forwarder(id, name, true), name, stage) })
+    }
+
+    fn ray_parameter_sizes(&self, declared: &hir::Function, stage: Stage) -> Result<Vec<u32>, Diagnostic> {
+        let (roles, in_words): (&[&str], _) = match stage {
+            Stage::AnyHit | Stage::ClosestHit => (&["payload", "attributes"], "a payload and attributes"),
+            Stage::Miss => (&["payload"], "just a payload"),
+            Stage::Callable => (&["callable"], "one argument"),
+            _ => (&[], "no parameters"),
+        };
+        if declared.result != TypeId::VOID {
+            return Err(error(declared.span, format!("return type for '{}' shaders must be void", stage.name())));
+        }
+        if declared.params.len() != roles.len() {
+            return Err(error(
+                declared.span,
+                format!("incorrect number of entry parameters: a {} shader takes {in_words}", stage.name()),
+            ));
+        }
+        if let Some((_, span)) = declared.attributes.as_ref().and_then(|attributes| attributes.root_signature) {
+            return Err(error(span, "a ray-tracing entry cannot have a root signature attribute; declare a subobject"));
+        }
+        let size = |(&param, &role): (&hir::LocalId, &&str)| {
+            let param = &self.program[param];
+            let (direction, keyword) =
+                if role == "attributes" { (Modifiers::IN, "in") } else { (Modifiers::IN | Modifiers::OUT, "inout") };
+            let must_be = |what: &str| {
+                error(param.span, format!("{role} parameter '{}' must be {what}", self.program.name(param.name)))
+            };
+            if param.modifiers & (Modifiers::IN | Modifiers::OUT) != direction {
+                return Err(must_be(&format!("'{keyword}'")));
+            }
+            let Some(fields) = self.types.as_struct(param.ty).filter(|_| !self.types.contains_object(param.ty)) else {
+                return Err(must_be("a struct of numbers"));
+            };
+            if role == "payload" && self.has_payload_qualifiers() && !fields.is_ray_payload {
+                return Err(error(
+                    param.span,
+                    format!(
+                        "type '{}' used as payload requires that it is annotated with the [raypayload] attribute",
+                        fields.name
+                    ),
+                ));
+            }
+            match self.layouts.size(param.ty, Packing::Natural) {
+                0 => Err(error(declared.span, format!("the {role} struct cannot be empty"))),
+                size => Ok(size),
+            }
+        };
+        declared.params.iter().zip(roles).map(size).collect()
+    }
+
+    fn has_payload_qualifiers(&self) -> bool {
+        self.options.interface.payload_qualifiers.unwrap_or(self.options.profile.model.at_least(6, 7))
+    }
+
+    pub(super) fn payload_qualifiers(&mut self) -> Vec<PayloadQualifiers> {
+        let access = |field: &Field| {
+            let has = |stages: hir::PayloadStages, stage: PayloadStage| u32::from(stages.bits() >> stage.code() & 1);
+            let bits = |&stage: &PayloadStage| {
+                (has(field.payload_access.read, stage) * stage.read_bit())
+                    | (has(field.payload_access.write, stage) * stage.write_bit())
+            };
+            PayloadStage::ALL.iter().map(bits).sum()
+        };
+        let mut found = Vec::new();
+        for ty in (0..self.types.count() as u32).map(TypeId).filter(|_| self.has_payload_qualifiers()) {
+            if let (Some(declared), Some(payload)) =
+                (self.types.as_struct(ty).filter(|it| it.is_ray_payload), self.memory_types[ty.index()])
+            {
+                let fields = declared.base.map(|_| 0).into_iter().chain(declared.fields.iter().map(access));
+                found.push(PayloadQualifiers {
+                    payload,
+                    fields: fields.take(self.module.fields(payload).len()).collect(),
+                });
+            }
+        }
+        found
+    }
+
+    pub(super) fn subobjects(&mut self) -> Vec<Subobject> {
+        self.program.subobjects.iter().filter_map(|declared| self.subobject(declared)).collect()
+    }
+
+    fn subobject(&mut self, declared: &hir::Subobject) -> Option<Subobject> {
+        let program = self.program;
+        let text = |symbol| program.name(symbol).to_owned();
+        let value = match declared.kind {
+            SubobjectKind::StateObjectConfig { flags } => SubobjectValue::StateObjectConfig { flags },
+            SubobjectKind::RootSignature { is_local, text: source, span } => {
+                let scope = if is_local { Scope::Local } else { Scope::Global };
+                let bytes = self.parse_root_signature(program.name(source), span, scope)?.to_bytes();
+                SubobjectValue::RootSignature { local: is_local, bytes, text: text(source) }
+            }
+            SubobjectKind::Association { subobject, exports } => {
+                let exports = program.name(exports).split(';').filter(|name| !name.is_empty());
+                SubobjectValue::Association { subobject: text(subobject), exports: exports.map(String::from).collect() }
+            }
+            SubobjectKind::ShaderConfig { max_payload_bytes, max_attribute_bytes } => SubobjectValue::ShaderConfig {
+                max_payload_size: max_payload_bytes,
+                max_attribute_size: max_attribute_bytes,
+            },
+            SubobjectKind::PipelineConfig { max_recursion, flags } => {
+                SubobjectValue::PipelineConfig { max_depth: max_recursion, flags }
+            }
+            SubobjectKind::HitGroup { any_hit, closest_hit, intersection } => SubobjectValue::HitGroup {
+                procedural: intersection.is_some(),
+                intersection: intersection.map(text).unwrap_or_default(),
+                any_hit: text(any_hit),
+                closest_hit: text(closest_hit),
+            },
+        };
+        Some(Subobject { name: text(declared.name), value })
+    }
+}

@@ -1,0 +1,313 @@
+//! Gives each leaf of an entry's parameters its meaning, and lists it in a signature.
+
+use diagnostics::{Diagnostic, Diagnostics, Span};
+use dxil::ops::Op;
+use dxil::resource::ComponentType;
+use dxil::semantic::{Interpretation, Point, Semantic, split_index};
+use dxil::shader::Entry;
+use dxil::signature::{Element, Footprint, Interpolation, SignatureKind};
+use dxil::target::Profile;
+use hlsl_sema::hir::{Modifiers, Program};
+
+use super::leaves::{Declaration, Leaf, flatten, footprint};
+use crate::handle::component_type;
+use hlsl_sema::types::Scalar;
+
+/// Where a leaf is read from or written to.
+#[derive(Clone, Copy)]
+pub(super) enum Route {
+    Element(u32),
+    /// Each instance has an element to itself, from this one on.
+    Elements(u32),
+    /// A system value that an operation gives; without one, it is always zero.
+    Op(Option<Op>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    pub route: Route,
+    pub footprint: Footprint,
+    pub span: Span,
+}
+
+impl Slot {
+    pub fn element(self) -> Option<u32> {
+        if let Route::Element(id) = self.route { Some(id) } else { None }
+    }
+}
+
+/// A name and an index that something has taken.
+struct Claim<'a> {
+    signature: SignatureKind,
+    stream: u32,
+    name: &'a str,
+    index: u32,
+    span: Span,
+}
+
+pub(super) struct Signatures<'a> {
+    program: &'a Program,
+    profile: Profile,
+    pub entry: Entry,
+    /// The name of the function whose parameters are being added.
+    function: Span,
+    claims: Vec<Claim<'a>>,
+}
+
+fn error(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error("semantic", span, message)
+}
+
+impl<'a> Signatures<'a> {
+    pub fn new(program: &'a Program, profile: Profile, entry: Entry) -> Signatures<'a> {
+        Signatures { program, profile, entry, function: Span::NONE, claims: Vec::new() }
+    }
+
+    pub fn begin_function(&mut self, name: Span) {
+        self.function = name;
+        self.claims.clear();
+    }
+
+    /// A mistake that only shows once a function is an entry is reported at the function, as DXC does.
+    fn entry_error(&self, leaf: &Leaf, message: String) -> Diagnostic {
+        error(self.function, message)
+            .with_note(leaf.semantic.map_or(leaf.span, |semantic| semantic.span), "declared here")
+    }
+
+    fn leaves(&self, declaration: Declaration) -> Result<Vec<Leaf>, Diagnostic> {
+        flatten(&self.program.types, declaration, &|semantic| self.program.name(semantic.name))
+    }
+
+    fn name_of(&self, leaf: &Leaf, point: Point) -> Result<&'a str, Diagnostic> {
+        let Some(semantic) = leaf.semantic else {
+            let what = if point.is_output() { "outputs" } else { "parameters" };
+            return Err(self.entry_error(
+                leaf,
+                format!("semantic must be defined for all {what} of an entry function or patch constant function"),
+            ));
+        };
+        Ok(split_index(self.program.name(semantic.name)).0)
+    }
+
+    fn slot(&self, leaf: &Leaf, route: Route) -> Slot {
+        let footprint = footprint(&self.program.types, leaf.numeric);
+        Slot { route, footprint, span: leaf.semantic.map_or(leaf.span, |semantic| semantic.span) }
+    }
+
+    pub fn add(&mut self, declaration: Declaration, point: Point, stream: u32) -> Result<Vec<Slot>, Diagnostic> {
+        let leaves = self.leaves(declaration)?;
+        let add_leaf = |leaf: Leaf| {
+            let name = self.name_of(&leaf, point)?;
+            let known = Semantic::from_name(name)
+                .and_then(|kind| Some((kind, kind.interpretation(point, self.profile.model)?)));
+            let Some((semantic, meaning)) = known else { return Err(self.misplaced(&leaf, name, point, declaration)) };
+            self.claim(&leaf, name, point, stream)?;
+            let semantic = if meaning == Interpretation::Arbitrary { Semantic::Arbitrary } else { semantic };
+            let route = self.route(&leaf, self.element(&leaf, name, semantic, point, stream)?, point, meaning)?;
+            Ok(self.slot(&leaf, route))
+        };
+        leaves.into_iter().map(add_leaf).collect()
+    }
+
+    /// For a patch-constant function's view of a patch, finds the elements that the hull shader declared.
+    pub fn find(&self, declaration: Declaration, point: Point) -> Result<Vec<Slot>, Diagnostic> {
+        let elements = &self.entry.signature(point.signature()).elements;
+        let find_leaf = |leaf: Leaf| {
+            let name = self.name_of(&leaf, point)?;
+            let matches = |element: &Element| {
+                element.name.eq_ignore_ascii_case(name) && element.indices.first() == leaf.indices.first()
+            };
+            let Some(id) = elements.iter().position(matches) else {
+                let signature = point.signature().name();
+                return Err(self.entry_error(
+                    &leaf,
+                    format!("the patch constant function reads {name}, which is not in the hull shader's {signature}"),
+                ));
+            };
+            Ok(self.slot(&leaf, Route::Element(id as u32)))
+        };
+        self.leaves(declaration)?.into_iter().map(find_leaf).collect()
+    }
+
+    fn misplaced(&self, leaf: &Leaf, name: &str, point: Point, declaration: Declaration) -> Diagnostic {
+        let direction = if point.is_output() { "output" } else { "input" };
+        let message = match Semantic::from_name(name) {
+            None => format!("invalid semantic '{name}': there is no such system value"),
+            Some(kind) if kind.at(point).is_some() => {
+                format!("semantic '{name}' requires shader model 6.{}", kind.info().since)
+            }
+            Some(_) => {
+                format!("invalid semantic '{name}' for this {direction} of a {} shader", self.entry.stage.name())
+            }
+        };
+        match declaration
+            .semantic
+            .filter(|_| self.program.entry.is_some() && !matches!(point, Point::PatchIn | Point::PatchOut))
+        {
+            Some(semantic) => error(semantic.span, message),
+            None => self.entry_error(leaf, message),
+        }
+    }
+
+    fn claim(&mut self, leaf: &Leaf, name: &'a str, point: Point, stream: u32) -> Result<(), Diagnostic> {
+        let signature = point.signature();
+        let rival = match Semantic::from_name(name) {
+            Some(Semantic::Coverage) if !point.is_output() => Semantic::InnerCoverage.name(),
+            Some(Semantic::InnerCoverage) => Semantic::Coverage.name(),
+            _ => name,
+        };
+        for claim in self.claims.iter().filter(|claim| (claim.signature, claim.stream) == (signature, stream)) {
+            let message = if claim.name.eq_ignore_ascii_case(name) && leaf.indices.contains(&claim.index) {
+                format!("semantic {name} has overlapping semantic index at {}", claim.index)
+            } else if rival != name && claim.name.eq_ignore_ascii_case(rival) {
+                "pixel shader inputs SV_Coverage and SV_InnerCoverage are mutually exclusive".into()
+            } else {
+                continue;
+            };
+            return Err(self.entry_error(leaf, message).with_note(claim.span, "and here"));
+        }
+        let span = leaf.semantic.map_or(leaf.span, |semantic| semantic.span);
+        self.claims.extend(leaf.indices.iter().map(|&index| Claim { signature, stream, name, index, span }));
+        Ok(())
+    }
+
+    fn element(
+        &self,
+        leaf: &Leaf,
+        name: &str,
+        semantic: Semantic,
+        point: Point,
+        stream: u32,
+    ) -> Result<Element, Diagnostic> {
+        let component = match leaf.numeric.scalar {
+            Scalar::Bool if semantic != Semantic::IsFrontFace => ComponentType::I1,
+            Scalar::Int8x4 | Scalar::UInt8x4 => ComponentType::U32,
+            _ => component_type(leaf.numeric),
+        };
+        let interpolation = match (declared_interpolation(leaf)?, point) {
+            (Some(mode), Point::MeshPrimitiveOut) if mode.is_linear() => {
+                return Err(self.entry_error(leaf, "a mesh shader's primitive outputs cannot be interpolated".into()));
+            }
+            (_, Point::MeshPrimitiveOut) => Interpolation::Constant,
+            _ if !point.interpolates() => Interpolation::Undefined,
+            (Some(mode), _) => mode,
+            (None, _) if component.is_float() => Interpolation::Linear,
+            (None, _) => Interpolation::Constant,
+        };
+        if semantic == Semantic::Position && interpolation == Interpolation::Constant && component.is_float() {
+            return Err(error(leaf.span, "nointerpolation cannot be used with SV_Position"));
+        }
+        Ok(Element {
+            name: if semantic == Semantic::Arbitrary { name } else { semantic.name() }.into(),
+            span: leaf.span,
+            semantic,
+            component,
+            indices: leaf.indices.clone(),
+            interpolation: if semantic == Semantic::Position {
+                interpolation.without_perspective()
+            } else {
+                interpolation
+            },
+            columns: footprint(&self.program.types, leaf.numeric).columns as u8,
+            place: None,
+            stream,
+            used: 0,
+            dynamically_indexed: 0,
+        })
+    }
+
+    fn route(
+        &mut self,
+        leaf: &Leaf,
+        element: Element,
+        point: Point,
+        meaning: Interpretation,
+    ) -> Result<Route, Diagnostic> {
+        let info = element.semantic.info();
+        let (least, most) = info.columns;
+        // What an operation gives is converted to the declared type, whatever that is.
+        let fits = if meaning == Interpretation::NotInSignature {
+            element.columns <= most && element.rows() == 1
+        } else {
+            info.components.allows(element.component) && (least..=most).contains(&element.columns)
+        };
+        if !fits {
+            let size = if most == 1 || least == 1 && most == 4 { String::new() } else { most.to_string() };
+            return Err(error(leaf.span, format!("{} must be {}{size}", info.name, info.components.example())));
+        }
+        if meaning != Interpretation::NotInSignature && element.component.bits() == 64 {
+            return Err(self.entry_error(
+                leaf,
+                format!("{} has a 64-bit type, which cannot be a shader input or output", element.name),
+            ));
+        }
+        let id = self.entry.signature(point.signature()).elements.len() as u32;
+        Ok(match meaning {
+            Interpretation::NotInSignature => Route::Op(info.op),
+            Interpretation::Shadow => {
+                self.push(element, point);
+                Route::Op(info.op)
+            }
+            Interpretation::Target => {
+                for indices in element.indices.chunks(footprint(&self.program.types, leaf.numeric).rows as usize) {
+                    self.push(Element { indices: indices.into(), ..element.clone() }, point);
+                }
+                Route::Elements(id)
+            }
+            _ => Route::Element(self.push(element, point)),
+        })
+    }
+
+    fn push(&mut self, element: Element, point: Point) -> u32 {
+        let elements = &mut self.entry.signature_mut(point.signature()).elements;
+        elements.push(element);
+        elements.len() as u32 - 1
+    }
+
+    /// Adds the output for one plane of `[clipplanes]`, and returns its id.
+    pub fn add_clip_distance(&mut self, index: u32, span: Span) -> u32 {
+        let semantic = Semantic::ClipDistance;
+        let element = Element {
+            name: semantic.name().into(),
+            span,
+            semantic,
+            component: ComponentType::F32,
+            indices: [index][..].into(),
+            interpolation: Interpolation::Linear,
+            columns: 1,
+            place: None,
+            stream: 0,
+            used: 0,
+            dynamically_indexed: 0,
+        };
+        self.push(element, Point::VertexOut)
+    }
+
+    pub fn pack(mut self, diagnostics: &mut Diagnostics) -> Entry {
+        for kind in SignatureKind::ALL {
+            if let Some(point) = Point::of(self.entry.stage, kind)
+                && let Err(id) = self.entry.signature_mut(kind).pack(point, self.program.types.native_16bit)
+            {
+                let Element { name, span, .. } = &self.entry.signature(kind).elements[id];
+                diagnostics.push(error(*span, format!("there is no room for {name} in the {} signature", kind.name())));
+            }
+        }
+        self.entry
+    }
+}
+
+fn declared_interpolation(leaf: &Leaf) -> Result<Option<Interpolation>, Diagnostic> {
+    let has = |modifier| leaf.modifiers.contains(modifier);
+    let linear = match () {
+        () if has(Modifiers::SAMPLE) => Some(Interpolation::LinearSample),
+        () if has(Modifiers::CENTROID) => Some(Interpolation::LinearCentroid),
+        () => (has(Modifiers::LINEAR) || has(Modifiers::NOPERSPECTIVE)).then_some(Interpolation::Linear),
+    };
+    match linear {
+        Some(_) if has(Modifiers::NOINTERPOLATION) => {
+            Err(error(leaf.span, "nointerpolation excludes the other interpolation modes"))
+        }
+        Some(mode) if has(Modifiers::NOPERSPECTIVE) => Ok(Some(mode.without_perspective())),
+        _ => Ok(linear.or(has(Modifiers::NOINTERPOLATION).then_some(Interpolation::Constant))),
+    }
+}

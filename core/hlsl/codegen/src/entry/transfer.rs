@@ -1,0 +1,137 @@
+//! Moves values between a shader and its signatures, one component at a time.
+
+use dxil::intrinsics::{Intrinsic, call_op};
+use dxil::ops::Op;
+use hlsl_sema::hir::ExprId;
+use hlsl_sema::intrinsics::Intrinsic as Hlsl;
+use hlsl_sema::types::{Scalar, TypeId};
+use ir::{Type, Value};
+
+use super::leaves::{footprint, instances};
+use super::signatures::{Route, Slot};
+use crate::emit::Values;
+use crate::generator::Generator;
+use crate::place::Place;
+use crate::types::{memory_scalar, scalar_type};
+
+impl Generator<'_> {
+    /// Visits each scalar, vector and matrix of a value with its slot, and its number among the instances of that.
+    pub(super) fn for_each_instance(
+        &mut self,
+        place: Place,
+        slots: &[Slot],
+        visit: &mut dyn FnMut(&mut Self, Place, Slot, u32),
+    ) {
+        if slots.is_empty() {
+            return;
+        }
+        let mut instances = instances(self.types, place.ty).into_iter();
+        self.for_each_leaf(place, &mut |this, leaf| {
+            let instance = instances.next().expect("both walks meet the same leaves");
+            let slot = slots[instance.leaf as usize];
+            this.span = slot.span;
+            visit(this, leaf, slot, instance.number);
+        });
+    }
+
+    fn cell(&mut self, element: Value, row: u32, column: u32) -> Values {
+        [element, self.int(row), self.byte(column as u8)].into_iter().collect()
+    }
+
+    /// Reads one instance of a leaf, with `load` unless it is a system value that has an operation of its own.
+    pub(super) fn read_leaf(&mut self, ty: TypeId, slot: Slot, number: u32, load: Op) -> Value {
+        let wanted = self.numeric(ty).scalar;
+        let given = match slot.route {
+            Route::Op(Some(Op::DomainLocation)) => Scalar::Float,
+            Route::Op(_) => Scalar::UInt,
+            _ => memory_scalar(wanted),
+        };
+        self.span = slot.span;
+        let mut lanes = Values::new();
+        for (row, column) in slot.footprint.cells() {
+            let (op, args) = match slot.route {
+                Route::Op(None) => return self.value_of_zero(ty),
+                Route::Op(Some(op)) => {
+                    let selector = if op == Op::DomainLocation { Type::I8 } else { Type::I32 };
+                    (
+                        op,
+                        op.info()
+                            .class
+                            .params
+                            .iter()
+                            .map(|_| self.module.const_bits(selector, column.into()))
+                            .collect(),
+                    )
+                }
+                Route::Element(id) | Route::Elements(id) => {
+                    let id = self.int(id);
+                    let mut args = self.cell(id, number * slot.footprint.rows + row, column);
+                    args.extend((load == Op::LoadInput).then(|| self.module.undef(Type::I32)));
+                    (load, args)
+                }
+            };
+            lanes.push(call_op(&mut self.b(), op, scalar_type(given), &args));
+        }
+        let value = self.vector(&lanes);
+        self.cast(value, given, wanted)
+    }
+
+    fn value_of_zero(&mut self, ty: TypeId) -> Value {
+        let ty = self.value_type(ty);
+        self.module.zero(ty)
+    }
+
+    /// Writes one instance of a leaf to its rows of an element.
+    pub(super) fn write_leaf(&mut self, leaf: Place, element: Value, number: u32, store: Op) {
+        let numeric = self.numeric(leaf.ty);
+        let (footprint, value) = (footprint(self.types, numeric), self.load(leaf));
+        let value = self.cast(value, numeric.scalar, memory_scalar(numeric.scalar));
+        for ((row, column), lane) in footprint.cells().zip(0..) {
+            let mut args = self.cell(element, number * footprint.rows + row, column);
+            args.push(self.lane(value, lane));
+            call_op(&mut self.b(), store, Type::VOID, &args);
+        }
+    }
+
+    /// `Append` with a vertex, or `RestartStrip` without.
+    ///
+    /// A stream is a pair of its number and the id of its first element. Both are constants once calls are inlined.
+    pub fn stream_method(&mut self, stream: ExprId, vertex: Option<ExprId>) {
+        let declared = self.types.object(self.program[stream].ty).expect("a stream is an object").element;
+        let stream = self.value(stream);
+        if let Some(vertex) = vertex {
+            // The stream's own type says which way its matrices lie.
+            let (vertex, first) = (Place { ty: declared, ..self.place(vertex) }, self.lane(stream, 1));
+            let mut instances = instances(self.types, declared).into_iter();
+            self.for_each_leaf(vertex, &mut |this, leaf| {
+                let Some(instance) = instances.next() else { return };
+                let offset = this.int(instance.leaf);
+                let element = this.b().add(first, offset);
+                this.write_leaf(leaf, element, instance.number, Op::StoreOutput);
+            });
+        }
+        let number = self.lane(stream, 0);
+        let number = self.b().resize_int(number, Type::I8, false);
+        call_op(&mut self.b(), if vertex.is_some() { Op::EmitStream } else { Op::CutStream }, Type::VOID, &[number]);
+    }
+
+    /// `EvaluateAttribute*` or `GetAttributeAtVertex`. Which input is meant is found after optimisation.
+    pub fn evaluate_attribute(&mut self, intrinsic: Hlsl, args: &[ExprId]) -> Value {
+        let op = match intrinsic {
+            Hlsl::EvaluateAttributeAtSample => Op::EvalSampleIndex,
+            Hlsl::EvaluateAttributeCentroid => Op::EvalCentroid,
+            Hlsl::EvaluateAttributeSnapped => Op::EvalSnapped,
+            _ => Op::AttributeAtVertex,
+        };
+        let scalar = self.numeric(self.program[args[0]].ty).scalar;
+        let input = self.value(args[0]);
+        let mut operands =
+            [self.cast(input, scalar, memory_scalar(scalar)), self.int(op.opcode()), self.int(0), self.int(0)];
+        if let Some(&position) = args.get(1) {
+            let (count, value) = (self.numeric(self.program[position].ty).shape.count(), self.value(position));
+            (0..count).for_each(|lane| operands[2 + lane as usize] = self.lane(value, lane));
+        }
+        let value = self.intrinsic(Intrinsic::EvaluateAttribute, self.module.type_of(operands[0]), &operands);
+        self.cast(value, memory_scalar(scalar), scalar)
+    }
+}
