@@ -37,6 +37,7 @@ pub static PIPELINE: &[(When, &Pass)] = &[
     (Backend,    &directx::mem_intrinsics::PASS),
     (Backend,    &directx::cbuffer_access::PASS),
     (Backend,    &directx::resource_access::PASS),
+    (Object,     &directx::word_access::PASS),
     (Backend,    &directx::intrinsic_expansion::PASS),
     (Backend,    &directx::data_scalarization::PASS),
     (Backend,    &opt::scalarizer::WITH_MEMORY),
@@ -46,7 +47,14 @@ pub static PIPELINE: &[(When, &Pass)] = &[
     (Object,     &directx::split_memory::PASS),
     (Object,     &directx::widen_integers::PASS),
     (Backend,    &directx::legalize::PASS),
+    (Object,     &directx::merge_handles::PASS),
+    (Compile,    &directx::unused_resources::PASS),
+    (Backend,    &directx::implicit_binding::PASS),
+    (Backend,    &directx::translate_metadata::PASS),
     (Backend,    &directx::post_optimization_validation::PASS),
+    (Backend,    &directx::op_lower::PASS),
+    (Backend,    &directx::prepare::PASS),
+    (Object,     &directx::validator_fixups::PASS),
 ];
 
 /// A pass in its place in the pipeline.

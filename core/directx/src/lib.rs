@@ -7,16 +7,28 @@ pub mod data_scalarization;
 pub mod finalize_linkage;
 pub mod flatten_arrays;
 pub mod forward_handle_accesses;
+pub mod implicit_binding;
 pub mod intrinsic_expansion;
 pub mod legalize;
 pub mod mem_intrinsics;
 mod memory;
+pub mod merge_handles;
+pub mod op_builder;
+pub mod op_lower;
 pub mod post_optimization_validation;
+pub mod prepare;
+mod printers;
 pub mod resource_access;
 pub mod signature_access;
 pub mod split_aggregates;
 pub mod split_memory;
+pub mod translate_metadata;
+pub mod unused_resources;
+pub mod validator_fixups;
 pub mod widen_integers;
+pub mod word_access;
+
+pub use printers::{PRINTERS, Printer};
 
 /// The passes that `opt` can name.
 pub static PASSES: &[&ir::Pass] = &[
@@ -26,19 +38,21 @@ pub static PASSES: &[&ir::Pass] = &[
     &finalize_linkage::PASS,
     &flatten_arrays::PASS,
     &forward_handle_accesses::PASS,
+    &implicit_binding::PASS,
     &intrinsic_expansion::PASS,
     &legalize::PASS,
     &mem_intrinsics::PASS,
+    &merge_handles::PASS,
+    &op_lower::PASS,
     &post_optimization_validation::PASS,
+    &prepare::PASS,
     &resource_access::PASS,
     &signature_access::PASS,
     &split_aggregates::PASS,
     &split_memory::PASS,
+    &translate_metadata::PASS,
+    &unused_resources::PASS,
+    &validator_fixups::PASS,
     &widen_integers::PASS,
+    &word_access::PASS,
 ];
-
-/// Prints an analysis.
-pub type Printer = fn(&ir::Module, &mut diagnostics::Diagnostics) -> String;
-
-/// The printers that `opt` can name.
-pub static PRINTERS: &[(&str, Printer)] = &[("print<dxil-root-signature>", root_signature::print_analysis)];

@@ -13,8 +13,8 @@ use crate::ops::{Op, OpCall};
 pub struct Resources {
     /// By class, and then by id.
     pub list: Vec<Resource>,
-    /// The element or layout of each, while its handles still have target types.
-    elements: Vec<Type>,
+    /// The calls that bind each, until they are lowered.
+    calls: Vec<Vec<BindingCall>>,
     /// The variable that `!dx.resources` has for each.
     symbols: Vec<Option<Global>>,
     /// The place in `list` for each call that makes a handle to a bound resource.
@@ -60,8 +60,9 @@ impl Resources {
         resources
     }
 
-    pub fn element(&self, index: usize) -> Option<Type> {
-        self.elements.get(index).copied()
+    /// The calls that bind a resource, oldest first. There are none once operations are lowered.
+    pub fn calls(&self, index: usize) -> &[BindingCall] {
+        self.calls.get(index).map_or(&[], Vec::as_slice)
     }
 
     pub fn symbol(&self, index: usize) -> Option<Global> {
@@ -108,7 +109,7 @@ impl Resources {
             resources.made_by.extend(same.iter().map(|(_, call)| (call.inst, resources.list.len())));
             let span = call.span(module);
             resources.list.push(Resource { id, name: name.clone(), span, binding, properties, atomic64: false });
-            resources.elements.push(call.handle.element);
+            resources.calls.push(same.iter().map(|&(_, &call)| call).collect());
             resources.symbols.push(None);
         }
         resources

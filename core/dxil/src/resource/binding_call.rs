@@ -16,8 +16,8 @@ pub struct BindingCall {
     pub order: Option<u32>,
     /// Counted from the first register.
     pub index: Value,
-    /// What LLVM 21's flag says. LLVM 22 marks the index instead.
-    pub non_uniform: bool,
+    /// LLVM 21's flag. LLVM 22 has none, and marks the index instead.
+    pub non_uniform: Option<bool>,
     /// A pointer to the resource's name, or null.
     pub name: Value,
 }
@@ -39,7 +39,7 @@ impl BindingCall {
             Intrinsic::HandleFromBinding => (None, Binding { space: first, lower_bound: second, size }),
             _ => (Some(first), Binding { space: second, lower_bound: Binding::UNASSIGNED, size }),
         };
-        let non_uniform = flag.iter().any(|&flag| !module.is_zero(flag));
+        let non_uniform = flag.first().map(|&flag| !module.is_zero(flag));
         let handle = HandleType::of(module, module.type_of(inst))?;
         Some(BindingCall { inst, handle, binding, order, index, non_uniform, name })
     }

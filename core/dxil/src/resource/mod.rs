@@ -7,6 +7,7 @@ mod binding_call;
 mod handle_type;
 mod kinds;
 mod record;
+mod table_row;
 
 pub use analysis::{CounterUpdate, Resources, handle_sources};
 pub use binding_call::BindingCall;

@@ -89,7 +89,8 @@ fn every_operand_is_explained() {
            partitioning: 1 (integer)
            output: 2 (line)
            max factor: 64
-    "#]].assert_eq(&outline(&explain(&parse_str(HULL).unwrap()), 0));
+    "#]]
+    .assert_eq(&outline(&explain(&parse_str(HULL).unwrap()), 0));
 }
 
 #[test]
@@ -108,7 +109,8 @@ fn malformed_nodes_are_named() {
         malformed !dx.entryPoints: the node for 'element' cannot have 9 operands
         malformed !dx.entryPoints: entry 'main' must name a function
         malformed !dx.entryPoints: the signature element 'SV_TessFactor' must have one semantic index for each row
-    "#]].assert_eq(&messages.map(|(from, to)| message(from, to)).concat());
+    "#]]
+    .assert_eq(&messages.map(|(from, to)| message(from, to)).concat());
 }
 
 #[test]

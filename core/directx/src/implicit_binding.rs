@@ -1,0 +1,44 @@
+//! `dxil-resource-implicit-binding`: gives registers to resources that name none.
+
+use diagnostics::{Diagnostic, Diagnostics};
+use dxil::intrinsics::Intrinsic;
+use dxil::resource::Resources;
+use ir::{Module, Pass, Value};
+use smallvec::SmallVec;
+
+pub static PASS: Pass = Pass {
+    name: "dxil-resource-implicit-binding",
+    summary: "Gives each resource without a register the lowest free range of its class and space, in the order of \
+              declaration. An unbounded array takes everything after the last register in use.",
+    run,
+};
+
+fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
+    let is_implicit =
+        |module: &Module, func| Intrinsic::of_function(module, func) == Some(Intrinsic::HandleFromImplicitBinding);
+    let declarations: Vec<_> = module.functions().filter(|&func| is_implicit(module, func)).collect();
+    if declarations.is_empty() {
+        return;
+    }
+    let resources = Resources::of(module);
+    for (index, resource) in resources.list.iter().enumerate() {
+        for call in resources.calls(index).iter().filter(|call| call.order.is_some()) {
+            if !resource.binding.is_assigned() {
+                let advice = format!("space {} has no free range that is large enough", resource.binding.space);
+                let error = Diagnostic::error("binding-exhausted", resource.span, "resource cannot be allocated");
+                diagnostics.push(module.blame(call.inst, error.with_note(resource.span, advice)));
+                break;
+            }
+            let mut operands = SmallVec::<[Value; 8]>::from_slice(module.call_args(call.inst));
+            (operands[0], operands[1]) = (operands[1], module.const_i32(resource.binding.lower_bound));
+            let params: SmallVec<[_; 8]> = operands.iter().map(|&operand| module.type_of(operand)).collect();
+            operands.push(Intrinsic::HandleFromBinding.declare(module, module.type_of(call.inst), &params).into());
+            module.set_operands(call.inst, &operands);
+        }
+    }
+    for declaration in declarations {
+        if !module.is_used_by_code(declaration) {
+            module.erase_global(declaration);
+        }
+    }
+}

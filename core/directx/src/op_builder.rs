@@ -1,0 +1,330 @@
+//! Builds calls to `dx.op.<class>.<overload>` from the table of operations, and refuses those that DXIL forbids.
+
+use diagnostics::{Diagnostic, Span};
+use dxil::Settings;
+use dxil::intrinsics::mangle_type;
+use dxil::ops::{Effect, Op, Overloads, Traits, Ty};
+use dxil::target::{Stage, Version};
+use ir::{AttrList, AttrSlot, Builder, Flags, Func, Inst, Module, Opcode, Type, Value, View};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// Why an operation cannot be built, in the order in which the reasons are tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    UnknownResult,
+    MissingArgument,
+    NoOverloads(Version),
+    InvalidOverload,
+    NoStages(Version),
+    Removed,
+    InvalidStage(Stage),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    pub op: Op,
+    pub reason: Reason,
+}
+
+impl Refusal {
+    /// LLVM's words.
+    pub fn message(self) -> String {
+        let reason = match self.reason {
+            Reason::UnknownResult => "Op overloaded on unknown return type".into(),
+            Reason::MissingArgument => "Wrong number of arguments".into(),
+            Reason::NoOverloads(dxil) => format!("No valid overloads for DXIL version {dxil}"),
+            Reason::InvalidOverload => "Invalid overload type".into(),
+            Reason::NoStages(dxil) => format!("No valid stage for DXIL version {dxil}"),
+            Reason::Removed => "Operation has been removed".into(),
+            Reason::InvalidStage(_) => "Invalid stage".into(),
+        };
+        format!("Cannot create {} operation: {reason}", self.op.info().llvm_name)
+    }
+
+    /// What would be accepted.
+    pub fn advice(self, dxil: Version) -> Option<String> {
+        let (name, info) = (self.op.name(), self.op.info());
+        let list = |names: &mut dyn Iterator<Item = &str>| names.collect::<Vec<_>>().join(", ");
+        Some(match self.reason {
+            Reason::NoOverloads(_) | Reason::NoStages(_) => {
+                format!("{name} needs shader model 6.{}", info.since().minor)
+            }
+            Reason::InvalidOverload => {
+                let types = list(&mut info.overloads(dxil)?.iter_names().map(|(name, _)| name));
+                format!("in DXIL {dxil}, {name} takes {}", types.to_lowercase())
+            }
+            Reason::InvalidStage(stage) => {
+                let stages = list(&mut info.stages(dxil)?.stages().map(Stage::name));
+                format!("this is {} code; in DXIL {dxil}, {name} is for these stages: {stages}", stage.name())
+            }
+            _ => return None,
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Declaration {
+    function: Func,
+    call_attrs: AttrList,
+}
+
+pub struct OpBuilder {
+    pub dxil: Version,
+    /// The stage of the function that is being built in.
+    pub stage: Stage,
+    has_native_16_bit_types: bool,
+    /// By operation, overload, and the struct behind a pointer overload.
+    declarations: FxHashMap<(Op, Type, Type), Declaration>,
+}
+
+impl OpBuilder {
+    pub fn new(settings: &Settings) -> Result<OpBuilder, Diagnostic> {
+        let dxil = settings.target.dxil;
+        let Some(stage) = settings.target.stage else {
+            let message = format!("LLVM ERROR: {dxil}: Unknown Compilation Target Shader Stage specified ");
+            let advice = "the target triple must end in a stage, as dxil-pc-shadermodel6.6-compute does";
+            return Err(Diagnostic::error("unknown-stage", Span::NONE, message).with_note(Span::NONE, advice));
+        };
+        let has_native_16_bit_types = settings.has_native_16_bit_types();
+        Ok(OpBuilder { dxil, stage, has_native_16_bit_types, declarations: FxHashMap::default() })
+    }
+
+    /// A new call. `args` exclude the opcode. `result` is needed where it selects the overload; it is the overload
+    /// itself, or a struct that starts with it.
+    pub fn create(&mut self, b: &mut Builder, op: Op, args: &[Value], result: Option<Type>) -> Result<Value, Refusal> {
+        let Declaration { function, call_attrs } = self.resolve(b, op, args, result, None)?;
+        let operands = operands(b, op, args, function);
+        let result = b.result_type(function);
+        Ok(b.inst(Opcode::Call(call_attrs), result, &operands).into())
+    }
+
+    /// Turns a call into the operation where it stands, so that it keeps its name, origin and metadata. It takes the
+    /// operation's result type, and the caller mends its users.
+    pub fn rewrite(
+        &mut self,
+        module: &mut Module,
+        call: Inst,
+        op: Op,
+        args: &[Value],
+        result: Option<Type>,
+    ) -> Result<(), Refusal> {
+        let Declaration { function, call_attrs } = self.resolve(module, op, args, result, Some(call))?;
+        let operands = operands(module, op, args, function);
+        module.set_operands(call, &operands);
+        module.set_opcode(call, Opcode::Call(call_attrs));
+        module.set_flags(call, Flags::empty());
+        module.set_type(call, module.result_type(function));
+        Ok(())
+    }
+
+    fn resolve(
+        &mut self,
+        module: &mut Module,
+        op: Op,
+        args: &[Value],
+        result: Option<Type>,
+        call: Option<Inst>,
+    ) -> Result<Declaration, Refusal> {
+        let overload = self.check(module, op, args, result).map_err(|reason| Refusal { op, reason })?;
+        let mut suffix = overload;
+        if module.is_pointer(overload) {
+            let pointer = op.info().class.overloaded_param().map_or(call.map(Value::Inst), |index| Some(args[index]));
+            let pointee = pointer.and_then(|pointer| struct_behind(module, pointer));
+            suffix = pointee.ok_or(Refusal { op, reason: Reason::InvalidOverload })?;
+        }
+        if let Some(&known) = self.declarations.get(&(op, overload, suffix)) {
+            return Ok(known);
+        }
+        let is_min_precision = !self.has_native_16_bit_types && result.is_some_and(|row| module.fields(row).len() == 4);
+        let declaration = declare(module, op, overload, suffix, is_min_precision);
+        self.declarations.insert((op, overload, suffix), declaration);
+        Ok(declaration)
+    }
+
+    /// The overload type, which is `void` for an operation that has none.
+    fn check(&self, module: &Module, op: Op, args: &[Value], result: Option<Type>) -> Result<Type, Reason> {
+        let info = op.info();
+        // LLVM has this operation in every version; the validator's rule is applied later.
+        let dxil = if op == Op::Dot2AddHalf { self.dxil.max(info.since()) } else { self.dxil };
+        let overload = match (info.class.result, info.class.overloaded_param()) {
+            (Ty::T, _) => result.ok_or(Reason::UnknownResult)?,
+            (returned, _) if returned.is_overloaded() => {
+                let result = result.ok_or(Reason::UnknownResult)?;
+                module.fields(result).first().copied().unwrap_or(result)
+            }
+            (_, Some(index)) => module.type_of(*args.get(index).ok_or(Reason::MissingArgument)?),
+            (_, None) => Type::VOID,
+        };
+        if info.is_overloaded() {
+            let allowed = info.overloads(dxil).ok_or(Reason::NoOverloads(dxil))?;
+            if !allowed.intersects(Overloads::of(module, overload)) {
+                return Err(Reason::InvalidOverload);
+            }
+        }
+        match info.stages(dxil).ok_or(Reason::NoStages(dxil))? {
+            stages if stages.is_empty() => Err(Reason::Removed),
+            stages if !stages.has(self.stage) => Err(Reason::InvalidStage(self.stage)),
+            _ => Ok(overload),
+        }
+    }
+}
+
+fn operands(module: &mut Module, op: Op, args: &[Value], function: Func) -> SmallVec<[Value; 20]> {
+    let mut operands = SmallVec::new();
+    operands.push(module.const_i32(op.opcode()));
+    operands.extend_from_slice(args);
+    operands.push(function.into());
+    operands
+}
+
+fn declare(module: &mut Module, op: Op, overload: Type, suffix: Type, is_min_precision: bool) -> Declaration {
+    let info = op.info();
+    let mut name = format!("dx.op.{}", info.class.name);
+    // LLVM leaves this one name bare.
+    if info.is_overloaded() && op != Op::Dot2AddHalf {
+        name.push('.');
+        match module.struct_name(suffix) {
+            Some(struct_name) => name.push_str(struct_name),
+            None => mangle_type(&mut name, module, suffix),
+        }
+    }
+    let result = match info.class.result {
+        Ty::CBufRet if is_min_precision && module.bit_width(overload) == Some(16) => {
+            named_struct(module, &overloaded_name(module, "CBufRet.", overload), &[overload; 4])
+        }
+        result => op_type(module, result, overload),
+    };
+    let params = info.class.params.iter().map(|param| op_type(module, param.ty, overload));
+    let params: SmallVec<[Type; 20]> = std::iter::once(Type::I32).chain(params).collect();
+    let ty = module.function_type(result, &params);
+
+    let memory = match info.effect {
+        Effect::Pure => Some("memory(none)"),
+        Effect::Reads => Some("memory(read)"),
+        Effect::Writes => None,
+    };
+    let existing = module.find_global(&name).filter(|&function| module.value_type(function) == ty);
+    let function = existing.unwrap_or_else(|| {
+        let function = module.add_function(&name, ty, Span::NONE);
+        let implied = [(Traits::BARRIER, "noduplicate"), (Traits::NO_RETURN, "noreturn")];
+        let implied = implied.into_iter().filter(|row| info.traits.contains(row.0)).map(|row| row.1);
+        let attrs: Vec<_> = implied.chain(["nounwind"]).chain(memory).map(|text| module.attr(text)).collect();
+        module.add_attrs(function, AttrSlot::Function, &attrs);
+        function
+    });
+    let on_call = memory.map(|text| module.attr(text));
+    Declaration { function, call_attrs: module.with_attrs_at(AttrList::EMPTY, AttrSlot::Function, on_call.as_slice()) }
+}
+
+/// A type of the table, with its `dx.types.*` struct added if it is one.
+pub fn op_type(module: &mut Module, ty: Ty, overload: Type) -> Type {
+    if let Some(scalar) = ty.scalar(overload) {
+        return scalar;
+    }
+    let fields = ty.fields(overload);
+    let name = match ty {
+        Ty::ResRet => overloaded_name(module, "ResRet.", overload),
+        Ty::CBufRet => overloaded_name(module, "CBufRet.", overload) + if fields.len() == 8 { ".8" } else { "" },
+        Ty::FourT => overloaded_name(module, "four", overload),
+        _ => ["dx.types.", plain_struct_name(ty)].concat(),
+    };
+    named_struct(module, &name, &fields)
+}
+
+fn plain_struct_name(ty: Ty) -> &'static str {
+    match ty {
+        Ty::FourI32 => "fouri32",
+        Ty::TwoI32 => "twoi32",
+        Ty::I32Carry => "i32c",
+        Ty::SplitDouble => "splitdouble",
+        Ty::Dimensions => "Dimensions",
+        Ty::SamplePos => "SamplePos",
+        Ty::ResBind => "ResBind",
+        Ty::ResourceProperties => "ResourceProperties",
+        Ty::NodeHandle => "NodeHandle",
+        Ty::NodeRecordHandle => "NodeRecordHandle",
+        Ty::NodeInfo => "NodeInfo",
+        Ty::NodeRecordInfo => "NodeRecordInfo",
+        _ => "Handle",
+    }
+}
+
+fn overloaded_name(module: &Module, stem: &str, overload: Type) -> String {
+    let mut name = ["dx.types.", stem].concat();
+    mangle_type(&mut name, module, overload);
+    name
+}
+
+/// The module's struct of this name and shape, which is added if it is missing.
+pub fn named_struct(module: &mut Module, name: &str, fields: &[Type]) -> Type {
+    let existing = module.find_struct(name).filter(|&ty| module.fields(ty) == fields);
+    existing.unwrap_or_else(|| module.add_struct(name, fields, false))
+}
+
+/// The named struct that an opaque pointer leads to, by where it comes from or else by how it is used.
+fn struct_behind(module: &Module, pointer: Value) -> Option<Type> {
+    let defined = match (pointer, module.definition(pointer)) {
+        (Value::Global(global), _) => Some(module.value_type(global)),
+        (Value::Arg(arg), _) => {
+            let attrs =
+                module.attrs_at(module.attrs(module.function_of_arg(arg)), AttrSlot::Param(module.arg_number(arg)));
+            module[attrs].iter().find_map(|attr| if let ir::Attr::Typed(_, ty) = *attr { Some(ty) } else { None })
+        }
+        (_, Some(View::Alloca { allocated, .. })) => Some(allocated),
+        (_, Some(View::Gep { source, indices, .. })) => module.gep_result_type(source, indices),
+        _ => None,
+    };
+    let used = module.users(pointer).filter_map(|user| match module.view(user) {
+        View::Gep { source, .. } => Some(source),
+        View::Load { .. } => Some(module.type_of(user)),
+        _ => None,
+    });
+    let leading = std::iter::successors(defined, |&ty| module.member_type(ty, 0));
+    leading.chain(used).find(|&ty| module.struct_name(ty).is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use dxil::target::Profile;
+    use ir::Dialect;
+
+    use super::*;
+
+    fn refusal(profile: &str, op: Op, arg: Option<Type>, result: Option<Type>) -> String {
+        let mut module = Module::new(Dialect::Llvm22);
+        module.triple = Profile::parse(profile).unwrap().triple();
+        let args: Vec<_> = arg.map(|ty| module.undef(ty)).into_iter().collect();
+        let builder = OpBuilder::new(&Settings::of(&module)).unwrap();
+        builder
+            .check(&module, op, &args, result)
+            .map_or_else(|reason| Refusal { op, reason }.message(), |_| "ok".into())
+    }
+
+    #[test]
+    fn each_reason_is_given() {
+        let float = Some(Type::F32);
+        let answers = [
+            refusal("cs_6_0", Op::Sin, float, None),
+            refusal("cs_6_0", Op::IsInf, None, None),
+            refusal("cs_6_1", Op::RawBufferLoad, None, float),
+            refusal("cs_6_2", Op::RawBufferLoad, None, Some(Type::F64)),
+            refusal("cs_6_5", Op::AnnotateHandle, None, None),
+            refusal("cs_6_6", Op::CreateHandle, None, None),
+            refusal("cs_6_5", Op::DerivFineX, float, float),
+            refusal("cs_6_6", Op::DerivFineX, float, float),
+            refusal("vs_6_0", Op::Sin, float, float),
+        ];
+        expect_test::expect![[r#"
+            Cannot create Sin operation: Op overloaded on unknown return type
+            Cannot create IsInf operation: Wrong number of arguments
+            Cannot create RawBufferLoad operation: No valid overloads for DXIL version 1.1
+            Cannot create RawBufferLoad operation: Invalid overload type
+            Cannot create AnnotateHandle operation: No valid stage for DXIL version 1.5
+            Cannot create CreateHandle operation: Operation has been removed
+            Cannot create DerivFineX operation: Invalid stage
+            ok
+            ok"#]]
+        .assert_eq(&answers.join("\n"));
+    }
+}

@@ -1,0 +1,180 @@
+//! Handles: made by `createHandle`, from a binding, from a heap or from a library's variable, as the target requires.
+
+use diagnostics::{Diagnostic, Diagnostics};
+use dxil::intrinsics::Intrinsic;
+use dxil::ops::{Op, Ty};
+use dxil::resource::{BindingCall, CounterUpdate, HandleType, Properties, Resources, handle_sources, is_handle_type};
+use ir::{Flags, Global, Inst, Module, Opcode, Type, Value, View};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::{Failure, Lowered, Lowerer, holds_handles};
+use crate::op_builder::op_type;
+
+/// What must be known of handles before any call is lowered.
+pub(super) struct Handles {
+    resources: Resources,
+    /// The calls that make a handle from an index that differs between lanes.
+    non_uniform: FxHashSet<Inst>,
+    /// The calls that make a handle whose counter is stepped.
+    counted: FxHashSet<Inst>,
+    /// The calls that have been lowered.
+    made: Vec<Value>,
+    names: Vec<Global>,
+}
+
+impl Handles {
+    pub fn of(module: &Module) -> Handles {
+        let updates = CounterUpdate::all(module);
+        Handles {
+            resources: Resources::of(module),
+            non_uniform: non_uniform_handles(module),
+            counted: updates.iter().flat_map(|update| handle_sources(module, update.handle)).collect(),
+            made: Vec::new(),
+            names: Vec::new(),
+        }
+    }
+}
+
+/// Follows each marked index through the values computed from it, but not through memory.
+fn non_uniform_handles(module: &Module) -> FxHashSet<Inst> {
+    let mut pending = Intrinsic::calls(module, |intrinsic| intrinsic == Intrinsic::NonUniformIndex);
+    let mut reached = FxHashSet::default();
+    while let Some(inst) = pending.pop() {
+        if !matches!(module.opcode(inst), Opcode::Load(_)) && !is_handle_type(module, module.type_of(inst)) {
+            pending.extend(module.users(inst).filter(|&user| reached.insert(user)));
+        }
+    }
+    reached
+}
+
+impl Lowerer<'_> {
+    pub(super) fn lower_binding(&mut self, inst: Inst) -> Lowered {
+        let (Some(call), Some(place)) = (BindingCall::of(self.module, inst), self.handles.resources.made_by(inst))
+        else {
+            return Err(Failure::Invalid("a binding must be constant, and must give a handle of a known type"));
+        };
+        let resource = &self.handles.resources.list[place];
+        let (id, binding, properties) = (resource.id, resource.binding, resource.properties);
+        let is_marked = binding.size != 1 && self.handles.non_uniform.contains(&inst);
+        let non_uniform = is_marked || call.non_uniform == Some(true);
+        self.handles.names.extend(call.name.as_global());
+        if let Some(symbol) = self.handles.resources.symbol(place).filter(|_| self.settings.target.is_library()) {
+            let loaded = load_resource(self.module, inst, symbol, call.index, non_uniform);
+            return self.make_handle(inst, Op::CreateHandleForLib, &[loaded], properties);
+        }
+        if !binding.is_assigned() {
+            return Err(Failure::Invalid("the resource has no register"));
+        }
+
+        let module = &mut *self.module;
+        let register = match module.int_value(call.index) {
+            Some(index) => module.const_i32(binding.lower_bound.wrapping_add(index as u32)),
+            None if binding.lower_bound == 0 => call.index,
+            None => {
+                let first = module.const_i32(binding.lower_bound);
+                module.build_before(inst).add(call.index, first)
+            }
+        };
+        let (class, non_uniform) =
+            (module.const_bits(Type::I8, properties.class.code().into()), module.const_bool(non_uniform));
+        if self.ops.dxil.at_least(1, 6) {
+            let [first, last, space] =
+                [binding.lower_bound, binding.upper_bound(), binding.space].map(|it| module.const_i32(it));
+            let ty = op_type(module, Ty::ResBind, Type::VOID);
+            let range = module.const_aggregate(ty, &[first, last, space, class]);
+            self.make_handle(inst, Op::CreateHandleFromBinding, &[range, register, non_uniform], properties)
+        } else {
+            let id = module.const_i32(id);
+            self.make_handle(inst, Op::CreateHandle, &[class, id, register, non_uniform], properties)
+        }
+    }
+
+    pub(super) fn lower_heap_handle(&mut self, inst: Inst) -> Lowered {
+        let Some(HandleType { mut properties, .. }) = HandleType::of(self.module, self.module.type_of(inst)) else {
+            return Err(Failure::Invalid("a descriptor heap must give a handle of a known type"));
+        };
+        properties.has_counter |= self.handles.counted.contains(&inst);
+        let mut args = SmallVec::<[Value; 3]>::from_slice(self.module.call_args(inst));
+        if self.handles.non_uniform.contains(&inst) {
+            args[2] = self.module.const_bool(true);
+        }
+        self.make_handle(inst, Op::CreateHandleFromHeap, &args, properties)
+    }
+
+    /// From DXIL 1.6 every handle is annotated before it is used.
+    fn make_handle(&mut self, inst: Inst, op: Op, args: &[Value], properties: Properties) -> Lowered {
+        if self.ops.dxil.at_least(1, 6) {
+            let mut b = self.module.build_before(inst);
+            let bare = self.ops.create(&mut b, op, args, None)?;
+            let (words, ty) = (properties.to_words(), op_type(&mut b, Ty::ResourceProperties, Type::VOID));
+            let words = words.map(|word| b.const_i32(word));
+            let annotation = b.const_aggregate(ty, &words);
+            self.ops.rewrite(self.module, inst, Op::AnnotateHandle, &[bare, annotation], None)?;
+            self.module.take_name(bare, inst);
+            self.module.derive_name(inst.into(), bare, format_args!("_annot"));
+        } else {
+            self.ops.rewrite(self.module, inst, op, args, None)?;
+        }
+        self.handles.made.push(inst.into());
+        Ok(())
+    }
+
+    /// Retypes what handles flow through, and removes the variables that held handles and names.
+    pub(super) fn finish_handles(&mut self, diagnostics: &mut Diagnostics) {
+        let module = &mut *self.module;
+        let mut pending = std::mem::take(&mut self.handles.made);
+        while let Some(handle) = pending.pop() {
+            let ty = module.type_of(handle);
+            for user in module.users(handle).collect::<SmallVec<[Inst; 16]>>() {
+                match module.opcode(user) {
+                    _ if module.is_erased(user) => {}
+                    Opcode::Store(_) => module.erase(user),
+                    Opcode::Phi | Opcode::Select if module.type_of(user) != ty => {
+                        module.set_type(user, ty);
+                        pending.push(user.into());
+                    }
+                    _ => {}
+                }
+            }
+        }
+        diagnostics.extend(stray_handle(module));
+        let holders = module.variables().filter(|&global| holds_handles(module, module.value_type(global)));
+        for global in holders.chain(self.handles.names.iter().copied()).collect::<Vec<_>>() {
+            if !module.is_erased(global) && !module.is_used_by_code(global) {
+                module.erase_global(global);
+            }
+        }
+    }
+}
+
+/// A library loads a resource from its variable, which the linker or the runtime binds.
+fn load_resource(module: &mut Module, inst: Inst, symbol: Global, index: Value, non_uniform: bool) -> Value {
+    let mut b = module.build_before(inst);
+    let ty = b.value_type(symbol);
+    let Some(element) = b.member_type(ty, 0).filter(|_| b.is_array(ty)) else { return b.load(ty, symbol.into()) };
+    let zero = b.const_i32(0);
+    let pointer = b.with_flags(Flags::INBOUNDS).gep(ty, symbol.into(), &[zero, index]);
+    if let Value::Inst(gep) = pointer
+        && non_uniform
+    {
+        let mark = b.md_i32_node(&[1]);
+        b.set_attachment(gep, "dx.nonuniform", Some(mark));
+    }
+    b.load(element, pointer)
+}
+
+/// An error at the first operation whose handle was made by nothing that could be lowered.
+fn stray_handle(module: &Module) -> Option<Diagnostic> {
+    let handle_type = module.find_struct("dx.types.Handle")?;
+    let takes_handles = |&func: &_| Op::is_function(module, func) && module.param_types(func).contains(&handle_type);
+    let stray = |call| module.call_args(call).iter().find(|&&arg| is_handle_type(module, module.type_of(arg)));
+    let calls = module.functions().filter(takes_handles).flat_map(|func| module.users(func));
+    let (call, handle) = calls.filter_map(|call| Some((call, *stray(call)?))).min()?;
+    Some(match (handle, module.definition(handle)) {
+        (Value::Arg(_), _) | (_, Some(View::Call { .. })) => {
+            module.unsupported_at(call, "passing a resource to or from a function that is not inlined is not supported")
+        }
+        _ => crate::merge_handles::ambiguous_resource(module, call),
+    })
+}

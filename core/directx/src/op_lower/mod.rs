@@ -1,0 +1,237 @@
+//! `dxil-op-lower`: intrinsics become `dx.op.*` calls.
+
+mod buffers;
+mod handles;
+mod results;
+
+use diagnostics::{Diagnostic, Diagnostics};
+use dxil::Settings;
+use dxil::intrinsics::{Intrinsic, Source};
+use dxil::ops::Op;
+use dxil::resource::{BindingCall, is_handle_type};
+use dxil::target::Stage;
+use ir::{Func, Inst, Module, Opcode, Pass, Type, Value};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::op_builder::{OpBuilder, Reason, Refusal};
+use crate::printers::entries;
+
+pub static PASS: Pass = Pass {
+    name: "dxil-op-lower",
+    summary: "Turns each intrinsic into a call to a dx.op function, whose first operand is the opcode, and each \
+              resource handle into a dx.types.Handle. An operation that the shader model, the stage or the operand \
+              type does not allow is an error here.",
+    run,
+};
+
+enum Failure {
+    Refused(Refusal),
+    Invalid(&'static str),
+    Unsupported(String),
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Failure {
+        Failure::Refused(refusal)
+    }
+}
+
+type Lowered = Result<(), Failure>;
+
+struct Lowerer<'m> {
+    module: &'m mut Module,
+    ops: OpBuilder,
+    settings: Settings,
+    handles: handles::Handles,
+}
+
+fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
+    let settings = Settings::of(module);
+    if module.functions().any(|func| is_intrinsic(module, func) && module.has_uses(func)) {
+        let ops = match OpBuilder::new(&settings) {
+            Ok(ops) => ops,
+            Err(error) => return diagnostics.push(error),
+        };
+        let handles = handles::Handles::of(module);
+        Lowerer { module, ops, settings, handles }.lower_module(diagnostics);
+    }
+    for func in module.functions().collect::<Vec<_>>() {
+        if is_intrinsic(module, func) && !module.is_used_by_code(func) {
+            module.erase_global(func);
+        }
+    }
+}
+
+fn is_intrinsic(module: &Module, func: Func) -> bool {
+    module.name(func).starts_with("llvm.")
+}
+
+impl Lowerer<'_> {
+    fn lower_module(&mut self, diagnostics: &mut Diagnostics) {
+        let module_stage = self.ops.stage;
+        // In a library each entry has a stage of its own.
+        let entries = if module_stage == Stage::Library { entries(self.module, diagnostics) } else { Vec::new() };
+        let stages: FxHashMap<Func, Stage> =
+            entries.iter().flat_map(|entry| entry.functions().map(|func| (func, entry.stage))).collect();
+        let errors = diagnostics.error_count();
+        for func in self.module.defined_functions() {
+            self.ops.stage = stages.get(&func).copied().unwrap_or(module_stage);
+            let mut walk = self.module.walk(func);
+            while let Some(inst) = walk.next(self.module) {
+                if let Err(failure) = self.lower(inst) {
+                    diagnostics.push(self.report(inst, failure));
+                }
+            }
+        }
+        if diagnostics.error_count() == errors {
+            self.finish_handles(diagnostics);
+        }
+    }
+
+    fn report(&self, inst: Inst, failure: Failure) -> Diagnostic {
+        let module = &*self.module;
+        let error = |code, text: &str| {
+            module.error_at(inst, code, format!("in function {}: {text}", module.name(module.function_of(inst))))
+        };
+        match failure {
+            Failure::Refused(refusal) => {
+                let error = error("operation-refused", &refusal.message());
+                let (span, advice) = (error.span, refusal.advice(self.ops.dxil));
+                advice.into_iter().fold(error, |error, advice| error.with_note(span, advice))
+            }
+            Failure::Invalid(text) => error("operation-operands", text),
+            Failure::Unsupported(text) => module.unsupported_at(inst, text),
+        }
+    }
+
+    fn lower(&mut self, inst: Inst) -> Lowered {
+        let Some(callee) = self.module.callee(inst) else { return Ok(()) };
+        let Some(intrinsic) = Intrinsic::of_function(self.module, callee) else {
+            let is_left = !is_intrinsic(self.module, callee) || self.module.name(callee).starts_with("llvm.dbg.");
+            return if is_left { Ok(()) } else { Err(self.no_operation(callee)) };
+        };
+        match intrinsic {
+            _ if BindingCall::is_intrinsic(intrinsic) => self.lower_binding(inst),
+            Intrinsic::Op(Op::CreateHandleFromHeap) => self.lower_heap_handle(inst),
+            Intrinsic::LoadTypedBuffer | Intrinsic::LoadRawBuffer => self.lower_buffer_load(inst),
+            Intrinsic::StoreTypedBuffer | Intrinsic::StoreRawBuffer => self.lower_buffer_store(inst),
+            Intrinsic::GetDimensionsX => self.lower_buffer_length(inst),
+            Intrinsic::WaveBallot => self.lower_ballot(inst),
+            Intrinsic::CtPop => self.lower_bit_count(inst),
+            Intrinsic::IsFpClass => self.lower_class_test(inst),
+            Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd => {
+                self.lower_lifetime(inst);
+                Ok(())
+            }
+            Intrinsic::NonUniformIndex | Intrinsic::ArithmeticFence => {
+                self.module.replace_and_erase(inst, self.module.operand(inst, 0));
+                Ok(())
+            }
+            Intrinsic::Assume | Intrinsic::NoAliasScopeDecl | Intrinsic::GetPointer if !self.module.has_uses(inst) => {
+                self.module.erase(inst);
+                Ok(())
+            }
+            _ => match intrinsic.op() {
+                Some(op) => self.lower_from_table(inst, intrinsic, op),
+                None => Err(self.no_operation(callee)),
+            },
+        }
+    }
+
+    fn no_operation(&self, callee: Func) -> Failure {
+        Failure::Unsupported(format!("Unsupported intrinsic {} for DXIL lowering", self.module.name(callee)))
+    }
+
+    fn lower_from_table(&mut self, inst: Inst, intrinsic: Intrinsic, op: Op) -> Lowered {
+        let mut args = SmallVec::<[Value; 20]>::new();
+        for (index, param) in op.info().class.params.iter().enumerate() {
+            args.push(match intrinsic.source(index) {
+                Source::Arg(position) => self.module.operand(inst, position.into()),
+                Source::Const(value) => {
+                    self.module.const_bits(param.ty.scalar(Type::I32).unwrap_or(Type::I32), value.into())
+                }
+            });
+            if param.immediate && !args[index].is_constant() {
+                return Err(Failure::Invalid("an operand that DXIL needs to be a constant is not one"));
+            }
+        }
+        let op = self.op_for_version(op, &mut args);
+        let result = self.module.type_of(inst);
+        if self.module.is_struct(result) {
+            return self.rewrite_with_struct_result(inst, op, &args);
+        }
+        if self.module.is_vector(result) && !op.info().class.result.is_overloaded() {
+            return Err(Refusal { op, reason: Reason::InvalidOverload }.into());
+        }
+        Ok(self.ops.rewrite(self.module, inst, op, &args, Some(result))?)
+    }
+
+    /// `Countbits` always gives an `i32`, and `llvm.ctpop` the type of its operand.
+    fn lower_bit_count(&mut self, inst: Inst) -> Lowered {
+        let (operand, ty) = (self.module.operand(inst, 0), self.module.type_of(inst));
+        if ty == Type::I32 {
+            return Ok(self.ops.rewrite(self.module, inst, Op::Countbits, &[operand], None)?);
+        }
+        let count = self.ops.create(&mut self.module.build_before(inst), Op::Countbits, &[operand], None)?;
+        for user in self.module.users(inst).collect::<SmallVec<[Inst; 4]>>() {
+            use ir::CastOp::{SExt, Trunc, ZExt};
+            if matches!(self.module.opcode(user), Opcode::Cast(ZExt | SExt | Trunc))
+                && self.module.type_of(user) == Type::I32
+            {
+                self.module.replace_and_erase(user, count);
+            }
+        }
+        if self.module.has_uses(inst) {
+            let resized = self.module.build_before(inst).resize_int(count, ty, false);
+            self.module.replace_all_uses(inst, resized);
+        }
+        self.module.erase(inst);
+        Ok(())
+    }
+
+    fn lower_class_test(&mut self, inst: Inst) -> Lowered {
+        let (value, classes) = (self.module.operand(inst, 0), self.module.int_value(self.module.operand(inst, 1)));
+        // From the lowest bit: two kinds of NaN, then infinite, normal, denormal and zero, negative and then mirrored.
+        let op = match classes {
+            Some(0b00_0000_0011) => Op::IsNaN,
+            Some(0b10_0000_0100) => Op::IsInf,
+            Some(0b01_1111_1000) => Op::IsFinite,
+            Some(0b01_0000_1000) => Op::IsNormal,
+            _ => return Err(Failure::Unsupported("no DXIL operation tests for this set of float classes".into())),
+        };
+        Ok(self.ops.rewrite(self.module, inst, op, &[value], None)?)
+    }
+
+    /// DXIL has lifetime markers from 1.6. Before that a store stands for one: of zero, until validators took undef.
+    fn lower_lifetime(&mut self, inst: Inst) {
+        if self.ops.dxil.at_least(1, 6) {
+            return;
+        }
+        let pointer = self.module.call_args(inst).last().copied();
+        if let Some((pointer, Opcode::Alloca { allocated, .. })) =
+            pointer.and_then(|pointer| Some((pointer, self.module.opcode(pointer.as_inst()?))))
+        {
+            let takes_undef = self.settings.validator.at_least(1, 6);
+            let value = if takes_undef { self.module.undef(allocated) } else { self.module.zero(allocated) };
+            self.module.build_before(inst).store(value, pointer);
+        }
+        self.module.erase(inst);
+    }
+}
+
+/// Whether a type is a handle's, or is made of them.
+pub(crate) fn holds_handles(module: &Module, ty: Type) -> bool {
+    let mut pending: SmallVec<[Type; 8]> = SmallVec::from_slice(&[ty]);
+    let mut seen = SmallVec::<[Type; 8]>::new();
+    while let Some(ty) = pending.pop() {
+        if is_handle_type(module, ty) {
+            return true;
+        }
+        if module.is_aggregate(ty) && !seen.contains(&ty) {
+            seen.push(ty);
+            module.for_each_subtype(ty, |inner| pending.push(inner));
+        }
+    }
+    false
+}

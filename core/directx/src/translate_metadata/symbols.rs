@@ -1,0 +1,117 @@
+//! The variable that stands for each resource in `!dx.resources`, with a struct type named as in HLSL.
+
+use dxil::Settings;
+use dxil::ops::Ty;
+use dxil::resource::{Properties, Resource, ResourceKind};
+use ir::{Global, GlobalProps, Module, Type, TypeData};
+use rustc_hash::FxHashMap;
+
+use crate::op_builder::{named_struct, op_type};
+
+pub(super) struct Symbols {
+    /// From shader model 6.6 a library's variables hold handles, and annotations say what they lead to.
+    are_handles: bool,
+    unpadded: FxHashMap<Type, Type>,
+}
+
+impl Symbols {
+    pub fn new(settings: &Settings) -> Symbols {
+        let are_handles = settings.target.is_library() && settings.target.dxil.at_least(1, 6);
+        Symbols { are_handles, unpadded: FxHashMap::default() }
+    }
+
+    pub fn add(&mut self, module: &mut Module, resource: &Resource, element: Type, is_array: bool) -> Global {
+        let mut ty = if self.are_handles {
+            op_type(module, Ty::Handle, Type::VOID)
+        } else {
+            self.class(module, resource, element)
+        };
+        if is_array {
+            ty = module.array_type(ty, if resource.binding.is_unbounded() { 0 } else { resource.binding.size });
+        }
+        let symbol = module.add_variable(&resource.name, ty, 0, resource.span);
+        module.set_props(symbol, GlobalProps { constant: true, ..GlobalProps::default() });
+        symbol
+    }
+
+    fn class(&mut self, module: &mut Module, resource: &Resource, element: Type) -> Type {
+        let properties = &resource.properties;
+        let access = match (properties.is_uav(), properties.rasterizer_ordered) {
+            (false, _) => "",
+            (true, false) => "RW",
+            (true, true) => "RasterizerOrdered",
+        };
+        let kind = properties.kind.name();
+        let (name, field) = match properties.kind {
+            ResourceKind::CBuffer | ResourceKind::TBuffer => {
+                let name = if resource.name.is_empty() { kind.into() } else { [kind, ".", &resource.name].concat() };
+                let fields = match module.target_parts(element) {
+                    Some((_, &[wrapped], _)) => self.unpadded_fields(module, wrapped),
+                    _ => vec![self.without_padding(module, element)],
+                };
+                return named_struct(module, &name, &fields);
+            }
+            ResourceKind::RawBuffer => ([access, "ByteAddressBuffer"].concat(), Type::I32),
+            ResourceKind::Sampler => (format!("SamplerState<{}>", properties.sampler.code()), Type::I32),
+            ResourceKind::AccelerationStructure => ("RaytracingAccelerationStructure".into(), Type::I32),
+            _ if properties.kind.is_feedback() => (format!("{kind}<{}>", properties.feedback.code()), Type::I32),
+            _ => ([access, kind, &template_argument(module, element, properties)].concat(), element),
+        };
+        named_struct(module, &name, &[field])
+    }
+
+    fn unpadded_fields(&mut self, module: &mut Module, ty: Type) -> Vec<Type> {
+        let is_data = |field: &Type| module.target_parts(*field).is_none_or(|(name, ..)| name == "dx.Layout");
+        let fields: Vec<Type> = module.fields(ty).iter().copied().filter(is_data).collect();
+        fields.into_iter().map(|field| self.without_padding(module, field)).collect()
+    }
+
+    /// A constant buffer's layout with no target type in it. The recursion is as deep as the type, which is bounded.
+    fn without_padding(&mut self, module: &mut Module, ty: Type) -> Type {
+        if let Some(&known) = self.unpadded.get(&ty) {
+            return known;
+        }
+        let plain = match module[ty] {
+            TypeData::Array { element, len } => {
+                let element = self.without_padding(module, element);
+                module.array_type(element, len)
+            }
+            TypeData::Target { types, .. } => {
+                module[types].first().copied().map_or(Type::I32, |wrapped| self.without_padding(module, wrapped))
+            }
+            TypeData::Struct { .. } | TypeData::Named(_) => match self.unpadded_fields(module, ty)[..] {
+                [only] => only,
+                // A padded array is all its elements but the last, and then the last.
+                [most, last] if module.is_array(most) && module.member_type(most, 0) == Some(last) => {
+                    module.array_type(last, module.member_count(most).saturating_add(1))
+                }
+                ref fields => module.struct_type(fields, false),
+            },
+            _ => return ty,
+        };
+        self.unpadded.insert(ty, plain);
+        plain
+    }
+}
+
+/// `<float4>`, `<struct.S[2]>`, or nothing for a struct with no name.
+fn template_argument(module: &Module, mut element: Type, properties: &Properties) -> String {
+    let mut suffix = String::new();
+    while let TypeData::Array { element: inner, len } = module[element] {
+        suffix += &format!("[{len}]");
+        element = inner;
+    }
+    let sign = if properties.kind.is_typed() && !properties.component.is_signed_int() { "u" } else { "" };
+    let name = match module[module.scalar_type(element)] {
+        TypeData::Int(1) => "bool".into(),
+        TypeData::Int(bits) => format!("{sign}int{bits}_t"),
+        TypeData::Float(16) => "half".into(),
+        TypeData::Float(32) => "float".into(),
+        TypeData::Float(_) => "double".into(),
+        _ => match module.struct_name(element) {
+            Some(name) => name.into(),
+            None => return String::new(),
+        },
+    };
+    format!("<{name}{}{suffix}>", module.vector_len(element).map_or(String::new(), |len| len.to_string()))
+}
