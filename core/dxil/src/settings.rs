@@ -44,6 +44,18 @@ impl Settings {
         }
     }
 
+    /// States the validator's version and the options in a new module, as Clang does.
+    pub fn declare(module: &mut Module, validator: Version, options: ShaderFlags) {
+        const ERROR_ON_CONFLICT: u32 = 1;
+        for &(name, _) in OPTIONS.iter().filter(|option| options.contains(option.1)) {
+            let flag = [module.md_i32(ERROR_ON_CONFLICT), module.md_string(name), module.md_i32(1)];
+            let flag = module.md_node(&flag.map(Some));
+            module.push_named_metadata("llvm.module.flags", flag);
+        }
+        let version = module.md_i32_node(&[validator.major, validator.minor]);
+        module.set_named_metadata(layout::VALIDATOR_VERSION.name, &[version]);
+    }
+
     /// Whether `half` and `i16` are 16 bits wide, as opposed to minimum-precision types held in 32.
     pub fn has_native_16_bit_types(&self) -> bool {
         self.options.contains(ShaderFlags::NATIVE_LOW_PRECISION)

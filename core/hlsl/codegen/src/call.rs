@@ -86,10 +86,6 @@ impl Generator<'_> {
     pub fn call_function(&mut self, id: FunctionId, this: Option<Place>, args: &[Place]) -> Place {
         let declared = &self.program[id];
         self.calls.extend(self.frame.call.function.map(|caller| (caller, id)));
-        if declared.body.is_none() && !self.is_library() {
-            let name = self.program.name(declared.name);
-            self.error("undefined-function", format!("function '{name}' is called but has no definition"));
-        }
         let must_expand = this.is_some_and(|this| self.private_pointer(this).is_none())
             || declared
                 .params
@@ -122,11 +118,6 @@ impl Generator<'_> {
     fn expand(&mut self, id: FunctionId, this: Option<Place>, args: &[Place]) -> Place {
         let declared = &self.program[id];
         let result = self.stand_in(declared.result);
-        if self.expanding.contains(&id) {
-            self.report_recursion(id);
-            return result;
-        }
-        self.expanding.push(id);
         let exit = self.block("return");
         let call = Activation {
             function: Some(id),
@@ -139,7 +130,6 @@ impl Generator<'_> {
         self.run_body(id);
         (self.frame.call, self.frame.targets, self.span) = outer;
         self.begin(exit);
-        self.expanding.pop();
         result
     }
 }

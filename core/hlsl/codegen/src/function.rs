@@ -3,7 +3,7 @@
 //! Numbers and handles travel in registers. Aggregates, `out` parameters and `this` travel as pointers to private
 //! memory, and an aggregate result is written through a first `sret` pointer.
 
-use diagnostics::Diagnostic;
+use diagnostics::Span;
 use hlsl_sema::hir::{FunctionId, GlobalId, LocalId, Modifiers};
 use hlsl_sema::types::TypeId;
 use ir::{Attr, AttrSlot, Block, Func, Inst, Linkage, Type, Value};
@@ -137,7 +137,7 @@ impl Generator<'_> {
         let body = self.program[id].body.expect("only a function with a body is lowered");
         self.statement(body);
         let end = self.program[body].span.end;
-        self.span = diagnostics::Span::new(end.saturating_sub(1), end);
+        self.span = Span::new(end.saturating_sub(1), end);
         if self.frame.is_reachable {
             self.return_from_call(None);
         }
@@ -163,37 +163,5 @@ impl Generator<'_> {
         let returned = (ty != Type::VOID).then(|| returned.unwrap_or_else(|| self.module.undef(ty)));
         self.b().ret(returned);
         self.frame.is_reachable = false;
-    }
-
-    pub fn report_recursion(&mut self, id: FunctionId) {
-        let (name, span) = (self.program.name(self.program[id].name), self.program[id].span);
-        let message = format!("recursive functions are not allowed: function '{name}' calls itself");
-        self.report(Diagnostic::error("recursion", span, message));
-    }
-
-    /// Reports a function that is in a cycle of calls, if there is one.
-    pub fn check_for_recursion(&mut self) {
-        self.calls.sort_unstable();
-        let first_call = |calls: &[(FunctionId, FunctionId)], id| calls.partition_point(|&(caller, _)| caller < id);
-        let (mut is_seen, mut is_active) = (vec![false; self.functions.len()], vec![false; self.functions.len()]);
-        for start in 0..self.calls.len() {
-            let mut path = Vec::new();
-            let mut entered = Some(self.calls[start].0);
-            loop {
-                if let Some(id) = entered.take().filter(|id| !std::mem::replace(&mut is_seen[id.index()], true)) {
-                    is_active[id.index()] = true;
-                    path.push((id, first_call(&self.calls, id)));
-                }
-                let Some((id, next)) = path.last_mut() else { break };
-                match self.calls.get(*next).filter(|(caller, _)| caller == id) {
-                    Some(&(_, callee)) if is_active[callee.index()] => return self.report_recursion(callee),
-                    Some(&(_, callee)) => (entered, *next) = (Some(callee), *next + 1),
-                    None => {
-                        is_active[id.index()] = false;
-                        path.pop();
-                    }
-                }
-            }
-        }
     }
 }

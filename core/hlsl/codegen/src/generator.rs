@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use diagnostics::{Diagnostic, Diagnostics, Span, limits};
-use dxil::target::Stage;
+use dxil::Settings;
+use dxil::target::{Stage, Version};
 use hlsl_sema::hir::{FunctionId, Program};
 use hlsl_sema::types::{TypeId, Types};
 use ir::{Block, Dialect, Func, Module, Type};
@@ -36,8 +37,6 @@ pub struct Generator<'a> {
     pub functions: Vec<Option<Func>>,
     /// The functions that are declared and still lack their bodies.
     pub pending: VecDeque<FunctionId>,
-    /// The functions whose bodies are being expanded at a call, from the outermost in.
-    pub expanding: Vec<FunctionId>,
     /// Callers and callees.
     pub calls: Vec<(FunctionId, FunctionId)>,
     /// The type of each payload of `DispatchMesh`, with the function that sends it.
@@ -57,6 +56,7 @@ impl<'a> Generator<'a> {
         let mut module = Module::new(Dialect::Llvm22);
         module.triple = options.profile.triple();
         module.set_data_layout(ir::DEFAULT_DATA_LAYOUT);
+        Settings::declare(&mut module, Version::VALIDATOR, options.flags);
         if !options.is_inspected {
             module.discard_local_names();
         }
@@ -77,7 +77,6 @@ impl<'a> Generator<'a> {
             buffer_types: FxHashMap::default(),
             functions: vec![None; program.functions.len()],
             pending: VecDeque::new(),
-            expanding: Vec::new(),
             calls: Vec::new(),
             mesh_payloads: Vec::new(),
             statics: Statics::default(),
@@ -90,7 +89,6 @@ impl<'a> Generator<'a> {
         self.define_static_constructor();
         self.define_pending_functions();
         self.finish_constant_buffers();
-        self.check_for_recursion();
         if self.options.is_inspected {
             self.record_declarations();
         }

@@ -28,6 +28,7 @@ mod texel;
 mod types;
 
 use diagnostics::Diagnostics;
+use dxil::flags::ShaderFlags;
 use dxil::target::Profile;
 pub use entry::InterfaceOptions;
 use hlsl_sema::hir::Program;
@@ -39,6 +40,8 @@ pub struct Options {
     /// `-auto-binding-space`.
     pub auto_binding_space: Option<u32>,
     pub interface: InterfaceOptions,
+    /// The shader flags that come from options and not from code.
+    pub flags: ShaderFlags,
     /// `-Gis`: no fast-math anywhere.
     pub ieee_strict: bool,
     /// Whether somebody will read the IR. If so, its values get names, and the layouts of its buffers are recorded.
