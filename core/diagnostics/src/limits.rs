@@ -42,3 +42,21 @@ pub const MEMORY_ELEMENTS: usize = 1 << 18;
 
 /// Pairs of overlapping bindings that are reported.
 pub const OVERLAPS: usize = 1000;
+
+/// Levels of the typed tree, where each operator of a chain and each `else if` is one.
+pub const TREE_HEIGHT: usize = 1024;
+
+/// Errors from the type checker, and warnings, after which it reports no more.
+pub const TYPE_DIAGNOSTICS: usize = 200;
+
+/// Scalars in one value of any type.
+pub const TYPE_SCALARS: u64 = 1 << 28;
+
+/// Fields in one struct, counting those of the structs in it.
+pub const STRUCT_FIELDS: u32 = 1 << 16;
+
+/// Templates that are instantiated within one another.
+pub const TEMPLATE_DEPTH: u32 = 128;
+
+/// Instances of templates.
+pub const TEMPLATE_INSTANCES: usize = 20_000;

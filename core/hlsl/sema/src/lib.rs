@@ -1,9 +1,14 @@
 //! HLSL name resolution and type checking: a syntax tree in, a typed tree out.
 
+mod check;
 pub mod hir;
 pub mod intrinsics;
 pub mod objects;
+mod promotion;
 pub mod types;
+mod value;
+
+pub use check::{Options, check};
 
 /// Declares indexes into arenas.
 macro_rules! ids {

@@ -1,7 +1,7 @@
 //! HLSL's types, interned so that equal types have equal ids.
 
 use diagnostics::Span;
-use hlsl_syntax::Symbol;
+use hlsl_syntax::{Symbol, builtin};
 use rustc_hash::FxHashMap;
 
 use crate::hir::{Modifiers, PayloadAccess, Semantic};
@@ -38,7 +38,7 @@ pub enum Scalar {
 }
 
 impl Scalar {
-    const ALL: [Scalar; 20] = {
+    pub(crate) const ALL: [Scalar; 20] = {
         use Scalar::*;
         [
             Bool,
@@ -192,6 +192,36 @@ pub struct Numeric {
 impl Numeric {
     pub const fn new(scalar: Scalar, shape: Shape) -> Numeric {
         Numeric { scalar, shape, norm: None, orientation: None }
+    }
+
+    pub(crate) fn from_syntax(ty: builtin::NumericType, native_16bit: bool) -> Numeric {
+        use builtin::ScalarName as Name;
+        let scalar = match ty.scalar {
+            Name::Bool => Scalar::Bool,
+            Name::Int => Scalar::Int,
+            Name::Uint => Scalar::UInt,
+            Name::Half if !native_16bit => Scalar::Half32,
+            Name::Half | Name::Float16 => Scalar::Float16,
+            Name::Float => Scalar::Float,
+            Name::Double => Scalar::Double,
+            Name::Min10Float => Scalar::Min10Float,
+            Name::Min16Float => Scalar::Min16Float,
+            Name::Min12Int => Scalar::Min12Int,
+            Name::Min16Int => Scalar::Min16Int,
+            Name::Min16Uint => Scalar::Min16UInt,
+            Name::Int16 => Scalar::Int16,
+            Name::Uint16 => Scalar::UInt16,
+            Name::Int64 => Scalar::Int64,
+            Name::Uint64 => Scalar::UInt64,
+            Name::Int8x4Packed => Scalar::Int8x4,
+            Name::Uint8x4Packed => Scalar::UInt8x4,
+        };
+        let shape = match ty.shape {
+            builtin::Shape::Scalar => Shape::Scalar,
+            builtin::Shape::Vector(length) => Shape::Vector(length),
+            builtin::Shape::Matrix { rows, columns } => Shape::Matrix(rows, columns),
+        };
+        Numeric::new(scalar, shape)
     }
 }
 

@@ -11,6 +11,75 @@
 
 mod functions;
 mod methods;
+pub(crate) mod signature;
 
 pub use functions::Intrinsic;
 pub use methods::Method;
+
+use crate::objects::ObjectKind;
+
+/// A built-in name, for completion and hover.
+pub struct Description {
+    pub name: &'static str,
+    pub kind: DescriptionKind,
+    /// One line for each overload, as in `numeric<> abs(numeric<> x)`.
+    pub signatures: Vec<String>,
+    pub help: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DescriptionKind {
+    Function,
+    Method,
+    Type,
+}
+
+/// Every built-in function, method and object type.
+pub fn describe_all() -> Vec<Description> {
+    let functions = Intrinsic::ALL.iter().map(|function| Description {
+        name: function.name(),
+        kind: DescriptionKind::Function,
+        signatures: function.overloads().map(|overload| signature_text(function.name(), overload)).collect(),
+        help: function.help(),
+    });
+    let methods = Method::ALL.iter().map(|method| {
+        let mut signatures = vec![];
+        for overload in ObjectKind::ALL.iter().flat_map(|&kind| method.overloads(kind)) {
+            let text = signature_text(method.name(), overload);
+            if !signatures.contains(&text) {
+                signatures.push(text);
+            }
+        }
+        Description { name: method.name(), kind: DescriptionKind::Method, signatures, help: method.help() }
+    });
+    let types = ObjectKind::ALL.iter().map(|kind| Description {
+        name: kind.name(),
+        kind: DescriptionKind::Type,
+        signatures: vec![],
+        help: kind.help(),
+    });
+    functions.chain(methods).chain(types).collect()
+}
+
+pub(crate) fn signature_text(name: &str, overload: &str) -> String {
+    let text = overload.replacen('(', &format!(" {name}("), 1);
+    if text.contains('[') { text.replace(')', "])") } else { text }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::signature::Overload;
+    use super::*;
+
+    #[test]
+    fn every_row_is_well_formed() {
+        for function in Intrinsic::ALL {
+            function.overloads().for_each(|text| drop(Overload::parse(text, None)));
+        }
+        for (method, &kind) in Method::ALL.iter().flat_map(|method| ObjectKind::ALL.iter().map(move |k| (method, k))) {
+            method.overloads(kind).for_each(|text| drop(Overload::parse(text, Some(kind))));
+        }
+        let unowned = |entry: &&Description| entry.kind != DescriptionKind::Type && entry.signatures.is_empty();
+        assert!(describe_all().iter().find(unowned).is_none());
+    }
+}

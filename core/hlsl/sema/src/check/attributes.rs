@@ -1,0 +1,238 @@
+//! The attributes of functions and statements.
+
+use super::*;
+
+const DOMAINS: [(&str, Domain); 3] = [("tri", Domain::Tri), ("quad", Domain::Quad), ("isoline", Domain::Isoline)];
+const PARTITIONINGS: [(&str, Partitioning); 4] = [
+    ("integer", Partitioning::Integer),
+    ("fractional_even", Partitioning::FractionalEven),
+    ("fractional_odd", Partitioning::FractionalOdd),
+    ("pow2", Partitioning::Pow2),
+];
+const TOPOLOGIES: [(&str, OutputTopology); 5] = [
+    ("point", OutputTopology::Point),
+    ("line", OutputTopology::Line),
+    ("triangle", OutputTopology::Triangle),
+    ("triangle_cw", OutputTopology::TriangleCw),
+    ("triangle_ccw", OutputTopology::TriangleCcw),
+];
+
+/// The least and the greatest number of arguments of a function's attribute.
+fn arity(name: &str) -> Option<(usize, usize)> {
+    Some(match name {
+        "noinline" | "earlydepthstencil" | "waveopsincludehelperlanes" | "wavesensitive" => (0, 0),
+        "shader" | "rootsignature" | "maxvertexcount" | "instance" | "domain" | "partitioning" => (1, 1),
+        "outputtopology" | "outputcontrolpoints" | "patchconstantfunc" | "maxtessfactor" => (1, 1),
+        "numthreads" => (3, 3),
+        "wavesize" => (1, 3),
+        "clipplanes" => (0, 6),
+        _ => return None,
+    })
+}
+
+/// What a statement's attributes ask for.
+#[derive(Clone, Copy, Default)]
+pub struct Hints {
+    pub branch: Option<BranchHint>,
+    pub looping: Option<LoopHint>,
+}
+
+impl Checker<'_> {
+    pub(super) fn has_attribute(&self, attributes: ast::List<ast::Attribute>, name: &str) -> bool {
+        self.ast[attributes].iter().any(|attribute| self.text(attribute.name.symbol).eq_ignore_ascii_case(name))
+    }
+
+    pub(super) fn function_attributes(&mut self, function: FunctionId, attributes: ast::List<ast::Attribute>) {
+        for attribute in self.ast[attributes].iter().filter(|attribute| attribute.namespace.is_none()) {
+            let name = self.text(attribute.name.symbol).to_ascii_lowercase();
+            match arity(&name) {
+                None if name.starts_with("node") => {
+                    self.report(Diagnostic::unsupported(attribute.span, "work graphs are not supported"));
+                }
+                None => self.ignore_attribute(attribute, "a function"),
+                Some((least, most)) if !self.has_arity(attribute, least, most) => {}
+                Some(_) if name == "noinline" => self.program[function].is_noinline = true,
+                Some(_) => {
+                    let mut entry = self.program[function].attributes.take().unwrap_or_default();
+                    self.entry_attribute(function, &mut entry, &name, attribute);
+                    self.program[function].attributes = Some(entry);
+                }
+            }
+        }
+    }
+
+    fn ignore_attribute(&mut self, attribute: &ast::Attribute, target: &str) {
+        let message = format!("'{}' is not an attribute of {target}, and is ignored", self.text(attribute.name.symbol));
+        self.warn("ignored-attributes", attribute.name.span, message);
+    }
+
+    fn has_arity(&mut self, attribute: &ast::Attribute, least: usize, most: usize) -> bool {
+        let fits = (least..=most).contains(&attribute.args.len());
+        if !fits {
+            let count = if least == most { least.to_string() } else { format!("from {least} to {most}") };
+            let plural = if count == "1" { "" } else { "s" };
+            self.bad_attribute(attribute, &format!("takes {count} argument{plural}"));
+        }
+        fits
+    }
+
+    fn bad_attribute(&mut self, attribute: &ast::Attribute, problem: &str) {
+        let message = format!("the attribute '{}' {problem}", self.text(attribute.name.symbol));
+        self.error("invalid-attribute", attribute.name.span, message);
+    }
+
+    fn entry_attribute(
+        &mut self,
+        function: FunctionId,
+        entry: &mut EntryAttributes,
+        name: &str,
+        attribute: &ast::Attribute,
+    ) -> Option<()> {
+        let (args, span) = (&self.ast[attribute.args], attribute.name.span);
+        let conflicts = match name {
+            "shader" => set(&mut entry.shader, self.shader_stage(attribute)?, span),
+            "numthreads" => set(&mut entry.num_threads, self.counts(args)?, span),
+            "maxvertexcount" => set(&mut entry.max_vertex_count, self.counts(args)?[0], span),
+            "instance" => set(&mut entry.instance, self.counts(args)?[0], span),
+            "outputcontrolpoints" => set(&mut entry.output_control_points, self.counts(args)?[0], span),
+            "wavesize" => set(&mut entry.wave_size, self.wave_size(attribute)?, span),
+            "domain" => set(&mut entry.domain, DOMAINS[self.choice(attribute, &DOMAINS.map(|row| row.0))?].1, span),
+            "partitioning" => {
+                let at = self.choice(attribute, &PARTITIONINGS.map(|row| row.0))?;
+                set(&mut entry.partitioning, PARTITIONINGS[at].1, span)
+            }
+            "outputtopology" => {
+                let at = self.choice(attribute, &TOPOLOGIES.map(|row| row.0))?;
+                set(&mut entry.output_topology, TOPOLOGIES[at].1, span)
+            }
+            "rootsignature" => set(&mut entry.root_signature, self.string_constant(args[0])?, self.ast[args[0]].span),
+            "maxtessfactor" => set(&mut entry.max_tess_factor, self.float_constant(args[0])?, span),
+            "earlydepthstencil" => set(&mut entry.early_depth_stencil, (), span),
+            "waveopsincludehelperlanes" => set(&mut entry.wave_ops_include_helper_lanes, (), span),
+            "clipplanes" => {
+                set(&mut entry.clip_planes, args.iter().filter_map(|&arg| self.clip_plane(arg)).collect(), span)
+            }
+            "patchconstantfunc" => {
+                let name = self.string_constant(args[0])?;
+                self.patch_constant_names.push((function, name, span));
+                false
+            }
+            _ => false,
+        };
+        if conflicts && matches!(name, "shader" | "wavesize") {
+            self.bad_attribute(attribute, "conflicts with an earlier one");
+        }
+        Some(())
+    }
+
+    fn counts(&mut self, args: &[ast::ExprId]) -> Option<[u32; 3]> {
+        let mut counts = [0; 3];
+        for (count, &arg) in counts.iter_mut().zip(args) {
+            *count = match self.ast[arg].kind {
+                ast::ExprKind::Float { value, .. } => value as u32,
+                _ => self.integer_constant(arg, "the argument of this attribute")? as u32,
+            };
+        }
+        Some(counts)
+    }
+
+    /// The index of the attribute's string among `names`.
+    fn choice(&mut self, attribute: &ast::Attribute, names: &[&str]) -> Option<usize> {
+        let text = self.string_constant(self.ast[attribute.args][0])?;
+        let found = names.iter().position(|name| name.eq_ignore_ascii_case(self.text(text)));
+        if found.is_none() {
+            self.bad_attribute(attribute, &format!("must have one of these values: {}", names.join(", ")));
+        }
+        found
+    }
+
+    fn shader_stage(&mut self, attribute: &ast::Attribute) -> Option<Stage> {
+        let names: Vec<_> = Stage::all().filter(|&stage| stage != Stage::Library).map(Stage::name).collect();
+        let stage = Stage::from_name(names[self.choice(attribute, &names)?])?;
+        if stage == Stage::Node {
+            self.report(Diagnostic::unsupported(attribute.span, "work graphs are not supported"));
+        }
+        Some(stage)
+    }
+
+    fn wave_size(&mut self, attribute: &ast::Attribute) -> Option<[u32; 3]> {
+        let sizes @ [least, greatest, preferred] = self.counts(&self.ast[attribute.args])?;
+        let given = &sizes[..attribute.args.len()];
+        let problem = if given.iter().any(|size| !size.is_power_of_two() || !(4..=128).contains(size)) {
+            "takes powers of 2 from 4 to 128"
+        } else if greatest != 0 && least > greatest {
+            "has a minimum above its maximum"
+        } else if preferred != 0 && !(least..=greatest).contains(&preferred) {
+            "has a preferred size outside its range"
+        } else {
+            return Some(sizes);
+        };
+        self.bad_attribute(attribute, problem);
+        None
+    }
+
+    fn clip_plane(&mut self, arg: ast::ExprId) -> Option<ExprId> {
+        let plane = self.expr(arg);
+        let mut part = plane;
+        let problem = loop {
+            part = match self.program[part].kind {
+                ExprKind::Error => return None,
+                ExprKind::Field(base, _) | ExprKind::Base(base) | ExprKind::BufferContents(base) => base,
+                ExprKind::Index(base, index) if self.evaluate(index).is_some() => base,
+                ExprKind::Global(_) if self.types().same(self.ty(plane), TypeId::vector(Scalar::Float, 4)) => {
+                    return Some(plane);
+                }
+                ExprKind::Global(_) => break "a clip plane must be a float4",
+                _ => break "a clip plane must be a global, or a member or constant element of one",
+            };
+        };
+        self.error("invalid-attribute", self.ast[arg].span, problem.into());
+        None
+    }
+
+    pub(super) fn hints(&mut self, stmt: &ast::Stmt) -> Hints {
+        use ast::StmtKind::*;
+        let mut hints = Hints::default();
+        let is_loop = matches!(stmt.kind, For { .. } | While { .. } | DoWhile { .. });
+        let is_switch = matches!(stmt.kind, Switch { .. });
+        let is_branch = is_switch || matches!(stmt.kind, If { .. });
+        for attribute in self.ast[stmt.attributes].iter().filter(|attribute| attribute.namespace.is_none()) {
+            let is = |name: &str| self.text(attribute.name.symbol).eq_ignore_ascii_case(name);
+            let earlier = hints;
+            if is_loop && is("unroll") {
+                hints.looping = Some(LoopHint::Unroll(self.unroll_count(attribute)));
+            } else if is_loop && is("loop") {
+                hints.looping = Some(LoopHint::Loop);
+            } else if is_branch && (is("branch") || is("flatten")) {
+                hints.branch = Some(if is("branch") { BranchHint::Branch } else { BranchHint::Flatten });
+            } else if !(is_loop && (is("fastopt") || is("allow_uav_condition"))
+                || is_switch && (is("forcecase") || is("call")))
+            {
+                self.ignore_attribute(attribute, "this statement");
+            }
+            if !matches!(hints.looping, Some(LoopHint::Unroll(_))) && hints.branch != earlier.branch {
+                self.has_arity(attribute, 0, 0);
+            }
+        }
+        hints
+    }
+
+    fn unroll_count(&mut self, attribute: &ast::Attribute) -> Option<u32> {
+        let args = &self.ast[attribute.args];
+        if !self.has_arity(attribute, 0, 1) || args.is_empty() {
+            return None;
+        }
+        let count = self.counts(args)?[0];
+        if (count as i32) < 0 {
+            self.bad_attribute(attribute, "cannot have a negative count");
+        }
+        (count != 0).then_some(count)
+    }
+}
+
+/// Returns whether the attribute had another value.
+fn set<T: PartialEq>(slot: &mut Attribute<T>, value: T, span: Span) -> bool {
+    let conflicts = slot.as_ref().is_some_and(|earlier| earlier.0 != value);
+    *slot = Some((value, span));
+    conflicts
+}

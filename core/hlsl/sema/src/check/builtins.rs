@@ -1,0 +1,112 @@
+//! The constants and structs that need no declaration. Each is made when it is first named.
+
+use super::*;
+use crate::intrinsics::Intrinsic;
+
+#[derive(Clone, Copy)]
+pub enum BuiltinStruct {
+    RayDesc,
+    TriangleAttributes,
+    /// An element of a descriptor heap, until it is converted to some object.
+    HeapResource,
+    HeapSampler,
+    FeedbackMinMip,
+    FeedbackMipRegionUsed,
+}
+
+#[derive(Default)]
+pub struct Builtins {
+    structs: [Option<TypeId>; 6],
+}
+
+impl Builtins {
+    pub fn is(&self, ty: TypeId, which: BuiltinStruct) -> bool {
+        self.structs[which as usize] == Some(ty)
+    }
+
+    pub fn is_heap_element(&self, ty: TypeId) -> bool {
+        self.is(ty, BuiltinStruct::HeapResource) || self.is(ty, BuiltinStruct::HeapSampler)
+    }
+}
+
+fn constant(name: &str) -> Option<i64> {
+    Some(match name {
+        "RAY_FLAG_NONE" | "COMMITTED_NOTHING" | "CANDIDATE_NON_OPAQUE_TRIANGLE" => 0,
+        "HIT_KIND_NONE" | "RAYTRACING_PIPELINE_FLAG_NONE" => 0,
+        "RAY_FLAG_FORCE_OPAQUE" | "COMMITTED_TRIANGLE_HIT" | "CANDIDATE_PROCEDURAL_PRIMITIVE" => 1,
+        "RAY_FLAG_FORCE_NON_OPAQUE" | "COMMITTED_PROCEDURAL_PRIMITIVE_HIT" => 2,
+        "RAY_FLAG_ACCEPT_FIRST_HIT_AND_END_SEARCH" => 0x4,
+        "RAY_FLAG_SKIP_CLOSEST_HIT_SHADER" => 0x8,
+        "RAY_FLAG_CULL_BACK_FACING_TRIANGLES" => 0x10,
+        "RAY_FLAG_CULL_FRONT_FACING_TRIANGLES" => 0x20,
+        "RAY_FLAG_CULL_OPAQUE" => 0x40,
+        "RAY_FLAG_CULL_NON_OPAQUE" => 0x80,
+        "RAY_FLAG_SKIP_TRIANGLES" | "RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES" => 0x100,
+        "RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES" | "RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES" => 0x200,
+        "HIT_KIND_TRIANGLE_FRONT_FACE" => 0xfe,
+        "HIT_KIND_TRIANGLE_BACK_FACE" => 0xff,
+        // DXC's spelling.
+        "STATE_OBJECT_FLAGS_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS" => 1,
+        "STATE_OBJECT_FLAGS_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS" => 2,
+        "UAV_MEMORY" | "GROUP_SYNC" => 1,
+        "GROUP_SHARED_MEMORY" | "GROUP_SCOPE" => 2,
+        "NODE_INPUT_MEMORY" | "DEVICE_SCOPE" => 4,
+        "NODE_OUTPUT_MEMORY" => 8,
+        "ALL_MEMORY" => 15,
+        _ => return None,
+    })
+}
+
+impl Checker<'_> {
+    pub(super) fn builtin(&mut self, symbol: Symbol) -> Option<Entity> {
+        let text = self.text(symbol);
+        let has_heaps = self.options.profile.model.at_least(6, 6);
+        let entity = match text {
+            "ResourceDescriptorHeap" if has_heaps => Entity::Heap { is_sampler_heap: false },
+            "SamplerDescriptorHeap" if has_heaps => Entity::Heap { is_sampler_heap: true },
+            "MEMORY_TYPE_FLAG" | "BARRIER_SEMANTIC_FLAG" => Entity::Type(TypeId::UINT),
+            _ => match Intrinsic::from_name(text) {
+                Some(intrinsic) => Entity::Intrinsic(intrinsic),
+                None => Entity::Constant(TypeId::UINT, constant(text)?),
+            },
+        };
+        self.scopes.insert(ScopeId::FILE, ast::Name { symbol, span: Span::NONE }, entity);
+        Some(entity)
+    }
+
+    pub(super) fn builtin_struct(&mut self, which: BuiltinStruct) -> TypeId {
+        if let Some(ty) = self.builtins.structs[which as usize] {
+            return ty;
+        }
+        const FLOAT2: TypeId = TypeId::vector(Scalar::Float, 2);
+        const FLOAT3: TypeId = TypeId::vector(Scalar::Float, 3);
+        let (name, fields): (_, &[(&str, TypeId)]) = match which {
+            BuiltinStruct::RayDesc => (
+                "RayDesc",
+                &[("Origin", FLOAT3), ("TMin", TypeId::FLOAT), ("Direction", FLOAT3), ("TMax", TypeId::FLOAT)],
+            ),
+            BuiltinStruct::TriangleAttributes => ("BuiltInTriangleIntersectionAttributes", &[("barycentrics", FLOAT2)]),
+            BuiltinStruct::HeapResource => ("ResourceDescriptorHeap element", &[("", TypeId::UINT)]),
+            BuiltinStruct::HeapSampler => ("SamplerDescriptorHeap element", &[("", TypeId::UINT)]),
+            BuiltinStruct::FeedbackMinMip => ("SAMPLER_FEEDBACK_MIN_MIP", &[]),
+            BuiltinStruct::FeedbackMipRegionUsed => ("SAMPLER_FEEDBACK_MIP_REGION_USED", &[]),
+        };
+        let (id, ty) = self.new_record(name, Span::NONE, ScopeId::FILE);
+        for (index, &(name, field_type)) in fields.iter().enumerate() {
+            let name = ast::Name { symbol: self.program.names.intern(name), span: Span::NONE };
+            self.scopes.insert(self.records[id.index()].scope, name, Entity::Field(ty, index as u32));
+            self.program.types[id].fields.push(Field {
+                name: name.symbol,
+                span: Span::NONE,
+                ty: field_type,
+                bit_width: None,
+                semantic: None,
+                modifiers: Modifiers::empty(),
+                payload_access: PayloadAccess::default(),
+            });
+        }
+        self.complete_record(id);
+        self.builtins.structs[which as usize] = Some(ty);
+        ty
+    }
+}

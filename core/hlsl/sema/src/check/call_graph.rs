@@ -1,0 +1,144 @@
+//! What needs the whole file: the entry point, patch constant functions, recursion and missing definitions.
+
+use super::*;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Visit {
+    New,
+    Open,
+    Done,
+}
+
+impl Checker<'_> {
+    /// The functions outside structs that are called `name` and have a body.
+    fn definitions(&self, name: &str) -> Vec<FunctionId> {
+        let (qualifier, name) = name.split_at(name.rfind("::").map_or(0, |at| at + 2));
+        let symbol = self.program.names.get(name);
+        let ids = (0..self.functions.len() as u32).map(FunctionId);
+        let mut found: Vec<_> = ids
+            .filter(|&id| Some(self.program[id].name) == symbol && self.program[id].this.is_none())
+            .filter(|&id| self.program[id].body.is_some() && !self.functions[id.index()].is_lazy)
+            .collect();
+        let is_exact = |&id: &FunctionId| self.text(self.program[id].qualifier) == qualifier;
+        if found.iter().any(is_exact) {
+            found.retain(is_exact);
+        }
+        found
+    }
+
+    pub(super) fn find_entry(&mut self) {
+        if self.is_library() {
+            return;
+        }
+        let name = self.options.entry;
+        match self.definitions(name)[..] {
+            [entry] => self.program.entry = Some(entry),
+            [] if self.diagnostics.has_errors() => {}
+            [] => {
+                let mut names = self.program.functions.iter().map(|function| self.text(function.name));
+                let message = format!("the entry point '{name}' is not defined{}", self.suggestion(name, &mut names));
+                self.error("missing-entry", Span::NONE, message);
+            }
+            [first, second, ..] => {
+                let message = format!("the entry point '{name}' is ambiguous, as it is overloaded");
+                let error = Diagnostic::error("ambiguous-entry", self.program[first].span, message);
+                self.report(error.with_note(self.program[second].span, "another definition is here"));
+            }
+        }
+    }
+
+    pub(super) fn resolve_patch_constant_functions(&mut self) {
+        for (hull, name, span) in std::mem::take(&mut self.patch_constant_names) {
+            let found = self.definitions(self.text(name));
+            let chosen = found.iter().rfind(|&&id| self.writes_tess_factors(id)).or(found.last());
+            let is_entry = self.is_library() || self.text(self.program[hull].name) == self.options.entry;
+            match (chosen, &mut self.program.functions[hull.index()].attributes) {
+                (Some(&chosen), Some(attributes)) => attributes.patch_constant_function = Some((chosen, span)),
+                _ if is_entry && !self.diagnostics.has_errors() => {
+                    let message = format!("the patch constant function '{}' is not defined", self.text(name));
+                    self.error("undefined-function", span, message);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn writes_tess_factors(&self, id: FunctionId) -> bool {
+        let function = &self.program[id];
+        let outputs = function.params.iter().map(|&param| &self.program[param]);
+        let mut outputs = outputs.filter(|param| param.modifiers.contains(Modifiers::OUT));
+        self.has_tess_factor(function.result, function.result_semantic)
+            || outputs.any(|param| self.has_tess_factor(param.ty, param.semantic))
+    }
+
+    fn has_tess_factor(&self, ty: TypeId, semantic: Option<Semantic>) -> bool {
+        semantic.is_some_and(|semantic| self.text(semantic.name).to_ascii_lowercase().contains("tessfactor"))
+            || self
+                .types()
+                .as_struct(ty)
+                .is_some_and(|record| record.fields.iter().any(|field| self.has_tess_factor(field.ty, field.semantic)))
+    }
+
+    pub(super) fn check_call_graph(&mut self) {
+        let mut visits = vec![Visit::New; self.functions.len()];
+        for id in (0..self.functions.len() as u32).map(FunctionId) {
+            let function = &self.program[id];
+            let is_shader = function.attributes.as_ref().is_some_and(|attributes| attributes.shader.is_some());
+            if Some(id) != self.program.entry && !(self.is_library() && (is_shader || function.is_export)) {
+                continue;
+            }
+            let patch = function.attributes.as_ref().and_then(|attributes| attributes.patch_constant_function);
+            self.walk_calls(id, &mut visits);
+            if let Some((patch, _)) = patch {
+                self.walk_calls(patch, &mut visits);
+                self.check_apart(id, patch);
+                self.check_apart(patch, id);
+            }
+        }
+    }
+
+    fn walk_calls(&mut self, root: FunctionId, visits: &mut [Visit]) {
+        let mut stack = vec![(root, 0)];
+        while let Some((caller, next)) = stack.pop() {
+            let Some(&(callee, span)) = self.functions[caller.index()].calls.get(next) else {
+                visits[caller.index()] = Visit::Done;
+                continue;
+            };
+            visits[caller.index()] = Visit::Open;
+            stack.push((caller, next + 1));
+            match visits[callee.index()] {
+                Visit::Done => {}
+                Visit::Open => {
+                    let (root, name) = (self.function_name(root), self.function_name(callee));
+                    let message = format!("recursion is not allowed: '{root}' calls the recursive function '{name}'");
+                    let error = Diagnostic::error("recursion", self.program[callee].span, message);
+                    self.report(error.with_note(span, "this call closes the cycle"));
+                }
+                Visit::New if !self.functions[callee.index()].is_defined && !self.is_library() => {
+                    let message = format!("'{}' is called but never defined", self.function_name(callee));
+                    let error = Diagnostic::error("undefined-function", span, message);
+                    self.report(error.with_note(self.program[callee].span, "it is declared here"));
+                }
+                Visit::New => stack.push((callee, 0)),
+            }
+        }
+    }
+
+    /// The two phases of a hull shader may not call each other.
+    fn check_apart(&mut self, from: FunctionId, to: FunctionId) {
+        let mut visits = vec![Visit::New; self.functions.len()];
+        self.walk_calls(from, &mut visits);
+        if visits[to.index()] != Visit::New {
+            let message = format!(
+                "'{}' cannot be called from '{}', as they are the two phases of a hull shader",
+                self.function_name(to),
+                self.function_name(from)
+            );
+            self.error("hull-phase-call", self.program[to].span, message);
+        }
+    }
+
+    pub(super) fn function_name(&self, id: FunctionId) -> String {
+        [self.text(self.program[id].qualifier), self.text(self.program[id].name)].concat()
+    }
+}

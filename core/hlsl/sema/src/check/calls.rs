@@ -1,0 +1,334 @@
+//! Calls of the program's own functions, methods and operators, and the choice among their overloads.
+
+use super::*;
+use crate::intrinsics::Intrinsic;
+use crate::promotion::Cost;
+
+const CANDIDATE_NOTES: usize = 6;
+
+type Candidates = SmallVec<[Candidate; 8]>;
+
+/// A call as it is written.
+pub struct Call<'c> {
+    pub name: ast::Name,
+    pub template_args: Option<&'c [Argument]>,
+    pub object: Option<ExprId>,
+    pub args: &'c [ExprId],
+    pub span: Span,
+}
+
+impl Checker<'_> {
+    pub(super) fn call(&mut self, callee: ast::ExprId, written_args: ast::List<ast::ExprId>, span: Span) -> ExprId {
+        let mut object = None;
+        let mut is_unqualified = false;
+        let (entity, segment) = match self.ast[callee].kind {
+            ast::ExprKind::Paren(inner) => return self.call(inner, written_args, span),
+            ast::ExprKind::Ident(symbol) => {
+                is_unqualified = true;
+                let name = ast::Name { symbol, span: self.ast[callee].span };
+                (self.lookup(symbol), ast::Segment { name, args: None })
+            }
+            ast::ExprKind::Path(path) => {
+                (Some(self.resolve_path(&self.ast[path], "use of undeclared identifier")), self.ast[path].last)
+            }
+            ast::ExprKind::Member { base, name, args } => {
+                let base = self.expr(base);
+                let base = *object.insert(self.buffer_contents(base));
+                let is_struct = self.types().as_struct(self.ty(base)).is_some();
+                (is_struct.then(|| self.struct_member(self.ty(base), name)), ast::Segment { name, args })
+            }
+            ast::ExprKind::QualifiedMember { base, path } => {
+                object = Some(self.expr(base));
+                (Some(self.resolve_path(&self.ast[path], "use of undeclared identifier")), self.ast[path].last)
+            }
+            _ => {
+                let callee = self.expr(callee);
+                return self.exprs(written_args).map_or(POISON, |args| self.call_value(callee, &args, span));
+            }
+        };
+        if let Some(entity @ (Entity::Type(_) | Entity::ConstType(_) | Entity::Template(_))) = entity {
+            let ty = self.entity_type(entity, segment);
+            return self.construct(ty, written_args, span);
+        }
+        let template_args = match segment.args.map(|args| self.template_arguments(args)) {
+            Some(None) => return POISON,
+            args => args.flatten(),
+        };
+        let name = segment.name;
+        let Some(args) = self.exprs(written_args) else {
+            if entity.is_none() && object.is_none() {
+                self.undeclared("use of undeclared identifier", name);
+            }
+            return POISON;
+        };
+        let call = Call { name, template_args: template_args.as_deref(), object, args: &args, span };
+        match (entity, object) {
+            (None, Some(object)) => self.method_call(object, &call),
+            (Some(Entity::Intrinsic(intrinsic)), _) => {
+                self.intrinsic_call(intrinsic, &call).unwrap_or_else(|| self.no_intrinsic_overload(intrinsic, &call))
+            }
+            (Some(Entity::Functions(_)) | None, _) => self.function_call(entity, is_unqualified, &call),
+            (Some(entity), _) => {
+                let callee = match object {
+                    Some(object) => self.member_entity(object, entity, name, name.span),
+                    None => self.entity_value(entity, name),
+                };
+                self.call_value(callee, &args, span)
+            }
+        }
+    }
+
+    fn call_value(&mut self, callee: ExprId, args: &[ExprId], span: Span) -> ExprId {
+        match self.overloaded_operator("()", callee, args, span, span) {
+            Some(call) => call,
+            None if self.ty(callee) == TypeId::ERROR => POISON,
+            None => {
+                self.fail("not-callable", span, format!("a '{}' cannot be called", self.type_name(self.ty(callee))))
+            }
+        }
+    }
+
+    fn function_call(&mut self, entity: Option<Entity>, is_unqualified: bool, call: &Call) -> ExprId {
+        let mut candidates = match entity {
+            Some(Entity::Functions(set)) => Candidates::from_slice(&self.overload_sets[set as usize]),
+            _ => Candidates::new(),
+        };
+        if is_unqualified && !candidates.first().is_some_and(|&first| self.is_member(first)) {
+            // As in DXC, an intrinsic that fits is chosen before any function of the same name.
+            if let Some(intrinsic) = Intrinsic::from_name(self.text(call.name.symbol))
+                && let Some(result) = self.intrinsic_call(intrinsic, call)
+            {
+                return result;
+            }
+            self.add_namespace_candidates(&mut candidates, call);
+        }
+        if candidates.is_empty() {
+            self.undeclared("use of undeclared identifier", call.name);
+            return POISON;
+        }
+        self.resolve_call(&candidates, call)
+    }
+
+    fn is_member(&self, candidate: Candidate) -> bool {
+        let scope = match candidate {
+            Candidate::Function(id) => return self.functions[id.index()].is_member,
+            Candidate::Template(id) => self.templates[id.index()].scope,
+        };
+        self.scopes.outwards(scope).any(|scope| matches!(self.scopes[scope].kind, ScopeKind::Record(_)))
+    }
+
+    /// Adds the overloads in the namespaces of the arguments' types, and in those that `using` has brought in.
+    fn add_namespace_candidates(&self, candidates: &mut Candidates, call: &Call) {
+        if !self.has_namespaces {
+            return;
+        }
+        let is_namespace = |&scope: &ScopeId| self.scopes[scope].kind == ScopeKind::Namespace;
+        let types = call.args.iter().filter_map(|&arg| self.scope_of_type(self.types().innermost(self.ty(arg))));
+        let associated = types.filter_map(|scope| self.scopes.outwards(scope).find(is_namespace));
+        let mut visible = SmallVec::<[ScopeId; 8]>::new();
+        for scope in self.scopes.outwards(self.context.scope) {
+            visible.extend(self.scopes.with_imports(scope));
+            if self.scopes.own(scope, call.name.symbol).is_some() {
+                break;
+            }
+        }
+        for scope in associated.chain(visible) {
+            if let Some((Entity::Functions(set), _)) = self.scopes.own(scope, call.name.symbol) {
+                for candidate in &self.overload_sets[set as usize] {
+                    if !candidates.contains(candidate) {
+                        candidates.push(*candidate);
+                    }
+                }
+            }
+        }
+    }
+
+    pub(super) fn operator_overloads(&mut self, op: &str, ty: TypeId) -> Option<(Symbol, u32)> {
+        let scope = self.record(ty)?.scope;
+        let symbol = self.program.names.get(&format!("operator{op}"))?;
+        if let Entity::Functions(set) = self.scopes.member(scope, symbol)? { Some((symbol, set)) } else { None }
+    }
+
+    /// A call of the operator, if the object's struct overloads it.
+    pub(super) fn overloaded_operator(
+        &mut self,
+        op: &str,
+        object: ExprId,
+        args: &[ExprId],
+        op_span: Span,
+        span: Span,
+    ) -> Option<ExprId> {
+        let (symbol, set) = self.operator_overloads(op, self.ty(object))?;
+        if args.iter().any(|&arg| self.ty(arg) == TypeId::ERROR) {
+            return Some(POISON);
+        }
+        let candidates = Candidates::from_slice(&self.overload_sets[set as usize]);
+        let name = ast::Name { symbol, span: op_span };
+        Some(self.resolve_call(&candidates, &Call { name, template_args: None, object: Some(object), args, span }))
+    }
+
+    fn instantiate(&mut self, candidate: Candidate, call: &Call) -> Option<FunctionId> {
+        match candidate {
+            Candidate::Function(id) => call.template_args.is_none().then_some(id),
+            Candidate::Template(template) => {
+                let deducible = |&arg: &ExprId| match self.numeric(arg) {
+                    Some(numeric) if numeric.scalar.is_literal() => {
+                        TypeId::numeric(self.natural_scalar(arg), numeric.shape)
+                    }
+                    _ => self.ty(arg),
+                };
+                let types: SmallVec<[TypeId; 8]> = call.args.iter().map(deducible).collect();
+                self.deduce_call(template, call.template_args.unwrap_or_default(), &types, None, call.name.span)
+            }
+        }
+    }
+
+    fn resolve_call(&mut self, candidates: &[Candidate], call: &Call) -> ExprId {
+        let mut best: Option<(_, FunctionId)> = None;
+        let mut rival = None;
+        for &candidate in candidates {
+            let Some(id) = self.instantiate(candidate, call) else { continue };
+            let Ok(cost) = self.call_cost(id, call.args) else { continue };
+            let rank = (cost, if candidates.len() > 1 { self.tie_breaker(candidate, id, call) } else { (0, false, 0) });
+            match best {
+                Some((best_rank, _)) if best_rank < rank => {}
+                Some((best_rank, _)) if best_rank == rank => rival = Some(id),
+                _ => (best, rival) = (Some((rank, id)), None),
+            }
+        }
+        match (best, rival) {
+            (Some((_, id)), None) => self.build_call(id, call),
+            (Some((_, first)), Some(second)) => {
+                let message = format!("the call to '{}' is ambiguous", self.text(call.name.symbol));
+                let error = Diagnostic::error("ambiguous-call", call.name.span, message)
+                    .with_note(self.program[first].span, "this overload fits")
+                    .with_note(self.program[second].span, "this overload fits as well");
+                self.report(error);
+                POISON
+            }
+            (None, _) => self.no_overload(candidates, call),
+        }
+    }
+
+    /// Orders overloads of equal cost: by exact types, then by `const`, then plain functions before templates.
+    fn tie_breaker(&self, candidate: Candidate, id: FunctionId, call: &Call) -> (usize, bool, usize) {
+        let params = self.program[id].params.iter().map(|&param| self.types().numeric(self.program[param].ty));
+        let shapes = params.zip(call.args).map(|(param, &arg)| (param, self.numeric(arg)));
+        let reshaped = shapes.filter(|(a, b)| a.map(|a| a.shape) != b.map(|b| b.shape)).count();
+        let is_const = match call.object {
+            Some(object) => self.write_problem(object).is_some(),
+            None => self.context.function.is_some_and(|caller| self.functions[caller.index()].is_const),
+        };
+        let generality = match candidate {
+            Candidate::Function(_) => 0,
+            Candidate::Template(template) => usize::MAX - self.specificity_of_function(template),
+        };
+        (reshaped, self.functions[id.index()].is_const != is_const, generality)
+    }
+
+    /// The cost of calling a function, or the first argument that does not fit; past the last for a wrong count.
+    fn call_cost(&self, id: FunctionId, args: &[ExprId]) -> Result<Cost, usize> {
+        let (params, defaults) = (&self.program[id].params, &self.functions[id.index()].defaults);
+        if args.len() > params.len()
+            || (args.len()..params.len()).any(|at| defaults.get(at).is_none_or(Option::is_none))
+        {
+            return Err(args.len());
+        }
+        let mut total: Cost = 0;
+        for (at, (&param, &arg)) in params.iter().zip(args).enumerate() {
+            let (Local { ty, modifiers, .. }, from) = (self.program[param], self.ty(arg));
+            if from == ty {
+                continue;
+            }
+            let is_numeric = self.types().numeric(ty).is_some();
+            if modifiers.contains(Modifiers::IN) || !is_numeric {
+                total = total.saturating_add(self.conversion_cost(from, ty).ok_or(at)?);
+            }
+            if modifiers.contains(Modifiers::OUT) && is_numeric {
+                total = total.saturating_add(self.conversion_cost(ty, from).ok_or(at)?);
+            }
+        }
+        Ok(total)
+    }
+
+    pub(super) fn argument_list(&self, args: &[ExprId]) -> String {
+        args.iter().map(|&arg| self.type_name(self.ty(arg))).collect::<Vec<_>>().join(", ")
+    }
+
+    #[cold]
+    fn no_overload(&mut self, candidates: &[Candidate], call: &Call) -> ExprId {
+        let message = format!(
+            "no matching function for call to '{}({})'",
+            self.text(call.name.symbol),
+            self.argument_list(call.args)
+        );
+        let mut error = Diagnostic::error("no-overload", call.name.span, message);
+        for &candidate in candidates.iter().take(CANDIDATE_NOTES) {
+            let span = match candidate {
+                Candidate::Function(id) => self.program[id].span,
+                Candidate::Template(id) => self.ast[self.templates[id.index()].decl].name.span,
+            };
+            let reason = match self.instantiate(candidate, call).map(|id| (id, self.call_cost(id, call.args))) {
+                Some((id, Err(at))) if at < call.args.len() => {
+                    let (from, to) = (self.ty(call.args[at]), self.program[self.program[id].params[at]].ty);
+                    format!("its parameter {} is '{}', not '{}'", at + 1, self.type_name(to), self.type_name(from))
+                }
+                Some((id, _)) => format!("it has {} parameters", self.program[id].params.len()),
+                None => "its template arguments cannot be found from this call".into(),
+            };
+            error = error.with_note(span, format!("this candidate does not fit: {reason}"));
+        }
+        self.report(error);
+        POISON
+    }
+
+    fn build_call(&mut self, id: FunctionId, call: &Call) -> ExprId {
+        let this = match (self.program[id].this, call.object) {
+            (None, _) => None,
+            (Some(owner), Some(object)) => Some(self.object_of(object, owner, call.name)),
+            (Some(owner), None) if self.this_type().is_some() => {
+                let this = self.this(call.name.span);
+                Some(self.object_of(this, owner, call.name))
+            }
+            (Some(_), None) => {
+                let message = format!("'{}' is not static, so it needs an object", self.function_name(id));
+                return self.fail("missing-object", call.name.span, message);
+            }
+        };
+        let mut args = Exprs::new();
+        for at in 0..self.program[id].params.len() {
+            let Local { ty, modifiers, .. } = self.program[self.program[id].params[at]];
+            args.push(match call.args.get(at) {
+                Some(&arg) if modifiers.contains(Modifiers::OUT) => {
+                    self.out_argument(arg, ty, modifiers.contains(Modifiers::IN))
+                }
+                Some(&arg) => self.convert(arg, ty),
+                None => self.functions[id.index()].defaults[at].unwrap_or(POISON),
+            });
+        }
+        let result = self.program[id].result;
+        if result != TypeId::VOID && !self.require_complete(result, "the result", call.span) {
+            return POISON;
+        }
+        self.note_call(id, call.name.span);
+        let args = self.list(&args);
+        let result = self.add(ExprKind::Call { function: id, this, args }, result, call.span);
+        match call.object {
+            // The object of a static method is still evaluated.
+            Some(object) if this.is_none() && matches!(self.program[self.root(object)].kind, ExprKind::Call { .. }) => {
+                self.add(ExprKind::Comma(object, result), self.ty(result), call.span)
+            }
+            _ => result,
+        }
+    }
+
+    fn note_call(&mut self, id: FunctionId, span: Span) {
+        let info = &mut self.functions[id.index()];
+        if !std::mem::replace(&mut info.is_called, true) && info.is_lazy {
+            self.wanted_bodies.push(id);
+        }
+        if let Some(caller) = self.context.function {
+            self.functions[caller.index()].calls.push((id, span));
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Expressions of every kind, and the simple ones in full: literals, names and `sizeof`.
+
+use super::*;
+
+impl Checker<'_> {
+    /// The result may have a literal type, until it is converted or settled.
+    pub(super) fn expr(&mut self, id: ast::ExprId) -> ExprId {
+        let ast::Expr { kind, span } = self.ast[id];
+        match kind {
+            ast::ExprKind::Ident(symbol) => {
+                let name = ast::Name { symbol, span };
+                match self.lookup(symbol) {
+                    Some(entity) => self.entity_value(entity, name),
+                    None => {
+                        self.undeclared("use of undeclared identifier", name);
+                        POISON
+                    }
+                }
+            }
+            ast::ExprKind::Int { value, suffix, decimal } => self.integer_literal(value, suffix, decimal, span),
+            ast::ExprKind::Float { value, suffix } => self.float_literal(value, suffix, span),
+            ast::ExprKind::Bool(value) => self.constant(value.into(), TypeId::BOOL, span),
+            ast::ExprKind::Char(value) => self.constant(Value::Int(value.into()), TypeId::INT, span),
+            ast::ExprKind::String(text) => self.add(ExprKind::String(text), TypeId::STRING, span),
+            ast::ExprKind::Error => POISON,
+            _ if self.is_too_deep(span) => POISON,
+            _ => {
+                self.depth += 1;
+                let expr = self.compound_expr(kind, span);
+                self.depth -= 1;
+                expr
+            }
+        }
+    }
+
+    fn compound_expr(&mut self, kind: ast::ExprKind, span: Span) -> ExprId {
+        match kind {
+            ast::ExprKind::Path(path) => {
+                let path = &self.ast[path];
+                let entity = self.resolve_path(path, "use of undeclared identifier");
+                self.entity_value(entity, ast::Name { span, ..path.last.name })
+            }
+            ast::ExprKind::This => self.this(span),
+            ast::ExprKind::Paren(inner) => self.expr(inner),
+            ast::ExprKind::Unary { op, operand } => self.unary(op, operand, span),
+            ast::ExprKind::Binary { first, rest } => self.binary_chain(first, rest),
+            ast::ExprKind::Assign { op, op_span, target, value } => self.assignment(op, op_span, target, value, span),
+            ast::ExprKind::Conditional { condition, then, otherwise } => {
+                self.conditional(condition, then, otherwise, span)
+            }
+            ast::ExprKind::Call { callee, args } => self.call(callee, args, span),
+            ast::ExprKind::Construct { ty, args } => {
+                let ty = self.resolve_type(ty);
+                self.construct(ty, args, span)
+            }
+            ast::ExprKind::Cast { ty, operand } => {
+                let (ty, operand) = (self.resolve_type(ty), self.expr(operand));
+                self.cast(operand, ty, span)
+            }
+            ast::ExprKind::Index { base, index } => self.subscript(base, index, span),
+            ast::ExprKind::Member { base, name, .. } => {
+                let base = self.expr(base);
+                self.member(base, name, span)
+            }
+            ast::ExprKind::QualifiedMember { base, path } => {
+                let (base, path) = (self.expr(base), &self.ast[path]);
+                let entity = self.resolve_path(path, "use of undeclared identifier");
+                self.member_entity(base, entity, path.last.name, span)
+            }
+            ast::ExprKind::SizeOfType(ty) => {
+                let ty = self.resolve_type(ty);
+                self.size_expr(ty, span)
+            }
+            ast::ExprKind::SizeOfExpr(operand) => {
+                let ty = self.type_in_disguise(operand).unwrap_or_else(|| {
+                    let operand = self.expr(operand);
+                    self.ty(operand)
+                });
+                self.size_expr(ty, span)
+            }
+            _ => self.fail("misplaced-list", span, "a list in braces can only initialise a variable".into()),
+        }
+    }
+
+    /// An expression that nothing converts.
+    pub(super) fn settled_expr(&mut self, id: ast::ExprId) -> ExprId {
+        let expr = self.expr(id);
+        self.settle(expr)
+    }
+
+    /// `None` if any has an error.
+    pub(super) fn exprs(&mut self, list: ast::List<ast::ExprId>) -> Option<Exprs> {
+        let exprs: Exprs = self.ast[list].iter().map(|&expr| self.expr(expr)).collect();
+        exprs.iter().all(|&expr| self.ty(expr) != TypeId::ERROR).then_some(exprs)
+    }
+
+    #[inline]
+    pub(super) fn constant(&mut self, value: Value, ty: TypeId, span: Span) -> ExprId {
+        self.add(ExprKind::Constant(value), ty, span)
+    }
+
+    fn integer_literal(&mut self, value: u64, suffix: ast::IntSuffix, decimal: bool, span: Span) -> ExprId {
+        use ast::IntSuffix::*;
+        let (fits_int, fits_uint) = (i32::try_from(value).is_ok(), u32::try_from(value).is_ok());
+        let scalar = match suffix {
+            U | Ul if fits_uint => Scalar::UInt,
+            L if fits_int => Scalar::Int,
+            L if fits_uint && !decimal => Scalar::UInt,
+            None => Scalar::LiteralInt,
+            L | Ll if i64::try_from(value).is_ok() => Scalar::Int64,
+            _ => Scalar::UInt64,
+        };
+        self.constant(Value::Int(value as i64), TypeId::scalar(scalar), span)
+    }
+
+    fn float_literal(&mut self, value: f64, suffix: ast::FloatSuffix, span: Span) -> ExprId {
+        let scalar = match suffix {
+            ast::FloatSuffix::None => Scalar::LiteralFloat,
+            ast::FloatSuffix::H if self.options.native_16bit => Scalar::Float16,
+            ast::FloatSuffix::H => Scalar::Half32,
+            ast::FloatSuffix::F => Scalar::Float,
+            ast::FloatSuffix::L => Scalar::Double,
+        };
+        self.constant(Value::Float(value).cast(Scalar::Double, scalar), TypeId::scalar(scalar), span)
+    }
+
+    pub(super) fn entity_value(&mut self, entity: Entity, name: ast::Name) -> ExprId {
+        let span = name.span;
+        let problem = match entity {
+            Entity::Local(id) if id.0 >= self.context.first_local => {
+                return self.add(ExprKind::Local(id), self.program[id].ty, span);
+            }
+            Entity::Local(id) => match self.local_values.get(&id).map(|values| &values[..]) {
+                Some(&[value]) => return self.constant(value, self.program[id].ty, span),
+                _ => "is a local variable of another function",
+            },
+            Entity::Global(id) => return self.add(ExprKind::Global(id), self.program[id].ty, span),
+            Entity::Constant(ty, value) => return self.constant(Value::Int(value), ty, span),
+            Entity::String(text) => return self.add(ExprKind::String(text), TypeId::STRING, span),
+            Entity::Field(..) if self.this_type().is_some() => {
+                let this = self.this(span);
+                return self.member_entity(this, entity, name, span);
+            }
+            Entity::Error => return POISON,
+            Entity::Field(..) => "is a field, and there is no object to take it from",
+            Entity::Functions(_) | Entity::Intrinsic(_) => "is a function, and must be called",
+            Entity::Heap { .. } => "is a descriptor heap, and must be indexed",
+            Entity::Subobject => "is a subobject, not a value",
+            Entity::Namespace(_) => "is a namespace, not a value",
+            Entity::Type(_) | Entity::ConstType(_) | Entity::Template(_) => "is a type, not a value",
+        };
+        self.fail("not-a-value", span, format!("'{}' {problem}", self.text(name.symbol)))
+    }
+
+    pub(super) fn this_type(&self) -> Option<TypeId> {
+        self.program[self.context.function?].this
+    }
+
+    pub(super) fn this(&mut self, span: Span) -> ExprId {
+        match self.this_type() {
+            Some(ty) => self.add(ExprKind::This, ty, span),
+            None => self.fail("misplaced-this", span, "'this' can only be used in a method that is not static".into()),
+        }
+    }
+
+    fn size_expr(&mut self, ty: TypeId, span: Span) -> ExprId {
+        if !self.require_complete(ty, "the operand of 'sizeof'", span) {
+            return POISON;
+        }
+        let is_literal = self.types().numeric(ty).is_some_and(|numeric| numeric.scalar.is_literal());
+        match self.size_of(ty).filter(|_| !is_literal) {
+            Some(size) => self.constant(Value::Int((size as u32).into()), TypeId::UINT, span),
+            None => self.fail("invalid-sizeof", span, format!("'{}' has no size", self.type_name(ty))),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Where control can go in a function: missing returns, and outputs that are never written.
+
+use super::*;
+
+/// The ways out of the innermost loop or switch that have been seen.
+#[derive(Clone, Copy, Default)]
+struct Exits {
+    breaks: bool,
+    continues: bool,
+    has_default: bool,
+    cases: usize,
+}
+
+impl Checker<'_> {
+    /// `first_expr` is the first expression of the body.
+    pub(super) fn check_flow(&mut self, function: FunctionId, body: StmtId, first_expr: usize) {
+        let span = self.program[body].span;
+        if self.program[function].result != TypeId::VOID && self.completes(body, true, &mut Exits::default()) {
+            let message = format!("control can reach the end of '{}' without a return", self.function_name(function));
+            self.error("return-type", Span::new(span.end.saturating_sub(1).max(span.start), span.end), message);
+        }
+        for at in 0..self.program[function].params.len() {
+            let id = self.program[function].params[at];
+            let Local { name, span, ty, modifiers, .. } = self.program[id];
+            let is_named = |expr: &Expr| matches!(expr.kind, ExprKind::Local(local) if local == id);
+            if modifiers & (Modifiers::IN | Modifiers::OUT) == Modifiers::OUT
+                && self.types().numeric(ty).is_some()
+                && !self.program.exprs[first_expr..].iter().any(is_named)
+            {
+                self.warn("parameter-usage", span, format!("the out parameter '{}' is never written", self.text(name)));
+            }
+        }
+    }
+
+    fn known_truth(&self, condition: ExprId) -> Option<bool> {
+        Some(self.evaluate(condition)?.first()?.is_true())
+    }
+
+    /// Whether control can pass the end of a statement, given whether it can reach the start.
+    fn completes(&self, stmt: StmtId, is_reached: bool, exits: &mut Exits) -> bool {
+        match self.program[stmt].kind {
+            StmtKind::Block(stmts) => {
+                self.program[stmts].iter().fold(is_reached, |is_reached, &stmt| self.completes(stmt, is_reached, exits))
+            }
+            StmtKind::Label(value) => {
+                exits.has_default |= value.is_none();
+                exits.cases += 1;
+                true
+            }
+            _ if !is_reached => false,
+            StmtKind::Return(_) => false,
+            StmtKind::Break => {
+                exits.breaks = true;
+                false
+            }
+            StmtKind::Continue => {
+                exits.continues = true;
+                false
+            }
+            StmtKind::If { condition, then, otherwise, .. } => {
+                let known = self.known_truth(condition);
+                let (takes_then, takes_else) = (known != Some(false), known != Some(true));
+                self.completes(then, takes_then, exits)
+                    | otherwise.map_or(takes_else, |otherwise| self.completes(otherwise, takes_else, exits))
+            }
+            StmtKind::Loop { condition, body, tests_first, .. } => {
+                let mut inner = Exits::default();
+                let reaches_test = self.completes(body, true, &mut inner) || inner.continues || tests_first;
+                inner.breaks || reaches_test && condition.is_some_and(|test| self.known_truth(test) != Some(true))
+            }
+            StmtKind::Switch { value, body, .. } => {
+                let mut inner = Exits::default();
+                let falls_out = self.completes(body, false, &mut inner);
+                exits.continues |= inner.continues;
+                falls_out || inner.breaks || !(inner.has_default || self.covers(value, body, inner.cases))
+            }
+            _ => true,
+        }
+    }
+
+    /// Whether a switch without a default has a case for every enumerator, or for its constant value.
+    fn covers(&self, value: ExprId, body: StmtId, cases: usize) -> bool {
+        let StmtKind::Block(stmts) = self.program[body].kind else { return false };
+        let has_case = |wanted: i64| {
+            self.program[stmts]
+                .iter()
+                .any(|&stmt| matches!(self.program[stmt].kind, StmtKind::Label(Some(case)) if case == wanted))
+        };
+        match (self.evaluate(value), self.types()[self.ty(value)]) {
+            (Some(values), _) => values.iter().all(|value| has_case(value.as_int())),
+            (None, Type::Enum(id)) => cases > 0 && self.enums[id.index()].values.iter().all(|&value| has_case(value)),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,292 @@
+//! Functions and methods: their signatures, their redeclarations and their bodies.
+
+use super::modifiers::Declared;
+use super::*;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Candidate {
+    Function(FunctionId),
+    Template(TemplateId),
+}
+
+#[derive(Default)]
+pub struct FunctionInfo {
+    /// By parameter; empty if none has a default.
+    pub defaults: Vec<Option<ExprId>>,
+    /// A body that is yet to be checked, and the scope that it is in.
+    pub pending: Option<(ast::DeclId, ScopeId)>,
+    pub is_member: bool,
+    pub is_defined: bool,
+    /// Whether it comes from a template, so that its body is checked only if it is called.
+    pub is_lazy: bool,
+    pub is_called: bool,
+    pub is_const: bool,
+    pub origin: Option<u32>,
+    pub template: Option<(TemplateId, Arguments)>,
+    pub calls: Vec<(FunctionId, Span)>,
+}
+
+impl Checker<'_> {
+    pub(super) fn function_declaration(&mut self, decl_id: ast::DeclId) {
+        let decl = &self.ast[decl_id];
+        match decl.owner {
+            None => self.declare_function(decl_id, None, self.context.scope),
+            Some(owner) => {
+                if let Some(scope) = self.resolve_scope(owner) {
+                    self.declare_function(decl_id, Some(scope), scope);
+                }
+            }
+        }
+    }
+
+    /// `owner` is where an out-of-line definition was declared. The names in it are looked up from `scope`.
+    pub(super) fn declare_function(&mut self, decl_id: ast::DeclId, owner: Option<ScopeId>, scope: ScopeId) {
+        let decl = &self.ast[decl_id];
+        let outer = self.enter(scope);
+        let signature = self.signature(decl);
+        self.context = outer;
+        let Some((function, info)) = signature else {
+            return if owner.is_none() {
+                self.replace(decl.name, Entity::Error)
+            };
+        };
+        let earlier = match owner {
+            Some(owner) => self.scopes.own(owner, decl.name.symbol),
+            None => self.previous(decl.name.symbol),
+        };
+        let id = match earlier.and_then(|earlier| self.same_function(earlier.0, &function, &info)) {
+            Some(id) => match self.redeclare(id, decl, function, info) {
+                true => id,
+                false => return,
+            },
+            None if owner.is_some() => {
+                let message = format!("this definition of '{}' matches no declaration", self.text(decl.name.symbol));
+                return self.error("no-member", decl.name.span, message);
+            }
+            None => {
+                let id = self.add_function(function, info);
+                self.add_overload(decl.name, Candidate::Function(id));
+                id
+            }
+        };
+        self.attach_body(id, decl_id, scope);
+        if self.home_record().is_none() && !self.functions[id.index()].is_lazy {
+            self.check_body(id);
+        }
+    }
+
+    pub(super) fn add_function(&mut self, function: Function, info: FunctionInfo) -> FunctionId {
+        self.program.functions.push(function);
+        self.functions.push(info);
+        FunctionId(self.functions.len() as u32 - 1)
+    }
+
+    /// Takes a declaration's attributes, and keeps its body for [`Checker::check_body`].
+    pub(super) fn attach_body(&mut self, id: FunctionId, decl_id: ast::DeclId, scope: ScopeId) {
+        let decl = &self.ast[decl_id];
+        if !decl.attributes.is_empty() {
+            let outer = self.enter(scope);
+            self.function_attributes(id, decl.attributes);
+            self.context = outer;
+        }
+        if has_body(decl) {
+            let info = &mut self.functions[id.index()];
+            (info.pending, info.is_defined) = (Some((decl_id, scope)), true);
+        }
+    }
+
+    pub(super) fn add_overload(&mut self, name: ast::Name, candidate: Candidate) {
+        match self.previous(name.symbol) {
+            Some((Entity::Functions(set), _)) if self.overload_sets[set as usize].contains(&candidate) => {}
+            Some((Entity::Functions(set), _)) => self.overload_sets[set as usize].push(candidate),
+            // One overload had an error, so calls to the others cannot be judged.
+            Some((Entity::Error, _)) => {}
+            _ => {
+                self.overload_sets.push(smallvec::smallvec![candidate]);
+                self.declare(name, Entity::Functions(self.overload_sets.len() as u32 - 1));
+            }
+        }
+    }
+
+    /// A function as declared, or `None` if one of its types has an error.
+    pub(super) fn signature(&mut self, decl: &ast::Decl) -> Option<(Function, FunctionInfo)> {
+        let ast::DeclKind::Function { result, params, body, is_const } = decl.kind else { return None };
+        let (record, is_static) = (self.home_record(), decl.modifiers.contains(Written::STATIC));
+        let result_span = self.ast[result].span;
+        let result = self.resolve_type(result);
+        let mut is_valid = match self.types()[result] {
+            Type::Void => true,
+            Type::Struct(_) if body.is_none() || record.is_some() => true,
+            _ => self.require_value_type(result, "a function's result", result_span),
+        };
+        let origin = self.context.origin;
+        let mut info = FunctionInfo {
+            is_member: record.is_some(),
+            is_const,
+            origin,
+            is_lazy: origin.is_some(),
+            ..FunctionInfo::default()
+        };
+        let mut locals = Vec::with_capacity(params.len());
+        for (at, &param) in self.ast[params].iter().enumerate() {
+            let (local, default) = self.parameter(&self.ast[param], body.is_some() && record.is_none());
+            is_valid &= local.ty != TypeId::ERROR;
+            if default.is_some() {
+                info.defaults.resize(params.len(), None);
+                info.defaults[at] = default;
+            }
+            locals.push(self.add_local(local));
+        }
+        self.check_operator(decl, record.is_some());
+        let function = Function {
+            name: decl.name.symbol,
+            qualifier: self.scopes[self.context.scope].qualifier,
+            span: decl.name.span,
+            params: locals,
+            result,
+            result_semantic: self.semantic(decl, Declared::Function),
+            result_modifiers: self.modifiers(decl, Declared::Function),
+            this: record.filter(|_| !is_static),
+            body: None,
+            is_export: decl.modifiers.contains(Written::EXPORT),
+            is_static: is_static && record.is_none(),
+            is_inline: decl.modifiers.contains(Written::INLINE)
+                || origin.is_some()
+                || (record.is_some() && body.is_some() && decl.owner.is_none()),
+            is_noinline: false,
+            attributes: None,
+        };
+        is_valid.then_some((function, info))
+    }
+
+    fn parameter(&mut self, decl: &ast::Decl, must_be_complete: bool) -> (Local, Option<ExprId>) {
+        let span = decl.name.span.or(decl.span);
+        let mut modifiers = self.modifiers(decl, Declared::Parameter);
+        let mut local = Local { name: decl.name.symbol, span, ty: TypeId::ERROR, modifiers, semantic: None };
+        let ast::DeclKind::Variable { ty: written, init, .. } = decl.kind else { return (local, None) };
+        if !modifiers.contains(Modifiers::OUT) {
+            modifiers |= Modifiers::IN;
+            modifiers.set(Modifiers::CONST, self.is_const_type(written));
+        }
+        let ty = self.resolve_type(written);
+        let is_valid = match self.types()[ty] {
+            Type::Struct(_) if !must_be_complete => true,
+            Type::Array(_, None) => true,
+            _ => self.require_value_type(ty, "a parameter", span),
+        };
+        if self.types().object(ty).is_some_and(|object| object.kind.is_stream())
+            && !modifiers.contains(Modifiers::IN | Modifiers::OUT)
+        {
+            self.error("invalid-modifier", span, "a stream must be an inout parameter".into());
+        }
+        local.ty = if is_valid { ty } else { TypeId::ERROR };
+        (local.modifiers, local.semantic) = (modifiers, self.semantic(decl, Declared::Parameter));
+        (local, init.filter(|_| is_valid).map(|init| self.initializer(init, ty)))
+    }
+
+    pub(super) fn check_operator(&mut self, decl: &ast::Decl, is_member: bool) {
+        let name = self.text(decl.name.symbol);
+        let Some(op) =
+            name.strip_prefix("operator").filter(|op| op.starts_with(|c: char| c != '_' && c.is_ascii_punctuation()))
+        else {
+            return;
+        };
+        let is_assignment = op.ends_with('=') && !matches!(op, "==" | "!=" | "<=" | ">=");
+        let problem = if is_assignment || matches!(op, "++" | "--" | "->" | "->*") {
+            "cannot be overloaded"
+        } else if !is_member {
+            "can only be overloaded as a member of a struct"
+        } else if decl.modifiers.contains(Written::STATIC) {
+            "cannot be static"
+        } else {
+            return;
+        };
+        self.error("invalid-operator", decl.name.span, format!("'{name}' {problem}"));
+    }
+
+    pub(super) fn same_parameters(&self, a: &Function, b: &Function) -> bool {
+        let key = |&param: &LocalId| {
+            let param = &self.program[param];
+            (self.types().canonical(param.ty), param.modifiers.contains(Modifiers::OUT))
+        };
+        a.params.iter().map(key).eq(b.params.iter().map(key))
+    }
+
+    fn same_function(&self, earlier: Entity, function: &Function, info: &FunctionInfo) -> Option<FunctionId> {
+        let Entity::Functions(set) = earlier else { return None };
+        self.overload_sets[set as usize].iter().find_map(|&candidate| match candidate {
+            Candidate::Function(id) if self.functions[id.index()].is_const != info.is_const => None,
+            Candidate::Function(id) if self.program[id].qualifier != function.qualifier => None,
+            Candidate::Function(id) => self.same_parameters(&self.program[id], function).then_some(id),
+            Candidate::Template(_) => None,
+        })
+    }
+
+    /// Merges a later declaration into a function, unless the two clash.
+    pub(super) fn redeclare(&mut self, id: FunctionId, decl: &ast::Decl, later: Function, info: FunctionInfo) -> bool {
+        let previous = self.program[id].span;
+        let earlier = &mut self.functions[id.index()];
+        if earlier.is_lazy && decl.template.or(decl.owner_template).is_some_and(ast::List::is_empty) {
+            // A specialisation replaces the body that the instance would have had.
+            (earlier.is_lazy, earlier.is_defined, earlier.pending, earlier.origin) = (false, false, None, None);
+        }
+        let is_defined = self.functions[id.index()].is_defined;
+        if !self.types().same(self.program[id].result, later.result) {
+            let message = "functions that differ only in their result cannot be overloaded";
+            let error = Diagnostic::error("redefinition", decl.name.span, message);
+            self.report(error.with_note(previous, "the previous declaration is here"));
+            return false;
+        }
+        if is_defined && has_body(decl) || self.home_record().is_some() {
+            self.redefinition(decl.name, previous);
+            return false;
+        }
+        let defaults = &mut self.functions[id.index()].defaults;
+        defaults.resize(defaults.len().max(info.defaults.len()), None);
+        defaults.iter_mut().zip(info.defaults).for_each(|(old, new)| *old = old.or(new));
+        let function = &mut self.program[id];
+        function.is_export |= later.is_export;
+        function.is_inline |= later.is_inline;
+        if !is_defined {
+            (function.params, function.span, function.result) = (later.params, later.span, later.result);
+            function.result_semantic = later.result_semantic.or(function.result_semantic);
+            function.result_modifiers |= later.result_modifiers;
+        }
+        true
+    }
+
+    pub(super) fn check_method_bodies(&mut self, first_function: usize) {
+        for at in first_function..self.functions.len() {
+            if !self.functions[at].is_lazy {
+                self.check_body(FunctionId(at as u32));
+            }
+        }
+    }
+
+    pub(super) fn check_body(&mut self, id: FunctionId) {
+        let Some((decl, scope)) = self.functions[id.index()].pending.take() else { return };
+        let ast::DeclKind::Function { body: Some(body), .. } = self.ast[decl].kind else { return };
+        let outer = self.enter(scope);
+        self.context.function = Some(id);
+        self.context.origin = self.functions[id.index()].origin;
+        let block = self.scopes.open_block();
+        for at in 0..self.program[id].params.len() {
+            let param = self.program[id].params[at];
+            let Local { name, span, .. } = self.program[param];
+            self.context.first_local = self.context.first_local.min(param.0);
+            self.declare(ast::Name { symbol: name, span }, Entity::Local(param));
+        }
+        let (errors, first_expr) = (self.diagnostics.error_count(), self.program.exprs.len());
+        let body = self.unscoped_body(body);
+        self.program[id].body = Some(body);
+        if self.diagnostics.error_count() == errors {
+            self.check_flow(id, body, first_expr);
+        }
+        self.scopes.close_block(block);
+        self.context = outer;
+    }
+}
+
+pub fn has_body(decl: &ast::Decl) -> bool {
+    matches!(decl.kind, ast::DeclKind::Function { body: Some(_), .. })
+}

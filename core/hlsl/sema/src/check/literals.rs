@@ -1,0 +1,87 @@
+//! Gives literal expressions their real types.
+//!
+//! `1` and `1.0` take the type of whatever they meet. Arithmetic among constants is done in 64 bits. What is left, such
+//! as `a ? 1 : 2`, is built with a literal type, and is retyped here once its use is known.
+
+use super::*;
+use crate::intrinsics::Intrinsic;
+
+impl Checker<'_> {
+    pub(super) fn literal_scalar(&self, expr: ExprId) -> Option<Scalar> {
+        self.numeric(expr).map(|numeric| numeric.scalar).filter(|scalar| scalar.is_literal())
+    }
+
+    /// An expression with the type that it has when nothing asks for another.
+    pub(super) fn settle(&mut self, expr: ExprId) -> ExprId {
+        if self.literal_scalar(expr).is_some() { self.retype(expr, self.natural_scalar(expr)) } else { expr }
+    }
+
+    /// `float`, or the narrowest of `int`, `uint` and `int64_t` that holds the constants of a literal expression.
+    pub(super) fn natural_scalar(&self, expr: ExprId) -> Scalar {
+        if self.literal_scalar(expr) == Some(Scalar::LiteralFloat) {
+            return Scalar::Float;
+        }
+        let (mut low, mut high) = (0, 0);
+        let mut stack: Exprs = smallvec::smallvec![expr];
+        while let Some(expr) = stack.pop() {
+            match self.program[expr].kind {
+                ExprKind::Constant(Value::Int(value)) => (low, high) = (value.min(low), value.max(high)),
+                _ => stack.extend(self.literal_operands(expr)),
+            }
+        }
+        match (i32::try_from(low), i32::try_from(high), u32::try_from(high)) {
+            (Ok(_), Ok(_), _) => Scalar::Int,
+            (Ok(0), _, Ok(_)) => Scalar::UInt,
+            _ => Scalar::Int64,
+        }
+    }
+
+    fn literal_operands(&self, expr: ExprId) -> Exprs {
+        let mut operands: Exprs = match self.program[expr].kind {
+            ExprKind::Unary(_, a) | ExprKind::Convert(a) | ExprKind::Swizzle(a, _) => smallvec::smallvec![a],
+            ExprKind::Index(a, _) | ExprKind::Comma(_, a) => smallvec::smallvec![a],
+            ExprKind::Binary(_, a, b) | ExprKind::Conditional { then: a, otherwise: b, .. } => {
+                smallvec::smallvec![a, b]
+            }
+            ExprKind::Intrinsic(_, args) => self.program[args].into(),
+            _ => Exprs::new(),
+        };
+        operands.retain(|operand| self.literal_scalar(*operand).is_some());
+        operands
+    }
+
+    /// A literal expression with `scalar` for its elements. It is changed in place.
+    pub(super) fn retype(&mut self, expr: ExprId, scalar: Scalar) -> ExprId {
+        let Some(Numeric { scalar: literal, shape, .. }) = self.numeric(expr) else { return expr };
+        let Expr { kind, span, .. } = self.program[expr];
+        let ty = TypeId::numeric(scalar, shape);
+        let computed = match kind {
+            ExprKind::Constant(value) => {
+                self.program[expr] = Expr { kind: ExprKind::Constant(value.cast(literal, scalar)), ty, span };
+                return expr;
+            }
+            ExprKind::Intrinsic(Intrinsic::Select, _) => scalar,
+            ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Intrinsic(..) => match literal {
+                Scalar::LiteralFloat
+                    if scalar.is_float() && (scalar.bits() < 64 || !matches!(kind, ExprKind::Intrinsic(..))) =>
+                {
+                    scalar
+                }
+                Scalar::LiteralInt if scalar.is_integer() && scalar.bits() == 64 => Scalar::Int64,
+                _ => self.natural_scalar(expr),
+            },
+            // The rest only move elements about, so their operands can be converted in their stead.
+            _ => scalar,
+        };
+        for operand in self.literal_operands(expr) {
+            let retyped = self.retype(operand, computed);
+            if retyped != operand {
+                // The conversion takes the operand's id, which its user holds.
+                self.program[retyped].kind = ExprKind::Convert(retyped);
+                self.program.exprs.swap(operand.index(), retyped.index());
+            }
+        }
+        self.program[expr].ty = TypeId::numeric(computed, shape);
+        if computed == scalar { expr } else { self.add(ExprKind::Convert(expr), ty, span) }
+    }
+}

@@ -1,0 +1,75 @@
+//! The access qualifiers on the fields of ray payloads.
+
+use super::*;
+
+const STAGES: [(&str, PayloadStages); 4] = [
+    ("caller", PayloadStages::CALLER),
+    ("anyhit", PayloadStages::ANY_HIT),
+    ("closesthit", PayloadStages::CLOSEST_HIT),
+    ("miss", PayloadStages::MISS),
+];
+
+impl Checker<'_> {
+    pub(super) fn payload_access(&mut self, decl: &ast::Decl) -> PayloadAccess {
+        let mut access = PayloadAccess::default();
+        let mut seen = [false; 2];
+        for annotation in &self.ast[decl.annotations] {
+            let ast::AnnotationKind::PayloadAccess { write, stages } = annotation.kind else { continue };
+            if std::mem::replace(&mut seen[usize::from(write)], true) {
+                self.error("payload-access", annotation.span, "this access qualifier is given twice".into());
+            }
+            for name in &self.ast[stages] {
+                match STAGES.iter().find(|row| row.0 == self.text(name.symbol)) {
+                    Some(row) if write => access.write |= row.1,
+                    Some(row) => access.read |= row.1,
+                    None => {
+                        self.error("payload-access", name.span, "expected caller, anyhit, closesthit or miss".into())
+                    }
+                }
+            }
+        }
+        access
+    }
+
+    /// Qualifiers are in force from shader model 6.7 on.
+    pub(super) fn checks_payloads(&self) -> bool {
+        self.is_library() && self.options.profile.model.at_least(6, 7)
+    }
+
+    pub(super) fn check_payload_fields(&mut self, id: StructId) {
+        if !self.checks_payloads() || !self.types()[id].is_ray_payload {
+            return;
+        }
+        for at in 0..self.types()[id].fields.len() {
+            let Field { name, span, ty, payload_access: access, .. } = self.types()[id].fields[at];
+            let is_payload = self.types().as_struct(ty).is_some_and(|inner| inner.is_ray_payload);
+            let problem = match (is_payload, access == PayloadAccess::default()) {
+                (true, true) => None,
+                (true, false) => Some("is itself a payload, so it cannot have access qualifiers".into()),
+                (false, true) => Some("has no access qualifiers".into()),
+                (false, false) => unmatched_access(access),
+            };
+            if let Some(problem) = problem {
+                self.error("payload-access", span, format!("the payload field '{}' {problem}", self.text(name)));
+            }
+        }
+    }
+}
+
+/// A stage that reads what no earlier stage writes, or writes what no later one reads.
+fn unmatched_access(access: PayloadAccess) -> Option<String> {
+    let last = PayloadStages::CLOSEST_HIT | PayloadStages::MISS;
+    STAGES.iter().find_map(|&(name, stage)| {
+        let (earlier, later) = match stage {
+            PayloadStages::CALLER => (PayloadStages::all(), PayloadStages::all()),
+            PayloadStages::ANY_HIT => (PayloadStages::all() - last, PayloadStages::all()),
+            _ => (PayloadStages::all() - last, PayloadStages::CALLER),
+        };
+        if access.read.contains(stage) && !access.write.intersects(earlier) {
+            Some(format!("is read in '{name}', but no stage before it writes it"))
+        } else {
+            let is_unread = access.write.contains(stage) && !access.read.intersects(later);
+            is_unread.then(|| format!("is written in '{name}', but no stage after it reads it"))
+        }
+    })
+}

@@ -1,0 +1,103 @@
+//! Which expressions can be written to.
+
+use super::*;
+
+impl Checker<'_> {
+    /// Why an expression cannot be written to, if it cannot.
+    pub(super) fn write_problem(&self, mut expr: ExprId) -> Option<String> {
+        let read_only = |what: &str, name| Some(format!("'{}' is {what}", self.text(name)));
+        loop {
+            expr = match self.program[expr].kind {
+                ExprKind::Error => return None,
+                ExprKind::Local(id) => {
+                    let local = &self.program[id];
+                    return if local.modifiers.contains(Modifiers::CONST) {
+                        read_only("const", local.name)
+                    } else {
+                        None
+                    };
+                }
+                ExprKind::Global(id) => {
+                    let global = &self.program[id];
+                    return match global.storage {
+                        Storage::Buffer(_) => read_only("in a constant buffer, as it is not static", global.name),
+                        _ if global.modifiers.contains(Modifiers::CONST) => read_only("const", global.name),
+                        _ => None,
+                    };
+                }
+                ExprKind::This => {
+                    return self.functions[self.context.function?.index()]
+                        .is_const
+                        .then(|| "the method is const".into());
+                }
+                ExprKind::Field(base, index) => {
+                    let field = &self.types().as_struct(self.ty(base))?.fields[index as usize];
+                    if field.modifiers.contains(Modifiers::CONST) {
+                        return read_only("const", field.name);
+                    }
+                    base
+                }
+                ExprKind::Index(base, _) if self.types().object(self.ty(base)).is_some() => {
+                    return Some("a patch is read-only".into());
+                }
+                ExprKind::Base(base) | ExprKind::Index(base, _) => base,
+                ExprKind::Swizzle(base, swizzle) => {
+                    let distinct = swizzle.elements().fold(0u16, |set, element| set | 1 << element).count_ones();
+                    if distinct != swizzle.count().into() {
+                        return Some("it names an element twice".into());
+                    }
+                    base
+                }
+                ExprKind::ResourceElement(resource, _)
+                | ExprKind::ResourceLevelElement { resource, .. }
+                | ExprKind::BufferContents(resource) => {
+                    let kind = self.types().object(self.ty(resource))?.kind;
+                    return (!kind.is_writable()).then(|| format!("a {} is read-only", kind.name()));
+                }
+                _ => return Some("it is not a variable or a part of one".into()),
+            };
+        }
+    }
+
+    pub(super) fn require_writable(&mut self, expr: ExprId, span: Span) -> bool {
+        match self.write_problem(expr) {
+            Some(problem) => self.error("not-assignable", span, format!("cannot assign to this expression: {problem}")),
+            None => return self.ty(expr) != TypeId::ERROR,
+        }
+        false
+    }
+
+    /// The variable or resource element that an expression is a part of.
+    pub(super) fn root(&self, mut expr: ExprId) -> ExprId {
+        while let ExprKind::Field(base, _)
+        | ExprKind::Base(base)
+        | ExprKind::Index(base, _)
+        | ExprKind::Swizzle(base, _) = self.program[expr].kind
+        {
+            expr = base;
+        }
+        expr
+    }
+
+    /// The argument for an `out` or `inout` parameter of type `ty`.
+    pub(super) fn out_argument(&mut self, place: ExprId, ty: TypeId, copy_in: bool) -> ExprId {
+        let (from, span) = (self.ty(place), self.span(place));
+        let place = if self.base_distance(from, ty).is_some() { self.upcast(place, ty) } else { place };
+        // A resource is not changed by being handed on, whatever the parameter says.
+        let is_object = self.types().object(self.types().innermost(ty)).is_some();
+        if let Some(problem) = self.write_problem(place).filter(|_| !is_object) {
+            return self.fail("not-assignable", span, format!("this cannot be an out argument: {problem}"));
+        }
+        if let (Some(source), Some(target)) = (self.types().numeric(from), self.types().numeric(ty))
+            && source.shape.count() != target.shape.count()
+            && source.shape.count() != 1
+        {
+            let message =
+                format!("a '{}' cannot be the out argument for a '{}'", self.type_name(from), self.type_name(ty));
+            return self.fail("type-mismatch", span, message);
+        }
+        let place = if self.builtins.is_heap_element(from) { self.convert(place, ty) } else { place };
+        let ty = if matches!(self.types()[ty], Type::Array(_, None)) { from } else { ty };
+        self.add(ExprKind::OutArgument { place, copy_in }, ty, span)
+    }
+}

@@ -1,0 +1,322 @@
+//! Structs, classes and interfaces, and the sizes of aggregates.
+
+use super::*;
+
+pub struct Record {
+    pub scope: ScopeId,
+    pub is_complete: bool,
+    /// Whether the definition of an instance has started.
+    pub is_begun: bool,
+    pub keyword: ast::RecordKeyword,
+    pub instance_of: Option<(TemplateId, Arguments)>,
+    pub contains_object: bool,
+    scalars: u64,
+    /// How many types a walk of the struct visits, and how deep it goes.
+    nodes: u32,
+    height: u32,
+    /// Size and alignment in a structured buffer.
+    layout: (u64, u64),
+}
+
+impl Checker<'_> {
+    pub(super) fn new_record(&mut self, name: &str, span: Span, parent: ScopeId) -> (StructId, TypeId) {
+        let id = StructId(self.records.len() as u32);
+        let ty = self.program.types.intern(Type::Struct(id));
+        let (scope, name) = self.named_scope(ScopeKind::Record(ty), parent, name);
+        self.program.types.structs.push(Struct { name, span, base: None, fields: vec![], is_ray_payload: false });
+        self.records.push(Record {
+            scope,
+            is_complete: false,
+            is_begun: false,
+            keyword: ast::RecordKeyword::Struct,
+            instance_of: None,
+            contains_object: false,
+            scalars: 0,
+            nodes: 1,
+            height: 0,
+            layout: (0, 1),
+        });
+        (id, ty)
+    }
+
+    pub(super) fn record(&self, ty: TypeId) -> Option<&Record> {
+        if let Type::Struct(id) = self.types()[ty] { Some(&self.records[id.index()]) } else { None }
+    }
+
+    pub(super) fn record_declaration(&mut self, decl_id: ast::DeclId, is_definition: bool) {
+        let decl = &self.ast[decl_id];
+        let earlier = match decl.owner {
+            Some(owner) => self.resolve_scope(owner).and_then(|scope| self.scopes.own(scope, decl.name.symbol)),
+            None => self.previous(decl.name.symbol),
+        };
+        let (id, ty) = match earlier {
+            Some((Entity::Type(ty), _))
+                if let Type::Struct(id) = self.types()[ty]
+                    && !(is_definition && self.records[id.index()].is_complete) =>
+            {
+                (id, ty)
+            }
+            _ => {
+                let parent = self.capture_bindings();
+                let name = self.text(decl.name.symbol).to_owned();
+                let (id, ty) = self.new_record(&name, decl.name.span.or(decl.span), parent);
+                if parent != self.context.scope {
+                    self.scopes.insert(parent, decl.name, Entity::Type(ty));
+                }
+                self.declare(decl.name, Entity::Type(ty));
+                (id, ty)
+            }
+        };
+        self.defined.insert(decl_id, ty);
+        if is_definition {
+            self.define_record(id, decl);
+        }
+    }
+
+    pub(super) fn define_record(&mut self, id: StructId, decl: &ast::Decl) {
+        let ast::DeclKind::Record { keyword, bases, members: Some(members) } = decl.kind else { return };
+        self.records[id.index()].keyword = keyword;
+        self.program.types[id].is_ray_payload = self.has_attribute(decl.attributes, "raypayload");
+        let outer = self.enter(self.records[id.index()].scope);
+        for &base in &self.ast[bases] {
+            self.add_base(id, base);
+        }
+        let first_function = self.functions.len();
+        self.declarations(members);
+        self.complete_record(id);
+        self.check_payload_fields(id);
+        self.context = outer;
+        // A method may use members that are declared after it, even in the struct around its own.
+        if self.home_record().is_none() {
+            self.check_method_bodies(first_function);
+        }
+    }
+
+    fn add_base(&mut self, id: StructId, written: ast::TypeId) {
+        let (base, span) = (self.resolve_type(written), self.ast[written].span);
+        if base == TypeId::ERROR || !self.require_complete(base, "a base", span) {
+            return;
+        }
+        let is_interface = |record: &Record| record.keyword == ast::RecordKeyword::Interface;
+        let problem = match self.record(base) {
+            None => "a base must be a struct, a class or an interface",
+            Some(_) if is_interface(&self.records[id.index()]) => "an interface cannot inherit from other types",
+            Some(record) if is_interface(record) => return,
+            Some(_) if self.types()[id].base.is_some() => "a struct can have only one base that is not an interface",
+            Some(record) => {
+                let (scope, base_scope) = (self.records[id.index()].scope, record.scope);
+                self.scopes[scope].imports.push(base_scope);
+                self.program.types[id].base = Some(base);
+                return;
+            }
+        };
+        self.error("invalid-base", span, problem.into());
+    }
+
+    pub(super) fn field(&mut self, record: TypeId, decl: &ast::Decl) {
+        let (ast::DeclKind::Variable { ty, init, bit_width }, Type::Struct(id)) = (decl.kind, self.types()[record])
+        else {
+            return;
+        };
+        let span = decl.name.span.or(decl.span);
+        let is_const = self.is_const_type(ty);
+        let mut ty = self.resolve_type(ty);
+        if self.records[id.index()].keyword == ast::RecordKeyword::Interface {
+            self.error("invalid-field", span, "an interface cannot have data members".into());
+        }
+        if let Some(init) = init {
+            self.error("invalid-field", self.ast[init].span, "a member of a struct cannot have a default value".into());
+        }
+        if matches!(self.types()[ty], Type::Array(_, None)) {
+            ty = self.fail_type("invalid-field", span, "an array in a struct must have a size".into());
+        }
+        if !self.require_value_type(ty, "a field", span) {
+            return self.declare(decl.name, Entity::Error);
+        }
+        let mut modifiers = self.modifiers(decl, modifiers::Declared::Field);
+        modifiers.set(Modifiers::CONST, is_const);
+        let field = Field {
+            name: decl.name.symbol,
+            span,
+            ty,
+            bit_width: bit_width.and_then(|width| self.bit_width(decl, ty, width)),
+            semantic: self.semantic(decl, modifiers::Declared::Field),
+            modifiers,
+            payload_access: self.payload_access(decl),
+        };
+        self.declare(decl.name, Entity::Field(record, self.types()[id].fields.len() as u32));
+        self.program.types[id].fields.push(field);
+    }
+
+    fn bit_width(&mut self, decl: &ast::Decl, ty: TypeId, width: ast::ExprId) -> Option<u8> {
+        let bits = self.integer_constant(width, "the width of a bit-field")?;
+        let problem = match self.types().numeric(ty) {
+            _ if !self.is_2021() => "bit-fields need HLSL 2021",
+            _ if !decl.annotations.is_empty() => "a bit-field cannot have a semantic or a register",
+            Some(Numeric { scalar, shape: Shape::Scalar, .. }) if !scalar.is_float() => match bits {
+                ..0 => "the width of a bit-field is negative",
+                0 if decl.name.symbol != Symbol::EMPTY => "a bit-field with a name cannot have a width of 0",
+                _ => return Some(bits.min(i64::from(self.types().storage_bytes(scalar) * 8)) as u8),
+            },
+            _ => "a bit-field must have an integer type",
+        };
+        self.error("invalid-bit-field", decl.name.span.or(decl.span), problem.into());
+        None
+    }
+
+    pub(super) fn complete_record(&mut self, id: StructId) {
+        let (mut scalars, mut nodes, mut height, mut contains_object) = (0, 1, 0, false);
+        let (mut bits, mut alignment) = (0u64, 1);
+        let definition = &self.types()[id];
+        let fields = definition.fields.iter().map(|field| (field.ty, field.bit_width));
+        for (part, bit_width) in definition.base.map(|base| (base, None)).into_iter().chain(fields) {
+            scalars += self.scalar_count(part);
+            nodes += self.record(self.types().innermost(part)).map_or(1, |record| u64::from(record.nodes));
+            height = height.max(self.height(part) + 1);
+            contains_object |= self.contains_object(part);
+            let (size, part_alignment) = self.layout(part);
+            let width = bit_width.map_or(size * 8, u64::from);
+            if bit_width.is_none_or(|bit_width| bit_width == 0 || bits % (size * 8) + width > size * 8) {
+                bits = bits.next_multiple_of(part_alignment * 8);
+            }
+            bits += width;
+            alignment = alignment.max(part_alignment);
+        }
+        let layout = (bits.div_ceil(8).next_multiple_of(alignment), alignment);
+        let nodes = nodes.min(u32::MAX.into()) as u32;
+        let record = &mut self.records[id.index()];
+        (record.scalars, record.nodes, record.height, record.layout) = (scalars, nodes, height, layout);
+        (record.contains_object, record.is_complete) = (contains_object, true);
+        let ty = self.program.types.intern(Type::Struct(id));
+        if !self.is_within_limits(ty, self.types()[id].span) {
+            // What is built on it would be past the limit too, and slow to walk.
+            self.program.types[id].fields.iter_mut().for_each(|field| field.ty = TypeId::ERROR);
+            self.program.types[id].base = None;
+            let record = &mut self.records[id.index()];
+            (record.scalars, record.nodes, record.height, record.layout) = (0, 1, 0, (0, 1));
+        }
+    }
+
+    pub(super) fn is_within_limits(&mut self, ty: TypeId, span: Span) -> bool {
+        let (what, limit) = if self.height(ty) > limits::NESTING {
+            ("levels of nesting", u64::from(limits::NESTING))
+        } else if self.record(ty).is_some_and(|record| record.nodes > limits::STRUCT_FIELDS) {
+            ("fields, with those of its fields", u64::from(limits::STRUCT_FIELDS))
+        } else if self.scalar_count(ty) > limits::TYPE_SCALARS && !self.contains_object(ty) {
+            ("scalars", limits::TYPE_SCALARS)
+        } else if self.scalar_count(ty) > u32::MAX.into() {
+            ("resources", u32::MAX.into())
+        } else {
+            return true;
+        };
+        self.report(Diagnostic::limit(span, format!("this type is past the limit of {limit} {what}")));
+        false
+    }
+
+    fn height(&self, ty: TypeId) -> u32 {
+        match self.types()[ty] {
+            Type::Array(element, _) => self.height(element) + 1,
+            Type::Struct(id) => self.records[id.index()].height,
+            _ => 0,
+        }
+    }
+
+    /// How many scalars and objects a value has when it is flattened.
+    pub(super) fn scalar_count(&self, ty: TypeId) -> u64 {
+        match self.types()[ty] {
+            Type::Numeric(numeric) => numeric.shape.count().into(),
+            Type::Array(element, length) => self.scalar_count(element) * u64::from(length.unwrap_or(1)),
+            Type::Struct(id) => self.records[id.index()].scalars,
+            Type::Void => 0,
+            _ => 1,
+        }
+    }
+
+    /// The type of one scalar or object of a flattened value.
+    pub(super) fn leaf(&self, mut ty: TypeId, mut index: u64) -> TypeId {
+        loop {
+            ty = match self.types()[ty] {
+                Type::Numeric(numeric) => return TypeId::scalar(numeric.scalar),
+                Type::Array(element, _) => {
+                    index %= self.scalar_count(element).max(1);
+                    element
+                }
+                Type::Struct(id) => {
+                    let holds_index = |&part: &TypeId| match index.checked_sub(self.scalar_count(part)) {
+                        Some(rest) => {
+                            index = rest;
+                            false
+                        }
+                        None => true,
+                    };
+                    self.types()[id].parts().find(holds_index).unwrap_or(TypeId::ERROR)
+                }
+                _ => return ty,
+            };
+        }
+    }
+
+    pub(super) fn contains_object(&self, ty: TypeId) -> bool {
+        match self.types()[self.types().innermost(ty)] {
+            Type::Struct(id) => self.records[id.index()].contains_object,
+            other => matches!(other, Type::Object(_) | Type::String),
+        }
+    }
+
+    /// What `sizeof` gives, for a type that holds only numbers.
+    pub(super) fn size_of(&self, ty: TypeId) -> Option<u64> {
+        (!self.contains_object(ty)).then(|| self.layout(ty).0)
+    }
+
+    fn layout(&self, ty: TypeId) -> (u64, u64) {
+        match (self.types()[ty], self.types().numeric(ty)) {
+            (_, Some(numeric)) => {
+                let bytes = u64::from(self.types().storage_bytes(numeric.scalar));
+                (bytes * u64::from(numeric.shape.count()), bytes)
+            }
+            (Type::Array(element, length), _) => {
+                let (size, alignment) = self.layout(element);
+                (size * u64::from(length.unwrap_or(0)), alignment)
+            }
+            (Type::Struct(id), _) => self.records[id.index()].layout,
+            _ => (4, 4),
+        }
+    }
+
+    /// How many steps up from `derived` its base `base` is.
+    pub(super) fn base_distance(&self, derived: TypeId, base: TypeId) -> Option<usize> {
+        std::iter::successors(Some(derived), |&ty| self.types().as_struct(ty)?.base).position(|ty| ty == base)
+    }
+
+    pub(super) fn require_complete(&mut self, ty: TypeId, what: &str, span: Span) -> bool {
+        let is_complete = match self.types()[ty] {
+            Type::Error => return false,
+            Type::Void | Type::Array(_, None) => false,
+            Type::Struct(id) => self.records[id.index()].is_complete || self.complete_instance(id, span),
+            _ => true,
+        };
+        if !is_complete {
+            self.error("incomplete-type", span, format!("{what} has the incomplete type '{}'", self.type_name(ty)));
+        }
+        is_complete
+    }
+
+    /// Whether something can be declared with this type.
+    pub(super) fn require_value_type(&mut self, ty: TypeId, what: &str, span: Span) -> bool {
+        match self.types()[ty] {
+            Type::Numeric(_) => true,
+            Type::String => {
+                self.error("misplaced-string", span, format!("{what} cannot be a string; only a global can"));
+                false
+            }
+            Type::Struct(id) if self.records[id.index()].keyword == ast::RecordKeyword::Interface => {
+                self.error("abstract-type", span, format!("{what} cannot be of an interface type"));
+                false
+            }
+            Type::Object(object) if object.element != TypeId::VOID => {
+                self.require_complete(object.element, "the element", span)
+            }
+            _ => self.require_complete(ty, what, span),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! `register(...)` and `packoffset(...)`.
+
+use super::*;
+
+const ROW_BYTES: u32 = 16;
+
+impl Checker<'_> {
+    /// A `register` annotation, unless it is for another stage.
+    fn register(&mut self, written: ast::Register, span: Span) -> Option<Register> {
+        if let Some(profile) = written.profile
+            && !self.text(profile).starts_with(self.options.profile.stage.short_name())
+        {
+            return None;
+        }
+        let offset = written.offset.and_then(|offset| self.integer_constant(offset, "a register's offset"));
+        let slot = written.slot.map(|(class, number)| (class.into(), number.wrapping_add(offset.unwrap_or(0) as u32)));
+        Some(Register { slot, space: written.space, span })
+    }
+
+    /// The registers of a declaration, where one that names the stage replaces one that does not.
+    fn registers(&mut self, decl: &ast::Decl) -> Vec<Register> {
+        let mut found: Vec<(Register, bool)> = vec![];
+        for annotation in &self.ast[decl.annotations] {
+            let ast::AnnotationKind::Register(written) = annotation.kind else { continue };
+            let Some(register) = self.register(written, annotation.span) else { continue };
+            let is_specific = written.profile.is_some();
+            let class = |register: &Register| register.slot.map(|slot| slot.0);
+            match found.iter_mut().find(|earlier| class(&earlier.0) == class(&register)) {
+                None => found.push((register, is_specific)),
+                Some(earlier) if is_specific && !earlier.1 => *earlier = (register, true),
+                Some(earlier) if earlier.1 == is_specific && earlier.0.slot != register.slot => {
+                    self.error(
+                        "invalid-register",
+                        annotation.span,
+                        "this register conflicts with an earlier one".into(),
+                    );
+                }
+                Some(_) => {}
+            }
+        }
+        found.into_iter().map(|entry| entry.0).collect()
+    }
+
+    fn expect_class(&mut self, register: Register, wanted: char) -> bool {
+        let fits = register.slot.is_none_or(|slot| slot.0 == wanted);
+        if !fits {
+            self.error("invalid-register", register.span, format!("invalid register: expected a '{wanted}' binding"));
+        }
+        fits
+    }
+
+    pub(super) fn buffer_register(&mut self, decl: &ast::Decl, class: char) -> Option<Register> {
+        for annotation in &self.ast[decl.annotations] {
+            let problem = match annotation.kind {
+                ast::AnnotationKind::PackOffset { .. } => "packoffset belongs on a buffer's members, not on the buffer",
+                ast::AnnotationKind::Register(ast::Register { profile: Some(_), .. }) => {
+                    "the register of a buffer cannot name a target"
+                }
+                _ => continue,
+            };
+            self.error("invalid-annotation", annotation.span, problem.into());
+        }
+        self.registers(decl).into_iter().rfind(|&register| self.expect_class(register, class))
+    }
+
+    /// Fills in a global's registers and its offset.
+    pub(super) fn place_global(&mut self, id: GlobalId, decl: &ast::Decl) {
+        let (ty, storage) = (self.program[id].ty, self.program[id].storage);
+        let mut registers = self.registers(decl);
+        let class = self.types().object(self.types().innermost(ty)).and_then(|object| object.kind.register_class());
+        match (storage, class) {
+            (Storage::Resource, Some(class)) => registers.retain(|&register| self.expect_class(register, class)),
+            (Storage::Buffer(buffer), _) => {
+                let row = registers.iter().find_map(|register| register.slot.filter(|slot| slot.0 == 'c'));
+                if Some(buffer) == self.globals_buffer {
+                    self.program[id].offset = row.map(|row| row.1.saturating_mul(ROW_BYTES));
+                }
+                let holds_resources = self.contains_object(ty);
+                registers.retain(|register| holds_resources && register.slot.is_none_or(|slot| slot.0 != 'c'));
+            }
+            _ => registers.clear(),
+        }
+        self.program[id].registers = registers;
+        for annotation in &self.ast[decl.annotations] {
+            let problem = match annotation.kind {
+                ast::AnnotationKind::PackOffset { .. } if self.context.buffer.is_none() => {
+                    "packoffset is only allowed in a constant buffer"
+                }
+                ast::AnnotationKind::PackOffset { register, component } if matches!(storage, Storage::Buffer(_)) => {
+                    let offset = register.saturating_mul(ROW_BYTES).saturating_add(u32::from(component) * 4);
+                    self.program[id].offset = Some(offset);
+                    if component == 0 || self.fits_in_row(ty, component) {
+                        continue;
+                    }
+                    "a member at this offset would cross the end of its 16-byte row"
+                }
+                ast::AnnotationKind::PayloadAccess { .. } => "only a field of a payload can have an access qualifier",
+                _ => continue,
+            };
+            self.error("invalid-annotation", annotation.span, problem.into());
+        }
+    }
+
+    fn fits_in_row(&self, ty: TypeId, component: u8) -> bool {
+        self.types().numeric(ty).is_some_and(|numeric| {
+            let bytes = self.types().storage_bytes(numeric.scalar) * numeric.shape.count();
+            u32::from(component) * 4 + bytes <= ROW_BYTES
+        })
+    }
+
+    pub(super) fn check_mixed_offsets(&mut self, buffer: BufferId) {
+        let members = &self.program[buffer].members;
+        let placed = members.iter().filter(|&&member| self.program[member].offset.is_some()).count();
+        if placed != 0 && placed != members.len() {
+            let message = "some members of this buffer have a packoffset and some have none";
+            self.warn("packoffset-mix", self.program[buffer].span, message.into());
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Reporting: notes on where a template was instantiated, and suggestions for misspelt names.
+
+use super::*;
+
+/// Past this many errors, the search for a similar name is not worth its time.
+const SUGGESTED_ERRORS: usize = 20;
+const ORIGIN_NOTES: usize = 8;
+
+impl Checker<'_> {
+    #[cold]
+    pub(super) fn report(&mut self, mut diagnostic: Diagnostic) {
+        let origins = std::iter::successors(self.context.origin, |&at| self.origins[at as usize].parent);
+        for origin in origins.take(ORIGIN_NOTES).map(|at| &self.origins[at as usize]) {
+            diagnostic =
+                diagnostic.with_note(origin.span, format!("in the instance '{}', requested here", origin.name));
+        }
+        let repeats = |other: &Diagnostic| other.span == diagnostic.span && other.message == diagnostic.message;
+        let is_wanted = diagnostic.is_error() || self.diagnostics.len() < limits::TYPE_DIAGNOSTICS;
+        if is_wanted
+            && self.diagnostics.error_count() < limits::TYPE_DIAGNOSTICS
+            && !self.diagnostics.iter().any(repeats)
+        {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    #[cold]
+    pub(super) fn error(&mut self, code: &'static str, span: Span, message: String) {
+        self.report(Diagnostic::error(code, span, message));
+    }
+
+    #[cold]
+    pub(super) fn warn(&mut self, code: &'static str, span: Span, message: String) {
+        self.report(Diagnostic::warning(code, span, message));
+    }
+
+    #[cold]
+    pub(super) fn fail(&mut self, code: &'static str, span: Span, message: String) -> ExprId {
+        self.error(code, span, message);
+        POISON
+    }
+
+    #[cold]
+    pub(super) fn fail_type(&mut self, code: &'static str, span: Span, message: String) -> TypeId {
+        self.error(code, span, message);
+        TypeId::ERROR
+    }
+
+    #[cold]
+    pub(super) fn redefinition(&mut self, name: ast::Name, previous: Span) {
+        let error =
+            Diagnostic::error("redefinition", name.span, format!("redefinition of '{}'", self.text(name.symbol)));
+        self.report(if previous.is_none() {
+            error
+        } else {
+            error.with_note(previous, "the previous definition is here")
+        });
+    }
+
+    /// Whether the tree is too high to grow by another level, which is then reported.
+    #[inline]
+    pub(super) fn is_too_deep(&mut self, span: Span) -> bool {
+        if self.depth > limits::TREE_HEIGHT {
+            let message = format!("operators and statements nest past the limit of {} levels", limits::TREE_HEIGHT);
+            self.report(Diagnostic::limit(span, message));
+        }
+        self.depth > limits::TREE_HEIGHT
+    }
+
+    /// The end of a message: the candidate that is most like `wanted`, or nothing.
+    pub(super) fn suggestion(&self, wanted: &str, candidates: &mut dyn Iterator<Item = &str>) -> String {
+        if self.diagnostics.error_count() >= SUGGESTED_ERRORS {
+            return String::new();
+        }
+        let allowed = wanted.len() / 3;
+        candidates
+            .filter(|name| *name != wanted && name.len().abs_diff(wanted.len()) <= allowed && name.len() < 100)
+            .map(|name| (edit_distance(wanted.as_bytes(), name.as_bytes()), name))
+            .filter(|&(distance, _)| distance <= allowed)
+            .min()
+            .map_or(String::new(), |(_, name)| format!("; did you mean '{name}'?"))
+    }
+}
+
+/// Letter case costs nothing.
+fn edit_distance(a: &[u8], b: &[u8]) -> usize {
+    let mut row: Vec<usize> = (0..=b.len()).collect();
+    for (i, left) in a.iter().enumerate() {
+        let mut diagonal = std::mem::replace(&mut row[0], i + 1);
+        for (j, right) in b.iter().enumerate() {
+            let best = (diagonal + usize::from(!left.eq_ignore_ascii_case(right))).min(row[j].min(row[j + 1]) + 1);
+            diagonal = std::mem::replace(&mut row[j + 1], best);
+        }
+    }
+    row[b.len()]
+}

@@ -1,0 +1,337 @@
+//! Scopes, and what a name means in them.
+
+use super::*;
+use crate::intrinsics::Intrinsic;
+
+crate::ids!(ScopeId);
+
+impl ScopeId {
+    pub const FILE: ScopeId = ScopeId(0);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Entity {
+    Local(LocalId),
+    Global(GlobalId),
+    /// A struct, and the index of one of its own fields.
+    Field(TypeId, u32),
+    /// An enumerator, a template's value parameter or a built-in constant.
+    Constant(TypeId, i64),
+    String(Symbol),
+    Type(TypeId),
+    /// An alias of a `const` type.
+    ConstType(TypeId),
+    Namespace(ScopeId),
+    /// An index into `overload_sets`.
+    Functions(u32),
+    /// The template of a struct or of an alias.
+    Template(TemplateId),
+    Intrinsic(Intrinsic),
+    Heap {
+        is_sampler_heap: bool,
+    },
+    Subobject,
+    /// A name whose declaration had an error.
+    Error,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ScopeKind {
+    Namespace,
+    Record(TypeId),
+    Enum,
+    /// A template's parameters, or the names of the function around a local struct. Nothing is declared into it.
+    Bindings,
+}
+
+pub struct Scope {
+    pub kind: ScopeKind,
+    pub parent: Option<ScopeId>,
+    /// As in `a::b::`.
+    pub qualifier: Symbol,
+    /// The bases of a struct, or the namespaces of `using namespace`.
+    pub imports: Vec<ScopeId>,
+}
+
+/// A name in a block.
+#[derive(Clone, Copy)]
+struct Binding {
+    name: ast::Name,
+    entity: Entity,
+    /// One more than the index of the binding that this one hides, or 0.
+    hidden: u32,
+    /// Declared by a `for` before HLSL 2021, which leaves it in the enclosing block.
+    has_leaked: bool,
+}
+
+pub struct Scopes {
+    scopes: Vec<Scope>,
+    members: FxHashMap<(ScopeId, Symbol), (Entity, Span)>,
+    bindings: Vec<Binding>,
+    /// By symbol: one more than the index of its innermost binding, or 0.
+    innermost: Vec<u32>,
+    block_start: usize,
+}
+
+impl Scopes {
+    pub fn new(symbols: usize) -> Scopes {
+        let file = Scope { kind: ScopeKind::Namespace, parent: None, qualifier: Symbol::EMPTY, imports: vec![] };
+        let members = FxHashMap::with_capacity_and_hasher(symbols / 2, Default::default());
+        Scopes { scopes: vec![file], members, bindings: vec![], innermost: vec![0; symbols], block_start: 0 }
+    }
+
+    pub fn add(&mut self, kind: ScopeKind, parent: ScopeId, qualifier: Option<Symbol>) -> ScopeId {
+        let qualifier = qualifier.unwrap_or(self[parent].qualifier);
+        self.scopes.push(Scope { kind, parent: Some(parent), qualifier, imports: vec![] });
+        ScopeId(self.scopes.len() as u32 - 1)
+    }
+
+    pub fn insert(&mut self, scope: ScopeId, name: ast::Name, entity: Entity) {
+        self.members.insert((scope, name.symbol), (entity, name.span));
+    }
+
+    /// What is declared in this very scope.
+    pub fn own(&self, scope: ScopeId, symbol: Symbol) -> Option<(Entity, Span)> {
+        self.members.get(&(scope, symbol)).copied()
+    }
+
+    /// What is declared in a scope, or in those that it imports.
+    pub fn member(&self, scope: ScopeId, symbol: Symbol) -> Option<Entity> {
+        match self.own(scope, symbol) {
+            Some((entity, _)) => Some(entity),
+            None if self[scope].imports.is_empty() => None,
+            None => self.with_imports(scope).iter().find_map(|&scope| Some(self.own(scope, symbol)?.0)),
+        }
+    }
+
+    pub fn with_imports(&self, scope: ScopeId) -> SmallVec<[ScopeId; 8]> {
+        let mut found: SmallVec<[ScopeId; 8]> = smallvec::smallvec![scope];
+        let mut next = 0;
+        while let Some(&scope) = found.get(next) {
+            for import in &self[scope].imports {
+                if !found.contains(import) {
+                    found.push(*import);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
+    /// A scope and all those around it.
+    pub fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self[scope].parent)
+    }
+
+    /// The names in a scope and its imports, in no fixed order.
+    pub fn names(&self, scope: ScopeId) -> impl Iterator<Item = Symbol> {
+        let scopes = self.with_imports(scope);
+        self.members.keys().filter(move |key| scopes.contains(&key.0)).map(|key| key.1)
+    }
+
+    pub fn binding_count(&self) -> usize {
+        self.bindings.len()
+    }
+
+    /// Returns what [`Scopes::close_block`] needs.
+    pub fn open_block(&mut self) -> usize {
+        std::mem::replace(&mut self.block_start, self.bindings.len())
+    }
+
+    pub fn close_block(&mut self, outer_start: usize) {
+        for binding in self.bindings.drain(self.block_start..).rev() {
+            self.innermost[binding.name.symbol.index()] = binding.hidden;
+        }
+        self.block_start = outer_start;
+    }
+
+    /// Closes a block, and leaves its names in the one around it.
+    pub fn leak_block(&mut self, outer_start: usize) {
+        self.bindings[self.block_start..].iter_mut().for_each(|binding| binding.has_leaked = true);
+        self.block_start = outer_start;
+    }
+
+    #[inline]
+    fn binding(&self, symbol: Symbol, first: usize) -> Option<&Binding> {
+        let position = *self.innermost.get(symbol.index())? as usize;
+        (position > first).then(|| &self.bindings[position - 1])
+    }
+
+    fn bind(&mut self, name: ast::Name, entity: Entity) {
+        let hidden = std::mem::replace(&mut self.innermost[name.symbol.index()], self.bindings.len() as u32 + 1);
+        self.bindings.push(Binding { name, entity, hidden, has_leaked: false });
+    }
+}
+
+crate::arenas!(Scopes { scopes: ScopeId => Scope });
+
+impl Checker<'_> {
+    /// The scope that a declaration here belongs to, unless it is in a function.
+    pub(super) fn home(&self) -> ScopeId {
+        let is_home = |&scope: &ScopeId| self.scopes[scope].kind != ScopeKind::Bindings;
+        self.scopes.outwards(self.context.scope).find(is_home).unwrap_or(ScopeId::FILE)
+    }
+
+    /// The struct whose member is being declared.
+    pub(super) fn home_record(&self) -> Option<TypeId> {
+        match self.scopes[self.home()].kind {
+            ScopeKind::Record(record) if self.context.function.is_none() => Some(record),
+            _ => None,
+        }
+    }
+
+    /// What a declaration of this name here would clash with.
+    pub(super) fn previous(&self, symbol: Symbol) -> Option<(Entity, Span)> {
+        if self.context.function.is_none() {
+            return self.scopes.own(self.home(), symbol).filter(|found| !matches!(found.0, Entity::Intrinsic(_)));
+        }
+        let binding = self.scopes.binding(symbol, self.scopes.block_start)?;
+        (!binding.has_leaked).then_some((binding.entity, binding.name.span))
+    }
+
+    pub(super) fn declare(&mut self, name: ast::Name, entity: Entity) {
+        match self.previous(name.symbol) {
+            Some((Entity::Error, _)) | None => {}
+            Some(_) if entity == Entity::Error => return,
+            // As in C, a variable or function may have the name of a struct or enum, and hides it.
+            Some((Entity::Type(ty), _)) if self.hides_tag(entity, ty, name.symbol) => {}
+            Some((_, span)) => return self.redefinition(name, span),
+        }
+        self.replace(name, entity);
+    }
+
+    fn hides_tag(&self, entity: Entity, ty: TypeId, symbol: Symbol) -> bool {
+        let is_value =
+            matches!(entity, Entity::Local(_) | Entity::Global(_) | Entity::Field(..) | Entity::Functions(_));
+        is_value && self.scope_of_type(ty).is_some() && self.type_name(ty).ends_with(self.text(symbol))
+    }
+
+    /// Declares a name, whatever it meant before.
+    pub(super) fn replace(&mut self, name: ast::Name, entity: Entity) {
+        if name.symbol == Symbol::EMPTY {
+            return;
+        }
+        if self.context.function.is_some() {
+            self.scopes.bind(name, entity);
+        } else {
+            self.scopes.insert(self.home(), name, entity);
+        }
+    }
+
+    /// A scope that holds the block-scope names in sight, for a struct that is defined in a function.
+    pub(super) fn capture_bindings(&mut self) -> ScopeId {
+        if self.context.function.is_none() {
+            return self.context.scope;
+        }
+        let scope = self.scopes.add(ScopeKind::Bindings, self.context.scope, None);
+        for at in self.context.first_binding..self.scopes.bindings.len() {
+            let Binding { name, entity, .. } = self.scopes.bindings[at];
+            self.scopes.insert(scope, name, entity);
+        }
+        scope
+    }
+
+    #[inline]
+    pub(super) fn lookup(&mut self, symbol: Symbol) -> Option<Entity> {
+        match self.scopes.binding(symbol, self.context.first_binding) {
+            Some(binding) => Some(binding.entity),
+            None => self.lookup_from(self.context.scope, symbol),
+        }
+    }
+
+    fn lookup_from(&mut self, scope: ScopeId, symbol: Symbol) -> Option<Entity> {
+        let found = self.scopes.outwards(scope).find_map(|scope| self.scopes.member(scope, symbol));
+        found.or_else(|| self.builtin(symbol))
+    }
+
+    #[cold]
+    pub(super) fn undeclared(&mut self, what: &str, name: ast::Name) {
+        let locals = self.scopes.bindings[self.context.first_binding..].iter().map(|binding| binding.name.symbol);
+        let others = self.scopes.outwards(self.context.scope).flat_map(|scope| self.scopes.names(scope));
+        let intrinsics = Intrinsic::ALL.iter().map(|intrinsic| intrinsic.name());
+        let objects = ObjectKind::ALL.iter().map(|kind| kind.name());
+        let text = self.text(name.symbol);
+        let suggestion = self.suggestion(
+            text,
+            &mut locals.chain(others).map(|symbol| self.text(symbol)).chain(intrinsics).chain(objects),
+        );
+        let message = format!("{what} '{text}'{suggestion}");
+        self.error("undeclared-name", name.span, message);
+    }
+
+    #[cold]
+    pub(super) fn no_member(&mut self, scope: ScopeId, name: ast::Name) {
+        let owner = self.text(self.scopes[scope].qualifier).trim_end_matches(':');
+        let owner = if scope == ScopeId::FILE { "the global namespace".into() } else { format!("'{owner}'") };
+        let text = self.text(name.symbol);
+        let suggestion = self.suggestion(text, &mut self.scopes.names(scope).map(|symbol| self.text(symbol)));
+        self.error("no-member", name.span, format!("no member named '{text}' in {owner}{suggestion}"));
+    }
+
+    /// What a path's last name means, before its template arguments. `what` starts the error if it means nothing.
+    pub(super) fn resolve_path(&mut self, path: &ast::Path, what: &str) -> Entity {
+        let mut scope = path.global.then_some(ScopeId::FILE);
+        for &segment in &self.ast[path.qualifier] {
+            let entity = self.resolve_in(scope, segment.name, "use of undeclared identifier");
+            scope = self.scope_of(entity, segment);
+            if scope.is_none() {
+                return Entity::Error;
+            }
+        }
+        self.resolve_in(scope, path.last.name, what)
+    }
+
+    fn resolve_in(&mut self, scope: Option<ScopeId>, name: ast::Name, what: &str) -> Entity {
+        let found = match scope {
+            None => self.lookup(name.symbol),
+            Some(ScopeId::FILE) => self.lookup_from(ScopeId::FILE, name.symbol),
+            Some(scope) => self.scopes.member(scope, name.symbol),
+        };
+        match (found, scope) {
+            (Some(entity), _) => return entity,
+            (None, Some(scope)) => self.no_member(scope, name),
+            (None, None) => self.undeclared(what, name),
+        }
+        Entity::Error
+    }
+
+    /// The namespace, struct or enum that a whole path names.
+    pub(super) fn resolve_scope(&mut self, path: ast::PathId) -> Option<ScopeId> {
+        let path = &self.ast[path];
+        let entity = self.resolve_path(path, "use of undeclared identifier");
+        self.scope_of(entity, path.last)
+    }
+
+    fn scope_of(&mut self, entity: Entity, segment: ast::Segment) -> Option<ScopeId> {
+        let ty = match entity {
+            Entity::Error => return None,
+            Entity::Namespace(scope) => return Some(scope),
+            Entity::Type(_) | Entity::ConstType(_) | Entity::Template(_) => self.entity_type(entity, segment),
+            _ => TypeId::VOID,
+        };
+        if let Type::Struct(id) = self.types()[ty] {
+            self.complete_instance(id, segment.name.span);
+        }
+        let scope = self.scope_of_type(ty);
+        if scope.is_none() && ty != TypeId::ERROR {
+            let message = format!("'{}' is not a struct, a namespace or an enum", self.text(segment.name.symbol));
+            self.error("not-a-scope", segment.name.span, message);
+        }
+        scope
+    }
+
+    pub(super) fn scope_of_type(&self, ty: TypeId) -> Option<ScopeId> {
+        match self.types()[ty] {
+            Type::Struct(id) => Some(self.records[id.index()].scope),
+            Type::Enum(id) => Some(self.enums[id.index()].scope),
+            _ => None,
+        }
+    }
+
+    /// A scope called `name` within `parent`, and its full name.
+    pub(super) fn named_scope(&mut self, kind: ScopeKind, parent: ScopeId, name: &str) -> (ScopeId, String) {
+        let full_name = [self.text(self.scopes[parent].qualifier), name].concat();
+        let qualifier = self.program.names.intern(&[&full_name, "::"].concat());
+        (self.scopes.add(kind, parent, Some(qualifier)), if name.is_empty() { String::new() } else { full_name })
+    }
+}

@@ -1,0 +1,263 @@
+//! From a type as it is written to the type that it means.
+
+use hlsl_syntax::builtin::BuiltinType;
+
+use super::builtins::BuiltinStruct;
+use super::*;
+use crate::objects::Arguments as Takes;
+
+impl Checker<'_> {
+    pub(super) fn resolve_type(&mut self, id: ast::TypeId) -> TypeId {
+        let ast::Type { kind, modifiers, span } = self.ast[id];
+        let ty = match kind {
+            ast::TypeKind::Error => TypeId::ERROR,
+            ast::TypeKind::Void => TypeId::VOID,
+            ast::TypeKind::Numeric(numeric) => self.numeric_type(numeric, span),
+            ast::TypeKind::Named(path) => self.named_type(&self.ast[path]),
+            ast::TypeKind::Defined(decl) => self.defined.get(&decl).copied().unwrap_or(TypeId::ERROR),
+            ast::TypeKind::Array { element, size } => return self.array_type(element, size, span),
+            ast::TypeKind::Of(expr) => {
+                let expr = self.settled_expr(expr);
+                self.ty(expr)
+            }
+        };
+        if (modifiers - Written::CONST).is_empty() { ty } else { self.qualify(ty, modifiers, span) }
+    }
+
+    /// Whether a type is `const`, in so many words or through an alias.
+    pub(super) fn is_const_type(&mut self, id: ast::TypeId) -> bool {
+        let ty = self.ast[id];
+        match ty.kind {
+            _ if ty.modifiers.contains(Written::CONST) => true,
+            ast::TypeKind::Array { element, .. } => self.is_const_type(element),
+            ast::TypeKind::Named(path) => {
+                let path = &self.ast[path];
+                path.qualifier.is_empty() && matches!(self.lookup(path.last.name.symbol), Some(Entity::ConstType(_)))
+            }
+            _ => false,
+        }
+    }
+
+    fn numeric_type(&mut self, written: hlsl_syntax::builtin::NumericType, span: Span) -> TypeId {
+        let Numeric { scalar, shape, .. } = Numeric::from_syntax(written, self.options.native_16bit);
+        if scalar.bits() == 16 && !scalar.is_min_precision() && !self.options.native_16bit {
+            let name = if scalar == Scalar::Float16 { "float16_t" } else { scalar.name() };
+            return self.fail_type("needs-16bit-types", span, format!("'{name}' needs -enable-16bit-types"));
+        }
+        TypeId::numeric(scalar, shape)
+    }
+
+    /// Applies the modifiers of a type to it, or to the innermost element of an array.
+    fn qualify(&mut self, ty: TypeId, modifiers: Written, span: Span) -> TypeId {
+        let oriented = Written::ROW_MAJOR | Written::COLUMN_MAJOR;
+        let normalized = Written::SNORM | Written::UNORM;
+        let mut applied = Written::empty();
+        let qualified = match self.types()[ty] {
+            Type::Error => return ty,
+            Type::Array(element, length) => match self.qualify(element, modifiers, span) {
+                TypeId::ERROR => return TypeId::ERROR,
+                element => return self.program.types.intern(Type::Array(element, length)),
+            },
+            Type::Numeric(mut numeric) => {
+                if matches!(numeric.shape, Shape::Matrix(..)) {
+                    let pick = |row, column| match (modifiers.contains(row), modifiers.contains(column)) {
+                        (true, _) => Some(Orientation::RowMajor),
+                        (_, column) => column.then_some(Orientation::ColumnMajor),
+                    };
+                    let pragma = pick(Written::PRAGMA_ROW_MAJOR, Written::PRAGMA_COLUMN_MAJOR);
+                    numeric.orientation =
+                        pick(Written::ROW_MAJOR, Written::COLUMN_MAJOR).or(numeric.orientation).or(pragma);
+                    applied |= oriented;
+                }
+                if numeric.scalar.is_float() && modifiers.intersects(normalized) {
+                    numeric.norm = Some(if modifiers.contains(Written::SNORM) { Norm::Snorm } else { Norm::Unorm });
+                    applied |= normalized;
+                }
+                if numeric.scalar.is_integer() && modifiers.contains(Written::UNSIGNED) {
+                    let narrowest = if numeric.scalar.is_min_precision() { Scalar::Min16UInt } else { Scalar::UInt16 };
+                    numeric.scalar = crate::promotion::common_scalar(numeric.scalar, narrowest);
+                    applied |= Written::UNSIGNED;
+                }
+                Type::Numeric(numeric)
+            }
+            Type::Object(object) if object.kind.is_writable() && modifiers.contains(Written::GLOBALLY_COHERENT) => {
+                applied |= Written::GLOBALLY_COHERENT;
+                Type::Object(Object { globally_coherent: true, ..object })
+            }
+            other => other,
+        };
+        for (group, message) in [
+            (oriented, "'row_major' and 'column_major' can only be used with a matrix type"),
+            (normalized, "'snorm' and 'unorm' can only be used with floating-point types"),
+            (Written::UNSIGNED, "'unsigned' can only be used with integer types"),
+            (Written::GLOBALLY_COHERENT, "'globallycoherent' can only be used with a writable resource"),
+        ] {
+            if (modifiers - applied).intersects(group) {
+                self.error("invalid-modifier", span, message.into());
+            }
+        }
+        self.program.types.intern(qualified)
+    }
+
+    fn array_type(&mut self, element: ast::TypeId, size: Option<ast::ExprId>, span: Span) -> TypeId {
+        let element = self.resolve_type(element);
+        let length = match size.map(|size| self.array_length(size)) {
+            Some(None) => return TypeId::ERROR,
+            length => length.flatten(),
+        };
+        if element == TypeId::STRING {
+            return self.fail_type("invalid-array", span, "an array of strings is not supported".into());
+        }
+        if self.require_complete(element, "an array's element", span) {
+            self.array_of(element, length, span)
+        } else {
+            TypeId::ERROR
+        }
+    }
+
+    pub(super) fn array_of(&mut self, element: TypeId, length: Option<u32>, span: Span) -> TypeId {
+        let ty = self.program.types.intern(Type::Array(element, length));
+        if self.is_within_limits(ty, span) { ty } else { TypeId::ERROR }
+    }
+
+    fn array_length(&mut self, size: ast::ExprId) -> Option<u32> {
+        let span = self.ast[size].span;
+        let problem = match self.integer_constant(size, "the size of an array")? {
+            ..0 => "the size of an array is negative",
+            0 => "an array of no elements is not allowed",
+            length => match u32::try_from(length) {
+                Ok(length) => return Some(length),
+                Err(_) => "the array is too large",
+            },
+        };
+        self.error("invalid-array", span, problem.into());
+        None
+    }
+
+    fn named_type(&mut self, path: &ast::Path) -> TypeId {
+        let name = path.last.name;
+        if let Some(builtin) = name.symbol.builtin_type().filter(|_| path.qualifier.is_empty())
+            && !matches!(self.lookup(name.symbol), Some(Entity::Type(_) | Entity::ConstType(_) | Entity::Template(_)))
+        {
+            return self.builtin_type(builtin, path.last);
+        }
+        let entity = self.resolve_path(path, "unknown type name");
+        self.entity_type(entity, path.last)
+    }
+
+    pub(super) fn entity_type(&mut self, entity: Entity, segment: ast::Segment) -> TypeId {
+        let span = segment.name.span;
+        let problem = match (entity, segment.args) {
+            (Entity::Error, _) => return TypeId::ERROR,
+            (Entity::Type(ty) | Entity::ConstType(ty), None) => return ty,
+            (Entity::Template(template), Some(args)) => return self.template_type(template, args, span),
+            (Entity::Template(_), None) => "is a template, and needs arguments",
+            // In its own body, the name of a template also stands for the instance.
+            (Entity::Type(ty), Some(args)) if let Some((template, _)) = self.instance_of(ty) => {
+                return self.template_type(template, args, span);
+            }
+            (Entity::Type(_) | Entity::ConstType(_), Some(_)) => "is not a template",
+            _ => "does not name a type",
+        };
+        self.fail_type("not-a-type", span, format!("'{}' {problem}", self.text(segment.name.symbol)))
+    }
+
+    fn builtin_type(&mut self, builtin: BuiltinType, segment: ast::Segment) -> TypeId {
+        let span = segment.name.span;
+        let Some(args) = self.template_arguments(segment.args.unwrap_or_default()) else { return TypeId::ERROR };
+        match builtin {
+            BuiltinType::Vector | BuiltinType::Matrix => self.shaped_type(builtin == BuiltinType::Matrix, &args, span),
+            BuiltinType::String => TypeId::STRING,
+            BuiltinType::Sampler => self.object_type(ObjectKind::SamplerState, &args, span),
+            BuiltinType::RayDesc => self.builtin_struct(BuiltinStruct::RayDesc),
+            BuiltinType::BuiltInTriangleIntersectionAttributes => {
+                self.builtin_struct(BuiltinStruct::TriangleAttributes)
+            }
+            BuiltinType::FeedbackMinMip => self.builtin_struct(BuiltinStruct::FeedbackMinMip),
+            BuiltinType::FeedbackMipRegionUsed => self.builtin_struct(BuiltinStruct::FeedbackMipRegionUsed),
+            BuiltinType::RayFlag | BuiltinType::CommittedStatus | BuiltinType::CandidateType => TypeId::UINT,
+            _ if let Some(kind) = ObjectKind::from_name(builtin.name()) => self.object_type(kind, &args, span),
+            _ if builtin.name().contains("Node") => {
+                self.report(Diagnostic::unsupported(span, "work graphs are not supported"));
+                TypeId::ERROR
+            }
+            _ => self.fail_type("misplaced-subobject", span, "a subobject can only be declared at file scope".into()),
+        }
+    }
+
+    /// `vector<T, N>` or `matrix<T, R, C>`.
+    fn shaped_type(&mut self, is_matrix: bool, args: &[Argument], span: Span) -> TypeId {
+        let element = match args.first() {
+            Some(&Argument::Type(element)) => element,
+            None => TypeId::FLOAT,
+            Some(_) => return self.fail_type("template-argument", span, "the first argument must be a type".into()),
+        };
+        let Type::Numeric(numeric @ Numeric { shape: Shape::Scalar, .. }) = self.types()[element] else {
+            let message = format!("'{}' cannot be the element of a vector or matrix", self.type_name(element));
+            return self.fail_type("template-argument", span, message);
+        };
+        if args.len() > 2 + usize::from(is_matrix) {
+            return self.fail_type("template-argument", span, "too many template arguments".into());
+        }
+        let mut sizes = [4; 2];
+        for (size, arg) in sizes.iter_mut().zip(args.iter().skip(1)) {
+            let Argument::Value(value @ 1..=4) = *arg else {
+                return self.fail_type("template-argument", span, "a dimension must be a number from 1 to 4".into());
+            };
+            *size = value as u8;
+        }
+        let shape = if is_matrix { Shape::Matrix(sizes[0], sizes[1]) } else { Shape::Vector(sizes[0]) };
+        self.program.types.intern(Type::Numeric(Numeric { shape, ..numeric }))
+    }
+
+    fn object_type(&mut self, kind: ObjectKind, args: &[Argument], span: Span) -> TypeId {
+        use Argument::{Type as Of, Value as Count};
+        let is_feedback = |ty, which| self.builtins.is(ty, which);
+        let (element, count) = match (kind.arguments(), args) {
+            (Takes::None, []) => (TypeId::VOID, 0),
+            (Takes::Texel, []) => (TypeId::vector(Scalar::Float, 4), 0),
+            (Takes::Texel | Takes::Multisampled | Takes::Element, &[Of(element)]) => (element, 0),
+            (Takes::Multisampled, &[Of(element), Count(count @ 0..)]) => (element, count),
+            (Takes::Patch, &[Of(element), Count(count @ 1..)]) => (element, count),
+            (Takes::RayFlags, &[Count(flags)]) => (TypeId::VOID, flags),
+            (Takes::Feedback, &[Of(ty)]) if is_feedback(ty, BuiltinStruct::FeedbackMinMip) => (TypeId::VOID, 0),
+            (Takes::Feedback, &[Of(ty)]) if is_feedback(ty, BuiltinStruct::FeedbackMipRegionUsed) => (TypeId::VOID, 1),
+            (takes, _) => {
+                let wanted = match takes {
+                    Takes::None => "no template arguments",
+                    Takes::Texel | Takes::Element => "one template argument, the type of its elements",
+                    Takes::Multisampled => "the type of its elements, and optionally a number of samples",
+                    Takes::Patch => "the type of its control points, and how many there are (at least 1)",
+                    Takes::Feedback => "SAMPLER_FEEDBACK_MIN_MIP or SAMPLER_FEEDBACK_MIP_REGION_USED",
+                    Takes::RayFlags => "one template argument, its ray flags",
+                };
+                return self.fail_type("template-argument", span, format!("'{}' takes {wanted}", kind.name()));
+            }
+        };
+        if let Type::Struct(id) = self.types()[element] {
+            self.complete_instance(id, span);
+        }
+        if let Some(problem) = self.element_problem(kind, element) {
+            let message =
+                format!("'{}' cannot be the element of '{}': {problem}", self.type_name(element), kind.name());
+            return self.fail_type("invalid-element", span, message);
+        }
+        self.program.types.intern(Type::Object(Object { kind, element, count: count as u32, globally_coherent: false }))
+    }
+
+    fn element_problem(&self, kind: ObjectKind, element: TypeId) -> Option<&'static str> {
+        let is_constant_buffer = matches!(kind, ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer);
+        match (kind.arguments(), self.types()[element]) {
+            (Takes::None | Takes::Feedback | Takes::RayFlags, _) => None,
+            (_, Type::Void | Type::String | Type::Object(_) | Type::Array(_, None)) => Some("it does not hold numbers"),
+            (Takes::Texel | Takes::Multisampled, _) if self.size_of(element).is_none_or(|bytes| bytes > 16) => {
+                Some("an element must fit in four 32-bit quantities")
+            }
+            (Takes::Texel | Takes::Multisampled, _) if self.scalar_count(element) > 4 => {
+                Some("an element has at most four components")
+            }
+            (_, Type::Struct(_)) => None,
+            _ => is_constant_buffer.then_some("a struct is required"),
+        }
+    }
+}

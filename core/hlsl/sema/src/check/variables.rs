@@ -1,0 +1,201 @@
+//! Global and local variables.
+
+use super::modifiers::Declared;
+use super::*;
+
+impl Checker<'_> {
+    pub(super) fn variable(&mut self, decl: &ast::Decl) {
+        let ast::DeclKind::Variable { ty, init, .. } = decl.kind else { return };
+        let is_static = decl.modifiers.contains(Written::STATIC);
+        match self.home_record() {
+            _ if self.context.function.is_some() => self.local_variable(decl, ty, init),
+            Some(record) if !is_static => self.field(record, decl),
+            _ if let Some(owner) = decl.owner => self.define_member_variable(decl, owner, ty, init),
+            _ if self.subobject(decl, ty, init) => {}
+            _ => self.global_variable(decl, ty, init),
+        }
+    }
+
+    fn local_variable(&mut self, decl: &ast::Decl, written: ast::TypeId, init: Option<ast::ExprId>) {
+        let mut modifiers = self.modifiers(decl, Declared::Local);
+        self.semantic(decl, Declared::Local);
+        modifiers.set(Modifiers::CONST, self.is_const_type(written));
+        let ty = self.resolve_type(written);
+        let Some(ty) = self.variable_type(decl, ty, init.is_some()) else { return };
+        if decl.modifiers.contains(Written::STATIC) {
+            let id = self.add_global(decl, ty, Storage::StaticLocal, modifiers);
+            self.initialize_global(id, init);
+            if self.program[id].init.is_some() && self.program[id].value.is_none() {
+                self.emit(StmtKind::InitializeStatic(id), decl.span);
+            }
+            return;
+        }
+        if modifiers.contains(Modifiers::CONST) && init.is_none() && self.types().numeric(ty).is_some() {
+            self.error("missing-initializer", decl.name.span, "a const variable must be initialised".into());
+        }
+        let id = self.add_local(Local { name: decl.name.symbol, span: decl.name.span, ty, modifiers, semantic: None });
+        self.declare(decl.name, Entity::Local(id));
+        let init = init.map(|init| self.initializer(init, ty));
+        if let Some(init) = init {
+            if matches!(self.types()[ty], Type::Array(_, None)) {
+                self.program[id].ty = self.ty(init);
+            }
+            if modifiers.contains(Modifiers::CONST)
+                && let Some(values) = self.evaluate(init)
+            {
+                self.local_values.insert(id, values);
+            }
+        }
+        self.emit(StmtKind::Declare(id, init), decl.span);
+    }
+
+    pub(super) fn add_local(&mut self, local: Local) -> LocalId {
+        self.program.locals.push(local);
+        LocalId(self.program.locals.len() as u32 - 1)
+    }
+
+    /// The type, if a variable can have it. If not, the name is declared as an error.
+    fn variable_type(&mut self, decl: &ast::Decl, ty: TypeId, may_be_unsized: bool) -> Option<TypeId> {
+        let is_sized_later = may_be_unsized && matches!(self.types()[ty], Type::Array(_, None));
+        if is_sized_later || self.require_value_type(ty, "a variable", decl.name.span) {
+            return Some(ty);
+        }
+        self.declare(decl.name, Entity::Error);
+        None
+    }
+
+    fn global_variable(&mut self, decl: &ast::Decl, written: ast::TypeId, init: Option<ast::ExprId>) {
+        let mut modifiers = self.modifiers(decl, Declared::Global);
+        let is_const = self.is_const_type(written);
+        let ty = self.resolve_type(written);
+        if ty == TypeId::STRING {
+            return self.string_variable(decl, init);
+        }
+        let is_resource =
+            self.types().object(self.types().innermost(ty)).is_some_and(|object| object.kind.is_resource());
+        let is_member = self.home_record().is_some();
+        let Some(ty) = self.variable_type(decl, ty, init.is_some() || is_resource || is_member) else { return };
+        let storage = if decl.modifiers.contains(Written::GROUPSHARED) {
+            Storage::GroupShared
+        } else if decl.modifiers.contains(Written::STATIC) {
+            Storage::Static
+        } else if is_resource {
+            Storage::Resource
+        } else {
+            Storage::Buffer(self.context.buffer.unwrap_or_else(|| self.globals_buffer(decl.name.span)))
+        };
+        modifiers.set(Modifiers::CONST, is_const || matches!(storage, Storage::Buffer(_)));
+        let id = self.add_global(decl, ty, storage, modifiers);
+        if let Storage::Buffer(buffer) = storage {
+            self.program[buffer].members.push(id);
+        }
+        if !decl.annotations.is_empty() {
+            self.place_global(id, decl);
+        }
+        self.initialize_global(id, init);
+        if storage != Storage::Static && init.is_some() {
+            (self.program[id].init, self.program[id].value) = (None, None);
+            if is_const || storage == Storage::GroupShared {
+                let message =
+                    format!("the initialiser of '{}' is ignored, as it is not static", self.text(decl.name.symbol));
+                self.warn("ignored-initializer", decl.name.span, message);
+            }
+        }
+    }
+
+    fn string_variable(&mut self, decl: &ast::Decl, init: Option<ast::ExprId>) {
+        if init.is_none() || decl.modifiers.contains(Written::EXTERN) {
+            self.error("missing-initializer", decl.name.span, "a string must be initialised, and not extern".into());
+        }
+        let text = init.and_then(|init| self.string_constant(init));
+        self.declare(decl.name, text.map_or(Entity::Error, Entity::String));
+    }
+
+    fn globals_buffer(&mut self, span: Span) -> BufferId {
+        *self.globals_buffer.get_or_insert_with(|| {
+            let name = self.program.names.intern("$Globals");
+            self.program.buffers.push(Buffer { name, span, is_tbuffer: false, register: None, members: vec![] });
+            BufferId(self.program.buffers.len() as u32 - 1)
+        })
+    }
+
+    fn add_global(&mut self, decl: &ast::Decl, ty: TypeId, storage: Storage, modifiers: Modifiers) -> GlobalId {
+        let qualifier = match self.context.function {
+            Some(function) => {
+                let Function { qualifier, name, .. } = self.program[function];
+                let text = [self.text(qualifier), self.text(name), "::"].concat();
+                self.program.names.intern(&text)
+            }
+            None => self.scopes[self.context.scope].qualifier,
+        };
+        let id = GlobalId(self.program.globals.len() as u32);
+        self.program.globals.push(Global {
+            name: decl.name.symbol,
+            qualifier,
+            span: decl.name.span,
+            ty,
+            storage,
+            modifiers,
+            init: None,
+            value: None,
+            registers: vec![],
+            offset: None,
+        });
+        // The heaps are declared whether or not anything has named them.
+        if self.text(decl.name.symbol).ends_with("DescriptorHeap") {
+            self.lookup(decl.name.symbol);
+        }
+        self.declare(decl.name, Entity::Global(id));
+        id
+    }
+
+    fn initialize_global(&mut self, id: GlobalId, init: Option<ast::ExprId>) {
+        let Some(init) = init else { return };
+        let ty = self.program[id].ty;
+        let init = self.initializer(init, ty);
+        if matches!(self.types()[ty], Type::Array(_, None)) {
+            self.program[id].ty = self.ty(init);
+        }
+        self.program[id].value = self.evaluate(init).map(Values::into_boxed_slice);
+        self.program[id].init = Some(init);
+    }
+
+    /// `const int S::count = 1;`.
+    fn define_member_variable(
+        &mut self,
+        decl: &ast::Decl,
+        owner: ast::PathId,
+        ty: ast::TypeId,
+        init: Option<ast::ExprId>,
+    ) {
+        if let Some(scope) = self.resolve_scope(owner) {
+            self.define_variable_of(scope, scope, decl, ty, init);
+        }
+    }
+
+    /// Defines a static member of `owner`, and looks the names in its definition up from `scope`.
+    pub(super) fn define_variable_of(
+        &mut self,
+        owner: ScopeId,
+        scope: ScopeId,
+        decl: &ast::Decl,
+        ty: ast::TypeId,
+        init: Option<ast::ExprId>,
+    ) {
+        let Some((Entity::Global(id), previous)) = self.scopes.own(owner, decl.name.symbol) else {
+            return self.no_member(owner, decl.name);
+        };
+        let outer = self.enter(scope);
+        let (ty, declared) = (self.resolve_type(ty), self.program[id].ty);
+        let is_unsized = |ty| matches!(self.types()[ty], Type::Array(_, None));
+        if is_unsized(declared) {
+            self.program[id].ty = ty;
+        } else if !is_unsized(ty) && !self.types().same(ty, declared)
+            || init.is_some() && self.program[id].init.is_some()
+        {
+            self.redefinition(decl.name, previous);
+        }
+        self.initialize_global(id, init);
+        self.context = outer;
+    }
+}
