@@ -60,3 +60,5 @@ pub const TEMPLATE_DEPTH: u32 = 128;
 
 /// Instances of templates.
 pub const TEMPLATE_INSTANCES: usize = 20_000;
+/// Turns of one loop that `[unroll]` counts before it gives up.
+pub const UNROLLED_TURNS: usize = 1 << 16;

@@ -30,7 +30,7 @@ impl Edge {
             Some((terminator, operand)) => module.set_operand(terminator, operand, target),
             None => {
                 let jump = module.build_from(Position::End(self.tail), self.original).jump(target);
-                copy_loop_hints(module, self.original, jump);
+                self.to.into_iter().for_each(|to| copy_loop_hints(module, self.original, to, jump));
             }
         }
     }

@@ -40,7 +40,7 @@ pub fn replace_terminator(module: &mut Module, terminator: Inst, target: Option<
     let condition = module.operands(terminator).first().copied();
     if let Some(target) = target {
         let jump = module.build_before(terminator).jump(target);
-        copy_loop_hints(module, terminator, jump);
+        copy_loop_hints(module, terminator, target, jump);
     } else {
         module.build_before(terminator).unreachable();
     }
@@ -51,8 +51,11 @@ pub fn replace_terminator(module: &mut Module, terminator: Inst, target: Option<
 /// The kind of attachment that says, on a back edge, whether to unroll the loop.
 pub const LOOP_HINTS: &str = "llvm.loop";
 
-pub fn copy_loop_hints(module: &mut Module, from: Inst, to: Inst) {
-    if let Some(hints) = module.attachment(from, LOOP_HINTS) {
-        module.set_attachment(to, LOOP_HINTS, Some(hints));
+/// Gives the jump that stands for a branch to `target` the branch's loop hints, unless that is the way out of a `do` loop.
+pub fn copy_loop_hints(module: &mut Module, branch: Inst, target: Block, jump: Inst) {
+    if let Some(hints) = module.attachment(branch, LOOP_HINTS)
+        && module.operands(branch).iter().find_map(|operand| operand.as_block()) == Some(target)
+    {
+        module.set_attachment(jump, LOOP_HINTS, Some(hints));
     }
 }

@@ -10,14 +10,17 @@ pub mod dse;
 mod flow;
 pub mod globaldce;
 pub mod globalopt;
+pub mod gvn;
 pub mod inline;
 pub mod instcombine;
 pub mod mem2reg;
 mod pointers;
 pub mod scalarizer;
+pub mod precise;
 mod simplify;
 pub mod simplifycfg;
 pub mod sroa;
+pub mod unroll;
 
 /// The passes that `opt` can name.
 pub static PASSES: &[&ir::Pass] = &[
@@ -26,11 +29,15 @@ pub static PASSES: &[&ir::Pass] = &[
     &dse::PASS,
     &globaldce::PASS,
     &globalopt::PASS,
+    &gvn::PASS,
     &inline::PASS,
     &instcombine::PASS,
     &mem2reg::PASS,
     &scalarizer::PASS,
     &scalarizer::WITH_MEMORY,
+    &precise::PASS,
     &simplifycfg::PASS,
     &sroa::PASS,
+    &unroll::FULL,
+    &unroll::MARKED,
 ];

@@ -21,13 +21,18 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, _: &mut Diagnostics) {
-    let mut combiner = Combiner { visited: vec![false; module.inst_ids()], pending: Vec::new() };
+    let mut combiner = Combiner::default();
     for func in module.defined_functions() {
         combiner.combine_function(module, func);
     }
 }
 
+pub(crate) fn combine_function(module: &mut Module, func: Func) {
+    Combiner::default().combine_function(module, func);
+}
+
 /// Visits definitions before their uses, so that only the users of a changed value behind a back edge are seen twice.
+#[derive(Default)]
 struct Combiner {
     visited: Vec<bool>,
     pending: Vec<Inst>,
@@ -35,6 +40,7 @@ struct Combiner {
 
 impl Combiner {
     fn combine_function(&mut self, module: &mut Module, func: Func) {
+        self.visited.resize(module.inst_ids(), false);
         let cfg = Cfg::new(module, func);
         remove_unreachable_blocks(module, func, &cfg);
         for &block in cfg.blocks() {

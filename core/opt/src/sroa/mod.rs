@@ -30,6 +30,12 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     }
 }
 
+pub(crate) fn replace_aggregates(module: &mut Module, func: Func) -> Result<(), Diagnostic> {
+    split_locals(module, func, &mut Accesses::default())?;
+    Promoter::default().promote(module, func);
+    Ok(())
+}
+
 fn split_locals(module: &mut Module, func: Func, accesses: &mut Accesses) -> Result<(), Diagnostic> {
     let is_candidate = |&(alloca, ty): &(Inst, Type)| !is_promotable(module, alloca, ty);
     let candidates: Vec<(Inst, Type)> = locals(module, func).filter(is_candidate).collect();

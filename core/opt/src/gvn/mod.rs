@@ -1,0 +1,160 @@
+//! Removes instructions that compute what a dominating one has computed already.
+
+mod memory;
+
+use std::hash::{Hash, Hasher};
+
+use diagnostics::Diagnostics;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use ir::cfg::{Cfg, Dominators, Node};
+use ir::{Func, Inst, Module, Opcode, Pass, Position, Type, Value};
+use rustc_hash::FxHasher;
+
+use self::memory::{Memory, Version};
+use crate::calls::Builtin;
+use crate::flow::remove_unreachable_blocks;
+
+pub static PASS: Pass = Pass {
+    name: "gvn",
+    summary: "Global value numbering: an instruction that repeats an earlier one is replaced by its result. That covers \
+              arithmetic, handles, constant buffer rows, and loads from memory that cannot have changed in between. \
+              Wave operations are never merged.",
+    run,
+};
+
+fn run(module: &mut Module, _: &mut Diagnostics) {
+    for func in module.defined_functions() {
+        number_function(module, func);
+    }
+}
+
+/// An instruction that has a value to offer: its result, or for a store what it stored.
+#[derive(Clone, Copy)]
+struct Available {
+    inst: Inst,
+    node: u32,
+    version: Version,
+    hash: u64,
+}
+
+fn number_function(module: &mut Module, func: Func) {
+    let cfg = Cfg::new(module, func);
+    remove_unreachable_blocks(module, func, &cfg);
+    let dominators = Dominators::new(&cfg);
+    let count = cfg.blocks().iter().map(|&block| module.insts(block).count()).sum();
+    let mut numbering = Numbering {
+        memory: Memory::new(module, &dominators),
+        dominators: &dominators,
+        table: HashTable::with_capacity(count),
+    };
+    for node in dominators.preorder() {
+        numbering.visit_block(module, node);
+    }
+}
+
+struct Numbering<'a> {
+    dominators: &'a Dominators<'a>,
+    memory: Memory,
+    /// In preorder, an entry that does not dominate the current block never dominates a later one, so one table with
+    /// no scopes will do.
+    table: HashTable<Available>,
+}
+
+impl Numbering<'_> {
+    fn visit_block(&mut self, module: &mut Module, node: Node) {
+        let block = self.dominators.cfg().blocks()[node];
+        self.memory.enter(node, self.dominators.parent(node));
+        let mut next = module.first_inst(block);
+        while let Some(inst) = next {
+            next = module.next_inst(inst);
+            if let Some(value) = self.visit(module, inst, node) {
+                module.replace_and_erase(inst, value);
+            }
+        }
+    }
+
+    fn visit(&mut self, module: &mut Module, inst: Inst, mut node: Node) -> Option<Value> {
+        let version = self.memory.step(module, inst, node)?;
+        if is_fixed_handle(module, inst) && node != 0 {
+            let entry = module.terminator(self.dominators.cfg().blocks()[0])?;
+            module.move_inst(inst, Position::Before(entry));
+            node = 0;
+        }
+        let hash = hash_of(module, inst, version);
+        let offer = Available { inst, node: node as u32, version, hash };
+        let is_same = |other: &Available| other.hash == hash && other.version == version && is_same(module, other.inst, inst);
+        let earlier = match self.table.entry(hash, is_same, |entry| entry.hash) {
+            Entry::Vacant(vacant) => {
+                vacant.insert(offer);
+                return None;
+            }
+            Entry::Occupied(occupied) => occupied.into_mut(),
+        };
+        if !self.dominators.dominates(earlier.node as Node, node) || matches!(module.opcode(inst), Opcode::Store(_)) {
+            *earlier = offer;
+            return None;
+        }
+        if let Opcode::Store(_) = module.opcode(earlier.inst) {
+            return Some(module.operand(earlier.inst, 0));
+        }
+        // The survivor may promise no more than either did.
+        let flags = module.flags(earlier.inst) & module.flags(inst);
+        if flags != module.flags(earlier.inst) {
+            module.set_flags(earlier.inst, flags);
+            module.copy_attachments(inst, earlier.inst);
+        }
+        Some(earlier.inst.into())
+    }
+}
+
+/// A handle that is the same everywhere belongs in the entry block, where one copy serves all uses.
+fn is_fixed_handle(module: &Module, inst: Inst) -> bool {
+    Builtin::of(module, inst).is_some_and(Builtin::binds_resource) && module.operands(inst).iter().all(|arg| arg.is_constant())
+}
+
+/// The pointer and type of a load or store.
+fn location(module: &Module, inst: Inst) -> Option<(Value, Type)> {
+    match module.opcode(inst) {
+        Opcode::Load(_) => Some((module.operand(inst, 0), module.type_of(inst))),
+        Opcode::Store(_) => Some((module.operand(inst, 1), module.type_of(module.operand(inst, 0)))),
+        _ => None,
+    }
+}
+
+fn commutes(module: &Module, inst: Inst) -> bool {
+    matches!(module.opcode(inst), Opcode::Binary(op) if op.is_commutative())
+}
+
+fn hash_of(module: &Module, inst: Inst, version: Version) -> u64 {
+    let mut hasher = FxHasher::with_seed(version as usize);
+    match (location(module, inst), module.operands(inst)) {
+        (Some((pointer, _)), _) => pointer.hash(&mut hasher),
+        (_, &[left, right]) if commutes(module, inst) => (module.opcode(inst), left.min(right), left.max(right)).hash(&mut hasher),
+        (_, operands) => {
+            if !matches!(module.opcode(inst), Opcode::Call(_)) {
+                module.opcode(inst).hash(&mut hasher);
+            }
+            if module.is_phi(inst) {
+                module.block_of(inst).hash(&mut hasher);
+            }
+            operands.iter().for_each(|operand| operand.hash(&mut hasher));
+        }
+    }
+    hasher.finish()
+}
+
+fn is_same(module: &Module, first: Inst, second: Inst) -> bool {
+    let (left, right) = (module.operands(first), module.operands(second));
+    match (module.opcode(first), module.opcode(second)) {
+        (Opcode::Load(_) | Opcode::Store(_), _) => location(module, first) == location(module, second),
+        (Opcode::Call(_), Opcode::Call(_)) => left == right,
+        (Opcode::Phi, Opcode::Phi) => {
+            module.block_of(first) == module.block_of(second) && module.incoming(first).eq(module.incoming(second))
+        }
+        (one, other) => {
+            let same_operands = left == right || commutes(module, first) && left.iter().eq(right.iter().rev());
+            one == other && same_operands && module.type_of(first) == module.type_of(second)
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! Finds how many turns a loop takes, by running the part of it that its branches depend on.
+
+use ir::cfg::{Cfg, Dominators, Loop, Node};
+use ir::{BinaryOp, Block, Inst, IntPredicate, Module, Opcode, Type, Value, View};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use crate::flow::known_target;
+use crate::simplify::{Operands, simplify_with};
+
+/// The instructions that one count may run, which bounds the time spent on a loop that never ends.
+const MOST_STEPS: usize = 1 << 22;
+
+/// Keeps its tables from one loop to the next.
+#[derive(Default)]
+pub struct Counter {
+    /// By instruction: its constant in this turn.
+    known: Vec<Option<Value>>,
+    /// The instructions that branches depend on, for each block of the loop in turn.
+    slices: Vec<Vec<Inst>>,
+    /// For each block of the loop: the blocks from which control may come in this turn.
+    arrivals: Vec<SmallVec<[Block; 2]>>,
+}
+
+impl Counter {
+    /// The most times that the header can run, if that is no more than `limit`.
+    pub fn count(&mut self, module: &mut Module, cfg: &Cfg, looped: &Loop, limit: usize) -> Option<usize> {
+        (limit > 1 || looped.nodes.len() == 1).then_some(())?;
+        self.slice(module, cfg, looped)?;
+        self.known.resize(module.inst_ids(), None);
+        self.arrivals.clear();
+        self.arrivals.resize(looped.nodes.len(), SmallVec::new());
+        let outside = cfg.predecessors(looped.header).iter().filter(|&&from| from < looped.header);
+        self.arrivals[0].extend(outside.map(|&from| cfg.blocks()[from]));
+
+        let steps: usize = self.slices.iter().map(|slice| slice.len() + 1).sum();
+        let mut previous = None;
+        let mut turns = None;
+        for turn in 1..=limit.min(MOST_STEPS / steps) {
+            self.run_turn(module, cfg, looped);
+            let state: Operands = self.slices[0].iter().map(|&inst| self.value(inst.into())).collect();
+            if self.arrivals[0].is_empty() {
+                turns = Some(turn);
+                break;
+            }
+            let state = Some((state, self.arrivals[0].clone()));
+            if previous == state {
+                break;
+            }
+            previous = state;
+        }
+        self.slices.iter().flatten().for_each(|inst| self.known[inst.index()] = None);
+        turns
+    }
+
+    /// None if no branch out of the loop could ever have a constant condition.
+    fn slice(&mut self, module: &Module, cfg: &Cfg, looped: &Loop) -> Option<()> {
+        let block_of = |node: Node| cfg.blocks()[node];
+        let mut pending: Vec<Inst> = looped.nodes.iter().filter_map(|&node| module.terminator(block_of(node))).collect();
+        let mut needed = FxHashSet::default();
+        while let Some(inst) = pending.pop() {
+            let is_inside = |&operand: &Inst| cfg.node(module.block_of(operand)).is_some_and(|node| looped.contains(node));
+            let operands = module.operands(inst).iter().filter_map(|operand| operand.as_inst());
+            pending.extend(operands.filter(is_inside).filter(|&operand| needed.insert(operand)));
+        }
+
+        self.slices.clear();
+        let mut knowable = FxHashSet::default();
+        let mut may_end = false;
+        for &node in &looped.nodes {
+            let insts = module.insts(block_of(node)).filter(|inst| needed.contains(inst));
+            self.slices.push(insts.filter(|&inst| may_become_known(module, inst, &knowable) && knowable.insert(inst)).collect());
+            if cfg.successors(node).iter().any(|&next| !looped.contains(next)) {
+                let condition = module.operand(module.terminator(block_of(node))?, 0);
+                may_end |= condition.as_inst().map_or(condition.is_constant(), |condition| knowable.contains(&condition));
+            }
+        }
+        may_end.then_some(())
+    }
+
+    fn value(&self, value: Value) -> Value {
+        value.as_inst().and_then(|inst| self.known[inst.index()]).unwrap_or(value)
+    }
+
+    fn run_turn(&mut self, module: &mut Module, cfg: &Cfg, looped: &Loop) {
+        for (place, &node) in looped.nodes.iter().enumerate() {
+            let arrivals = std::mem::take(&mut self.arrivals[place]);
+            if arrivals.is_empty() {
+                continue;
+            }
+            let is_inner_header = place > 0 && cfg.predecessors(node).last().is_some_and(|&from| from >= node);
+            self.run_block(module, place, if is_inner_header { &[] } else { &arrivals });
+
+            let block = cfg.blocks()[node];
+            let terminator = module.terminator(block);
+            let taken = terminator.and_then(|branch| known_target(module, branch, self.value(module.operand(branch, 0))));
+            for &next in cfg.successors(node).iter().filter(|&&next| taken.is_none_or(|taken| taken == cfg.blocks()[next])) {
+                if let Ok(target) = looped.nodes.binary_search(&next)
+                    && (target == 0 || target > place)
+                {
+                    self.arrivals[target].push(block);
+                }
+            }
+        }
+    }
+
+    fn run_block(&mut self, module: &mut Module, place: usize, arrivals: &[Block]) {
+        let slice = &self.slices[place];
+        let common = |&phi: &Inst| {
+            let mut values = arrivals.iter().filter_map(|&from| module.incoming_from(phi, from)).map(|value| self.value(value));
+            let first = values.next().filter(|first| first.is_constant())?;
+            values.all(|other| other == first).then_some(first)
+        };
+        let phis: SmallVec<[Option<Value>; 8]> = slice.iter().take_while(|&&inst| module.is_phi(inst)).map(common).collect();
+        slice.iter().zip(&phis).for_each(|(phi, &value)| self.known[phi.index()] = value);
+        for &inst in &slice[phis.len()..] {
+            let operands: Operands = module.operands(inst).iter().map(|&operand| self.value(operand)).collect();
+            let result = match module.opcode(inst) {
+                Opcode::Gep { source } if operands.iter().all(|operand| operand.is_constant()) => {
+                    Some(module.const_gep(source, operands[0], &operands[1..], module.flags(inst)))
+                }
+                _ => simplify_with(module, inst, &operands, module.flags(inst)),
+            };
+            self.known[inst.index()] = result.map(|result| self.value(result)).filter(|result| result.is_constant());
+        }
+    }
+}
+
+/// Whether an instruction could be constant in some turn, given the earlier ones that could.
+fn may_become_known(module: &Module, inst: Inst, knowable: &FxHashSet<Inst>) -> bool {
+    let is_knowable = |operand: &Value| operand.as_inst().is_some_and(|operand| knowable.contains(&operand));
+    let may_be_constant = |operand: &Value| operand.is_constant() || is_knowable(operand);
+    let mut operands = module.operands(inst).iter();
+    match module.opcode(inst) {
+        Opcode::Phi => operands.any(may_be_constant),
+        Opcode::Binary(BinaryOp::And | BinaryOp::Or) if module.type_of(inst) == Type::I1 => operands.any(is_knowable),
+        Opcode::Select | Opcode::InsertElement | Opcode::ShuffleVector => operands.any(is_knowable),
+        _ => operands.all(may_be_constant),
+    }
+}
+
+/// The two-way branch that tests the loop's condition in every turn: the last if it is the back edge, else the first.
+pub fn main_test(dominators: &Dominators<'_>, looped: &Loop) -> Option<Node> {
+    let is_test = |&node: &Node| {
+        matches!(dominators.cfg().successors(node), &[first, second] if looped.contains(first) != looped.contains(second))
+            && looped.latches.iter().all(|&latch| dominators.dominates(node, latch))
+    };
+    looped.latches.iter().chain(&looped.nodes).copied().find(is_test)
+}
+
+/// The most turns of `for (i = start; i < start + n; i += step)`, where only `n` and `step` are constants.
+pub fn relative_bound(module: &Module, cfg: &Cfg, looped: &Loop, test: Node) -> Option<usize> {
+    use IntPredicate::*;
+    let split = |value: Value| match module.definition(value) {
+        Some(View::Binary { op: BinaryOp::Add, left, right }) if let Some(addend) = module.signed_value(right) => (left, addend),
+        _ => (value, 0),
+    };
+    let condition = module.operand(module.terminator(cfg.blocks()[test])?, 0);
+    let View::ICmp { predicate, left: counter, right: end } = module.definition(condition)? else { return None };
+    let predicate = if looped.contains(cfg.successors(test)[0]) { predicate } else { predicate.inverse() };
+    let phi = counter.as_inst().filter(|&phi| module.is_phi(phi) && module.block_of(phi) == cfg.blocks()[looped.header])?;
+    let &[before, latch] = cfg.predecessors(looped.header) else { return None };
+    let [start, next] = [before, latch].map(|from| module.incoming_from(phi, cfg.blocks()[from]));
+    let ((base, first), (stepped, step), (end_base, last)) = (split(start?), split(next?), split(end));
+    (base == end_base && stepped == counter).then_some(())?;
+    let distance = match predicate {
+        Ult | Slt if step > 0 => last.checked_sub(first)?,
+        Ule | Sle if step > 0 => last.checked_sub(first)?.checked_add(1)?,
+        Ugt | Sgt if step < 0 => first.checked_sub(last)?,
+        Uge | Sge if step < 0 => first.checked_sub(last)?.checked_add(1)?,
+        _ => return None,
+    };
+    let turns = u64::try_from(distance).ok()?.div_ceil(step.unsigned_abs());
+    turns.try_into().ok().filter(|_| test != latch)
+}
