@@ -13,6 +13,8 @@ pub enum When {
     Compile,
     /// In a compile, unless `-Od` is given.
     Optimizing,
+    /// In a compile, only if `-Od` is given.
+    Unoptimized,
     /// Like `Object`, unless `-Vd` is given.
     Validating,
 }
@@ -27,8 +29,14 @@ pub static PIPELINE: &[(When, &Pass)] = &[
     (Compile,    &directx::signature_access::PASS),
     (Compile,    &opt::globalopt::PASS),
     (Compile,    &opt::sroa::PASS),
+    (Compile,    &opt::precise::PASS),
     (Compile,    &opt::instcombine::PASS),
     (Compile,    &opt::simplifycfg::PASS),
+    (Optimizing, &opt::unroll::FULL),
+    (Unoptimized, &opt::unroll::MARKED),
+    (Compile,    &opt::globalopt::PASS),
+    (Compile,    &opt::sroa::PASS),
+    (Optimizing, &opt::gvn::PASS),
     (Compile,    &opt::dce::AGGRESSIVE),
 
     (Backend,    &directx::finalize_linkage::PASS),
@@ -75,6 +83,7 @@ impl Step {
         let runs = |step: &Step| match step.when {
             Backend | Object | Compile => true,
             Optimizing => optimizing,
+            Unoptimized => !optimizing,
             Validating => validating,
         };
         Step::all().filter(runs).collect()

@@ -44,7 +44,8 @@ impl Memory {
         let mut merged = vec![0; blocks.len()];
         if blocks.len() > 1 {
             let frontiers = dominators.frontiers();
-            let written = |node: Node| module.insts(blocks[node]).fold(0, |all, inst| all | regions_written(module, inst));
+            let written =
+                |node: Node| module.insts(blocks[node]).fold(0, |all, inst| all | regions_written(module, inst));
             let reaching_joins = dominators.cfg().nodes().filter(|&node| !frontiers[node].is_empty());
             let mut pending: Vec<(Node, Regions)> = reaching_joins.map(|node| (node, written(node))).collect();
             while let Some((node, regions)) = pending.pop() {
@@ -126,7 +127,9 @@ fn regions_written(module: &Module, inst: Inst) -> Regions {
         _ if !module.effects(inst).contains(Effects::WRITES) => 0,
         _ if module.flags(inst).contains(Flags::VOLATILE) => EVERYTHING,
         Opcode::Store(_) => regions_at(module, module.operand(inst, 1)),
-        Opcode::Call(_) => Builtin::of(module, inst).map_or(EVERYTHING, |builtin| regions_written_by(module, inst, builtin)),
+        Opcode::Call(_) => {
+            Builtin::of(module, inst).map_or(EVERYTHING, |builtin| regions_written_by(module, inst, builtin))
+        }
         // Atomics are how threads tell each other that data is ready.
         _ => EVERYTHING,
     }
@@ -146,7 +149,8 @@ fn regions_written_by(module: &Module, call: Inst, builtin: Builtin) -> Regions 
 /// None for a call that is not merged with any other.
 fn regions_read_by_call(module: &Module, call: Inst) -> Option<Regions> {
     let builtin = Builtin::of(module, call).filter(|builtin| !builtin.synchronizes())?;
-    let handle = builtin.args(module.operands(call)).first().filter(|&&first| module.bit_width(module.type_of(first)).is_none());
+    let handle =
+        builtin.args(module.operands(call)).first().filter(|&&first| module.bit_width(module.type_of(first)).is_none());
     match (builtin.intrinsic.effect(), builtin.intrinsic.op()) {
         (Effect::Writes, _) => None,
         // A patch constant function may read back what it has written.

@@ -83,7 +83,8 @@ impl Numbering<'_> {
         }
         let hash = hash_of(module, inst, version);
         let offer = Available { inst, node: node as u32, version, hash };
-        let is_same = |other: &Available| other.hash == hash && other.version == version && is_same(module, other.inst, inst);
+        let is_same =
+            |other: &Available| other.hash == hash && other.version == version && is_same(module, other.inst, inst);
         let earlier = match self.table.entry(hash, is_same, |entry| entry.hash) {
             Entry::Vacant(vacant) => {
                 vacant.insert(offer);
@@ -110,7 +111,8 @@ impl Numbering<'_> {
 
 /// A handle that is the same everywhere belongs in the entry block, where one copy serves all uses.
 fn is_fixed_handle(module: &Module, inst: Inst) -> bool {
-    Builtin::of(module, inst).is_some_and(Builtin::binds_resource) && module.operands(inst).iter().all(|arg| arg.is_constant())
+    Builtin::of(module, inst).is_some_and(Builtin::binds_resource)
+        && module.operands(inst).iter().all(|arg| arg.is_constant())
 }
 
 /// The pointer and type of a load or store.
@@ -130,7 +132,9 @@ fn hash_of(module: &Module, inst: Inst, version: Version) -> u64 {
     let mut hasher = FxHasher::with_seed(version as usize);
     match (location(module, inst), module.operands(inst)) {
         (Some((pointer, _)), _) => pointer.hash(&mut hasher),
-        (_, &[left, right]) if commutes(module, inst) => (module.opcode(inst), left.min(right), left.max(right)).hash(&mut hasher),
+        (_, &[left, right]) if commutes(module, inst) => {
+            (module.opcode(inst), left.min(right), left.max(right)).hash(&mut hasher)
+        }
         (_, operands) => {
             if !matches!(module.opcode(inst), Opcode::Call(_)) {
                 module.opcode(inst).hash(&mut hasher);

@@ -157,16 +157,22 @@ impl Unroller {
             Hint::Unroll => UNROLLED_TURNS + 1,
             Hint::AtMost(count) => count.min(UNROLLED_TURNS),
         };
-        let counted = self.counter.count(module, cfg, looped, most_turns).map(|turns| Plan { turns, forced_exit: None });
+        let counted =
+            self.counter.count(module, cfg, looped, most_turns).map(|turns| Plan { turns, forced_exit: None });
         let plan = counted.or_else(|| {
             let test = turns::main_test(dominators, looped)?;
             let bodies = match hint {
                 Hint::AtMost(count) => count,
-                Hint::Unroll => turns::relative_bound(module, cfg, looped, test).filter(|&count| count <= UNROLLED_TURNS)?,
+                Hint::Unroll => {
+                    turns::relative_bound(module, cfg, looped, test).filter(|&count| count <= UNROLLED_TURNS)?
+                }
                 Hint::None | Hint::Keep => return None,
             };
             // A test at the top runs once more than the body does.
-            Some(Plan { turns: bodies.saturating_add(usize::from(!looped.latches.contains(&test))), forced_exit: Some(test) })
+            Some(Plan {
+                turns: bodies.saturating_add(usize::from(!looped.latches.contains(&test))),
+                forced_exit: Some(test),
+            })
         });
         self.failures.extend(marked.filter(|_| plan.is_none()).map(|(_, branch)| branch));
         plan
@@ -182,7 +188,10 @@ impl Unroller {
         let mut edges: Edges = module.uses(header).map(entry).filter(|edge| !is_inside(edge.tail)).collect();
         let (mut last, start) = (module.prev_block(header).unwrap_or(header), module.inst_ids());
         for &latch in &looped.latches {
-            module.terminator(cfg.blocks()[latch]).into_iter().for_each(|branch| module.set_attachment(branch, LOOP_HINTS, None));
+            module
+                .terminator(cfg.blocks()[latch])
+                .into_iter()
+                .for_each(|branch| module.set_attachment(branch, LOOP_HINTS, None));
         }
         for turn in 1..=plan.turns {
             let Some(back_edge) = edges.first().map(|edge| edge.original) else { break };
@@ -193,7 +202,10 @@ impl Unroller {
             if let Some(test) = plan.forced_exit.filter(|_| turn == plan.turns) {
                 let leaves_if_true = !looped.contains(cfg.successors(test)[0]);
                 let leave = module.const_bool(leaves_if_true);
-                module.terminator(cfg.blocks()[test]).into_iter().for_each(|branch| module.set_operand(branch, 0, leave));
+                module
+                    .terminator(cfg.blocks()[test])
+                    .into_iter()
+                    .for_each(|branch| module.set_operand(branch, 0, leave));
             }
             let exits = self.cloner.copy_region(module, cfg, &looped.nodes, std::mem::take(&mut edges), &mut last);
             self.cloner.calls_and_allocas.clear();
@@ -239,7 +251,8 @@ fn size_of(module: &Module, cfg: &Cfg, looped: &Loop) -> usize {
 
 /// Each value that is used after the loop goes through a local, so that any of its copies can be the one that arrives.
 fn route_results_through_memory(module: &mut Module, cfg: &Cfg, looped: &Loop) {
-    let is_outside = |module: &Module, slot| cfg.node(module.block_of_use(slot)).is_none_or(|node| !looped.contains(node));
+    let is_outside =
+        |module: &Module, slot| cfg.node(module.block_of_use(slot)).is_none_or(|node| !looped.contains(node));
     let insts = looped.nodes.iter().flat_map(|&node| module.insts(cfg.blocks()[node]));
     let escapes = |&inst: &Inst| {
         let block = module.block_of(inst);

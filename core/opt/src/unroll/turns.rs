@@ -56,10 +56,12 @@ impl Counter {
     /// None if no branch out of the loop could ever have a constant condition.
     fn slice(&mut self, module: &Module, cfg: &Cfg, looped: &Loop) -> Option<()> {
         let block_of = |node: Node| cfg.blocks()[node];
-        let mut pending: Vec<Inst> = looped.nodes.iter().filter_map(|&node| module.terminator(block_of(node))).collect();
+        let mut pending: Vec<Inst> =
+            looped.nodes.iter().filter_map(|&node| module.terminator(block_of(node))).collect();
         let mut needed = FxHashSet::default();
         while let Some(inst) = pending.pop() {
-            let is_inside = |&operand: &Inst| cfg.node(module.block_of(operand)).is_some_and(|node| looped.contains(node));
+            let is_inside =
+                |&operand: &Inst| cfg.node(module.block_of(operand)).is_some_and(|node| looped.contains(node));
             let operands = module.operands(inst).iter().filter_map(|operand| operand.as_inst());
             pending.extend(operands.filter(is_inside).filter(|&operand| needed.insert(operand)));
         }
@@ -69,10 +71,13 @@ impl Counter {
         let mut may_end = false;
         for &node in &looped.nodes {
             let insts = module.insts(block_of(node)).filter(|inst| needed.contains(inst));
-            self.slices.push(insts.filter(|&inst| may_become_known(module, inst, &knowable) && knowable.insert(inst)).collect());
+            self.slices.push(
+                insts.filter(|&inst| may_become_known(module, inst, &knowable) && knowable.insert(inst)).collect(),
+            );
             if cfg.successors(node).iter().any(|&next| !looped.contains(next)) {
                 let condition = module.operand(module.terminator(block_of(node))?, 0);
-                may_end |= condition.as_inst().map_or(condition.is_constant(), |condition| knowable.contains(&condition));
+                may_end |=
+                    condition.as_inst().map_or(condition.is_constant(), |condition| knowable.contains(&condition));
             }
         }
         may_end.then_some(())
@@ -93,8 +98,11 @@ impl Counter {
 
             let block = cfg.blocks()[node];
             let terminator = module.terminator(block);
-            let taken = terminator.and_then(|branch| known_target(module, branch, self.value(module.operand(branch, 0))));
-            for &next in cfg.successors(node).iter().filter(|&&next| taken.is_none_or(|taken| taken == cfg.blocks()[next])) {
+            let taken =
+                terminator.and_then(|branch| known_target(module, branch, self.value(module.operand(branch, 0))));
+            for &next in
+                cfg.successors(node).iter().filter(|&&next| taken.is_none_or(|taken| taken == cfg.blocks()[next]))
+            {
                 if let Ok(target) = looped.nodes.binary_search(&next)
                     && (target == 0 || target > place)
                 {
@@ -107,11 +115,13 @@ impl Counter {
     fn run_block(&mut self, module: &mut Module, place: usize, arrivals: &[Block]) {
         let slice = &self.slices[place];
         let common = |&phi: &Inst| {
-            let mut values = arrivals.iter().filter_map(|&from| module.incoming_from(phi, from)).map(|value| self.value(value));
+            let mut values =
+                arrivals.iter().filter_map(|&from| module.incoming_from(phi, from)).map(|value| self.value(value));
             let first = values.next().filter(|first| first.is_constant())?;
             values.all(|other| other == first).then_some(first)
         };
-        let phis: SmallVec<[Option<Value>; 8]> = slice.iter().take_while(|&&inst| module.is_phi(inst)).map(common).collect();
+        let phis: SmallVec<[Option<Value>; 8]> =
+            slice.iter().take_while(|&&inst| module.is_phi(inst)).map(common).collect();
         slice.iter().zip(&phis).for_each(|(phi, &value)| self.known[phi.index()] = value);
         for &inst in &slice[phis.len()..] {
             let operands: Operands = module.operands(inst).iter().map(|&operand| self.value(operand)).collect();
@@ -152,13 +162,16 @@ pub fn main_test(dominators: &Dominators<'_>, looped: &Loop) -> Option<Node> {
 pub fn relative_bound(module: &Module, cfg: &Cfg, looped: &Loop, test: Node) -> Option<usize> {
     use IntPredicate::*;
     let split = |value: Value| match module.definition(value) {
-        Some(View::Binary { op: BinaryOp::Add, left, right }) if let Some(addend) = module.signed_value(right) => (left, addend),
+        Some(View::Binary { op: BinaryOp::Add, left, right }) if let Some(addend) = module.signed_value(right) => {
+            (left, addend)
+        }
         _ => (value, 0),
     };
     let condition = module.operand(module.terminator(cfg.blocks()[test])?, 0);
     let View::ICmp { predicate, left: counter, right: end } = module.definition(condition)? else { return None };
     let predicate = if looped.contains(cfg.successors(test)[0]) { predicate } else { predicate.inverse() };
-    let phi = counter.as_inst().filter(|&phi| module.is_phi(phi) && module.block_of(phi) == cfg.blocks()[looped.header])?;
+    let phi =
+        counter.as_inst().filter(|&phi| module.is_phi(phi) && module.block_of(phi) == cfg.blocks()[looped.header])?;
     let &[before, latch] = cfg.predecessors(looped.header) else { return None };
     let [start, next] = [before, latch].map(|from| module.incoming_from(phi, cfg.blocks()[from]));
     let ((base, first), (stepped, step), (end_base, last)) = (split(start?), split(next?), split(end));
