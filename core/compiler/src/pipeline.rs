@@ -14,7 +14,7 @@ pub enum When {
     /// In a compile, unless `-Od` is given.
     Optimizing,
     /// In a compile, only if `-Od` is given.
-    Unoptimized,
+    Plain,
     /// Like `Object`, unless `-Vd` is given.
     Validating,
 }
@@ -33,7 +33,7 @@ pub static PIPELINE: &[(When, &Pass)] = &[
     (Compile,    &opt::instcombine::PASS),
     (Compile,    &opt::simplifycfg::PASS),
     (Optimizing, &opt::unroll::FULL),
-    (Unoptimized, &opt::unroll::MARKED),
+    (Plain,      &opt::unroll::MARKED),
     (Compile,    &opt::globalopt::PASS),
     (Compile,    &opt::sroa::PASS),
     (Optimizing, &opt::gvn::PASS),
@@ -55,6 +55,11 @@ pub static PIPELINE: &[(When, &Pass)] = &[
     (Object,     &directx::split_memory::PASS),
     (Object,     &directx::widen_integers::PASS),
     (Backend,    &directx::legalize::PASS),
+    // As scalars, much turns out to be repeated or unused, which decides what resources the shader has.
+    (Compile,    &opt::instcombine::PASS),
+    (Optimizing, &opt::gvn::PASS),
+    (Compile,    &opt::dce::AGGRESSIVE),
+    (Optimizing, &opt::simplifycfg::PASS),
     (Object,     &directx::merge_handles::PASS),
     (Compile,    &directx::unused_resources::PASS),
     (Backend,    &directx::implicit_binding::PASS),
@@ -83,7 +88,7 @@ impl Step {
         let runs = |step: &Step| match step.when {
             Backend | Object | Compile => true,
             Optimizing => optimizing,
-            Unoptimized => !optimizing,
+            Plain => !optimizing,
             Validating => validating,
         };
         Step::all().filter(runs).collect()
