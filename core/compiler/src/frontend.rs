@@ -48,7 +48,24 @@ pub fn generate(
     start
 }
 
-fn translate(tokens: &mut Preprocessed, _: Profile, _: &Options, _: Detail, report: &mut Report) -> Option<Module> {
-    hlsl_syntax::parse(tokens, &mut report.diagnostics);
+fn translate(
+    tokens: &mut Preprocessed,
+    profile: Profile,
+    options: &Options,
+    _: Detail,
+    report: &mut Report,
+) -> Option<Module> {
+    let ast = hlsl_syntax::parse(tokens, &mut report.diagnostics);
+    let settings = hlsl_sema::Options {
+        profile,
+        entry: options.entry(),
+        version: options.language_version(),
+        native_16bit: options.native_16bit,
+        default_row_major: options.row_major,
+    };
+    hlsl_sema::check(&ast, std::mem::take(&mut tokens.interner), &settings, &mut report.diagnostics);
+    if !report.is_ok() {
+        return None;
+    }
     report.record(Err(Diagnostic::unsupported(Span::NONE, "HLSL is not supported")))
 }
