@@ -1,6 +1,7 @@
 //! Stand-ins for LLVM's `opt` and `llc`, with their flags.
 
 use diagnostics::{Diagnostic, Diagnostics, Span};
+use dxil::target::Target;
 use ir::{Module, Pass};
 
 use crate::pipeline::{Step, When, find_pass};
@@ -124,7 +125,7 @@ pub fn run_tool(input: Input<'_>, options: &ToolOptions) -> ToolOutput {
     let mut result = ToolOutput::default();
     let Some(mut module) = input.parse_ir(&mut result.report) else { return result };
     if let Some(triple) = &options.triple {
-        module.triple.clone_from(triple);
+        module.triple = Target::normalize(triple);
     }
     let output = match options.tool {
         LlvmTool::Opt => run_opt(&mut module, options, &mut result),
@@ -159,7 +160,14 @@ fn run_llc(module: &mut Module, options: &ToolOptions, report: &mut Report) -> O
         let unknown = || Diagnostic::error(USAGE, Span::NONE, format!("llc runs no stage named '{id}'"));
         steps.truncate(report.record(last.ok_or_else(unknown))? + 1);
     }
-    driver::run_steps(&steps, module, report);
+    report.is_ok().then_some(())?;
+    for step in steps {
+        let errors = report.diagnostics.error_count();
+        driver::run_step(step, module, report);
+        // Validation leaves the module sound, so the passes after it can report their errors too.
+        let is_validation = step.pass.name == directx::post_optimization_validation::PASS.name;
+        (is_validation || report.diagnostics.error_count() == errors).then_some(())?;
+    }
     report.is_ok().then_some(())?;
     if options.writes_object && options.stop_after.is_none() {
         return binary::write(module, report);

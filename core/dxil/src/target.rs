@@ -246,6 +246,14 @@ impl Target {
         Target { stage, model, dxil: dxil.unwrap_or(implied) }
     }
 
+    /// A triple with its DXIL version spelled out, as LLVM's tools make of `-mtriple`.
+    pub fn normalize(triple: &str) -> String {
+        match triple.strip_prefix("dxil-") {
+            Some(rest) => format!("dxilv{}-{rest}", Target::parse(triple).dxil),
+            None => triple.to_owned(),
+        }
+    }
+
     pub fn profile(self) -> Option<Profile> {
         Some(Profile { stage: self.stage?, model: self.model })
     }

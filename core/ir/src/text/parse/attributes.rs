@@ -4,7 +4,7 @@ use super::cursor::Items;
 use super::{Parsed, Parser};
 use crate::attributes::KNOWN_ATTRIBUTES;
 use crate::text::lexer::Kind;
-use crate::{Attr, AttrSet};
+use crate::{Attr, AttrSet, Dialect};
 
 impl Parser<'_> {
     pub(super) fn attribute_group(&mut self) -> Parsed<()> {
@@ -46,9 +46,22 @@ impl Parser<'_> {
             } else if self.is_at_attribute() && self.word() != "align" {
                 attrs.push(self.attribute()?);
             } else {
+                attrs.iter_mut().for_each(|attr| *attr = self.upgrade_memory_attribute(*attr));
                 return Ok(self.module.attr_set(&attrs));
             }
         }
+    }
+
+    /// Outside DXIL, the old ways to say what a function does to memory are read as `memory(...)`.
+    fn upgrade_memory_attribute(&mut self, attr: Attr) -> Attr {
+        let modern = match (attr, &self.module[attr.key()]) {
+            _ if self.module.dialect() == Dialect::Dxil37 => return attr,
+            (Attr::Flag(_), "readnone") => "memory(none)",
+            (Attr::Flag(_), "readonly") => "memory(read)",
+            (Attr::Flag(_), "writeonly") => "memory(write)",
+            _ => return attr,
+        };
+        self.module.attr(modern)
     }
 
     fn is_at_attribute(&self) -> bool {

@@ -42,6 +42,7 @@ impl Printer<'_> {
                 self.write_conversion(opcode, ty, operands);
             }
             Opcode::Phi => self.write_phi(inst),
+            Opcode::ShuffleVector if !module.const_operands(operands[2]).is_empty() => self.write_shuffle(operands),
             Opcode::ExtractValue(path) | Opcode::InsertValue(path) => {
                 self.write_operands(operands);
                 for &index in &module[path] {
@@ -122,6 +123,17 @@ impl Printer<'_> {
             self.end_line(Line::Inst(inst));
         }
         self.write("  ]");
+    }
+
+    /// A mask is spelled lane by lane, even where another constant would be a `splat`.
+    fn write_shuffle(&mut self, operands: &[Value]) {
+        let module = self.module;
+        self.write_operands(&operands[..2]);
+        self.write(", ");
+        self.write_type(module.type_of(operands[2]));
+        self.write(" <");
+        self.write_list(module.const_operands(operands[2]).iter().copied(), Self::write_typed_value);
+        self.write(">");
     }
 
     fn write_phi(&mut self, inst: Inst) {
