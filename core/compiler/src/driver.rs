@@ -32,7 +32,7 @@ pub fn start(input: Input<'_>, options: &Options, files: &mut dyn Files, detail:
 }
 
 pub fn language_of(input: Input<'_>, options: &Options) -> Language {
-    options.language.filter(|_| !input.bytes.starts_with(b"DXBC")).unwrap_or_else(|| input.language())
+    options.language.filter(|_| !container::is_binary(input.bytes)).unwrap_or_else(|| input.language())
 }
 
 /// IR has its own target, which `-T` cannot change.

@@ -18,7 +18,7 @@ impl Input<'_> {
     pub fn language(&self) -> Language {
         let ending = self.name.rsplit_once('.').map_or("", |(_, ending)| ending).to_ascii_lowercase();
         match &*ending {
-            _ if self.bytes.starts_with(b"DXBC") => Language::Container,
+            _ if container::is_binary(self.bytes) => Language::Container,
             "hlsl" | "hlsli" | "fx" => Language::Hlsl,
             "ll" => Language::Ir,
             _ if looks_like_ir(&diagnostics::decode(self.bytes)) => Language::Ir,

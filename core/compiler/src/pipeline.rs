@@ -68,6 +68,8 @@ pub static PIPELINE: &[(When, &Pass)] = &[
     (Backend,    &directx::op_lower::PASS),
     (Backend,    &directx::prepare::PASS),
     (Object,     &directx::validator_fixups::PASS),
+    (Object,     &container::view_id::PASS),
+    (Object,     &container::typed_pointers::PASS),
 ];
 
 /// A pass in its place in the pipeline.

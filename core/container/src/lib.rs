@@ -1,1 +1,23 @@
 //! LLVM 3.7 bitcode and the DXBC container, both ways.
+//!
+//! From the bottom: `bitstream` and `dxbc` are the two file formats, `bitcode` and `parts` what they hold, and `derive`
+//! fills the parts from a module. The two passes prepare a module for [`write`].
+
+mod bitcode;
+mod bitstream;
+mod bytes;
+mod derive;
+mod describe;
+mod digest;
+mod dxbc;
+mod error;
+mod listing;
+mod parts;
+mod read;
+pub mod typed_pointers;
+pub mod view_id;
+
+pub use derive::write;
+pub use describe::{Description, Digest, PartDescription, describe};
+pub use listing::{annotate, disassemble, disassemble_module};
+pub use read::{is_binary, read};

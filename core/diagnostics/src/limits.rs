@@ -62,3 +62,8 @@ pub const TEMPLATE_DEPTH: u32 = 128;
 pub const TEMPLATE_INSTANCES: usize = 20_000;
 /// Turns of one loop that `[unroll]` counts before it gives up.
 pub const UNROLLED_TURNS: usize = 1 << 16;
+/// Fields in one abbreviation of a bitcode file.
+pub const BITCODE_ABBREVIATION_FIELDS: u64 = 256;
+
+/// Bytes made from what one part of a container stores once and refers to many times.
+pub const CONTAINER_EXPANSION_BYTES: usize = 256 << 20;

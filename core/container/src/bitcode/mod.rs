@@ -1,0 +1,9 @@
+//! LLVM 3.7 bitcode, to and from a module in the DXIL dialect.
+
+mod codes;
+mod read;
+mod write;
+
+pub(crate) use codes::{attribute_code, expressible_flags};
+pub(crate) use read::read;
+pub(crate) use write::write;

@@ -1,0 +1,263 @@
+//! Writes a module as bitcode. Names of local values are left out, so the bytes do not depend on whether they were kept.
+
+mod function;
+mod numbering;
+
+use diagnostics::{Diagnostic, Span};
+use ir::*;
+
+use self::numbering::{Numbering, place_in, plain_data};
+use super::codes::*;
+use crate::bitstream::BitWriter;
+
+struct Writer<'m> {
+    module: &'m Module,
+    numbers: Numbering<'m>,
+    bits: BitWriter,
+    /// The fields of the record being built.
+    record: Vec<u64>,
+}
+
+/// The module must verify, and have been through `dxil-typed-pointers`.
+pub(crate) fn write(module: &Module) -> Result<Vec<u8>, Diagnostic> {
+    let bits = BitWriter::new(Vec::with_capacity(2048 + 12 * module.inst_count()));
+    let mut writer = Writer { module, numbers: Numbering::of(module), bits, record: Vec::with_capacity(64) };
+    writer.block(block::MODULE, Writer::module);
+    match writer.numbers.problem {
+        None => Ok(writer.bits.finish()),
+        Some(what) => {
+            Err(Diagnostic::unsupported(Span::NONE, format!("writing {what} as DXIL bitcode is not supported")))
+        }
+    }
+}
+
+impl Writer<'_> {
+    fn block(&mut self, id: u32, contents: impl FnOnce(&mut Self)) {
+        self.bits.enter_block(id);
+        contents(self);
+        self.bits.end_block();
+    }
+
+    /// Writes the fields gathered so far as a record.
+    #[inline]
+    fn finish_record(&mut self, code: u32) {
+        self.bits.record(code, &self.record);
+        self.record.clear();
+    }
+
+    fn text(&mut self, code: u32, fields: &[u64], text: &str) {
+        self.bits.text_record(code, fields, &bytes_of_name(text));
+    }
+
+    fn module(&mut self) {
+        let module = self.module;
+        self.bits.record(module::VERSION, &[module::RELATIVE_OPERANDS]);
+        if self.numbers.attribute_lists.len() > 1 {
+            self.attributes();
+        }
+        self.block(block::TYPES, Writer::types);
+        self.text(module::TRIPLE, &[], &module.triple);
+        self.text(module::DATA_LAYOUT, &[], module.data_layout());
+        let mut sections = Vec::new();
+        module.variables().chain(module.functions()).for_each(|global| self.global(global, &mut sections));
+        self.block(block::CONSTANTS, Writer::constants);
+        self.block(block::METADATA, Writer::metadata);
+        self.block(block::SYMBOLS, |writer| {
+            for global in module.variables().chain(module.functions()).filter(|&global| !module.name(global).is_empty())
+            {
+                writer.text(symbol::VALUE, &[writer.numbers.value(global.into())], module.name(global));
+            }
+        });
+        for func in module.functions().filter(|&func| !module.is_declaration(func)) {
+            self.block(block::FUNCTION, |writer| writer.function(func));
+        }
+    }
+
+    /// A group is the set of one slot, and a list names its groups.
+    fn attributes(&mut self) {
+        let mut groups: Vec<(u64, AttrSet)> = Vec::new();
+        let mut lists: Vec<Vec<u64>> = Vec::new();
+        for &list in &self.numbers.attribute_lists[1..] {
+            let slots = [attribute::FUNCTION_SLOT].into_iter().chain(0..);
+            let used = slots.zip(self.module.attr_sets(list)).filter(|(_, set)| !set.is_empty());
+            lists.push(used.map(|(slot, &set)| place_in(&mut groups, (slot, set)) + 1).collect());
+        }
+        self.block(block::ATTRIBUTE_GROUPS, |writer| {
+            for ((slot, set), id) in groups.into_iter().zip(1..) {
+                writer.record.extend([id, slot]);
+                writer.module[set].iter().for_each(|&attr| writer.attribute(attr));
+                writer.finish_record(attribute::GROUP);
+            }
+        });
+        self.block(block::ATTRIBUTE_LISTS, |writer| {
+            lists.iter().for_each(|list| writer.bits.record(attribute::LIST, list))
+        });
+    }
+
+    fn attribute(&mut self, attr: Attr) {
+        let module = self.module;
+        match (attr, attribute_code(&module[attr.key()])) {
+            (Attr::Quoted(key, value), _) => {
+                let has_value = !module[value].is_empty();
+                self.record.push(if has_value { attribute::KEY_AND_VALUE } else { attribute::KEY });
+                for text in [key].into_iter().chain(has_value.then_some(value)) {
+                    self.record.extend(bytes_of_name(&module[text]).iter().map(|&byte| u64::from(byte)).chain([0]));
+                }
+            }
+            (Attr::Flag(_), Some(code)) => self.record.extend([attribute::FLAG, code]),
+            (Attr::Arguments(_, text), Some(code)) if let Ok(number) = module[text].parse() => {
+                self.record.extend([attribute::NUMBER, code, number]);
+            }
+            _ => self.numbers.problem = Some("an attribute that LLVM 3.7 lacks"),
+        }
+    }
+
+    fn types(&mut self) {
+        let module = self.module;
+        self.bits.record(types::COUNT, &[self.numbers.types.items.len() as u64]);
+        for index in 0..self.numbers.types.items.len() {
+            let ty = self.numbers.types.items[index];
+            if let Some(name) = module.struct_name(ty) {
+                self.text(types::STRUCT_NAME, &[], name);
+            }
+            let (code, before, after) = match module[ty] {
+                TypeData::Int(bits) => (types::INTEGER, Some(bits), None),
+                TypeData::Ptr { space, pointee: Some(_) } => (types::POINTER, None, Some(space)),
+                TypeData::Vector { len, .. } => (types::VECTOR, Some(len), None),
+                TypeData::Array { len, .. } => (types::ARRAY, Some(len), None),
+                TypeData::Struct { packed, .. } => (types::LITERAL_STRUCT, Some(packed.into()), None),
+                TypeData::Named(_) if module.struct_body(ty).is_none() => (types::OPAQUE, Some(0), None),
+                TypeData::Named(_) => (types::NAMED_STRUCT, Some(module.is_packed(ty).into()), None),
+                TypeData::Function { variadic, .. } => (types::FUNCTION, Some(variadic.into()), None),
+                _ if let Some(plain) = types::PLAIN.iter().find(|row| row.1 == ty) => (plain.0, None, None),
+                _ => return self.numbers.problem = Some("an opaque pointer or a target type"),
+            };
+            self.record.extend(before.map(u64::from));
+            module.for_each_subtype(ty, |inner| self.record.push(self.numbers.ty(inner)));
+            self.record.extend(after.map(u64::from));
+            self.finish_record(code);
+        }
+    }
+
+    fn calling_convention(&self, func: Func) -> u64 {
+        let name = self.module.props(func).calling_convention.map(|name| &self.module[name]);
+        CALLING_CONVENTIONS.iter().find(|row| Some(row.1) == name).map_or(0, |row| row.0)
+    }
+
+    fn global(&mut self, global: Global, sections: &mut Vec<Symbol>) {
+        let (module, props) = (self.module, self.module.props(global));
+        let section = props.section.map_or(0, |name| {
+            if !sections.contains(&name) {
+                self.text(module::SECTION_NAME, &[], &module[name]);
+            }
+            place_in(sections, name) + 1
+        });
+        let ty = self.numbers.ty(module.value_type(global));
+        let linkage = LINKAGES.iter().find(|row| row.1 == props.linkage).map_or(0, |row| row.0);
+        let unnamed_addr = u64::from(props.unnamed_addr == Some(UnnamedAddr::Global));
+        let placement = [props.align.0.into(), section, props.visibility as u64, 0, unnamed_addr];
+        if module.is_function(global) {
+            let attributes = self.numbers.attribute_list(module.attrs(global));
+            self.record.extend([
+                ty,
+                self.calling_convention(global),
+                module.is_declaration(global).into(),
+                linkage,
+                attributes,
+            ]);
+            // Nothing has a prologue, DLL storage, a comdat, a prefix or a personality.
+            self.record.extend(placement.into_iter().chain([0; 5]));
+            self.finish_record(module::FUNCTION);
+        } else {
+            let kind =
+                u64::from(module.address_space_of(global)) << 2 | module::EXPLICIT_TYPE | u64::from(props.constant);
+            let initializer = module.initializer(global).map_or(0, |value| self.numbers.value(value) + 1);
+            self.record.extend([ty, kind, initializer, linkage]);
+            self.record.extend(placement.into_iter().chain([props.externally_initialized.into(), 0, 0]));
+            self.finish_record(module::VARIABLE);
+        }
+    }
+
+    fn constants(&mut self) {
+        let mut current = None;
+        for index in 0..self.numbers.constants.items.len() {
+            let constant = self.numbers.constants.items[index];
+            let ty = self.module.type_of(constant);
+            if current.replace(ty) != Some(ty) {
+                self.bits.record(constant::SET_TYPE, &[self.numbers.ty(ty)]);
+            }
+            let code = self.constant(constant);
+            self.finish_record(code);
+        }
+        self.bits.record(constant::SET_TYPE, &[self.numbers.ty(Type::I32)]);
+        self.bits.record(constant::INTEGER, &[encode_signed(1)]);
+    }
+
+    /// Gathers the fields of a constant, and returns its code.
+    fn constant(&mut self, constant: Const) -> u32 {
+        let (module, numbers, record) = (self.module, &self.numbers, &mut self.record);
+        let operands = module.const_operands(constant.into()).iter();
+        match module[constant] {
+            Constant::Zero | Constant::Int(0) | Constant::Float(0) => constant::NULL,
+            Constant::Undef | Constant::Poison => constant::UNDEF,
+            Constant::Int(_) => {
+                record.extend(module.signed_value(constant.into()).map(encode_signed));
+                constant::INTEGER
+            }
+            Constant::Float(bits) => {
+                record.push(bits);
+                constant::FLOAT
+            }
+            Constant::Aggregate(_) if let Some(data) = plain_data(module, constant) => {
+                record.extend(data);
+                constant::DATA
+            }
+            Constant::Aggregate(_) => {
+                record.extend(operands.map(|&member| numbers.value(member)));
+                constant::AGGREGATE
+            }
+            Constant::Expr { opcode, flags, .. } => {
+                let (code, first) = match opcode {
+                    Opcode::Gep { source } if flags.contains(Flags::INBOUNDS) => {
+                        (constant::INBOUNDS_GEP, numbers.ty(source))
+                    }
+                    Opcode::Gep { source } => (constant::GEP, numbers.ty(source)),
+                    Opcode::Cast(op) => (constant::CAST, op as u64),
+                    _ => unreachable!("a constant expression is a getelementptr or a cast"),
+                };
+                record.push(first);
+                record.extend(
+                    operands.flat_map(|&operand| [numbers.ty(module.type_of(operand)), numbers.value(operand)]),
+                );
+                code
+            }
+        }
+    }
+
+    fn metadata(&mut self) {
+        let module = self.module;
+        for index in 0..self.numbers.metadata.items.len() {
+            match module[self.numbers.metadata.items[index]] {
+                Metadata::String(text) => self.text(metadata::STRING, &[], &module[text]),
+                Metadata::Value(value) => {
+                    self.bits
+                        .record(metadata::VALUE, &[self.numbers.ty(module.type_of(value)), self.numbers.value(value)]);
+                }
+                Metadata::Node { operands, distinct } => {
+                    self.record.extend(module[operands].iter().map(|&operand| self.numbers.optional_metadata(operand)));
+                    self.finish_record(if distinct { metadata::DISTINCT_NODE } else { metadata::NODE });
+                }
+                // The numbering has reported it.
+                Metadata::Special { .. } => {}
+            }
+        }
+        for named in module.all_named_metadata().iter().filter(|named| !named.aside) {
+            self.text(metadata::NAME, &[], &module[named.name]);
+            self.record.extend(named.operands.iter().map(|&node| self.numbers.value(node.into())));
+            self.finish_record(metadata::NAMED_NODE);
+        }
+        for (kind, number) in self.numbers.attachment_kinds.clone().into_iter().zip(0..) {
+            self.text(metadata::KIND, &[number], &module[kind]);
+        }
+    }
+}

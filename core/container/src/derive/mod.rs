@@ -1,0 +1,82 @@
+//! Makes a container from a finished module. Microsoft's validator derives the same parts and compares their bytes.
+
+mod pipeline_state;
+mod runtime_data;
+mod signature;
+
+use diagnostics::Diagnostic;
+use dxil::flags::ShaderFlags;
+use dxil::metadata::layout;
+use dxil::resource::{Resource, ResourceClass};
+use dxil::shader::{Entry, Shader, WaveSize};
+use dxil::signature::SignatureKind;
+use dxil::target::{Stage, Version};
+use ir::Module;
+use root_signature::RootSignature;
+pub(crate) use signature::{COMPONENT_TYPES, SYSTEM_VALUES};
+
+use crate::bytes::Cursor;
+use crate::dxbc::{self, PartName};
+use crate::parts::program::{Program, ProgramVersion};
+use crate::parts::small::ShaderHash;
+use crate::{bitcode, parts, typed_pointers};
+
+/// The signed container of a module that verifies and has been through [`typed_pointers`](crate::typed_pointers).
+pub fn write(module: &Module) -> Result<Vec<u8>, Diagnostic> {
+    let mut shader = Shader::read(module)?;
+    shader.validator = effective_validator(&shader);
+    let bitcode = bitcode::write(&typed_pointers::program_of(module))?;
+    let stage = shader.target.stage.unwrap_or(Stage::Library);
+
+    let mut parts = vec![(parts::FEATURES, shader.flags.features().to_le_bytes().to_vec())];
+    if stage == Stage::Library {
+        let data = runtime_data::runtime_data(module, &shader)?;
+        parts.push((parts::RUNTIME_DATA, data.write(shader.validator.at_least(1, 8))));
+    } else {
+        let entry = shader.entry().ok_or_else(|| layout::ENTRY_POINTS.malformed("the shader has no entry point"))?;
+        parts.extend(signatures(&shader, entry));
+        parts.push((parts::PIPELINE_STATE, pipeline_state::pipeline_state(module, &shader, entry).write()));
+        parts.extend(root_signature(module, entry)?.map(|bytes| (parts::ROOT_SIGNATURE, bytes)));
+    }
+    parts.push((parts::HASH, ShaderHash::of_bitcode(&bitcode).write()));
+    let version = ProgramVersion::new(stage, shader.target.model);
+    let program = Program { version, dxil_version: shader.target.dxil, bitcode: Cursor::new(&bitcode) };
+    parts.push((parts::PROGRAM, program.write()));
+    Ok(dxbc::assemble(&parts))
+}
+
+/// Version 0.0 asks for no validation, and gets the newest layout.
+pub(crate) fn effective_validator(shader: &Shader) -> Version {
+    if shader.validator == Version::default() { Version::VALIDATOR } else { shader.validator }
+}
+
+/// The resources in the order of every list in a container, each with its place in the shader's own list.
+pub(crate) fn resources_in_order(shader: &Shader) -> impl Iterator<Item = (usize, &Resource)> {
+    [ResourceClass::Cbv, ResourceClass::Sampler, ResourceClass::Srv, ResourceClass::Uav]
+        .into_iter()
+        .flat_map(|class| shader.resources.iter().enumerate().filter(move |(_, it)| it.properties.class == class))
+}
+
+/// The least and the most lanes.
+fn lane_range(size: WaveSize) -> [u32; 2] {
+    [size.min, if size.max == 0 { size.min } else { size.max }]
+}
+
+fn signatures(shader: &Shader, entry: &Entry) -> impl Iterator<Item = (PartName, Vec<u8>)> {
+    let min_precision = !shader.flags.contains(ShaderFlags::NATIVE_LOW_PRECISION);
+    let count = if entry.patch_constant.elements.is_empty() { 2 } else { 3 };
+    parts::SIGNATURES.into_iter().zip(SignatureKind::ALL).take(count).map(move |(name, kind)| {
+        (
+            name,
+            signature::signature(entry, kind, shader.validator, min_precision).write(shader.validator.at_least(1, 7)),
+        )
+    })
+}
+
+/// From LLVM's metadata for it, or else from DXC's.
+fn root_signature(module: &Module, entry: &Entry) -> Result<Option<Vec<u8>>, Diagnostic> {
+    Ok(match RootSignature::of(module, entry.function) {
+        Some(signature) => Some(signature.to_bytes()),
+        None => layout::ROOT_SIGNATURE.read(module)?.first().map(|node| node.as_bytes()),
+    })
+}

@@ -1,0 +1,107 @@
+//! The text of `-dumpbin`: tables in comments, laid out as DXC lays them out, and then the module.
+
+mod annotation;
+mod buffers;
+mod pipeline;
+mod resources;
+mod signatures;
+mod subobjects;
+
+pub use annotation::annotate;
+use diagnostics::Diagnostic;
+use dxil::flags::ShaderFlags;
+use dxil::shader::Shader;
+use dxil::target::Stage;
+use ir::Module;
+use ir::text::{PrintOptions, print_listing};
+pub(crate) use pipeline::{feature_names, stage_fields};
+pub(crate) use signatures::{format_name, mask_columns, system_value_name};
+pub(crate) use subobjects::subobject_fields;
+
+use crate::bytes::hex;
+use crate::dxbc::Dxbc;
+use crate::parts::psv::PipelineState;
+use crate::parts::signature::SignaturePart;
+use crate::parts::small::{ShaderHash, read_debug_name, read_features};
+use crate::view_id::ViewIdState;
+use crate::{parts, read};
+
+/// Lines that start with a semicolon.
+#[derive(Default)]
+struct Comments(String);
+
+/// Disassembles a container, or bare bitcode.
+pub fn disassemble(file: &[u8]) -> Result<String, Diagnostic> {
+    let (container, module) = read::open(file)?;
+    listing(container.as_ref(), &module, container.as_ref().and_then(read::reflection).as_ref())
+}
+
+/// Disassembles a container with the module that it was written from, which still has the names of its values.
+pub fn disassemble_module(file: &[u8], module: &Module) -> Result<String, Diagnostic> {
+    listing(Some(&Dxbc::parse(file)?), module, None)
+}
+
+fn listing(container: Option<&Dxbc>, module: &Module, reflection: Option<&Module>) -> Result<String, Diagnostic> {
+    let mut comments = Comments::default();
+    let shader = Shader::read(module).ok();
+    if let Some(container) = container {
+        comments.parts(container, shader.as_ref().and_then(|shader| shader.target.stage))?;
+    }
+    if let Some(shader) = &shader {
+        shader.entry().into_iter().for_each(|entry| comments.signatures(entry));
+        let named = reflection.and_then(|reflection| Some((reflection, Shader::read(reflection).ok()?)));
+        let (named_module, named) = named.as_ref().map_or((module, shader), |(module, shader)| (module, shader));
+        comments.buffers(named_module, named);
+        comments.bindings(named);
+        let (stage, uses_view) =
+            (shader.target.stage.unwrap_or(Stage::Library), shader.flags.contains(ShaderFlags::VIEW_ID));
+        if let Some(state) = ViewIdState::from_words(&shader.view_id_state, stage, uses_view) {
+            comments.view_id_state(&state, stage);
+        }
+        comments.subobjects(&shader.interface.subobjects);
+    }
+    let comment = |inst, line: &mut String| annotate(module, inst, line);
+    Ok(comments.0 + &print_listing(module, PrintOptions { facts: true, comment: Some(&comment) }).text)
+}
+
+impl Comments {
+    /// Names come from the file, and one with a line break must not end the comment.
+    fn line(&mut self, text: &str) {
+        self.0.push_str("; ");
+        self.0.extend(text.chars().map(|c| if matches!(c, '\n' | '\r') { ' ' } else { c }));
+        self.0.push('\n');
+    }
+
+    fn blank(&mut self) {
+        self.0.push_str(";\n");
+    }
+
+    fn heading(&mut self, text: &str) {
+        self.blank();
+        self.line(text);
+        self.blank();
+    }
+
+    fn parts(&mut self, container: &Dxbc, stage: Option<Stage>) -> Result<(), Diagnostic> {
+        if let Some(part) = container.part(parts::FEATURES) {
+            self.features(part.decode(read_features)?);
+        }
+        for (name, title) in parts::SIGNATURES.into_iter().zip(["Input", "Output", "Patch Constant signature"]) {
+            if let Some(part) = container.part(name) {
+                self.signature_part(title, &part.decode(SignaturePart::read)?, name == parts::SIGNATURES[0]);
+            }
+        }
+        if let Some(part) = container.part(parts::DEBUG_NAME) {
+            self.line(&format!("shader debug name: {}", part.decode(read_debug_name)?));
+        }
+        if let Some(part) = container.part(parts::HASH) {
+            let hash = part.decode(ShaderHash::read)?;
+            let note = if hash.includes_source { " (includes source)" } else { "" };
+            self.line(&format!("shader hash: {}{note}", hex(&hash.digest)));
+        }
+        if let Some((part, stage)) = container.part(parts::PIPELINE_STATE).zip(stage) {
+            self.pipeline_state(&part.decode(PipelineState::read)?, stage);
+        }
+        Ok(())
+    }
+}
