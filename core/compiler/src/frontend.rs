@@ -1,11 +1,12 @@
 //! HLSL to its first module: preprocess, parse, check and generate.
 
 use diagnostics::{Diagnostic, Span};
+use dxil::flags::ShaderFlags;
 use dxil::target::{Profile, Stage, Version};
 use hlsl_syntax::Preprocessed;
 use ir::Module;
 
-use crate::driver::{Detail, Start};
+use crate::driver::{Detail, Start, assert_valid};
 use crate::report::USAGE;
 use crate::{Files, Input, Options, Report};
 
@@ -52,7 +53,7 @@ fn translate(
     tokens: &mut Preprocessed,
     profile: Profile,
     options: &Options,
-    _: Detail,
+    detail: Detail,
     report: &mut Report,
 ) -> Option<Module> {
     let ast = hlsl_syntax::parse(tokens, &mut report.diagnostics);
@@ -63,9 +64,40 @@ fn translate(
         native_16bit: options.native_16bit,
         default_row_major: options.row_major,
     };
-    hlsl_sema::check(&ast, std::mem::take(&mut tokens.interner), &settings, &mut report.diagnostics);
+    let program = hlsl_sema::check(&ast, std::mem::take(&mut tokens.interner), &settings, &mut report.diagnostics);
     if !report.is_ok() {
         return None;
     }
-    report.record(Err(Diagnostic::unsupported(Span::NONE, "HLSL is not supported")))
+    let settings = generation_options(tokens, profile, options, detail);
+    let module = hlsl_codegen::generate(&program, &settings, &mut report.diagnostics);
+    if cfg!(debug_assertions) && report.is_ok() {
+        assert_valid(&module, "codegen");
+    }
+    Some(module)
+}
+
+fn generation_options(
+    tokens: &Preprocessed,
+    profile: Profile,
+    options: &Options,
+    detail: Detail,
+) -> hlsl_codegen::Options {
+    let mut flags = ShaderFlags::empty();
+    flags.set(ShaderFlags::NATIVE_LOW_PRECISION, options.native_16bit);
+    flags.set(ShaderFlags::ALL_RESOURCES_BOUND, options.all_resources_bound);
+    flags.set(ShaderFlags::DISABLE_OPTIMIZATIONS, options.unoptimized);
+    let root_signature = tokens.root_signature.as_ref();
+    hlsl_codegen::Options {
+        profile,
+        auto_binding_space: options.auto_binding_space,
+        interface: hlsl_codegen::InterfaceOptions {
+            root_signature: root_signature.map(|string| (string.text.clone(), string.span(0, string.text.len()))),
+            exports_by_default: options.external_by_default == Some(true),
+            exports: options.exports.clone(),
+            ..Default::default()
+        },
+        flags,
+        ieee_strict: options.ieee_strict,
+        is_inspected: detail == Detail::EveryStage,
+    }
 }
