@@ -79,7 +79,9 @@ fn index_flatly(module: &mut Module, array: Object, element: Type) {
                 module.const_gep(array.ty, array.pointer, &indices, flags)
             }
         };
-        module.take_name(flat, pointer);
+        if !flat.is_constant() {
+            module.take_name(flat, pointer);
+        }
         module.replace_all_uses(pointer, flat);
     }
     // A pointer comes after the one that it is made from.

@@ -73,13 +73,14 @@ pub struct Address {
     pub base: Value,
     /// In bytes. The terms of the last `getelementptr` come first.
     pub offset: Offset,
-    /// Whether some step subtracts a constant, so that the constant may not say which field is meant.
-    pub steps_back: bool,
+    /// Whether the constant alone tells which field of a struct is meant, and each run-time index stays in its own
+    /// array. It is not known after a step back, or a run-time step that counts bytes.
+    pub follows_types: bool,
 }
 
 impl Address {
     pub fn of(module: &Module, pointer: Value) -> Address {
-        let mut address = Address { base: pointer, offset: Offset::default(), steps_back: false };
+        let mut address = Address { base: pointer, offset: Offset::default(), follows_types: true };
         // Unreachable code may define a pointer from itself.
         for _ in 0..=module.inst_ids() + module.const_ids() {
             address.base = match module.definition(address.base) {
@@ -88,7 +89,9 @@ impl Address {
                     let step =
                         module.gep_offset(source, indices, |index, stride| offset.add_term(module, index, stride));
                     offset.constant = offset.constant.wrapping_add(step);
-                    address.steps_back |= step < 0;
+                    let counts_bytes = module.member_type(source, 0).unwrap_or(source) == Type::I8;
+                    address.follows_types &=
+                        step >= 0 && !(counts_bytes && indices.first().is_some_and(|first| !first.is_constant()));
                     pointer
                 }
                 Some(View::Cast { op: CastOp::Bitcast | CastOp::AddrSpaceCast, operand }) => operand,

@@ -78,8 +78,9 @@ fn split(module: &mut Module, object: Object, uses: &PointerUses) -> Result<(), 
             .collect()
     };
     // Where an offset does not tell which field it means, a variable of equally wide scalars can stay in one array.
+    let has_values = object.initializer(module).is_some_and(|value| !module.const_operands(value).is_empty());
     let by_field = place_all(module, object.ty);
-    let as_words = by_field.is_err().then(|| place::as_words(module, object.ty)).flatten();
+    let as_words = by_field.is_err().then(|| place::as_words(module, object.ty, !has_values)).flatten();
     let placed = as_words.map_or(by_field, |words| place_all(module, words)).map_err(|inst| {
         module.unsupported_at(inst, "this access cannot be traced to one field of its variable, which DXIL needs")
     })?;

@@ -33,11 +33,7 @@ pub fn pieces(
 ) -> Option<SmallVec<[Piece; 1]>> {
     let (mut pieces, mut done, total) = (SmallVec::<[Piece; 1]>::new(), 0, module.store_size_of(ty));
     while done < total {
-        let (field, index, start_in_scalar) = locate(module, shape, address.offset.plus(done))?;
-        // After a step back, the constant may lie in the field before the one that is meant.
-        if address.steps_back && !address.offset.terms.is_empty() && !field.path.is_empty() {
-            return None;
-        }
+        let (field, index, start_in_scalar) = locate(module, shape, address.offset.plus(done), address.follows_types)?;
         let bytes = module.store_size_of(field.scalar).saturating_sub(start_in_scalar).min(total - done);
         pieces.extend((bytes != 0).then_some(Piece { field, index, start_in_scalar, start_in_access: done, bytes }));
         done += bytes.max(1);
@@ -48,9 +44,13 @@ pub fn pieces(
 }
 
 /// The field at an offset, the index among its scalars, and how far past the start of that scalar the offset is.
-fn locate(module: &mut Module, mut ty: Type, mut offset: Offset) -> Option<(Field, Offset, u64)> {
+fn locate(module: &mut Module, mut ty: Type, mut offset: Offset, follows_types: bool) -> Option<(Field, Offset, u64)> {
     let (mut path, mut count, mut index) = (SmallVec::new(), None, Offset::default());
     while has_members(module, ty) {
+        let has_gaps = module.is_struct(ty) || module.size_of(ty) != module.store_size_of(ty);
+        if has_gaps && !follows_types && !offset.terms.is_empty() {
+            return None;
+        }
         if module.is_struct(ty) {
             let fields = module.field_offsets(ty).zip(module.fields(ty)).zip(0..);
             let begun =
@@ -80,13 +80,13 @@ pub fn has_members(module: &Module, ty: Type) -> bool {
     module.is_aggregate(ty) || (module.is_vector(ty) && module.scalar_type(ty) != Type::I1)
 }
 
-/// The array of scalars with the same bytes, for a type whose scalars are equally wide and have no gaps.
-pub fn as_words(module: &mut Module, ty: Type) -> Option<Type> {
+/// The array of scalars with the same bytes, for a type whose scalars are equally wide.
+pub fn as_words(module: &mut Module, ty: Type, allows_gaps: bool) -> Option<Type> {
     let fields = fields_between(module, ty, 0..module.size_of(ty))?;
     let word = module.scalar_type(fields.first()?.1);
     let is_uniform =
         fields.iter().all(|&(_, field)| module.bit_width(module.scalar_type(field)) == module.bit_width(word));
     let bytes: u64 = fields.iter().map(|&(_, field)| module.store_size_of(field)).sum();
-    let count = u32::try_from(bytes / module.size_of(word)).ok()?;
-    (is_uniform && bytes == module.size_of(ty)).then(|| module.array_type(word, count))
+    let count = u32::try_from(module.size_of(ty) / module.size_of(word)).ok()?;
+    (is_uniform && (allows_gaps || bytes == module.size_of(ty))).then(|| module.array_type(word, count))
 }
