@@ -50,7 +50,11 @@ pub fn check_overlaps(resources: &[Resource], diagnostics: &mut Diagnostics) {
         };
         sorted[index + 1..].iter().take_while(overlaps).map(move |&second| (first, second))
     });
-    for (first, second) in pairs.take(limits::OVERLAPS) {
+    // As in LLVM, handles with one range and no names are views of one resource.
+    let are_distinct = |(first, second): &(&Resource, &Resource)| {
+        first.binding != second.binding || !first.name.is_empty() || !second.name.is_empty()
+    };
+    for (first, second) in pairs.filter(are_distinct).take(limits::OVERLAPS) {
         let [one, other] = [first, second]
             .map(|resource| format!("resource {} at register {}", resource.name, resource.binding.lower_bound));
         let message = format!("{one} overlaps with {other} in space {}", first.binding.space);
