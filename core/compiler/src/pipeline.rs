@@ -55,6 +55,7 @@ pub static PIPELINE: &[(When, &Pass)] = &[
     (Object,     &directx::split_memory::PASS),
     (Object,     &directx::widen_integers::PASS),
     (Backend,    &directx::legalize::PASS),
+    (Compile,    &directx::attribute_evaluation::PASS),
     // As scalars, much turns out to be repeated or unused, which decides what resources the shader has.
     (Compile,    &opt::instcombine::PASS),
     (Optimizing, &opt::gvn::PASS),
