@@ -1,12 +1,13 @@
 //! Moves data between globals and locals, to wherever later passes can do most with it.
 
 use diagnostics::Diagnostics;
+use dxil::resource::is_handle_type;
 use dxil::target::Target;
 use ir::{Func, Global, GlobalProps, Inst, Linkage, Module, Pass, Type, UnnamedAddr, Value};
 
 use rustc_hash::FxHashMap;
 
-use crate::pointers::{Accesses, Action, locals};
+use crate::pointers::{Accesses, Action, has_member, locals};
 
 pub static PASS: Pass = Pass {
     name: "globalopt",
@@ -42,6 +43,7 @@ fn improve_static(module: &mut Module, global: Global, accesses: &mut Accesses) 
         // As a local, it would stay in memory and need a store for each element.
         if accesses.has_dynamic_index()
             && module.is_array(module.value_type(global))
+            && !has_member(module, module.value_type(global), is_handle_type)
             && !module.is_undefined(initializer)
         {
             return;

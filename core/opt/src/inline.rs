@@ -33,9 +33,11 @@ fn inline_all(module: &mut Module) -> Result<(), Diagnostic> {
             inliner.calls[module.function_of(call).index()].push(call);
         });
     }
-    let mut roots: Vec<Func> = functions.iter().copied().filter(|&func| is_visible_outside(module, func)).collect();
+    let constructors = listed_constructors(module);
+    let is_root = |module: &Module, func| constructors.contains(&func) || is_visible_outside(module, func);
+    let mut roots: Vec<Func> = functions.iter().copied().filter(|&func| is_root(module, func)).collect();
     for func in inliner.callees_first(module, &roots)? {
-        let is_root = is_visible_outside(module, func);
+        let is_root = is_root(module, func);
         if is_root || inliner.stays_a_call(module, func) {
             inliner.flatten(module, func)?;
             roots.extend((!is_root).then_some(func));
@@ -46,6 +48,13 @@ fn inline_all(module: &mut Module) -> Result<(), Diagnostic> {
     unused.iter().for_each(|&func| module.erase_body(func));
     unused.iter().for_each(|&func| module.erase_global(func));
     Ok(())
+}
+
+/// The functions that a library runs when it is loaded or unloaded.
+fn listed_constructors(module: &Module) -> Vec<Func> {
+    let lists = ["llvm.global_ctors", "llvm.global_dtors"].map(|name| module.initializer(module.find_global(name)?));
+    let entries = lists.into_iter().flatten().flat_map(|list| module.const_operands(list));
+    entries.filter_map(|&entry| module.const_operands(entry).get(1)?.as_global()).collect()
 }
 
 /// Whether something other than a call may need the function.

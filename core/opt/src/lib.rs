@@ -11,12 +11,13 @@ mod flow;
 pub mod globaldce;
 pub mod globalopt;
 pub mod gvn;
+pub mod handle_arrays;
 pub mod inline;
 pub mod instcombine;
 pub mod mem2reg;
 mod pointers;
-pub mod scalarizer;
 pub mod precise;
+pub mod scalarizer;
 mod simplify;
 pub mod simplifycfg;
 pub mod sroa;
@@ -30,6 +31,7 @@ pub static PASSES: &[&ir::Pass] = &[
     &globaldce::PASS,
     &globalopt::PASS,
     &gvn::PASS,
+    &handle_arrays::PASS,
     &inline::PASS,
     &instcombine::PASS,
     &mem2reg::PASS,

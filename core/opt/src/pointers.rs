@@ -34,6 +34,23 @@ pub fn members_around(module: &Module, ty: Type, offset: u64) -> impl Iterator<I
     })
 }
 
+/// Whether `is_wanted` accepts `ty` or a member of it, at any depth.
+pub fn has_member(module: &Module, ty: Type, is_wanted: fn(&Module, Type) -> bool) -> bool {
+    let mut aggregates = SmallVec::<[Type; 8]>::from_slice(&[ty]);
+    let (mut found, mut next) = (is_wanted(module, ty), 0);
+    while let Some(&outer) = aggregates.get(next).filter(|_| !found) {
+        let element = module.member_type(outer, 0).filter(|_| module.is_array(outer));
+        for &member in module.fields(outer).iter().chain(&element) {
+            found |= is_wanted(module, member);
+            if module.is_aggregate(member) && !aggregates.contains(&member) {
+                aggregates.push(member);
+            }
+        }
+        next += 1;
+    }
+    found
+}
+
 /// How many bytes past its underlying object a pointer is, if that is fixed.
 pub fn constant_offset(module: &Module, mut pointer: Value) -> Option<i64> {
     let (object, mut total, mut fixed) = (module.underlying_object(pointer), 0i64, true);

@@ -5,11 +5,12 @@ use dxil::intrinsics::Intrinsic;
 use ir::cfg::{Cfg, Dominators, Loops};
 use ir::{Func, Inst, Module, Opcode, Type, Value};
 
-use crate::pointers::{Accesses, Action};
+use crate::pointers::{Accesses, Action, has_member};
 
 pub fn forward_copies(module: &mut Module, func: Func, locals: &[(Inst, Type)], accesses: &mut Accesses) {
     let mut copies = Vec::new();
-    for &(alloca, ty) in locals.iter().filter(|&&(_, ty)| has_array(module, ty)) {
+    // Without an array, splitting the copy is as good.
+    for &(alloca, ty) in locals.iter().filter(|&&(_, ty)| has_member(module, ty, Module::is_array)) {
         let fills = |&user: &Inst| {
             Intrinsic::of(module, user) == Some(Intrinsic::MemCpy)
                 && module.operand(user, 0) == alloca.into()
@@ -30,19 +31,6 @@ pub fn forward_copies(module: &mut Module, func: Func, locals: &[(Inst, Type)], 
             module.replace_and_erase(alloca, source);
         }
     }
-}
-
-/// Without an array, splitting the copy is as good.
-fn has_array(module: &Module, ty: Type) -> bool {
-    let mut pending = vec![ty];
-    while let Some(ty) = pending.pop() {
-        if module.is_array(ty) {
-            return true;
-        }
-        pending
-            .extend(module.fields(ty).iter().filter(|&&field| module.is_aggregate(field) && module.size_of(field) > 0));
-    }
-    false
 }
 
 struct Order<'g> {

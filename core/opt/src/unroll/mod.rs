@@ -15,7 +15,7 @@ use self::turns::Counter;
 use crate::cloner::{Cloner, Edge, Edges};
 use crate::flow::{LOOP_HINTS, remove_unreachable_blocks};
 use crate::mem2reg::Promoter;
-use crate::{instcombine, sroa};
+use crate::{instcombine, scalarizer, sroa};
 
 pub static FULL: Pass = Pass {
     name: "loop-unroll",
@@ -96,7 +96,7 @@ struct Unroller {
 
 impl Unroller {
     fn unroll_function(&mut self, module: &mut Module, func: Func) -> Result<(), Diagnostic> {
-        let mut is_tidy = true;
+        let mut is_tidy = false;
         loop {
             let before = module.edit_count();
             let more_loops = self.round(module, func)?;
@@ -109,7 +109,8 @@ impl Unroller {
             } else if is_tidy || self.failures.is_empty() {
                 return Ok(());
             } else {
-                // A bound may lie in an array whose indices have just become constants.
+                // A bound may lie in an array whose indices have just become constants, or beside unknowns in a vector.
+                (scalarizer::PASS.run)(module, &mut Diagnostics::default());
                 sroa::replace_aggregates(module, func)?;
                 instcombine::combine_function(module, func);
                 is_tidy = true;
