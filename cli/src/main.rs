@@ -5,6 +5,7 @@ mod console;
 mod disk;
 mod help;
 mod llvm_tools;
+mod trace;
 
 use std::process::ExitCode;
 
@@ -30,8 +31,14 @@ fn dispatch(args: &[String]) -> Outcome {
         _ if has(&["--version", "-version"]) => console::print(help::VERSION.as_bytes()),
         Some(("opt", rest)) => llvm_tools::run(LlvmTool::Opt, rest),
         Some(("llc", rest)) => llvm_tools::run(LlvmTool::Llc, rest),
+        Some(("trace", rest)) => trace::run(rest),
         Some(_) => compile::run(args),
     }
+}
+
+/// Removes `--name` from the arguments, and tells whether it was there.
+fn take_switch(args: &mut Vec<String>, name: &str) -> bool {
+    args.extract_if(.., |arg| arg == name).count() > 0
 }
 
 /// Removes `--name VALUE` or `--name=VALUE` from the arguments, and gives the value.

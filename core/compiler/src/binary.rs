@@ -2,6 +2,7 @@
 
 use ir::Module;
 
+use crate::json::{Container, ContainerPart};
 use crate::{Input, Report};
 
 pub(crate) fn read(input: Input<'_>, report: &mut Report) -> Option<Module> {
@@ -16,4 +17,22 @@ pub(crate) fn write(module: &Module, report: &mut Report) -> Option<Vec<u8>> {
 pub fn disassemble(input: Input<'_>) -> Result<String, Report> {
     let mut report = Report::default();
     report.record(container::disassemble(input.bytes)).ok_or(report)
+}
+
+/// None if the bytes are too damaged to have a list of parts.
+pub(crate) fn describe(bytes: &[u8]) -> Option<Container> {
+    let description = container::describe(bytes).ok()?;
+    let part = |part: container::PartDescription| ContainerPart {
+        name: part.name,
+        help: part.summary.into(),
+        offset: part.offset as u32,
+        size: part.size as u32,
+        fields: part.fields.into_iter().chain(part.error.map(|error| ("error".into(), error))).collect(),
+    };
+    Some(Container {
+        size: description.size as u32,
+        digest: description.digest_text,
+        digest_ok: description.digest == container::Digest::Right,
+        parts: description.parts.into_iter().map(part).collect(),
+    })
 }

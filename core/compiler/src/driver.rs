@@ -3,7 +3,8 @@
 use diagnostics::{Diagnostic, Severity, Span};
 use ir::{Dialect, Module, Pass};
 
-use crate::pipeline::{Step, When};
+use crate::json::EntrySuggestion;
+use crate::pipeline::{Step, When, is_source_stage};
 use crate::report::USAGE;
 use crate::{Files, Input, Language, Options, Report, binary, frontend};
 
@@ -19,6 +20,8 @@ pub enum Detail {
 pub struct Start {
     /// For HLSL, when [`Detail::EveryStage`] or `-P` asks for it.
     pub preprocessed: Option<hlsl_syntax::PreprocessedText>,
+    /// For HLSL, when every stage is wanted.
+    pub entries: Vec<EntrySuggestion>,
     pub module: Option<Module>,
 }
 
@@ -28,7 +31,7 @@ pub fn start(input: Input<'_>, options: &Options, files: &mut dyn Files, detail:
         Language::Ir => input.parse_ir(report).inspect(|module| check_target(module, options, report)),
         Language::Container => binary::read(input, report),
     };
-    Start { module: module.filter(|_| report.is_ok()), preprocessed: None }
+    Start { module: module.filter(|_| report.is_ok()), ..Start::default() }
 }
 
 pub fn language_of(input: Input<'_>, options: &Options) -> Language {
@@ -59,6 +62,7 @@ pub fn plan(module: &Module, options: &Options, report: &mut Report) -> Vec<Step
 pub fn skip_through(id: &str, steps: &mut Vec<Step>, report: &mut Report) {
     match Step::all().find(|step| step.id() == id) {
         Some(last) => steps.retain(|step| step.is_after(last)),
+        None if is_source_stage(id) => {}
         None => {
             report.diagnostics.push(Diagnostic::error(USAGE, Span::NONE, format!("there is no stage named '{id}'")))
         }

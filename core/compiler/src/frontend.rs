@@ -4,11 +4,13 @@ use diagnostics::{Diagnostic, Span};
 use dxil::flags::ShaderFlags;
 use dxil::target::{Profile, Stage, Version};
 use hlsl_syntax::Preprocessed;
+use hlsl_syntax::ast::Ast;
 use ir::Module;
 
 use crate::driver::{Detail, Start, assert_valid};
+use crate::json::EntrySuggestion;
 use crate::report::USAGE;
-use crate::{Files, Input, Options, Report};
+use crate::{Files, Input, Options, Report, suggest};
 
 pub fn generate(
     input: Input<'_>,
@@ -30,17 +32,25 @@ pub fn generate(
     };
     let mut tokens = hlsl_syntax::preprocess(main, &settings, files, &mut report.sources, &mut report.diagnostics);
     let is_shown = options.preprocess_only || detail == Detail::EveryStage;
-    let mut start =
-        Start { preprocessed: is_shown.then(|| tokens.print(&report.sources, options.preprocess_only)), module: None };
+    let mut start = Start {
+        preprocessed: is_shown.then(|| tokens.print(&report.sources, options.preprocess_only)),
+        ..Start::default()
+    };
     let was_stopped = tokens.tokens.len() == 1 && !report.is_ok();
     if options.preprocess_only || was_stopped {
         return start;
     }
-    if options.profile.is_none() && options.root_signature_target.is_none() {
-        report.diagnostics.push(Diagnostic::error(USAGE, Span::NONE, "HLSL needs a target, such as '-T cs_6_6'"));
-        return start;
+    let ast = hlsl_syntax::parse(&mut tokens, &mut report.diagnostics);
+    let lacks_target = options.profile.is_none() && options.root_signature_target.is_none();
+    if lacks_target || detail == Detail::EveryStage {
+        let model = options.profile.map(|profile| profile.model);
+        start.entries = suggest::entries(&ast, &tokens.interner, options.entry(), model);
     }
-    start.module = translate(&mut tokens, profile, options, detail, report);
+    if !lacks_target {
+        start.module = translate(&ast, &mut tokens, profile, options, detail, report);
+    } else if report.is_ok() {
+        report.diagnostics.push(missing_target(&start.entries));
+    }
     tokens.apply_diagnostic_pragmas(&report.sources, &mut report.diagnostics);
     if !report.is_ok() {
         hlsl_syntax::explain_foreign_source(&report.sources, &mut report.diagnostics);
@@ -49,14 +59,19 @@ pub fn generate(
     start
 }
 
+fn missing_target(entries: &[EntrySuggestion]) -> Diagnostic {
+    let example = entries.first().map_or("-T cs_6_6".into(), |entry| format!("-T {} -E {}", entry.target, entry.name));
+    Diagnostic::error(USAGE, Span::NONE, format!("HLSL needs a target, such as '{example}'"))
+}
+
 fn translate(
+    ast: &Ast,
     tokens: &mut Preprocessed,
     profile: Profile,
     options: &Options,
     detail: Detail,
     report: &mut Report,
 ) -> Option<Module> {
-    let ast = hlsl_syntax::parse(tokens, &mut report.diagnostics);
     let settings = hlsl_sema::Options {
         profile,
         entry: options.entry(),
@@ -64,7 +79,7 @@ fn translate(
         native_16bit: options.native_16bit,
         default_row_major: options.row_major,
     };
-    let program = hlsl_sema::check(&ast, std::mem::take(&mut tokens.interner), &settings, &mut report.diagnostics);
+    let program = hlsl_sema::check(ast, std::mem::take(&mut tokens.interner), &settings, &mut report.diagnostics);
     if !report.is_ok() {
         return None;
     }

@@ -230,6 +230,21 @@ impl Options {
     }
 }
 
+/// Splits a line of flags at white space. Quotes keep a value whole, and are dropped.
+pub fn split_flags(line: &str) -> Vec<String> {
+    let (mut args, mut current, mut quote) = (Vec::new(), None::<String>, None);
+    for c in line.chars() {
+        match (c, quote) {
+            ('"' | '\'', None) => quote = Some(c),
+            _ if quote == Some(c) => quote = None,
+            (_, None) if c.is_whitespace() => args.extend(current.take()),
+            _ => current.get_or_insert_default().push(c),
+        }
+    }
+    args.extend(current);
+    args
+}
+
 /// What follows the `-` or `/` of a flag. A path from the root is no flag, unless it can only be `/I` or `/F..` joined
 /// to another.
 fn flag_text(arg: &str) -> Option<&str> {

@@ -74,6 +74,30 @@ pub static PIPELINE: &[(When, &Pass)] = &[
     (Object,     &container::typed_pointers::PASS),
 ];
 
+/// A stage's id, and what is done to reach it.
+#[derive(Clone, Copy)]
+pub struct SourceStage<'a> {
+    pub name: &'a str,
+    pub summary: &'a str,
+}
+
+pub const PREPROCESS: SourceStage<'_> = SourceStage {
+    name: "preprocess",
+    summary: "Includes files, expands macros and drops the code that conditions leave out.",
+};
+pub const CODEGEN: SourceStage<'_> = SourceStage {
+    name: "codegen",
+    summary: "Parses and checks the HLSL, and writes LLVM IR as Clang does: locals in memory, constant buffer members as \
+              globals, resources as typed handles, and a wrapper around the entry point.",
+};
+pub const INPUT: SourceStage<'_> =
+    SourceStage { name: "input", summary: "The module as it was read, before any pass." };
+
+/// Whether the id is that of a stage before the first pass.
+pub fn is_source_stage(id: &str) -> bool {
+    [PREPROCESS, CODEGEN, INPUT].iter().any(|stage| stage.name == id)
+}
+
 /// A pass in its place in the pipeline.
 #[derive(Clone, Copy)]
 pub struct Step {

@@ -1,6 +1,8 @@
 //! The diagnostics of a run, with the sources that they point into.
 
-use diagnostics::{Diagnostic, Diagnostics, Fault, SourceMap, Style};
+use diagnostics::{Diagnostic, Diagnostics, Fault, Severity, SourceMap, Span, Style};
+
+use crate::{json, reference};
 
 /// How a run ended. The discriminant is the command line's exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +43,60 @@ impl Report {
 
     /// Every diagnostic as text, each starting `file:line:column: error: message`.
     pub fn render(&self, style: Style) -> String {
-        self.diagnostics.iter().map(|diagnostic| diagnostics::render(diagnostic, &self.sources, style)).collect()
+        let render = |(index, diagnostic): (usize, &Diagnostic)| {
+            let text = diagnostics::render(diagnostic, &self.sources, style);
+            let is_first = || self.diagnostics[..index].iter().rev().all(|earlier| earlier.code != diagnostic.code);
+            match validation::rule(diagnostic.code).filter(|_| style != Style::Brief && is_first()) {
+                Some(rule) => format!("{text}  rule {}: {}\n  fix: {}\n", rule.code, rule.explanation, rule.fix),
+                None => text,
+            }
+        };
+        self.diagnostics.iter().enumerate().map(render).collect()
+    }
+
+    /// Every diagnostic as data.
+    pub fn findings(&self) -> Vec<json::Finding> {
+        self.diagnostics.iter().map(|diagnostic| self.finding(diagnostic)).collect()
+    }
+
+    pub(crate) fn finding(&self, diagnostic: &Diagnostic) -> json::Finding {
+        let place = self.place(diagnostic.span);
+        let note = |note: diagnostics::Note| json::FindingNote { place: self.place(note.span), message: note.message };
+        json::Finding {
+            code: diagnostic.code.into(),
+            severity: match diagnostic.severity {
+                Severity::Error => json::Severity::Error,
+                Severity::Warning => json::Severity::Warning,
+            },
+            fault: match diagnostic.fault {
+                Fault::Input => json::Fault::Input,
+                Fault::Unsupported => json::Fault::Unsupported,
+                Fault::Limit => json::Fault::Limit,
+            },
+            message: diagnostic.message.trim_end().into(),
+            line: place.as_ref().map(|place| place.line),
+            column: place.as_ref().map(|place| place.column),
+            end_line: place.as_ref().map(|place| place.end_line),
+            end_column: place.as_ref().map(|place| place.end_column),
+            file: place.map(|place| place.file),
+            notes: self.sources.notes(diagnostic).into_iter().map(note).collect(),
+            rule: validation::rule(diagnostic.code).map(reference::rule),
+            instruction: diagnostic.inst,
+            first_stage: None,
+            provisional: false,
+        }
+    }
+
+    pub(crate) fn place(&self, span: Span) -> Option<json::Place> {
+        let (start, end) = self.sources.locate(span)?;
+        let file = self.sources.file(start.file).name.clone();
+        Some(json::Place {
+            file,
+            line: start.line,
+            column: start.utf16_column,
+            end_line: end.line,
+            end_column: end.utf16_column,
+        })
     }
 
     /// The name of each file that was read, the input first.

@@ -462,7 +462,11 @@ intrinsics: Array<Term>,
 /**
  * The methods of HLSL's objects.
  */
-methods: Array<Term>, semantics: Array<Term>, operations: Array<Operation>, rules: Array<Rule>,
+methods: Array<Term>,
+/**
+ * The types of those objects.
+ */
+types: Array<Term>, semantics: Array<Term>, operations: Array<Operation>, rules: Array<Rule>,
 /**
  * DXC's names for the validator's rules that we do not check.
  */

@@ -12,6 +12,8 @@ json_types! {
         pub intrinsics: Vec<Term>,
         /// The methods of HLSL's objects.
         pub methods: Vec<Term>,
+        /// The types of those objects.
+        pub types: Vec<Term>,
         pub semantics: Vec<Term>,
         pub operations: Vec<Operation>,
         pub rules: Vec<Rule>,

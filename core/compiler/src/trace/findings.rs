@@ -1,0 +1,83 @@
+//! What is wrong at each stage, and the first stage at which it shows.
+
+use diagnostics::{Diagnostic, Span};
+
+use super::Trace;
+use crate::json::{Finding, Pending};
+
+/// What makes a finding the same one at another stage. Its wording may change, as resources lose their names.
+fn identity(diagnostic: &Diagnostic) -> (&'static str, Span, Option<&str>) {
+    (diagnostic.code, diagnostic.span, diagnostic.span.is_none().then_some(&diagnostic.message))
+}
+
+impl Trace {
+    /// Fills in the final verdict, and each stage's first error.
+    pub(super) fn conclude(&mut self) {
+        for (index, stage) in self.first_stages().into_iter().enumerate() {
+            let diagnostic = &self.report.diagnostics[index];
+            let finding = Finding { first_stage: Some(self.stage_name(stage)), ..self.report.finding(diagnostic) };
+            if diagnostic.is_error() {
+                self.summary.stages[stage].first_error.get_or_insert_with(|| diagnostic.message.clone());
+            }
+            self.summary.diagnostics.push(finding);
+        }
+    }
+
+    /// The stage that reported each diagnostic, or an earlier one on which its rule already fails.
+    fn first_stages(&mut self) -> Vec<usize> {
+        let last = self.records.len() - 1;
+        let reporter = |index| self.records.iter().position(|record| record.diagnostics > index).unwrap_or(last);
+        let mut firsts: Vec<usize> = (0..self.report.diagnostics.len()).map(reporter).collect();
+        let start = self.first_module_stage();
+        let is_rule =
+            |index: &usize| firsts[*index] > start && validation::rule(self.report.diagnostics[*index].code).is_some();
+        let mut unplaced: Vec<usize> = (0..firsts.len()).filter(is_rule).collect();
+        let Some(snapshot) = self.snapshot(start).filter(|_| !unplaced.is_empty()) else { return firsts };
+        let mut module = snapshot.module.clone();
+        for stage in start..last {
+            self.replay(stage, &mut module);
+            if self.summary.stages[stage].changed {
+                let found = validation::check(&module);
+                unplaced.retain(|&index| {
+                    let shows = found.iter().any(|other| identity(other) == identity(&self.report.diagnostics[index]));
+                    if shows {
+                        firsts[index] = firsts[index].min(stage);
+                    }
+                    !shows
+                });
+            }
+            if unplaced.is_empty() {
+                break;
+            }
+        }
+        firsts
+    }
+
+    /// The findings of the verdict that show by this stage, and then those that show here and go away later.
+    pub(super) fn findings_at(&mut self, index: usize) -> Vec<Finding> {
+        let shows = |finding: &&Finding| {
+            self.summary.stages[..=index].iter().any(|stage| finding.first_stage.as_ref() == Some(&stage.name))
+        };
+        let mut findings: Vec<Finding> = self.summary.diagnostics.iter().filter(shows).cloned().collect();
+        // At the last stage the verdict is all there is to say.
+        if let Some(snapshot) =
+            self.snapshot(index).filter(|_| self.state_of(index) < self.state_of(self.records.len() - 1))
+        {
+            let is_final =
+                |found: &Diagnostic| self.report.diagnostics.iter().any(|last| identity(last) == identity(found));
+            let passing = validation::check(&snapshot.module).into_iter().filter(|found| !is_final(found));
+            findings.extend(passing.map(|found| Finding { provisional: true, ..self.report.finding(&found) }));
+        }
+        findings
+    }
+
+    pub(super) fn pending_at(&self, index: usize) -> Vec<Pending> {
+        let count = |stage: usize, kind: usize| self.records[stage].pending.counts[kind];
+        let describe = |(kind, name): (usize, &&str)| {
+            let last_with_any = (index..self.records.len()).rfind(|&stage| count(stage, kind) > 0)?;
+            let removed_by = self.summary.stages.get(last_with_any + 1).map(|stage| stage.name.clone());
+            (count(index, kind) > 0).then(|| Pending { kind: (*name).into(), count: count(index, kind), removed_by })
+        };
+        validation::Pending::KINDS.iter().enumerate().filter_map(describe).collect()
+    }
+}

@@ -1,0 +1,179 @@
+//! A compile that can be asked about every stage.
+//!
+//! The pipeline runs once, and records little for each pass. A stage's module is made again when it is asked for, by
+//! replaying from the nearest one that is kept.
+
+mod decode;
+mod findings;
+mod history;
+mod listing;
+mod metadata;
+mod pictures;
+mod query;
+mod snapshots;
+
+use dxil::resource::Resources;
+use ir::Module;
+pub use pictures::check_linkage;
+pub use query::{Answer, Query};
+use snapshots::Snapshots;
+
+use crate::driver::{self, Detail};
+use crate::json::{Stage, StageMatch, StageSummary, Summary};
+use crate::pipeline::{CODEGEN, INPUT, PREPROCESS, SourceStage, Step, is_source_stage};
+use crate::{Files, Input, Language, Options, Report, binary};
+
+/// A compile with all its stages. A stage is named by its index in [`Summary::stages`].
+pub struct Trace {
+    summary: Summary,
+    report: Report,
+    container: Option<Vec<u8>>,
+    preprocessed: Option<hlsl_syntax::PreprocessedText>,
+    records: Vec<Record>,
+    snapshots: Snapshots,
+}
+
+/// What is noted of a stage on the way.
+#[derive(Default)]
+struct Record {
+    step: Option<Step>,
+    /// How many diagnostics there were by its end.
+    diagnostics: usize,
+    pending: validation::Pending,
+    /// The names of the resources that the code still uses.
+    resources: Vec<String>,
+}
+
+impl Trace {
+    /// Compiles, timing each pass by `clock`, which gives milliseconds.
+    pub fn new(input: Input<'_>, options: &Options, files: &mut dyn Files, clock: &dyn Fn() -> f64) -> Trace {
+        let (mut report, began) = (Report::default(), clock());
+        let start = driver::start(input, options, files, Detail::EveryStage, &mut report);
+        let language = driver::language_of(input, options);
+        let target =
+            start.module.as_ref().and_then(|module| dxil::Settings::of(module).target.profile()).or(options.profile);
+        let mut trace = Trace {
+            summary: Summary {
+                ok: false,
+                language,
+                target: target.map(|profile| profile.to_string()),
+                diagnostics: Vec::new(),
+                stages: Vec::new(),
+                files: report.sources.files().iter().map(|file| file.name.clone()).collect(),
+                entries: start.entries,
+            },
+            report,
+            container: (language == Language::Container).then(|| input.bytes.to_vec()),
+            preprocessed: start.preprocessed,
+            records: Vec::new(),
+            snapshots: Snapshots::default(),
+        };
+        driver::apply_warning_flags(options, 0, &mut trace.report);
+        if trace.preprocessed.is_some() {
+            trace.record(PREPROCESS, Record::default(), None, 0.0);
+        }
+        let first = if language == Language::Hlsl { CODEGEN } else { INPUT };
+        trace.record(first, Record::default(), start.module.as_ref(), clock() - began);
+        if let Some(module) = start.module {
+            trace.run_passes(module, options, clock);
+        }
+        trace.summary.ok = trace.report.is_ok();
+        trace.conclude();
+        trace
+    }
+
+    fn run_passes(&mut self, mut module: Module, options: &Options, clock: &dyn Fn() -> f64) {
+        self.snapshots.pin(self.records.len() - 1, module.clone());
+        for step in driver::plan(&module, options, &mut self.report) {
+            if !self.report.is_ok() {
+                break;
+            }
+            let (began, edits, known) = (clock(), module.edit_count(), self.report.diagnostics.len());
+            driver::run_step(step, &mut module, &mut self.report);
+            let milliseconds = clock() - began;
+            driver::apply_warning_flags(options, known, &mut self.report);
+            let changed = (module.edit_count() != edits).then_some(&module);
+            let record = Record { step: Some(step), ..Record::default() };
+            self.record(SourceStage { name: &step.id(), summary: step.pass.summary }, record, changed, milliseconds);
+        }
+        if self.report.is_ok() && self.container.is_none() {
+            self.container = binary::write(&module, &mut self.report);
+        }
+        self.snapshots.pin(self.state_of(self.records.len() - 1), module);
+    }
+
+    /// Notes a stage. `changed` is the module, if the stage made or changed it.
+    fn record(&mut self, stage: SourceStage<'_>, mut record: Record, changed: Option<&Module>, milliseconds: f64) {
+        let before = self.summary.stages.last().map_or(0, |previous| previous.instructions);
+        let instructions = changed.map_or(before, |module| module.inst_count() as u32);
+        if let Some(module) = changed {
+            record.pending = validation::Pending::of(module);
+            record.resources = Resources::of(module).list.into_iter().map(|resource| resource.name).collect();
+        } else if let Some(previous) = self.records.last() {
+            (record.pending, record.resources) = (previous.pending, previous.resources.clone());
+        }
+        record.diagnostics = if stage.name == PREPROCESS.name { 0 } else { self.report.diagnostics.len() };
+        self.summary.stages.push(StageSummary {
+            name: stage.name.into(),
+            summary: stage.summary.into(),
+            changed: changed.is_some() || record.step.is_none(),
+            instructions,
+            delta: instructions as i32 - before as i32,
+            milliseconds,
+            first_error: None,
+        });
+        self.records.push(record);
+    }
+
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// The signed container, unless there are errors. Where the input is a container, it is that one.
+    pub fn container(&self) -> Option<&[u8]> {
+        self.container.as_deref()
+    }
+
+    /// The stage with an id, or else the nearest: the last before its place in the pipeline, or one of its name.
+    pub fn find(&self, id: &str) -> StageMatch {
+        let stages = &self.summary.stages;
+        if let Some(index) = stages.iter().position(|stage| stage.name == id) {
+            return StageMatch { index: index as u32, exact: true };
+        }
+        let name = id.split_once('.').map_or(id, |(name, _)| name);
+        let wanted = Step::all()
+            .find(|step| step.id() == id)
+            .or_else(|| Step::all().filter(|step| step.pass.name == name).last());
+        let is_early_enough = |record: &Record| match (record.step, wanted) {
+            (None, _) => true,
+            (Some(step), Some(wanted)) => !step.is_after(wanted),
+            (Some(_), None) => !is_source_stage(id),
+        };
+        StageMatch { index: self.records.iter().rposition(is_early_enough).unwrap_or(0) as u32, exact: false }
+    }
+
+    /// A stage's text, metadata and findings.
+    pub fn stage(&mut self, index: usize) -> Option<Stage> {
+        let StageSummary { name, changed, .. } = self.summary.stages.get(index)?.clone();
+        let ir = match (self.snapshot(index), &self.preprocessed) {
+            (Some(snapshot), _) => snapshot.listing().text.clone(),
+            (None, Some(preprocessed)) if index == 0 => preprocessed.text.clone(),
+            (None, _) => String::new(),
+        };
+        let (metadata, diagnostics, pending) = (self.metadata(index), self.findings_at(index), self.pending_at(index));
+        Some(Stage { name, changed, ir, metadata, diagnostics, pending })
+    }
+
+    fn stage_name(&self, index: usize) -> String {
+        self.summary.stages[index].name.clone()
+    }
+
+    /// The last stage up to `index` that changed something, whose module is therefore this one's too.
+    fn state_of(&self, index: usize) -> usize {
+        self.summary.stages[..=index].iter().rposition(|stage| stage.changed).unwrap_or(0)
+    }
+}

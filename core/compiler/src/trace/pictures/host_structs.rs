@@ -1,0 +1,222 @@
+//! C++ and Rust structs with the same offsets as a buffer.
+//!
+//! Neither language can put a member into the padding of the last element of an array, as a constant buffer does. So
+//! where that happens, the last element is a member of its own.
+
+use dxil::layout::{DataType, Form, Member};
+use dxil::resource::ComponentType;
+
+use super::buffers::lines_of;
+
+/// A type that both languages can spell.
+#[derive(Clone, PartialEq)]
+struct Host {
+    element: Element,
+    /// Outermost first.
+    lengths: Vec<u32>,
+    size: u32,
+}
+
+#[derive(Clone, PartialEq)]
+enum Element {
+    /// Its names in C++ and in Rust.
+    Scalar([&'static str; 2]),
+    Struct(String),
+}
+
+#[derive(PartialEq)]
+struct Struct {
+    name: String,
+    size: u32,
+    /// Name, offset and type.
+    fields: Vec<(String, u32, Host)>,
+}
+
+/// The structs so far, each after those that it uses.
+#[derive(Default)]
+struct Declarations(Vec<Struct>);
+
+/// The declarations in C++ and in Rust.
+pub fn declare(name: &str, contents: &DataType, size: u32) -> [String; 2] {
+    let mut declarations = Declarations::default();
+    declarations.structure(name, contents, size);
+    let join = |spell: fn(&Struct) -> String| declarations.0.iter().map(spell).collect::<Vec<_>>().join("\n");
+    [format!("#include <cstdint>\n\n{}", join(Struct::cpp)), join(Struct::rust)]
+}
+
+impl Declarations {
+    /// A struct of `size` bytes that holds the members of `ty`, or `ty` itself if it has none.
+    fn structure(&mut self, name: &str, ty: &DataType, size: u32) -> Host {
+        let mut fields = Vec::new();
+        match &ty.form {
+            Form::Struct(members) => {
+                let mut members: Vec<&Member> = members.iter().filter(|member| member.ty.size > 0).collect();
+                members.sort_by_key(|member| member.offset);
+                let groups: Vec<&[&Member]> = members.chunk_by(|a, b| a.offset == b.offset).collect();
+                for (index, group) in groups.iter().enumerate() {
+                    let name = group.iter().map(|member| identifier(&member.name)).collect::<Vec<_>>().join("_");
+                    let end = groups.get(index + 1).map_or(size, |next| next[0].offset);
+                    self.add_member(name, &group[0].ty, group[0].offset, end, &mut fields);
+                }
+            }
+            _ => self.add_member("value".into(), ty, 0, size, &mut fields),
+        }
+        let mut structure = Struct { name: identifier(name), size, fields: padded(fields, size) };
+        while self.0.iter().any(|other| other.name == structure.name && *other != structure) {
+            structure.name += if size == ty.size { "Packed" } else { "Padded" };
+        }
+        let host = Host { element: Element::Struct(structure.name.clone()), lengths: Vec::new(), size };
+        if !self.0.contains(&structure) {
+            self.0.push(structure);
+        }
+        host
+    }
+
+    /// Adds a member that starts at `offset` and must be over by `end`.
+    fn add_member(
+        &mut self,
+        name: String,
+        ty: &DataType,
+        offset: u32,
+        end: u32,
+        fields: &mut Vec<(String, u32, Host)>,
+    ) {
+        let (count, stride) = match &ty.form {
+            Form::Struct(_) => return fields.push((name, offset, self.structure(&ty.name, ty, ty.size))),
+            Form::Number(number) => (lines_of(*number).1, lines_of(*number).2),
+            Form::Array { length, stride, .. } => (*length, *stride),
+        };
+        let is_plain = count == 1 && matches!(ty.form, Form::Number(_));
+        let whole = if u64::from(offset) + u64::from(count) * u64::from(stride) <= end.into() {
+            count
+        } else {
+            count.saturating_sub(1)
+        };
+        if whole > 0 && !is_plain {
+            let element = self.element(ty, stride);
+            fields.push((name.clone(), offset, element.times(whole)));
+        }
+        if whole < count || is_plain {
+            let (name, offset) = if count == 1 {
+                (name, offset)
+            } else {
+                (format!("{name}_last"), offset.saturating_add(whole.saturating_mul(stride)))
+            };
+            match &ty.form {
+                Form::Array { element, .. } => self.add_member(name, element, offset, end, fields),
+                Form::Number(number) => fields.push((name, offset, scalars(number.component, lines_of(*number).3))),
+                Form::Struct(_) => {}
+            }
+        }
+    }
+
+    /// An element of an array, or a line of a matrix, that takes a whole stride.
+    fn element(&mut self, of: &DataType, stride: u32) -> Host {
+        let element = if let Form::Array { element, .. } = &of.form { element } else { of };
+        match element.form {
+            Form::Number(number) if std::ptr::eq(element, of) || lines_of(number).1 == 1 => {
+                scalars(number.component, stride / (number.component.bits() / 8).max(1))
+            }
+            Form::Struct(_) => self.structure(&element.name, element, stride),
+            _ => {
+                let mut fields = Vec::new();
+                self.add_member("value".into(), element, 0, stride, &mut fields);
+                match fields.pop().filter(|(_, _, host)| fields.is_empty() && host.size == stride) {
+                    Some((_, _, host)) => host,
+                    None => self.structure(&element.name, element, stride),
+                }
+            }
+        }
+    }
+}
+
+fn scalars(component: ComponentType, count: u32) -> Host {
+    let names = match (component.is_float(), component.is_signed_int(), component.bits()) {
+        (true, _, 32) => ["float", "f32"],
+        (true, _, 64) => ["double", "f64"],
+        (_, true, 16) => ["int16_t", "i16"],
+        (_, true, 32) => ["int32_t", "i32"],
+        (_, true, 64) => ["int64_t", "i64"],
+        // Neither language has a portable half, so it is held as its bits.
+        (_, _, 16) => ["uint16_t", "u16"],
+        (_, _, 64) => ["uint64_t", "u64"],
+        _ => ["uint32_t", "u32"],
+    };
+    let scalar = Host { element: Element::Scalar(names), lengths: Vec::new(), size: component.bits() / 8 };
+    if count == 1 { scalar } else { scalar.times(count) }
+}
+
+/// The fields, with a member of bytes in each gap.
+fn padded(fields: Vec<(String, u32, Host)>, size: u32) -> Vec<(String, u32, Host)> {
+    let byte = Host { element: Element::Scalar(["uint8_t", "u8"]), lengths: Vec::new(), size: 1 };
+    let gap = |from: u32, to: u32| (to > from).then(|| (format!("_pad{from}"), from, byte.clone().times(to - from)));
+    let (mut all, mut end) = (Vec::new(), 0);
+    for field in fields {
+        all.extend(gap(end, field.1));
+        end = field.1.saturating_add(field.2.size);
+        all.push(field);
+    }
+    all.extend(gap(end, size));
+    all
+}
+
+/// A name that is an identifier in both languages.
+fn identifier(name: &str) -> String {
+    const RESERVED: &str = "and as async auto await box char crate delete dyn final fn gen impl let long loop macro match mod \
+                            move mut new not or override priv pub ref self short super trait type union use where xor yield";
+    let name: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+    match name.trim_matches('_') {
+        bare if bare.is_empty() || bare.starts_with(|c: char| c.is_ascii_digit()) => format!("field{bare}"),
+        bare if RESERVED.split(' ').any(|word| word == bare) => format!("{bare}_"),
+        _ => name,
+    }
+}
+
+impl Host {
+    fn times(mut self, count: u32) -> Host {
+        self.lengths.insert(0, count);
+        Host { size: self.size.saturating_mul(count), ..self }
+    }
+
+    fn element_name(&self, language: usize) -> &str {
+        match &self.element {
+            Element::Scalar(names) => names[language],
+            Element::Struct(name) => name,
+        }
+    }
+}
+
+impl Struct {
+    fn cpp(&self) -> String {
+        let field = |(name, _, host): &(String, u32, Host)| {
+            let lengths: String = host.lengths.iter().map(|length| format!("[{length}]")).collect();
+            format!("{} {name}{lengths};", host.element_name(0))
+        };
+        let Struct { name, size, .. } = self;
+        format!("struct {name} {{\n{}}};\nstatic_assert(sizeof({name}) == {size});\n", self.body(&field))
+    }
+
+    fn rust(&self) -> String {
+        let field = |(name, _, host): &(String, u32, Host)| {
+            let ty = host
+                .lengths
+                .iter()
+                .rev()
+                .fold(host.element_name(1).to_owned(), |ty, length| format!("[{ty}; {length}]"));
+            format!("pub {name}: {ty},")
+        };
+        let Struct { name, size, .. } = self;
+        let check = format!("const _: () = assert!(size_of::<{name}>() == {size});");
+        format!("#[repr(C)]\n#[derive(Clone, Copy)]\npub struct {name} {{\n{}}}\n{check}\n", self.body(&field))
+    }
+
+    fn body(&self, spell: &dyn Fn(&(String, u32, Host)) -> String) -> String {
+        let lines: Vec<String> = self.fields.iter().map(spell).collect();
+        let width = lines.iter().map(String::len).max().unwrap_or(0).min(60);
+        lines
+            .iter()
+            .zip(&self.fields)
+            .map(|(line, (_, offset, _))| format!("    {line:width$} // {offset}\n"))
+            .collect()
+    }
+}

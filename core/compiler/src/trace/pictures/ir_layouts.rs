@@ -1,0 +1,124 @@
+//! The layouts of buffers in IR that did not come from our front end, read from the types of their handles.
+
+use std::rc::Rc;
+
+use diagnostics::Span;
+use dxil::layout::{DataType, Form, Member, Number};
+use dxil::resource::{ComponentType, ResourceKind, Resources, is_handle_type};
+use ir::text::type_text;
+use ir::{Module, Type, TypeData};
+use rustc_hash::FxHashMap;
+
+use super::buffers::{Buffer, ROW_BYTES};
+
+pub fn buffers(module: &Module) -> Vec<Buffer> {
+    let resources = Resources::of(module);
+    let buffer = |(index, resource): (usize, &dxil::resource::Resource)| {
+        let kind = match resource.properties.kind {
+            ResourceKind::CBuffer => "cbuffer",
+            ResourceKind::StructuredBuffer => "structured",
+            _ => return None,
+        };
+        let element = resources.calls(index).first()?.handle.element;
+        let mut reader = Reader { module, in_rows: kind == "cbuffer", known: FxHashMap::default() };
+        let mut contents = DataType::clone(&*reader.data_type(element)?);
+        if let Form::Struct(members) = &mut contents.form {
+            members.iter_mut().zip(member_names(module, element)).for_each(|(member, name)| member.name = name.into());
+        }
+        Some(Buffer { name: resource.name.clone(), kind, contents: Rc::new(contents) })
+    };
+    resources.list.iter().enumerate().filter_map(buffer).collect()
+}
+
+/// The names of the globals that `!hlsl.cbs` lists for the constant buffer with this layout.
+fn member_names(module: &Module, layout: Type) -> Vec<&str> {
+    let names = |&node| {
+        let global = |md: &Option<_>| module.md_as_value((*md)?)?.as_global();
+        let (handle, members) = module.md_operands(node)?.split_first()?;
+        let handle_type = Some(module.value_type(global(handle)?)).filter(|&ty| is_handle_type(module, ty))?;
+        (module.target_parts(handle_type)?.1 == [layout])
+            .then(|| members.iter().map(|md| global(md).map_or("unused", |member| module.name(member))).collect())
+    };
+    module.named_metadata("hlsl.cbs").unwrap_or_default().iter().find_map(names).unwrap_or_default()
+}
+
+struct Reader<'m> {
+    module: &'m Module,
+    /// Whether the elements of arrays start on rows, as in a constant buffer.
+    in_rows: bool,
+    known: FxHashMap<Type, Option<Rc<DataType>>>,
+}
+
+impl Reader<'_> {
+    /// None for padding, and for what no buffer can hold.
+    fn data_type(&mut self, ty: Type) -> Option<Rc<DataType>> {
+        if !self.known.contains_key(&ty) {
+            let name = self
+                .module
+                .struct_name(ty)
+                .map_or_else(|| type_text(self.module, ty), |name| name.trim_start_matches("struct.").into());
+            let read = self.form(ty).map(|(form, size)| Rc::new(DataType { name, size, form }));
+            self.known.insert(ty, read);
+        }
+        self.known[&ty].clone()
+    }
+
+    fn form(&mut self, ty: Type) -> Option<(Form, u32)> {
+        let module = self.module;
+        if let Some(("dx.Layout", &[inner], [size, offsets @ ..])) = module.target_parts(ty) {
+            return Some((self.members(inner, offsets.iter().copied()), *size));
+        }
+        if let Some((element, length)) = self.array(ty) {
+            let element = self.data_type(element)?;
+            let stride = if self.in_rows {
+                element.size.checked_next_multiple_of(ROW_BYTES)?
+            } else {
+                module.size_of(module.member_type(ty, 0)?) as u32
+            };
+            let size = stride.checked_mul(length.checked_sub(1)?)?.checked_add(element.size)?;
+            return Some((Form::Array { element, length, stride }, size));
+        }
+        if module.is_struct(ty) {
+            return Some((
+                self.members(ty, module.field_offsets(ty).map(|offset| offset as u32)),
+                module.size_of(ty).try_into().ok()?,
+            ));
+        }
+        let component = match module.scalar_type(ty) {
+            Type::F16 => ComponentType::F16,
+            Type::F32 => ComponentType::F32,
+            Type::F64 => ComponentType::F64,
+            Type::I16 => ComponentType::I16,
+            Type::I32 => ComponentType::I32,
+            Type::I64 => ComponentType::I64,
+            _ => return None,
+        };
+        let (columns, column_stride) = (module.vector_len(ty).unwrap_or(1), component.bits() / 8);
+        let size = columns * column_stride;
+        Some((Form::Number(Number { component, rows: 1, columns, row_stride: size, column_stride }), size))
+    }
+
+    /// The element and length of an array, also in LLVM 22's padded form, `<{ [n-1 x <{ T, pad }>], T }>`.
+    fn array(&self, ty: Type) -> Option<(Type, u32)> {
+        match (self.module[ty], self.module.fields(ty)) {
+            (TypeData::Array { element, len }, _) => Some((element, len)),
+            (TypeData::Struct { packed: true, .. }, &[most, last]) => {
+                let TypeData::Array { element, len } = self.module[most] else { return None };
+                (self.module.fields(element).first() == Some(&last)).then_some((last, len.checked_add(1)?))
+            }
+            _ => None,
+        }
+    }
+
+    fn members(&mut self, ty: Type, offsets: impl Iterator<Item = u32>) -> Form {
+        let fields = self
+            .module
+            .fields(ty)
+            .iter()
+            .zip(offsets)
+            .filter_map(|(&field, offset)| Some((self.data_type(field)?, offset)));
+        let member =
+            |((ty, offset), index)| Member { name: format!("field{index}"), span: Span::NONE, offset, bits: None, ty };
+        Form::Struct(fields.zip(0..).map(member).collect())
+    }
+}

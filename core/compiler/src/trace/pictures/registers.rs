@@ -1,0 +1,63 @@
+//! Every resource with its registers, including those that were dropped as unused.
+
+use dxil::layout::Declaration;
+use dxil::resource::{Binding, BindingCall, Properties, Resource, ResourceKind, Resources};
+use dxil::shader::Shader;
+
+use crate::json::{self, Register};
+use crate::trace::Trace;
+use crate::trace::metadata::describe_resource;
+
+impl Trace {
+    pub(super) fn registers(&mut self, index: usize, shader: &Shader) -> Vec<Register> {
+        let start = self.first_module_stage();
+        let Some(first) = self.snapshot(start) else { return Vec::new() };
+        let original = Resources::of(&first.module);
+        let implicit = BindingCall::all(&first.module).into_iter().filter(|call| call.order.is_some());
+        let automatic: Vec<&str> =
+            implicit.filter_map(|call| Some(&*original.list[original.made_by(call.inst)?].name)).collect();
+        let row = |resource: &Resource, dropped_by: Option<usize>| Register {
+            resource: describe_resource(resource, &self.report),
+            automatic: automatic.contains(&&*resource.name),
+            dropped_by: dropped_by.map(|stage| self.stage_name(stage)),
+            overlaps: Vec::new(),
+        };
+
+        let mut live: Vec<&Resource> = shader.resources.iter().collect();
+        live.sort_by_key(|resource| (resource.properties.class, resource.binding));
+        let mut rows: Vec<Register> = live.iter().map(|resource| row(resource, None)).collect();
+        for (at, resource) in live.iter().enumerate().filter(|(_, resource)| resource.binding.is_assigned()) {
+            let clashes = |other: &Resource| {
+                other.properties.class == resource.properties.class && other.binding.overlaps(resource.binding)
+            };
+            for later in
+                (at + 1..live.len()).take_while(|&later| clashes(live[later]) && live[later].binding.is_assigned())
+            {
+                rows[at].overlaps.push(super::display_name(live[later], &self.report));
+                rows[later].overlaps.push(super::display_name(resource, &self.report));
+            }
+        }
+
+        let has = |stage: usize, name: &String| self.records[stage].resources.contains(name);
+        for resource in original.list.iter().filter(|resource| !has(index, &resource.name)) {
+            let mut dropped = row(resource, (start..=index).find(|&stage| !has(stage, &resource.name)));
+            if dropped.automatic {
+                dropped.resource = json::Resource { register: None, slot: String::new(), ..dropped.resource };
+            }
+            rows.push(dropped);
+        }
+        // Code generation makes no handle for what the entry point never mentions.
+        for declared in Declaration::all(&first.module).into_iter().filter(|declared| !has(start, &declared.name)) {
+            let binding = Binding { space: 0, lower_bound: Binding::UNASSIGNED, size: 1 };
+            let properties = Properties::new(declared.class, ResourceKind::RawBuffer);
+            let resource =
+                Resource { id: 0, name: declared.name, span: declared.span, binding, properties, atomic64: false };
+            let unused = row(&resource, Some(start));
+            rows.push(Register {
+                resource: json::Resource { kind: declared.type_name, slot: String::new(), ..unused.resource },
+                ..unused
+            });
+        }
+        rows
+    }
+}
