@@ -14,6 +14,7 @@ mod error;
 mod listing;
 mod parts;
 mod read;
+mod reflection;
 pub mod typed_pointers;
 pub mod view_id;
 

@@ -1,10 +1,11 @@
 //! Opens a compiled shader as a module.
 
 use diagnostics::{Diagnostic, Span};
-use dxil::metadata::{Datum, layout};
+use dxil::layout::Declaration;
+use dxil::metadata::layout;
 use dxil::shader::{Shader, write_subobjects};
 use dxil::target::Stage;
-use ir::{Md, Metadata, Module};
+use ir::Module;
 use root_signature::RootSignature;
 
 use crate::bytes::Cursor;
@@ -12,10 +13,8 @@ use crate::dxbc::{self, Dxbc, Part};
 use crate::error::{ReadError, Result as ReadResult};
 use crate::parts::program::{Program, ProgramVersion};
 use crate::parts::rdat::RuntimeData;
+use crate::reflection::Reflection;
 use crate::{bitcode, bitstream, parts};
-
-/// The place of a resource's name in its record.
-const RESOURCE_NAME: usize = 2;
 
 /// Whether a file starts as a container or as bare bitcode does, and so is not text.
 pub fn is_binary(file: &[u8]) -> bool {
@@ -25,11 +24,12 @@ pub fn is_binary(file: &[u8]) -> bool {
 /// The module of a container, or of bare bitcode, with its debug information if it has any.
 ///
 /// DXC moves some facts out of the module and into other parts. They are put back: the resources get their names, and
-/// the root signature, the subobjects and the names of fields become metadata that is set aside.
+/// the root signature, the subobjects and the layouts of buffers become metadata that is set aside.
 pub fn read(file: &[u8]) -> Result<Module, Diagnostic> {
     let (container, mut module) = open(file)?;
-    if let Some(reflection) = container.as_ref().and_then(reflection) {
-        restore_names(&mut module, &reflection);
+    if let Some(reflection) = container.as_ref().and_then(Reflection::of) {
+        reflection.restore_names(&mut module);
+        Declaration::record(&mut module, &reflection.declarations());
     }
     Ok(module)
 }
@@ -60,12 +60,7 @@ pub(crate) fn root_signature(data: Cursor) -> ReadResult<RootSignature> {
     RootSignature::from_bytes(data.rest).map_err(|error| ReadError::corrupt(data.offset + error.offset, error.message))
 }
 
-/// The module without code that DXC keeps for reflection. Older compilers put statistics in the same part.
-pub(crate) fn reflection(container: &Dxbc) -> Option<Module> {
-    program_module(container.part(parts::REFLECTION)?.data).ok()
-}
-
-fn program_module(data: Cursor) -> ReadResult<Module> {
+pub(crate) fn program_module(data: Cursor) -> ReadResult<Module> {
     verified_module(Program::read(data)?.bitcode)
 }
 
@@ -94,31 +89,4 @@ fn without_program(container: &Dxbc) -> Diagnostic {
             "the container has no DXIL part, so it holds no shader",
         ),
     }
-}
-
-/// The list of records for each class of resource.
-fn resource_lists(module: &Module) -> Option<(Md, Vec<Vec<Option<Md>>>)> {
-    let &lists = module.named_metadata(layout::RESOURCES.name)?.first()?;
-    let records = |list: &Option<Md>| list.and_then(|list| module.md_operands(list)).unwrap_or_default().to_vec();
-    Some((lists, module.md_operands(lists)?.iter().take(4).map(records).collect()))
-}
-
-fn restore_names(module: &mut Module, reflection: &Module) -> Option<()> {
-    let ((_, lists), (_, named_lists)) = (resource_lists(module)?, resource_lists(reflection)?);
-    for (record, named) in
-        lists.into_iter().zip(named_lists).flat_map(|(records, named)| records.into_iter().zip(named))
-    {
-        let name = reflection.md_as_str(reflection.md_operand(named?, RESOURCE_NAME)?)?;
-        let mut operands = module.md_operands(record?)?.to_vec();
-        *operands.get_mut(RESOURCE_NAME)? = Some(module.md_string(name));
-        module.define_node(record?, &operands, matches!(module[record?], Metadata::Node { distinct: true, .. }));
-    }
-    Some(())
-}
-
-/// Each annotated struct, with the node of its size and its fields.
-pub(crate) fn struct_annotations(module: &Module) -> Vec<(ir::Type, Datum<'_>)> {
-    let nodes = layout::TYPE_ANNOTATIONS.read(module).unwrap_or_default();
-    let pairs = nodes.iter().flat_map(|node| node.operands().get(1..).unwrap_or_default().chunks_exact(2));
-    pairs.filter_map(|pair| if let Datum::Type(ty) = pair[0] { Some((ty, pair[1].clone())) } else { None }).collect()
 }

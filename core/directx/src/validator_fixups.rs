@@ -45,6 +45,9 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
 fn repair_call(module: &mut Module, inst: Inst, resources: &Resources) {
     let Some(op) = Op::of(module, inst) else { return };
     module.set_opcode(inst, Opcode::Call(AttrList::EMPTY));
+    if matches!(op, Op::BufferStore | Op::RawBufferStore | Op::TextureStore) {
+        settle_poison(module, inst, op);
+    }
     // A byte-address buffer takes one coordinate, and the second must be undefined.
     if let (Op::BufferLoad | Op::BufferStore | Op::RawBufferLoad | Op::RawBufferStore, &[_, handle, index, offset, ..]) =
         (op, module.call_args(inst))
@@ -59,6 +62,20 @@ fn repair_call(module: &mut Module, inst: Inst, resources: &Resources) {
         let undefined = module.undef(Type::I32);
         module.set_operand(inst, 2, sum);
         module.set_operand(inst, 3, undefined);
+    }
+}
+
+/// Any value may stand for poison, which Clang makes of an out-of-range conversion, and a UAV must be given one.
+/// `undef` stays, as it comes from a variable that was never set.
+fn settle_poison(module: &mut Module, store: Inst, op: Op) {
+    let [Some(first), Some(mask)] = ["value0", "mask"].map(|name| op.info().class.param_index(name)) else { return };
+    let mask = module.call_args(store).get(mask + 1).and_then(|&mask| module.int_value(mask)).unwrap_or(0);
+    for index in (0..4).filter(|lane| mask >> lane & 1 != 0).map(|lane| first + 1 + lane) {
+        let value = module.operand(store, index);
+        if module.constant(value) == Some(ir::Constant::Poison) {
+            let zero = module.zero(module.type_of(value));
+            module.set_operand(store, index, zero);
+        }
     }
 }
 

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// The address space of `groupshared` memory.
+pub const GROUP_SHARED_SPACE: u32 = 3;
+
 /// A shader stage. The discriminant is DXIL's shader kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Stage {

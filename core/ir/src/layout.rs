@@ -155,11 +155,12 @@ impl Module {
             TypeData::Int(bits) => (self.data_layout.scalar('i', bits.into()), 0),
             TypeData::Float(bits) => (self.data_layout.scalar('f', bits.into()), 0),
             TypeData::Ptr { pointee, .. } => (self.data_layout.pointer(), above(pointee.as_slice())),
-            TypeData::Vector { element, len } => {
+            // DXC lays vectors out as it does arrays.
+            TypeData::Vector { element, len } if self.dialect == crate::Dialect::Llvm22 => {
                 let bits = self.bit_width(element).map_or(8 * self.data_layout.pointer().size, u64::from);
                 (self.data_layout.scalar('v', bits.saturating_mul(len.into()).min(1 << 60)), above(&[element]))
             }
-            TypeData::Array { element, len } => {
+            TypeData::Vector { element, len } | TypeData::Array { element, len } => {
                 let layout = self.layout(element);
                 (Layout { size: layout.size.saturating_mul(len.into()), ..layout }, above(&[element]))
             }

@@ -5,15 +5,13 @@ use dxil::resource::{Resource, ResourceKind};
 use dxil::semantic::Semantic;
 use dxil::shader::{Entry, Shader, State};
 use dxil::signature::{self, SignatureKind};
-use dxil::target::{Stage, Version};
+use dxil::target::{GROUP_SHARED_SPACE, Stage, Version};
 use ir::Module;
 
 use super::signature::component_type;
 use super::{lane_range, resources_in_order};
 use crate::parts::psv::{Binding, Element, PipelineState};
 use crate::view_id::ViewIdState;
-
-const GROUP_SHARED_SPACE: u32 = 3;
 
 pub(super) fn pipeline_state<'a>(module: &Module, shader: &Shader, entry: &'a Entry) -> PipelineState<'a> {
     let uses_view_id = shader.flags.contains(ShaderFlags::VIEW_ID);

@@ -10,6 +10,7 @@ mod subobjects;
 pub use annotation::annotate;
 use diagnostics::Diagnostic;
 use dxil::flags::ShaderFlags;
+use dxil::layout::Declaration;
 use dxil::shader::Shader;
 use dxil::target::Stage;
 use ir::Module;
@@ -23,6 +24,7 @@ use crate::dxbc::Dxbc;
 use crate::parts::psv::PipelineState;
 use crate::parts::signature::SignaturePart;
 use crate::parts::small::{ShaderHash, read_debug_name, read_features};
+use crate::reflection::Reflection;
 use crate::view_id::ViewIdState;
 use crate::{parts, read};
 
@@ -33,15 +35,15 @@ struct Comments(String);
 /// Disassembles a container, or bare bitcode.
 pub fn disassemble(file: &[u8]) -> Result<String, Diagnostic> {
     let (container, module) = read::open(file)?;
-    listing(container.as_ref(), &module, container.as_ref().and_then(read::reflection).as_ref())
+    listing(container.as_ref(), &module, container.as_ref().and_then(Reflection::of).as_ref())
 }
 
-/// Disassembles a container with the module that it was written from, which still has the names of its values.
+/// Disassembles a container with the module that it was written from, which still has the names of values and fields.
 pub fn disassemble_module(file: &[u8], module: &Module) -> Result<String, Diagnostic> {
     listing(Some(&Dxbc::parse(file)?), module, None)
 }
 
-fn listing(container: Option<&Dxbc>, module: &Module, reflection: Option<&Module>) -> Result<String, Diagnostic> {
+fn listing(container: Option<&Dxbc>, module: &Module, reflection: Option<&Reflection>) -> Result<String, Diagnostic> {
     let mut comments = Comments::default();
     let shader = Shader::read(module).ok();
     if let Some(container) = container {
@@ -49,9 +51,8 @@ fn listing(container: Option<&Dxbc>, module: &Module, reflection: Option<&Module
     }
     if let Some(shader) = &shader {
         shader.entry().into_iter().for_each(|entry| comments.signatures(entry));
-        let named = reflection.and_then(|reflection| Some((reflection, Shader::read(reflection).ok()?)));
-        let (named_module, named) = named.as_ref().map_or((module, shader), |(module, shader)| (module, shader));
-        comments.buffers(named_module, named);
+        let named = reflection.map_or(shader, Reflection::shader);
+        comments.buffers(named, &reflection.map_or_else(|| Declaration::all(module), Reflection::declarations));
         comments.bindings(named);
         let (stage, uses_view) =
             (shader.target.stage.unwrap_or(Stage::Library), shader.flags.contains(ShaderFlags::VIEW_ID));

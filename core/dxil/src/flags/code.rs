@@ -7,9 +7,7 @@ use crate::Settings;
 use crate::intrinsics::Intrinsic;
 use crate::ops::{Op, OpCall};
 use crate::resource::{Properties, Resources};
-use crate::target::Version;
-
-const GROUP_SHARED_SPACE: u32 = 3;
+use crate::target::{GROUP_SHARED_SPACE, Version};
 
 pub(super) struct Scanner<'a> {
     pub module: &'a Module,
@@ -110,7 +108,7 @@ impl Scanner<'_> {
         let module = self.module;
         let resource = || self.resources.properties(module, call.arg(module, 0)?);
         let made = || self.resources.properties(module, call.inst.into()).as_ref().map_or(Flag::empty(), handle_flags);
-        let loaded = || match resource() {
+        let loaded = || match resource().filter(|_| !self.is_library_array_element(call)) {
             // Validator 1.0 takes every load from a UAV for one of several components.
             Some(properties) if properties.is_uav() && self.settings.validator == Version::new(1, 0) => {
                 Flag::TYPED_UAV_LOAD_FORMATS
@@ -141,6 +139,15 @@ impl Scanner<'_> {
             }
             _ => Flag::empty(),
         }
+    }
+
+    /// The validator loses track of a handle that a library loads from an array and does not annotate.
+    fn is_library_array_element(&self, call: OpCall) -> bool {
+        let module = self.module;
+        let maker = call.arg(module, 0).and_then(|handle| OpCall::of(module, handle.as_inst()?));
+        let symbol = maker.filter(|maker| maker.op == Op::CreateHandleForLib).and_then(|maker| maker.arg(module, 0));
+        let load = symbol.and_then(|symbol| module.definition(symbol));
+        matches!(load, Some(ir::View::Load { pointer }) if pointer.as_global().is_none())
     }
 
     fn offset_flags(&self, call: OpCall) -> Flag {

@@ -81,6 +81,9 @@ pub fn call_op(builder: &mut Builder, op: Op, result: Type, args: &[Value]) -> V
 /// Does for a parsed module what LLVM's reader does: checks the type of each intrinsic, and gives it its full name and
 /// its attributes.
 pub fn upgrade(module: &mut Module) -> Result<(), Diagnostic> {
+    if module.dialect() == ir::Dialect::Dxil37 {
+        return Ok(());
+    }
     let mut misnamed = Vec::new();
     for func in module.functions().collect::<Vec<_>>() {
         let Some(intrinsic) = Intrinsic::of_function(module, func) else { continue };

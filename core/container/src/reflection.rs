@@ -1,0 +1,238 @@
+//! The STAT part, where DXC keeps a module without code that still has the names of resources and of their fields.
+
+use std::rc::Rc;
+
+use diagnostics::Span;
+use dxil::flags::ShaderFlags;
+use dxil::layout::{DataType, Declaration, Form, Member, Number};
+use dxil::metadata::layout::{RESOURCES, TYPE_ANNOTATIONS};
+use dxil::resource::{ComponentType, Resource, ResourceKind};
+use dxil::shader::Shader;
+use ir::{Md, Module, Type, TypeData};
+use rustc_hash::FxHashMap;
+
+use crate::dxbc::Dxbc;
+use crate::parts;
+use crate::read::program_module;
+
+// Places in a resource's record.
+const SYMBOL: usize = 1;
+const NAME: usize = 2;
+
+// The tags of a field's annotation.
+const MATRIX: u32 = 2;
+const OFFSET: u32 = 3;
+const FIELD_NAME: u32 = 6;
+const COMPONENT: u32 = 7;
+const BIT_FIELDS: u32 = 11;
+const BIT_WIDTH: u32 = 12;
+
+const ROW_MAJOR: u32 = 1;
+/// The bytes in a row of a constant buffer.
+const ROW: u32 = 16;
+
+/// By `ComponentType`: the name in HLSL, and that of the minimum-precision type where it differs.
+#[rustfmt::skip]
+const SCALARS: [(&str, Option<&str>); 19] = [
+    ("unknown", None), ("bool", None), ("int16_t", Some("min16int")), ("uint16_t", Some("min16uint")), ("int", None),
+    ("uint", None), ("int64_t", None), ("uint64_t", None), ("half", Some("min16float")), ("float", None),
+    ("double", None), ("snorm half", None), ("unorm half", None), ("snorm float", None), ("unorm float", None),
+    ("snorm double", None), ("unorm double", None), ("int8_t4_packed", None), ("uint8_t4_packed", None),
+];
+
+pub(crate) struct Reflection {
+    module: Module,
+    shader: Shader,
+}
+
+/// The record of each resource, in the order of `Shader::resources`.
+fn resource_records(module: &Module) -> Vec<Md> {
+    let operands = |node: &Md| module.md_operands(*node).unwrap_or_default().iter().flatten();
+    let lists = module.named_metadata(RESOURCES.name).unwrap_or_default().iter().take(1).flat_map(operands);
+    lists.take(4).flat_map(operands).copied().collect()
+}
+
+impl Reflection {
+    /// None if the part is absent or holds something else, as it does from older compilers.
+    pub fn of(container: &Dxbc) -> Option<Reflection> {
+        let module = program_module(container.part(parts::REFLECTION)?.data).ok()?;
+        Some(Reflection { shader: Shader::read(&module).ok()?, module })
+    }
+
+    pub fn shader(&self) -> &Shader {
+        &self.shader
+    }
+
+    pub fn restore_names(&self, module: &mut Module) {
+        for (record, resource) in resource_records(module).into_iter().zip(&self.shader.resources) {
+            let mut operands = module.md_operands(record).unwrap_or_default().to_vec();
+            if operands.get(NAME).is_some_and(|&name| name.and_then(|name| module.md_as_str(name)) == Some("")) {
+                operands[NAME] = Some(module.md_string(&resource.name));
+                module.define_node(record, &operands, false);
+            }
+        }
+    }
+
+    pub fn declarations(&self) -> Vec<Declaration> {
+        let module = &self.module;
+        let lists = module.named_metadata(TYPE_ANNOTATIONS.name).unwrap_or_default();
+        let pairs =
+            lists.iter().filter_map(|&list| module.md_operands(list)?.get(1..)).flat_map(|rest| rest.chunks_exact(2));
+        let annotations = pairs.filter_map(|pair| Some((module.type_of(module.md_as_value(pair[0]?)?), pair[1]?)));
+        let mut types = Types {
+            module,
+            annotations: annotations.collect(),
+            has_16_bit_types: self.shader.flags.contains(ShaderFlags::NATIVE_LOW_PRECISION),
+            in_rows: false,
+            structs: FxHashMap::default(),
+        };
+        let resources = self.shader.resources.iter().zip(resource_records(module));
+        resources.filter_map(|(resource, record)| types.declaration(resource, record)).collect()
+    }
+}
+
+/// Rebuilds the types of the source from LLVM's types and their annotations.
+struct Types<'m> {
+    module: &'m Module,
+    /// For each struct, a node of its size and then its fields.
+    annotations: FxHashMap<Type, Md>,
+    has_16_bit_types: bool,
+    /// Whether the packing is a constant buffer's, and not a structured buffer's.
+    in_rows: bool,
+    structs: FxHashMap<(Type, bool), (Rc<DataType>, u32)>,
+}
+
+/// Methods that give a type also give its alignment in a structured buffer.
+impl Types<'_> {
+    fn declaration(&mut self, resource: &Resource, record: Md) -> Option<Declaration> {
+        let (module, properties) = (self.module, &resource.properties);
+        let mut ty = module.pointee(module.type_of(module.md_as_value(module.md_operand(record, SYMBOL)?)?))?;
+        while let TypeData::Array { element, .. } = module[ty] {
+            ty = element;
+        }
+        self.in_rows = matches!(properties.kind, ResourceKind::CBuffer | ResourceKind::TBuffer);
+        let notes = self.annotations.get(&ty).and_then(|&members| module.md_operand(members, 1));
+        let contents = match (properties.kind, module.member_type(ty, 0)) {
+            _ if self.in_rows => self.annotations.contains_key(&ty).then(|| self.data_type(ty, None)),
+            (ResourceKind::StructuredBuffer, Some(element))
+                if notes.is_some() || self.annotations.contains_key(&element) =>
+            {
+                Some(self.data_type(element, notes))
+            }
+            (kind, Some(element)) if kind.is_typed() => Some(self.number(element, properties.component, None)),
+            _ => None,
+        };
+        Some(Declaration {
+            name: resource.name.clone(),
+            span: Span::NONE,
+            class: properties.class,
+            type_name: match properties.kind {
+                ResourceKind::CBuffer => "cbuffer".into(),
+                ResourceKind::TBuffer => "tbuffer".into(),
+                _ => self.source_name(ty),
+            },
+            contents: contents.map(|(contents, _)| contents),
+        })
+    }
+
+    fn source_name(&self, ty: Type) -> String {
+        let name = self.module.struct_name(ty).unwrap_or("");
+        let prefixes = ["dx.alignment.legacy.", "hostlayout.", "struct.", "class."];
+        prefixes.iter().fold(name, |name, prefix| name.strip_prefix(prefix).unwrap_or(name)).into()
+    }
+
+    fn tag(&self, notes: Option<Md>, tag: u32) -> Option<Md> {
+        self.module.md_operands(notes?)?.chunks_exact(2).find(|pair| self.int(pair[0]) == Some(tag))?[1]
+    }
+
+    fn int(&self, md: Option<Md>) -> Option<u32> {
+        self.module.md_as_int(md?).map(|value| value as u32)
+    }
+
+    /// `notes` is the annotation of the field that has the type.
+    fn data_type(&mut self, ty: Type, notes: Option<Md>) -> (Rc<DataType>, u32) {
+        let module = self.module;
+        let matrix =
+            self.tag(notes, MATRIX).map(|node| [0, 1, 2].map(|at| self.int(module.md_operand(node, at)).unwrap_or(1)));
+        match module[ty] {
+            // A matrix is an array of vectors, or a struct around one.
+            TypeData::Array { element, len } if matrix.is_none() || module.is_aggregate(element) => {
+                let (element, align) = self.data_type(element, notes);
+                let stride = round_up(element.size, if self.in_rows { ROW } else { align });
+                let size =
+                    len.checked_sub(1).map_or(0, |others| stride.saturating_mul(others).saturating_add(element.size));
+                let (base, inner) = element.name.split_at(element.name.find('[').unwrap_or(element.name.len()));
+                let name = format!("{base}[{len}]{inner}");
+                (Rc::new(DataType { name, size, form: Form::Array { element, length: len, stride } }), align)
+            }
+            _ if matrix.is_none() && module.is_struct(ty) => self.record(ty),
+            _ => {
+                let component = self.int(self.tag(notes, COMPONENT)).and_then(ComponentType::from_code);
+                self.number(ty, component.unwrap_or_default(), matrix)
+            }
+        }
+    }
+
+    /// `matrix` has the rows, the columns and the orientation.
+    fn number(&self, ty: Type, declared: ComponentType, matrix: Option<[u32; 3]>) -> (Rc<DataType>, u32) {
+        let (native, narrow) = SCALARS[declared as usize];
+        let scalar = narrow.filter(|_| !self.has_16_bit_types).unwrap_or(native);
+        let component = match declared {
+            ComponentType::I1 => ComponentType::U32,
+            ComponentType::I16 if !self.has_16_bit_types => ComponentType::I32,
+            ComponentType::U16 if !self.has_16_bit_types => ComponentType::U32,
+            ComponentType::F16 if !self.has_16_bit_types => ComponentType::F32,
+            other => other,
+        };
+        let (bytes, len) = (component.bits() / 8, self.module.vector_len(ty));
+        let [rows, columns, orientation] = matrix.unwrap_or([1, len.unwrap_or(1), ROW_MAJOR]);
+        let vector = |len: u32| round_up(bytes.saturating_mul(len), if self.in_rows { ROW } else { 1 });
+        let (row_stride, column_stride) =
+            if orientation == ROW_MAJOR { (vector(columns), bytes) } else { (bytes, vector(rows)) };
+        let number = Number { component, rows, columns, row_stride, column_stride };
+        let name = match (matrix, len) {
+            (Some(_), _) => format!("{scalar}{rows}x{columns}"),
+            (None, Some(len)) => format!("{scalar}{len}"),
+            (None, None) => scalar.into(),
+        };
+        let size = number.offset(rows.saturating_sub(1), columns.saturating_sub(1)).saturating_add(bytes);
+        (Rc::new(DataType { name, size, form: Form::Number(number) }), bytes.max(1))
+    }
+
+    fn record(&mut self, ty: Type) -> (Rc<DataType>, u32) {
+        if let Some(known) = self.structs.get(&(ty, self.in_rows)) {
+            return known.clone();
+        }
+        let module = self.module;
+        let annotation = self.annotations.get(&ty).and_then(|&node| module.md_operands(node)?.get(1..));
+        let (mut members, mut end, mut struct_align) = (Vec::new(), 0, 1);
+        for (&field, &notes) in module.fields(ty).iter().zip(annotation.unwrap_or_default()) {
+            let (field, align) = self.data_type(field, notes);
+            let offset =
+                if self.in_rows { self.int(self.tag(notes, OFFSET)).unwrap_or(0) } else { round_up(end, align) };
+            (end, struct_align) = (end.max(offset.saturating_add(field.size)), struct_align.max(align));
+            let member = |notes, bits| {
+                let name = self.tag(notes, FIELD_NAME).and_then(|name| module.md_as_str(name)).unwrap_or("");
+                Member { name: name.into(), span: Span::NONE, offset, bits, ty: field.clone() }
+            };
+            match self.tag(notes, BIT_FIELDS).and_then(|list| module.md_operands(list)) {
+                None => members.push(member(notes, None)),
+                Some(bit_fields) => {
+                    members.extend(bit_fields.iter().take(u64::BITS as usize).scan(0, |shift: &mut u32, &notes| {
+                        let width = self.int(self.tag(notes, BIT_WIDTH))?;
+                        Some(member(notes, Some((std::mem::replace(shift, shift.saturating_add(width)), width))))
+                    }))
+                }
+            }
+        }
+        let size = if self.in_rows { end } else { round_up(end, struct_align) };
+        let record =
+            (Rc::new(DataType { name: self.source_name(ty), size, form: Form::Struct(members) }), struct_align);
+        self.structs.insert((ty, self.in_rows), record.clone());
+        record
+    }
+}
+
+fn round_up(size: u32, align: u32) -> u32 {
+    size.checked_next_multiple_of(align).unwrap_or(u32::MAX)
+}
