@@ -44,6 +44,7 @@ pub static PIPELINE: &[(When, &Pass)] = &[
     (Backend,    &opt::globaldce::PASS),
     (Object,     &directx::split_aggregates::PASS),
     (Backend,    &directx::mem_intrinsics::PASS),
+    (Object,     &directx::merge_handles::ARRAYS),
     (Backend,    &directx::cbuffer_access::PASS),
     (Backend,    &directx::resource_access::PASS),
     (Object,     &directx::word_access::PASS),

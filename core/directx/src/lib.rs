@@ -42,6 +42,7 @@ pub static PASSES: &[&ir::Pass] = &[
     &intrinsic_expansion::PASS,
     &legalize::PASS,
     &mem_intrinsics::PASS,
+    &merge_handles::ARRAYS,
     &merge_handles::PASS,
     &op_lower::PASS,
     &post_optimization_validation::PASS,

@@ -5,8 +5,7 @@ use dxil::intrinsics::Intrinsic;
 use ir::{Global, Inst, Module, Pass, Value, View};
 use smallvec::SmallVec;
 
-use crate::merge_handles::makes_handle;
-use crate::op_lower::holds_handles;
+use crate::merge_handles::{holds_handles, makes_handle};
 
 pub static PASS: Pass = Pass {
     name: "dxil-remove-unused-resources",

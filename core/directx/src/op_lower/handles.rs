@@ -1,14 +1,14 @@
 //! Handles: made by `createHandle`, from a binding, from a heap or from a library's variable, as the target requires.
 
 use diagnostics::{Diagnostic, Diagnostics};
-use dxil::intrinsics::Intrinsic;
 use dxil::ops::{Op, Ty};
 use dxil::resource::{BindingCall, CounterUpdate, HandleType, Properties, Resources, handle_sources, is_handle_type};
 use ir::{Flags, Global, Inst, Module, Opcode, Type, Value, View};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::{Failure, Lowered, Lowerer, holds_handles};
+use super::{Failure, Lowered, Lowerer};
+use crate::merge_handles::{ambiguous_resource, holds_handles, non_uniform_handles};
 use crate::op_builder::op_type;
 
 /// What must be known of handles before any call is lowered.
@@ -34,18 +34,6 @@ impl Handles {
             names: Vec::new(),
         }
     }
-}
-
-/// Follows each marked index through the values computed from it, but not through memory.
-fn non_uniform_handles(module: &Module) -> FxHashSet<Inst> {
-    let mut pending = Intrinsic::calls(module, |intrinsic| intrinsic == Intrinsic::NonUniformIndex);
-    let mut reached = FxHashSet::default();
-    while let Some(inst) = pending.pop() {
-        if !matches!(module.opcode(inst), Opcode::Load(_)) && !is_handle_type(module, module.type_of(inst)) {
-            pending.extend(module.users(inst).filter(|&user| reached.insert(user)));
-        }
-    }
-    reached
 }
 
 impl Lowerer<'_> {
@@ -175,6 +163,6 @@ fn stray_handle(module: &Module) -> Option<Diagnostic> {
         (Value::Arg(_), _) | (_, Some(View::Call { .. })) => {
             module.unsupported_at(call, "passing a resource to or from a function that is not inlined is not supported")
         }
-        _ => crate::merge_handles::ambiguous_resource(module, call),
+        _ => ambiguous_resource(module, call),
     })
 }

@@ -8,7 +8,7 @@ use diagnostics::{Diagnostic, Diagnostics};
 use dxil::Settings;
 use dxil::intrinsics::{Intrinsic, Source};
 use dxil::ops::Op;
-use dxil::resource::{BindingCall, is_handle_type};
+use dxil::resource::BindingCall;
 use dxil::target::Stage;
 use ir::{Func, Inst, Module, Opcode, Pass, Type, Value};
 use rustc_hash::FxHashMap;
@@ -218,20 +218,4 @@ impl Lowerer<'_> {
         }
         self.module.erase(inst);
     }
-}
-
-/// Whether a type is a handle's, or is made of them.
-pub(crate) fn holds_handles(module: &Module, ty: Type) -> bool {
-    let mut pending: SmallVec<[Type; 8]> = SmallVec::from_slice(&[ty]);
-    let mut seen = SmallVec::<[Type; 8]>::new();
-    while let Some(ty) = pending.pop() {
-        if is_handle_type(module, ty) {
-            return true;
-        }
-        if module.is_aggregate(ty) && !seen.contains(&ty) {
-            seen.push(ty);
-            module.for_each_subtype(ty, |inner| pending.push(inner));
-        }
-    }
-    false
 }

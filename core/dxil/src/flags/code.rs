@@ -106,9 +106,9 @@ impl Scanner<'_> {
     /// What depends on an operation's operands as well as on the operation.
     fn operand_flags(&self, call: OpCall) -> Flag {
         let module = self.module;
-        let resource = || self.resources.properties(module, call.arg(module, 0)?);
-        let made = || self.resources.properties(module, call.inst.into()).as_ref().map_or(Flag::empty(), handle_flags);
-        let loaded = || match resource().filter(|_| !self.is_library_array_element(call)) {
+        let resource = || self.properties(call.arg(module, 0)?);
+        let made = || self.properties(call.inst.into()).as_ref().map_or(Flag::empty(), handle_flags);
+        let loaded = || match resource() {
             // Validator 1.0 takes every load from a UAV for one of several components.
             Some(properties) if properties.is_uav() && self.settings.validator == Version::new(1, 0) => {
                 Flag::TYPED_UAV_LOAD_FORMATS
@@ -127,7 +127,8 @@ impl Scanner<'_> {
             }
             Op::AtomicBinOp | Op::AtomicCompareExchange if module.type_of(call.inst) == Type::I64 => {
                 let is_bound =
-                    call.arg(module, 0).is_some_and(|handle| !self.resources.behind(module, handle).is_empty());
+                    |handle| !self.resources.behind(module, handle).is_empty() && !self.is_in_library_array(handle);
+                let is_bound = call.arg(module, 0).is_some_and(is_bound);
                 flag_if(resource().is_some_and(|it| it.kind.is_typed()), Flag::ATOMIC64_ON_TYPED_RESOURCE)
                     | flag_if(!is_bound, Flag::ATOMIC64_ON_HEAP_RESOURCE)
             }
@@ -141,13 +142,15 @@ impl Scanner<'_> {
         }
     }
 
-    /// The validator loses track of a handle that a library loads from an array and does not annotate.
-    fn is_library_array_element(&self, call: OpCall) -> bool {
-        let module = self.module;
-        let maker = call.arg(module, 0).and_then(|handle| OpCall::of(module, handle.as_inst()?));
-        let symbol = maker.filter(|maker| maker.op == Op::CreateHandleForLib).and_then(|maker| maker.arg(module, 0));
-        let load = symbol.and_then(|symbol| module.definition(symbol));
-        matches!(load, Some(ir::View::Load { pointer }) if pointer.as_global().is_none())
+    fn properties(&self, handle: Value) -> Option<Properties> {
+        let is_annotated = self.settings.target.dxil.at_least(1, 6);
+        self.resources.properties(self.module, handle).filter(|_| is_annotated || !self.is_in_library_array(handle))
+    }
+
+    /// The validator cannot tell which of a library's resources is behind a handle that comes from an array.
+    fn is_in_library_array(&self, handle: Value) -> bool {
+        let is_array = |&index: &usize| self.resources.list[index].binding.size != 1;
+        self.settings.target.is_library() && self.resources.behind(self.module, handle).iter().any(is_array)
     }
 
     fn offset_flags(&self, call: OpCall) -> Flag {

@@ -1,0 +1,85 @@
+//! `dxil-merge-handles` and `dxil-index-handle-arrays`: a choice between handles becomes a choice between indices.
+
+mod arrays;
+mod web;
+
+use diagnostics::{Diagnostic, Diagnostics};
+use dxil::intrinsics::Intrinsic;
+use dxil::ops::Op;
+use dxil::resource::{BindingCall, is_handle_type};
+use ir::{Inst, Module, Pass};
+use rustc_hash::FxHashSet;
+
+use arrays::HandleArrays;
+pub(crate) use arrays::holds_handles;
+use web::{Web, is_choice};
+
+pub static PASS: Pass = Pass {
+    name: "dxil-merge-handles",
+    summary: "DXIL cannot choose between handles. Where a phi or select picks among elements of one resource array, \
+              or slots of one heap, this picks the index and makes the handle afterwards. A choice between different \
+              resources is an error.",
+    run: merge_choices,
+};
+
+pub static ARRAYS: Pass = Pass {
+    name: "dxil-index-handle-arrays",
+    summary: "DXIL cannot keep handles in memory. A local or static array of them becomes an array of indices into \
+              the resource array or heap that they all come from, and each load makes its handle anew.",
+    run: index_arrays,
+};
+
+fn merge_choices(module: &mut Module, diagnostics: &mut Diagnostics) {
+    let calls = Intrinsic::calls(module, makes_handle);
+    let choices = calls.iter().flat_map(|&call| module.users(call)).filter(|&user| is_choice(module, user)).collect();
+    merge_webs(module, choices, &HandleArrays::default(), diagnostics);
+}
+
+fn index_arrays(module: &mut Module, diagnostics: &mut Diagnostics) {
+    let arrays = HandleArrays::find(module);
+    if merge_webs(module, arrays.accesses().collect(), &arrays, diagnostics) {
+        arrays.retype(module);
+    }
+}
+
+/// Rewrites the web around each of `starts`, unless one of them is ambiguous. Returns whether it did.
+fn merge_webs(module: &mut Module, starts: Vec<Inst>, arrays: &HandleArrays, diagnostics: &mut Diagnostics) -> bool {
+    let (mut seen, mut webs) = (FxHashSet::default(), Vec::new());
+    let errors = diagnostics.error_count();
+    for start in starts {
+        if seen.insert(start) {
+            match Web::around(module, start, arrays, &mut seen) {
+                Ok(web) => webs.push(web),
+                Err(error) => diagnostics.push(error),
+            }
+        }
+    }
+    if webs.is_empty() || diagnostics.error_count() > errors {
+        return false;
+    }
+    let non_uniform = non_uniform_handles(module);
+    webs.iter().for_each(|web| web.choose_indices(module, &non_uniform));
+    webs.iter().for_each(|web| web.erase_dead_calls(module));
+    true
+}
+
+pub(crate) fn makes_handle(intrinsic: Intrinsic) -> bool {
+    BindingCall::is_intrinsic(intrinsic) || intrinsic == Intrinsic::Op(Op::CreateHandleFromHeap)
+}
+
+/// DXC's words.
+pub(crate) fn ambiguous_resource(module: &Module, inst: Inst) -> Diagnostic {
+    module.error_at(inst, "ambiguous-resource", "local resource not guaranteed to map to unique global resource.")
+}
+
+/// All that is computed from an index marked as non-uniform, as far as the handles made from it. A store ends the trail.
+pub(crate) fn non_uniform_handles(module: &Module) -> FxHashSet<Inst> {
+    let mut pending = Intrinsic::calls(module, |intrinsic| intrinsic == Intrinsic::NonUniformIndex);
+    let mut reached = FxHashSet::default();
+    while let Some(inst) = pending.pop() {
+        if !is_handle_type(module, module.type_of(inst)) {
+            pending.extend(module.users(inst).filter(|&user| reached.insert(user)));
+        }
+    }
+    reached
+}

@@ -1,0 +1,130 @@
+//! The instructions that pass handles on to each other, and their rewriting to pass indices.
+
+use diagnostics::Diagnostic;
+use dxil::intrinsics::Intrinsic;
+use dxil::resource::{BindingCall, is_handle_type};
+use ir::{Inst, Module, Opcode, Type, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::arrays::HandleArrays;
+use super::{ambiguous_resource, makes_handle};
+
+pub(super) struct Web {
+    /// Phis, selects, loads and stores.
+    carriers: Vec<Inst>,
+    /// The calls that make the handles.
+    calls: Vec<Inst>,
+}
+
+pub(super) fn is_choice(module: &Module, inst: Inst) -> bool {
+    matches!(module.opcode(inst), Opcode::Phi | Opcode::Select) && is_handle_type(module, module.type_of(inst))
+}
+
+/// The operands through which a carrier receives handles.
+fn inputs(module: &Module, carrier: Inst) -> std::ops::Range<usize> {
+    match module.opcode(carrier) {
+        Opcode::Load(_) => 0..0,
+        Opcode::Store(_) => 0..1,
+        Opcode::Select => 1..3,
+        _ => 0..module.operands(carrier).len(),
+    }
+}
+
+fn index_operand(module: &Module, call: Inst) -> usize {
+    if Intrinsic::of(module, call).is_some_and(BindingCall::is_intrinsic) { BindingCall::INDEX_OPERAND } else { 0 }
+}
+
+impl Web {
+    pub fn around(
+        module: &Module,
+        start: Inst,
+        arrays: &HandleArrays,
+        seen: &mut FxHashSet<Inst>,
+    ) -> Result<Web, Diagnostic> {
+        let is_carrier = |inst| is_choice(module, inst) || arrays.group_of(inst).is_some();
+        let mut web = Web { carriers: vec![start], calls: Vec::new() };
+        let (mut next, mut is_ambiguous, mut groups) = (0, false, FxHashSet::default());
+        while let Some(&carrier) = web.carriers.get(next) {
+            next += 1;
+            let group = arrays.group_of(carrier).filter(|&group| groups.insert(group));
+            let sharers = group.into_iter().flat_map(|group| arrays.group(group)).copied();
+            web.carriers.extend(module.users(carrier).chain(sharers).filter(|&it| is_carrier(it) && seen.insert(it)));
+            for &operand in &module.operands(carrier)[inputs(module, carrier)] {
+                match operand {
+                    Value::Inst(inst) if is_carrier(inst) => web.carriers.extend(seen.insert(inst).then_some(inst)),
+                    Value::Inst(call) if web.accepts(module, call) => web.calls.push(call),
+                    _ => is_ambiguous |= !module.is_undefined(operand),
+                }
+            }
+        }
+        let uses = web.carriers.iter().flat_map(|&carrier| module.users(carrier)).filter(|&user| !is_carrier(user));
+        match uses.min() {
+            Some(first) if is_ambiguous || web.calls.is_empty() => Err(ambiguous_resource(module, first)),
+            _ => Ok(web),
+        }
+    }
+
+    /// Whether a call makes a handle as the others do, but for the index and the non-uniform flag.
+    fn accepts(&self, module: &Module, call: Inst) -> bool {
+        let agrees = |&model: &Inst| {
+            let is_free =
+                |position, value| position == index_operand(module, call) || module.type_of(value) == Type::I1;
+            let mut pairs = module.operands(model).iter().zip(module.operands(call)).enumerate();
+            pairs.all(|(position, (&a, &b))| a == b || is_free(position, a))
+        };
+        Intrinsic::of(module, call).is_some_and(makes_handle) && self.calls.first().is_none_or(agrees)
+    }
+
+    pub fn choose_indices(&self, module: &mut Module, non_uniform: &FxHashSet<Inst>) {
+        let index = |&call: &Inst| (Value::Inst(call), module.operand(call, index_operand(module, call)));
+        let mut indices: FxHashMap<Value, Value> = self.calls.iter().map(index).collect();
+        let first = self.calls.first().map(|&call| indices[&call.into()]);
+        let only_index = first.filter(|first| first.is_constant() && indices.values().all(|index| index == first));
+        indices.extend(self.carriers.iter().map(|&carrier| (Value::Inst(carrier), Value::Inst(carrier))));
+
+        // The call with the most flags set stands for all, so that one non-uniform handle makes the choice so.
+        let is_set = |&&arg: &&Value| module.type_of(arg) == Type::I1 && !module.is_zero(arg);
+        let model = self.calls.iter().copied().max_by_key(|&call| module.call_args(call).iter().filter(is_set).count());
+        let is_marked = self.calls.iter().any(|call| non_uniform.contains(call));
+        for &carrier in &self.carriers {
+            let uses: SmallVec<[_; 8]> =
+                module.uses(carrier).filter(|&slot| !indices.contains_key(&module.user(slot).into())).collect();
+            let Some(model) = model.filter(|_| !uses.is_empty()) else { continue };
+            let was_stored = matches!(module.opcode(carrier), Opcode::Load(_));
+            module.set_type(carrier, Type::I32);
+            let mut b = module.build_after(carrier);
+            let mut operands = SmallVec::<[Value; 8]>::from_slice(b.operands(model));
+            let position = index_operand(&b, model);
+            operands[position] = match only_index {
+                Some(index) => index,
+                None if is_marked && was_stored => {
+                    Intrinsic::NonUniformIndex.call(&mut b, Type::I32, &[carrier.into()])
+                }
+                None => carrier.into(),
+            };
+            let ty = b.type_of(model);
+            let handle = b.copy(model, ty, &operands);
+            uses.into_iter().for_each(|slot| module.set_use(slot, handle.into()));
+        }
+
+        let undefined = module.undef(Type::I32);
+        for &carrier in &self.carriers {
+            for operand in inputs(module, carrier) {
+                let index = indices.get(&module.operand(carrier, operand)).copied();
+                module.set_operand(carrier, operand, index.unwrap_or(undefined));
+            }
+            if module.type_of(carrier) != Type::VOID {
+                module.set_type(carrier, Type::I32);
+            }
+        }
+        if only_index.is_some() {
+            self.carriers.iter().for_each(|&carrier| module.drop_operands(carrier));
+            self.carriers.iter().for_each(|&carrier| module.erase(carrier));
+        }
+    }
+
+    pub fn erase_dead_calls(&self, module: &mut Module) {
+        self.calls.iter().for_each(|&call| module.erase_if_dead(call));
+    }
+}
