@@ -78,6 +78,7 @@ fn translate(
         version: options.language_version(),
         native_16bit: options.native_16bit,
         default_row_major: options.row_major,
+        exports_by_default: options.external_by_default == Some(true),
     };
     let program = hlsl_sema::check(ast, std::mem::take(&mut tokens.interner), &settings, &mut report.diagnostics);
     if !report.is_ok() {

@@ -154,6 +154,15 @@ impl LocatedString {
         });
     }
 
+    /// Adds a token as it is spelled.
+    pub(crate) fn push_unquoted(&mut self, token: Token, interner: &Interner) {
+        if token.flags.contains(crate::TokenFlags::SPACE_BEFORE) {
+            self.text.push(' ');
+        }
+        self.runs.push((self.text.len(), token.span));
+        self.text.push_str(token.spelling(interner));
+    }
+
     /// The source of a byte range of the text.
     pub fn span(&self, start: usize, end: usize) -> Span {
         let index = self.runs.partition_point(|&(offset, _)| offset <= start);

@@ -228,7 +228,7 @@ impl Preprocessor<'_> {
             match token.kind {
                 TokenKind::String => string.push(token, &self.interner),
                 TokenKind::FileEnd => return Ok(string),
-                _ => return Err(self.fatal(span, format!("the root signature macro '{name}' must expand to a string"))),
+                _ => string.push_unquoted(token, &self.interner),
             }
         }
     }

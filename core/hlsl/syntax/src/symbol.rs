@@ -45,6 +45,7 @@ known_symbols! {
     // Words that are special only in some places.
     CENTER "center" GLOBALLYCOHERENT "globallycoherent" INDICES "indices" PAYLOAD "payload" PRECISE "precise"
     PRIMITIVES "primitives" SAMPLE "sample" VERTICES "vertices" READ "read" WRITE "write"
+    STD "std" IS_SAME "is_same"
     LOAD "Load"
 
     // The preprocessor's words.

@@ -89,7 +89,7 @@ impl Checker<'_> {
         attribute: &ast::Attribute,
     ) -> Option<()> {
         let (args, span) = (&self.ast[attribute.args], attribute.name.span);
-        let conflicts = match name {
+        let conflict = match name {
             "shader" => set(&mut entry.shader, self.shader_stage(attribute)?, span),
             "numthreads" => set(&mut entry.num_threads, self.counts(args)?, span),
             "maxvertexcount" => set(&mut entry.max_vertex_count, self.counts(args)?[0], span),
@@ -115,22 +115,26 @@ impl Checker<'_> {
             "patchconstantfunc" => {
                 let name = self.string_constant(args[0])?;
                 self.patch_constant_names.push((function, name, span));
-                false
+                None
             }
-            _ => false,
+            _ => None,
         };
-        if conflicts && matches!(name, "shader" | "wavesize") {
-            self.bad_attribute(attribute, "conflicts with an earlier one");
+        if let Some(earlier) = conflict
+            && matches!(name, "shader" | "wavesize")
+        {
+            let error =
+                Diagnostic::error("invalid-attribute", earlier, "this attribute is given again, with another value");
+            self.report(error.with_note(span, "the other is here"));
         }
         Some(())
     }
 
-    fn counts(&mut self, args: &[ast::ExprId]) -> Option<[u32; 3]> {
+    pub(super) fn counts(&mut self, args: &[ast::ExprId]) -> Option<[u32; 3]> {
         let mut counts = [0; 3];
         for (count, &arg) in counts.iter_mut().zip(args) {
             *count = match self.ast[arg].kind {
                 ast::ExprKind::Float { value, .. } => value as u32,
-                _ => self.integer_constant(arg, "the argument of this attribute")? as u32,
+                _ => self.integer_constant(arg, "this argument")? as u32,
             };
         }
         Some(counts)
@@ -230,9 +234,9 @@ impl Checker<'_> {
     }
 }
 
-/// Returns whether the attribute had another value.
-fn set<T: PartialEq>(slot: &mut Attribute<T>, value: T, span: Span) -> bool {
-    let conflicts = slot.as_ref().is_some_and(|earlier| earlier.0 != value);
+/// Returns where the attribute was given another value, if it was.
+fn set<T: PartialEq>(slot: &mut Attribute<T>, value: T, span: Span) -> Option<Span> {
+    let conflict = slot.as_ref().filter(|earlier| earlier.0 != value).map(|earlier| earlier.1);
     *slot = Some((value, span));
-    conflicts
+    conflict
 }

@@ -46,8 +46,11 @@ fn constant(name: &str) -> Option<i64> {
         "HIT_KIND_TRIANGLE_FRONT_FACE" => 0xfe,
         "HIT_KIND_TRIANGLE_BACK_FACE" => 0xff,
         // DXC's spelling.
-        "STATE_OBJECT_FLAGS_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS" => 1,
-        "STATE_OBJECT_FLAGS_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS" => 2,
+        "STATE_OBJECT_FLAGS_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS"
+        | "STATE_OBJECT_FLAG_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS" => 1,
+        "STATE_OBJECT_FLAGS_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS"
+        | "STATE_OBJECT_FLAG_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS" => 2,
+        "STATE_OBJECT_FLAG_ALLOW_STATE_OBJECT_ADDITIONS" => 4,
         "UAV_MEMORY" | "GROUP_SYNC" => 1,
         "GROUP_SHARED_MEMORY" | "GROUP_SCOPE" => 2,
         "NODE_INPUT_MEMORY" | "DEVICE_SCOPE" => 4,
@@ -72,6 +75,18 @@ impl Checker<'_> {
         };
         self.scopes.insert(ScopeId::FILE, ast::Name { symbol, span: Span::NONE }, entity);
         Some(entity)
+    }
+
+    /// `std::is_same<A, B>::value`.
+    pub(super) fn is_same_value(&mut self, is_same: ast::Segment) -> Entity {
+        match self.template_arguments(is_same.args.unwrap_or_default()).as_deref() {
+            Some(&[Argument::Type(a), Argument::Type(b)]) => {
+                return Entity::Constant(TypeId::BOOL, self.types().same(a, b).into());
+            }
+            Some(_) => self.error("template-argument", is_same.name.span, "'is_same' takes two types".into()),
+            None => {}
+        }
+        Entity::Error
     }
 
     pub(super) fn builtin_struct(&mut self, which: BuiltinStruct) -> TypeId {

@@ -84,15 +84,17 @@ impl Checker<'_> {
         for id in (0..self.functions.len() as u32).map(FunctionId) {
             let function = &self.program[id];
             let is_shader = function.attributes.as_ref().is_some_and(|attributes| attributes.shader.is_some());
-            if Some(id) != self.program.entry && !(self.is_library() && (is_shader || function.is_export)) {
+            let is_exported =
+                function.is_export || self.options.exports_by_default && !function.is_static && !function.is_inline;
+            if Some(id) != self.program.entry && !(self.is_library() && (is_shader || is_exported)) {
                 continue;
             }
             let patch = function.attributes.as_ref().and_then(|attributes| attributes.patch_constant_function);
             self.walk_calls(id, &mut visits);
             if let Some((patch, _)) = patch {
                 self.walk_calls(patch, &mut visits);
-                self.check_apart(id, patch);
-                self.check_apart(patch, id);
+                self.check_apart(id, patch, id);
+                self.check_apart(patch, id, id);
             }
         }
     }
@@ -125,7 +127,7 @@ impl Checker<'_> {
     }
 
     /// The two phases of a hull shader may not call each other.
-    fn check_apart(&mut self, from: FunctionId, to: FunctionId) {
+    fn check_apart(&mut self, from: FunctionId, to: FunctionId, hull: FunctionId) {
         let mut visits = vec![Visit::New; self.functions.len()];
         self.walk_calls(from, &mut visits);
         if visits[to.index()] != Visit::New {
@@ -134,7 +136,7 @@ impl Checker<'_> {
                 self.function_name(to),
                 self.function_name(from)
             );
-            self.error("hull-phase-call", self.program[to].span, message);
+            self.error("hull-phase-call", self.program[hull].span, message);
         }
     }
 

@@ -15,6 +15,7 @@ impl Checker<'_> {
         let problem = match (self.numeric(expr), self.evaluate(expr).as_deref()) {
             _ if self.ty(expr) == TypeId::ERROR || self.has_failed_value(expr) => return None,
             (Some(_), Some(&[Value::Int(value)])) => return Some(value),
+            (Some(_), None) if self.is_rehearsal => return None,
             (Some(numeric), _) if !numeric.scalar.is_float() && numeric.shape.count() == 1 => "a constant".into(),
             _ => format!("an integer, not '{}'", self.type_name(self.ty(expr))),
         };

@@ -22,7 +22,9 @@ impl Checker<'_> {
             (Type::Struct(_), Type::Struct(_)) if let Some(distance) = self.base_distance(from, to) => {
                 Some(promotion::CAST + distance as Cost)
             }
-            (Type::Array(from, _), Type::Array(to, None)) => self.types().same(from, to).then_some(1),
+            (Type::Array(from, _), Type::Array(to, None)) | (Type::Array(from, None), Type::Array(to, _)) => {
+                self.types().same(from, to).then_some(1)
+            }
             (from_type @ (Type::Struct(_) | Type::Array(..)), to_type @ (Type::Struct(_) | Type::Array(..))) => {
                 // Before HLSL 2021, structs that hold the same scalars convert to each other.
                 let has_struct = matches!(from_type, Type::Struct(_)) || matches!(to_type, Type::Struct(_));
@@ -46,7 +48,10 @@ impl Checker<'_> {
             _ if to == TypeId::VOID || self.conversion_cost(from, to).is_some() => true,
             (Some(from), Some(to)) => promotion::shape_converts(from.shape, to.shape),
             _ if from == TypeId::VOID || self.builtins.is_heap_element(from) => false,
-            (Some(from), _) if from.shape.count() == 1 && !self.contains_object(to) => true,
+            // The resources in a struct that is filled with a number stay unset.
+            (Some(from), _) if from.shape.count() == 1 => {
+                !self.contains_object(to) || self.types().any_leaf(to, &|leaf| matches!(leaf, Type::Numeric(_)))
+            }
             _ if self.scalar_count(from) < self.scalar_count(to) => false,
             _ if !self.contains_object(from) && !self.contains_object(to) => true,
             _ => (0..self.scalar_count(to)).all(|at| self.leaf_converts(self.leaf(from, at), self.leaf(to, at))),
@@ -144,7 +149,7 @@ impl Checker<'_> {
             }
             (Type::Object(object), Type::Struct(_)) if is_constant_buffer(object) => self.buffer_contents(expr),
             (Type::Struct(_), Type::Struct(_)) if self.base_distance(from, to).is_some() => self.upcast(expr, to),
-            (Type::Array(..), Type::Array(_, None)) => expr,
+            (Type::Array(..), Type::Array(_, None)) | (Type::Array(_, None), Type::Array(..)) => expr,
             _ => self.add(ExprKind::Convert(expr), to, span),
         }
     }

@@ -18,8 +18,7 @@ impl Checker<'_> {
     pub(super) fn declaration(&mut self, id: ast::DeclId) {
         let decl = &self.ast[id];
         if decl.modifiers.contains(Written::EXPLICIT_INSTANTIATION) {
-            // Instances are made where they are used.
-            return;
+            return self.explicit_instantiation(decl);
         }
         if self.is_template_declaration(decl) {
             return self.template_declaration(id);

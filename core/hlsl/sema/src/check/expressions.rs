@@ -82,6 +82,14 @@ impl Checker<'_> {
         }
     }
 
+    /// An expression that matters only if `condition` has the value `wanted`.
+    pub(super) fn guarded_expr(&mut self, id: ast::ExprId, condition: ExprId, wanted: bool) -> ExprId {
+        self.guards.push((condition, wanted));
+        let expr = self.expr(id);
+        self.guards.pop();
+        expr
+    }
+
     /// An expression that nothing converts.
     pub(super) fn settled_expr(&mut self, id: ast::ExprId) -> ExprId {
         let expr = self.expr(id);
@@ -117,8 +125,7 @@ impl Checker<'_> {
         let scalar = match suffix {
             ast::FloatSuffix::None => Scalar::LiteralFloat,
             ast::FloatSuffix::H if self.options.native_16bit => Scalar::Float16,
-            ast::FloatSuffix::H => Scalar::Half32,
-            ast::FloatSuffix::F => Scalar::Float,
+            ast::FloatSuffix::H | ast::FloatSuffix::F => Scalar::Float,
             ast::FloatSuffix::L => Scalar::Double,
         };
         self.constant(Value::Float(value).cast(Scalar::Double, scalar), TypeId::scalar(scalar), span)
@@ -141,6 +148,7 @@ impl Checker<'_> {
                 let this = self.this(span);
                 return self.member_entity(this, entity, name, span);
             }
+            Entity::UnknownValue => return self.add(ExprKind::Error, TypeId::INT, span),
             Entity::Error => return POISON,
             Entity::Field(..) => "is a field, and there is no object to take it from",
             Entity::Functions(_) | Entity::Intrinsic(_) => "is a function, and must be called",

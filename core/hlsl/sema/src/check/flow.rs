@@ -32,6 +32,11 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether a constant condition keeps control from what is being checked.
+    pub(super) fn is_dead_code(&self) -> bool {
+        self.guards.iter().any(|&(condition, wanted)| self.known_truth(condition) == Some(!wanted))
+    }
+
     fn known_truth(&self, condition: ExprId) -> Option<bool> {
         Some(self.evaluate(condition)?.first()?.is_true())
     }

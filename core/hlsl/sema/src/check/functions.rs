@@ -54,6 +54,7 @@ impl Checker<'_> {
             Some(owner) => self.scopes.own(owner, decl.name.symbol),
             None => self.previous(decl.name.symbol),
         };
+        let earlier = earlier.filter(|_| !self.is_rehearsal);
         let id = match earlier.and_then(|earlier| self.same_function(earlier.0, &function, &info)) {
             Some(id) => match self.redeclare(id, decl, function, info) {
                 true => id,
@@ -65,13 +66,26 @@ impl Checker<'_> {
             }
             None => {
                 let id = self.add_function(function, info);
-                self.add_overload(decl.name, Candidate::Function(id));
+                if self.is_rehearsal {
+                    self.replace(decl.name, Entity::Error);
+                } else {
+                    self.add_overload(decl.name, Candidate::Function(id));
+                }
+                self.check_defaults(id);
                 id
             }
         };
         self.attach_body(id, decl_id, scope);
         if self.home_record().is_none() && !self.functions[id.index()].is_lazy {
             self.check_body(id);
+        }
+    }
+
+    fn check_defaults(&mut self, id: FunctionId) {
+        let defaults = &self.functions[id.index()].defaults;
+        if let Some(at) = defaults.windows(2).position(|pair| pair[0].is_some() && pair[1].is_none()) {
+            let span = self.program[self.program[id].params[at + 1]].span;
+            self.error("missing-default", span, "this parameter needs a default, as the one before it has one".into());
         }
     }
 
@@ -113,6 +127,9 @@ impl Checker<'_> {
         let ast::DeclKind::Function { result, params, body, is_const } = decl.kind else { return None };
         let (record, is_static) = (self.home_record(), decl.modifiers.contains(Written::STATIC));
         let result_span = self.ast[result].span;
+        if matches!(self.ast[result].kind, ast::TypeKind::Defined(_)) {
+            self.error("invalid-result", result_span, "a type cannot be defined in the result of a function".into());
+        }
         let result = self.resolve_type(result);
         let mut is_valid = match self.types()[result] {
             Type::Void => true,
@@ -156,7 +173,7 @@ impl Checker<'_> {
             is_noinline: false,
             attributes: None,
         };
-        is_valid.then_some((function, info))
+        (is_valid || self.is_rehearsal).then_some((function, info))
     }
 
     fn parameter(&mut self, decl: &ast::Decl, must_be_complete: bool) -> (Local, Option<ExprId>) {
@@ -192,7 +209,7 @@ impl Checker<'_> {
             return;
         };
         let is_assignment = op.ends_with('=') && !matches!(op, "==" | "!=" | "<=" | ">=");
-        let problem = if is_assignment || matches!(op, "++" | "--" | "->" | "->*") {
+        let problem = if is_assignment || matches!(op, "++" | "--" | "<<" | ">>" | "->" | "->*") {
             "cannot be overloaded"
         } else if !is_member {
             "can only be overloaded as a member of a struct"
@@ -279,7 +296,7 @@ impl Checker<'_> {
         let (errors, first_expr) = (self.diagnostics.error_count(), self.program.exprs.len());
         let body = self.unscoped_body(body);
         self.program[id].body = Some(body);
-        if self.diagnostics.error_count() == errors {
+        if self.diagnostics.error_count() == errors && !self.is_rehearsal {
             self.check_flow(id, body, first_expr);
         }
         self.scopes.close_block(block);

@@ -39,6 +39,9 @@ impl Checker<'_> {
         let Some(operands) = self.exprs(args) else { return POISON };
         match (self.types()[ty], &operands[..]) {
             (Type::Error, _) => POISON,
+            (Type::Object(object), []) if object.kind == ObjectKind::RayQuery && self.context.function.is_some() => {
+                self.temporary(ty, span)
+            }
             (_, []) => self.fail("invalid-constructor", span, format!("'{}()' needs arguments", self.type_name(ty))),
             (Type::Numeric(target), &[operand])
                 if self.numeric(operand).is_some_and(|source| source.shape.count() == target.shape.count()) =>
@@ -65,7 +68,7 @@ impl Checker<'_> {
         }
         let given: u64 = operands.iter().map(|&operand| self.scalar_count(self.ty(operand))).sum();
         if let Type::Array(element, None) = self.types()[ty] {
-            let length = given.div_ceil(self.scalar_count(element).max(1)).clamp(1, u32::MAX.into());
+            let length = given.div_ceil(self.scalar_count(element).max(1)).min(u32::MAX.into());
             ty = self.array_of(element, Some(length as u32), span);
         }
         let wanted = self.scalar_count(ty);

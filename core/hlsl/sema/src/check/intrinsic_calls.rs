@@ -69,6 +69,17 @@ impl Checker<'_> {
     }
 
     pub(super) fn no_intrinsic_overload(&mut self, intrinsic: Intrinsic, call: &Call) -> ExprId {
+        if intrinsic.overloads().all(|text| text.contains("struct "))
+            && let Some(&last) = call.args.last()
+            && self.types().as_struct(self.ty(last)).is_none()
+        {
+            let message = format!(
+                "the last argument of '{}' must be a struct, not '{}'",
+                intrinsic.name(),
+                self.type_name(self.ty(last))
+            );
+            return self.fail("invalid-argument", self.span(last), message);
+        }
         self.no_builtin_overload(Callee::Function(intrinsic), call)
     }
 
@@ -137,7 +148,9 @@ impl Checker<'_> {
                 Passing::Out | Passing::InOut => self.out_argument(arg, ty, passing == Passing::InOut),
             });
         }
-        Some((args, self.pattern_type(self.overloads.all[at].result, &unknowns, None)))
+        let result = self.overloads.all[at].result;
+        let given = args.last().filter(|_| result == Pattern::Sampler).map(|&last| self.ty(last));
+        Some((args, self.pattern_type(result, &unknowns, given)))
     }
 
     fn match_overload(&self, overload: &Overload, mut unknowns: Unknowns, args: &[ExprId]) -> Option<Unknowns> {

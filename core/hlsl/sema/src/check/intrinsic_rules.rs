@@ -26,6 +26,7 @@ impl Checker<'_> {
                 holds_object.then(|| "needs a struct that holds only numbers".into())
             }),
             Barrier => self.barrier_problem(args),
+            Printf => Some("does not exist in DXIL".into()),
             _ => None,
         };
         self.accept(problem, call)

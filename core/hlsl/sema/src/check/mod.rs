@@ -31,6 +31,7 @@ mod statements;
 mod subobjects;
 mod templates;
 mod type_names;
+mod unused_templates;
 mod variables;
 
 use std::marker::PhantomData;
@@ -62,6 +63,8 @@ pub struct Options<'a> {
     pub native_16bit: bool,
     /// `-Zpr`.
     pub default_row_major: bool,
+    /// `-default-linkage external`.
+    pub exports_by_default: bool,
 }
 
 /// Checks a translation unit. The program is fit for code generation only if no error was reported.
@@ -72,6 +75,7 @@ pub fn check(ast: &Ast, names: Interner, options: &Options, diagnostics: &mut Di
     checker.resolve_patch_constant_functions();
     checker.find_entry();
     checker.check_call_graph();
+    checker.check_unused_templates();
     checker.program
 }
 
@@ -105,6 +109,10 @@ struct Checker<'a> {
     overloads: intrinsic_calls::Overloads,
     globals_buffer: Option<BufferId>,
     has_namespaces: bool,
+    /// Whether an unused template is being checked.
+    is_rehearsal: bool,
+    /// The conditions around what is being checked, and the value that each must have for it to run.
+    guards: Vec<(ExprId, bool)>,
     patch_constant_names: Vec<(FunctionId, Symbol, Span)>,
     /// The statements of the blocks that are open.
     open_stmts: Vec<StmtId>,
@@ -180,6 +188,8 @@ impl<'a> Checker<'a> {
             overloads: intrinsic_calls::Overloads::default(),
             globals_buffer: None,
             has_namespaces: false,
+            is_rehearsal: false,
+            guards: vec![],
             patch_constant_names: vec![],
             open_stmts: vec![],
             switches: vec![],

@@ -86,9 +86,7 @@ impl Declared {
             Declared::Parameter => linkage | storage | Written::STATIC | Written::VOLATILE,
             Declared::Field => passing | linkage | storage | Written::UNIFORM | Written::VOLATILE,
             Declared::Function => passing | (storage - Written::EXTERN) | Written::UNIFORM | Written::VOLATILE,
-            Declared::Alias => {
-                passing | interpolation | linkage | storage | Written::STATIC | Written::UNIFORM | Written::PRECISE
-            }
+            Declared::Alias => passing | interpolation | linkage | storage | Written::STATIC | Written::UNIFORM,
         }
     }
 }

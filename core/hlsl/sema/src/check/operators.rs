@@ -34,6 +34,9 @@ impl Checker<'_> {
         let Some(Numeric { scalar, shape, .. }) = self.operand(op.spelling(), operand, &[], span) else {
             return self.overloaded_operator(op.spelling(), operand, &[], span, span).unwrap_or(POISON);
         };
+        if matches!(self.types()[self.ty(operand)], Type::Enum(id) if self.types()[id].is_scoped) {
+            return self.not_numeric(op.spelling(), operand, span);
+        }
         let promoted = TypeId::numeric(if scalar == Scalar::Bool { Scalar::Int } else { scalar }, shape);
         let (operation, ty) = match op {
             Plus => return self.coerce(operand, promoted, span),
@@ -90,7 +93,12 @@ impl Checker<'_> {
         self.depth += rest.len();
         let mut left = if self.is_too_deep(start) { POISON } else { self.expr(first) };
         for operand in self.ast[rest].iter().take(if self.depth > limits::TREE_HEIGHT { 0 } else { usize::MAX }) {
-            let right = self.expr(operand.value);
+            let right = match operand.op {
+                ast::BinaryOp::And | ast::BinaryOp::Or => {
+                    self.guarded_expr(operand.value, left, operand.op == ast::BinaryOp::And)
+                }
+                _ => self.expr(operand.value),
+            };
             left = self.binary(operand.op, left, right, operand.op_span, start.to(self.ast[operand.value].span));
         }
         self.depth -= rest.len();
@@ -203,6 +211,11 @@ impl Checker<'_> {
         span: Span,
     ) -> ExprId {
         let (place, value) = (self.expr(target), self.expr(value));
+        if let (ExprKind::Convert(whole), None) = (self.program[place].kind, op)
+            && self.is_prefix(self.ty(place), self.ty(whole))
+        {
+            return self.assign_prefix(whole, self.ty(place), value, op_span);
+        }
         if !self.require_writable(place, op_span) {
             return POISON;
         }
@@ -235,7 +248,9 @@ impl Checker<'_> {
         otherwise: ast::ExprId,
         span: Span,
     ) -> ExprId {
-        let (condition, then, otherwise) = (self.expr(condition), self.expr(then), self.expr(otherwise));
+        let condition = self.expr(condition);
+        let (then, otherwise) =
+            (self.guarded_expr(then, condition, true), self.guarded_expr(otherwise, condition, false));
         if [condition, then, otherwise].iter().any(|&operand| self.ty(operand) == TypeId::ERROR) {
             return POISON;
         }

@@ -102,6 +102,9 @@ impl Checker<'_> {
             None => "a base must be a struct, a class or an interface",
             Some(_) if is_interface(&self.records[id.index()]) => "an interface cannot inherit from other types",
             Some(record) if is_interface(record) => return,
+            Some(_) if self.types().as_struct(base).is_some_and(|base| base.span.is_none()) => {
+                "a built-in struct cannot be a base"
+            }
             Some(_) if self.types()[id].base.is_some() => "a struct can have only one base that is not an interface",
             Some(record) => {
                 let (scope, base_scope) = (self.records[id.index()].scope, record.scope);
@@ -156,7 +159,10 @@ impl Checker<'_> {
             Some(Numeric { scalar, shape: Shape::Scalar, .. }) if !scalar.is_float() => match bits {
                 ..0 => "the width of a bit-field is negative",
                 0 if decl.name.symbol != Symbol::EMPTY => "a bit-field with a name cannot have a width of 0",
-                _ => return Some(bits.min(i64::from(self.types().storage_bytes(scalar) * 8)) as u8),
+                _ if bits > i64::from(self.types().storage_bytes(scalar) * 8) => {
+                    "a bit-field cannot be wider than its type"
+                }
+                _ => return Some(bits as u8),
             },
             _ => "a bit-field must have an integer type",
         };
@@ -233,27 +239,26 @@ impl Checker<'_> {
     }
 
     /// The type of one scalar or object of a flattened value.
-    pub(super) fn leaf(&self, mut ty: TypeId, mut index: u64) -> TypeId {
-        loop {
-            ty = match self.types()[ty] {
-                Type::Numeric(numeric) => return TypeId::scalar(numeric.scalar),
-                Type::Array(element, _) => {
-                    index %= self.scalar_count(element).max(1);
-                    element
-                }
-                Type::Struct(id) => {
-                    let holds_index = |&part: &TypeId| match index.checked_sub(self.scalar_count(part)) {
-                        Some(rest) => {
-                            index = rest;
-                            false
-                        }
-                        None => true,
-                    };
-                    self.types()[id].parts().find(holds_index).unwrap_or(TypeId::ERROR)
-                }
-                _ => return ty,
-            };
+    pub(super) fn leaf(&self, mut ty: TypeId, mut at: u64) -> TypeId {
+        while let Some(part) = self.part_at(ty, at) {
+            (_, ty, at) = part;
         }
+        if let Type::Numeric(numeric) = self.types()[ty] { TypeId::scalar(numeric.scalar) } else { ty }
+    }
+
+    /// The element, base or field that holds an aggregate's scalar `at`: its position, its type, and `at` within it.
+    pub(super) fn part_at(&self, ty: TypeId, mut at: u64) -> Option<(u32, TypeId, u64)> {
+        if let Type::Array(element, _) = self.types()[ty] {
+            let stride = self.scalar_count(element).max(1);
+            return Some(((at / stride) as u32, element, at % stride));
+        }
+        for (position, part) in self.types().as_struct(ty)?.parts().enumerate() {
+            match at.checked_sub(self.scalar_count(part)) {
+                Some(rest) => at = rest,
+                None => return Some((position as u32, part, at)),
+            }
+        }
+        None
     }
 
     pub(super) fn contains_object(&self, ty: TypeId) -> bool {

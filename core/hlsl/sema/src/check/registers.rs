@@ -12,8 +12,8 @@ impl Checker<'_> {
         {
             return None;
         }
-        let offset = written.offset.and_then(|offset| self.integer_constant(offset, "a register's offset"));
-        let slot = written.slot.map(|(class, number)| (class.into(), number.wrapping_add(offset.unwrap_or(0) as u32)));
+        let offset = written.offset.and_then(|offset| self.counts(&[offset])).map(|counts| counts[0]);
+        let slot = written.slot.map(|(class, number)| (class.into(), number.wrapping_add(offset.unwrap_or(0))));
         Some(Register { slot, space: written.space, span })
     }
 
@@ -49,6 +49,22 @@ impl Checker<'_> {
         fits
     }
 
+    /// As in Direct3D 9, a texture and a sampler may each be given the other's letter.
+    fn resource_register(&mut self, mut registers: Vec<Register>, ty: TypeId, class: char) -> Vec<Register> {
+        let is_texture = class == 't' && self.type_name(ty).starts_with("Texture");
+        let other = if is_texture {
+            's'
+        } else if class == 's' {
+            't'
+        } else {
+            class
+        };
+        let is_of = |register: &Register, class| register.slot.is_some_and(|slot| slot.0 == class);
+        registers.retain(|&register| is_of(&register, other) || self.expect_class(register, class));
+        let chosen = registers.iter().rfind(|register| is_of(register, class)).or(registers.last());
+        chosen.map(|&chosen| Register { slot: chosen.slot.map(|slot| (class, slot.1)), ..chosen }).into_iter().collect()
+    }
+
     pub(super) fn buffer_register(&mut self, decl: &ast::Decl, class: char) -> Option<Register> {
         for annotation in &self.ast[decl.annotations] {
             let problem = match annotation.kind {
@@ -69,13 +85,23 @@ impl Checker<'_> {
         let mut registers = self.registers(decl);
         let class = self.types().object(self.types().innermost(ty)).and_then(|object| object.kind.register_class());
         match (storage, class) {
-            (Storage::Resource, Some(class)) => registers.retain(|&register| self.expect_class(register, class)),
+            (Storage::Resource, Some(class)) => registers = self.resource_register(registers, ty, class),
             (Storage::Buffer(buffer), _) => {
                 let row = registers.iter().find_map(|register| register.slot.filter(|slot| slot.0 == 'c'));
                 if Some(buffer) == self.globals_buffer {
                     self.program[id].offset = row.map(|row| row.1.saturating_mul(ROW_BYTES));
                 }
                 let holds_resources = self.contains_object(ty);
+                if let Some(wrong) = registers
+                    .iter()
+                    .find(|register| !holds_resources && register.slot.is_some_and(|slot| !"bci".contains(slot.0)))
+                {
+                    self.error(
+                        "invalid-register",
+                        wrong.span,
+                        "invalid register: expected a 'b', 'c' or 'i' binding".into(),
+                    );
+                }
                 registers.retain(|register| holds_resources && register.slot.is_none_or(|slot| slot.0 != 'c'));
             }
             _ => registers.clear(),

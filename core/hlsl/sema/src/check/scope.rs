@@ -17,6 +17,8 @@ pub enum Entity {
     Field(TypeId, u32),
     /// An enumerator, a template's value parameter or a built-in constant.
     Constant(TypeId, i64),
+    /// A value parameter of a template that is checked without arguments.
+    UnknownValue,
     String(Symbol),
     Type(TypeId),
     /// An alias of a `const` type.
@@ -271,8 +273,20 @@ impl Checker<'_> {
     /// What a path's last name means, before its template arguments. `what` starts the error if it means nothing.
     pub(super) fn resolve_path(&mut self, path: &ast::Path, what: &str) -> Entity {
         let mut scope = path.global.then_some(ScopeId::FILE);
+        if let &[first, second] = &self.ast[path.qualifier]
+            && (first.name.symbol, second.name.symbol) == (Symbol::STD, Symbol::IS_SAME)
+            && self.lookup(Symbol::STD).is_none()
+        {
+            return self.is_same_value(second);
+        }
         for &segment in &self.ast[path.qualifier] {
-            let entity = self.resolve_in(scope, segment.name, "use of undeclared identifier");
+            let entity = match self.resolve_in(scope, segment.name, "use of undeclared identifier") {
+                // A variable does not hide a type or namespace here.
+                hiding @ Entity::Local(_) => {
+                    self.lookup_from(self.context.scope, segment.name.symbol).unwrap_or(hiding)
+                }
+                entity => entity,
+            };
             scope = self.scope_of(entity, segment);
             if scope.is_none() {
                 return Entity::Error;

@@ -142,10 +142,14 @@ impl Checker<'_> {
             let first = self.open_stmts.len();
             branch.condition.variable.into_iter().for_each(|variable| self.declaration(variable));
             let condition = self.condition(branch.condition.value, "if");
+            self.guards.push((condition, true));
             checked.push((first, condition, self.body(branch.body), branch.span.to(span)));
+            self.guards.pop();
+            self.guards.push((condition, false));
         }
         let mut otherwise = otherwise.map(|otherwise| self.body(otherwise));
         while let Some((first, condition, then, span)) = checked.pop() {
+            self.guards.pop();
             let hint = hints.branch.filter(|_| checked.is_empty());
             self.emit(StmtKind::If { condition, then, otherwise, hint }, span);
             if !checked.is_empty() {
@@ -196,9 +200,10 @@ impl Checker<'_> {
         let value = self.settled_expr(selector.value);
         let value = match (self.types()[self.ty(value)], self.numeric(value)) {
             (Type::Enum(_) | Type::Error, _) => value,
-            (_, Some(Numeric { scalar, shape, .. })) if !scalar.is_float() && shape.count() == 1 => {
-                self.convert(value, TypeId::scalar(if scalar.bits() < 32 { Scalar::Int } else { scalar }))
-            }
+            (_, Some(Numeric { scalar, shape, .. })) if shape.count() == 1 => self.convert(
+                value,
+                TypeId::scalar(if scalar.bits() < 32 || scalar.is_float() { Scalar::Int } else { scalar }),
+            ),
             _ => {
                 let message = format!("a switch needs an integer, not '{}'", self.type_name(self.ty(value)));
                 self.fail("invalid-switch", self.span(value), message)
@@ -235,7 +240,7 @@ impl Checker<'_> {
         let result = self.program[function].result;
         let value = value.map(|value| self.expr(value));
         let problem = match (value, result) {
-            (None, TypeId::VOID) => return None,
+            (None, TypeId::VOID | TypeId::ERROR) => return None,
             (None, _) => "must return a value",
             (Some(value), TypeId::VOID) if !matches!(self.ty(value), TypeId::VOID | TypeId::ERROR) => {
                 "cannot return a value"

@@ -34,6 +34,12 @@ enum Instance {
     Function(FunctionId),
 }
 
+impl Template {
+    pub fn is_unused(&self) -> bool {
+        self.instances.is_empty()
+    }
+}
+
 /// Why an instance is being checked.
 pub struct Origin {
     pub name: String,
@@ -79,6 +85,19 @@ impl<'a> Checker<'a> {
                 self.report(Diagnostic::unsupported(decl.name.span, "templates of variables are not supported"));
                 self.declare(decl.name, Entity::Error);
             }
+        }
+    }
+
+    /// `template struct S<int>;` or `template void f<1>();`.
+    pub(super) fn explicit_instantiation(&mut self, decl: &ast::Decl) {
+        let (name, args) = (decl.name, decl.specialization.unwrap_or_default());
+        let found = match decl.owner {
+            Some(owner) => self.resolve_scope(owner).and_then(|scope| self.scopes.member(scope, name.symbol)),
+            None => self.lookup(name.symbol),
+        };
+        if let Some(Entity::Template(template)) = found {
+            let ty = self.template_type(template, args, name.span);
+            self.require_complete(ty, "the instance", name.span);
         }
     }
 
@@ -472,7 +491,10 @@ impl<'a> Checker<'a> {
         let errors = self.diagnostics.error_count();
         let bindings = self.bind_parameters(self.template_params(first), &args, scope);
         let outer = self.enter_instance(bindings, self.instance_name(template, &args), span)?;
-        let signature = self.signature(&self.ast[first]).filter(|_| self.diagnostics.error_count() == errors);
+        // A template cannot return an array, as in DXC.
+        let signature = self.signature(&self.ast[first]).filter(|(function, _)| {
+            self.diagnostics.error_count() == errors && !self.returns_deduced_array(first, function.result)
+        });
         let id = signature.map(|(function, info)| self.add_function(function, info));
         if let Some(id) = id {
             self.functions[id.index()].template = Some((template, args.clone()));
@@ -483,6 +505,12 @@ impl<'a> Checker<'a> {
         }
         self.context = outer;
         id
+    }
+
+    fn returns_deduced_array(&self, decl: ast::DeclId, result: TypeId) -> bool {
+        let ast::DeclKind::Function { result: written, .. } = self.ast[decl].kind else { return false };
+        matches!((self.ast[written].kind, self.types()[result]), (ast::TypeKind::Named(path), Type::Array(..))
+   if self.template_params(decl).iter().any(|param| param.name.symbol == self.ast[path].last.name.symbol))
     }
 
     /// Checks the body of every instance that is called, now that all templates have their definitions.

@@ -52,6 +52,9 @@ impl Checker<'_> {
         let oriented = Written::ROW_MAJOR | Written::COLUMN_MAJOR;
         let normalized = Written::SNORM | Written::UNORM;
         let mut applied = Written::empty();
+        if modifiers.contains(normalized) {
+            self.error("invalid-modifier", span, "'snorm' and 'unorm' cannot be used together".into());
+        }
         let qualified = match self.types()[ty] {
             Type::Error => return ty,
             Type::Array(element, length) => match self.qualify(element, modifiers, span) {
@@ -124,7 +127,7 @@ impl Checker<'_> {
         let span = self.ast[size].span;
         let problem = match self.integer_constant(size, "the size of an array")? {
             ..0 => "the size of an array is negative",
-            0 => "an array of no elements is not allowed",
+
             length => match u32::try_from(length) {
                 Ok(length) => return Some(length),
                 Err(_) => "the array is too large",
@@ -151,7 +154,7 @@ impl Checker<'_> {
             (Entity::Error, _) => return TypeId::ERROR,
             (Entity::Type(ty) | Entity::ConstType(ty), None) => return ty,
             (Entity::Template(template), Some(args)) => return self.template_type(template, args, span),
-            (Entity::Template(_), None) => "is a template, and needs arguments",
+            (Entity::Template(template), None) => return self.template_type(template, ast::List::EMPTY, span),
             // In its own body, the name of a template also stands for the instance.
             (Entity::Type(ty), Some(args)) if let Some((template, _)) = self.instance_of(ty) => {
                 return self.template_type(template, args, span);
@@ -215,9 +218,9 @@ impl Checker<'_> {
         let is_feedback = |ty, which| self.builtins.is(ty, which);
         let (element, count) = match (kind.arguments(), args) {
             (Takes::None, []) => (TypeId::VOID, 0),
-            (Takes::Texel, []) => (TypeId::vector(Scalar::Float, 4), 0),
+            (Takes::Texel, []) if !kind.is_writable() => (TypeId::vector(Scalar::Float, 4), 0),
             (Takes::Texel | Takes::Multisampled | Takes::Element, &[Of(element)]) => (element, 0),
-            (Takes::Multisampled, &[Of(element), Count(count @ 0..)]) => (element, count),
+            (Takes::Multisampled, &[Of(element), Count(count)]) => (element, count),
             (Takes::Patch, &[Of(element), Count(count @ 1..)]) => (element, count),
             (Takes::RayFlags, &[Count(flags)]) => (TypeId::VOID, flags),
             (Takes::Feedback, &[Of(ty)]) if is_feedback(ty, BuiltinStruct::FeedbackMinMip) => (TypeId::VOID, 0),
@@ -250,12 +253,6 @@ impl Checker<'_> {
         match (kind.arguments(), self.types()[element]) {
             (Takes::None | Takes::Feedback | Takes::RayFlags, _) => None,
             (_, Type::Void | Type::String | Type::Object(_) | Type::Array(_, None)) => Some("it does not hold numbers"),
-            (Takes::Texel | Takes::Multisampled, _) if self.size_of(element).is_none_or(|bytes| bytes > 16) => {
-                Some("an element must fit in four 32-bit quantities")
-            }
-            (Takes::Texel | Takes::Multisampled, _) if self.scalar_count(element) > 4 => {
-                Some("an element has at most four components")
-            }
             (_, Type::Struct(_)) => None,
             _ => is_constant_buffer.then_some("a struct is required"),
         }

@@ -5,8 +5,11 @@ use super::*;
 
 impl Checker<'_> {
     pub(super) fn variable(&mut self, decl: &ast::Decl) {
-        let ast::DeclKind::Variable { ty, init, .. } = decl.kind else { return };
+        let ast::DeclKind::Variable { ty, init, bit_width } = decl.kind else { return };
         let is_static = decl.modifiers.contains(Written::STATIC);
+        if is_static && bit_width.is_some() {
+            self.error("invalid-bit-field", decl.name.span, "a static member cannot be a bit-field".into());
+        }
         match self.home_record() {
             _ if self.context.function.is_some() => self.local_variable(decl, ty, init),
             Some(record) if !is_static => self.field(record, decl),
@@ -30,9 +33,7 @@ impl Checker<'_> {
             }
             return;
         }
-        if modifiers.contains(Modifiers::CONST) && init.is_none() && self.types().numeric(ty).is_some() {
-            self.error("missing-initializer", decl.name.span, "a const variable must be initialised".into());
-        }
+
         let id = self.add_local(Local { name: decl.name.symbol, span: decl.name.span, ty, modifiers, semantic: None });
         self.declare(decl.name, Entity::Local(id));
         let init = init.map(|init| self.initializer(init, ty));
@@ -52,6 +53,14 @@ impl Checker<'_> {
     pub(super) fn add_local(&mut self, local: Local) -> LocalId {
         self.program.locals.push(local);
         LocalId(self.program.locals.len() as u32 - 1)
+    }
+
+    /// A variable without a name, which is declared before the statement at hand.
+    pub(super) fn temporary(&mut self, ty: TypeId, span: Span) -> ExprId {
+        let local =
+            self.add_local(Local { name: Symbol::EMPTY, span, ty, modifiers: Modifiers::empty(), semantic: None });
+        self.emit(StmtKind::Declare(local, None), span);
+        self.add(ExprKind::Local(local), ty, span)
     }
 
     /// The type, if a variable can have it. If not, the name is declared as an error.
@@ -89,6 +98,9 @@ impl Checker<'_> {
         if let Storage::Buffer(buffer) = storage {
             self.program[buffer].members.push(id);
         }
+        if is_resource {
+            self.check_resource(ty, decl.name.span);
+        }
         if !decl.annotations.is_empty() {
             self.place_global(id, decl);
         }
@@ -103,11 +115,40 @@ impl Checker<'_> {
         }
     }
 
+    fn check_resource(&mut self, ty: TypeId, span: Span) {
+        use crate::objects::Arguments::{Multisampled, Texel};
+        let Some(object) = self.types().object(self.types().innermost(ty)) else { return };
+        let element = object.element;
+        let problem = if super::conversions::is_constant_buffer(object) {
+            if self.types().object(ty).is_some() || !self.contains_object(element) {
+                return;
+            }
+            "an array of constant buffers cannot hold resources"
+        } else if !matches!(object.kind.arguments(), Texel | Multisampled) {
+            return;
+        } else if object.kind.name().contains("Texture")
+            && self.types().numeric(element).is_none_or(|texel| matches!(texel.shape, Shape::Matrix(..)))
+        {
+            "a texel must be a scalar or a vector"
+        } else if !(1..=4).contains(&self.scalar_count(element)) || self.size_of(element).is_none_or(|bytes| bytes > 16)
+        {
+            "an element must have from one to four components, and fit in 16 bytes"
+        } else if (1..self.scalar_count(element)).any(|at| self.leaf(element, at) != self.leaf(element, 0)) {
+            "all the components of an element must have one type"
+        } else {
+            return;
+        };
+        self.error("invalid-element", span, format!("'{}' is not valid: {problem}", self.type_name(ty)));
+    }
+
     fn string_variable(&mut self, decl: &ast::Decl, init: Option<ast::ExprId>) {
         if init.is_none() || decl.modifiers.contains(Written::EXTERN) {
             self.error("missing-initializer", decl.name.span, "a string must be initialised, and not extern".into());
         }
-        let text = init.and_then(|init| self.string_constant(init));
+        let text = init.and_then(|init| match self.ast[init].kind {
+            ast::ExprKind::InitList(items) if items.len() == 1 => self.string_constant(self.ast[items][0]),
+            _ => self.string_constant(init),
+        });
         self.declare(decl.name, text.map_or(Entity::Error, Entity::String));
     }
 

@@ -110,7 +110,7 @@ impl Parser<'_> {
                 return Ok(());
             }
             _ if self.eat(TokenKind::Semicolon) => return Ok(()),
-            _ if place == Place::Global && self.skip_effect_declaration()? => return Ok(()),
+            _ if self.skip_effect_declaration()? => return Ok(()),
             _ => return self.typed_declaration(prefix, place, decls),
         };
         decls.push(self.finish_decl(prefix.decl(name), kind));

@@ -70,6 +70,7 @@ impl Parser<'_> {
     #[inline]
     fn meaning_after(&mut self, qualifier: Option<Option<ScopeId>>, name: Symbol) -> Meaning {
         match qualifier {
+            Some(None) if name == Symbol::IS_SAME => Meaning::TypeTemplate(None),
             Some(scope) => self.scopes.lookup_in(scope, name, self.interner),
             None => self.meaning(name),
         }

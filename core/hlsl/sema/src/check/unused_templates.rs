@@ -1,0 +1,52 @@
+//! Finds the errors in templates that nothing instantiates.
+//!
+//! Each is checked with errors for its type parameters, so that only what does not depend on them is judged.
+
+use super::functions::has_body;
+use super::*;
+
+impl Checker<'_> {
+    pub(super) fn check_unused_templates(&mut self) {
+        let (functions, globals) = (self.functions.len(), self.program.globals.len());
+        self.is_rehearsal = true;
+        for at in 0..self.templates.len() {
+            if self.templates[at].is_unused() {
+                self.rehearse(self.templates[at].decl, self.templates[at].scope);
+            }
+        }
+        self.functions.truncate(functions);
+        self.program.functions.truncate(functions);
+        self.program.globals.truncate(globals);
+    }
+
+    fn rehearse(&mut self, id: ast::DeclId, parent: ScopeId) {
+        let decl = &self.ast[id];
+        let scope = self.scopes.add(ScopeKind::Bindings, parent, None);
+        for param in self.template_params(id) {
+            self.scopes.insert(
+                scope,
+                param.name,
+                if param.ty.is_some() { Entity::UnknownValue } else { Entity::Error },
+            );
+        }
+        let outer = self.enter(scope);
+        match decl.kind {
+            ast::DeclKind::Function { .. } if has_body(decl) => {
+                if let Some((function, info)) = self.signature(decl) {
+                    let function = self.add_function(function, info);
+                    self.functions[function.index()].pending = Some((id, scope));
+                    self.check_body(function);
+                }
+            }
+            // What a base would bring is unknown.
+            ast::DeclKind::Record { bases, .. } if bases.is_empty() => {
+                let name = self.text(decl.name.symbol).to_owned();
+                let (record, _) = self.new_record(&name, decl.name.span, scope);
+                self.scopes.insert(self.records[record.index()].scope, decl.name, Entity::Error);
+                self.define_record(record, decl);
+            }
+            _ => {}
+        }
+        self.context = outer;
+    }
+}
