@@ -35,7 +35,6 @@ pub static PIPELINE: &[(When, &Pass)] = &[
     (Optimizing, &opt::unroll::FULL),
     (Plain,      &opt::unroll::MARKED),
     (Compile,    &opt::globalopt::PASS),
-    (Compile,    &opt::handle_arrays::PASS),
     (Compile,    &opt::sroa::PASS),
     (Optimizing, &opt::gvn::PASS),
     (Compile,    &opt::dce::AGGRESSIVE),

@@ -11,7 +11,6 @@ mod flow;
 pub mod globaldce;
 pub mod globalopt;
 pub mod gvn;
-pub mod handle_arrays;
 pub mod inline;
 pub mod instcombine;
 pub mod mem2reg;
@@ -31,7 +30,6 @@ pub static PASSES: &[&ir::Pass] = &[
     &globaldce::PASS,
     &globalopt::PASS,
     &gvn::PASS,
-    &handle_arrays::PASS,
     &inline::PASS,
     &instcombine::PASS,
     &mem2reg::PASS,
