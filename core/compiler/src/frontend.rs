@@ -110,6 +110,12 @@ fn generation_options(
             root_signature: root_signature.map(|string| (string.text.clone(), string.span(0, string.text.len()))),
             exports_by_default: options.external_by_default == Some(true),
             exports: options.exports.clone(),
+            file_name: tokens
+                .files_read
+                .first()
+                .and_then(|path| path.rsplit(['/', '\\']).next())
+                .unwrap_or_default()
+                .into(),
             ..Default::default()
         },
         flags,

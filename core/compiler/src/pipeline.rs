@@ -53,6 +53,7 @@ pub static PIPELINE: &[(When, &Pass)] = &[
     (Backend,    &directx::flatten_arrays::PASS),
     (Backend,    &directx::forward_handle_accesses::PASS),
     (Backend,    &opt::dse::PASS),
+    (Object,     &directx::payload_access::PASS),
     (Object,     &directx::split_memory::PASS),
     (Object,     &directx::widen_integers::PASS),
     (Backend,    &directx::legalize::PASS),

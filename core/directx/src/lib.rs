@@ -15,6 +15,7 @@ mod memory;
 pub mod merge_handles;
 pub mod op_builder;
 pub mod op_lower;
+pub mod payload_access;
 pub mod post_optimization_validation;
 pub mod prepare;
 mod printers;
@@ -48,6 +49,7 @@ pub static PASSES: &[&ir::Pass] = &[
     &post_optimization_validation::PASS,
     &prepare::PASS,
     &resource_access::PASS,
+    &payload_access::PASS,
     &signature_access::PASS,
     &split_aggregates::PASS,
     &split_memory::PASS,

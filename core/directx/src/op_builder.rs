@@ -1,5 +1,6 @@
 //! Builds calls to `dx.op.<class>.<overload>` from the table of operations, and refuses those that DXIL forbids.
 
+use crate::memory::stated_pointee;
 use diagnostics::{Diagnostic, Span};
 use dxil::Settings;
 use dxil::intrinsics::mangle_type;
@@ -130,7 +131,12 @@ impl OpBuilder {
         let mut suffix = overload;
         if module.is_pointer(overload) {
             let pointer = op.info().class.overloaded_param().map_or(call.map(Value::Inst), |index| Some(args[index]));
-            let pointee = pointer.and_then(|pointer| struct_behind(module, pointer));
+            let slot = op.info().class.overloaded_param().map_or(AttrSlot::Result, AttrSlot::Param);
+            let stated = call.and_then(|call| match module.opcode(call) {
+                Opcode::Call(list) => stated_pointee(module, list, slot),
+                _ => None,
+            });
+            let pointee = stated.or_else(|| struct_behind(module, pointer?));
             suffix = pointee.ok_or(Refusal { op, reason: Reason::InvalidOverload })?;
         }
         if let Some(&known) = self.declarations.get(&(op, overload, suffix)) {
@@ -267,9 +273,7 @@ fn struct_behind(module: &Module, pointer: Value) -> Option<Type> {
     let defined = match (pointer, module.definition(pointer)) {
         (Value::Global(global), _) => Some(module.value_type(global)),
         (Value::Arg(arg), _) => {
-            let attrs =
-                module.attrs_at(module.attrs(module.function_of_arg(arg)), AttrSlot::Param(module.arg_number(arg)));
-            module[attrs].iter().find_map(|attr| if let ir::Attr::Typed(_, ty) = *attr { Some(ty) } else { None })
+            stated_pointee(module, module.attrs(module.function_of_arg(arg)), AttrSlot::Param(module.arg_number(arg)))
         }
         (_, Some(View::Alloca { allocated, .. })) => Some(allocated),
         (_, Some(View::Gep { source, indices, .. })) => module.gep_result_type(source, indices),

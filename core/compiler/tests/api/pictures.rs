@@ -70,7 +70,8 @@ fn a_member_sits_in_the_last_row_of_an_array() {
             pub turn: [[f32; 4]; 3],    // 80
         }
         const _: () = assert!(size_of::<Scene>() == 128);
-    "#]].assert_eq(&format!("{cells}\n{}\n{}", layout.cpp, layout.rust));
+    "#]]
+    .assert_eq(&format!("{cells}\n{}\n{}", layout.cpp, layout.rust));
 }
 
 #[test]

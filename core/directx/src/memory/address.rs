@@ -40,6 +40,28 @@ impl Offset {
         units
     }
 
+    /// Steps into the member of `ty` that the offset lies in, and gives its index and its type.
+    pub fn take_member(&mut self, module: &Module, ty: Type) -> Option<(Offset, Type)> {
+        if !module.is_struct(ty) {
+            let element = module.member_type(ty, 0)?;
+            return Some((self.take_units(module.size_of(element)), element));
+        }
+        let offset = u64::try_from(self.constant).ok()?;
+        let mut fields = (0..).zip(module.fields(ty)).zip(module.field_offsets(ty));
+        let ((index, &field), start) =
+            fields.find(|&((_, &field), start)| (start..start + module.size_of(field)).contains(&offset))?;
+        self.constant -= start as i64;
+        Some((Offset { constant: index, ..Offset::default() }, field))
+    }
+
+    /// `self * factor + other`
+    #[must_use]
+    pub fn times_plus(&self, factor: u32, other: &Offset) -> Offset {
+        let scaled = self.terms.iter().map(|&(index, stride)| (index, stride.wrapping_mul(factor.into())));
+        let constant = self.constant.wrapping_mul(factor.into()).wrapping_add(other.constant);
+        Offset { constant, terms: scaled.chain(other.terms.iter().copied()).collect() }
+    }
+
     /// The offset as an `i32`, in as few instructions as it takes.
     pub fn build(&self, b: &mut Builder) -> Value {
         let constant = b.const_i32(self.constant as u32);

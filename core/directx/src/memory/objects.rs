@@ -2,7 +2,7 @@
 
 use diagnostics::{Diagnostic, Span, limits};
 use dxil::intrinsics::Intrinsic;
-use ir::{CastOp, Constant, Global, Inst, Module, Opcode, Type, TypeData, Value, View};
+use ir::{Attr, AttrList, AttrSlot, CastOp, Constant, Global, Inst, Module, Opcode, Type, TypeData, Value, View};
 use rustc_hash::FxHashSet;
 
 /// A local or global variable.
@@ -89,6 +89,13 @@ pub fn access_of(module: &Module, inst: Inst) -> Option<(usize, Type)> {
         Opcode::AtomicRmw { .. } | Opcode::CmpXchg { .. } => Some((0, module.type_of(module.operand(inst, 1)))),
         _ => None,
     }
+}
+
+/// What an attribute such as `elementtype` or `sret` says that a pointer points at.
+pub fn stated_pointee(module: &Module, list: AttrList, slot: AttrSlot) -> Option<Type> {
+    module[module.attrs_at(list, slot)]
+        .iter()
+        .find_map(|attr| if let Attr::Typed(_, ty) = *attr { Some(ty) } else { None })
 }
 
 /// All that is done with a pointer and with those made from it. It can be used again, to keep its allocations.

@@ -64,7 +64,7 @@ impl Generator<'_> {
         let func = self.module.add_function(&name, ty, declared.span);
         self.functions[id.index()] = Some(func);
         if declared.body.is_some() {
-            self.make_internal(func, if declared.is_noinline { "noinline" } else { "alwaysinline" });
+            self.make_internal(func, if self.is_kept_apart(id) { "noinline" } else { "alwaysinline" });
             self.pending.push_back(id);
         }
         if has_sret {
@@ -113,6 +113,9 @@ impl Generator<'_> {
             self.is_aggregate(declared.result).then(|| Place::memory(declared.result, next(self, "agg.result")));
         let this = declared.this.map(|ty| Place::new(ty, Location::Memory(next(self, "this"), Sharing::Global)));
         self.frame.call = Activation { function: Some(id), this, result, exit: None };
+        if self.is_kept_apart(id) {
+            self.create_own_handles();
+        }
         for &param in &declared.params {
             let (ty, arg) = (self.program[param].ty, next(self, self.program.name(self.program[param].name)));
             let place = if self.is_by_pointer(param) { Place::memory(ty, arg) } else { Place::value(ty, arg) };

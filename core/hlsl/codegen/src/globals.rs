@@ -146,8 +146,28 @@ impl Generator<'_> {
         }
     }
 
-    /// A function that stays a function needs handles of its own.
-    pub fn create_buffer_handles(&mut self) {
+    /// A function that stays a function needs handles of its own, since none can be kept in memory.
+    pub fn create_own_handles(&mut self) {
+        self.create_buffer_handles();
+        for (global, id) in self.program.globals.iter().zip(0..) {
+            if global.modifiers.contains(Modifiers::CONST)
+                && self.needs_constructor(global)
+                && self.types.contains_object(global.ty)
+            {
+                self.run_initializer(GlobalId(id));
+            }
+        }
+    }
+
+    /// The variable of a static that is in use, if the constructor gives it its first value.
+    pub fn computed_static(&self, id: GlobalId) -> Option<ir::Global> {
+        match self.statics.places.get(&id)?.at {
+            Location::Memory(pointer, _) if self.needs_constructor(&self.program[id]) => pointer.as_global(),
+            _ => None,
+        }
+    }
+
+    fn create_buffer_handles(&mut self) {
         if !self.program.buffers.is_empty() {
             self.statics.bindings_constructor =
                 self.call_constructor(self.statics.bindings_constructor, "_init_buffers");

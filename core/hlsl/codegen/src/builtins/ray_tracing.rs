@@ -59,7 +59,8 @@ impl Generator<'_> {
             Hlsl::ReportHit => {
                 let attributes = self.copy_to_temporary(args.records[0]);
                 operands.push(self.in_memory(attributes));
-                self.op(Op::ReportHit, Type::PTR, &operands)
+                let call = self.op(Op::ReportHit, Type::PTR, &operands);
+                self.state_pointee(call, ir::AttrSlot::Param(operands.len() - 1), attributes.ty)
             }
             Hlsl::IgnoreHit | Hlsl::AcceptHitAndEndSearch => {
                 self.op(
@@ -94,6 +95,7 @@ impl Generator<'_> {
         let payload = if is_direct { target } else { self.out_temporary(target, ty, true) };
         operands.push(self.in_memory(payload));
         let call = self.op(op, Type::PTR, &operands);
+        self.state_pointee(call, ir::AttrSlot::Param(operands.len() - 1), ty);
         if !is_direct {
             self.copy_out(target, payload);
         }

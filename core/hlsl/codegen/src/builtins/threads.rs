@@ -86,7 +86,8 @@ impl Generator<'_> {
                     _ => self.in_memory(args.records[0]),
                 };
                 self.mesh_payloads.extend(self.frame.call.function.map(|sender| (sender, args.records[0].ty)));
-                self.op(Op::DispatchMesh, Type::VOID, &[args[0], args[1], args[2], payload])
+                let call = self.op(Op::DispatchMesh, Type::VOID, &[args[0], args[1], args[2], payload]);
+                self.state_pointee(call, ir::AttrSlot::Param(3), args.records[0].ty)
             }
             Hlsl::SourceMark => self.nothing(),
             _ => return None,

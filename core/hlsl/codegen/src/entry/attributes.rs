@@ -119,7 +119,8 @@ pub(super) fn check(
         if stage == Stage::Hull && tessellator_output(attributes) == TessellatorOutput::Undefined {
             diagnostics.push(error(span, "a hull shader's triangles must be 'triangle_cw' or 'triangle_ccw'".into()));
         } else if stage == Stage::Mesh && !matches!(topology, OutputTopology::Line | OutputTopology::Triangle) {
-            diagnostics.push(error(span, "a mesh shader's topology must be 'line' or 'triangle'".into()));
+            let message = "a mesh shader's topology should be 'line' or 'triangle'; any other leaves it undefined";
+            diagnostics.push(Diagnostic::warning("entry-attribute", span, message));
         }
     }
 }

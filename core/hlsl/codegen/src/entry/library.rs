@@ -1,10 +1,11 @@
 //! Libraries: several entries, and functions that other libraries can call.
 
-use diagnostics::Diagnostic;
+use diagnostics::{Diagnostic, Span};
 use dxil::shader::Interface;
-use hlsl_sema::hir::{Function, FunctionId};
-use hlsl_sema::types::Type as Hlsl;
-use ir::{Attr, AttrSlot, Func, Type, Value};
+use hlsl_sema::hir::{Function, FunctionId, GlobalId, Modifiers};
+use hlsl_sema::types::TypeId;
+use ir::{Attr, AttrSlot, Func, Linkage, Module, Opcode, Type, Value};
+use rustc_hash::FxHashSet;
 
 use super::exports::Exports;
 use super::{attributes, mangle};
@@ -13,6 +14,7 @@ use crate::generator::Generator;
 impl Generator<'_> {
     pub(super) fn library(&mut self, interface: &mut Interface) {
         let mut exports = Exports::parse(&self.options.interface.exports, self.diagnostics);
+        let mut exported = Vec::new();
         let defined =
             self.program.functions.iter().zip((0..).map(FunctionId)).filter(|(declared, _)| declared.body.is_some());
         for (declared, id) in defined {
@@ -29,10 +31,14 @@ impl Generator<'_> {
                         if stage.is_ray_tracing() { &decorated } else { name },
                         stage,
                     )),
-                    None => self.export(id, &decorated),
+                    None => {
+                        exported.push(id);
+                        self.export(id, &decorated);
+                    }
                 }
             }
         }
+        self.register_constructor(&exported);
         exports.report_unmatched(self.diagnostics);
         interface.subobjects = self.subobjects();
         interface.payloads = self.payload_qualifiers();
@@ -50,7 +56,10 @@ impl Generator<'_> {
     }
 
     fn export(&mut self, id: FunctionId, name: &str) {
-        if self.check_linkable(id) {
+        if self.is_kept_apart(id) && name == mangle::function_name(self.program, id, None) {
+            let function = self.function(id);
+            self.module.set_linkage(function, Linkage::External);
+        } else if self.check_linkable(id) {
             self.forwarder(id, name, false);
         }
     }
@@ -65,7 +74,7 @@ impl Generator<'_> {
             if is_entry {
                 this.call_constructors();
             } else {
-                this.create_buffer_handles();
+                this.create_own_handles();
             }
             let args: Vec<Value> = this.module.args(function).map(Value::from).collect();
             for (&arg, &param) in args.iter().rev().zip(declared.params.iter().rev()) {
@@ -94,9 +103,7 @@ impl Generator<'_> {
     /// DXIL has no way to pass a resource from one library to another.
     fn check_linkable(&mut self, id: FunctionId) -> bool {
         let declared = &self.program[id];
-        let mut types =
-            declared.params.iter().map(|&param| self.program[param].ty).chain(declared.this).chain([declared.result]);
-        let has_object = types.any(|ty| self.types.any_leaf(ty, &|leaf| matches!(leaf, Hlsl::Object(_))));
+        let has_object = self.passes_objects(id);
         if has_object {
             let name = self.program.name(declared.name);
             let message = format!("exported function '{name}' must not contain a resource in parameter or return type");
@@ -105,16 +112,94 @@ impl Generator<'_> {
         !has_object
     }
 
-    /// Gives the functions that another library must define the names that it exports them under.
-    pub(super) fn name_external_functions(&mut self) {
+    /// Gives DXC's names to the functions that stay apart: `noinline` ones, and those that another library defines.
+    pub(super) fn name_linked_functions(&mut self) {
         for id in (0..self.program.functions.len() as u32).map(FunctionId) {
-            if let Some(function) =
-                self.functions[id.index()].filter(|_| self.program[id].body.is_none() && self.is_library())
-                && self.check_linkable(id)
-            {
+            let Some(function) = self.functions[id.index()] else { continue };
+            if self.is_kept_apart(id) || (self.program[id].body.is_none() && self.check_linkable(id)) {
                 self.name_pointees(id, function);
                 self.module.set_name(function, &mangle::function_name(self.program, id, None));
             }
         }
     }
+
+    /// Whether `[noinline]` is obeyed. Only libraries have functions with more than scalars in their signatures.
+    pub fn is_kept_apart(&self, id: FunctionId) -> bool {
+        let declared = &self.program[id];
+        let is_scalar =
+            |ty| ty == TypeId::VOID || self.types.numeric(ty).is_some_and(|numeric| numeric.shape.count() == 1);
+        let is_plain = || {
+            self.signature_types(id).all(is_scalar) && !declared.params.iter().any(|&param| self.is_by_pointer(param))
+        };
+        let is_entry = declared.attributes.is_some() || self.program.entry == Some(id);
+        declared.is_noinline && !is_entry && if self.is_library() { !self.passes_objects(id) } else { is_plain() }
+    }
+
+    fn signature_types(&self, id: FunctionId) -> impl Iterator<Item = TypeId> {
+        let declared = &self.program[id];
+        declared.params.iter().map(|&param| self.program[param].ty).chain(declared.this).chain([declared.result])
+    }
+
+    fn passes_objects(&self, id: FunctionId) -> bool {
+        self.signature_types(id).any(|ty| self.types.contains_object(ty))
+    }
+
+    /// Says on a call what one of its pointers points at.
+    pub fn state_pointee(&mut self, call: Value, slot: AttrSlot, ty: TypeId) -> Value {
+        if let Value::Inst(inst) = call
+            && let Opcode::Call(list) = self.module.opcode(inst)
+        {
+            let attribute = Attr::Typed(self.module.symbol("elementtype"), self.memory_type(ty));
+            let list = self.module.with_attrs_at(list, slot, &[attribute]);
+            self.module.set_opcode(inst, Opcode::Call(list));
+        }
+        call
+    }
+
+    /// An entry initialises the statics itself. For an exported function, whoever links it must call a constructor.
+    fn register_constructor(&mut self, exported: &[FunctionId]) {
+        let is_reached = self.reached_from(exported);
+        let functions =
+            self.functions.iter().zip(is_reached).filter_map(|(function, is_reached)| function.filter(|_| is_reached));
+        let functions: FxHashSet<Func> = functions.collect();
+        let mut is_needed = false;
+        for (declared, id) in self.program.globals.iter().zip((0..).map(GlobalId)) {
+            let Some(variable) = self.computed_static(id) else { continue };
+            let addresses =
+                self.module.expressions_on(variable).iter().map(|&part| Value::from(part)).chain([variable.into()]);
+            if !addresses
+                .flat_map(|address| self.module.users(address))
+                .any(|user| functions.contains(&self.module.function_of(user)))
+            {
+                continue;
+            }
+            is_needed |= !self.types.contains_object(declared.ty);
+            if self.types.contains_object(declared.ty) && !declared.modifiers.contains(Modifiers::CONST) {
+                let message = "an exported function cannot use a static resource that is not const";
+                self.report(Diagnostic::error("exported-resource", declared.span, message));
+            }
+        }
+        if is_needed {
+            let name = format!("_GLOBAL__sub_I_{}", self.options.interface.file_name);
+            let constructor = self.visible_function(&name, Type::VOID, &[], Span::NONE);
+            self.module.set_linkage(constructor, Linkage::Internal);
+            self.define(constructor, |this| {
+                this.call_constructors();
+                this.b().ret(None);
+            });
+            list_constructor(&mut self.module, constructor);
+        }
+    }
+}
+
+fn list_constructor(module: &mut Module, constructor: Func) {
+    const LAST_PRIORITY: u32 = 65535;
+    let record = module.struct_type(&[Type::I32, Type::PTR, Type::PTR], false);
+    let (list, fields) =
+        (module.array_type(record, 1), [module.const_i32(LAST_PRIORITY), constructor.into(), module.zero(Type::PTR)]);
+    let record = module.const_aggregate(record, &fields);
+    let (variable, contents) =
+        (module.add_variable("llvm.global_ctors", list, 0, Span::NONE), module.const_aggregate(list, &[record]));
+    module.set_initializer(variable, Some(contents));
+    module.set_linkage(variable, Linkage::Appending);
 }

@@ -10,8 +10,7 @@ use crate::packing::Packing;
 impl Generator<'_> {
     /// An amplification shader's payload is whatever it gives to `DispatchMesh`.
     pub(super) fn dispatched_size(&mut self, entry: FunctionId) -> u32 {
-        self.define_pending_functions();
-        let is_reached = self.reached_from(entry);
+        let is_reached = self.reached_from(&[entry]);
         let payloads = self.mesh_payloads.iter().filter(|(function, _)| is_reached[function.index()]);
         payloads.map(|&(_, ty)| self.layouts.size(ty, Packing::Natural)).max().unwrap_or(0)
     }

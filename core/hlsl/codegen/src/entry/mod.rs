@@ -41,6 +41,8 @@ pub struct InterfaceOptions {
     pub exports_only_shaders: bool,
     /// Each `-exports`, in the form `name[[,name...]=function][;...]`.
     pub exports: Vec<String>,
+    /// The main file's name, after which a library's constructor is named.
+    pub file_name: String,
     /// `-enable-payload-qualifiers` or its opposite. They are on from shader model 6.7.
     pub payload_qualifiers: Option<bool>,
 }
@@ -58,7 +60,9 @@ impl Generator<'_> {
             None => self.library(&mut interface),
         }
         self.define_pending_functions();
-        self.name_external_functions();
+        if self.is_library() {
+            self.name_linked_functions();
+        }
         interface.declare(&mut self.module);
     }
 
@@ -82,7 +86,6 @@ impl Generator<'_> {
         let patch_function = value(attributes.patch_constant_function).filter(|_| stage == Stage::Hull);
         let patch_plan = patch_function.map(|id| self.plan(id, &mut signatures, true));
         let mut entry = signatures.pack(self.diagnostics);
-        self.check_stage(&entry, declared.span);
         self.entry_root_signature(&mut entry, attributes);
         if self.diagnostics.error_count() > errors {
             return None;
@@ -99,7 +102,6 @@ impl Generator<'_> {
                 self.define_wrapper(function, &plan);
                 function
             });
-            self.check_apart(id, plan.function);
         }
         if let State::Amplification { payload_size } = &mut entry.state {
             *payload_size = self.dispatched_size(id);
@@ -127,33 +129,11 @@ impl Generator<'_> {
         function
     }
 
-    /// What the parameters must have said by now.
-    fn check_stage(&mut self, entry: &Entry, span: Span) {
-        if matches!(entry.state, State::Geometry(geometry) if geometry.input.vertices() == 0) {
-            let message =
-                "a geometry shader must take a point, line, triangle, lineadj or triangleadj array, or a patch";
-            self.report(Diagnostic::error("entry-parameter", span, message));
-        }
-    }
-
-    /// The two halves of a hull shader run apart, so neither may call the other.
-    fn check_apart(&mut self, entry: FunctionId, patch_function: FunctionId) {
+    /// For each function, whether it is one of `roots` or they call it, directly or not.
+    fn reached_from(&mut self, roots: &[FunctionId]) -> Vec<bool> {
         self.define_pending_functions();
-        for (from, to) in [(entry, patch_function), (patch_function, entry)] {
-            if self.reached_from(from)[to.index()] {
-                let [from, to] = [from, to].map(|id| self.program.name(self.program[id].name));
-                let message = format!(
-                    "'{to}' should not be reachable from '{from}': a hull shader and its patch constant function run apart"
-                );
-                return self.report(Diagnostic::error("patch-function", self.program[entry].span, message));
-            }
-        }
-    }
-
-    /// For each function, whether `root` is it or calls it, directly or not.
-    fn reached_from(&mut self, root: FunctionId) -> Vec<bool> {
         self.calls.sort_unstable();
-        let (mut is_reached, mut stack) = (vec![false; self.program.functions.len()], vec![root]);
+        let (mut is_reached, mut stack) = (vec![false; self.program.functions.len()], roots.to_vec());
         while let Some(id) = stack.pop() {
             if !std::mem::replace(&mut is_reached[id.index()], true) {
                 let calls = &self.calls[self.calls.partition_point(|call| call.0 < id)..];

@@ -210,12 +210,14 @@ impl Classifier<'_> {
             let point = if has(Modifiers::VERTICES) { Point::MeshVertexOut } else { Point::MeshPrimitiveOut };
             return Ok(Role::Array { point, element });
         }
-        let corners = if mesh.topology == MeshTopology::Line { 2 } else { 3 };
-        if !self.types.same(element, TypeId::vector(Scalar::UInt, corners)) {
-            return Err(error(
-                param.span,
-                format!("the indices of a {} must be a uint{corners}", mesh.topology.name()),
-            ));
+        let has_corners = |corners| self.types.same(element, TypeId::vector(Scalar::UInt, corners));
+        let corners = match mesh.topology {
+            MeshTopology::Line => 2,
+            MeshTopology::Undefined if has_corners(2) => 2,
+            _ => 3,
+        };
+        if !has_corners(corners) {
+            return Err(error(param.span, format!("the indices of each primitive must be a uint{corners}")));
         }
         Ok(Role::Indices)
     }

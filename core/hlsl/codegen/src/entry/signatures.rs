@@ -191,10 +191,11 @@ impl<'a> Signatures<'a> {
             (_, Point::MeshPrimitiveOut) => Interpolation::Constant,
             _ if !point.interpolates() => Interpolation::Undefined,
             (Some(mode), _) => mode,
-            (None, _) if component.is_float() => Interpolation::Linear,
+            // As in DXC, `snorm` and `unorm` values are not interpolated unless they ask to be.
+            (None, _) if component.is_float() && leaf.numeric.norm.is_none() => Interpolation::Linear,
             (None, _) => Interpolation::Constant,
         };
-        if semantic == Semantic::Position && interpolation == Interpolation::Constant && component.is_float() {
+        if semantic == Semantic::Position && leaf.modifiers.contains(Modifiers::NOINTERPOLATION) {
             return Err(error(leaf.span, "nointerpolation cannot be used with SV_Position"));
         }
         Ok(Element {

@@ -8,7 +8,7 @@ use dxil::shader::State;
 use dxil::signature::{ArrayLeaf, StageArray};
 use hlsl_sema::hir::{EntryAttributes, ExprId, FunctionId, LocalId, Modifiers};
 use hlsl_sema::types::TypeId;
-use ir::{Func, GlobalProps, Type, Value};
+use ir::{AttrSlot, Func, GlobalProps, Type, Value};
 
 use super::leaves::Declaration;
 use super::parameters::{Classifier, Role, plain_points};
@@ -208,7 +208,10 @@ impl Generator<'_> {
                 self.store(place, value);
                 place
             }
-            Connection::Payload => Place::memory(ty, call_op(&mut self.b(), Op::GetMeshPayload, Type::PTR, &[])),
+            Connection::Payload => {
+                let call = call_op(&mut self.b(), Op::GetMeshPayload, Type::PTR, &[]);
+                Place::memory(ty, self.state_pointee(call, AttrSlot::Result, ty))
+            }
         }
     }
 

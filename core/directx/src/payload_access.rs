@@ -1,0 +1,164 @@
+//! `dxil-payload-access`: memory that another shader or library sees keeps its struct type.
+
+use diagnostics::Diagnostics;
+use dxil::Settings;
+use dxil::intrinsics::Intrinsic;
+use dxil::ops::{Op, OpCall};
+use ir::{Attr, AttrList, AttrSlot, Builder, Flags, Inst, Module, Opcode, Pass, Type, TypeData, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use crate::memory::{Address, Object, access_of, folded_gep, stated_pointee};
+
+pub static PASS: Pass = Pass {
+    name: "dxil-payload-access",
+    summary: "A payload, or an argument that one library passes to another, cannot be split into its fields. Each \
+              access to one gets a single path from its start, and outside libraries its vectors become arrays. LLVM has \
+              no such pass.",
+    run,
+};
+
+/// The operand of an instruction that is a pointer, and the type that it must point at.
+struct Access {
+    inst: Inst,
+    operand: usize,
+    ty: Type,
+}
+
+fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
+    let is_library = Settings::of(module).target.is_library();
+    if !is_library && OpCall::all(module, &[Op::DispatchMesh, Op::GetMeshPayload]).is_empty() {
+        return;
+    }
+    let (accesses, shared) = survey(module);
+    let mut retyper = Retyper { keeps_vectors: is_library, known: FxHashMap::default() };
+    let types: FxHashMap<Value, Type> = shared.iter().map(|object| (object.pointer, object.ty)).collect();
+    for Access { inst, operand, ty } in accesses {
+        let pointer = module.operand(inst, operand);
+        let address = Address::of(module, pointer);
+        let Some(whole) = types.get(&address.base).map(|&ty| Object { pointer: address.base, ty }) else { continue };
+        let new_whole = retyper.ty(module, whole.ty);
+        let b = &mut module.build_before(inst);
+        match path(b, whole.ty, address, ty) {
+            Some(path) => {
+                let direct = if path.len() == 1 {
+                    whole.pointer
+                } else {
+                    folded_gep(b, new_whole, whole.pointer, &path, Flags::INBOUNDS)
+                };
+                module.set_operand(inst, operand, direct);
+                module.erase_if_dead(pointer);
+                retyper.call(module, inst, AttrSlot::Param(operand));
+            }
+            None if new_whole == whole.ty => {}
+            None => {
+                diagnostics.push(module.unsupported_at(inst, "this access cannot be traced to one field of a payload"))
+            }
+        }
+    }
+    for object in shared {
+        let ty = retyper.ty(module, object.ty);
+        if let (None, Value::Inst(call)) = (Object::at(module, object.pointer), object.pointer) {
+            retyper.call(module, call, AttrSlot::Result);
+        } else if ty != object.ty {
+            let contents = object.initializer(module).map(|old| retyper.constant(module, old, ty));
+            object.retype(module, ty, contents, "");
+        }
+    }
+}
+
+/// Every access in the module, and the memory that is shared.
+fn survey(module: &Module) -> (Vec<Access>, Vec<Object>) {
+    let (mut accesses, mut shared) = (Vec::new(), Vec::<Object>::new());
+    let mut is_listed = FxHashSet::default();
+    let mut share = |object: Option<Object>| {
+        shared.extend(object.filter(|object| is_listed.insert(object.pointer)));
+    };
+    for function in module.defined_functions() {
+        for (position, arg) in module.args(function).enumerate() {
+            share(
+                stated_pointee(module, module.attrs(function), AttrSlot::Param(position))
+                    .map(|ty| Object { pointer: arg.into(), ty }),
+            );
+        }
+        for inst in module.function_insts(function) {
+            accesses.extend(access_of(module, inst).map(|(operand, ty)| Access { inst, operand, ty }));
+            let (Opcode::Call(own), Some(callee)) = (module.opcode(inst), module.callee(inst)) else { continue };
+            let attributes = if Intrinsic::of(module, inst).is_some() { own } else { module.attrs(callee) };
+            share(stated_pointee(module, attributes, AttrSlot::Result).map(|ty| Object { pointer: inst.into(), ty }));
+            for (operand, &arg) in module.call_args(inst).iter().enumerate().filter(|_| attributes != AttrList::EMPTY) {
+                if let Some(ty) = stated_pointee(module, attributes, AttrSlot::Param(operand)) {
+                    accesses.push(Access { inst, operand, ty });
+                    share(Object::at(module, module.underlying_object(arg)));
+                }
+            }
+        }
+    }
+    (accesses, shared)
+}
+
+/// The indices of a `getelementptr` on `ty` that reach a `wanted` at an address.
+fn path(b: &mut Builder, mut ty: Type, address: Address, wanted: Type) -> Option<SmallVec<[Value; 6]>> {
+    let (mut offset, mut steps) = (address.offset, SmallVec::<[_; 6]>::new());
+    while ty != wanted {
+        let (index, member) = offset.take_member(b, ty)?;
+        steps.push(index);
+        ty = member;
+    }
+    let is_exact = offset.is_zero() && address.follows_types;
+    is_exact.then(|| [b.const_i32(0)].into_iter().chain(steps.iter().map(|index| index.build(b))).collect())
+}
+
+/// Turns the vectors in a type into arrays, which only libraries may do without.
+struct Retyper {
+    keeps_vectors: bool,
+    known: FxHashMap<Type, Type>,
+}
+
+impl Retyper {
+    fn ty(&mut self, module: &mut Module, ty: Type) -> Type {
+        if let Some(known) = self.known.get(&ty).or(self.keeps_vectors.then_some(&ty)) {
+            return *known;
+        }
+        let new = match module[ty] {
+            TypeData::Vector { element, len } | TypeData::Array { element, len } => {
+                let element = self.ty(module, element);
+                module.array_type(element, len)
+            }
+            _ => {
+                let fields: Vec<Type> =
+                    module.fields(ty).to_vec().into_iter().map(|field| self.ty(module, field)).collect();
+                let name = module.struct_name(ty).unwrap_or("struct.anon").to_owned();
+                if fields == module.fields(ty) { ty } else { module.add_struct(&name, &fields, false) }
+            }
+        };
+        self.known.insert(ty, new);
+        new
+    }
+
+    fn constant(&mut self, module: &mut Module, value: Value, ty: Type) -> Value {
+        if module.type_of(value) == ty {
+            value
+        } else if module.const_operands(value).is_empty() {
+            if module.is_zero(value) { module.zero(ty) } else { module.undef(ty) }
+        } else {
+            let mut members = module.const_operands(value).to_vec();
+            for member in &mut members {
+                let ty = self.ty(module, module.type_of(*member));
+                *member = self.constant(module, *member, ty);
+            }
+            module.const_aggregate(ty, &members)
+        }
+    }
+
+    /// Renews what a call says that one of its pointers points at.
+    fn call(&mut self, module: &mut Module, inst: Inst, slot: AttrSlot) {
+        if let Opcode::Call(list) = module.opcode(inst)
+            && let Some(old) = stated_pointee(module, list, slot)
+        {
+            let attribute = Attr::Typed(module.symbol("elementtype"), self.ty(module, old));
+            let list = module.with_attrs_at(list, slot, &[attribute]);
+            module.set_opcode(inst, Opcode::Call(list));
+        }
+    }
+}
