@@ -1,6 +1,7 @@
 //! `dxil-merge-handles` and `dxil-index-handle-arrays`: a choice between handles becomes a choice between indices.
 
 mod arrays;
+mod blame;
 mod web;
 
 use diagnostics::{Diagnostic, Diagnostics};
@@ -50,7 +51,7 @@ fn merge_webs(module: &mut Module, starts: Vec<Inst>, arrays: &HandleArrays, dia
         if seen.insert(start) {
             match Web::around(module, start, arrays, &mut seen) {
                 Ok(web) => webs.push(web),
-                Err(error) => diagnostics.push(error),
+                Err(errors) => diagnostics.extend(errors),
             }
         }
     }

@@ -8,7 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::arrays::HandleArrays;
-use super::{ambiguous_resource, makes_handle};
+use super::blame::ambiguous_choices;
+use super::makes_handle;
 
 pub(super) struct Web {
     /// Phis, selects, loads and stores.
@@ -41,10 +42,11 @@ impl Web {
         start: Inst,
         arrays: &HandleArrays,
         seen: &mut FxHashSet<Inst>,
-    ) -> Result<Web, Diagnostic> {
+    ) -> Result<Web, Vec<Diagnostic>> {
         let is_carrier = |inst| is_choice(module, inst) || arrays.group_of(inst).is_some();
         let mut web = Web { carriers: vec![start], calls: Vec::new() };
         let (mut next, mut is_ambiguous, mut groups) = (0, false, FxHashSet::default());
+        let mut strays = Vec::new();
         while let Some(&carrier) = web.carriers.get(next) {
             next += 1;
             let group = arrays.group_of(carrier).filter(|&group| groups.insert(group));
@@ -54,13 +56,24 @@ impl Web {
                 match operand {
                     Value::Inst(inst) if is_carrier(inst) => web.carriers.extend(seen.insert(inst).then_some(inst)),
                     Value::Inst(call) if web.accepts(module, call) => web.calls.push(call),
-                    _ => is_ambiguous |= !module.is_undefined(operand),
+                    // A handle that may be unset is taken on trust, unless it is used with no further test.
+                    _ if module.is_undefined(operand) => {
+                        let is_certain = |user| !is_carrier(user) && module.block_of(user) == module.block_of(carrier);
+                        is_ambiguous |= module.is_phi(carrier) && module.users(carrier).any(is_certain);
+                    }
+                    _ => {
+                        is_ambiguous = true;
+                        strays.extend(operand.as_inst());
+                    }
                 }
             }
         }
         let uses = web.carriers.iter().flat_map(|&carrier| module.users(carrier)).filter(|&user| !is_carrier(user));
         match uses.min() {
-            Some(first) if is_ambiguous || web.calls.is_empty() => Err(ambiguous_resource(module, first)),
+            Some(first) if is_ambiguous || web.calls.is_empty() => {
+                let sources = [strays, web.calls].concat();
+                Err(ambiguous_choices(module, &web.carriers, &sources, first))
+            }
             _ => Ok(web),
         }
     }

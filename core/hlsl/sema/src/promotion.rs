@@ -15,7 +15,7 @@ pub fn common_scalar(a: Scalar, b: Scalar) -> Scalar {
         (_, LiteralFloat) => Float,
         (_, Int8x4 | UInt8x4) => UInt,
         (Bool | LiteralInt | LiteralFloat, _) => high,
-        (_, Half32) if low.is_float() => Float,
+        (_, Half32) => Float,
         _ if high.is_float() => high,
         _ => {
             let is_unsigned = low.is_unsigned() || high.is_unsigned();

@@ -43,7 +43,7 @@ pub fn flatten_into(module: &mut Module, join: Block) -> bool {
     let mut selects = SmallVec::<[Inst; 8]>::new();
     for phi in phis {
         let [Some(if_true), Some(if_false)] = ends.map(|end| module.incoming_from(phi, end)) else { continue };
-        let select = module.build_from(Position::Before(branch), phi).select(condition, if_true, if_false);
+        let select = module.build_from(Position::Before(branch), branch).select(condition, if_true, if_false);
         module.take_name(select, phi);
         module.replace_and_erase(phi, select);
         selects.extend(select.as_inst());

@@ -91,7 +91,7 @@ impl Checker<'_> {
         let (args, span) = (&self.ast[attribute.args], attribute.name.span);
         let conflict = match name {
             "shader" => set(&mut entry.shader, self.shader_stage(attribute)?, span),
-            "numthreads" => set(&mut entry.num_threads, self.counts(args)?, span),
+            "numthreads" => set(&mut entry.num_threads, self.group_size(attribute)?, span),
             "maxvertexcount" => set(&mut entry.max_vertex_count, self.counts(args)?[0], span),
             "instance" => set(&mut entry.instance, self.counts(args)?[0], span),
             "outputcontrolpoints" => set(&mut entry.output_control_points, self.counts(args)?[0], span),
@@ -157,6 +157,18 @@ impl Checker<'_> {
             self.report(Diagnostic::unsupported(attribute.span, "work graphs are not supported"));
         }
         Some(stage)
+    }
+
+    fn group_size(&mut self, attribute: &ast::Attribute) -> Option<[u32; 3]> {
+        let sizes = self.counts(&self.ast[attribute.args])?;
+        let threads = sizes.iter().fold(1, |product: u32, &size| product.saturating_mul(size));
+        if !(1..=1024).contains(&threads) {
+            let message =
+                format!("a group must have from 1 to 1024 threads, not {threads}, so this attribute is ignored");
+            self.warn("ignored-attributes", attribute.name.span, message);
+            return None;
+        }
+        Some(sizes)
     }
 
     fn wave_size(&mut self, attribute: &ast::Attribute) -> Option<[u32; 3]> {

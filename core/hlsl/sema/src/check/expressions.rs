@@ -138,7 +138,9 @@ impl Checker<'_> {
                 return self.add(ExprKind::Local(id), self.program[id].ty, span);
             }
             Entity::Local(id) => match self.local_values.get(&id).map(|values| &values[..]) {
-                Some(&[value]) => return self.constant(value, self.program[id].ty, span),
+                Some(&[value]) if self.program[id].modifiers.contains(Modifiers::CONST) => {
+                    return self.constant(value, self.program[id].ty, span);
+                }
                 _ => "is a local variable of another function",
             },
             Entity::Global(id) => return self.add(ExprKind::Global(id), self.program[id].ty, span),

@@ -296,6 +296,7 @@ impl Checker<'_> {
         let (errors, first_expr) = (self.diagnostics.error_count(), self.program.exprs.len());
         let body = self.unscoped_body(body);
         self.program[id].body = Some(body);
+        self.check_suspects(first_expr);
         if self.diagnostics.error_count() == errors && !self.is_rehearsal {
             self.check_flow(id, body, first_expr);
         }

@@ -181,25 +181,8 @@ impl Checker<'_> {
                 return self.fail("invalid-subscript", self.span(index), message);
             }
         };
-        if let Some(length) = length {
-            self.check_bounds(ty, index, length);
-        }
+        self.check_index(base, index, length);
         self.add(ExprKind::Index(base, index), element, span)
-    }
-
-    fn check_bounds(&mut self, ty: TypeId, index: ExprId, length: u32) {
-        let Some(&[Value::Int(at)]) = self.evaluate(index).as_deref() else { return };
-        if (0..length.into()).contains(&at) || self.is_dead_code() || self.is_rehearsal {
-            return;
-        }
-        let message = format!("the index {at} is out of bounds for '{}'", self.type_name(ty));
-        // DXC lets these two pass.
-        let is_matrix = self.types().numeric(ty).is_some_and(|numeric| matches!(numeric.shape, Shape::Matrix(..)));
-        if is_matrix || self.options.version == 2016 {
-            self.warn("array-bounds", self.span(index), message);
-        } else {
-            self.error("index-out-of-bounds", self.span(index), message);
-        }
     }
 
     fn resource_index(&mut self, index: ExprId, kind: ObjectKind) -> ExprId {

@@ -4,6 +4,7 @@
 //! A template is checked once for each set of arguments, by walking its syntax again with its parameters bound.
 
 mod attributes;
+mod bounds;
 mod builtins;
 mod call_graph;
 mod calls;
@@ -104,6 +105,7 @@ struct Checker<'a> {
     wanted_bodies: Vec<FunctionId>,
     /// The struct or enum that each definition last made, for the declarators that follow it.
     defined: FxHashMap<ast::DeclId, TypeId>,
+    /// The values that constant locals have, and that some others start with.
     local_values: FxHashMap<LocalId, Values>,
     builtins: builtins::Builtins,
     overloads: intrinsic_calls::Overloads,
@@ -113,6 +115,9 @@ struct Checker<'a> {
     is_rehearsal: bool,
     /// The conditions around what is being checked, and the value that each must have for it to run.
     guards: Vec<(ExprId, bool)>,
+    suspects: Vec<bounds::Suspect>,
+    /// The resources that are declared in a `cbuffer` or `tbuffer` block.
+    resources_in_buffers: Vec<GlobalId>,
     patch_constant_names: Vec<(FunctionId, Symbol, Span)>,
     /// The statements of the blocks that are open.
     open_stmts: Vec<StmtId>,
@@ -190,6 +195,8 @@ impl<'a> Checker<'a> {
             has_namespaces: false,
             is_rehearsal: false,
             guards: vec![],
+            suspects: vec![],
+            resources_in_buffers: vec![],
             patch_constant_names: vec![],
             open_stmts: vec![],
             switches: vec![],

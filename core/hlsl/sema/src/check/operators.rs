@@ -179,7 +179,7 @@ impl Checker<'_> {
         };
         let problem = match (op, scalar) {
             (Rem, Scalar::Double) => "'%' cannot be used with doubles; cast to float first",
-            (Div | Rem, Scalar::Min12Int | Scalar::Min16Int) if !self.options.native_16bit => {
+            (Div | Rem, Scalar::Min12Int | Scalar::Min16Int) => {
                 "signed integers of minimum precision cannot be divided; cast to int first"
             }
             _ => return Some(scalar),

@@ -77,6 +77,13 @@ impl Checker<'_> {
         let ast::DeclKind::Record { keyword, bases, members: Some(members) } = decl.kind else { return };
         self.records[id.index()].keyword = keyword;
         self.program.types[id].is_ray_payload = self.has_attribute(decl.attributes, "raypayload");
+        if self.has_attribute(decl.attributes, "payload") {
+            self.error(
+                "invalid-attribute",
+                decl.name.span,
+                "'payload' is not an attribute; did you mean 'raypayload'?".into(),
+            );
+        }
         let outer = self.enter(self.records[id.index()].scope);
         for &base in &self.ast[bases] {
             self.add_base(id, base);

@@ -41,7 +41,8 @@ impl Checker<'_> {
             if matches!(self.types()[ty], Type::Array(_, None)) {
                 self.program[id].ty = self.ty(init);
             }
-            if modifiers.contains(Modifiers::CONST)
+            let may_be_index = matches!(self.program[init].kind, ExprKind::Constant(Value::Int(value)) if value != 0);
+            if (may_be_index || modifiers.contains(Modifiers::CONST))
                 && let Some(values) = self.evaluate(init)
             {
                 self.local_values.insert(id, values);
@@ -97,6 +98,9 @@ impl Checker<'_> {
         let id = self.add_global(decl, ty, storage, modifiers);
         if let Storage::Buffer(buffer) = storage {
             self.program[buffer].members.push(id);
+        }
+        if storage == Storage::Resource && self.context.buffer.is_some() {
+            self.resources_in_buffers.push(id);
         }
         if is_resource {
             self.check_resource(ty, decl.name.span);
