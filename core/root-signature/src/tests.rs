@@ -136,3 +136,13 @@ fn stages_see_their_own_registers() {
     assert_eq!(find(1, 4, Stage::Pixel), None);
     assert_eq!(find(0, 1, Stage::Compute), None);
 }
+
+#[test]
+fn metadata_survives_a_round_trip() {
+    let mut module = ir::text::parse_str("define void @main() { ret void }").unwrap();
+    let (entry, signature) = (module.find_global("main").unwrap(), unlocated(EVERYTHING, Version::V1_1));
+    signature.attach(&mut module, entry);
+
+    let reread = ir::text::parse_str(&ir::text::print(&module)).unwrap();
+    assert_eq!(RootSignature::of(&reread, entry).unwrap().to_bytes(), signature.to_bytes());
+}

@@ -8,7 +8,8 @@ mod typed;
 use diagnostics::Diagnostics;
 use dxil::intrinsics::Intrinsic;
 use dxil::resource::{HandleType, Properties, ResourceKind};
-use ir::{Builder, Func, Inst, Module, Opcode, Pass, Type, Value};
+use ir::{Builder, Constant, Func, Inst, Module, Opcode, Pass, Type, Value};
+use smallvec::SmallVec;
 
 use crate::calls::{Declarations, erase_unused_declarations};
 use crate::memory::{Address, Offset, PointerUses, access_of, separate_merged_pointers};
@@ -119,12 +120,28 @@ impl Access<'_, '_> {
             _ if !kind.is_typed() && !kind.is_raw_or_structured() => Err("this kind of resource has no elements"),
             (Opcode::Load(_), _) if kind.is_typed() => self.load_typed(ty).map(Some),
             (Opcode::Load(_), _) => Ok(Some(self.load_raw(ty))),
-            (Opcode::Store(_), _) if kind.is_typed() => self.store_typed(self.b.operand(inst, 0)).map(|()| None),
             (Opcode::Store(_), _) => {
-                self.store_raw(self.b.operand(inst, 0));
+                let value = self.without_poison(self.b.operand(inst, 0));
+                if kind.is_typed() { self.store_typed(value)? } else { self.store_raw(value) }
                 Ok(None)
             }
             _ => self.atomic(inst, ty).map(Some),
+        }
+    }
+
+    /// Clang folds an out-of-range conversion to poison, and the validator refuses to see that written. Zero will do.
+    fn without_poison(&mut self, value: Value) -> Value {
+        let mut lanes = SmallVec::<[Value; 4]>::from_slice(self.b.const_operands(value));
+        match self.b.constant(value) {
+            Some(Constant::Poison) => {
+                let ty = self.b.type_of(value);
+                self.b.zero(ty)
+            }
+            Some(Constant::Aggregate(_)) => {
+                lanes.iter_mut().for_each(|lane| *lane = self.without_poison(*lane));
+                self.b.const_vector(&lanes)
+            }
+            _ => value,
         }
     }
 
