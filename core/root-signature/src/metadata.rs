@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use diagnostics::{Diagnostic, Diagnostics, Span};
 use dxil::resource::ResourceClass;
-use ir::{Func, Md, Module, Type};
+use ir::{Func, Md, Metadata, Module, Type};
 
 use crate::bytes::HEADER_WORDS;
 use crate::check::invalid_value;
@@ -108,6 +108,9 @@ fn read_definition(module: &Module, md: Md) -> Read<(Func, RootSignature)> {
     let &[function, elements, _] = node.operands else {
         return node.malformed("Invalid Root Signature metadata - expected function, signature, and version.");
     };
+    if function.is_some_and(|function| !matches!(module[function], Metadata::Value(_))) {
+        return node.malformed("First element of root signature is not a Value");
+    }
     let Some(function) = function.and_then(|function| module.md_as_value(function)) else {
         return node.malformed("Function associated with Root Signature definition is null.");
     };

@@ -15,11 +15,3 @@ define void @through_this() {
   call void @llvm.dx.resource.store.rawbuffer(target("dx.RawBuffer", i32, 1, 0) %handle, i32 0, i32 0, i32 1)
   ret void
 }
-
-define void @one_array(i1 %first, i32 %i) {
-  %a = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 4, i32 8, i32 0, ptr null)
-  %b = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 4, i32 8, i32 %i, ptr null)
-  %handle = select i1 %first, target("dx.RawBuffer", i32, 1, 0) %a, target("dx.RawBuffer", i32, 1, 0) %b
-  call void @llvm.dx.resource.store.rawbuffer(target("dx.RawBuffer", i32, 1, 0) %handle, i32 0, i32 0, i32 1)
-  ret void
-}

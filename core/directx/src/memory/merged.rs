@@ -26,7 +26,7 @@ fn is_merge(module: &Module, value: Value) -> bool {
 }
 
 /// The operands of a phi or select that it chooses between.
-pub fn choices(module: &Module, merge: Inst) -> &[Value] {
+fn choices(module: &Module, merge: Inst) -> &[Value] {
     &module.operands(merge)[usize::from(!module.is_phi(merge))..]
 }
 
@@ -42,6 +42,8 @@ struct Web {
     /// Every offset in the web is `remainder` plus a multiple of `unit`, which keeps what is known of alignment.
     unit: u64,
     remainder: i64,
+    /// Whether some pointer is into an element of a buffer.
+    has_indices: bool,
 }
 
 /// The number of the base, the index given to `getpointer`, and the offset in units.
@@ -70,7 +72,8 @@ impl Web {
             }
             web.merges.push(pointer);
             for &choice in choices(module, pointer).iter().filter(|&&choice| !module.is_undefined(choice)) {
-                let (base, offset, _) = locate(module, choice);
+                let (base, offset, index) = locate(module, choice);
+                web.has_indices |= index.is_some();
                 let mut step = offset.constant;
                 if is_merge(module, base) {
                     pending.extend(base.as_inst());
@@ -96,31 +99,18 @@ impl Web {
     }
 
     fn separate(self, module: &mut Module) {
-        // Selects start on undefined operands, so that merges can refer to each other in any order.
+        // Selects start on zeros, so that merges can refer to each other in any order.
+        let (zero, varies) = (module.const_i32(0), [self.bases.len() > 1, self.has_indices, self.unit != 0]);
         let mut made: FxHashMap<Value, Choice> = FxHashMap::default();
         for &merge in &self.merges {
-            let (undefined, is_phi) = (module.undef(Type::I32), module.is_phi(merge));
-            let operands = if is_phi { vec![] } else { vec![module.operand(merge, 0), undefined, undefined] };
+            let operands = if module.is_phi(merge) { vec![] } else { vec![module.operand(merge, 0), zero, zero] };
+            let b = &mut module.build_before(merge);
             made.insert(
                 merge.into(),
-                [0; 3].map(|_| module.build_before(merge).copy(merge, Type::I32, &operands).into()),
+                varies.map(|varies| if varies { b.copy(merge, Type::I32, &operands).into() } else { zero }),
             );
         }
-        for &merge in &self.merges {
-            let parts = made[&merge.into()].map(|part| part.as_inst().unwrap_or(merge));
-            let mut by_block = FxHashMap::default();
-            for (value, from) in module.incoming(merge).collect::<Vec<_>>() {
-                let end = module.terminator(from).unwrap_or(merge);
-                let choice =
-                    *by_block.entry(from).or_insert_with(|| self.choice(&mut module.build_before(end), value, &made));
-                (0..3).for_each(|part| module.add_incoming(parts[part], choice[part], from));
-            }
-            for operand in (1..3).filter(|_| !module.is_phi(merge)).collect::<Vec<_>>() {
-                let value = module.operand(merge, operand);
-                let choice = self.choice(&mut module.build_before(parts[0]), value, &made);
-                (0..3).for_each(|part| module.set_operand(parts[part], operand, choice[part]));
-            }
-        }
+        self.merges.iter().for_each(|&merge| self.connect(module, merge, &made));
         for &access in &self.accesses {
             self.rewrite_access(module, access, &made);
         }
@@ -132,6 +122,26 @@ impl Web {
             .into_iter()
             .chain(self.merges.iter().flat_map(|&merge| made[&merge.into()]))
             .for_each(|value| module.erase_if_dead(value));
+    }
+
+    /// Gives the integer phis or selects that stand for `merge` their operands.
+    fn connect(&self, module: &mut Module, merge: Inst, made: &FxHashMap<Value, Choice>) {
+        let parts = made[&merge.into()].map(Value::as_inst);
+        let paired = |choice: Choice| parts.into_iter().zip(choice).filter_map(|(part, value)| Some((part?, value)));
+        let mut by_block = FxHashMap::default();
+        for (value, from) in module.incoming(merge).collect::<Vec<_>>() {
+            let end = module.terminator(from).unwrap_or(merge);
+            let choice =
+                *by_block.entry(from).or_insert_with(|| self.choice(&mut module.build_before(end), value, made));
+            paired(choice).for_each(|(phi, value)| module.add_incoming(phi, value, from));
+        }
+        if let Some(first) = parts.into_iter().flatten().next().filter(|_| !module.is_phi(merge)) {
+            for operand in [1, 2] {
+                let value = module.operand(merge, operand);
+                let choice = self.choice(&mut module.build_before(first), value, made);
+                paired(choice).for_each(|(select, value)| module.set_operand(select, operand, value));
+            }
+        }
     }
 
     fn choice(&self, b: &mut Builder, pointer: Value, made: &FxHashMap<Value, Choice>) -> Choice {

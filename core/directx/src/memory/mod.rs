@@ -5,7 +5,7 @@ mod merged;
 mod objects;
 
 pub use address::{Address, Offset, byte_pointer, folded_gep};
-pub use merged::{choices, separate_merged_pointers};
+pub use merged::separate_merged_pointers;
 pub use objects::{
     Object, PointerUses, access_of, fields_between, globals_in_initializers, is_padding, stated_pointee,
 };

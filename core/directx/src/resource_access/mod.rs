@@ -122,7 +122,11 @@ impl Access<'_, '_> {
             (Opcode::Load(_), _) => Ok(Some(self.load_raw(ty))),
             (Opcode::Store(_), _) => {
                 let value = self.without_poison(self.b.operand(inst, 0));
-                if kind.is_typed() { self.store_typed(value)? } else { self.store_raw(value) }
+                if kind.is_typed() {
+                    self.store_typed(value)?
+                } else {
+                    self.store_raw(value)
+                }
                 Ok(None)
             }
             _ => self.atomic(inst, ty).map(Some),

@@ -109,6 +109,10 @@ impl Scalarizer<'_> {
     fn source(&mut self, value: Value, user: Inst) -> Source {
         let (len, next_run) = (self.width(self.module.type_of(value)) as usize, self.lanes.len() as u32);
         let (run, position) = match value {
+            // A phi has all its elements, so there is no need to look past the other phis for a place.
+            Value::Inst(phi) if len > 0 && self.module.is_phi(phi) => {
+                (&mut self.inst_runs[phi.index()], Position::Before(user))
+            }
             Value::Inst(inst) if len > 0 => {
                 (&mut self.inst_runs[inst.index()], self.module.build_after(inst).position())
             }

@@ -1,19 +1,18 @@
 //! Each use of a handle is led back to the call that made it, since DXIL cannot keep handles in memory.
 
-mod merged;
-
-use diagnostics::{Diagnostic, Diagnostics, limits};
+use diagnostics::{Diagnostics, limits};
 use dxil::resource::is_handle_type;
 use ir::cfg::{Cfg, Dominators};
 use ir::{Func, Inst, Module, Opcode, Pass, Value, View};
 use rustc_hash::FxHashMap;
 
 use crate::memory::Address;
+use crate::merge_handles::ambiguous_resource;
 
 pub static PASS: Pass = Pass {
     name: "dxil-forward-handle-accesses",
-    summary: "DXIL cannot keep handles in memory or choose between them. A load of a handle is replaced by the call \
-              that made it, and a phi or select of handles into one array of resources becomes one of their indices.",
+    summary: "DXIL cannot keep handles in memory. Each load of a handle is replaced by the call that made it, and the \
+              stores and globals that carried it go.",
     run,
 };
 
@@ -25,7 +24,6 @@ type Slot = (Value, i64);
 struct Traffic {
     loads: Vec<Inst>,
     stores: FxHashMap<Slot, Vec<Inst>>,
-    merges: Vec<Inst>,
 }
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
@@ -61,7 +59,6 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
         let mut stores: Vec<Inst> = own.stores.into_values().flatten().collect();
         stores.sort_unstable();
         stores.into_iter().for_each(|store| erase_unread_store(module, store));
-        merged::merge_indices(module, &own.merges, diagnostics);
     }
 }
 
@@ -71,7 +68,6 @@ fn survey(module: &Module, func: Func) -> Traffic {
         let is_handle = |value: Value| is_handle_type(module, module.type_of(value));
         match module.opcode(inst) {
             Opcode::Load(_) if is_handle(inst.into()) => traffic.loads.push(inst),
-            Opcode::Phi | Opcode::Select if is_handle(inst.into()) => traffic.merges.push(inst),
             Opcode::Store(_) if is_handle(module.operand(inst, 0)) => {
                 if let Some(slot) = slot_of(module, module.operand(inst, 1)) {
                     traffic.stores.entry(slot).or_default().push(inst);
@@ -107,7 +103,7 @@ fn report_overwrites(module: &Module, traffic: &Traffic, diagnostics: &mut Diagn
         let handle = |store| module.operand(store, 0);
         for &store in list.iter().filter(|&&store| handle(store) != handle(list[0])) {
             let (new, old) = (module.name(handle(store)), module.name(handle(list[0])));
-            let error: Diagnostic =
+            let error =
                 module.error_at(store, "handle-source", format!("Handle at \"{new}\" overwrites handle at \"{old}\""));
             diagnostics.push(error.with_note(module.span(list[0]), "the first handle is stored here"));
         }
@@ -150,7 +146,10 @@ fn source_of(
             _ => break,
         }
     }
-    Err(format!("Load of \"{}\" is not a global resource handle", module.name(module.operand(load, 0))))
+    Err(match module.name(module.operand(load, 0)) {
+        "" => ambiguous_resource(module, load).message,
+        variable => format!("Load of \"{variable}\" is not a global resource handle"),
+    })
 }
 
 /// With every load of a handle gone, only a call that is given the variable could still read one.
