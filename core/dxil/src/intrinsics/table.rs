@@ -99,6 +99,8 @@ intrinsics! {
         .help("A handle to a resource that has no register yet, from its order, space, count, index and name.");
     NonUniformIndex "dx.resource.nonuniformindex" (I32) -> (I32) None
         .help("The index itself. It marks handles made from it as differing between lanes.");
+    CastHandle "dx.resource.casthandle" (Any) -> (Any) None
+        .help("The same resource under a type that differs only in `unorm`, `snorm` or `globallycoherent`.");
     GetPointer "dx.resource.getpointer" (Any, I32) -> (AnyPtr) None
         .help("Points to an element of a buffer, or to a byte offset in a constant or byte-address buffer.");
     LoadTypedBuffer "dx.resource.load.typedbuffer" (Any, I32) -> (Any, I1) Read

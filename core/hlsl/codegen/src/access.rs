@@ -2,6 +2,7 @@
 
 use diagnostics::{Diagnostic, limits};
 use dxil::intrinsics::Intrinsic;
+use hlsl_sema::hir::Storage;
 use hlsl_sema::types::{Scalar, TypeId};
 use ir::{Opcode, Type, Value};
 
@@ -46,8 +47,10 @@ impl Generator<'_> {
         match place.at {
             Location::Value(value) => value,
             Location::Memory(pointer, _) => self.b().load(ty, pointer),
-            Location::Binding(global, number) => self.bound_handle(global, number),
-            Location::Buffer(Address { resources: Some((global, number)), .. }) => {
+            Location::Binding(global, number) if self.program[global].storage == Storage::Resource => {
+                self.bound_handle(global, number)
+            }
+            Location::Binding(global, number) | Location::Buffer(Address { resources: Some((global, number)), .. }) => {
                 self.member_handle(global, number, place.ty)
             }
             Location::Buffer(_) | Location::Texel(_) => {
@@ -61,7 +64,11 @@ impl Generator<'_> {
     pub fn store(&mut self, place: Place, mut value: Value) {
         let Some(numeric) = self.types.numeric(place.ty) else {
             match place.at {
-                Location::Memory(pointer, _) => _ = self.b().store(value, pointer),
+                Location::Memory(pointer, _) => {
+                    let ty = self.memory_type(place.ty);
+                    let handle = self.retype_handle(value, ty);
+                    self.b().store(handle, pointer);
+                }
                 _ => self.refuse_store(),
             }
             return;
@@ -179,6 +186,7 @@ impl Generator<'_> {
         }
         if let (Some(target), Some(source)) = (self.private_pointer(to), self.private_pointer(from))
             && !to.is_precise
+            && self.memory_type(to.ty) == self.memory_type(from.ty)
         {
             let ty = self.memory_type(to.ty);
             let bytes = self.module.size_of(ty) as u32;

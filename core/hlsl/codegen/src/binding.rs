@@ -6,11 +6,12 @@
 use diagnostics::Span;
 use dxil::intrinsics::Intrinsic;
 use dxil::resource::Binding;
-use hlsl_sema::hir::{GlobalId, Register};
+use hlsl_sema::hir::{GlobalId, Register, Storage};
 use hlsl_sema::types::TypeId;
 use ir::{Align, GlobalProps, IntPredicate, Linkage, Type, UnnamedAddr, Value};
 use rustc_hash::FxHashMap;
 
+use crate::cbuffer::GLOBALS;
 use crate::generator::Generator;
 use crate::place::Offset;
 
@@ -58,9 +59,20 @@ impl Generator<'_> {
         global.0 + 1
     }
 
-    /// A turn after those of all that is declared outside buffers and structs.
-    pub fn late_binding_order(&self, position: u32) -> u32 {
-        self.program.globals.len() as u32 + 1 + position
+    /// The turn of a resource in a buffer's member. DXC takes `$Globals` first and the members of other buffers
+    /// backwards, and the resources of one member as the code first uses them.
+    fn member_binding_order(&self, global: GlobalId) -> u32 {
+        const TURNS_PER_MEMBER: u32 = 1 << 10;
+        let count = self.program.globals.len() as u32;
+        let rank = match self.program[global].storage {
+            Storage::Buffer(id) if self.program.name(self.program[id].name) != GLOBALS => {
+                let members = &self.program[id].members;
+                count + members[0].0 + members[members.len() - 1].0 - global.0
+            }
+            _ => global.0,
+        };
+        let used = self.bindings.0.keys().filter(|key| key.0 == global).count() as u32;
+        rank.saturating_mul(TURNS_PER_MEMBER).saturating_add(count + 1 + used)
     }
 
     pub fn range(&mut self, ty: Type, declared: Declared) -> Range {
@@ -97,9 +109,7 @@ impl Generator<'_> {
         }
         let declared = &self.program[global];
         let ty = self.types.innermost(declared.ty);
-        if self.types.object(ty).is_none() {
-            return self.member_handle(global, number, ty);
-        }
+
         let range = self.bindings.0.get(&(global, 0)).copied().unwrap_or_else(|| {
             let (register, space) = annotated(&declared.registers, self.register_class(ty));
             let (name, size) = (&self.qualified_name(global), self.layouts.leaves(declared.ty).objects);
@@ -125,7 +135,7 @@ impl Generator<'_> {
         handle
     }
 
-    /// The handle of a resource of type `ty` inside a global struct. Each is a binding of its own, even in an array.
+    /// The handle of a resource of type `ty` that is or is inside a member of a buffer. Each is a binding of its own, even in an array.
     pub fn member_handle(&mut self, global: GlobalId, number: Offset, ty: TypeId) -> Value {
         let zero = self.int(0);
         if number.dynamic.is_none() {
@@ -156,7 +166,7 @@ impl Generator<'_> {
         let class = self.register_class(ty);
         let (first, space) = annotated(&declared.registers, class);
         let register = first.map(|first| first.saturating_add(self.count_of_class(declared.ty, class, number)));
-        let (handle, order) = (self.memory_type(ty), self.late_binding_order(self.bindings.0.len() as u32));
+        let (handle, order) = (self.memory_type(ty), self.member_binding_order(global));
         let range = self.range(handle, Declared { name, span: declared.span, register, space, size: 1, order });
         self.bindings.0.insert((global, number), range);
         range

@@ -63,23 +63,12 @@ impl Generator<'_> {
         temporary
     }
 
+    /// An argument that was truncated on its way in gets only that part back, though a scalar fills it.
     pub fn copy_out(&mut self, target: Place, value: Place) {
         let count = |ty| self.layouts.leaves(ty).scalars;
-        // An argument that was truncated on its way in gets only that part back.
-        let target = if count(value.ty) < count(target.ty) && count(value.ty) > 1 {
-            self.narrow(target, value.ty)
-        } else {
-            target
-        };
-        let value = self.convert(value, target.ty);
-        self.copy(target, value);
-    }
-
-    fn narrow(&mut self, target: Place, ty: TypeId) -> Place {
-        match (self.types.numeric(target.ty), self.types.numeric(ty)) {
-            (Some(own), Some(narrower)) => self.convert(target, TypeId::numeric(own.scalar, narrower.shape)),
-            _ => self.convert(target, ty),
-        }
+        let value =
+            if (2..count(target.ty)).contains(&count(value.ty)) { value } else { self.convert(value, target.ty) };
+        self.copy_to_start(target, value);
     }
 
     /// Calls with one place for each parameter. Those of `out` parameters are written directly.
@@ -99,7 +88,8 @@ impl Generator<'_> {
         let result = self.is_aggregate(declared.result).then(|| self.temporary(declared.result));
         let mut operands: Values = result.into_iter().chain(this).map(|place| self.in_memory(place)).collect();
         for (&param, &arg) in declared.params.iter().zip(args) {
-            operands.push(if self.is_by_pointer(param) { self.in_memory(arg) } else { self.load(arg) });
+            let operand = if self.is_by_pointer(param) { self.in_memory(arg) } else { self.load(arg) };
+            operands.push(self.retype_handle(operand, self.module.param_types(func)[operands.len()]));
         }
         let value = self.module.build_at_end(self.frame.block, self.span).named("call").call(func, &operands);
         result.unwrap_or(Place::value(declared.result, value))
@@ -111,7 +101,8 @@ impl Generator<'_> {
             Location::Buffer(_) => self.layouts.leaves(arg.ty).has_arrays || self.layouts.leaves(arg.ty).objects > 0,
             // A handle's type also says what HLSL's does not tell apart, such as `unorm`.
             Location::Value(value) => self.module.type_of(value) != self.value_type(param),
-            Location::Memory(..) | Location::Texel(_) => false,
+            Location::Memory(..) => self.memory_type(arg.ty) != self.memory_type(param),
+            Location::Texel(_) => false,
         }
     }
 

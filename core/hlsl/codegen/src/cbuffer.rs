@@ -12,8 +12,11 @@ use crate::place::{Address, Base, Location, Offset, Place};
 
 pub const CONSTANT_SPACE: u32 = 2;
 
+/// The buffer of the variables that are declared in none.
+pub const GLOBALS: &str = "$Globals";
+
 /// `tbuffer`s take their turn after every other resource.
-const TBUFFER_ORDER: u32 = 1 << 16;
+const TBUFFER_ORDER: u32 = 1 << 30;
 
 pub struct ConstantBuffer {
     /// The members that take room, by ascending offset.
@@ -110,8 +113,8 @@ impl Generator<'_> {
             buffer.members.iter().map(|member| (self.program[member.global].ty, member.offset)).collect();
         let element = self.padded_struct(&["__cblayout_", name].concat(), &fields, buffer.size, Packing::Rows);
         let (class, kind, order) = match (declared.is_tbuffer, name) {
-            (true, _) => (ResourceClass::Srv, ResourceKind::TBuffer, self.late_binding_order(TBUFFER_ORDER + id.0)),
-            (false, "$Globals") => (ResourceClass::Cbv, ResourceKind::CBuffer, 0),
+            (true, _) => (ResourceClass::Srv, ResourceKind::TBuffer, TBUFFER_ORDER + id.0),
+            (false, GLOBALS) => (ResourceClass::Cbv, ResourceKind::CBuffer, 0),
             (false, _) => (ResourceClass::Cbv, ResourceKind::CBuffer, Self::binding_order(declared.members[0])),
         };
         let ty: Type = HandleType { properties: Properties::new(class, kind), element }.to_type(&mut self.module);

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::access::bit_mask;
 use crate::emit::Values;
 use crate::generator::Generator;
-use crate::place::{Location, Place, Sharing};
+use crate::place::{Location, Place, Sharing, consecutive};
 use crate::types::{memory_scalar, scalar_type};
 
 /// A flattened value: its scalars, each with its type, and its objects.
@@ -106,7 +106,7 @@ impl Generator<'_> {
         match conversion {
             Conversion::Identity | Conversion::Discard => from,
             Conversion::Truncate(numbers) if keeps_scalar() => self.select_elements(from, numbers, ty),
-            Conversion::Cast if keeps_scalar() && from.sharing().is_some() => {
+            Conversion::Cast if keeps_scalar() && !matches!(from.at, Location::Value(_)) => {
                 self.select_elements(from, self.elements_of(from).numbers, ty)
             }
             Conversion::Flat if self.is_base_of(ty, from.ty) => {
@@ -128,6 +128,40 @@ impl Generator<'_> {
     fn is_base_of(&self, base: TypeId, derived: TypeId) -> bool {
         let base_of = |&ty: &TypeId| self.types.as_struct(ty)?.base;
         std::iter::successors(base_of(&derived), base_of).any(|ty| ty == base)
+    }
+
+    /// Writes a value over the start of a place that may be longer and of another type.
+    pub fn copy_to_start(&mut self, to: Place, from: Place) {
+        if self.types.same(to.ty, from.ty) {
+            return self.copy(to, from);
+        }
+        if self.is_base_of(from.ty, to.ty) || self.types.numeric(to.ty).and(self.types.numeric(from.ty)).is_some() {
+            let part = self
+                .types
+                .numeric(to.ty)
+                .map_or(from.ty, |own| TypeId::numeric(own.scalar, self.numeric(from.ty).shape));
+            let (to, from) = (self.convert(to, part), self.convert(from, part));
+            return self.copy(to, from);
+        }
+        let mut flat = Flat::new();
+        self.flatten(from, &mut flat);
+        let mut rest = &flat[..];
+        self.for_each_leaf(to, &mut |this, leaf| {
+            let (own, later) = rest.split_at(rest.len().min(this.layouts.leaves(leaf.ty).scalars.max(1) as usize));
+            rest = later;
+            match (this.types.numeric(leaf.ty), own) {
+                (_, []) => {}
+                (None, _) => this.store(leaf, own[0].0),
+                (Some(numeric), _) => {
+                    for (&(value, scalar), number) in own.iter().zip(0..) {
+                        let value = this.cast(value, scalar.unwrap_or(numeric.scalar), numeric.scalar);
+                        let element =
+                            this.select_elements(leaf, consecutive(number, 1), TypeId::scalar(numeric.scalar));
+                        this.store(element, value);
+                    }
+                }
+            }
+        });
     }
 
     pub fn construct(&mut self, operands: &[ExprId], ty: TypeId) -> Place {

@@ -23,12 +23,13 @@ impl Generator<'_> {
         let mut describer = Describer { generator: self, known: FxHashMap::default() };
         let mut declarations = Vec::new();
         for (global, id) in self.program.globals.iter().zip((0..).map(GlobalId)) {
-            match global.storage {
-                Storage::Resource => declarations.extend(describer.resource(id)),
-                Storage::Buffer(buffer) if self.program[buffer].members[0] == id => {
-                    declarations.push(describer.block(buffer))
-                }
-                _ => {}
+            if let Storage::Buffer(buffer) = global.storage
+                && self.program[buffer].members[0] == id
+            {
+                declarations.push(describer.block(buffer));
+            }
+            if matches!(global.storage, Storage::Resource | Storage::Buffer(_)) {
+                declarations.extend(describer.resource(id));
             }
         }
         Declaration::record(&mut self.module, &declarations);

@@ -1,12 +1,19 @@
 //! Expressions, as values in registers or as places.
 
-use hlsl_sema::hir::{self, BinaryOp, Expr, ExprId, ExprKind};
+use hlsl_sema::hir::{self, BinaryOp, Conversion, Expr, ExprId, ExprKind};
 use hlsl_sema::types::{Scalar, TypeId};
 use ir::{Type, Value};
 use smallvec::SmallVec;
 
 use crate::generator::Generator;
-use crate::place::{Location, Place, Selection};
+use crate::place::{Place, Selection};
+use crate::types::memory_scalar;
+
+/// An assignment, as the place that it wrote and as its value.
+struct Written {
+    place: Place,
+    value: Place,
+}
 
 impl Generator<'_> {
     /// Evaluates a number or a handle.
@@ -34,11 +41,10 @@ impl Generator<'_> {
             }
             ExprKind::Binary(..) => self.binary_chain(id),
             ExprKind::ShortCircuit { is_and, left, right } => self.short_circuit(is_and, left, right),
-            ExprKind::CompoundAssign { op, place, value } => {
-                let (operand, place) = (self.value(value), self.place(place));
-                self.update(place, op, operand, self.program[value].ty).1
+            ExprKind::Assign(..) | ExprKind::CompoundAssign { .. } | ExprKind::Step { .. } => {
+                let written = self.write(id);
+                self.load(written.value)
             }
-            ExprKind::Step { place, is_increment, is_postfix } => self.step(place, is_increment, is_postfix),
             ExprKind::FromHeap { index, is_sampler_heap } => self.heap_handle(index, is_sampler_heap, ty),
             ExprKind::Intrinsic(intrinsic, args) => self.builtin(intrinsic, &self.program[args], ty),
             ExprKind::String(_) | ExprKind::Error => self.module.poison(Type::PTR),
@@ -108,7 +114,9 @@ impl Generator<'_> {
             }
             ExprKind::Construct(operands) => self.construct(&self.program[operands], ty),
             ExprKind::Conditional { condition, then, otherwise } => self.conditional(condition, [then, otherwise], ty),
-            ExprKind::Assign(place, value) => self.assign(place, value),
+            ExprKind::Assign(..) | ExprKind::CompoundAssign { .. } | ExprKind::Step { is_postfix: false, .. } => {
+                self.write(id).place
+            }
             ExprKind::Comma(first, second) => {
                 self.place(first);
                 self.place(second)
@@ -148,14 +156,42 @@ impl Generator<'_> {
         result
     }
 
-    fn assign(&mut self, place: ExprId, value: ExprId) -> Place {
-        let (from, to) = (self.operand(value), self.place(place));
-        self.copy(to, from);
-        if matches!(from.at, Location::Value(_)) && !matches!(to.selection, Some(Selection::Bits { .. })) {
-            from
-        } else {
-            to
-        }
+    /// An assignment of any kind, or a step.
+    fn write(&mut self, id: ExprId) -> Written {
+        let (place, value) = match self.program[id].kind {
+            ExprKind::CompoundAssign { op, place, value } => {
+                let (operand, place) = (self.value(value), self.place(place));
+                (place, Place::value(place.ty, self.update(place, op, operand, self.program[value].ty).1))
+            }
+            ExprKind::Step { place, is_increment, is_postfix } => {
+                let place = self.place(place);
+                let numeric = self.numeric(place.ty);
+                let ty = TypeId::numeric(memory_scalar(numeric.scalar), numeric.shape);
+                let (op, lowered) =
+                    (if is_increment { BinaryOp::Add } else { BinaryOp::Subtract }, self.value_type(ty));
+                let one = self.constant(hir::Value::Int(1), lowered);
+                let (old, new) = self.update(place, op, one, ty);
+                if is_postfix {
+                    return Written { place, value: Place::value(place.ty, old) };
+                }
+                (place, Place::value(place.ty, new))
+            }
+            ExprKind::Assign(mut target, value) => {
+                // A cast on the left names the leading part of its operand.
+                while let ExprKind::Convert(whole) = self.program[target].kind
+                    && Conversion::between(self.types, self.program[whole].ty, self.program[target].ty)
+                        == Conversion::Flat
+                {
+                    target = whole;
+                }
+                let (value, place) = (self.operand(value), self.place(target));
+                self.copy_to_start(place, value);
+                (if self.types.same(place.ty, value.ty) { place } else { value }, value)
+            }
+            _ => unreachable!("nothing else writes"),
+        };
+        // A bit-field keeps only some of what it is given.
+        Written { place, value: if matches!(place.selection, Some(Selection::Bits { .. })) { place } else { value } }
     }
 
     /// Applies `op` to a place, working in type `ty`. Gives the value before and the value after.
@@ -165,17 +201,7 @@ impl Generator<'_> {
         let result = self.binary(op, left, operand, self.numeric(ty).scalar);
         let new = self.convert_value(result, ty, place.ty);
         self.store(place, new);
-        (old, if matches!(place.selection, Some(Selection::Bits { .. })) { self.load(place) } else { new })
-    }
-
-    fn step(&mut self, place: ExprId, is_increment: bool, is_postfix: bool) -> Value {
-        let place = self.place(place);
-        let numeric = self.numeric(place.ty);
-        let ty = TypeId::numeric(crate::types::memory_scalar(numeric.scalar), numeric.shape);
-        let lowered = self.value_type(ty);
-        let one = self.constant(hir::Value::Int(1), lowered);
-        let (old, new) = self.update(place, if is_increment { BinaryOp::Add } else { BinaryOp::Subtract }, one, ty);
-        if is_postfix { old } else { new }
+        (old, new)
     }
 
     fn short_circuit(&mut self, is_and: bool, left: ExprId, right: ExprId) -> Value {
@@ -200,7 +226,7 @@ impl Generator<'_> {
             return self.operand(arms[usize::from(holds == 0)]);
         }
         let is_in_register = ty != TypeId::VOID && !self.is_aggregate(ty);
-        if is_in_register && arms.iter().all(|&arm| self.is_trivial(arm)) {
+        if self.types.numeric(ty).is_some() && arms.iter().all(|&arm| self.is_trivial(arm)) {
             let [then, otherwise] = arms.map(|arm| self.value(arm));
             return Place::value(ty, self.b().named("cond").select(condition, then, otherwise));
         }
@@ -212,7 +238,10 @@ impl Generator<'_> {
             self.begin(block);
             let value = self.operand(arm);
             match result {
-                None => incoming.push((self.load(value), self.frame.block)),
+                None => {
+                    let (value, lowered) = (self.load(value), self.value_type(ty));
+                    incoming.push((self.retype_handle(value, lowered), self.frame.block));
+                }
                 Some(result) if ty != TypeId::VOID => self.copy(result, value),
                 Some(_) => {}
             }

@@ -163,7 +163,10 @@ impl Generator<'_> {
             return self.jump(exit);
         }
         let ty = self.module.result_type(self.frame.func);
-        let returned = (ty != Type::VOID).then(|| returned.unwrap_or_else(|| self.module.undef(ty)));
+        let returned = (ty != Type::VOID).then(|| match returned {
+            Some(value) => self.retype_handle(value, ty),
+            None => self.module.undef(ty),
+        });
         self.b().ret(returned);
         self.frame.is_reachable = false;
     }

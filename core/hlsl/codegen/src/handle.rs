@@ -1,5 +1,6 @@
 //! The handle types of HLSL's resource objects, and the places that those objects give access to.
 
+use dxil::intrinsics::Intrinsic;
 use dxil::ops::Op;
 use dxil::resource::{ComponentType, FeedbackKind, HandleType, Properties, ResourceClass, ResourceKind, SamplerKind};
 use hlsl_sema::hir::ExprId;
@@ -90,8 +91,17 @@ impl Generator<'_> {
         Resource { handle: self.load(place), object: self.types.object(place.ty).expect("the checker gave an object") }
     }
 
+    /// HLSL lets a resource pass for one that differs in `unorm` or `globallycoherent`, which handle types tell apart.
+    pub fn retype_handle(&mut self, value: Value, ty: Type) -> Value {
+        if self.module.type_of(value) == ty { value } else { self.intrinsic(Intrinsic::CastHandle, ty, &[value]) }
+    }
+
     pub fn heap_handle(&mut self, index: ExprId, is_sampler_heap: bool, ty: TypeId) -> Value {
         let args = [self.value(index), self.module.const_bool(is_sampler_heap), self.module.const_bool(false)];
+        if self.types.object(ty).is_none() {
+            // The descriptor is discarded, and so never became a resource of any type.
+            return args[0];
+        }
         let ty = self.memory_type(ty);
         self.intrinsic(Op::CreateHandleFromHeap.into(), ty, &args)
     }

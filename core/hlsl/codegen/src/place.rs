@@ -279,6 +279,9 @@ impl Generator<'_> {
     /// The elements with these numbers, as a value of type `ty`.
     pub fn select_elements(&mut self, mut whole: Place, numbers: Swizzle, ty: TypeId) -> Place {
         if matches!(whole.selection, Some(Selection::Bits { .. })) {
+            if numbers.count() == 1 {
+                return whole;
+            }
             whole = Place::value(whole.ty, self.load(whole));
         }
         let outer = self.elements_of(whole);

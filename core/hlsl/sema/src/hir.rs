@@ -432,7 +432,7 @@ pub enum Storage {
     /// `static` in a function. See [`StmtKind::InitializeStatic`].
     StaticLocal,
     GroupShared,
-    /// A member of a `cbuffer`, a `tbuffer` or `$Globals`. If it is a struct, it may also hold resources.
+    /// A member of a `cbuffer`, a `tbuffer` or `$Globals`. It may be a resource, or a struct that holds some.
     Buffer(BufferId),
     /// A resource or sampler, or an array of them.
     Resource,

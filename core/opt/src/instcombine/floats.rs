@@ -1,6 +1,7 @@
 //! Rewrites of floating-point arithmetic. All need every fast-math flag, which `precise` code lacks.
 
 use dxil::eval::Scalar;
+use dxil::intrinsics::Intrinsic;
 use dxil::ops::Op;
 use ir::BinaryOp::{self, *};
 use ir::{Flags, Inst, Module, Value};
@@ -18,7 +19,7 @@ pub fn binary(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, right:
         return None;
     }
     if let Some(constant) = float_splat(module, right) {
-        return with_constant(module, inst, op, left, constant);
+        return if constant.is_nan() { Some(right) } else { with_constant(module, inst, op, left, constant) };
     }
     let (op, left, right) = match (op, negated(module, left), negated(module, right)) {
         (FAdd, _, Some(right)) => (FSub, left, right),
@@ -63,10 +64,21 @@ fn keeps_precision(first: f64, second: f64) -> bool {
     first.abs().max(second.abs()) < 65536.0
 }
 
-/// `mad` with an operand that makes half of it needless.
 pub fn call(module: &mut Module, inst: Inst) -> Option<Value> {
-    let builtin = Builtin::of(module, inst).filter(|builtin| builtin.intrinsic.same_op() == Some(Op::FMad))?;
-    let &[a, b, addend] = builtin.args(module.operands(inst)) else { return None };
+    let builtin = Builtin::of(module, inst)?;
+    match *builtin.args(module.operands(inst)) {
+        [a, b, addend] if builtin.intrinsic.same_op() == Some(Op::FMad) => multiply_add(module, inst, a, b, addend),
+        // HLSL's square is a product even in precise code, and so is defined for a negative base.
+        [base, exponent] if builtin.intrinsic == Intrinsic::Pow && float_splat(module, exponent) == Some(2.0) => {
+            let flags = module.flags(inst);
+            Some(module.build_before(inst).set_fast_math(flags).fmul(base, base))
+        }
+        _ => None,
+    }
+}
+
+/// `mad` with an operand that makes half of it needless.
+fn multiply_add(module: &mut Module, inst: Inst, a: Value, b: Value, addend: Value) -> Option<Value> {
     let is_trivial = |factor| matches!(float_splat(module, factor), Some(0.0 | 1.0));
     let splits = is_trivial(a) || is_trivial(b) || float_splat(module, addend) == Some(0.0);
     (splits && is_fast(module, inst.into())).then(|| {

@@ -1,6 +1,7 @@
 //! Folds constants and rewrites instructions to simpler ones.
 
 mod floats;
+mod handles;
 mod integers;
 mod others;
 
@@ -106,7 +107,7 @@ fn rewrite(module: &mut Module, inst: Inst) -> Option<Value> {
         (Opcode::Select, &[condition, if_true, if_false]) => others::select(module, inst, condition, if_true, if_false),
         (Opcode::ExtractElement, &[vector, index]) => others::extract_element(module, inst, vector, index),
         (Opcode::Br, &[condition, if_true, if_false]) => others::branch(module, inst, condition, if_true, if_false),
-        (Opcode::Call(_), _) => floats::call(module, inst),
+        (Opcode::Call(_), _) => floats::call(module, inst).or_else(|| handles::call(module, inst)),
         _ => None,
     }
 }

@@ -115,7 +115,7 @@ impl Generator<'_> {
     fn lit(&mut self, to_light: Value, to_half: Value, exponent: Value) -> Value {
         let [zero, one] = [0.0, 1.0].map(|value| self.float_like(to_light, value));
         let ([is_unlit, faces_away], power) =
-            ([to_light, to_half].map(|x| self.is_negative(x)), self.power(to_half, exponent));
+            ([to_light, to_half].map(|x| self.is_negative(x)), self.apply(Ir::Pow, &[to_half, exponent]));
         let b = &mut self.b();
         let has_no_highlight = b.or(is_unlit, faces_away);
         let terms = [one, b.select(is_unlit, zero, to_light), b.select(has_no_highlight, zero, power), one];

@@ -38,6 +38,7 @@ fn counterpart(intrinsic: Hlsl, scalar: Scalar) -> Option<Ir> {
         Hlsl::Mad => multiply_add(scalar),
         Hlsl::Max => by_kind(scalar, [Ir::MaxNum, Ir::SMax, Ir::UMax]),
         Hlsl::Min => by_kind(scalar, [Ir::MinNum, Ir::SMin, Ir::UMin]),
+        Hlsl::Pow => Ir::Pow,
         Hlsl::Radians => Ir::Radians,
         Hlsl::Round => Ir::RoundEven,
         Hlsl::Rsqrt => Ir::Rsqrt,
@@ -104,7 +105,7 @@ impl Generator<'_> {
                 let is_positive = self.cast(x, scalar, Scalar::Bool);
                 self.cast(is_positive, Scalar::Bool, Scalar::Int)
             }
-            Hlsl::Pow => self.power(x, args[1]),
+
             Hlsl::Rcp => {
                 let one = self.float_like(x, 1.0);
                 self.b().fdiv(one, x)
@@ -137,7 +138,10 @@ impl Generator<'_> {
             Hlsl::Or => self.b().or(x, args[1]),
             Hlsl::Select => match self.module.int_value(x) {
                 Some(holds) => args[if holds != 0 { 1 } else { 2 }],
-                None => self.b().named("cond").select(x, args[1], args[2]),
+                None => {
+                    let otherwise = self.retype_handle(args[2], self.module.type_of(args[1]));
+                    self.b().named("cond").select(x, args[1], otherwise)
+                }
             },
             Hlsl::All | Hlsl::Any => {
                 let holds = self.cast(x, scalar, Scalar::Bool);
@@ -159,15 +163,6 @@ impl Generator<'_> {
 
     fn reduce(&mut self, reduction: Ir, bools: Value) -> Value {
         if self.lane_count(bools) == 1 { bools } else { self.intrinsic(reduction, Type::I1, &[bools]) }
-    }
-
-    /// As in DXC, a square is a product, and so is defined for a negative base.
-    pub(super) fn power(&mut self, base: Value, exponent: Value) -> Value {
-        if exponent == self.float_like(base, 2.0) {
-            self.b().fmul(base, base)
-        } else {
-            self.apply(Ir::Pow, &[base, exponent])
-        }
     }
 
     fn fmod(&mut self, x: Value, y: Value) -> Value {

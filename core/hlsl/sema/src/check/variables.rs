@@ -89,7 +89,7 @@ impl Checker<'_> {
             Storage::GroupShared
         } else if decl.modifiers.contains(Written::STATIC) {
             Storage::Static
-        } else if is_resource {
+        } else if is_resource && self.context.buffer.is_none() {
             Storage::Resource
         } else {
             Storage::Buffer(self.context.buffer.unwrap_or_else(|| self.globals_buffer(decl.name.span)))
