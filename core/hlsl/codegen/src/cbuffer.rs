@@ -123,6 +123,8 @@ impl Generator<'_> {
         self.module.set_initializer(variable, Some(poison));
 
         let (register, space) = annotated(declared.register.as_slice(), class.register_letter());
+        // `-auto-binding-space` does not apply to `$Globals`.
+        let space = space.or((name == GLOBALS).then_some(0));
         let (range, zero) = (self.range(ty, Declared { name, span, register, space, size: 1, order }), self.int(0));
         let handle = self.create_handle(range, zero);
         self.b().store(handle, variable.into());

@@ -3,6 +3,7 @@
 //! It works in rounds, inner loops first. A loop whose count is not known yet is tried again once a loop before or
 //! around it has been unrolled, since that may turn its bounds into constants.
 
+mod exits;
 mod turns;
 
 use diagnostics::limits::{OPTIMIZED_INSTRUCTIONS, UNROLLED_TURNS};
@@ -135,12 +136,12 @@ impl Unroller {
             if let Some(parent) = looped.parent {
                 waits[parent] |= waits[index] || plan.is_some();
             }
-            plans.extend(plan.map(|plan| (looped, plan)));
+            plans.extend(plan.map(|plan| (exits::with_resource_exits(module, &dominators, looped), plan)));
         }
-        plans.iter().for_each(|&(looped, _)| route_results_through_memory(module, &cfg, looped));
+        plans.iter().for_each(|(looped, _)| route_results_through_memory(module, &cfg, looped));
         // One loop may lead straight into the next, whose ways in are settled only once the first is unrolled.
-        for &(looped, plan) in plans.iter().rev() {
-            self.unroll(module, &cfg, looped, plan)?;
+        for (looped, plan) in plans.iter().rev() {
+            self.unroll(module, &cfg, looped, *plan)?;
         }
         if !plans.is_empty() {
             remove_unreachable_blocks(module, func, &Cfg::new(module, func));
