@@ -24,6 +24,6 @@ pub fn compile(input: Input<'_>, options: &Options, files: &mut dyn Files) -> Co
         report.is_ok().then(|| binary::write(&module, &mut report))?
     });
     driver::apply_warning_flags(options, 0, &mut report);
-    let container = container.filter(|_| report.is_ok());
+    let container = container.or(start.container).filter(|_| report.is_ok());
     Compiled { container, preprocessed: start.preprocessed.map(|preprocessed| preprocessed.text), report }
 }

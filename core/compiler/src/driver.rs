@@ -23,6 +23,8 @@ pub struct Start {
     /// For HLSL, when every stage is wanted.
     pub entries: Vec<EntrySuggestion>,
     pub module: Option<Module>,
+    /// For a `rootsig` target, which has no module.
+    pub container: Option<Vec<u8>>,
 }
 
 pub fn start(input: Input<'_>, options: &Options, files: &mut dyn Files, detail: Detail, report: &mut Report) -> Start {

@@ -28,7 +28,10 @@ pub fn generate(
         enable_16bit_types: options.native_16bit,
         defines: &options.defines,
         include_folders: &options.include_folders,
-        root_signature_macro: options.root_signature_macro.as_deref(),
+        root_signature_macro: options
+            .root_signature_macro
+            .as_deref()
+            .or(options.is_root_signature_target.then(|| options.entry())),
     };
     let mut tokens = hlsl_syntax::preprocess(main, &settings, files, &mut report.sources, &mut report.diagnostics);
     let is_shown = options.preprocess_only || detail == Detail::EveryStage;
@@ -40,8 +43,11 @@ pub fn generate(
     if options.preprocess_only || was_stopped {
         return start;
     }
+    if options.is_root_signature_target {
+        return Start { container: root_signature_alone(&tokens, options, report), ..start };
+    }
     let ast = hlsl_syntax::parse(&mut tokens, &mut report.diagnostics);
-    let lacks_target = options.profile.is_none() && options.root_signature_target.is_none();
+    let lacks_target = options.profile.is_none();
     if lacks_target || detail == Detail::EveryStage {
         let model = options.profile.map(|profile| profile.model);
         start.entries = suggest::entries(&ast, &tokens.interner, options.entry(), model);
@@ -57,6 +63,14 @@ pub fn generate(
         start.module = None;
     }
     start
+}
+
+fn root_signature_alone(tokens: &Preprocessed, options: &Options, report: &mut Report) -> Option<Vec<u8>> {
+    let (string, version) = (tokens.root_signature.as_ref()?, options.root_signature_version);
+    let locate = |start, end| string.span(start, end);
+    let signature =
+        root_signature::parse(&string.text, version, root_signature::Scope::Global, &locate, &mut report.diagnostics)?;
+    Some(container::write_root_signature(&signature))
 }
 
 fn missing_target(entries: &[EntrySuggestion]) -> Diagnostic {
@@ -116,7 +130,9 @@ fn generation_options(
                 .and_then(|path| path.rsplit(['/', '\\']).next())
                 .unwrap_or_default()
                 .into(),
-            ..Default::default()
+            root_signature_version: options.root_signature_version,
+            exports_only_shaders: options.exports_only_shaders,
+            payload_qualifiers: options.payload_qualifiers,
         },
         flags,
         ieee_strict: options.ieee_strict,

@@ -32,8 +32,9 @@ pub struct Options {
     pub language: Option<Language>,
 
     pub(crate) profile: Option<Profile>,
-    /// The `x` of `-T rootsig_1_x`.
-    pub(crate) root_signature_target: Option<u32>,
+    /// Whether `-T` is `rootsig_1_x`: the output is the root signature in the macro that `-E` names.
+    pub(crate) is_root_signature_target: bool,
+    pub(crate) root_signature_version: root_signature::Version,
     pub(crate) entry: Option<String>,
     pub(crate) defines: Vec<String>,
     pub(crate) include_folders: Vec<String>,
@@ -51,6 +52,8 @@ pub struct Options {
     /// Whether `-default-linkage` is `external`, if it is given.
     pub(crate) external_by_default: Option<bool>,
     pub(crate) exports: Vec<String>,
+    pub(crate) exports_only_shaders: bool,
+    pub(crate) payload_qualifiers: Option<bool>,
     pub(crate) start_after: Option<String>,
 }
 
@@ -116,9 +119,13 @@ pub static FLAGS: &[Flag] = flags! { |o, value|
     "enable-16bit-types" "" "Makes half and the minimum precision types 16 bits wide" => o.native_16bit = true;
     "all_resources_bound" "" "Promises that every resource is bound" => o.all_resources_bound = true;
     "rootsig-define" "MACRO" "Takes the root signature from a macro" => o.root_signature_macro = Some(value.into());
+    "force-rootsig-ver" "rootsig_1_0|rootsig_1_1" "The version of root signatures (rootsig_1_1)" => o.root_signature_version = root_signature_version(value)?;
     "auto-binding-space" "N" "The space for automatic registers; binds a library's too" => o.auto_binding_space = Some(number(value)?);
     "default-linkage" "internal|external" "Whether a library exports its plain functions" => o.external_by_default = Some(is_external(value)?);
     "exports" "NAMES" "The only functions that a library exports" => o.exports.push(value.into());
+    "export-shaders-only" "" "Makes a library export nothing but its entries" => o.exports_only_shaders = true;
+    "enable-payload-qualifiers" "" "Records who reads and writes ray payloads (from shader model 6.7)" => o.payload_qualifiers = Some(true);
+    "disable-payload-qualifiers" "" "Ignores the qualifiers of ray payloads" => o.payload_qualifiers = Some(false);
     "x" "hlsl|ir" "The input's language (told from its name and text)" => o.language = Some(language(value)?);
     "start-after" "STAGE" "Takes the input as that stage's IR, and runs the rest" => o.start_after = Some(value.into());
 };
@@ -197,12 +204,13 @@ impl Options {
     }
 
     fn set_target(&mut self, text: &str) -> Result<(), UsageError> {
-        self.root_signature_target =
-            ["rootsig_1_0", "rootsig_1_1"].iter().position(|&name| name == text).map(|minor| minor as u32);
+        self.is_root_signature_target = text.starts_with("rootsig");
         self.profile = Profile::parse(text);
         match self.profile {
             Some(profile) if profile.exists() => Ok(()),
-            None if self.root_signature_target.is_some() => Ok(()),
+            None if self.is_root_signature_target => {
+                root_signature_version(text).map(|version| self.root_signature_version = version)
+            }
             Some(profile) if profile.model < Version::new(6, 0) || profile.model > Version::LATEST_MODEL => {
                 let latest = Version::LATEST_MODEL;
                 Err(UsageError::unsupported(format!(
@@ -276,6 +284,16 @@ fn language_version(text: &str) -> Result<u32, UsageError> {
         "2016" | "2017" | "2018" | "2021" => number(text),
         "2015" | "202x" => Err(UsageError::unsupported(format!("HLSL {text} is not supported"))),
         _ => Err(UsageError::new(format!("'{text}' is not a version of HLSL; use 2016, 2017, 2018 or 2021"))),
+    }
+}
+
+fn root_signature_version(text: &str) -> Result<root_signature::Version, UsageError> {
+    match text {
+        "rootsig_1_0" => Ok(root_signature::Version::V1_0),
+        "rootsig_1_1" => Ok(root_signature::Version::V1_1),
+        _ => {
+            Err(UsageError::new(format!("a root signature's version is 'rootsig_1_0' or 'rootsig_1_1', not '{text}'")))
+        }
     }
 }
 

@@ -18,7 +18,7 @@ mod reflection;
 pub mod typed_pointers;
 pub mod view_id;
 
-pub use derive::write;
+pub use derive::{write, write_root_signature};
 pub use describe::{Description, Digest, PartDescription, describe};
 pub use listing::{annotate, disassemble, disassemble_module};
 pub use read::{is_binary, read};

@@ -63,7 +63,7 @@ impl Trace {
                 entries: start.entries,
             },
             report,
-            container: (language == Language::Container).then(|| input.bytes.to_vec()),
+            container: (language == Language::Container).then(|| input.bytes.to_vec()).or(start.container),
             preprocessed: start.preprocessed,
             records: Vec::new(),
             snapshots: Snapshots::default(),

@@ -45,6 +45,11 @@ pub fn write(module: &Module) -> Result<Vec<u8>, Diagnostic> {
     Ok(dxbc::assemble(&parts))
 }
 
+/// A signed container with nothing but a root signature.
+pub fn write_root_signature(signature: &RootSignature) -> Vec<u8> {
+    dxbc::assemble(&[(parts::ROOT_SIGNATURE, signature.to_bytes())])
+}
+
 /// Version 0.0 asks for no validation, and gets the newest layout.
 pub(crate) fn effective_validator(shader: &Shader) -> Version {
     if shader.validator == Version::default() { Version::VALIDATOR } else { shader.validator }

@@ -23,6 +23,9 @@ pub fn module(module: &mut Module, insts: &[Inst], diagnostics: &mut Diagnostics
     let (types, constants) = (vec![None; module.type_ids()], vec![None; module.const_ids()]);
     let mut retyper =
         Retyper { is_visited: vec![false; module.inst_ids()], module, types, constants, bypassed: Vec::new() };
+    if ["llvm.global_ctors", "llvm.global_dtors"].iter().any(|list| retyper.module.find_global(list).is_some()) {
+        retyper.type_function_lists();
+    }
     retyper.struct_bodies();
     retyper.globals(diagnostics);
     insts.iter().for_each(|&inst| retyper.results_from(inst));
@@ -107,6 +110,18 @@ impl Retyper<'_> {
             let ty = self.module.value_type(variable);
             let initializer = self.module.initializer(variable).map(|value| self.operand_as(None, value, ty));
             self.module.set_initializer(variable, initializer);
+        }
+    }
+
+    /// In the lists of constructors and destructors, the second field of each record points at a `void ()`.
+    fn type_function_lists(&mut self) {
+        let [opaque, function] = [
+            self.module.struct_type(&[Type::I32, Type::PTR, Type::PTR], false),
+            self.module.function_type(Type::VOID, &[]),
+        ];
+        let fields = [Type::I32, self.module.pointer_to(function, 0), self.module.pointer_to(Type::I8, 0)];
+        if let Some(known) = self.types.get_mut(opaque.index()) {
+            *known = Some(self.module.struct_type(&fields, false));
         }
     }
 

@@ -3,7 +3,7 @@
 use diagnostics::{Diagnostic, Span};
 use dxil::shader::Interface;
 use hlsl_sema::hir::{Function, FunctionId, GlobalId, Modifiers};
-use hlsl_sema::types::TypeId;
+use hlsl_sema::types::{Type as Hlsl, TypeId};
 use ir::{Attr, AttrSlot, Func, Linkage, Module, Opcode, Type, Value};
 use rustc_hash::FxHashSet;
 
@@ -19,22 +19,29 @@ impl Generator<'_> {
             self.program.functions.iter().zip((0..).map(FunctionId)).filter(|(declared, _)| declared.body.is_some());
         for (declared, id) in defined {
             let stage = declared.attributes.as_ref().and_then(|each| attributes::library_stage(each, self.diagnostics));
-            if stage.is_none() && !self.is_exported(declared, !exports.is_empty()) {
+            let is_listed = !exports.is_empty() && stage.is_none_or(|stage| !stage.is_ray_tracing());
+            let is_function = if stage.is_some() {
+                is_listed && !self.passes_objects(id)
+            } else {
+                self.is_exported(declared, is_listed)
+            };
+            if stage.is_none() && !is_function {
                 continue;
             }
-            let decorated = mangle::function_name(self.program, id, None);
-            for name in exports.names_of(self.program.name(declared.name), &decorated) {
-                let decorated = mangle::function_name(self.program, id, Some(name));
-                match stage {
-                    Some(stage) => interface.entries.extend(self.entry(
-                        id,
-                        if stage.is_ray_tracing() { &decorated } else { name },
-                        stage,
-                    )),
-                    None => {
-                        exported.push(id);
-                        self.export(id, &decorated);
-                    }
+            let (plain, decorated) = (self.program.name(declared.name), mangle::function_name(self.program, id, None));
+            let program = self.program;
+            let decorate = |name| mangle::function_name(program, id, Some(name));
+            if let Some(stage) = stage {
+                for name in exports.names_of(plain, if stage.is_ray_tracing() { &decorated } else { plain }) {
+                    let name = if stage.is_ray_tracing() { decorate(name) } else { name.into() };
+                    interface.entries.extend(self.entry(id, &name, stage));
+                }
+            }
+            // `-exports` finds an entry's function too, under its decorated name.
+            if is_function {
+                for name in exports.names_of(plain, &decorated) {
+                    self.export(id, &decorate(name));
+                    exported.push(id);
                 }
             }
         }
@@ -141,7 +148,8 @@ impl Generator<'_> {
     }
 
     fn passes_objects(&self, id: FunctionId) -> bool {
-        self.signature_types(id).any(|ty| self.types.contains_object(ty))
+        let is_object = |leaf| matches!(leaf, Hlsl::Object(object) if !object.kind.is_patch());
+        self.signature_types(id).any(|ty| self.types.any_leaf(ty, &is_object))
     }
 
     /// Says on a call what one of its pointers points at.
