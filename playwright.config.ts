@@ -1,0 +1,15 @@
+import { defineConfig } from "@playwright/test";
+import { launchOptions } from "./scripts/chromium.js";
+
+const port = Number(process.env.PORT ?? 4173);
+
+export default defineConfig({
+  testDir: "playwright-tests",
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  workers: 1,
+  reporter: "list",
+  use: { baseURL: `http://127.0.0.1:${port}/`, viewport: { width: 1280, height: 720 }, launchOptions },
+  // The tests run on the built site.
+  webServer: { command: `npx vite preview --host 127.0.0.1 --port ${port} --strictPort`, port },
+});

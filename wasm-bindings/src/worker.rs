@@ -1,0 +1,115 @@
+//! The worker's message loop. `web/src/worker/protocol.ts` describes the same messages for the page.
+
+use std::collections::BTreeMap;
+
+use gloo::events::EventListener;
+use serde::{Deserialize, Serialize};
+use serde_wasm_bindgen::{from_value, preserve};
+use wasm_bindgen::prelude::*;
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+
+use crate::{Trace, linkage, reference, to_js};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Request {
+    Compile {
+        trace: u32,
+        #[serde(with = "preserve")]
+        job: JsValue,
+    },
+    Ask {
+        trace: u32,
+        #[serde(with = "preserve")]
+        query: JsValue,
+    },
+    Container {
+        trace: u32,
+    },
+    Close {
+        trace: u32,
+    },
+    Linkage {
+        #[serde(with = "preserve")]
+        job: JsValue,
+        vertex: String,
+        pixel: String,
+    },
+    Reference,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+enum Reply {
+    Ready,
+    Done {
+        #[serde(with = "preserve")]
+        value: JsValue,
+    },
+    Refused {
+        #[serde(with = "preserve")]
+        error: JsValue,
+    },
+    Crashed {
+        message: String,
+    },
+}
+
+/// The traces that the page has open, by the numbers that it gave them.
+#[derive(Default)]
+struct Server {
+    traces: BTreeMap<u32, Trace>,
+}
+
+impl Server {
+    fn handle(&mut self, request: JsValue) -> Result<JsValue, JsError> {
+        match from_value(request)? {
+            Request::Compile { trace, job } => {
+                self.traces.insert(trace, Trace::new(job)?);
+                self.trace(trace)?.summary()
+            }
+            Request::Ask { trace, query } => self.trace(trace)?.answer(query),
+            Request::Container { trace } => Ok(self.trace(trace)?.container().map_or(JsValue::NULL, JsValue::from)),
+            Request::Close { trace } => {
+                self.traces.remove(&trace);
+                Ok(JsValue::NULL)
+            }
+            Request::Linkage { job, vertex, pixel } => linkage(job, &vertex, &pixel),
+            Request::Reference => reference(),
+        }
+    }
+
+    fn trace(&mut self, number: u32) -> Result<&mut Trace, JsError> {
+        self.traces.get_mut(&number).ok_or_else(|| JsError::new("the trace is closed"))
+    }
+}
+
+/// Answers each of the page's messages with one reply. Call it once, in a dedicated worker.
+#[wasm_bindgen]
+pub fn serve() {
+    // The page would otherwise learn no more of a panic than "unreachable".
+    std::panic::set_hook(Box::new(|info| {
+        console_error_panic_hook::hook(info);
+        post(&Reply::Crashed { message: info.to_string() });
+    }));
+
+    let mut server = Server::default();
+    EventListener::new(&scope(), "message", move |event| {
+        post(&match server.handle(event.unchecked_ref::<MessageEvent>().data()) {
+            Ok(value) => Reply::Done { value },
+            Err(error) => Reply::Refused { error: error.into() },
+        });
+    })
+    .forget();
+    post(&Reply::Ready);
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn post(reply: &Reply) {
+    if let Err(error) = to_js(reply).map_err(JsValue::from).and_then(|message| scope().post_message(&message)) {
+        wasm_bindgen::throw_val(error);
+    }
+}

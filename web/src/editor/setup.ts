@@ -1,0 +1,44 @@
+// What the input editor and the IR viewer have in common. Their colours are in `styles/editor.css`.
+
+import { defaultKeymap } from "@codemirror/commands";
+import { bracketMatching, syntaxHighlighting } from "@codemirror/language";
+import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
+import type { Extension } from "@codemirror/state";
+import { drawSelection, EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+
+/** Keys that step through the passes, wherever the focus is. */
+const PAGE_KEYS = ["Alt-ArrowUp", "Alt-ArrowDown"];
+
+/** Keeps `scrollTo` inside the editor. CodeMirror would scroll every ancestor too, and with them an embedding page. */
+const containedScrolling = EditorView.scrollHandler.of((view, range, { y, yMargin }) => {
+  if (y !== "start") return false;
+  view.scrollDOM.scrollTop = view.lineBlockAt(range.head).top + view.documentPadding.top - yMargin;
+  return true;
+});
+
+export function commonSetup(label: string): Extension {
+  return [
+    EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+    containedScrolling,
+    drawSelection(),
+    highlightSpecialChars(),
+    highlightSelectionMatches({ minSelectionLength: 2, wholeWords: true }),
+    bracketMatching(),
+    syntaxHighlighting(classHighlighter),
+    search({ top: true }),
+    keymap.of([...searchKeymap, ...defaultKeymap.filter(({ key }) => !PAGE_KEYS.includes(key ?? ""))]),
+  ];
+}
+
+/** Scrolls a position to the upper part of the editor, unless it is in view. The page itself never scrolls. */
+export function reveal(view: EditorView, position: number): void {
+  const { top, bottom } = view.lineBlockAt(position);
+  const { scrollTop, clientHeight } = view.scrollDOM;
+  if (top < scrollTop || bottom > scrollTop + clientHeight) scrollTo(view, position, clientHeight / 4);
+}
+
+/** Puts a position's line at a distance from the editor's top. */
+export function scrollTo(view: EditorView, position: number, distance: number): void {
+  view.dispatch({ effects: EditorView.scrollIntoView(position, { y: "start", yMargin: distance }) });
+}

@@ -1,0 +1,142 @@
+// The editor of the input files. Each file keeps its own cursor and undo history.
+
+import { history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
+import { indentUnit } from "@codemirror/language";
+import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { Annotation, Compartment, EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
+import type { Finding, Place } from "../api/types";
+import type { SourceFile } from "../model/state";
+import { commonSetup, reveal } from "./setup";
+
+export interface SourceListener {
+  edited(text: string): void;
+  /** The user moved the cursor, or selected these lines. */
+  selected(from: number, to: number): void;
+}
+
+/** Marks a change that came from the state, and so need not be reported to it. */
+const external = Annotation.define<true>();
+
+/** Lines that have a class, replaced as a whole by the effect. They move with edits meanwhile. */
+function lineMarks() {
+  const set = StateEffect.define<{ line: number; name: string }[]>();
+  const field = StateField.define({
+    create: () => Decoration.none,
+    update(marks, { changes, effects, newDoc }) {
+      const lines = effects.find((effect) => effect.is(set))?.value as { line: number; name: string }[] | undefined;
+      if (!lines) return marks.map(changes);
+      const ranges = lines
+        .filter(({ line }) => line >= 1 && line <= newDoc.lines)
+        .map(({ line, name }) => Decoration.line({ class: name }).range(newDoc.line(line).from));
+      return Decoration.set(ranges, true);
+    },
+    provide: (field) => EditorView.decorations.from(field),
+  });
+  return { set, field };
+}
+
+const followedLine = lineMarks();
+const faultyLines = lineMarks();
+
+export class SourceEditor {
+  readonly #view: EditorView;
+  readonly #listener: SourceListener;
+  readonly #slot = new Compartment();
+  #extras: Extension = [];
+  #file: SourceFile | null = null;
+  readonly #parked = new Map<string, EditorState>();
+
+  constructor(parent: HTMLElement, listener: SourceListener) {
+    this.#view = new EditorView({ parent });
+    this.#listener = listener;
+  }
+
+  open(file: SourceFile): void {
+    const view = this.#view;
+    const before = this.#file;
+    this.#file = file;
+    if (before?.name !== file.name) {
+      if (before) this.#parked.set(before.name, view.state);
+      const parked = this.#parked.get(file.name);
+      view.setState(parked?.doc.toString() === file.text ? parked : this.#createState(file.text));
+      this.configure(this.#extras);
+    } else if (before.text !== file.text) {
+      const changes = { from: 0, to: view.state.doc.length, insert: file.text };
+      view.dispatch({ changes, selection: { anchor: 0 }, annotations: [external.of(true), isolateHistory.of("full")] });
+      view.scrollDOM.scrollTo(0, 0);
+    }
+  }
+
+  /** Sets the language, and whatever else depends on the view's settings. */
+  configure(extras: Extension): void {
+    this.#extras = extras;
+    this.#view.dispatch({ effects: this.#slot.reconfigure(extras) });
+  }
+
+  /** Marks findings, all of which have a place in the open file. */
+  mark(findings: (Finding & Place)[]): void {
+    const diagnostics = findings.map((finding): Diagnostic => ({
+      ...this.#range(finding),
+      severity: finding.provisional ? "info" : finding.severity,
+      message: finding.message,
+    }));
+    const lines = findings
+      .filter(({ provisional }) => !provisional)
+      .map(({ line, severity }) => ({ line, name: `has-${severity}` }));
+    this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics), { effects: faultyLines.set.of(lines) });
+  }
+
+  light(line: number | null, shouldScroll: boolean): void {
+    const { doc } = this.#view.state;
+    this.#view.dispatch({ effects: followedLine.set.of(line === null ? [] : [{ line, name: "is-followed" }]) });
+    if (line !== null && line <= doc.lines && shouldScroll) reveal(this.#view, doc.line(line).from);
+  }
+
+  goTo(place: Place): void {
+    const { from } = this.#range(place);
+    this.#view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
+    this.#view.focus();
+  }
+
+  destroy(): void {
+    this.#view.destroy();
+  }
+
+  #range({ line, column, endLine, endColumn }: Place): { from: number; to: number } {
+    const { doc } = this.#view.state;
+    const offset = (line: number, column: number) => {
+      const { from, to } = doc.line(Math.max(1, Math.min(line, doc.lines)));
+      return Math.min(from + column - 1, to);
+    };
+    return { from: offset(line, column), to: Math.max(offset(line, column), offset(endLine, endColumn)) };
+  }
+
+  #createState(doc: string): EditorState {
+    const extensions = [
+      keymap.of([...historyKeymap, ...lintKeymap, indentWithTab]),
+      commonSetup("Source"),
+      lineNumbers(),
+      history(),
+      indentUnit.of("  "),
+      followedLine.field,
+      faultyLines.field,
+      this.#slot.of([]),
+      EditorView.updateListener.of((update) => this.#report(update)),
+    ];
+    return EditorState.create({ doc, extensions });
+  }
+
+  #report({ state, docChanged, selectionSet, transactions }: ViewUpdate): void {
+    if (!this.#file || transactions.some((transaction) => transaction.annotation(external))) return;
+    if (docChanged) {
+      this.#file = { ...this.#file, text: state.doc.toString() };
+      this.#listener.edited(this.#file.text);
+    }
+    if (docChanged || selectionSet) {
+      const { from, to } = state.selection.main;
+      // A selection that ends at the start of a line does not take that line in.
+      this.#listener.selected(state.doc.lineAt(from).number, state.doc.lineAt(Math.max(from, to - 1)).number);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+// All that a view of the playground shows, as plain JSON: what a link or a draft must hold.
+
+import type { Job } from "../api/job";
+
+export interface State {
+  /** The input, then the files that it can include. */
+  files: [SourceFile, ...SourceFile[]];
+  /** A compiled shader that is open in place of the files, which are kept. */
+  binary: BinaryFile | null;
+  flags: string;
+  /** The id of the chosen stage; null for the last. */
+  stage: string | null;
+  view: View;
+}
+
+export interface SourceFile {
+  name: string;
+  text: string;
+}
+
+export interface BinaryFile {
+  name: string;
+  base64: string;
+}
+
+export const TABS = ["nodes", "buffers", "registers", "rootSignature", "signatures", "flow", "container"] as const;
+
+/** A tab of the Metadata pane. A rule's `picture` is one of these. */
+export type Tab = (typeof TABS)[number];
+
+export interface View {
+  /** The index of the file in the editor. */
+  file: number;
+  tab: Tab;
+  /** Whether the IR is shown as a diff. */
+  diff: boolean;
+  /** The id of the stage that the diff starts from; null for the one before. */
+  base: string | null;
+  wrap: boolean;
+  /** Whether the list leaves out the passes that changed nothing. */
+  fold: boolean;
+}
+
+export const DEFAULT_VIEW: View = { file: 0, tab: "nodes", diff: true, base: null, wrap: true, fold: false };
+
+/** It has no ending, so that the compiler tells the language from the text. */
+export const INPUT_NAME = "input";
+
+export function newState(text: string, rest: Partial<State> = {}): State {
+  return { files: [{ name: INPUT_NAME, text }], binary: null, flags: "", stage: null, view: DEFAULT_VIEW, ...rest };
+}
+
+/** Whether two states ask for the same compile. States are never changed in place, so identity tells. */
+export function isSameSource(a: State, b: State): boolean {
+  return a.files === b.files && a.binary === b.binary && a.flags === b.flags;
+}
+
+export function toJob({ files: [input, ...includes], binary, flags }: State): Job {
+  if (binary) return { name: binary.name, bytes: fromBase64(binary.base64), includes: [], args: [], flags: "" };
+  const bytes = new TextEncoder().encode(input.text);
+  return { name: input.name, bytes, includes: includes.map(({ name, text }) => [name, text]), args: [], flags };
+}
+
+export function toBase64(bytes: Uint8Array): string {
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
+export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
+  return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+}

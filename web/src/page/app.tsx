@@ -1,0 +1,87 @@
+// The page: the toolbar, the panes with the splitters between them, and the dialogs.
+
+import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { InputPane } from "../panes/input";
+import { InstructionPane } from "../panes/instruction";
+import { IrPane } from "../panes/ir";
+import type { PaneProps } from "../panes/links";
+import { MetadataPane } from "../panes/metadata";
+import { PassList } from "../panes/passes";
+import { ValidationPane } from "../panes/validation";
+import { IconButton, Link } from "../ui/controls";
+import { About } from "./about";
+import { useDrop } from "./files";
+import { Gallery } from "./gallery";
+import { handleKey, KeyboardHelp } from "./keyboard";
+import { Split } from "./split";
+import { Toolbar } from "./toolbar";
+
+const DIALOGS = { gallery: Gallery, keys: KeyboardHelp, about: About };
+
+export type DialogName = keyof typeof DIALOGS;
+
+export function App({ playground }: PaneProps) {
+  const [dialog, setDialog] = useState<DialogName | null>(null);
+  const isDropping = useDrop(playground);
+  const OpenDialog = dialog && DIALOGS[dialog];
+
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => handleKey(event, playground, setDialog);
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, [playground]);
+
+  return (
+    <div class="playground page" data-dropping={isDropping || undefined}>
+      <Toolbar playground={playground} openDialog={setDialog} />
+      <Workbench playground={playground} />
+      {OpenDialog && <OpenDialog playground={playground} onClose={() => setDialog(null)} />}
+    </div>
+  );
+}
+
+function Workbench({ playground }: PaneProps) {
+  const props = { playground };
+  return (
+    <Main {...props}>
+      <Split name="pass list" share={16}>
+        <PassList {...props} />
+        <Split name="upper panes" share={73} isStacked>
+          <Split name="Input pane" share={32}>
+            <InputPane {...props} />
+            <Split name="IR pane" share={58}>
+              <IrPane {...props} />
+              <MetadataPane {...props} />
+            </Split>
+          </Split>
+          <Split name="Validation pane" share={52}>
+            <ValidationPane {...props} />
+            <InstructionPane {...props} />
+          </Split>
+        </Split>
+      </Split>
+      <NoticeBar {...props} />
+    </Main>
+  );
+}
+
+/** A component of its own, so that being busy redraws nothing inside it. */
+function Main({ playground, children }: PaneProps & { children: ComponentChildren }) {
+  return <main aria-busy={playground.isBusy.value}>{children}</main>;
+}
+
+function NoticeBar({ playground }: PaneProps) {
+  const notice = playground.notice.value;
+  return (
+    <div class="notice" role="status">
+      {notice && (
+        <>
+          <span>{notice.text}</span>
+          {notice.action && <Link onClick={notice.action.run}>{notice.action.label}</Link>}
+          <IconButton icon="close" label="Dismiss" onClick={() => (playground.notice.value = null)} />
+        </>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+// The toolbar: what to compile and how, and the page's commands.
+
+import { useComputed } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
+import { flagValue, withFlag } from "../model/flags";
+import type { PaneProps } from "../panes/links";
+import { Icon, IconButton } from "../ui/controls";
+import type { DialogName } from "./app";
+import { chooseFiles, download } from "./files";
+import { usePreference } from "./preferences";
+
+export function Toolbar({ playground, openDialog }: PaneProps & { openDialog(name: DialogName): void }) {
+  const isCompiled = useComputed(() => playground.verdict.value?.trace?.summary.ok ?? false).value;
+  return (
+    <header class="toolbar">
+      <h1>
+        DXIL <span>Playground</span>
+      </h1>
+      <button aria-haspopup="dialog" onClick={() => openDialog("gallery")}>
+        Examples <Icon name="down" />
+      </button>
+      <Flags playground={playground} />
+      <div class="commands">
+        <button title="Open source files or a compiled shader" onClick={() => chooseFiles(playground)}>
+          Open
+        </button>
+        <button title="Download the container" disabled={!isCompiled} onClick={() => download(playground)}>
+          Download
+        </button>
+      </div>
+      <div class="extras">
+        <ThemeSwitch />
+        <IconButton icon="keys" label="Keyboard shortcuts" onClick={() => openDialog("keys")} />
+        <IconButton icon="about" label="About" onClick={() => openDialog("about")} />
+      </div>
+    </header>
+  );
+}
+
+const LANGUAGES = { hlsl: "HLSL", ir: "LLVM IR", container: "Compiled" };
+
+/** The line of flags is the one truth. The two menus read and write `-x` and `-T` in it. */
+function Flags({ playground }: PaneProps) {
+  const flags = useComputed(() => playground.state.value.flags).value;
+  const isBinary = useComputed(() => playground.state.value.binary !== null).value;
+  const language = useComputed(() => playground.verdict.value?.trace?.summary.language ?? "hlsl").value;
+  const actualTarget = useComputed(() => playground.verdict.value?.trace?.summary.target).value;
+  const targets = playground.reference.value?.targets ?? [];
+  const target = (language === "hlsl" ? flagValue(flags, "T") : actualTarget) ?? "";
+  const forced = isBinary ? null : flagValue(flags, "x");
+  const set = (name: "x" | "T", value: string) => playground.update({ flags: withFlag(flags, name, value || null) });
+
+  return (
+    <fieldset class="flags" disabled={isBinary}>
+      <select aria-label="Language" value={forced ?? ""} onChange={(event) => set("x", event.currentTarget.value)}>
+        <option value="">{forced ? "Detect" : `${LANGUAGES[language]} (auto)`}</option>
+        <option value="hlsl">{LANGUAGES.hlsl}</option>
+        <option value="ir">{LANGUAGES.ir}</option>
+      </select>
+      <select
+        aria-label="Target"
+        title={language === "hlsl" ? undefined : "IR takes its target from its triple"}
+        disabled={language !== "hlsl"}
+        value={target}
+        onChange={(event) => set("T", event.currentTarget.value)}
+      >
+        {(targets.includes(target) ? targets : [target, ...targets]).map((name) => (
+          <option key={name} value={name}>
+            {name || "Target"}
+          </option>
+        ))}
+      </select>
+      <input
+        class="mono"
+        aria-label="Flags"
+        placeholder="dxc's flags, such as -T ps_6_6 -E main -D FOG=1"
+        spellcheck={false}
+        autocapitalize="off"
+        autocomplete="off"
+        value={flags}
+        onInput={(event) => playground.update({ flags: event.currentTarget.value })}
+      />
+    </fieldset>
+  );
+}
+
+/** The system's theme serves until the user picks one. */
+function ThemeSwitch() {
+  const [theme, setTheme] = usePreference("theme");
+  useLayoutEffect(() => void (document.documentElement.dataset.theme = theme ?? "auto"), [theme]);
+  const isDark = () => (theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
+  return <IconButton icon="theme" label="Switch theme" onClick={() => setTheme(isDark() ? "light" : "dark")} />;
+}

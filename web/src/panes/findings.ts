@@ -1,0 +1,19 @@
+// Which findings are shown, and where.
+
+import type { Finding, Place } from "../api/types";
+import type { Playground } from "../model/playground";
+
+export function hasPlace(finding: Finding): finding is Finding & Place {
+  return finding.file !== null && finding.line !== null;
+}
+
+/** The findings of the shown stage, and those of the final verdict that only other stages show. */
+export function currentFindings(playground: Playground): { here: Finding[]; elsewhere: Finding[] } {
+  const final = playground.verdict.value?.trace?.summary.diagnostics ?? [];
+  const shown = playground.shown.value;
+  if (!shown || playground.isStale.value) return { here: final, elsewhere: [] };
+  const key = ({ code, file, line, column, message }: Finding) => [code, file, line, column, message].join("\n");
+  const here = shown.stage.diagnostics;
+  const keys = new Set(here.map(key));
+  return { here, elsewhere: final.filter((finding) => !keys.has(key(finding))) };
+}

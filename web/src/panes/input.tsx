@@ -1,0 +1,120 @@
+// The Input pane: the source files, or a word on the compiled shader that is open.
+
+import { EditorState } from "@codemirror/state";
+import { computed, useComputed } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { hlslAssist } from "../editor/assist";
+import { hlsl, llvm } from "../editor/languages";
+import { SourceEditor } from "../editor/source-editor";
+import { isSameFile, type Playground } from "../model/playground";
+import type { BinaryFile } from "../model/state";
+import { watch } from "../model/watch";
+import { Pane } from "../ui/pane";
+import { count } from "../ui/text";
+import { FileTabs } from "./file-tabs";
+import { currentFindings, hasPlace } from "./findings";
+import type { PaneProps } from "./links";
+
+interface InputProps extends PaneProps {
+  isReadOnly?: boolean;
+}
+
+export function InputPane({ playground, isReadOnly = false }: InputProps) {
+  const binary = useComputed(() => playground.state.value.binary).value;
+  return (
+    <Pane name="Input" bar={!binary && <FileTabs playground={playground} isReadOnly={isReadOnly} />}>
+      {binary ? (
+        <CompiledShader playground={playground} binary={binary} />
+      ) : (
+        <Editor playground={playground} isReadOnly={isReadOnly} />
+      )}
+    </Pane>
+  );
+}
+
+function CompiledShader({ playground, binary }: PaneProps & { binary: BinaryFile }) {
+  const target = playground.verdict.value?.trace?.summary.target;
+  return (
+    <div class="compiled">
+      <h3 class="mono">{binary.name}</h3>
+      <p class="muted">
+        A compiled shader of {count(atob(binary.base64).length, "byte")}
+        {target && `, for ${target}`}
+      </p>
+      <p class="buttons">
+        <button disabled={!playground.shown.value} onClick={() => playground.editFromHere()}>
+          Edit its disassembly
+        </button>
+        <button onClick={() => playground.load({ binary: null })}>Back to the source</button>
+      </p>
+    </div>
+  );
+}
+
+function Editor({ playground, isReadOnly }: Required<InputProps>) {
+  const parent = useRef<HTMLDivElement>(null);
+  useLayoutEffect(
+    () => (parent.current ? connect(parent.current, playground, isReadOnly) : undefined),
+    [playground, isReadOnly],
+  );
+  return <div class="editor" ref={parent} />;
+}
+
+/** Keeps an editor and the playground in step, until the returned function is called. */
+function connect(parent: HTMLElement, playground: Playground, isReadOnly: boolean): () => void {
+  const file = computed(
+    () => playground.state.value.files[playground.state.value.view.file] ?? playground.state.value.files[0],
+  );
+  const name = computed(() => file.value.name);
+  const language = computed(() => playground.verdict.value?.trace?.summary.language);
+
+  const editor = new SourceEditor(parent, {
+    edited: (text) => playground.editFile(playground.state.peek().files.indexOf(file.peek()), text),
+    selected(from, to) {
+      playground.followed.value = { source: { file: name.peek(), from, to }, instruction: null, origin: "input" };
+    },
+  });
+
+  const stops = [
+    watch(
+      () => file.value,
+      (file) => editor.open(file),
+    ),
+    watch(
+      () => [language.value, playground.reference.value] as const,
+      ([language, reference]) =>
+        editor.configure([
+          language === "ir" ? llvm : [hlsl, reference ? hlslAssist(reference) : []],
+          EditorState.readOnly.of(isReadOnly),
+        ]),
+    ),
+    watch(
+      () => [currentFindings(playground), name.value] as const,
+      ([{ here, elsewhere }, name]) => {
+        // Findings of earlier text would land on the wrong characters. The marks that exist move with the edits.
+        if (playground.verdict.value?.source.files !== playground.state.value.files) return;
+        editor.mark([...here, ...elsewhere].filter(hasPlace).filter((finding) => isSameFile(finding.file, name)));
+      },
+    ),
+    watch(
+      () => [playground.followed.value, name.value] as const,
+      ([followed, name]) => {
+        const source = followed?.source && isSameFile(followed.source.file, name) ? followed.source : null;
+        editor.light(source && source.from === source.to ? source.from : null, followed?.origin !== "input");
+      },
+    ),
+    watch(
+      () => playground.inputJump.value,
+      (jump) => {
+        if (!jump) return;
+        playground.inputJump.value = null;
+        editor.open(file.value);
+        editor.goTo(jump.place);
+      },
+    ),
+  ];
+  return () => {
+    for (const stop of stops) stop();
+    editor.destroy();
+  };
+}

@@ -1,0 +1,140 @@
+// The IR pane: the chosen stage's text, as a diff from an earlier stage.
+
+import { useComputed } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Diff } from "../api/types";
+import type { Playground, Shown } from "../model/playground";
+import { CopyButton, IconButton } from "../ui/controls";
+import { Empty, Pane } from "../ui/pane";
+import { IrController } from "./ir-controller";
+import type { PaneProps } from "./links";
+
+export function IrPane({ playground, isReadOnly = false }: PaneProps & { isReadOnly?: boolean }) {
+  const parent = useRef<HTMLDivElement>(null);
+  const controller = useRef<IrController>(null);
+  const shown = playground.shown.value;
+  const wrap = useComputed(() => playground.state.value.view.wrap).value;
+
+  useLayoutEffect(() => {
+    controller.current = parent.current && new IrController(parent.current, playground);
+    return () => controller.current?.destroy();
+  }, [playground]);
+
+  const bar = shown && (
+    <>
+      <span class="mono gap clipped">{shown.stage.name}</span>
+      {!isReadOnly && (
+        <button
+          class="quiet"
+          title="Make this the input, and run the remaining passes"
+          onClick={() => playground.editFromHere()}
+        >
+          Edit from here
+        </button>
+      )}
+      <IconButton
+        icon="wrap"
+        label="Wrap lines"
+        isPressed={wrap}
+        onClick={() => playground.updateView({ wrap: !wrap })}
+      />
+      <CopyButton label="Copy the IR" text={shown.stage.ir} />
+    </>
+  );
+
+  return (
+    <Pane name="IR" bar={bar} isStale={playground.isStale.value}>
+      {shown && (
+        <div class="about-pass">
+          <Explanation playground={playground} shown={shown} />
+          <div class="comparison">
+            <BaseMenu playground={playground} shown={shown} />
+            <span class="gap">{shown.diff && <Tally diff={shown.diff} />}</span>
+            <IconButton
+              icon="up"
+              label="Previous change"
+              disabled={!shown.diff}
+              onClick={() => controller.current?.stepChange(-1)}
+            />
+            <IconButton
+              icon="down"
+              label="Next change"
+              disabled={!shown.diff}
+              onClick={() => controller.current?.stepChange(1)}
+            />
+          </div>
+        </div>
+      )}
+      {!shown && <Empty>{playground.verdict.value ? "No IR yet: see Validation." : "Loading the compiler…"}</Empty>}
+      <div class="editor" ref={parent} hidden={!shown} />
+    </Pane>
+  );
+}
+
+interface ShownProps {
+  playground: Playground;
+  shown: Shown;
+}
+
+function Explanation({ playground, shown }: ShownProps) {
+  const { summary } = shown.trace;
+  const wanted = playground.state.peek().stage;
+  const text = summary.stages[shown.index]?.summary;
+  return (
+    <p class="explanation" title={text}>
+      {playground.isStale.value ? (
+        <strong class="warning">From the last text that compiled. </strong>
+      ) : (
+        !shown.exact && (
+          <strong class="warning">
+            {summary.ok ? `There is no stage ${wanted}; this is the nearest. ` : `The compile stops before ${wanted}. `}
+          </strong>
+        )
+      )}
+      {text}
+    </p>
+  );
+}
+
+/** Neither can be the id of a stage. */
+const PREVIOUS = " previous";
+const NOTHING = " nothing";
+
+function BaseMenu({ playground, shown }: ShownProps) {
+  const { diff, base } = useComputed(() => playground.state.value.view).value;
+  const { stages } = shown.trace.summary;
+  const baseName = base === null ? PREVIOUS : (stages[shown.base ?? -1]?.name ?? PREVIOUS);
+  return (
+    <label>
+      <span class="muted">Compare with </span>
+      <select
+        class="quiet"
+        value={diff ? baseName : NOTHING}
+        onChange={({ currentTarget: { value } }) =>
+          playground.updateView({
+            diff: value !== NOTHING,
+            base: value === NOTHING || value === PREVIOUS ? null : value,
+          })
+        }
+      >
+        <option value={PREVIOUS}>the stage before</option>
+        <option value={NOTHING}>nothing</option>
+        {stages.map(({ name }) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+function Tally({ diff: { added, changed, removed } }: { diff: Diff }) {
+  const gone = removed.reduce((sum, { lines }) => sum + lines.length, 0);
+  if (added.length + changed.length + gone === 0) return <span class="tally muted">no change</span>;
+  return (
+    <span class="tally mono" title="Lines added, changed and removed">
+      {added.length > 0 && <span class="ok">+{added.length}</span>}
+      {changed.length > 0 && <span class="warning">~{changed.length}</span>}
+      {gone > 0 && <span class="error">−{gone}</span>}
+    </span>
+  );
+}

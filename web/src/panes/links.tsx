@@ -1,0 +1,31 @@
+// Links from any pane to a place in the input or to a pass.
+
+import type { ComponentChildren } from "preact";
+import type { Place } from "../api/types";
+import type { Playground } from "../model/playground";
+import { Link } from "../ui/controls";
+
+export interface PaneProps {
+  playground: Playground;
+}
+
+/** Its children, or else the place in words; as a link if there is a place. */
+export function PlaceLink(props: PaneProps & { place: Place | null; children?: ComponentChildren }) {
+  const { playground, place, children } = props;
+  if (!place) return <>{children}</>;
+  const isInput = place.file === playground.state.peek().files[0].name;
+  const words = `${isInput ? "line " : `${place.file}:`}${place.line}`;
+  return (
+    <Link title={`Go to ${words}`} onClick={() => playground.showPlace(place)}>
+      {children ?? words}
+    </Link>
+  );
+}
+
+export function StageLink({ playground, stage }: PaneProps & { stage: string }) {
+  return (
+    <Link title="Show this pass" onClick={() => playground.update({ stage })}>
+      {stage}
+    </Link>
+  );
+}

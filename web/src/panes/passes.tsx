@@ -1,0 +1,134 @@
+// The list of passes: which changed the module, by how much, and where the first error shows.
+
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { StageSummary } from "../api/types";
+import { IconButton } from "../ui/controls";
+import { Empty } from "../ui/pane";
+import { count, signed } from "../ui/text";
+import type { PaneProps } from "./links";
+
+export function PassList({ playground }: PaneProps) {
+  const [search, setSearch] = useState("");
+  const id = useId();
+  const list = useRef<HTMLDivElement>(null);
+  const { view, stage: wanted } = playground.state.value;
+  const shown = playground.shown.value;
+  const stages = shown?.trace.summary.stages ?? [];
+  // The choice shows at once, and a held arrow key steps from it, however far the compiler lags.
+  const chosen = stages.find(({ name }) => name === wanted) ?? stages[shown?.index ?? -1];
+
+  const needle = search.trim().toLowerCase();
+  const listed = stages.filter((stage) =>
+    needle ? stage.name.includes(needle) : !view.fold || stage.changed || stage.firstError || stage === chosen,
+  );
+  const position = chosen ? listed.indexOf(chosen) : -1;
+
+  useLayoutEffect(() => scrollToChosen(list.current), [chosen?.name, position]);
+
+  function step(event: KeyboardEvent, steps: Record<string, number>) {
+    const by = event.altKey ? undefined : steps[event.key];
+    if (by === undefined) return;
+    event.preventDefault();
+    const next = listed[Math.max(0, Math.min(listed.length - 1, position + by))];
+    if (next) playground.update({ stage: next.name });
+  }
+
+  return (
+    <nav class="pane pane-passes" aria-label="Pipeline" data-stale={playground.isStale.value || undefined}>
+      <div class="bar">
+        <h2>Passes</h2>
+        <input
+          type="search"
+          aria-label="Search passes"
+          placeholder="Search"
+          value={search}
+          onInput={({ currentTarget }) => setSearch(currentTarget.value)}
+          onKeyDown={(event) => step(event, SEARCH_STEPS)}
+        />
+        <IconButton
+          icon="fold"
+          label="Fold unchanged passes"
+          isPressed={view.fold}
+          onClick={() => playground.updateView({ fold: !view.fold })}
+        />
+      </div>
+      <div
+        ref={list}
+        class="passes"
+        role="listbox"
+        aria-label="Passes"
+        aria-activedescendant={position < 0 ? undefined : `${id}-${position}`}
+        tabIndex={0}
+        onKeyDown={(event) => step(event, LIST_STEPS)}
+      >
+        {listed.map((stage, index) => (
+          <div
+            key={stage.name}
+            id={`${id}-${index}`}
+            role="option"
+            class={stage.firstError ? "error" : stage.changed ? undefined : "muted"}
+            aria-selected={stage === chosen}
+            title={describe(stage)}
+            onClick={() => playground.update({ stage: stage.name })}
+          >
+            <span class="name">{stage.name}</span>
+            <Effect stage={stage} />
+          </div>
+        ))}
+      </div>
+      {needle && listed.length === 0 && <Empty>No pass has that name.</Empty>}
+      {stages.length > 0 && <Totals stages={stages} hidden={stages.length - listed.length} />}
+    </nav>
+  );
+}
+
+const SEARCH_STEPS = { ArrowUp: -1, ArrowDown: 1, Enter: 0 };
+const LIST_STEPS = {
+  ...SEARCH_STEPS,
+  ArrowLeft: -1,
+  ArrowRight: 1,
+  PageUp: -10,
+  PageDown: 10,
+  Home: -Infinity,
+  End: Infinity,
+};
+
+function Effect({ stage }: { stage: StageSummary }) {
+  const [sign, words] = stage.firstError
+    ? ["!", "error"]
+    : stage.changed
+      ? [stage.delta === 0 ? "~" : signed(stage.delta), "changed"]
+      : ["", "unchanged"];
+  return (
+    <span class="effect">
+      {sign}
+      <span class="unseen"> {words}</span>
+    </span>
+  );
+}
+
+function Totals({ stages, hidden }: { stages: StageSummary[]; hidden: number }) {
+  const milliseconds = stages.reduce((sum, stage) => sum + stage.milliseconds, 0);
+  return (
+    <p class="totals">
+      <span>{hidden > 0 ? `${hidden} of ${stages.length} hidden` : count(stages.length, "stage")}</span>
+      <span>{milliseconds.toFixed(1)} ms</span>
+    </p>
+  );
+}
+
+function describe({ firstError, summary, instructions, milliseconds }: StageSummary): string {
+  return `${firstError ?? summary}\n${count(instructions, "instruction")}, ${milliseconds.toFixed(1)} ms`;
+}
+
+/** Scrolls only the list, which is a row on a phone. `scrollIntoView` would move the page too. */
+function scrollToChosen(list: HTMLElement | null): void {
+  const option = list?.querySelector("[aria-selected=true]")?.getBoundingClientRect();
+  if (!list || !option) return;
+  const box = list.getBoundingClientRect();
+  const margin = 2 * option.height;
+  list.scrollBy(
+    Math.min(0, option.left - margin - box.left) || Math.max(0, option.right + margin - box.right),
+    Math.min(0, option.top - margin - box.top) || Math.max(0, option.bottom + margin - box.bottom),
+  );
+}

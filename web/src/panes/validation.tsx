@@ -1,0 +1,177 @@
+// The Validation pane. It keeps apart what is wrong with the shader, what we do not support, and what is only not
+// legal DXIL yet.
+
+import type { Finding, Pending, Summary } from "../api/types";
+import { flagValue, withFlag } from "../model/flags";
+import type { Verdict } from "../model/playground";
+import { TABS } from "../model/state";
+import { Link } from "../ui/controls";
+import { Empty, Pane } from "../ui/pane";
+import { count } from "../ui/text";
+import { Crash } from "../worker/channel";
+import { currentFindings, hasPlace } from "./findings";
+import { type PaneProps, PlaceLink, StageLink } from "./links";
+import { TAB_LABELS } from "./tab-labels";
+
+export function ValidationPane({ playground }: PaneProps) {
+  const verdict = playground.verdict.value;
+  const summary = verdict?.trace?.summary;
+  const { here, elsewhere } = currentFindings(playground);
+  const stage = playground.isStale.value ? undefined : playground.shown.value?.stage;
+  const pending = stage?.pending ?? [];
+
+  return (
+    <Pane name="Validation" bar={<span role="status">{verdict && <Status verdict={verdict} />}</span>}>
+      <div class="scroll" tabIndex={0}>
+        {verdict?.error && <Failure playground={playground} error={verdict.error} />}
+        {summary && <Suggestions playground={playground} summary={summary} flags={verdict.source.flags} />}
+        <Findings playground={playground} findings={here} />
+        {stage && here.length === 0 && <Empty>No findings at {stage.name}.</Empty>}
+        {elsewhere.length > 0 && <h3>Found by later passes</h3>}
+        <Findings playground={playground} findings={elsewhere} />
+        {pending.length > 0 && <PendingWork playground={playground} pending={pending} />}
+      </div>
+    </Pane>
+  );
+}
+
+function Status({ verdict: { trace, error } }: { verdict: Verdict }) {
+  if (!trace) return <span class="error">{error instanceof Crash ? "No result" : "Wrong flags"}</span>;
+  const { ok, target, diagnostics } = trace.summary;
+  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  const warnings = diagnostics.length - errors.length;
+  const faults = errors.filter(({ fault }) => fault === "input").length;
+  return (
+    <>
+      {ok && <span class="ok">{target ? `Compiled for ${target}` : "Done"}</span>}
+      {faults > 0 && <span class="error">{count(faults, "error")}</span>}
+      {!ok && faults === 0 && <span class="warning">Beyond this compiler</span>}
+      {warnings > 0 && <span class="warning">, {count(warnings, "warning")}</span>}
+    </>
+  );
+}
+
+function Failure({ playground, error }: PaneProps & { error: Error }) {
+  const isCrash = error instanceof Crash;
+  return (
+    <div class="finding">
+      <span class="label error">{isCrash ? "our fault" : "flags"}</span>
+      <div>
+        <p class="message">{error.message}</p>
+        {isCrash && (
+          <p class="muted">
+            Your text is kept. Edit it, or <Link onClick={() => playground.update({})}>try again</Link>.
+          </p>
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** Offers the entry points that the source has, when the flags name none of them. */
+function Suggestions({ playground, summary, flags }: PaneProps & { summary: Summary; flags: string }) {
+  const stageOf = (target: string | null) => target?.split("_")[0];
+  const entry = flagValue(flags, "E") ?? "main";
+  const stage = stageOf(flagValue(flags, "T"));
+  const isChosen = summary.entries.some(({ name, target }) => name === entry && stageOf(target) === stage);
+  if (summary.ok || summary.entries.length === 0 || isChosen || stage === "lib") return null;
+  return (
+    <p class="suggestions">
+      <span>Compile as</span>
+      {summary.entries.slice(0, 8).map(({ name, target }) => (
+        <button
+          class="mono"
+          onClick={() => playground.update({ flags: withFlag(withFlag(flags, "T", target), "E", name) })}
+        >
+          -T {target} -E {name}
+        </button>
+      ))}
+    </p>
+  );
+}
+
+function Findings({ playground, findings }: PaneProps & { findings: Finding[] }) {
+  if (findings.length === 0) return null;
+  return (
+    <ul>
+      {findings.map((finding, index) => {
+        const isRepeat = findings.findIndex(({ code }) => code === finding.code) < index;
+        return <FindingItem playground={playground} finding={finding} isRepeat={isRepeat} />;
+      })}
+    </ul>
+  );
+}
+
+function FindingItem({ playground, finding, isRepeat }: PaneProps & { finding: Finding; isRepeat: boolean }) {
+  const { message, notes, rule, instruction, firstStage, provisional } = finding;
+  const place = hasPlace(finding) ? finding : null;
+  const picture = TABS.find((tab) => tab === rule?.picture);
+  const [label, tone] = labelOf(finding);
+  return (
+    <li class="finding">
+      <span class={`label ${tone}`}>{label}</span>
+      <div>
+        <p class="message">{message}</p>
+        {notes.map((note) => (
+          <p>
+            <span class="muted">Note </span>
+            {note.message} <PlaceLink playground={playground} place={note.place} />
+          </p>
+        ))}
+        <p class="facts">
+          <PlaceLink playground={playground} place={place} />
+          {instruction !== null && (
+            <Link onClick={() => playground.showInstruction(instruction, place, firstStage ?? undefined)}>
+              instruction
+            </Link>
+          )}
+          {picture && <Link onClick={() => playground.updateView({ tab: picture })}>{TAB_LABELS[picture]}</Link>}
+          {firstStage && (
+            <span>
+              first at <StageLink playground={playground} stage={firstStage} />
+            </span>
+          )}
+          {provisional && <span>a later pass removes the cause</span>}
+          {rule && <span class="mono">{[rule.code, rule.dxcName].filter(Boolean).join(" · ")}</span>}
+        </p>
+        {rule && !isRepeat && (
+          <dl class="reasons">
+            <dt>Why</dt>
+            <dd>{rule.explanation}</dd>
+            <dt>Fix</dt>
+            <dd>{rule.fix}</dd>
+          </dl>
+        )}
+      </div>
+    </li>
+  );
+}
+
+function labelOf({ provisional, fault, severity }: Finding): [label: string, tone: string] {
+  if (provisional) return ["provisional", "muted"];
+  if (fault === "input") return [severity, severity];
+  return [fault === "limit" ? "past a limit" : "unsupported", "warning"];
+}
+
+function PendingWork({ playground, pending }: PaneProps & { pending: Pending[] }) {
+  return (
+    <>
+      <h3>Not legal DXIL yet</h3>
+      <ul class="pending">
+        {pending.map(({ kind, count, removedBy }) => (
+          <li>
+            <span class="mono">{count}</span>{" "}
+            <span>
+              {kind}
+              {removedBy && (
+                <span class="muted">
+                  , until <StageLink playground={playground} stage={removedBy} />
+                </span>
+              )}
+            </span>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

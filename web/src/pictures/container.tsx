@@ -1,0 +1,53 @@
+// The container: its digest, and each part with its size and fields.
+
+import type { ContainerPart } from "../api/types";
+import { useAnswer } from "../model/answers";
+import { Empty } from "../ui/pane";
+import { Heading } from "../ui/table";
+import { count } from "../ui/text";
+import type { RemoteTrace } from "../worker/client";
+
+export function ContainerParts({ trace }: { trace: RemoteTrace }) {
+  const container = useAnswer(trace, { kind: "container" });
+  if (container === undefined) return null;
+  if (container instanceof Error) return <Empty>{container.message}</Empty>;
+  if (container === null) return <Empty>There is no container, as the compile did not finish.</Empty>;
+  const { size, digest, digestOk, parts } = container;
+  return (
+    <>
+      <Heading title="DXBC" note={count(size, "byte")}>
+        <span class={digestOk ? "ok" : "error"}>The digest is {digestOk ? "right" : "wrong"}</span>
+      </Heading>
+      <div class="budget" aria-hidden="true">
+        {parts.map((part, index) => (
+          <span class={`hue-${index % 2}`} style={{ flex: `${part.size}` }} title={part.name} />
+        ))}
+      </div>
+      <p class="caption mono">{digest}</p>
+      {parts.map((part) => (
+        <Part part={part} />
+      ))}
+    </>
+  );
+}
+
+function Part({ part: { name, help, offset, size, fields } }: { part: ContainerPart }) {
+  return (
+    <div class="picture" role="group" aria-label={name}>
+      <Heading title={name} note={`${count(size, "byte")} at offset ${offset}`} />
+      <p class="muted">{help}</p>
+      {fields.length > 0 && (
+        <table class="fields" aria-label={`Fields of ${name}`}>
+          <tbody>
+            {fields.map(([field, value]) => (
+              <tr>
+                <th scope="row">{field}</th>
+                <td class="mono">{value}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </div>
+  );
+}

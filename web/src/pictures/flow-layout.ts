@@ -1,0 +1,39 @@
+// Places the blocks and edges of a control-flow graph. It is loaded on demand, and dagre with it.
+
+import { graphlib, layout } from "@dagrejs/dagre";
+import type { FlowBlock, FlowEdge, FlowGraph } from "../api/types";
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Drawing {
+  width: number;
+  height: number;
+  /** Each point is a centre. */
+  blocks: (FlowBlock & Point & { width: number; height: number })[];
+  edges: (FlowEdge & Partial<Point> & { points: Point[] })[];
+}
+
+/** Of the monospaced font in the picture. */
+const CHARACTER_WIDTH = 6.7;
+
+export function layOut({ blocks }: FlowGraph): Drawing {
+  const graph = new graphlib.Graph({ multigraph: true });
+  const size = { width: 0, height: 0, nodesep: 16, edgesep: 12, ranksep: 30, marginx: 8, marginy: 4 };
+  graph.setGraph(size);
+  const edges: Drawing["edges"] = [];
+  // Dagre writes its results into the objects that it is given.
+  const placed = blocks.map((block, from) => {
+    const node = { ...block, x: 0, y: 0, width: Math.max(9, block.label.length) * CHARACTER_WIDTH + 16, height: 34 };
+    graph.setNode(`${from}`, node);
+    for (const edge of block.edges) {
+      const label = { ...edge, points: [], width: edge.label.length * CHARACTER_WIDTH, height: 10, labeloffset: 4 };
+      graph.setEdge(`${from}`, `${edge.to}`, label, `${edges.push(label)}`);
+    }
+    return node;
+  });
+  layout(graph);
+  return { width: size.width, height: size.height, blocks: placed, edges };
+}

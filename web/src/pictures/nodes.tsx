@@ -1,0 +1,105 @@
+// The metadata as labelled tables: entry points, resources, flags, and then every node field by field.
+
+import { useState } from "preact/hooks";
+import type { Metadata, MetadataField } from "../api/types";
+import { type PaneProps, PlaceLink } from "../panes/links";
+import { Link } from "../ui/controls";
+import { Heading, Table } from "../ui/table";
+
+const changeMark = (changed: boolean) => (changed ? { class: "is-changed", title: "Changed by this pass" } : {});
+
+export function DecodedMetadata({ playground, metadata }: PaneProps & { metadata: Metadata }) {
+  const { entries, resources, flags, nodes } = metadata;
+  return (
+    <>
+      {entries.length > 0 && (
+        <Table label="Entry points" columns={["Entry point", "Stage", "Threads"]}>
+          {entries.map(({ name, stage, threads }) => (
+            <tr>
+              <td class="mono">{name}</td>
+              <td>{stage}</td>
+              <td class="mono">{threads?.join(" × ")}</td>
+            </tr>
+          ))}
+        </Table>
+      )}
+      {resources.length > 0 && (
+        <Table label="Resources" columns={["Resource", "Kind", "Register"]}>
+          {resources.map((resource) => (
+            <tr {...changeMark(resource.changed)}>
+              <td class="mono">
+                <PlaceLink playground={playground} place={resource.place}>
+                  {resource.name || "(unnamed)"}
+                </PlaceLink>
+              </td>
+              <td>
+                <span class="muted">{resource.class}</span> {resource.kind}
+              </td>
+              <td class="mono">
+                {resource.slot}
+                {resource.space !== 0 && ` space${resource.space}`}
+              </td>
+            </tr>
+          ))}
+        </Table>
+      )}
+      {flags.length > 0 && (
+        <Table label="Shader flags" columns={["Bit", "Shader flag"]}>
+          {flags.map(({ bit, name, description, cause, changed }) => (
+            <tr {...changeMark(changed)}>
+              <td class="mono">{bit}</td>
+              <td>
+                <span class="mono">{name}</span> <PlaceLink playground={playground} place={cause} />
+                <p class="muted">{description}</p>
+              </td>
+            </tr>
+          ))}
+        </Table>
+      )}
+      <Heading title="Nodes" note={metadata.projected && "as they would be written"} />
+      <Fields playground={playground} fields={nodes} />
+    </>
+  );
+}
+
+/** A list longer than this starts with its items closed, which keeps a large shader's tree cheap to draw. */
+const MOST_OPEN = 6;
+
+function Fields({ playground, fields }: PaneProps & { fields: MetadataField[] }) {
+  const isOpen = fields.filter((field) => field.fields.length > 0).length <= MOST_OPEN;
+  return (
+    <ul class="tree">
+      {fields.map((field, index) => (
+        <Field key={`${index} ${field.name}`} playground={playground} field={field} startsOpen={isOpen} />
+      ))}
+    </ul>
+  );
+}
+
+function Field({ playground, field, startsOpen }: PaneProps & { field: MetadataField; startsOpen: boolean }) {
+  const { name, help, value, problem, line, changed, fields } = field;
+  const [isOpen, setOpen] = useState(startsOpen);
+  const isNode = fields.length > 0;
+  return (
+    <li>
+      <div class={`field ${changed && !(isNode && isOpen) ? "is-changed" : ""}`} title={help}>
+        {isNode ? (
+          <button class="twist" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+            {name}
+          </button>
+        ) : (
+          <span class="muted">{name}</span>
+        )}
+        <span class="mono">{value}</span>
+        {line !== null && (
+          <Link title="Show the raw node" onClick={() => (playground.irJump.value = { line })}>
+            <span class="unseen">{name}, at IR line </span>
+            {line}
+          </Link>
+        )}
+      </div>
+      {problem && <p class="error">{problem}</p>}
+      {isNode && isOpen && <Fields playground={playground} fields={fields} />}
+    </li>
+  );
+}

@@ -1,0 +1,58 @@
+// A root signature: what each parameter costs, who sees it, and which resources it covers.
+
+import type { RootParameter, RootSignature } from "../api/types";
+import { type PaneProps, PlaceLink } from "../panes/links";
+import { Empty } from "../ui/pane";
+import { Heading, Table } from "../ui/table";
+
+export function RootSignatures({ playground, signatures }: PaneProps & { signatures: RootSignature[] }) {
+  if (signatures.length === 0) return <Empty>The shader has no root signature.</Empty>;
+  return signatures.map(({ entry, version, flags, cost, budget, parameters, uncovered }) => (
+    <div class="picture">
+      <Heading title={entry} note={`version ${version}`}>
+        <span class={cost > budget ? "error" : undefined}>
+          {cost} of {budget} DWORDs
+        </span>
+      </Heading>
+      <div class="budget" aria-hidden="true">
+        {parameters
+          .filter((parameter) => parameter.cost > 0)
+          .map((parameter, index) => (
+            <span
+              class={`hue-${index % 2}`}
+              style={{ width: `${(100 * parameter.cost) / Math.max(budget, cost)}%` }}
+              title={parameter.text}
+            />
+          ))}
+      </div>
+      {uncovered.length > 0 && <p class="error">Nothing covers {uncovered.join(", ")}.</p>}
+      <Table label={`Root parameters of ${entry}`} columns={["#", "Parameter", "Cost"]}>
+        {parameters.map((parameter) => (
+          <Parameter playground={playground} parameter={parameter} />
+        ))}
+      </Table>
+      {flags.length > 0 && <p class="caption mono">{flags.join(" | ")}</p>}
+    </div>
+  ));
+}
+
+function Parameter({ playground, parameter }: PaneProps & { parameter: RootParameter }) {
+  const { index, kind, text, visibility, cost, covers, place } = parameter;
+  return (
+    <tr>
+      <td class="mono">{index}</td>
+      <td>
+        <PlaceLink playground={playground} place={place}>
+          {kind}
+        </PlaceLink>
+        <span class="muted">, visible to {visibility}</span>
+        <p class="mono">{text}</p>
+        <p>
+          <span class="muted">covers </span>
+          {covers.length > 0 ? <span class="mono">{covers.join(", ")}</span> : <span class="muted">nothing</span>}
+        </p>
+      </td>
+      <td class="mono">{cost}</td>
+    </tr>
+  );
+}

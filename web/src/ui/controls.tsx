@@ -1,0 +1,78 @@
+// Small controls that several panes use.
+
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+
+const ICONS = {
+  up: "M4 10l4-4 4 4",
+  down: "M4 6l4 4 4-4",
+  plus: "M8 3.5v9M3.5 8h9",
+  close: "M4.5 4.5l7 7M11.5 4.5l-7 7",
+  check: "M3.5 8.5l3 3 6-7",
+  copy: "M6 6h7v7.5H6zM3.5 10.5v-7h7",
+  edit: "M3 13l.6-2.9 7-7 2.3 2.3-7 7z",
+  wrap: "M2.5 4h11M2.5 8h8.7a2.1 2.1 0 010 4.2H8m1.6-1.7L8 12.2l1.6 1.7M2.5 12.2h3",
+  fold: "M2.5 8h11M5.5 2.5L8 5l2.5-2.5M5.5 13.5L8 11l2.5 2.5",
+  theme: "M8 2.5a5.5 5.5 0 100 11 5.5 5.5 0 000-11zv11M8 5h4.5M8 8h5.5M8 11h4.5",
+  keys: "M1.5 4.5h13v7.5h-13zM5 9.7h6M4 7h1m2.5 0h1M11 7h1",
+  about: "M8 2a6 6 0 100 12A6 6 0 008 2zm0 5.3V11m0-6.2v1.2",
+};
+
+export function Icon({ name }: { name: keyof typeof ICONS }) {
+  return (
+    <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+      <path d={ICONS[name]} />
+    </svg>
+  );
+}
+
+interface IconButtonProps {
+  icon: keyof typeof ICONS;
+  label: string;
+  /** Given for a switch. */
+  isPressed?: boolean;
+  disabled?: boolean;
+  onClick(): void;
+}
+
+export function IconButton({ icon, label, isPressed, ...rest }: IconButtonProps) {
+  return (
+    <button type="button" class="quiet" aria-label={label} title={label} aria-pressed={isPressed} {...rest}>
+      <Icon name={icon} />
+    </button>
+  );
+}
+
+/** Copies text, and says for a moment whether that worked. Without children it is an icon. */
+export function CopyButton({ label, text, children }: { label: string; text: string; children?: ComponentChildren }) {
+  const [outcome, setOutcome] = useState<"check" | "close" | null>(null);
+
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(text);
+      setOutcome("check");
+    } catch {
+      setOutcome("close");
+    }
+    setTimeout(() => setOutcome(null), 1500);
+  }
+
+  return (
+    <button type="button" class="quiet" aria-label={label} title={label} onClick={copy}>
+      <Icon name={outcome ?? "copy"} />
+      {children}
+      <span class="unseen" role="status">
+        {outcome && (outcome === "check" ? "Copied" : "The browser refused to copy")}
+      </span>
+    </button>
+  );
+}
+
+/** A button that reads as a link, for going somewhere within the playground. */
+export function Link({ title, onClick, children }: { title?: string; onClick(): void; children: ComponentChildren }) {
+  return (
+    <button type="button" class="link" title={title} onClick={onClick}>
+      {children}
+    </button>
+  );
+}
