@@ -40,6 +40,9 @@ pub const OPTIMIZED_INSTRUCTIONS: usize = 1 << 20;
 /// Scalars in a variable, copy or aggregate value that is taken apart for DXIL.
 pub const MEMORY_ELEMENTS: usize = 1 << 18;
 
+/// Instructions that taking vectors, aggregates and copies apart may grow a module to.
+pub const LOWERED_INSTRUCTIONS: usize = 1 << 21;
+
 /// Pairs of overlapping bindings that are reported.
 pub const OVERLAPS: usize = 1000;
 

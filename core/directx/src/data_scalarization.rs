@@ -14,9 +14,9 @@ pub static PASS: Pass = Pass {
     run,
 };
 
-fn run(module: &mut Module, _: &mut Diagnostics) {
+fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     for variable in module.variables().collect::<Vec<_>>() {
-        if !scalarize_object(module, variable.into(), ".scalarized") {
+        if !scalarize_object(module, variable.into()) {
             continue;
         }
         let mut rebuilt: FxHashMap<Value, Value> = FxHashMap::default();
@@ -31,35 +31,39 @@ fn run(module: &mut Module, _: &mut Diagnostics) {
         }
     }
     for func in module.defined_functions() {
-        scalarize_function(module, func);
+        scalarize_function(module, func, diagnostics);
     }
 }
 
-fn scalarize_function(module: &mut Module, func: Func) {
-    let mut spills = FxHashMap::default();
+fn scalarize_function(module: &mut Module, func: Func, diagnostics: &mut Diagnostics) {
+    let is_alloca = |&inst: &Inst| matches!(module.opcode(inst), Opcode::Alloca { .. });
+    let last_alloca = module.function_insts(func).take_while(is_alloca).last();
+    let mut spills = Spills { by_vector: FxHashMap::default(), last_alloca };
     let mut walk = module.walk(func);
     while let Some(inst) = walk.next(module) {
         match module.opcode(inst) {
-            Opcode::Alloca { .. } => _ = scalarize_object(module, inst.into(), ".scalarized"),
+            Opcode::Alloca { .. } => _ = scalarize_object(module, inst.into()),
             Opcode::Gep { source } if let Some(source) = as_arrays(module, source) => {
                 module.set_opcode(inst, Opcode::Gep { source });
             }
-            Opcode::ExtractElement if !module.operand(inst, 1).is_constant() => {
-                index_in_memory(module, inst, &mut spills)
-            }
-            Opcode::InsertElement if !module.operand(inst, 2).is_constant() => {
-                index_in_memory(module, inst, &mut spills)
+            Opcode::ExtractElement | Opcode::InsertElement
+                if module.operands(inst).last().is_some_and(|index| !index.is_constant()) =>
+            {
+                if let Some(error) = module.growth_error(inst, 0) {
+                    return diagnostics.push(error);
+                }
+                index_in_memory(module, inst, &mut spills);
             }
             _ => {}
         }
     }
 }
 
-fn scalarize_object(module: &mut Module, pointer: Value, suffix: &str) -> bool {
+fn scalarize_object(module: &mut Module, pointer: Value) -> bool {
     let Some(object) = Object::at(module, pointer) else { return false };
     let Some(ty) = as_arrays(module, object.ty) else { return false };
     let initializer = object.initializer(module).map(|value| retype_constant(module, value, ty));
-    object.retype(module, ty, initializer, suffix);
+    object.retype(module, ty, initializer, ".scalarized");
     true
 }
 
@@ -88,6 +92,12 @@ fn retype_constant(module: &mut Module, value: Value, ty: Type) -> Value {
     }
 }
 
+struct Spills {
+    by_vector: FxHashMap<Value, Spill>,
+    /// The last of the allocas that the function starts with.
+    last_alloca: Option<Inst>,
+}
+
 /// An array that holds a vector's elements from where the vector is defined.
 struct Spill {
     array: Value,
@@ -96,12 +106,12 @@ struct Spill {
 }
 
 /// Replaces an `extractelement` or `insertelement` whose index is not a constant.
-fn index_in_memory(module: &mut Module, inst: Inst, spills: &mut FxHashMap<Value, Spill>) {
+fn index_in_memory(module: &mut Module, inst: Inst, spills: &mut Spills) {
     let (vector, inserted, index) = match module.view(inst) {
         View::InsertElement { vector, element, index } => (vector, Some(element), index),
         _ => (module.operand(inst, 0), None, module.operand(inst, 1)),
     };
-    let spill = spills.entry(vector).or_insert_with(|| spill(module, vector, inst));
+    let spill = spills.by_vector.entry(vector).or_insert_with(|| spill(module, vector, inst, &mut spills.last_alloca));
     let element_type = module.scalar_type(module.type_of(vector));
     let b = &mut module.build_before(inst);
     let index = b.resize_int(index, Type::I32, false);
@@ -123,15 +133,15 @@ fn index_in_memory(module: &mut Module, inst: Inst, spills: &mut FxHashMap<Value
     module.replace_and_erase(inst, result);
 }
 
-fn spill(module: &mut Module, vector: Value, user: Inst) -> Spill {
+fn spill(module: &mut Module, vector: Value, user: Inst, last_alloca: &mut Option<Inst>) -> Spill {
     let (element, len) = (module.scalar_type(module.type_of(vector)), module.member_count(module.type_of(vector)));
     let ty = module.array_type(element, len);
-    let mut insts = module.function_insts(module.function_of(user));
-    let past_allocas = insts.find(|&inst| !matches!(module.opcode(inst), Opcode::Alloca { .. })).unwrap_or(user);
-    drop(insts);
+    let first = || module.function_insts(module.function_of(user)).next();
+    let past_allocas = last_alloca.map_or_else(first, |last| module.next_inst(last)).unwrap_or(user);
     let after_definition = vector.as_inst().map(|definition| module.build_after(definition).position());
     let b = &mut module.build_from(Position::Before(past_allocas), user);
     let array = b.alloca(ty);
+    *last_alloca = array.as_inst();
     name(b, user, &[(array, "alloca")]);
     b.set_position(after_definition.unwrap_or(b.position()));
     let store_lane = |lane: u32| {

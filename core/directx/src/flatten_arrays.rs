@@ -15,7 +15,9 @@ pub static PASS: Pass = Pass {
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     for object in Object::all(module).into_iter().filter(|object| module.is_array(object.ty)).collect::<Vec<_>>() {
         let (element, count) = object.array_shape(module);
-        if count > limits::MEMORY_ELEMENTS as u64 && module.member_type(object.ty, 0) != Some(element) {
+        let lists_values = object.initializer(module).is_some_and(|value| !module.const_operands(value).is_empty());
+        let most = if lists_values { limits::MEMORY_ELEMENTS as u64 } else { u32::MAX.into() };
+        if count > most && module.member_type(object.ty, 0) != Some(element) {
             diagnostics.push(Object::too_large(object.span(module)));
             continue;
         }

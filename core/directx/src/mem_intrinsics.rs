@@ -22,7 +22,9 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     for call in Intrinsic::calls(module, is_expanded) {
         let is_copy = Intrinsic::of(module, call) == Some(Intrinsic::MemCpy);
         let expanded = if is_copy { copy(module, call) } else { fill(module, call, false) };
-        diagnostics.extend(expanded.err().map(|error| *error));
+        if let Err(error) = expanded {
+            return diagnostics.push(*error);
+        }
     }
     erase_unused_declarations(module, is_expanded);
 }
@@ -103,6 +105,9 @@ fn covered_fields(module: &mut Module, call: Inst, pointers: &[Value]) -> Expand
     let start = bytes.start;
     let fields =
         fields_between(module, ty, bytes).ok_or_else(|| module.blame(call, Object::too_large(module.span(call))))?;
+    if let Some(error) = module.growth_error(call, fields.len()) {
+        return Err(Box::new(error));
+    }
     Ok(fields.into_iter().map(|(offset, ty)| (offset - start, ty)).collect())
 }
 

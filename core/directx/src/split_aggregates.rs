@@ -19,14 +19,19 @@ pub static PASS: Pass = Pass {
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     for call in Intrinsic::calls(module, |intrinsic| intrinsic == Intrinsic::MemSet) {
-        if !module.operand(call, 1).is_constant() {
-            diagnostics.extend(mem_intrinsics::fill(module, call, true).err().map(|error| *error));
+        if !module.operand(call, 1).is_constant()
+            && let Err(error) = mem_intrinsics::fill(module, call, true)
+        {
+            return diagnostics.push(*error);
         }
     }
     for func in module.defined_functions() {
         split_aggregates(module, func, diagnostics);
     }
 }
+
+/// How many listed parts take the memory of one instruction.
+const PARTS_PER_INSTRUCTION: usize = 16;
 
 /// A scalar, vector or handle inside an aggregate.
 struct Leaf {
@@ -40,6 +45,8 @@ struct Splitter {
     /// The value of each leaf, for the instructions that were taken apart.
     parts: FxHashMap<Inst, Vec<Value>>,
     split: Vec<Inst>,
+    /// The length of all those lists.
+    copied: usize,
 }
 
 pub fn split_aggregates(module: &mut Module, func: Func, diagnostics: &mut Diagnostics) {
@@ -47,7 +54,8 @@ pub fn split_aggregates(module: &mut Module, func: Func, diagnostics: &mut Diagn
         return;
     }
     let insts: Vec<Inst> = Cfg::new(module, func).blocks().iter().flat_map(|&block| module.insts(block)).collect();
-    let mut splitter = Splitter { leaves: FxHashMap::default(), parts: FxHashMap::default(), split: Vec::new() };
+    let mut splitter =
+        Splitter { leaves: FxHashMap::default(), parts: FxHashMap::default(), split: Vec::new(), copied: 0 };
     for inst in insts {
         let is_split = |value: Value| value.as_inst().is_some_and(|inst| splitter.parts.contains_key(&inst));
         let ty = match module.view(inst) {
@@ -57,11 +65,12 @@ pub fn split_aggregates(module: &mut Module, func: Func, diagnostics: &mut Diagn
             _ if let Some(ty) = moved_aggregate(module, inst) => ty,
             _ => continue,
         };
-        if splitter.learn(module, ty) {
-            splitter.visit(&mut module.build_before(inst), inst, ty);
-        } else {
-            diagnostics.push(module.blame(inst, Object::too_large(module.span(inst))));
+        let too_large = (!splitter.learn(module, ty)).then(|| module.blame(inst, Object::too_large(module.span(inst))));
+        if let Some(error) = too_large.or_else(|| module.growth_error(inst, splitter.copied / PARTS_PER_INSTRUCTION)) {
+            diagnostics.push(error);
+            break;
         }
+        splitter.visit(&mut module.build_before(inst), inst, ty);
     }
     splitter.finish(module);
 }
@@ -146,6 +155,7 @@ impl Splitter {
             }
             _ => self.parts_of(b, operand(b, 0), leaves, 0),
         };
+        self.copied += parts.len();
         self.parts.insert(inst, parts);
         self.split.push(inst);
     }

@@ -2,6 +2,7 @@
 
 use std::iter::successors;
 
+use diagnostics::limits::LOWERED_INSTRUCTIONS;
 use diagnostics::{Diagnostic, Span};
 
 use crate::*;
@@ -289,6 +290,14 @@ impl Module {
     /// A valid instruction that we cannot compile.
     pub fn unsupported_at(&self, inst: Inst, message: impl Into<String>) -> Diagnostic {
         self.blame(inst, Diagnostic::unsupported(Span::NONE, message))
+    }
+
+    /// The error for a pass that is about to expand `inst`, if the module, with `extra` more, has grown too large.
+    #[inline]
+    pub fn growth_error(&self, inst: Inst, extra: usize) -> Option<Diagnostic> {
+        let message = || format!("lowering this makes more than the limit of {LOWERED_INSTRUCTIONS} instructions");
+        (self.inst_count() + extra > LOWERED_INSTRUCTIONS)
+            .then(|| self.blame(inst, Diagnostic::limit(Span::NONE, message())))
     }
 
     /// Ties a diagnostic to an instruction. One with no place of its own gets the instruction's, or its function's.

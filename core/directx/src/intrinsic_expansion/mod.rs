@@ -80,6 +80,9 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     let (target, declarations) = (Target::parse(&module.triple), &mut Declarations::default());
     let has_rule = |intrinsic| rule(intrinsic).is_some();
     for call in Intrinsic::calls(module, has_rule) {
+        if let Some(error) = module.growth_error(call, 0) {
+            return diagnostics.push(error);
+        }
         let intrinsic = Intrinsic::of(module, call);
         let (args, ty, flags) =
             (SmallVec::from_slice(module.call_args(call)), module.type_of(call), module.flags(call));

@@ -84,6 +84,9 @@ fn lower_pointer(
     };
     for &inst in &uses.accesses {
         let Some((operand, ty)) = access_of(module, inst) else { continue };
+        if let Some(error) = module.growth_error(inst, 0) {
+            return diagnostics.extend((!diagnostics.has_errors()).then_some(error));
+        }
         if !properties.is_uav() && !matches!(module.opcode(inst), Opcode::Load(_)) {
             diagnostics.push(module.error_at(inst, "resource-access", "this writes to a resource that is read-only"));
             continue;

@@ -7,7 +7,7 @@
 mod bitcast;
 mod split;
 
-use diagnostics::Diagnostics;
+use diagnostics::{Diagnostic, Diagnostics};
 use ir::cfg::Cfg;
 use ir::{Block, Func, Inst, Module, Pass, Position, Type, Value};
 use smallvec::SmallVec;
@@ -15,15 +15,18 @@ use smallvec::SmallVec;
 pub static PASS: Pass = Pass {
     name: "scalarizer",
     summary: "Splits each instruction on vectors into one for each element, since DXIL has only scalars.",
-    run: |module, _: &mut Diagnostics| run(module, false),
+    run: |module, diagnostics| run(module, false, diagnostics),
 };
 
 pub static WITH_MEMORY: Pass = Pass {
     name: "scalarizer<load-store>",
     summary: "Splits each instruction on vectors, loads and stores included, into one for each element, since DXIL has \
               only scalars.",
-    run: |module, _: &mut Diagnostics| run(module, true),
+    run: |module, diagnostics| run(module, true, diagnostics),
 };
+
+/// How many recorded elements take the memory of one instruction.
+const LANES_PER_INSTRUCTION: usize = 16;
 
 type Lanes = SmallVec<[Value; 16]>;
 
@@ -50,25 +53,31 @@ struct Source {
     position: Position,
 }
 
-fn run(module: &mut Module, splits_memory: bool) {
+fn run(module: &mut Module, splits_memory: bool, diagnostics: &mut Diagnostics) {
     let (inst_runs, arg_runs) = (vec![None; module.inst_ids()], vec![None; module.arg_ids()]);
     let scalar_callees = vec![None; module.global_ids()];
     let mut scalarizer =
         Scalarizer { module, splits_memory, lanes: Vec::new(), inst_runs, arg_runs, split: Vec::new(), scalar_callees };
     for func in scalarizer.module.defined_functions() {
-        scalarizer.function(func);
+        if let Some(error) = scalarizer.function(func) {
+            return diagnostics.push(error);
+        }
     }
 }
 
 impl Scalarizer<'_> {
-    fn function(&mut self, func: Func) {
+    /// Gives an error if the module grows too large, and then leaves the function only partly split.
+    fn function(&mut self, func: Func) -> Option<Diagnostic> {
         let cfg = Cfg::new(self.module, func);
         let unreachable: Vec<Block> = self.module.blocks(func).filter(|&block| cfg.node(block).is_none()).collect();
         self.module.erase_blocks(&unreachable);
-        let mut insts = Vec::new();
-        for &block in cfg.blocks() {
-            insts.extend(self.module.insts(block).filter(|inst| inst.index() < self.inst_runs.len()));
-            insts.drain(..).for_each(|inst| self.visit(inst));
+        let mut error = None;
+        for inst in cfg.blocks().iter().flat_map(|&block| self.module.insts(block)).collect::<Vec<_>>() {
+            error = self.module.growth_error(inst, self.lanes.len() / LANES_PER_INSTRUCTION);
+            if error.is_some() {
+                break;
+            }
+            self.visit(inst);
         }
         let split = std::mem::take(&mut self.split);
         for &(inst, _) in &split {
@@ -87,6 +96,7 @@ impl Scalarizer<'_> {
         for &(inst, _) in split.iter().rev().filter(|(_, was_used)| *was_used) {
             self.lanes_of(inst).into_iter().for_each(|lane| self.module.erase_if_dead(lane));
         }
+        error
     }
 
     /// Records the elements that take the place of `inst`.
