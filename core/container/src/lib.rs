@@ -20,5 +20,5 @@ pub mod view_id;
 
 pub use derive::{write, write_root_signature};
 pub use describe::{Description, Digest, PartDescription, describe};
-pub use listing::{annotate, disassemble, disassemble_module};
+pub use listing::{annotate, disassemble};
 pub use read::{is_binary, read};

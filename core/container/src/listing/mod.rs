@@ -10,10 +10,8 @@ mod subobjects;
 pub use annotation::annotate;
 use diagnostics::Diagnostic;
 use dxil::flags::ShaderFlags;
-use dxil::layout::Declaration;
 use dxil::shader::Shader;
 use dxil::target::Stage;
-use ir::Module;
 use ir::text::{PrintOptions, print_listing};
 pub(crate) use pipeline::{feature_names, stage_fields};
 pub(crate) use signatures::{format_name, mask_columns, system_value_name};
@@ -35,24 +33,16 @@ struct Comments(String);
 /// Disassembles a container, or bare bitcode.
 pub fn disassemble(file: &[u8]) -> Result<String, Diagnostic> {
     let (container, module) = read::open(file)?;
-    listing(container.as_ref(), &module, container.as_ref().and_then(Reflection::of).as_ref())
-}
-
-/// Disassembles a container with the module that it was written from, which still has the names of values and fields.
-pub fn disassemble_module(file: &[u8], module: &Module) -> Result<String, Diagnostic> {
-    listing(Some(&Dxbc::parse(file)?), module, None)
-}
-
-fn listing(container: Option<&Dxbc>, module: &Module, reflection: Option<&Reflection>) -> Result<String, Diagnostic> {
+    let reflection = container.as_ref().and_then(Reflection::of);
     let mut comments = Comments::default();
-    let shader = Shader::read(module).ok();
-    if let Some(container) = container {
+    let shader = Shader::read(&module).ok();
+    if let Some(container) = &container {
         comments.parts(container, shader.as_ref().and_then(|shader| shader.target.stage))?;
     }
     if let Some(shader) = &shader {
         shader.entry().into_iter().for_each(|entry| comments.signatures(entry));
-        let named = reflection.map_or(shader, Reflection::shader);
-        comments.buffers(named, &reflection.map_or_else(|| Declaration::all(module), Reflection::declarations));
+        let named = reflection.as_ref().map_or(shader, Reflection::shader);
+        comments.buffers(named, &reflection.as_ref().map_or(Vec::new(), Reflection::declarations));
         comments.bindings(named);
         let (stage, uses_view) =
             (shader.target.stage.unwrap_or(Stage::Library), shader.flags.contains(ShaderFlags::VIEW_ID));
@@ -61,8 +51,8 @@ fn listing(container: Option<&Dxbc>, module: &Module, reflection: Option<&Reflec
         }
         comments.subobjects(&shader.interface.subobjects);
     }
-    let comment = |inst, line: &mut String| annotate(module, inst, line);
-    Ok(comments.0 + &print_listing(module, PrintOptions { facts: true, comment: Some(&comment) }).text)
+    let comment = |inst, line: &mut String| annotate(&module, inst, line);
+    Ok(comments.0 + &print_listing(&module, PrintOptions { facts: true, comment: Some(&comment) }).text)
 }
 
 impl Comments {

@@ -102,7 +102,8 @@ fn instruction(module: &mut Module, inst: Inst, diagnostics: &mut Diagnostics) {
         let (kind, node) = module.attachments(inst)[index];
         let kept = without_debug_info(module, node);
         if kept != Some(node) {
-            module.set_attachment(inst, &module[kind].to_owned(), kept);
+            let kind = module[kind].to_owned();
+            module.set_attachment(inst, &kind, kept);
         }
     }
 }
@@ -156,7 +157,8 @@ pub fn globals(module: &mut Module) {
         let linkage = if props.linkage == Linkage::Private { Linkage::Internal } else { props.linkage };
         module.set_props(global, GlobalProps { dso_local: false, unnamed_addr, linkage, ..props });
         while let Some(&(kind, _)) = module.global_attachments(global).first() {
-            module.set_global_attachment(global, &module[kind].to_owned(), None);
+            let kind = module[kind].to_owned();
+            module.set_global_attachment(global, &kind, None);
         }
     }
 }

@@ -111,6 +111,28 @@ impl Retyper<'_> {
             let initializer = self.module.initializer(variable).map(|value| self.operand_as(None, value, ty));
             self.module.set_initializer(variable, initializer);
         }
+        self.constructors();
+    }
+
+    /// Each record of `llvm.global_ctors` must hold its function as it is, and not cast to bytes.
+    fn constructors(&mut self) -> Option<()> {
+        let module = &mut *self.module;
+        let list = module.find_global("llvm.global_ctors")?;
+        let mut records = module.const_operands(module.initializer(list)?).to_vec();
+        for record in &mut records {
+            let mut fields = module.const_operands(*record).to_vec();
+            fields[1] = module.base_global(*fields.get(1)?)?.into();
+            let types: Vec<Type> = fields.iter().map(|&field| module.type_of(field)).collect();
+            let ty = module.struct_type(&types, false);
+            *record = module.const_aggregate(ty, &fields);
+        }
+        let record_type = module.type_of(*records.first()?);
+        records.iter().all(|&record| module.type_of(record) == record_type).then(|| {
+            let ty = module.array_type(record_type, records.len() as u32);
+            let initializer = module.const_aggregate(ty, &records);
+            module.set_value_type(list, ty);
+            module.set_initializer(list, Some(initializer));
+        })
     }
 
     /// In the lists of constructors and destructors, the second field of each record points at a `void ()`.
