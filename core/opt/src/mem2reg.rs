@@ -10,6 +10,7 @@ use ir::{Flags, Func, Inst, Module, Opcode, Pass, Type, Value};
 use crate::calls::is_hint;
 use crate::flow::remove_unreachable_blocks;
 use crate::pointers::locals;
+use crate::simplify::is_free_choice;
 
 pub static PASS: Pass = Pass {
     name: "mem2reg",
@@ -236,7 +237,8 @@ fn is_block_local(module: &Module, alloca: Inst) -> bool {
 
 /// The one defined value that reaches a phi, if it is available there.
 fn only_value(module: &Module, dominators: &Dominators<'_>, phi: Inst) -> Option<Value> {
-    let mut defined = module.operands(phi).iter().filter(|&&value| value != phi.into() && !module.is_undefined(value));
+    let mut defined =
+        module.operands(phi).iter().filter(|&&value| value != phi.into() && !is_free_choice(module, value));
     let only = *defined.next()?;
     let is_available = |inst| {
         let (from, to) = (module.block_of(inst), module.block_of(phi));

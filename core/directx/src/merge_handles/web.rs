@@ -59,7 +59,7 @@ impl Web {
                     // A handle that may be unset is taken on trust, unless it is used with no further test.
                     _ if module.is_undefined(operand) => {
                         let is_certain = |user| !is_carrier(user) && module.block_of(user) == module.block_of(carrier);
-                        is_ambiguous |= module.is_phi(carrier) && module.users(carrier).any(is_certain);
+                        is_ambiguous |= is_choice(module, carrier) && module.users(carrier).any(is_certain);
                     }
                     _ => {
                         is_ambiguous = true;

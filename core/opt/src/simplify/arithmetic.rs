@@ -139,10 +139,10 @@ pub fn select(module: &Module, condition: Value, if_true: Value, if_false: Value
     if let Some(known) = splat(module, condition) {
         return Some(if known != 0 { if_true } else { if_false });
     }
-    if if_true == if_false || module.is_undefined(if_false) {
+    if if_true == if_false || super::is_free_choice(module, if_false) {
         return Some(if_true);
     }
-    if module.is_undefined(if_true) {
+    if super::is_free_choice(module, if_true) {
         return Some(if_false);
     }
     let is_condition = module.type_of(condition) == module.type_of(if_true)

@@ -64,8 +64,13 @@ pub fn replace_and_simplify(module: &mut Module, inst: Inst, value: Value) {
     }
 }
 
+/// Whether any value may stand in for this one. An unset handle is kept, so that its use can be reported.
+pub fn is_free_choice(module: &Module, value: Value) -> bool {
+    module.is_undefined(value) && !dxil::resource::is_handle_type(module, module.type_of(value))
+}
+
 fn phi(module: &mut Module, phi: Inst, incoming: &[Value]) -> Option<Value> {
-    let mut defined = incoming.iter().filter(|&&value| value != phi.into() && !module.is_undefined(value));
+    let mut defined = incoming.iter().filter(|&&value| value != phi.into() && !is_free_choice(module, value));
     let Some(&only) = defined.next() else { return Some(module.undef(module.type_of(phi))) };
     if defined.any(|&other| other != only) {
         return None;
