@@ -85,7 +85,9 @@ impl Checker<'_> {
         let mut registers = self.registers(decl);
         let class = self.types().object(self.types().innermost(ty)).and_then(|object| object.kind.register_class());
         match (storage, class) {
-            (Storage::Resource | Storage::Buffer(_), Some(class)) => registers = self.resource_register(registers, ty, class),
+            (Storage::Resource | Storage::Buffer(_), Some(class)) => {
+                registers = self.resource_register(registers, ty, class)
+            }
             (Storage::Buffer(buffer), _) => {
                 let row = registers.iter().find_map(|register| register.slot.filter(|slot| slot.0 == 'c'));
                 if Some(buffer) == self.globals_buffer {
@@ -137,7 +139,8 @@ impl Checker<'_> {
     pub(super) fn check_mixed_offsets(&mut self, buffer: BufferId) {
         let members = &self.program[buffer].members;
         let placed = members.iter().filter(|&&member| self.program[member].offset.is_some()).count();
-        let is_resource = |member: GlobalId| self.types().object(self.types().innermost(self.program[member].ty)).is_some();
+        let is_resource =
+            |member: GlobalId| self.types().object(self.types().innermost(self.program[member].ty)).is_some();
         if placed != 0 && members.iter().any(|&member| self.program[member].offset.is_none() && !is_resource(member)) {
             let message = "some members of this buffer have a packoffset and some have none";
             self.warn("packoffset-mix", self.program[buffer].span, message.into());

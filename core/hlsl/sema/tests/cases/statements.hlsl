@@ -1,0 +1,41 @@
+enum Side { Left, Right };
+enum class Mode : uint { Off, On = Off + 2 };
+
+int covered(Side side) {
+  switch (side) {
+  case Left: return 1;
+  case Right: return 2;
+  }
+}
+
+int endless(int a) {
+  while (true) {
+    if (int b = a++)
+      return b;
+  }
+}
+
+int falls(int a) {
+  for (;;)
+    if (a)
+      break;
+} // error: return-type
+
+void jumps(int a, float2 v, Mode mode) {
+  switch (a) {
+  case 1:
+  case 2 - 1: // error: duplicate-label
+  case a: // error: not-constant
+    continue; // error: misplaced-jump
+  }
+  break; // error: misplaced-jump
+  if (v) {} // error: non-scalar-condition
+  for (int i = 0; i < 2; ++i) {}
+  i; // error: undeclared-name
+  a = mode; // error: type-mismatch
+  a = (int)Mode::On + Right;
+  a == 1; // warning: unused-comparison
+  [unroll] if (a) {} // warning: ignored-attributes
+  int a; // error: redefinition
+  return 1; // error: return-type
+}

@@ -1,0 +1,47 @@
+#define HAS_TYPE(T, e) _Static_assert(std::is_same<T, __decltype(e)>::value, #e)
+#define HOLDS(e) _Static_assert(e, #e)
+
+template <int N> struct Factorial { static const int value = N * Factorial<N - 1>::value; };
+template <> struct Factorial<0> { static const int value = 1; };
+HOLDS(Factorial<5>::value == 120);
+
+template <typename T> struct Lanes { static const uint count = 1; };
+template <typename T, int N> struct Lanes<vector<T, N> > { static const uint count = N; };
+HOLDS(Lanes<float>::count + Lanes<int3>::count == 4);
+
+template <bool B, typename T = void> struct EnableIf {};
+template <typename T> struct EnableIf<true, T> { using type = T; };
+template <typename T> typename EnableIf<sizeof(T) == 4, int>::type width(T x) { return 4; }
+template <typename T> typename EnableIf<sizeof(T) == 8, uint>::type width(T x) { return 8; }
+
+template <typename T> T first(T x) { return x; }
+template <typename T, int N> T first(vector<T, N> x) { return x[0]; }
+template <typename T> T first(StructuredBuffer<T> x) { return x[0]; }
+template <> bool first(bool x) { return !x; }
+template <typename T> T later(T x);
+template <typename U> U later(U y) { return y; }
+
+template <typename T, int N = 2> struct Box {
+  T items[N];
+  T get(int i);
+  T broken() { return items[0].missing; }
+  template <typename U> U as() { return (U)items[0]; }
+};
+template <typename V, int M> V Box<V, M>::get(int i) { return items[i]; }
+template <typename T> using Single = Box<T, 1>;
+
+template <typename T> T field(T x) { return x.missing; } // error: invalid-swizzle
+template <typename T> T unused(T x) { return x.anything + nothing; } // error: undeclared-name
+
+void uses(float3 v, double d, StructuredBuffer<uint2> buffer, Single<int> box) {
+  HAS_TYPE(int, first(1));
+  HAS_TYPE(float, first(v));
+  HAS_TYPE(uint2, first(buffer));
+  HAS_TYPE(double, first<double>(1));
+  HAS_TYPE(int, width(v.x));
+  HAS_TYPE(uint, width(d));
+  HAS_TYPE(float, box.as<float>() + box.get(0) + later(1));
+  field(v);
+  width(v); // error: no-overload
+  Box<1> wrong; // error: template-argument
+}
