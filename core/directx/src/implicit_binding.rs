@@ -6,6 +6,8 @@ use dxil::resource::Resources;
 use ir::{Module, Pass, Value};
 use smallvec::SmallVec;
 
+use crate::calls::erase_unused_declarations;
+
 pub static PASS: Pass = Pass {
     name: "dxil-resource-implicit-binding",
     summary: "Gives each resource without a register the lowest free range of its class and space, in the order of \
@@ -14,10 +16,8 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
-    let is_implicit =
-        |module: &Module, func| Intrinsic::of_function(module, func) == Some(Intrinsic::HandleFromImplicitBinding);
-    let declarations: Vec<_> = module.functions().filter(|&func| is_implicit(module, func)).collect();
-    if declarations.is_empty() {
+    let is_implicit = |intrinsic| intrinsic == Intrinsic::HandleFromImplicitBinding;
+    if !module.functions().any(|func| Intrinsic::of_function(module, func).is_some_and(is_implicit)) {
         return;
     }
     let resources = Resources::of(module);
@@ -36,9 +36,5 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
             module.set_operands(call.inst, &operands);
         }
     }
-    for declaration in declarations {
-        if !module.is_used_by_code(declaration) {
-            module.erase_global(declaration);
-        }
-    }
+    erase_unused_declarations(module, is_implicit);
 }

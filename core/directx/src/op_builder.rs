@@ -5,10 +5,13 @@ use diagnostics::{Diagnostic, Span};
 use dxil::Settings;
 use dxil::intrinsics::mangle_type;
 use dxil::ops::{Effect, Op, Overloads, Traits, Ty};
+use dxil::resource::is_handle_type;
 use dxil::target::{Stage, Version};
 use ir::{AttrList, AttrSlot, Builder, Flags, Func, Inst, Module, Opcode, Type, Value, View};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+
+use crate::prepare::defined_pointee;
 
 /// Why an operation cannot be built, in the order in which the reasons are tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +80,7 @@ pub struct OpBuilder {
     has_native_16_bit_types: bool,
     /// By operation, overload, and the struct behind a pointer overload.
     declarations: FxHashMap<(Op, Type, Type), Declaration>,
+    attributes: FxHashMap<(Effect, Traits), (AttrList, AttrList)>,
 }
 
 impl OpBuilder {
@@ -88,7 +92,13 @@ impl OpBuilder {
             return Err(Diagnostic::error("unknown-stage", Span::NONE, message).with_note(Span::NONE, advice));
         };
         let has_native_16_bit_types = settings.has_native_16_bit_types();
-        Ok(OpBuilder { dxil, stage, has_native_16_bit_types, declarations: FxHashMap::default() })
+        Ok(OpBuilder {
+            dxil,
+            stage,
+            has_native_16_bit_types,
+            declarations: FxHashMap::default(),
+            attributes: FxHashMap::default(),
+        })
     }
 
     /// A new call. `args` exclude the opcode. `result` is needed where it selects the overload; it is the overload
@@ -139,13 +149,25 @@ impl OpBuilder {
             let pointee = stated.or_else(|| struct_behind(module, pointer?));
             suffix = pointee.ok_or(Refusal { op, reason: Reason::InvalidOverload })?;
         }
-        if let Some(&known) = self.declarations.get(&(op, overload, suffix)) {
-            return Ok(known);
+        let declaration = *self.declarations.entry((op, overload, suffix)).or_insert_with(|| {
+            let is_row_of_four = result.is_some_and(|row| module.fields(row).len() == 4);
+            let (name, ty) = signature(module, op, overload, suffix, is_row_of_four && !self.has_native_16_bit_types);
+            let info = op.info();
+            let key = (info.effect, info.traits & (Traits::BARRIER | Traits::NO_RETURN));
+            let (attrs, call_attrs) = *self.attributes.entry(key).or_insert_with(|| attributes(module, key.0, key.1));
+            let existing = module.find_global(&name).filter(|&function| module.value_type(function) == ty);
+            let function = existing.unwrap_or_else(|| module.add_function(&name, ty, Span::NONE));
+            module.set_attrs(function, attrs);
+            Declaration { function, call_attrs }
+        });
+        // Some of LLVM's intrinsics take any integer where the operation takes one type.
+        let fits = |(&param, &arg)| param == module.type_of(arg) || is_handle_type(module, module.type_of(arg));
+        let params = &module.param_types(declaration.function)[1..];
+        match params.len() == args.len() {
+            true if params.iter().zip(args).all(fits) => Ok(declaration),
+            true => Err(Refusal { op, reason: Reason::InvalidOverload }),
+            false => Err(Refusal { op, reason: Reason::MissingArgument }),
         }
-        let is_min_precision = !self.has_native_16_bit_types && result.is_some_and(|row| module.fields(row).len() == 4);
-        let declaration = declare(module, op, overload, suffix, is_min_precision);
-        self.declarations.insert((op, overload, suffix), declaration);
-        Ok(declaration)
     }
 
     /// The overload type, which is `void` for an operation that has none.
@@ -184,7 +206,8 @@ fn operands(module: &mut Module, op: Op, args: &[Value], function: Func) -> Smal
     operands
 }
 
-fn declare(module: &mut Module, op: Op, overload: Type, suffix: Type, is_min_precision: bool) -> Declaration {
+/// The name and the type of an operation's function.
+fn signature(module: &mut Module, op: Op, overload: Type, suffix: Type, is_min_precision: bool) -> (String, Type) {
     let info = op.info();
     let mut name = format!("dx.op.{}", info.class.name);
     // LLVM leaves this one name bare.
@@ -203,24 +226,23 @@ fn declare(module: &mut Module, op: Op, overload: Type, suffix: Type, is_min_pre
     };
     let params = info.class.params.iter().map(|param| op_type(module, param.ty, overload));
     let params: SmallVec<[Type; 20]> = std::iter::once(Type::I32).chain(params).collect();
-    let ty = module.function_type(result, &params);
+    (name, module.function_type(result, &params))
+}
 
-    let memory = match info.effect {
+/// The attributes of an operation's function, and those that LLVM repeats on each call.
+fn attributes(module: &mut Module, effect: Effect, traits: Traits) -> (AttrList, AttrList) {
+    let memory = match effect {
         Effect::Pure => Some("memory(none)"),
         Effect::Reads => Some("memory(read)"),
         Effect::Writes => None,
     };
-    let existing = module.find_global(&name).filter(|&function| module.value_type(function) == ty);
-    let function = existing.unwrap_or_else(|| {
-        let function = module.add_function(&name, ty, Span::NONE);
-        let implied = [(Traits::BARRIER, "noduplicate"), (Traits::NO_RETURN, "noreturn")];
-        let implied = implied.into_iter().filter(|row| info.traits.contains(row.0)).map(|row| row.1);
-        let attrs: Vec<_> = implied.chain(["nounwind"]).chain(memory).map(|text| module.attr(text)).collect();
-        module.add_attrs(function, AttrSlot::Function, &attrs);
-        function
-    });
-    let on_call = memory.map(|text| module.attr(text));
-    Declaration { function, call_attrs: module.with_attrs_at(AttrList::EMPTY, AttrSlot::Function, on_call.as_slice()) }
+    let implied = [(Traits::BARRIER, "noduplicate"), (Traits::NO_RETURN, "noreturn")];
+    let implied = implied.into_iter().filter(|row| traits.contains(row.0)).map(|row| row.1);
+    let mut list = |texts: &mut dyn Iterator<Item = &str>| {
+        let attrs: SmallVec<[_; 4]> = texts.map(|text| module.attr(text)).collect();
+        module.with_attrs_at(AttrList::EMPTY, AttrSlot::Function, &attrs)
+    };
+    (list(&mut implied.chain(["nounwind"]).chain(memory)), list(&mut memory.into_iter()))
 }
 
 /// A type of the table, with its `dx.types.*` struct added if it is one.
@@ -270,15 +292,10 @@ pub fn named_struct(module: &mut Module, name: &str, fields: &[Type]) -> Type {
 
 /// The named struct that an opaque pointer leads to, by where it comes from or else by how it is used.
 fn struct_behind(module: &Module, pointer: Value) -> Option<Type> {
-    let defined = match (pointer, module.definition(pointer)) {
-        (Value::Global(global), _) => Some(module.value_type(global)),
-        (Value::Arg(arg), _) => {
-            stated_pointee(module, module.attrs(module.function_of_arg(arg)), AttrSlot::Param(module.arg_number(arg)))
-        }
-        (_, Some(View::Alloca { allocated, .. })) => Some(allocated),
-        (_, Some(View::Gep { source, indices, .. })) => module.gep_result_type(source, indices),
-        _ => None,
-    };
+    let stated = pointer.as_arg().and_then(|arg| {
+        stated_pointee(module, module.attrs(module.function_of_arg(arg)), AttrSlot::Param(module.arg_number(arg)))
+    });
+    let defined = stated.or_else(|| defined_pointee(module, pointer));
     let used = module.users(pointer).filter_map(|user| match module.view(user) {
         View::Gep { source, .. } => Some(source),
         View::Load { .. } => Some(module.type_of(user)),

@@ -6,6 +6,8 @@ use dxil::target::Version;
 use ir::{Attr, AttrList, CastOp, Inst, Module, Opcode, Pass, Type, Value, View};
 use rustc_hash::FxHashMap;
 
+use crate::memory::Object;
+
 pub static PASS: Pass = Pass {
     name: "dxil-prepare",
     summary: "Strips the attributes that LLVM 3.7 does not have. Where one pointer is used as two types it inserts a \
@@ -61,16 +63,21 @@ fn access(module: &Module, inst: Inst) -> Option<(usize, Type)> {
     }
 }
 
+/// What a pointer points to, if the way that it is made says so.
+pub(crate) fn defined_pointee(module: &Module, pointer: Value) -> Option<Type> {
+    match module.definition(pointer) {
+        Some(View::Gep { source, indices, .. }) => module.gep_result_type(source, indices),
+        _ => Object::at(module, pointer).map(|object| object.ty),
+    }
+}
+
 /// `agreed` remembers, for pointers whose definitions do not give a type, whether all their users see the same one.
 fn cast_if_needed(module: &mut Module, inst: Inst, operand: usize, ty: Type, agreed: &mut FxHashMap<Value, bool>) {
     let pointer = module.operand(inst, operand);
-    let defined = match (pointer, module.definition(pointer)) {
-        (Value::Global(global), _) => Some(module.value_type(global)),
-        (_, Some(View::Alloca { allocated, .. })) => Some(allocated),
-        (_, Some(View::Gep { source, indices, .. })) => module.gep_result_type(source, indices),
-        (_, Some(View::Cast { op: CastOp::Bitcast, .. })) => return,
-        _ => None,
-    };
+    if matches!(module.definition(pointer), Some(View::Cast { op: CastOp::Bitcast, .. })) {
+        return;
+    }
+    let defined = defined_pointee(module, pointer);
     let fits = match defined {
         Some(_) => std::iter::successors(defined, |&outer| module.member_type(outer, 0)).any(|leading| leading == ty),
         None => *agreed.entry(pointer).or_insert_with(|| {

@@ -21,7 +21,11 @@ pub static PASS: Pass = Pass {
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     let settings = Settings::of(module);
-    let resources = Resources::of(module);
+    let mut shader = match Shader::read(module) {
+        Ok(shader) => shader,
+        Err(error) => return diagnostics.push(error),
+    };
+    let resources = Resources::lowered(module, std::mem::take(&mut shader.resources));
     for func in module.defined_functions() {
         let mut walk = module.walk(func);
         while let Some(inst) = walk.next(module) {
@@ -36,10 +40,7 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     }
     repair_dot2add(module, &settings, diagnostics);
     remove_unused_variables(module);
-    match Shader::read(module) {
-        Ok(shader) => refresh_flags(module, &shader, &settings, &resources),
-        Err(error) => diagnostics.push(error),
-    }
+    refresh_flags(module, &shader, &settings, &resources);
 }
 
 fn repair_call(module: &mut Module, inst: Inst, resources: &Resources) {
@@ -49,8 +50,8 @@ fn repair_call(module: &mut Module, inst: Inst, resources: &Resources) {
         settle_poison(module, inst, op);
     }
     // A byte-address buffer takes one coordinate, and the second must be undefined.
-    if let (Op::BufferLoad | Op::BufferStore | Op::RawBufferLoad | Op::RawBufferStore, &[_, handle, index, offset, ..]) =
-        (op, module.call_args(inst))
+    if matches!(op, Op::BufferLoad | Op::BufferStore | Op::RawBufferLoad | Op::RawBufferStore)
+        && let &[_, handle, index, offset, ..] = module.call_args(inst)
         && !module.is_undefined(offset)
         && resources.properties(module, handle).is_some_and(|properties| properties.kind == ResourceKind::RawBuffer)
     {

@@ -2,7 +2,9 @@
 
 /// Declares an enumeration from rows of `Variant = number, "name";`, with `ALL`, `code`, `from_code` and `name`.
 macro_rules! numbered {
-    ($(#[$meta:meta])* pub enum $name:ident { $($(#[$row:meta])* $variant:ident = $code:literal, $text:literal;)* }) => {
+    ($(#[$meta:meta])* pub enum $name:ident {
+        $($(#[$row:meta])* $variant:ident = $code:literal, $text:literal;)*
+    }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum $name {

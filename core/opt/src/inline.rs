@@ -2,6 +2,7 @@
 
 use diagnostics::limits::OPTIMIZED_INSTRUCTIONS;
 use diagnostics::{Diagnostic, Diagnostics};
+use dxil::resource::is_handle_type;
 use dxil::target::Target;
 use ir::cfg::{Cfg, Node};
 use ir::{Block, Func, Inst, Module, Opcode, Pass, Position, Type, Value, Visibility};
@@ -77,7 +78,10 @@ struct Inliner {
 
 impl Inliner {
     fn stays_a_call(&self, module: &Module, callee: Func) -> bool {
-        module.is_declaration(callee) || self.is_library && module.has_fn_attr(callee, "noinline")
+        // DXIL cannot tell which resource a function is handed, so such a function is inlined regardless.
+        let mut types = module.param_types(callee).iter().copied().chain([module.result_type(callee)]);
+        module.is_declaration(callee)
+            || self.is_library && module.has_fn_attr(callee, "noinline") && !types.any(|ty| is_handle_type(module, ty))
     }
 
     /// The functions that the roots reach, each after its callees.

@@ -32,7 +32,7 @@ fn decider(module: &Module, choice: Inst) -> Span {
         let block = module.block_of(choice);
         let cfg = Cfg::new(module, module.function_of(choice));
         let fork = Dominators::new(&cfg).parent(cfg.node(block)?)?;
-        module.terminator(cfg.blocks()[fork as usize])
+        module.terminator(cfg.blocks()[fork])
     };
     let branch = (module.opcode(choice) == Opcode::Phi).then(branch).flatten();
     module.span(branch.unwrap_or(choice))

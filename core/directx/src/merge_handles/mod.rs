@@ -73,7 +73,7 @@ pub(crate) fn ambiguous_resource(module: &Module, inst: Inst) -> Diagnostic {
     module.error_at(inst, "ambiguous-resource", "local resource not guaranteed to map to unique global resource.")
 }
 
-/// All that is computed from an index marked as non-uniform, as far as the handles made from it. A store ends the trail.
+/// All that is computed from an index marked as non-uniform, up to the handles made from it. A store ends the trail.
 pub(crate) fn non_uniform_handles(module: &Module) -> FxHashSet<Inst> {
     let mut pending = Intrinsic::calls(module, |intrinsic| intrinsic == Intrinsic::NonUniformIndex);
     let mut reached = FxHashSet::default();

@@ -47,7 +47,8 @@ shader_flags! {
     STENCIL_REF = 11 feature 9, "StencilRef", "PS Output Stencil Ref";
     TILED_RESOURCES = 12 feature 8, "TiledResources", "Tiled resources";
     TYPED_UAV_LOAD_FORMATS = 13 feature 11, "TypedUAVLoadAdditionalFormats", "Typed UAV Load Additional Formats";
-    LEVEL_9_COMPARISON_FILTERING = 14 feature 7, "LEVEL9ComparisonFiltering", "Comparison filtering for feature level 9";
+    LEVEL_9_COMPARISON_FILTERING = 14 feature 7, "LEVEL9ComparisonFiltering",
+        "Comparison filtering for feature level 9";
     MAX_64_UAVS = 15 feature 3, "Max64UAVs", "64 UAV slots";
     UAVS_AT_EVERY_STAGE = 16 feature 2, "UAVsAtEveryStage", "UAVs at every shader stage";
     RAW_AND_STRUCTURED_VIA_4X = 17 feature 1, "ComputeShadersPlusRawAndStructuredBuffers", "Raw and Structured buffers";

@@ -129,7 +129,7 @@ macro_rules! intrinsics {
         }
 
         /// The places of the named intrinsics in `ROWS`.
-        enum Index {
+        enum Place {
             $($variant,)*
         }
 
@@ -142,7 +142,7 @@ macro_rules! intrinsics {
             /// Its place in `ROWS`, or the operation that it is derived from.
             pub(super) const fn index(self) -> Result<usize, Op> {
                 match self {
-                    $(Intrinsic::$variant => Ok(Index::$variant as usize),)*
+                    $(Intrinsic::$variant => Ok(Place::$variant as usize),)*
                     Intrinsic::Op(op) => Err(op),
                 }
             }

@@ -37,7 +37,7 @@ impl Intrinsic {
             && self.slots(row, module, result, params).all(|(pattern, ty)| pattern.accepts(module, ty, overload))
     }
 
-    /// The place of an operand that LLVM 21 has and LLVM 22 has not: a binding's non-uniform flag, or a lifetime's size.
+    /// The place of an operand that only LLVM 21 has: a binding's non-uniform flag, or a lifetime's size.
     fn extra_operand(self, row: &Row, params: &[Type]) -> Option<usize> {
         let (index, ty) = match self {
             Intrinsic::HandleFromBinding | Intrinsic::HandleFromImplicitBinding => (4, Type::I1),

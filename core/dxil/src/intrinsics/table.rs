@@ -67,7 +67,8 @@ intrinsics! {
     IMad "dx.imad" (Same, Same, Same) -> (AnyInt) None .op(Op::IMad);
     UMad "dx.umad" (Same, Same, Same) -> (AnyInt) None .op(Op::UMad);
     SClamp "dx.sclamp" (Same, Same, Same) -> (AnyInt) None .each().help("Clamps a signed integer between two others.");
-    UClamp "dx.uclamp" (Same, Same, Same) -> (AnyInt) None .each().help("Clamps an unsigned integer between two others.");
+    UClamp "dx.uclamp" (Same, Same, Same) -> (AnyInt) None .each()
+        .help("Clamps an unsigned integer between two others.");
     FirstBitLow "dx.firstbitlow" (AnyInt) -> (EachI32) None .op(Op::FirstbitLo);
     FirstBitUHigh "dx.firstbituhigh" (AnyInt) -> (EachI32) None .op(Op::FirstbitHi);
     FirstBitSHigh "dx.firstbitshigh" (AnyInt) -> (EachI32) None .op(Op::FirstbitSHi);
@@ -149,15 +150,19 @@ intrinsics! {
     WaveActiveCountBits "dx.wave.active.countbits" (I1) -> (I32) None .op(Op::WaveAllBitCount);
     WaveReadLane "dx.wave.readlane" (Same, I32) -> (Any) None .op(Op::WaveReadLaneAt);
     WaveReduceSum "dx.wave.reduce.sum" (Same) -> (Any) None .op(Op::WaveActiveOp).with(&[Arg(0), Const(0), Const(0)]);
-    WaveReduceUSum "dx.wave.reduce.usum" (Same) -> (AnyInt) None .op(Op::WaveActiveOp).with(&[Arg(0), Const(0), Const(1)]);
+    WaveReduceUSum "dx.wave.reduce.usum" (Same) -> (AnyInt) None
+        .op(Op::WaveActiveOp).with(&[Arg(0), Const(0), Const(1)]);
     WaveReduceMin "dx.wave.reduce.min" (Same) -> (Any) None .op(Op::WaveActiveOp).with(&[Arg(0), Const(2), Const(0)]);
-    WaveReduceUMin "dx.wave.reduce.umin" (Same) -> (AnyInt) None .op(Op::WaveActiveOp).with(&[Arg(0), Const(2), Const(1)]);
+    WaveReduceUMin "dx.wave.reduce.umin" (Same) -> (AnyInt) None
+        .op(Op::WaveActiveOp).with(&[Arg(0), Const(2), Const(1)]);
     WaveReduceMax "dx.wave.reduce.max" (Same) -> (Any) None .op(Op::WaveActiveOp).with(&[Arg(0), Const(3), Const(0)]);
-    WaveReduceUMax "dx.wave.reduce.umax" (Same) -> (AnyInt) None .op(Op::WaveActiveOp).with(&[Arg(0), Const(3), Const(1)]);
+    WaveReduceUMax "dx.wave.reduce.umax" (Same) -> (AnyInt) None
+        .op(Op::WaveActiveOp).with(&[Arg(0), Const(3), Const(1)]);
 
     // Memory, and hints for the optimiser
 
-    MemCpy "memcpy" (AnyPtr, AnyPtr, AnyInt, I1) -> () Arguments .help("Copies bytes from the second pointer to the first.");
+    MemCpy "memcpy" (AnyPtr, AnyPtr, AnyInt, I1) -> () Arguments
+        .help("Copies bytes from the second pointer to the first.");
     MemSet "memset" (AnyPtr, I8, AnyInt, I1) -> () Arguments .help("Fills memory with a byte.");
     LifetimeStart "lifetime.start" (AnyPtr) -> () Arguments .help("A local comes into scope, with no value yet.");
     LifetimeEnd "lifetime.end" (AnyPtr) -> () Arguments .help("A local goes out of scope.");

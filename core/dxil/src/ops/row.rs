@@ -53,6 +53,12 @@ pub struct Param {
     pub immediate: bool,
 }
 
+impl Param {
+    pub(super) const fn new(name: &'static str, ty: Ty, immediate: bool) -> Param {
+        Param { name, ty, immediate }
+    }
+}
+
 /// What the operations that share one function name have in common.
 #[derive(Debug)]
 pub struct Class {
@@ -94,7 +100,7 @@ bitflags::bitflags! {
 }
 
 /// What a call may do besides giving its result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Effect {
     Pure,
     /// The result depends on memory or on state that other calls change.
@@ -104,7 +110,7 @@ pub enum Effect {
 }
 
 bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub struct Traits: u8 {
         /// It applies to each element, so its intrinsic takes vectors too.
         const ELEMENTWISE = 1;
@@ -301,10 +307,10 @@ macro_rules! operations {
     (@params $($signature:tt)*) => { operations!(@groups [] $($signature)*,) };
     (@groups [$($done:tt)*] $(,)?) => { &[$($done)*] };
     (@groups [$($done:tt)*] $($param:ident)+: $ty:ident!, $($rest:tt)*) => {
-        operations!(@groups [$($done)* $(Param { name: stringify!($param), ty: Ty::$ty, immediate: true },)+] $($rest)*)
+        operations!(@groups [$($done)* $(Param::new(stringify!($param), Ty::$ty, true),)+] $($rest)*)
     };
     (@groups [$($done:tt)*] $($param:ident)+: $ty:ident, $($rest:tt)*) => {
-        operations!(@groups [$($done)* $(Param { name: stringify!($param), ty: Ty::$ty, immediate: false },)+] $($rest)*)
+        operations!(@groups [$($done)* $(Param::new(stringify!($param), Ty::$ty, false),)+] $($rest)*)
     };
 }
 

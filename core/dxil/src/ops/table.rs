@@ -209,7 +209,9 @@ operations! {
 
     // Textures
 
-    sample(handle sampler: Handle, coord0 coord1 coord2 coord3: F32, offset0 offset1 offset2: I32, clamp: F32) -> ResRet {
+    sample(
+        handle sampler: Handle, coord0 coord1 coord2 coord3: F32, offset0 offset1 offset2: I32, clamp: F32
+    ) -> ResRet {
         60 Sample HF Reads .derivative().widened(7, HFWI) "Filters a texture at the level that the quad implies.";
     }
     sampleBias(
@@ -266,7 +268,8 @@ operations! {
     textureStoreSample(
         handle: Handle, coord0 coord1 coord2: I32, value0 value1 value2 value3: T, mask: I8!, sampleIndex: I32
     ) -> Void {
-        225 TextureStoreSample HFWI Writes .from(7).sets(Flag::ADVANCED_TEXTURE_OPS.union(Flag::WRITEABLE_MSAA_TEXTURES))
+        225 TextureStoreSample HFWI Writes .from(7)
+            .sets(Flag::ADVANCED_TEXTURE_OPS.union(Flag::WRITEABLE_MSAA_TEXTURES))
             "Writes one sample of a multisampled texel.";
     }
     textureGather(handle sampler: Handle, coord0 coord1 coord2 coord3: F32, offset0 offset1 channel: I32) -> ResRet {
@@ -291,7 +294,9 @@ operations! {
         174 WriteSamplerFeedback NONE Writes .from(5).only(PIXEL_LIB).is(Traits::FEEDBACK.union(Traits::DERIVATIVE))
             "Records which texels a plain sample would touch.";
     }
-    writeSamplerFeedbackBias(handle sampledTexture sampler: Handle, coord0 coord1 coord2 coord3 bias clamp: F32) -> Void {
+    writeSamplerFeedbackBias(
+        handle sampledTexture sampler: Handle, coord0 coord1 coord2 coord3 bias clamp: F32
+    ) -> Void {
         175 WriteSamplerFeedbackBias NONE Writes .from(5).only(PIXEL_LIB).is(Traits::FEEDBACK.union(Traits::DERIVATIVE))
             "Records which texels a biased sample would touch.";
     }
@@ -379,7 +384,9 @@ operations! {
 
     // Geometry and tessellation
 
-    emitStream(stream: I8) -> Void { 97 EmitStream NONE Writes .only(Stages::GEOMETRY) "Sends the outputs as a vertex."; }
+    emitStream(stream: I8) -> Void {
+        97 EmitStream NONE Writes .only(Stages::GEOMETRY) "Sends the outputs as a vertex.";
+    }
     cutStream(stream: I8) -> Void { 98 CutStream NONE Writes .only(Stages::GEOMETRY) "Ends the strip."; }
     emitThenCutStream(stream: I8) -> Void {
         99 EmitThenCutStream NONE Writes .only(Stages::GEOMETRY) "Sends a vertex and ends the strip.";
@@ -415,7 +422,8 @@ operations! {
         171 StoreVertexOutput HFWI Writes .from(5).only(Stages::MESH) "Writes one component of a vertex's output.";
     }
     storePrimitiveOutput(element row: I32, column: I8, value: T, primitive: I32) -> Void {
-        172 StorePrimitiveOutput HFWI Writes .from(5).only(Stages::MESH) "Writes one component of a primitive's output.";
+        172 StorePrimitiveOutput HFWI Writes .from(5).only(Stages::MESH)
+            "Writes one component of a primitive's output.";
     }
     dispatchMesh(groupsX groupsY groupsZ: I32, payload: T) -> Void {
         173 DispatchMesh USER Writes .from(5).only(Stages::AMPLIFICATION) "Launches mesh shader groups with a payload.";
@@ -525,7 +533,8 @@ operations! {
         handle: Handle, rayFlags instanceMask hitGroupOffset hitGroupStride missShader: I32,
         originX originY originZ tMin directionX directionY directionZ tMax: F32, payload: T
     ) -> Void {
-        157 TraceRay USER Writes .from(3).only(TRACERS) "Traces a ray, and runs its hit or miss shaders on the payload.";
+        157 TraceRay USER Writes .from(3).only(TRACERS)
+            "Traces a ray, and runs its hit or miss shaders on the payload.";
     }
     reportHit(distance: F32, hitKind: I32, attributes: T) -> I1 {
         158 ReportHit USER Writes .from(3).only(Stages::INTERSECTION.union(Stages::LIBRARY))
@@ -547,7 +556,8 @@ operations! {
         179 RayQuery_TraceRayInline NONE Writes .from(5) "Gives the query a ray and a scene, and starts it afresh.";
     }
     rayQuery_Proceed(query: I32) -> T {
-        180 RayQuery_Proceed B Writes .from(5) "Searches on. True if it stopped at a candidate for the shader to judge.";
+        180 RayQuery_Proceed B Writes .from(5)
+            "Searches on. True if it stopped at a candidate for the shader to judge.";
     }
     rayQuery_Abort(query: I32) -> Void { 181 RayQuery_Abort NONE Writes .from(5) "Ends the search."; }
     rayQuery_CommitNonOpaqueTriangleHit(query: I32) -> Void {
@@ -575,7 +585,8 @@ operations! {
         209 RayQuery_CommittedGeometryIndex I Reads .from(5) "The place of the accepted geometry in its instance.";
         210 RayQuery_CommittedPrimitiveIndex I Reads .from(5) "The accepted primitive's place in its geometry.";
         214 RayQuery_CandidateInstanceContributionToHitGroupIndex I Reads .from(5) "The candidate's hit group offset.";
-        215 RayQuery_CommittedInstanceContributionToHitGroupIndex I Reads .from(5) "The accepted hit's hit group offset.";
+        215 RayQuery_CommittedInstanceContributionToHitGroupIndex I Reads .from(5)
+            "The accepted hit's hit group offset.";
     }
     rayQuery_StateMatrix(query row: I32, column: I8) -> T {
         186 RayQuery_CandidateObjectToWorld3x4 F Reads .from(5) "An entry of the candidate's transform.";
@@ -615,7 +626,8 @@ operations! {
         243 FinishedCrossGroupSharing NONE Writes .from(8).only(Stages::NODE) "True in the last group to get here.";
     }
     barrierByNodeRecordHandle(records: NodeRecordHandle, semantics: I32!) -> Void {
-        246 BarrierByNodeRecordHandle NONE Writes .from(8).only(Stages::NODE).is(Traits::BARRIER) "A barrier on records.";
+        246 BarrierByNodeRecordHandle NONE Writes .from(8).only(Stages::NODE).is(Traits::BARRIER)
+            "A barrier on records.";
     }
     createNodeOutputHandle(metadataIndex: I32!) -> NodeHandle {
         247 CreateNodeOutputHandle NONE Pure .from(8).only(Stages::NODE) "A handle to one of the node's outputs.";
@@ -630,7 +642,8 @@ operations! {
         250 CreateNodeInputRecordHandle NONE Pure .from(8).only(Stages::NODE) "A handle to the node's input records.";
     }
     annotateNodeRecordHandle(records: NodeRecordHandle, properties: NodeRecordInfo!) -> NodeRecordHandle {
-        251 AnnotateNodeRecordHandle NONE Pure .from(8).only(Stages::NODE) "Says what kind of records a handle leads to.";
+        251 AnnotateNodeRecordHandle NONE Pure .from(8).only(Stages::NODE)
+            "Says what kind of records a handle leads to.";
     }
     nodeOutputIsValid(output: NodeHandle) -> I1 {
         252 NodeOutputIsValid NONE Reads .from(8).only(Stages::NODE) "Whether the graph has a node at this output.";

@@ -1,6 +1,6 @@
 //! The resources of a module at any stage, and which of them is behind a handle.
 
-use ir::{Global, Inst, Module, Type, Value, View};
+use ir::{Global, Inst, Md, Module, Type, Value, View};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
@@ -8,6 +8,7 @@ use super::allocate::allocate;
 use super::{Binding, BindingCall, HandleType, Properties, Resource, ResourceClass};
 use crate::metadata::layout;
 use crate::ops::{Op, OpCall};
+use crate::shader::read_resources;
 
 #[derive(Clone, Debug, Default)]
 pub struct Resources {
@@ -43,21 +44,29 @@ impl Resources {
     /// Until operations are lowered they are found from the calls that bind them, with the registers that implicit
     /// bindings would get. From then on they are those of `!dx.resources`.
     pub fn of(module: &Module) -> Resources {
-        let described = Resources::described(module);
         let mut calls = BindingCall::all(module);
         if calls.is_empty() {
-            return described.with_lowered_handles(module);
+            return Resources::lowered(module, read_resources(module).unwrap_or_default());
         }
         allocate(&mut calls);
         let mut resources = Resources::bound_by(module, &calls);
         resources.note_uses(module);
-        let known: FxHashMap<_, _> = described.list.iter().map(Resource::key).zip(0..).collect();
-        for (resource, symbol) in resources.list.iter_mut().zip(&mut resources.symbols) {
-            if let Some(&index) = known.get(&resource.key()) {
-                (resource.id, *symbol) = (described.list[index].id, described.symbols[index]);
+        resources.adopt_records(module);
+        resources
+    }
+
+    /// The same as [`Resources::of`] once operations are lowered, for a caller that has read `!dx.resources` already.
+    pub fn lowered(module: &Module, mut list: Vec<Resource>) -> Resources {
+        let mut symbols = vec![None; list.len()];
+        for ((resource, symbol), (_, record)) in list.iter_mut().zip(&mut symbols).zip(records(module)) {
+            let Some(value) = symbol_of(module, record) else { continue };
+            *symbol = module.base_global(value);
+            let ty = module.pointee(module.type_of(value)).or(symbol.map(|symbol| module.value_type(symbol)));
+            if resource.properties.kind.is_typed() {
+                resource.properties.components = ty.map_or(0, |ty| components_in_symbol(module, ty));
             }
         }
-        resources
+        Resources { list, symbols, ..Resources::default() }.with_lowered_handles(module)
     }
 
     /// The calls that bind a resource, oldest first. There are none once operations are lowered.
@@ -129,21 +138,21 @@ impl Resources {
         }
     }
 
-    fn described(module: &Module) -> Resources {
-        let mut list = crate::shader::read_resources(module).unwrap_or_default();
-        let children = |md| module.md_operands(md).unwrap_or_default().iter().flatten().copied();
-        let top = module.named_metadata(layout::RESOURCES.name).unwrap_or_default().iter().copied().take(1);
-        let records = top.flat_map(children).flat_map(children);
-        let mut symbols = vec![None; list.len()];
-        for ((resource, symbol), record) in list.iter_mut().zip(&mut symbols).zip(records) {
-            let Some(value) = module.md_operand(record, 1).and_then(|md| module.md_as_value(md)) else { continue };
-            *symbol = module.base_global(value);
-            let ty = module.pointee(module.type_of(value)).or(symbol.map(|symbol| module.value_type(symbol)));
-            if resource.properties.kind.is_typed() {
-                resource.properties.components = ty.map_or(0, |ty| components_in_symbol(module, ty));
+    /// Takes ids and symbols from `!dx.resources`, if it is written, since handles may have been removed after that.
+    fn adopt_records(&mut self, module: &Module) {
+        let number = |record, position| Some(module.md_as_int(module.md_operand(record, position)?)? as u32);
+        let describe = |(class, record)| {
+            let [id, space, lower_bound, size] = [0, 3, 4, 5].map(|position| number(record, position));
+            let binding = Binding { space: space?, lower_bound: lower_bound?, size: size? };
+            let symbol = symbol_of(module, record).and_then(|symbol| module.base_global(symbol));
+            Some(((class, binding, module.md_as_str(module.md_operand(record, 2)?)?), (id?, symbol)))
+        };
+        let known: FxHashMap<_, _> = records(module).filter_map(describe).collect();
+        for (resource, symbol) in self.list.iter_mut().zip(&mut self.symbols) {
+            if let Some(&recorded) = known.get(&(resource.properties.class, resource.binding, resource.name.as_str())) {
+                (resource.id, *symbol) = recorded;
             }
         }
-        Resources { list, symbols, ..Resources::default() }
     }
 
     fn with_lowered_handles(mut self, module: &Module) -> Resources {
@@ -179,10 +188,16 @@ impl Resources {
     }
 }
 
-impl Resource {
-    fn key(&self) -> (ResourceClass, Binding, &str) {
-        (self.properties.class, self.binding, &self.name)
-    }
+/// The nodes of `!dx.resources`, in order.
+fn records(module: &Module) -> impl Iterator<Item = (ResourceClass, Md)> {
+    let children = |md: Option<Md>| md.and_then(|md| module.md_operands(md)).unwrap_or_default();
+    let lists = children(module.named_metadata(layout::RESOURCES.name).and_then(|top| top.first().copied()));
+    let lists = ResourceClass::ALL.iter().zip(lists);
+    lists.flat_map(move |(&class, &list)| children(list).iter().flatten().map(move |&record| (class, record)))
+}
+
+fn symbol_of(module: &Module, record: Md) -> Option<Value> {
+    module.md_as_value(module.md_operand(record, 1)?)
 }
 
 /// The calls that may have made a handle, seen through phis, selects, annotations and variables.
