@@ -13,6 +13,7 @@ Usage:
                                     Print every stage, or one
   dxilc run FILE [flags] [--inputs FILE] [--seed N] [--stage ID] [--json]
                                     Run HLSL, IR or a container
+  dxilc run FILE ... --every-pass   Run every stage, and name any pass that changes the results
   dxilc opt [FILE] -S -passes=a,b [-mtriple=T] [-o FILE]
                                     Run the named passes, as LLVM's opt does
   dxilc llc [FILE] [--filetype=asm|obj] [-start-after=ID] [-stop-after=ID] [-o FILE]

@@ -5,6 +5,7 @@ mod console;
 mod disk;
 mod help;
 mod llvm_tools;
+mod run;
 mod trace;
 
 use std::process::ExitCode;
@@ -31,6 +32,7 @@ fn dispatch(args: &[String]) -> Outcome {
         _ if has(&["--version", "-version"]) => console::print(help::VERSION.as_bytes()),
         Some(("opt", rest)) => llvm_tools::run(LlvmTool::Opt, rest),
         Some(("llc", rest)) => llvm_tools::run(LlvmTool::Llc, rest),
+        Some(("run", rest)) => run::run(rest),
         Some(("trace", rest)) => trace::run(rest),
         Some(_) => compile::run(args),
     }

@@ -24,4 +24,4 @@ pub use llvm_tools::{LlvmTool, ToolOptions, ToolOutput, run_tool};
 pub use options::{FLAGS, Flag, Options, UsageError, split_flags};
 pub use reference::reference;
 pub use report::{Report, Status};
-pub use trace::{Answer, Query, Trace, check_linkage};
+pub use trace::{Answer, Inputs, Progress, Query, Trace, check_linkage};

@@ -70,3 +70,18 @@ pub const BITCODE_ABBREVIATION_FIELDS: u64 = 256;
 
 /// Bytes made from what one part of a container stores once and refers to many times.
 pub const CONTAINER_EXPANSION_BYTES: usize = 256 << 20;
+
+/// Steps of one thread group in a run, which is about the instructions of all its threads together.
+pub const RUN_STEPS: u64 = 100_000_000;
+
+/// Threads in a run.
+pub const RUN_THREADS: u32 = 1 << 22;
+
+/// Bytes of one thread's variables, or of its values, in a run.
+pub const RUN_THREAD_BYTES: usize = 16 << 20;
+
+/// Bytes of all the threads of a group in a run.
+pub const RUN_GROUP_BYTES: usize = 384 << 20;
+
+/// Different scalars that a run writes.
+pub const RUN_SCALARS: usize = 1 << 20;

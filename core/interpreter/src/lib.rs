@@ -1,1 +1,41 @@
-//! Runs a module at any stage.
+//! Runs a module at any stage, from the front end's first IR to the DXIL in a container.
+//!
+//! The lanes of a wave run in lockstep, waves take turns between barriers, and groups run one after another, so the
+//! results are the same on every host. The meaning of arithmetic is in [`dxil::eval`], which the folder shares.
+
+mod dispatch;
+mod generate;
+mod inputs;
+mod machine;
+mod outcome;
+mod program;
+mod schedule;
+mod world;
+
+use diagnostics::Diagnostic;
+use dxil::resource::Resource;
+pub use inputs::{Binding, Format, Inputs};
+use ir::Module;
+pub use outcome::{Cell, Outcome, Picture, Place, Slot};
+
+/// What another stage of the same shader has settled, so that this one sees the same world.
+#[derive(Clone, Copy, Default)]
+pub struct Precedent<'a> {
+    /// By name, the registers and the declared formats of the resources. An early stage does not know which implicit
+    /// registers will be left, and a late one has forgotten 64-bit formats.
+    pub resources: &'a [Resource],
+    /// Generated values, which later stages may load in other types.
+    pub read: &'a [Cell],
+}
+
+type Fallible<T = ()> = Result<T, Box<Diagnostic>>;
+
+/// Runs the module's entry point. `progress` is told how many of how many thread groups are done.
+pub fn run(
+    module: &Module,
+    inputs: &Inputs,
+    precedent: Precedent<'_>,
+    progress: &mut dyn FnMut(u32, u32),
+) -> Result<Outcome, Diagnostic> {
+    dispatch::run(module, inputs, precedent, progress).map_err(|error| *error)
+}

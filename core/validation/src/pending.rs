@@ -24,7 +24,7 @@ macro_rules! kinds {
 
 kinds! { |module, inst, ty|
     "calls to functions that must be inlined" => module.callee(inst).is_some_and(|callee| module.has_fn_attr(callee, "alwaysinline")),
-    "accesses to constant buffer globals" => accessed(module, inst).is_some_and(|pointer| module.address_space_of(pointer) == 2),
+    "accesses to constant buffer globals" => accessed(module, inst).is_some_and(|pointer| is_cbuffer_global(module, pointer)),
     "vector instructions" => module.is_vector(ty),
     "loads and stores of whole arrays or structs" => accessed(module, inst).is_some() && module.is_aggregate(ty),
     "nested arrays" => matches!(module.opcode(inst), Opcode::Gep { source } if is_nested_array(module, source)),
@@ -58,4 +58,8 @@ fn accessed(module: &Module, inst: Inst) -> Option<ir::Value> {
 
 fn is_nested_array(module: &Module, ty: Type) -> bool {
     module.is_array(ty) && module.member_type(ty, 0).is_some_and(|element| module.is_array(element))
+}
+
+fn is_cbuffer_global(module: &Module, pointer: ir::Value) -> bool {
+    module.address_space_of(pointer) == 2 && module.underlying_object(pointer).as_global().is_some()
 }

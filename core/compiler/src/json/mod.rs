@@ -22,6 +22,7 @@ macro_rules! json_types {
 
 mod pictures;
 mod reference;
+mod run;
 mod stage;
 mod summary;
 #[cfg(test)]
@@ -29,5 +30,6 @@ mod typescript;
 
 pub use pictures::*;
 pub use reference::*;
+pub use run::*;
 pub use stage::*;
 pub use summary::*;

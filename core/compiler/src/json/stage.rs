@@ -89,6 +89,8 @@ json_types! {
         /// An instruction that this one came from was made.
         Ancestor,
         Made,
+        /// It was given another operation, or made to call another function.
+        Changed,
         Removed,
         /// It was removed, and another value took over its uses.
         Replaced,

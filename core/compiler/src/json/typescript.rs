@@ -9,7 +9,13 @@ pub fn declaration<T: TS>() -> String {
 #[test]
 fn the_typescript_declarations_are_current() {
     use super::*;
-    let all = [summary::declarations(), stage::declarations(), pictures::declarations(), reference::declarations()];
+    let all = [
+        summary::declarations(),
+        stage::declarations(),
+        pictures::declarations(),
+        run::declarations(),
+        reference::declarations(),
+    ];
     let header = "// Generated from core/compiler/src/json by `UPDATE_EXPECT=1 cargo test -p compiler`.\n\n";
     let text: String = all.concat().join("\n").lines().map(|line| format!("{}\n", line.trim_end())).collect();
     expect_test::expect_file!["../../../../web/src/api/types.ts"].assert_eq(&format!("{header}{text}"));

@@ -1,10 +1,11 @@
 //! Which pass made an instruction, from what, and which removed it.
 
 use ir::text::Printer;
-use ir::{Inst, Value};
+use ir::{Inst, Module, Value};
 
 use super::Trace;
 use crate::json::{History, HistoryEvent, HistoryEventKind};
+use crate::pipeline::Step;
 
 /// Unrolling copies copies, so a chain of ancestors can be as long as a loop.
 const MOST_ANCESTORS: usize = 12;
@@ -26,6 +27,9 @@ impl Trace {
         }
         let origin = module.origin(inst);
         events.extend(self.event(HistoryEventKind::Made, origin.made_in, inst.into()));
+        for step in self.steps_that_rework(inst, self.stage_of_step(origin.made_in)) {
+            events.extend(self.event(HistoryEventKind::Changed, step, inst.into()));
+        }
         if let Some(step) = origin.erased_in {
             // What took over may itself have been replaced within the same pass.
             let within_step = |value: &Value| {
@@ -43,6 +47,21 @@ impl Trace {
             }));
         }
         Some(History { place: self.report.place(origin.span), events })
+    }
+
+    /// The steps after stage `made` that give an instruction another opcode or callee. Origins do not record that.
+    fn steps_that_rework(&mut self, inst: Inst, made: usize) -> Vec<u16> {
+        let shape =
+            |module: &Module| (!module.is_erased(inst)).then(|| (module.opcode(inst).keyword(), module.callee(inst)));
+        let Some(mut module) = self.snapshot(made).map(|snapshot| snapshot.module.clone()) else { return Vec::new() };
+        let mut steps = Vec::new();
+        for stage in made + 1..self.records.len() {
+            let Some(before) = shape(&module) else { break };
+            self.replay(stage, &mut module);
+            let is_reworked = shape(&module).is_some_and(|after| after != before);
+            steps.extend(self.records[stage].step.filter(|_| is_reworked).map(Step::number));
+        }
+        steps
     }
 
     /// None for a value that does not outlive the pass.

@@ -10,12 +10,14 @@ mod listing;
 mod metadata;
 mod pictures;
 mod query;
+mod run;
 mod snapshots;
 
 use dxil::resource::Resources;
-use ir::Module;
+use ir::{Module, Pass};
 pub use pictures::check_linkage;
 pub use query::{Answer, Query};
+pub use run::{Inputs, Progress};
 use snapshots::Snapshots;
 
 use crate::driver::{self, Detail};
@@ -33,6 +35,8 @@ pub struct Trace {
     snapshots: Snapshots,
 }
 
+type Choice<'a> = &'a dyn Fn(&'static Pass) -> &'static Pass;
+
 /// What is noted of a stage on the way.
 #[derive(Default)]
 struct Record {
@@ -47,6 +51,17 @@ struct Record {
 impl Trace {
     /// Compiles, timing each pass by `clock`, which gives milliseconds.
     pub fn new(input: Input<'_>, options: &Options, files: &mut dyn Files, clock: &dyn Fn() -> f64) -> Trace {
+        Trace::with_passes(input, options, files, clock, &|pass| pass)
+    }
+
+    /// `choose` may put another pass in the place of each.
+    fn with_passes(
+        input: Input<'_>,
+        options: &Options,
+        files: &mut dyn Files,
+        clock: &dyn Fn() -> f64,
+        choose: Choice<'_>,
+    ) -> Trace {
         let (mut report, began) = (Report::default(), clock());
         let start = driver::start(input, options, files, Detail::EveryStage, &mut report);
         let language = driver::language_of(input, options);
@@ -75,16 +90,17 @@ impl Trace {
         let first = if language == Language::Hlsl { CODEGEN } else { INPUT };
         trace.record(first, Record::default(), start.module.as_ref(), clock() - began);
         if let Some(module) = start.module {
-            trace.run_passes(module, options, clock);
+            trace.run_passes(module, options, clock, choose);
         }
         trace.summary.ok = trace.report.is_ok();
         trace.conclude();
         trace
     }
 
-    fn run_passes(&mut self, mut module: Module, options: &Options, clock: &dyn Fn() -> f64) {
+    fn run_passes(&mut self, mut module: Module, options: &Options, clock: &dyn Fn() -> f64, choose: Choice<'_>) {
         self.snapshots.pin(self.records.len() - 1, module.clone());
-        for step in driver::plan(&module, options, &mut self.report) {
+        for mut step in driver::plan(&module, options, &mut self.report) {
+            step.pass = choose(step.pass);
             if !self.report.is_ok() {
                 break;
             }

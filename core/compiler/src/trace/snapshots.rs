@@ -98,9 +98,4 @@ impl Trace {
             driver::run_step(step, module, &mut Report::default());
         }
     }
-
-    /// The module of a stage, for running it.
-    pub(crate) fn with_module<T>(&mut self, index: usize, read: impl FnOnce(&Module) -> T) -> Option<T> {
-        self.snapshot(index).map(|snapshot| read(&snapshot.module))
-    }
 }

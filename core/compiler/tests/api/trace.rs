@@ -109,8 +109,11 @@ fn a_row_load_is_decoded_and_leads_back_to_its_source() {
     assert_eq!(trace.decode(last, line_with(&text, "fadd") as u32 + 1).unwrap().operands[0].meaning, "0.1");
 
     let history = trace.history(listing.instructions[at] as u32).unwrap();
-    let made = history.events.iter().find(|event| event.kind == HistoryEventKind::Made).unwrap();
-    assert_eq!(made.stage, "dxil-op-lower");
+    let stage_of = |kind| &history.events.iter().find(|event| event.kind == kind).unwrap().stage;
+    assert_eq!(
+        [stage_of(HistoryEventKind::Made), stage_of(HistoryEventKind::Changed)],
+        ["dxil-resource-access", "dxil-op-lower"]
+    );
     assert!(history.events[0].text.contains("@gain"), "{history:?}");
 }
 

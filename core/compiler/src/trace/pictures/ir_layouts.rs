@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use diagnostics::Span;
 use dxil::layout::{DataType, Form, Member, Number};
-use dxil::resource::{ComponentType, ResourceKind, Resources, is_handle_type};
+use dxil::resource::{BufferMember, ComponentType, ResourceKind, Resources};
 use ir::text::type_text;
 use ir::{Module, Type, TypeData};
 use rustc_hash::FxHashMap;
@@ -12,34 +12,29 @@ use rustc_hash::FxHashMap;
 use super::buffers::{Buffer, ROW_BYTES};
 
 pub fn buffers(module: &Module) -> Vec<Buffer> {
-    let resources = Resources::of(module);
+    let (resources, globals) = (Resources::of(module), BufferMember::all(module));
     let buffer = |(index, resource): (usize, &dxil::resource::Resource)| {
         let kind = match resource.properties.kind {
             ResourceKind::CBuffer => "cbuffer",
             ResourceKind::StructuredBuffer => "structured",
             _ => return None,
         };
-        let element = resources.calls(index).first()?.handle.element;
+        let call = resources.calls(index).first()?;
         let mut reader = Reader { module, in_rows: kind == "cbuffer", known: FxHashMap::default() };
-        let mut contents = DataType::clone(&*reader.data_type(element)?);
+        let mut contents = DataType::clone(&*reader.data_type(call.handle.element)?);
         if let Form::Struct(members) = &mut contents.form {
-            members.iter_mut().zip(member_names(module, element)).for_each(|(member, name)| member.name = name.into());
+            for member in members {
+                let is_its_global = |global: &&BufferMember| {
+                    (module.value_type(global.buffer), global.offset) == (module.type_of(call.inst), member.offset)
+                };
+                if let Some(found) = globals.iter().find(is_its_global) {
+                    member.name = module.name(found.global).into();
+                }
+            }
         }
         Some(Buffer { name: resource.name.clone(), kind, contents: Rc::new(contents) })
     };
     resources.list.iter().enumerate().filter_map(buffer).collect()
-}
-
-/// The names of the globals that `!hlsl.cbs` lists for the constant buffer with this layout.
-fn member_names(module: &Module, layout: Type) -> Vec<&str> {
-    let names = |&node| {
-        let global = |md: &Option<_>| module.md_as_value((*md)?)?.as_global();
-        let (handle, members) = module.md_operands(node)?.split_first()?;
-        let handle_type = Some(module.value_type(global(handle)?)).filter(|&ty| is_handle_type(module, ty))?;
-        (module.target_parts(handle_type)?.1 == [layout])
-            .then(|| members.iter().map(|md| global(md).map_or("unused", |member| module.name(member))).collect())
-    };
-    module.named_metadata("hlsl.cbs").unwrap_or_default().iter().find_map(names).unwrap_or_default()
 }
 
 struct Reader<'m> {

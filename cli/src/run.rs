@@ -1,0 +1,77 @@
+//! `dxilc run`: runs a shader, or checks that every pass keeps its results.
+
+use compiler::json::{Run, Verdict};
+use compiler::{Inputs, Language, Options, Status, Trace};
+use serde_json::json;
+
+use crate::disk::{Disk, InputFile};
+use crate::{Outcome, console, take_switch, take_value};
+
+pub fn run(args: &[String]) -> Outcome {
+    let mut args = args.to_vec();
+    let (as_json, every_pass) = (take_switch(&mut args, "--json"), take_switch(&mut args, "--every-pass"));
+    let (inputs_path, stage) =
+        (take_value::<String>(&mut args, "--inputs")?, take_value::<String>(&mut args, "--stage")?);
+    let seed = take_value(&mut args, "--seed")?;
+    let file = InputFile::named_by(&Options::parse(&args)?)?;
+    // A compiled shader is run as it is, whatever our validator would say of it.
+    args.extend((file.input().language() == Language::Container).then(|| "-Vd".into()));
+    let inputs =
+        match inputs_path.map(|path| InputFile::read(&path)).transpose()?.map(|file| Inputs::parse(file.input())) {
+            Some(Err(report)) => return Ok(console::show(&report)),
+            Some(Ok(inputs)) => inputs,
+            None => Inputs::default(),
+        };
+    let inputs = seed.into_iter().fold(inputs, Inputs::with_seed);
+
+    let mut trace = Trace::new(file.input(), &Options::parse(&args)?, &mut Disk, &|| 0.0);
+    let index = match (console::show(trace.report()), &stage) {
+        (Status::Success, None) => trace.summary().stages.len() - 1,
+        (status, Some(id)) if status == Status::Success || trace.find(id).exact => {
+            crate::trace::find_stage(&trace, id)?
+        }
+        (failure, _) => return Ok(failure),
+    };
+    if every_pass {
+        return check_every_pass(&mut trace, &inputs);
+    }
+    match trace.try_run(index, &inputs, &mut |_, _| {}) {
+        Ok(run) if as_json => {
+            console::print(format!("{}\n", json!({ "results": run.results, "types": run.types })).as_bytes())
+        }
+        Ok(run) => console::print(to_text(&run).as_bytes()),
+        Err(report) => Ok(console::show(&report)),
+    }
+}
+
+/// Fails if a pass changes the results, and is not supported if no stage runs.
+fn check_every_pass(trace: &mut Trace, inputs: &Inputs) -> Outcome {
+    let stages = trace.summary().stages.clone();
+    let (mut text, mut verdicts) = (String::new(), Vec::new());
+    trace.check_every_pass(inputs, &mut |index, check| {
+        let verdict = match check.verdict {
+            Verdict::Same => "same results".into(),
+            Verdict::Different => format!("DIFFERENT: {}", check.detail),
+            _ => format!("not run: {}", check.detail),
+        };
+        text.extend(stages[index].changed.then(|| format!("{:36}{verdict}\n", stages[index].name)));
+        verdicts.push(check.verdict);
+    });
+    console::print(text.as_bytes())?;
+    Ok(match (verdicts.contains(&Verdict::Different), verdicts.contains(&Verdict::Same)) {
+        (true, _) => Status::Invalid,
+        (false, true) => Status::Success,
+        (false, false) => Status::Unsupported,
+    })
+}
+
+fn to_text(run: &Run) -> String {
+    let mut text = String::new();
+    for table in &run.outputs {
+        let is_bare = table.slot.is_empty() || table.slot == table.name;
+        text += &if is_bare { format!("{}\n", table.name) } else { format!("{} ({})\n", table.name, table.slot) };
+        text.extend(table.rows.iter().map(|row| format!("  {} = {}\n", row.name, row.value)));
+        text.extend((table.omitted > 0).then(|| format!("  and {} more; --json lists all\n", table.omitted)));
+    }
+    text
+}

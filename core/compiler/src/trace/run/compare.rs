@@ -1,0 +1,69 @@
+//! Whether two runs computed the same.
+
+use std::collections::BTreeMap;
+
+use dxil::eval::Scalar;
+use interpreter::{Cell, Outcome, Place};
+
+use super::tables::decimal;
+
+/// The first thing that one wrote and the other did not, in words.
+pub fn first_difference(before: &Outcome, after: &Outcome) -> Option<String> {
+    let (old, new) = (pieces(before), pieces(after));
+    let changed = before.written.iter().find_map(|cell| {
+        let part = |(place, shift, _): (Place, u32, u64)| Some(new.get(&place)? << shift);
+        match split(cell).into_iter().map(part).sum::<Option<u64>>() {
+            None => Some(format!("{} is no longer written", cell.place)),
+            Some(bits) if is_close(cell.ty, cell.bits, bits) => None,
+            Some(bits) => Some(format!(
+                "{} was {}, and is {}",
+                cell.place,
+                decimal(cell.ty, cell.bits, false),
+                decimal(cell.ty, bits, false)
+            )),
+        }
+    });
+    let added =
+        || new.keys().find(|place| !old.contains_key(place)).map(|place| format!("{place} was not written before"));
+    changed.or_else(added).or_else(|| first_changed_pixel(before, after))
+}
+
+fn first_changed_pixel(before: &Outcome, after: &Outcome) -> Option<String> {
+    let (old, new) = before.picture.as_ref().zip(after.picture.as_ref())?;
+    let is_alike = |(a, b): (f32, f32)| is_close(Scalar::F32, a.to_bits().into(), b.to_bits().into());
+    let differs = |(a, b): (&Option<[f32; 4]>, &Option<[f32; 4]>)| {
+        a.zip(*b).map_or(a != b, |(a, b)| !a.into_iter().zip(b).all(is_alike))
+    };
+    let pixel = old.pixels.iter().zip(&new.pixels).position(differs)? as u32;
+    Some(format!("pixel ({}, {}) has another colour", pixel % old.width, pixel / old.width))
+}
+
+/// What was written, in pieces so small that it does not matter in which types a stage stores them.
+fn pieces(outcome: &Outcome) -> BTreeMap<Place, u64> {
+    outcome.written.iter().flat_map(split).map(|(place, _, bits)| (place, bits)).collect()
+}
+
+/// The place of each piece of a scalar, its shift within the scalar, and its bits.
+fn split(cell: &Cell) -> Vec<(Place, u32, u64)> {
+    match cell.place {
+        Place::Bytes { slot, offset } => {
+            let half = |shift: u32| {
+                (Place::Bytes { slot, offset: offset + u64::from(shift / 8) }, shift, cell.bits >> shift & 0xffff)
+            };
+            (0..cell.ty.width()).step_by(16).map(half).collect()
+        }
+        _ => vec![(cell.place.clone(), 0, cell.bits)],
+    }
+}
+
+/// Fast math lets a pass round differently. Integers must be equal, unless they are the bits of everyday floats.
+fn is_close(ty: Scalar, a: u64, b: u64) -> bool {
+    if !ty.is_float() {
+        return a == b || ty == Scalar::I32 && (1e-6..1e6).contains(&Scalar::F32.float(a).abs()) && a.abs_diff(b) <= 64;
+    }
+    let (a, b) = (ty.float(a), ty.float(b));
+    let (relative, absolute) = if ty == Scalar::F16 { (2e-2, 2e-3) } else { (2e-3, 1e-5) };
+    a == b
+        || a.is_nan() && b.is_nan()
+        || (a - b).is_finite() && (a - b).abs() <= (relative * a.abs().max(b.abs())).max(absolute)
+}

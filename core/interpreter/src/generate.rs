@@ -1,0 +1,73 @@
+//! Values that nobody gave. Each depends on the seed and on what it is for, and never on when it is asked for.
+
+use dxil::eval::Scalar;
+
+use crate::{Place, Slot};
+
+/// Integers are below this, so that loops on them end and indices stay near the start of their arrays.
+const SMALL: u64 = 8;
+
+/// A hash of all that a value is for. Unlike the standard hashers, it is the same on every host.
+#[derive(Clone, Copy)]
+pub struct Key(u64);
+
+impl Key {
+    pub fn new(seed: u64) -> Key {
+        Key(0).with(seed)
+    }
+
+    /// SplitMix64's step.
+    pub fn with(self, part: impl Into<u64>) -> Key {
+        let mut bits = (self.0 ^ part.into()).wrapping_add(0x9e37_79b9_7f4a_7c15);
+        bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        Key(bits ^ bits >> 31)
+    }
+
+    pub fn with_text(self, text: &str) -> Key {
+        text.bytes().fold(self, Key::with)
+    }
+
+    pub fn with_slot(self, slot: Slot) -> Key {
+        match slot {
+            Slot::Register { class, space, register } => self.with(class.code()).with(space).with(register),
+            Slot::Heap { samplers, index } => self.with(u64::MAX).with(samplers).with(index),
+        }
+    }
+
+    pub fn with_place(self, place: &Place) -> Key {
+        match *place {
+            Place::Bytes { slot, offset } => self.with_slot(slot).with(offset),
+            Place::Texel { slot, coordinates, channel } => {
+                coordinates.into_iter().fold(self.with_slot(slot), Key::with).with(channel)
+            }
+            Place::Signature { invocation, ref semantic, index, column, .. } => {
+                self.with_text(semantic).with(index).with(column).with(invocation)
+            }
+            Place::Counter { .. } | Place::Discarded { .. } => self,
+        }
+    }
+
+    /// Between 0 and 1. Four decimals are easy to read, and a last digit that shares no factor with ten keeps scaled
+    /// values off whole numbers, where compilers that round differently would part ways.
+    pub fn fraction(self) -> f64 {
+        (self.0 % 1000 * 10 + [1, 3, 7, 9][(self.0 >> 62) as usize]) as f64 / 10_000.0
+    }
+
+    pub fn value(self, ty: Scalar) -> u64 {
+        if ty.is_float() { ty.round(self.fraction()) } else { ty.truncate(self.0 % SMALL) }
+    }
+
+    /// Between 0 and 1, and smooth in each named argument.
+    pub fn smooth(self, arguments: &[(&str, f64)]) -> f64 {
+        let term = |&(name, value): &(&str, f64)| {
+            if value.is_finite() { value * (0.5 + 2.5 * self.with_text(name).fraction()) } else { 0.0 }
+        };
+        0.5 + 0.45 * libm::sin(std::f64::consts::TAU * self.fraction() + arguments.iter().map(term).sum::<f64>())
+    }
+
+    /// What a result of [`Key::smooth`] is in a type.
+    pub fn smooth_bits(value: f64, ty: Scalar) -> u64 {
+        if ty.is_float() { ty.round(value) } else { (value * SMALL as f64) as u64 }
+    }
+}

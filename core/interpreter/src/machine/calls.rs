@@ -1,0 +1,149 @@
+//! Calls to intrinsics and DXIL operations. An intrinsic that stands for an operation is run as that operation.
+
+use dxil::eval::{self, CallTypes, Scalar};
+use dxil::intrinsics::{Intrinsic, Source};
+use dxil::ops::{Op, OpCall};
+use ir::{Inst, Value};
+use smallvec::SmallVec;
+
+use super::{Lane, Machine};
+use crate::Fallible;
+use crate::program::{Pointer, Register};
+use crate::world::Handle;
+
+#[derive(PartialEq, Eq)]
+pub enum After {
+    Continue,
+    /// The wave must wait for the others of its group.
+    Barrier,
+}
+
+/// A call with its operands at hand: those of its operation if it is one, and otherwise its own.
+pub struct Call {
+    pub inst: Inst,
+    pub result: Register,
+    operands: SmallVec<[(Register, Scalar); 12]>,
+}
+
+impl Call {
+    /// One that is missing reads 0.
+    pub fn operand(&self, index: usize) -> Register {
+        self.operands.get(index).map_or(Register::default(), |operand| operand.0)
+    }
+
+    pub fn operand_type(&self, index: usize) -> Scalar {
+        self.operands.get(index).map_or(Scalar::I32, |operand| operand.1)
+    }
+}
+
+impl Machine<'_> {
+    pub(super) fn call(&mut self, inst: Inst, lanes: &[Lane]) -> Fallible<After> {
+        let module = self.module;
+        let operand = |value: Value| (self.register(value), self.scalar_of(value));
+        let (intrinsic, op_call) = (Intrinsic::of(module, inst), OpCall::of(module, inst));
+        let operands = match op_call {
+            Some(call) => {
+                let operand = |index| match intrinsic.map(|intrinsic| intrinsic.source(index)) {
+                    Some(Source::Const(value)) => (Register::small_constant(value), Scalar::I32),
+                    _ => call.arg(module, index).map_or((Register::default(), Scalar::I32), operand),
+                };
+                (0..call.op.info().class.params.len()).map(operand).collect()
+            }
+            None => module.call_args(inst).iter().copied().map(operand).collect(),
+        };
+        let call = Call { inst, result: self.register(inst), operands };
+        let is_known = match (op_call.map(|call| call.op), intrinsic) {
+            (Some(Op::Barrier | Op::BarrierByMemoryType | Op::BarrierByMemoryHandle), _) => return Ok(After::Barrier),
+            (Some(op), _) => {
+                self.resource_op(op, &call, lanes)
+                    || self.stage_op(op, &call, lanes)
+                    || self.collective_op(op, &call, lanes)
+                    || self.sampling_op(op, &call, lanes)
+                    || self.evaluate(&call, true, lanes, &|types, args| eval::op(op, types, args))
+            }
+            (None, Some(intrinsic)) => self.intrinsic(intrinsic, &call, lanes),
+            (None, None) => module.callee(inst).is_some_and(|callee| module.name(callee).starts_with("llvm.dbg.")),
+        };
+        if is_known {
+            return Ok(After::Continue);
+        }
+        let name =
+            op_call.map_or_else(|| module.callee(inst).map_or("", |callee| module.name(callee)), |call| call.op.name());
+        Err(module
+            .unsupported_at(inst, format!("the interpreter cannot run '{}'", name.trim_start_matches('\x01')))
+            .into())
+    }
+
+    /// The first scalar of an operand.
+    #[inline]
+    pub(super) fn arg(&self, call: &Call, index: usize, lane: Lane) -> u64 {
+        self.get(call.operand(index), 0, lane)
+    }
+
+    pub(super) fn handle(&self, call: &Call, index: usize, lane: Lane) -> Handle {
+        Handle(self.arg(call, index, lane) as u32)
+    }
+
+    /// Whether the intrinsic is known.
+    fn intrinsic(&mut self, intrinsic: Intrinsic, call: &Call, lanes: &[Lane]) -> bool {
+        match intrinsic {
+            Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd | Intrinsic::Assume | Intrinsic::NoAliasScopeDecl => {}
+            // An input has the same value wherever in its pixel it is taken.
+            Intrinsic::EvaluateAttribute => {
+                self.fill(call.result, lanes, |m, index, lane| m.get(call.operand(0), index, lane))
+            }
+            Intrinsic::GetPointer => self.fill(call.result, lanes, |m, _, lane| {
+                m.pointer_into(m.handle(call, 0, lane), m.arg(call, 1, lane) as u32).0
+            }),
+            Intrinsic::MemCpy | Intrinsic::MemSet => {
+                for &lane in lanes {
+                    let [to, from, size] = [0, 1, 2].map(|index| self.arg(call, index, lane));
+                    self.fill_memory(
+                        Pointer(to),
+                        (intrinsic == Intrinsic::MemCpy).then_some(Pointer(from)),
+                        from as u8,
+                        size,
+                        lane,
+                    );
+                }
+            }
+            Intrinsic::WaveBallot => return self.collective_op(Op::WaveActiveBallot, call, lanes),
+            _ => {
+                return self.resource_intrinsic(intrinsic, call, lanes)
+                    || self.evaluate(call, intrinsic.is_elementwise(), lanes, &|types, args| {
+                        eval::intrinsic(intrinsic, types, args)
+                    });
+            }
+        }
+        true
+    }
+
+    /// Runs a call whose results follow from its operands. False if they do not.
+    fn evaluate(
+        &mut self,
+        call: &Call,
+        by_element: bool,
+        lanes: &[Lane],
+        meaning: &dyn Fn(CallTypes, &[u64]) -> Option<eval::Results>,
+    ) -> bool {
+        let types = || call.operands.iter().map(|operand| operand.1);
+        let operand = types().find(|&ty| ty != Scalar::Int(8)).or(types().next()).unwrap_or(Scalar::I32);
+        let types = CallTypes { operand, result: self.scalar_of(call.inst) };
+        let elements =
+            if by_element { call.operands.iter().map(|operand| operand.0.len).max().unwrap_or(1) } else { 1 };
+        let mut args: SmallVec<[u64; 16]> = SmallVec::new();
+        for (element, &lane) in (0..elements).flat_map(|element| lanes.iter().map(move |lane| (element, lane))) {
+            args.clear();
+            for &(register, _) in &call.operands {
+                let scalars = if by_element { element..element + 1 } else { 0..register.len };
+                args.extend(scalars.map(|index| self.get(register, index, lane)));
+            }
+            let Some(results) = meaning(types, &args) else { return false };
+            results
+                .into_iter()
+                .zip(0..)
+                .for_each(|(bits, member)| self.set(call.result, member * elements + element, lane, bits));
+        }
+        true
+    }
+}

@@ -1,0 +1,155 @@
+//! What a stage is given and hands on: thread ids, inputs and outputs.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use dxil::eval::Scalar;
+use dxil::ops::Op;
+use dxil::semantic::Semantic;
+use dxil::shader::Entry;
+use dxil::signature::Element;
+use dxil::target::Stage;
+
+use super::calls::Call;
+use super::{Lane, Machine};
+use crate::{Cell, Inputs, Outcome, Picture, Place};
+
+pub struct Signatures {
+    /// The semantic of each input and output, in capitals.
+    names: [Vec<Rc<str>>; 2],
+    outputs: BTreeMap<Place, (Scalar, u64)>,
+    discarded: Vec<u32>,
+    /// When there is one, it takes the place of `outputs`.
+    picture: Option<Picture>,
+}
+
+impl Signatures {
+    pub fn new(entry: &Entry, inputs: &Inputs) -> Signatures {
+        let names =
+            |elements: &[Element]| elements.iter().map(|element| element.name.to_ascii_uppercase().into()).collect();
+        let blank = |[width, height]: [u32; 2]| Picture {
+            width,
+            height,
+            pixels: vec![Some([0.0, 0.0, 0.0, 1.0]); (width * height) as usize],
+        };
+        let picture = inputs.picture.filter(|_| entry.stage == Stage::Pixel).map(blank);
+        Signatures {
+            names: [names(&entry.input.elements), names(&entry.output.elements)],
+            outputs: BTreeMap::new(),
+            discarded: Vec::new(),
+            picture,
+        }
+    }
+
+    pub fn finish(mut self, outcome: &mut Outcome) {
+        self.discarded.sort_unstable();
+        if let Some(picture) = &mut self.picture {
+            self.discarded.drain(..).for_each(|pixel| picture.pixels[pixel as usize] = None);
+        }
+        let is_kept = |place: &Place| !matches!(place, Place::Signature { invocation, .. } if self.discarded.binary_search(invocation).is_ok());
+        outcome.written.extend(
+            self.outputs.into_iter().filter(|(place, _)| is_kept(place)).map(|(place, (ty, bits))| Cell {
+                place,
+                ty,
+                bits,
+            }),
+        );
+        let discarded = self.discarded.into_iter().map(|invocation| Cell {
+            place: Place::Discarded { invocation },
+            ty: Scalar::I32,
+            bits: 1,
+        });
+        outcome.written.extend(discarded);
+        outcome.picture = self.picture;
+    }
+}
+
+impl<'a> Machine<'a> {
+    /// Whether the operation is one of these.
+    pub(super) fn stage_op(&mut self, op: Op, call: &Call, lanes: &[Lane]) -> bool {
+        let (result, ty) = (call.result, self.scalar_of(call.inst));
+        let axis = |m: &Self, lane| m.arg(call, 0, lane) as usize % 3;
+        match op {
+            Op::ThreadId => self.fill(result, lanes, |m, _, lane| m.threads[lane].global[axis(m, lane)].into()),
+            Op::GroupId => self.fill(result, lanes, |m, _, lane| m.threads[lane].group[axis(m, lane)].into()),
+            Op::ThreadIdInGroup => self.fill(result, lanes, |m, _, lane| m.threads[lane].local[axis(m, lane)].into()),
+            Op::FlattenedThreadIdInGroup => self.fill(result, lanes, |m, _, lane| {
+                let ([x, y, z], [width, height, _]) = (m.threads[lane].local, m.grid.group_size);
+                (x + width * (y + height * z)).into()
+            }),
+            Op::IsHelperLane => self.fill(result, lanes, |m, _, lane| m.threads[lane].helper.into()),
+            Op::Coverage | Op::InnerCoverage => self.fill(result, lanes, |m, _, lane| (!m.threads[lane].helper).into()),
+            Op::SampleIndex | Op::RenderTargetGetSamplePosition => self.fill(result, lanes, |_, _, _| 0),
+            Op::RenderTargetGetSampleCount => self.fill(result, lanes, |_, _, _| 1),
+            Op::ViewID | Op::StartVertexLocation | Op::StartInstanceLocation => {
+                self.fill(result, lanes, |m, _, _| m.world.key().with(op.opcode()).value(ty));
+            }
+            Op::LoadInput | Op::EvalSnapped | Op::EvalSampleIndex | Op::EvalCentroid | Op::AttributeAtVertex => {
+                for &lane in lanes {
+                    let bits = self.input(call, ty, lane).unwrap_or(0);
+                    self.set(result, 0, lane, bits);
+                }
+            }
+            Op::StoreOutput => lanes.iter().for_each(|&lane| _ = self.output(call, lane)),
+            Op::Discard => {
+                for &lane in lanes {
+                    if self.arg(call, 0, lane) != 0 && !std::mem::replace(&mut self.threads[lane].helper, true) {
+                        self.signature.discarded.push(self.invocation(lane));
+                    }
+                }
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// The number of a lane's vertex or pixel.
+    fn invocation(&self, lane: Lane) -> u32 {
+        self.threads[lane].global[0] + self.grid.extent[0] * self.threads[lane].global[1]
+    }
+
+    /// The element and the scalar of it that an access names.
+    fn signature_place(&self, call: &Call, output: bool, invocation: u32, lane: Lane) -> Option<(&'a Element, Place)> {
+        let [number, row, column] = [0, 1, 2].map(|index| self.arg(call, index, lane) as usize);
+        let element = (if output { &self.entry.output } else { &self.entry.input }).elements.get(number)?;
+        let semantic = self.signature.names[usize::from(output)][number].clone();
+        Some((
+            element,
+            Place::Signature { output, invocation, semantic, index: *element.indices.get(row)?, column: column as u32 },
+        ))
+    }
+
+    fn input(&mut self, call: &Call, ty: Scalar, lane: Lane) -> Option<u64> {
+        let is_pixel = self.grid.stage == Stage::Pixel;
+        let (element, place) =
+            self.signature_place(call, false, if is_pixel { 0 } else { self.invocation(lane) }, lane)?;
+        let column = self.arg(call, 2, lane) as usize;
+        let centre = [0, 1].map(|axis| f64::from(self.threads[lane].global[axis]) + 0.5);
+        let across = [0, 1].map(|axis| centre[axis] / f64::from(self.grid.extent[axis]));
+        let varies = is_pixel && ty.is_float() && element.interpolation.is_linear();
+        Some(match element.semantic {
+            Semantic::VertexId => self.invocation(lane).into(),
+            Semantic::Position if is_pixel && column < 2 => ty.round(centre[column]),
+            _ if varies && self.signature.picture.is_some() && column < 2 => ty.round(across[column]),
+            _ if varies && self.signature.picture.is_none() && self.world.given_value(&place, ty).is_none() => {
+                ty.round(self.world.key().with_place(&place).smooth(&[("x", across[0]), ("y", across[1])]))
+            }
+            _ => self.world.generated(place, ty),
+        })
+    }
+
+    fn output(&mut self, call: &Call, lane: Lane) -> Option<()> {
+        let invocation = Some(self.invocation(lane)).filter(|_| !self.threads[lane].helper)?;
+        let (element, place) = self.signature_place(call, true, invocation, lane)?;
+        let (ty, bits) = (call.operand_type(3), self.arg(call, 3, lane));
+        match (&mut self.signature.picture, place) {
+            (None, place) => _ = self.signature.outputs.insert(place, (ty, bits)),
+            (Some(picture), Place::Signature { index: 0, column, .. }) if element.semantic == Semantic::Target => {
+                let level = if ty.is_float() { ty.float(bits) } else { bits as f64 / 255.0 };
+                *picture.pixels[invocation as usize].as_mut()?.get_mut(column as usize)? = level as f32;
+            }
+            _ => {}
+        }
+        Some(())
+    }
+}

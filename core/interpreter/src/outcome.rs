@@ -1,0 +1,142 @@
+//! What a run did. Its labels depend only on bindings, semantics and addresses, so any two compilers' agree.
+
+use std::fmt;
+use std::rc::Rc;
+
+use dxil::eval::Scalar;
+use dxil::resource::ResourceClass;
+
+/// Where a resource is bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Slot {
+    Register { class: ResourceClass, space: u32, register: u32 },
+    Heap { samplers: bool, index: u32 },
+}
+
+/// Where a scalar is.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Place {
+    /// In a constant, raw or structured buffer.
+    Bytes {
+        slot: Slot,
+        offset: u64,
+    },
+    /// In a texture or typed buffer. The last coordinate is the mip level or the sample.
+    Texel {
+        slot: Slot,
+        coordinates: [u32; 4],
+        channel: u32,
+    },
+    Counter {
+        slot: Slot,
+    },
+    /// An input or output of one vertex or pixel. The semantic is in capitals.
+    Signature {
+        output: bool,
+        invocation: u32,
+        semantic: Rc<str>,
+        index: u32,
+        column: u32,
+    },
+    Discarded {
+        invocation: u32,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cell {
+    pub place: Place,
+    pub ty: Scalar,
+    pub bits: u64,
+}
+
+/// The first render target of a pixel shader.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture {
+    pub width: u32,
+    pub height: u32,
+    /// By rows from the top. A pixel that was discarded has no colour.
+    pub pixels: Vec<Option<[f32; 4]>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    /// The final contents of each UAV that was given.
+    pub buffers: Vec<(Slot, Vec<u8>)>,
+    /// Each scalar that was written to a UAV, each counter that was used and each output, by place.
+    pub written: Vec<Cell>,
+    /// Each generated scalar that was read, by place.
+    pub read: Vec<Cell>,
+    pub picture: Option<Picture>,
+}
+
+impl Slot {
+    pub(crate) fn parse(name: &str, space: u32) -> Option<Slot> {
+        let (letters, number) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
+        let number = number.parse().ok()?;
+        Some(match &*letters.to_ascii_lowercase() {
+            "heap" => Slot::Heap { samplers: false, index: number },
+            "samplerheap" => Slot::Heap { samplers: true, index: number },
+            letter => Slot::Register {
+                class: ResourceClass::from_register_letter(letter.parse().ok()?)?,
+                space,
+                register: number,
+            },
+        })
+    }
+}
+
+impl fmt::Display for Slot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Slot::Register { class, space, register } => {
+                write!(f, "{}{register} space{space}", class.register_letter())
+            }
+            Slot::Heap { samplers, index } => write!(f, "{}heap{index}", if *samplers { "sampler" } else { "" }),
+        }
+    }
+}
+
+impl Place {
+    pub const CHANNELS: [char; 4] = ['x', 'y', 'z', 'w'];
+
+    /// The resource that the scalar is in.
+    pub fn contents_of(&self) -> Option<Slot> {
+        if let Place::Bytes { slot, .. } | Place::Texel { slot, .. } = *self { Some(slot) } else { None }
+    }
+
+    /// The resource that the scalar is in, or is the counter of.
+    pub fn slot(&self) -> Option<Slot> {
+        if let Place::Counter { slot } = *self { Some(slot) } else { self.contents_of() }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let letter = |channel: &u32| Place::CHANNELS[*channel as usize % 4];
+        match self {
+            Place::Bytes { slot, offset } => write!(f, "{slot} +{offset}"),
+            Place::Texel { slot, coordinates: [x, y, z, level], channel } => {
+                write!(f, "{slot} ({x},{y},{z},{level}).{}", letter(channel))
+            }
+            Place::Counter { slot } => write!(f, "{slot} counter"),
+            Place::Signature { output, invocation, semantic, index, column } => {
+                write!(
+                    f,
+                    "{} {invocation} {semantic}{index}.{}",
+                    if *output { "output" } else { "input" },
+                    letter(column)
+                )
+            }
+            Place::Discarded { invocation } => write!(f, "output {invocation} discarded"),
+        }
+    }
+}
+
+impl Cell {
+    /// Little-endian.
+    pub fn bytes(&self) -> Vec<u8> {
+        self.bits.to_le_bytes()[..self.ty.width().div_ceil(8) as usize].to_vec()
+    }
+}

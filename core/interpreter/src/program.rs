@@ -1,0 +1,316 @@
+//! Where each value and variable of a module lives while it runs.
+//!
+//! A value is a run of scalars, whatever its type. Shaders cannot recurse, so each function has one fixed frame.
+
+use std::rc::Rc;
+
+use diagnostics::{Diagnostic, limits};
+use dxil::eval::Scalar;
+use dxil::resource::{BufferMember, is_handle_type};
+use ir::{Constant, Func, Global, Module, Opcode, Type, TypeData, Value, View};
+use rustc_hash::FxHashMap;
+
+use crate::Fallible;
+use crate::schedule::Schedule;
+
+/// The scalars of a value: the same for all lanes if it is a constant, and otherwise a row of lanes for each.
+#[derive(Clone, Copy, Default)]
+pub struct Register {
+    pub start: u32,
+    pub len: u32,
+    pub varying: bool,
+}
+
+/// One scalar of a type, as it lies in memory.
+#[derive(Clone, Copy)]
+pub struct Leaf {
+    pub offset: u64,
+    /// A handle or a pointer is held as 32 bits.
+    pub ty: Scalar,
+    pub is_pointer: bool,
+}
+
+/// What a pointer points into. An access outside it reads 0 and writes nothing.
+#[derive(Clone, Copy)]
+pub enum Region {
+    Null,
+    Memory {
+        space: Space,
+        start: usize,
+        size: usize,
+    },
+    /// A member of the constant buffer whose handle is at `handle`.
+    Member {
+        handle: Pointer,
+        offset: u32,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub enum Space {
+    Thread,
+    Group,
+    Constant,
+}
+
+/// A region's number above a byte offset. The numbers after the program's regions are views of resources.
+#[derive(Clone, Copy)]
+pub struct Pointer(pub u64);
+
+pub struct Program {
+    pub schedule: Schedule,
+    pub constants: Vec<u64>,
+    /// How many scalars a lane's registers hold.
+    pub rows: u32,
+    pub regions: Vec<Region>,
+    /// The first contents of each [`Space`].
+    pub memory: [Vec<u8>; 3],
+    insts: Vec<Register>,
+    others: FxHashMap<Value, Register>,
+    leaves: Vec<Option<Rc<[Leaf]>>>,
+}
+
+impl Pointer {
+    const OFFSET_BITS: u32 = 44;
+
+    pub fn new(region: usize, offset: u64) -> Pointer {
+        Pointer((region as u64) << Pointer::OFFSET_BITS).plus(offset)
+    }
+
+    pub fn region(self) -> usize {
+        (self.0 >> Pointer::OFFSET_BITS) as usize
+    }
+
+    pub fn offset(self) -> u64 {
+        self.0 & ((1 << Pointer::OFFSET_BITS) - 1)
+    }
+
+    /// The offset wraps, and never leaves the region for another.
+    pub fn plus(self, bytes: u64) -> Pointer {
+        Pointer(self.0 - self.offset() + Pointer(self.0.wrapping_add(bytes)).offset())
+    }
+}
+
+impl Register {
+    /// The constants start with the numbers below 256, for operands that an intrinsic implies.
+    pub fn small_constant(value: u8) -> Register {
+        Register { start: value.into(), len: 1, varying: false }
+    }
+
+    pub fn part(self, start: u32, len: u32) -> Register {
+        Register { start: self.start + start, len, ..self }
+    }
+}
+
+impl Program {
+    pub fn new(module: &Module, entry: Func) -> Fallible<Program> {
+        let functions = reached_from(module, entry)?;
+        let mut program = Program {
+            schedule: Schedule::new(module, &functions),
+            constants: (0..=255).collect(),
+            rows: 0,
+            regions: vec![Region::Null],
+            memory: Default::default(),
+            insts: vec![Register::default(); module.inst_ids()],
+            others: FxHashMap::default(),
+            leaves: vec![None; module.type_ids()],
+        };
+        let too_large = |span| {
+            Diagnostic::limit(
+                span,
+                format!("this is past the limit of {} bytes for one thread's values", limits::RUN_THREAD_BYTES),
+            )
+        };
+        let variables = program.place_variables(module).map_err(|global| too_large(module.global_span(global)))?;
+        for func in functions {
+            program.place_function(module, func, &variables).ok_or_else(|| too_large(module.global_span(func)))?;
+        }
+        Ok(program)
+    }
+
+    #[inline]
+    pub fn register(&self, value: impl Into<Value>) -> Register {
+        match value.into() {
+            Value::Inst(inst) => self.insts[inst.index()],
+            other => self.others.get(&other).copied().unwrap_or_default(),
+        }
+    }
+
+    /// The scalars of a type that some value of the program has.
+    pub fn leaves(&self, ty: Type) -> &[Leaf] {
+        self.leaves[ty.index()].as_deref().unwrap_or_default()
+    }
+
+    /// The address of each variable, or the one that is too large.
+    fn place_variables(&mut self, module: &Module) -> Result<Vec<Pointer>, Global> {
+        let mut pointers = vec![Pointer(0); module.global_ids()];
+        for global in
+            module.variables().filter(|&global| module.address_space_of(global) != 2 || !module.is_declaration(global))
+        {
+            let space = match module.address_space_of(global) {
+                3 => Space::Group,
+                _ if module.props(global).constant => Space::Constant,
+                _ => Space::Thread,
+            };
+            pointers[global.index()] = self.allocate(space, module.size_of(module.value_type(global))).ok_or(global)?;
+        }
+        for member in BufferMember::all(module) {
+            pointers[member.global.index()] = Pointer::new(self.regions.len(), 0);
+            self.regions.push(Region::Member { handle: pointers[member.buffer.index()], offset: member.offset });
+        }
+        for global in module.variables() {
+            let is_blank = |value: &Value| module.is_zero(*value) || module.is_undefined(*value);
+            let Some(initializer) = module.initializer(global).filter(|value| !is_blank(value)) else { continue };
+            let Region::Memory { space, start, size } = self.regions[pointers[global.index()].region()] else {
+                continue;
+            };
+            let register = self.place_constant(module, initializer, &pointers).ok_or(global)?;
+            let leaves = self.leaves_of(module, module.type_of(initializer)).ok_or(global)?;
+            for (leaf, &bits) in
+                leaves.iter().zip(&self.constants[register.start as usize..]).filter(|(leaf, _)| !leaf.is_pointer)
+            {
+                write_bytes(&mut self.memory[space as usize][start..start + size], leaf.offset, leaf.ty, bits);
+            }
+        }
+        Ok(pointers)
+    }
+
+    fn place_function(&mut self, module: &Module, func: Func, variables: &[Pointer]) -> Option<()> {
+        for arg in module.args(func) {
+            let register = self.varying(module, module.type_of(arg))?;
+            self.others.insert(arg.into(), register);
+        }
+        for inst in module.function_insts(func) {
+            self.insts[inst.index()] = match module.view(inst) {
+                View::Alloca { allocated, count } => {
+                    let count = count.map_or(Some(1), |count| module.int_value(count))?;
+                    let pointer = self.allocate(Space::Thread, module.size_of(allocated).checked_mul(count)?)?;
+                    self.leaves_of(module, module.type_of(inst))?;
+                    self.constants.push(pointer.0);
+                    Register { start: self.constants.len() as u32 - 1, len: 1, varying: false }
+                }
+                _ => self.varying(module, module.type_of(inst))?,
+            };
+            for &operand in module.operands(inst).iter().filter(|operand| operand.is_constant()) {
+                self.place_constant(module, operand, variables)?;
+            }
+        }
+        Some(())
+    }
+
+    fn allocate(&mut self, space: Space, size: u64) -> Option<Pointer> {
+        let (start, size) = (self.memory[space as usize].len(), usize::try_from(size).ok()?);
+        self.memory[space as usize].resize(start.checked_add(size).filter(|&end| end <= limits::RUN_THREAD_BYTES)?, 0);
+        self.regions.push(Region::Memory { space, start, size });
+        Some(Pointer::new(self.regions.len() - 1, 0))
+    }
+
+    fn varying(&mut self, module: &Module, ty: Type) -> Option<Register> {
+        let register = Register { start: self.rows, len: self.leaves_of(module, ty)?.len() as u32, varying: true };
+        self.rows = Some(self.rows + register.len).filter(|&rows| 8 * rows as usize <= limits::RUN_THREAD_BYTES)?;
+        Some(register)
+    }
+
+    fn place_constant(&mut self, module: &Module, value: Value, variables: &[Pointer]) -> Option<Register> {
+        if let Some(&known) = self.others.get(&value) {
+            return Some(known);
+        }
+        let start = self.constants.len() as u32;
+        self.push_constant(module, value, variables)?;
+        let register = Register { start, len: self.constants.len() as u32 - start, varying: false };
+        self.others.insert(value, register);
+        Some(register)
+    }
+
+    /// Undefined values are 0.
+    fn push_constant(&mut self, module: &Module, value: Value, variables: &[Pointer]) -> Option<()> {
+        let len = self.leaves_of(module, module.type_of(value))?.len();
+        match module.constant(value) {
+            Some(Constant::Aggregate(members)) => {
+                module[members].iter().try_for_each(|&member| self.push_constant(module, member, variables))?
+            }
+            Some(Constant::Int(bits) | Constant::Float(bits)) => self.constants.push(bits),
+            Some(Constant::Zero | Constant::Undef | Constant::Poison) => {
+                self.constants.resize(self.constants.len() + len, 0)
+            }
+            Some(Constant::Expr { .. }) | None => {
+                self.constants.extend(std::iter::repeat_n(address(module, value, variables).0, len))
+            }
+        }
+        (8 * self.constants.len() <= limits::RUN_THREAD_BYTES).then_some(())
+    }
+
+    fn leaves_of(&mut self, module: &Module, ty: Type) -> Option<Rc<[Leaf]>> {
+        if let Some(known) = &self.leaves[ty.index()] {
+            return Some(known.clone());
+        }
+        let single = |ty, is_pointer| vec![Leaf { offset: 0, ty, is_pointer }];
+        let leaves = match module[ty] {
+            TypeData::Int(_) | TypeData::Float(_) => single(Scalar::of(module, ty)?, false),
+            TypeData::Ptr { .. } => single(Scalar::I32, true),
+            _ if is_handle_type(module, ty) => single(Scalar::I32, false),
+            _ if module.size_of(ty).max(module.member_count(ty).into()) > limits::RUN_THREAD_BYTES as u64 => {
+                return None;
+            }
+            _ => {
+                let (mut leaves, mut field_offsets) = (Vec::new(), module.field_offsets(ty));
+                for index in 0..module.member_count(ty) {
+                    let base = field_offsets.next().unwrap_or_else(|| module.member_offset(ty, index));
+                    let inner = self.leaves_of(module, module.member_type(ty, index)?)?;
+                    leaves.extend(inner.iter().map(|leaf| Leaf { offset: base + leaf.offset, ..*leaf }));
+                }
+                leaves
+            }
+        };
+        Some(self.leaves[ty.index()].insert(leaves.into()).clone())
+    }
+}
+
+/// The value of a global, or of a constant expression on one.
+fn address(module: &Module, value: Value, variables: &[Pointer]) -> Pointer {
+    match module.definition(value) {
+        Some(View::Gep { source, pointer, indices }) => {
+            address(module, pointer, variables).plus(module.gep_offset(source, indices, |_, _| {}) as u64)
+        }
+        Some(View::Cast { operand, .. }) => address(module, operand, variables),
+        _ => value.as_global().map_or(Pointer(0), |global| variables[global.index()]),
+    }
+}
+
+/// The entry point and the defined functions that it calls, directly or not.
+fn reached_from(module: &Module, entry: Func) -> Fallible<Vec<Func>> {
+    let (mut functions, mut seen, mut next) = (vec![entry], vec![false; module.global_ids()], 0);
+    seen[entry.index()] = true;
+    while let Some(&func) = functions.get(next) {
+        for inst in module.function_insts(func) {
+            if matches!(module.opcode(inst), Opcode::Alloca { .. })
+                && module.operands(inst).iter().any(|count| !count.is_constant())
+            {
+                return Err(module
+                    .unsupported_at(inst, "an 'alloca' of a size that is not constant cannot be run")
+                    .into());
+            }
+            let callee = module.callee(inst).filter(|&callee| !module.is_declaration(callee));
+            functions.extend(callee.filter(|callee| !std::mem::replace(&mut seen[callee.index()], true)));
+        }
+        next += 1;
+    }
+    Ok(functions)
+}
+
+fn byte_range(offset: u64, ty: Scalar) -> Option<std::ops::Range<usize>> {
+    let start = usize::try_from(offset).ok()?;
+    Some(start..start.checked_add(ty.width().div_ceil(8) as usize)?)
+}
+
+/// 0 unless all of it is inside.
+pub fn read_bytes(memory: &[u8], offset: u64, ty: Scalar) -> u64 {
+    let bytes = byte_range(offset, ty).and_then(|range| memory.get(range)).unwrap_or_default();
+    ty.truncate(bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
+}
+
+/// Whether all of it is inside, and so is written.
+pub fn write_bytes(memory: &mut [u8], offset: u64, ty: Scalar, bits: u64) -> bool {
+    let bytes = byte_range(offset, ty).and_then(|range| memory.get_mut(range));
+    bytes.map(|bytes| bytes.copy_from_slice(&bits.to_le_bytes()[..bytes.len()])).is_some()
+}
