@@ -7,6 +7,7 @@ import { InstructionPane } from "../panes/instruction";
 import { IrPane } from "../panes/ir";
 import type { PaneProps } from "../panes/links";
 import { MetadataPane } from "../panes/metadata";
+import { PassSummary } from "../panes/pass-summary";
 import { PassList } from "../panes/passes";
 import { ValidationPane } from "../panes/validation";
 import { IconButton, Link } from "../ui/controls";
@@ -50,12 +51,15 @@ function Workbench({ playground }: PaneProps) {
         <Split name="upper panes" share={73} isStacked>
           <Split name="Input pane" share={32}>
             <InputPane {...props} />
-            <Split name="IR pane" share={58}>
-              <IrPane {...props} />
-              <MetadataPane {...props} />
-            </Split>
+            <div class="stage">
+              <PassSummary {...props} />
+              <Split name="IR pane" share={59}>
+                <IrPane {...props} />
+                <MetadataPane {...props} />
+              </Split>
+            </div>
           </Split>
-          <Split name="Validation pane" share={52}>
+          <Split name="Validation pane" share={50}>
             <ValidationPane {...props} />
             <InstructionPane {...props} />
           </Split>

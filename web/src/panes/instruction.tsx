@@ -11,7 +11,7 @@ import { type PaneProps, PlaceLink } from "./links";
 
 export function InstructionPane({ playground }: PaneProps) {
   const shown = playground.shown.value;
-  return <Pane name="Instruction">{shown && <Details playground={playground} shown={shown} />}</Pane>;
+  return shown ? <Details playground={playground} shown={shown} /> : <Pane name="Instruction">{null}</Pane>;
 }
 
 function Details({ playground, shown: { trace, index } }: PaneProps & { shown: Shown }) {
@@ -19,21 +19,33 @@ function Details({ playground, shown: { trace, index } }: PaneProps & { shown: S
   const instruction = useComputed(() => playground.followed.value?.instruction ?? null).value;
   const decoded = useAnswer(trace, line === null ? null : { kind: "decode", stage: index, line });
   const history = useAnswer(trace, instruction === null ? null : { kind: "history", instruction });
-  if (decoded instanceof Error) return <Empty>{decoded.message}</Empty>;
-  if (history instanceof Error) return <Empty>{history.message}</Empty>;
-  if (!decoded && !history) {
-    return <Empty>Select a line of IR to see what it means, which pass made it, and which pass removes it.</Empty>;
-  }
+  const message = (error: unknown) => (
+    <Pane name="Instruction">
+      <Empty>{error instanceof Error ? error.message : HINT}</Empty>
+    </Pane>
+  );
+  if (decoded instanceof Error || (!decoded && !history)) return message(decoded);
+  if (history instanceof Error) return message(history);
+
+  const origin = history?.place && (
+    <span class="muted">
+      from <PlaceLink playground={playground} place={history.place} />
+    </span>
+  );
   return (
-    <div class="scroll padded" tabIndex={0}>
-      {decoded && <Decoding decoded={decoded} />}
-      {history && <Life playground={playground} history={history} />}
-    </div>
+    <Pane name="Instruction" bar={origin}>
+      <div class="scroll padded" tabIndex={0}>
+        {decoded && <Decoding decoded={decoded} />}
+        {history && <Life playground={playground} history={history} />}
+      </div>
+    </Pane>
   );
 }
 
+const HINT = "Select a line of IR to see what it means, which pass made it, and which pass removes it.";
+
 const VERBS: Record<HistoryEventKind, string> = {
-  ancestor: "begun by",
+  ancestor: "ancestor from",
   made: "made by",
   removed: "removed by",
   replaced: "replaced by",
@@ -43,14 +55,6 @@ function Life({ playground, history: { place, events } }: PaneProps & { history:
   return (
     <table class="history" aria-label="History">
       <tbody>
-        {place && (
-          <tr>
-            <th scope="row">written at</th>
-            <td colSpan={2}>
-              <PlaceLink playground={playground} place={place} />
-            </td>
-          </tr>
-        )}
         {events.map(({ kind, stage, instruction, text }) => (
           <tr>
             <th scope="row">{VERBS[kind]}</th>

@@ -22,7 +22,9 @@ export function IrPane({ playground, isReadOnly = false }: PaneProps & { isReadO
 
   const bar = shown && (
     <>
-      <span class="mono gap clipped">{shown.stage.name}</span>
+      <span class="gap clipped">
+        <span class="muted">after</span> {shown.stage.name}
+      </span>
       {!isReadOnly && (
         <button
           class="quiet"
@@ -45,24 +47,21 @@ export function IrPane({ playground, isReadOnly = false }: PaneProps & { isReadO
   return (
     <Pane name="IR" bar={bar} isStale={playground.isStale.value}>
       {shown && (
-        <div class="about-pass">
-          <Explanation playground={playground} shown={shown} />
-          <div class="comparison">
-            <BaseMenu playground={playground} shown={shown} />
-            <span class="gap">{shown.diff && <Tally diff={shown.diff} />}</span>
-            <IconButton
-              icon="up"
-              label="Previous change"
-              disabled={!shown.diff}
-              onClick={() => controller.current?.stepChange(-1)}
-            />
-            <IconButton
-              icon="down"
-              label="Next change"
-              disabled={!shown.diff}
-              onClick={() => controller.current?.stepChange(1)}
-            />
-          </div>
+        <div class="comparison">
+          <BaseMenu playground={playground} shown={shown} />
+          <span class="gap">{shown.diff && <Tally diff={shown.diff} />}</span>
+          <IconButton
+            icon="up"
+            label="Previous change"
+            disabled={!shown.diff}
+            onClick={() => controller.current?.stepChange(-1)}
+          />
+          <IconButton
+            icon="down"
+            label="Next change"
+            disabled={!shown.diff}
+            onClick={() => controller.current?.stepChange(1)}
+          />
         </div>
       )}
       {!shown && <Empty>{playground.verdict.value ? "No IR yet: see Validation." : "Loading the compiler…"}</Empty>}
@@ -74,26 +73,6 @@ export function IrPane({ playground, isReadOnly = false }: PaneProps & { isReadO
 interface ShownProps {
   playground: Playground;
   shown: Shown;
-}
-
-function Explanation({ playground, shown }: ShownProps) {
-  const { summary } = shown.trace;
-  const wanted = playground.state.peek().stage;
-  const text = summary.stages[shown.index]?.summary;
-  return (
-    <p class="explanation" title={text}>
-      {playground.isStale.value ? (
-        <strong class="warning">From the last text that compiled. </strong>
-      ) : (
-        !shown.exact && (
-          <strong class="warning">
-            {summary.ok ? `There is no stage ${wanted}; this is the nearest. ` : `The compile stops before ${wanted}. `}
-          </strong>
-        )
-      )}
-      {text}
-    </p>
-  );
 }
 
 /** Neither can be the id of a stage. */

@@ -56,9 +56,22 @@ export function DecodedMetadata({ playground, metadata }: PaneProps & { metadata
           ))}
         </Table>
       )}
-      <Heading title="Nodes" note={metadata.projected && "as they would be written"} />
-      <Fields playground={playground} fields={nodes} />
+      <Nodes playground={playground} metadata={metadata} />
     </>
+  );
+}
+
+function Nodes({ playground, metadata }: PaneProps & { metadata: Metadata }) {
+  const [isExplained, setExplained] = useState(false);
+  return (
+    <div class={isExplained ? "is-explained" : undefined} role="group" aria-label="Nodes">
+      <Heading title="Nodes" note={metadata.projected && "as they would be written"}>
+        <button class="quiet" aria-pressed={isExplained} onClick={() => setExplained(!isExplained)}>
+          Explain
+        </button>
+      </Heading>
+      <Fields playground={playground} fields={metadata.nodes} />
+    </div>
   );
 }
 
@@ -80,9 +93,15 @@ function Field({ playground, field, startsOpen }: PaneProps & { field: MetadataF
   const { name, help, value, problem, line, changed, fields } = field;
   const [isOpen, setOpen] = useState(startsOpen);
   const isNode = fields.length > 0;
+  const showRaw = line === null ? undefined : () => (playground.irJump.value = { line });
   return (
     <li>
-      <div class={`field ${changed && !(isNode && isOpen) ? "is-changed" : ""}`} title={help}>
+      {/* A plain field's row is a short cut for the pointer, to where its node's link goes. */}
+      <div
+        class={`field ${changed && !(isNode && isOpen) ? "is-changed" : ""}`}
+        title={help}
+        onClick={isNode ? undefined : showRaw}
+      >
         {isNode ? (
           <button class="twist" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
             {name}
@@ -90,16 +109,21 @@ function Field({ playground, field, startsOpen }: PaneProps & { field: MetadataF
         ) : (
           <span class="muted">{name}</span>
         )}
-        <span class="mono">{value}</span>
-        {line !== null && (
-          <Link title="Show the raw node" onClick={() => (playground.irJump.value = { line })}>
-            <span class="unseen">{name}, at IR line </span>
-            {line}
+        <span class="mono">{isNode && !isOpen && !value ? nameWithin(fields) : value}</span>
+        {isNode && showRaw && (
+          <Link title={`Show the raw node, on line ${line}`} onClick={showRaw}>
+            raw<span class="unseen"> {name}</span>
           </Link>
         )}
       </div>
+      {help && <p class="help">{help}</p>}
       {problem && <p class="error">{problem}</p>}
       {isNode && isOpen && <Fields playground={playground} fields={fields} />}
     </li>
   );
+}
+
+/** Tells closed nodes apart, such as a list of resources. */
+function nameWithin(fields: MetadataField[]): string | undefined {
+  return fields.find(({ name }) => name.endsWith("name"))?.value;
 }

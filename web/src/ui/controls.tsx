@@ -6,6 +6,8 @@ import { useState } from "preact/hooks";
 const ICONS = {
   up: "M4 10l4-4 4 4",
   down: "M4 6l4 4 4-4",
+  left: "M10 4L6 8l4 4",
+  right: "M6 4l4 4-4 4",
   plus: "M8 3.5v9M3.5 8h9",
   close: "M4.5 4.5l7 7M11.5 4.5l-7 7",
   check: "M3.5 8.5l3 3 6-7",
