@@ -63,6 +63,7 @@ pub static PIPELINE: &[(When, &Pass)] = &[
     (Optimizing, &opt::gvn::PASS),
     (Compile,    &opt::dce::AGGRESSIVE),
     (Optimizing, &opt::simplifycfg::PASS),
+    (Compile,    &directx::unwritten_outputs::PASS),
     (Object,     &directx::merge_handles::PASS),
     (Compile,    &directx::unused_resources::PASS),
     (Backend,    &directx::implicit_binding::PASS),

@@ -18,13 +18,17 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
+    let mut mirrors = Mirrors::default();
     for call in Intrinsic::calls(module, |intrinsic| intrinsic == Intrinsic::EvaluateAttribute) {
-        if resolve(module, call).is_none() {
+        if resolve(module, call, &mut mirrors).is_none() {
             let message = "attribute evaluation can only be done on values taken directly from inputs";
             diagnostics.push(module.error_at(call, "attribute-evaluation", message));
         }
     }
 }
+
+/// For each value that carries inputs, the one that carries their numbers.
+type Mirrors = FxHashMap<Value, Value>;
 
 /// Where a value can come from.
 #[derive(Default)]
@@ -35,22 +39,21 @@ struct Web {
     carriers: Vec<Inst>,
 }
 
-fn resolve(module: &mut Module, call: Inst) -> Option<()> {
+fn resolve(module: &mut Module, call: Inst, mirrors: &mut Mirrors) -> Option<()> {
     let &[value, opcode, x, y] = module.call_args(call) else { return None };
     let ops = [Op::EvalSnapped, Op::EvalSampleIndex, Op::EvalCentroid, Op::AttributeAtVertex];
     let op = ops.into_iter().find(|op| Some(op.opcode().into()) == module.int_value(opcode))?;
     let web = Web::behind(module, value)?;
     let (&first, others) = web.inputs.split_first()?;
-    let choice = (!others.is_empty()).then(|| web.mirror(module, value));
+    let choice = (!others.is_empty()).then(|| web.mirror(module, value, mirrors));
     let b = &mut module.build_before(call);
     let mut result = evaluate(b, op, first, [x, y], b.type_of(call))?;
-    for (&input, number) in others.iter().zip(1..) {
-        let (candidate, number) = (evaluate(b, op, input, [x, y], b.type_of(call))?, b.const_i32(number));
+    for &input in others {
+        let (candidate, number) = (evaluate(b, op, input, [x, y], b.type_of(call))?, b.const_i32(input.index() as u32));
         let is_chosen = b.icmp(IntPredicate::Eq, choice?, number);
         result = b.select(is_chosen, candidate, result);
     }
     module.replace_and_erase(call, result);
-    module.erase_if_dead(value);
     Some(())
 }
 
@@ -97,13 +100,15 @@ impl Web {
         Some(web)
     }
 
-    /// Builds the position in `inputs` of the input that `value` is.
-    fn mirror(&self, module: &mut Module, value: Value) -> Value {
-        let mut mirrors: FxHashMap<Value, Value> =
-            self.inputs.iter().zip(0..).map(|(&input, number)| (input.into(), module.const_i32(number))).collect();
+    /// Builds the number of the input that `value` is.
+    fn mirror(&self, module: &mut Module, value: Value, mirrors: &mut Mirrors) -> Value {
+        mirrors.extend(self.inputs.iter().map(|&input| (input.into(), module.const_i32(input.index() as u32))));
         let unknown = module.undef(Type::I32);
         let mut copies = Vec::new();
         for &inst in &self.carriers {
+            if mirrors.contains_key(&inst.into()) {
+                continue;
+            }
             let (ty, mut operands) = (module.type_of(inst), module.operands(inst).to_vec());
             let opcode = match module.opcode(inst) {
                 Opcode::Alloca { allocated, align } => {

@@ -25,6 +25,7 @@ pub mod split_aggregates;
 pub mod split_memory;
 pub mod translate_metadata;
 pub mod unused_resources;
+pub mod unwritten_outputs;
 pub mod validator_fixups;
 pub mod widen_integers;
 pub mod word_access;
@@ -51,6 +52,7 @@ pub static PASSES: &[&ir::Pass] = &[
     &resource_access::PASS,
     &payload_access::PASS,
     &signature_access::PASS,
+    &unwritten_outputs::PASS,
     &split_aggregates::PASS,
     &split_memory::PASS,
     &translate_metadata::PASS,

@@ -48,7 +48,12 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
                 };
                 module.set_operand(inst, operand, direct);
                 module.erase_if_dead(pointer);
-                retyper.call(module, inst, AttrSlot::Param(operand));
+                // In DXIL's layout a vector is no more aligned than its elements.
+                match module.opcode(inst) {
+                    Opcode::Load(_) => module.set_opcode(inst, Opcode::Load(module.align_of(ty))),
+                    Opcode::Store(_) => module.set_opcode(inst, Opcode::Store(module.align_of(ty))),
+                    _ => retyper.call(module, inst, AttrSlot::Param(operand)),
+                }
             }
             None if new_whole == whole.ty => {}
             None => {

@@ -273,6 +273,8 @@ pub struct Struct {
     pub fields: Vec<Field>,
     /// Whether it is marked `[raypayload]`.
     pub is_ray_payload: bool,
+    /// Whether it is declared with `class`, which shows only in decorated names.
+    pub is_class: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -142,7 +142,7 @@ impl Mangler<'_> {
                 self.ty(element, "");
             }
             Type::Struct(id) => {
-                self.out.push('U');
+                self.out.push(if self.types[id].is_class { 'V' } else { 'U' });
                 self.scopes(&self.types[id].name);
             }
             Type::Enum(id) => {

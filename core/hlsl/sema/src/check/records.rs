@@ -23,7 +23,14 @@ impl Checker<'_> {
         let id = StructId(self.records.len() as u32);
         let ty = self.program.types.intern(Type::Struct(id));
         let (scope, name) = self.named_scope(ScopeKind::Record(ty), parent, name);
-        self.program.types.structs.push(Struct { name, span, base: None, fields: vec![], is_ray_payload: false });
+        self.program.types.structs.push(Struct {
+            name,
+            span,
+            base: None,
+            fields: vec![],
+            is_ray_payload: false,
+            is_class: false,
+        });
         self.records.push(Record {
             scope,
             is_complete: false,
@@ -76,6 +83,7 @@ impl Checker<'_> {
     pub(super) fn define_record(&mut self, id: StructId, decl: &ast::Decl) {
         let ast::DeclKind::Record { keyword, bases, members: Some(members) } = decl.kind else { return };
         self.records[id.index()].keyword = keyword;
+        self.program.types[id].is_class = keyword == ast::RecordKeyword::Class;
         self.program.types[id].is_ray_payload = self.has_attribute(decl.attributes, "raypayload");
         if self.has_attribute(decl.attributes, "payload") {
             self.error(

@@ -1,0 +1,36 @@
+//! `dxil-unwritten-outputs`: an output that was never given a value is not written.
+
+use diagnostics::{Diagnostic, Diagnostics};
+use dxil::ops::{Op, OpCall};
+use dxil::semantic::Semantic;
+use dxil::shader::Interface;
+use ir::{Module, Pass};
+
+pub static PASS: Pass = Pass {
+    name: "dxil-unwritten-outputs",
+    summary: "The entry's wrapper stores every component of every output. This removes the stores of undefined values, so \
+              that the signature's masks and the validator see what the shader really writes.",
+    run,
+};
+
+const STORES: [Op; 4] = [Op::StoreOutput, Op::StorePatchConstant, Op::StoreVertexOutput, Op::StorePrimitiveOutput];
+const VALUE_OPERAND: usize = 3;
+
+fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
+    let mut stores = OpCall::all(module, &STORES);
+    stores.retain(|store| store.arg(module, VALUE_OPERAND).is_some_and(|value| module.is_undefined(value)));
+    stores.iter().for_each(|store| module.erase(store.inst));
+    // Metadata translation reports an interface that cannot be read.
+    if !stores.is_empty()
+        && let Ok(mut interface) = Interface::declared(module)
+    {
+        interface.measure(module);
+        let outputs = interface.entries.iter().flat_map(|entry| &entry.output.elements);
+        for target in
+            outputs.filter(|output| output.semantic == Semantic::Target && output.in_grid(output.used) != output.mask())
+        {
+            let message = format!("declared output {}{} is not fully written", target.name, target.indices[0]);
+            diagnostics.push(Diagnostic::warning("output-not-written", target.span, message));
+        }
+    }
+}
