@@ -12,6 +12,10 @@ use std::process::ExitCode;
 
 use compiler::{LlvmTool, Status, UsageError};
 
+/// A compile makes thousands of small allocations, and the system's allocator would take a tenth of its time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// How a command ended, or what is wrong with how it was asked for.
 type Outcome = Result<Status, UsageError>;
 

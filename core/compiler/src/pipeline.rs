@@ -121,7 +121,9 @@ impl Step {
             Plain => !optimizing,
             Validating => validating,
         };
-        Step::all().filter(runs).collect()
+        let mut steps: Vec<Step> = Step::all().collect();
+        steps.retain(runs);
+        steps
     }
 
     /// The pass's name, with a number where it repeats. The flags do not change it.

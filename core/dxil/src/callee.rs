@@ -19,8 +19,10 @@ fn class(module: &Module, func: Func) -> u32 {
 }
 
 pub(crate) fn calls_to(module: &Module, wanted: &dyn Fn(Func) -> bool) -> Vec<Inst> {
-    let calls = |func| module.users(func).filter(move |&user| module.callee(user) == Some(func));
-    let mut calls: Vec<Inst> = module.functions().filter(|&func| wanted(func)).flat_map(calls).collect();
+    let mut calls = Vec::new();
+    for func in module.functions().filter(|&func| wanted(func)) {
+        calls.extend(module.users(func).filter(|&user| module.callee(user) == Some(func)));
+    }
     calls.sort_unstable();
     calls
 }

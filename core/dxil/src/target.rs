@@ -175,7 +175,7 @@ impl Version {
 
     /// Reads `6.6`, or `6` for `6.0`.
     pub fn parse(text: &str) -> Option<Version> {
-        let (major, minor) = text.split_once('.').unwrap_or((text, "0"));
+        let (major, minor) = text.split_once(['.']).unwrap_or((text, "0"));
         Some(Version::new(major.parse().ok()?, minor.parse().ok()?))
     }
 }
@@ -236,7 +236,7 @@ impl Target {
     /// Reads `dxilv1.6-pc-shadermodel6.6-compute`. Parts that are absent or unknown are left at their defaults.
     pub fn parse(triple: &str) -> Target {
         let (mut stage, mut model, mut dxil) = (None, Version::default(), None);
-        for part in triple.split('-') {
+        for part in triple.split(['-']) {
             if let Some(version) = part.strip_prefix("dxilv") {
                 dxil = Version::parse(version);
             } else if let Some(version) = part.strip_prefix("shadermodel") {

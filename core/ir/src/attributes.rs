@@ -39,9 +39,24 @@ bitflags::bitflags! {
     }
 }
 
-/// The attributes that LLVM knows, in the order in which it prints them.
-#[rustfmt::skip]
-pub(crate) const KNOWN_ATTRIBUTES: &[&str] = &[
+macro_rules! known_attributes {
+    ($($name:literal,)*) => {
+        /// The place of an attribute that LLVM knows in the order in which it prints them.
+        pub(crate) fn rank_of_known(key: &str) -> Option<usize> {
+            // Comparisons with literals compile to a switch on the length, which a search of a table does not.
+            let mut rank = 0;
+            $(
+                rank += 1;
+                if key == $name {
+                    return Some(rank);
+                }
+            )*
+            None
+        }
+    };
+}
+
+known_attributes! {
     "allocalign", "allocptr", "alwaysinline", "argmemonly", "builtin", "cold", "convergent", "dead_on_return",
     "dead_on_unwind", "hot", "immarg", "inreg", "inaccessiblememonly", "inlinehint", "jumptable", "minsize",
     "mustprogress", "naked", "nest", "noalias", "nobuiltin", "nocallback", "nocapture", "nocreateundeforpoison",
@@ -51,7 +66,7 @@ pub(crate) const KNOWN_ATTRIBUTES: &[&str] = &[
     "ssp", "sspreq", "sspstrong", "strictfp", "willreturn", "writable", "writeonly", "zeroext", "byref", "byval",
     "elementtype", "inalloca", "sret", "align", "allocsize", "captures", "dereferenceable", "dereferenceable_or_null",
     "memory", "nofpclass", "alignstack", "uwtable", "range", "initializes",
-];
+}
 
 impl Attr {
     pub fn key(self) -> Symbol {
@@ -73,7 +88,8 @@ impl AttrSlot {
 impl Module {
     /// An attribute without quotes, from its text: `nounwind`, `memory(none)`, `align(4)`.
     pub fn attr(&mut self, text: &str) -> Attr {
-        match text.strip_suffix(')').and_then(|call| call.split_once('(')) {
+        let open = |call: &str| call.bytes().position(|byte| byte == b'(');
+        match text.strip_suffix(')').and_then(|call| open(call).map(|at| (&call[..at], &call[at + 1..]))) {
             Some((key, arguments)) => Attr::Arguments(self.symbol(key), self.symbol(arguments)),
             None => Attr::Flag(self.symbol(text)),
         }
@@ -87,10 +103,10 @@ impl Module {
     pub fn attr_set(&mut self, attrs: &[Attr]) -> AttrSet {
         let rank = |attr: Attr| match attr {
             Attr::Quoted(..) => usize::MAX,
-            _ => KNOWN_ATTRIBUTES.iter().position(|&known| known == &self[attr.key()]).unwrap_or(usize::MAX - 1),
+            _ => rank_of_known(&self[attr.key()]).unwrap_or(usize::MAX - 1),
         };
         let mut ranked: SmallVec<[(usize, Attr); 12]> = attrs.iter().rev().map(|&attr| (rank(attr), attr)).collect();
-        ranked.sort_by_key(|&(rank, attr)| (rank, &self[attr.key()]));
+        ranked.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| self[a.1.key()].cmp(&self[b.1.key()])));
         ranked.dedup_by_key(|(rank, attr)| (*rank, attr.key()));
         self.attr_sets.intern(&ranked.iter().map(|&(_, attr)| attr).collect::<SmallVec<[Attr; 12]>>())
     }

@@ -36,6 +36,7 @@ impl Module {
     pub fn const_bits(&mut self, ty: Type, bits: u64) -> Value {
         let truncated = |width: u32| bits & (u64::MAX >> (64 - width));
         match self[ty] {
+            TypeData::Int(32) => self.const_i32(bits as u32),
             TypeData::Int(width) => self.intern_constant(ty, Constant::Int(truncated(width))),
             TypeData::Float(width) => self.intern_constant(ty, Constant::Float(truncated(width))),
             TypeData::Vector { element, len } => {
@@ -54,7 +55,18 @@ impl Module {
 
     #[inline]
     pub fn const_i32(&mut self, value: u32) -> Value {
-        self.intern_constant(Type::I32, Constant::Int(value.into()))
+        match self.small_ints.get(value as usize) {
+            Some(&Some(known)) => known.into(),
+            _ => self.intern_i32(value),
+        }
+    }
+
+    fn intern_i32(&mut self, value: u32) -> Value {
+        let constant = self.intern_constant(Type::I32, Constant::Int(value.into()));
+        if let Some(known) = self.small_ints.get_mut(value as usize) {
+            *known = constant.as_const();
+        }
+        constant
     }
 
     #[inline]

@@ -29,15 +29,17 @@ impl Default for DataLayout {
 
 impl DataLayout {
     fn parse(text: &str) -> DataLayout {
-        let entry = |spec: &str| {
-            let (kind, rest) = spec.strip_prefix("p:").map(|rest| ('p', rest)).or_else(|| {
-                let kind = spec.chars().next().filter(|kind| "ifv".contains(*kind))?;
-                Some((kind, &spec[1..]))
-            })?;
-            let mut numbers = rest.split(':').map(|number| number.parse::<u32>().ok().map(u64::from));
-            Some((kind, numbers.next()??, (numbers.next()?? / 8).next_power_of_two()))
-        };
-        DataLayout { text: text.to_owned(), entries: text.split('-').filter_map(entry).collect() }
+        let mut entries = Vec::with_capacity(16);
+        entries.extend(text.as_bytes().split(|&byte| byte == b'-').filter_map(DataLayout::parse_entry));
+        DataLayout { text: text.to_owned(), entries }
+    }
+
+    fn parse_entry(spec: &[u8]) -> Option<(char, u64, u64)> {
+        let ([kind @ b'p', b':', rest @ ..] | [kind @ (b'i' | b'f' | b'v'), rest @ ..]) = spec else { return None };
+        let add_digit = |sum: u32, &byte: &u8| sum.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?);
+        let mut numbers = rest.split(|&byte| byte == b':').take_while(|digits| !digits.is_empty());
+        let mut number = || numbers.next()?.iter().try_fold(0, add_digit).map(u64::from);
+        Some((char::from(*kind), number()?, (number()? / 8).next_power_of_two()))
     }
 
     fn scalar(&self, kind: char, bits: u64) -> Layout {
@@ -62,6 +64,9 @@ impl Module {
     }
 
     pub fn set_data_layout(&mut self, text: &str) {
+        if text == self.data_layout() {
+            return;
+        }
         self.data_layout = DataLayout::parse(text);
         self.edits += 1;
         for index in 0..self.type_ids() {

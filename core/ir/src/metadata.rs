@@ -140,8 +140,9 @@ impl Module {
     }
 
     /// The integer constant in `md`, zero-extended.
+    #[inline]
     pub fn md_as_int(&self, md: Md) -> Option<u64> {
-        self.int_value(self.md_as_value(md)?)
+        if let Metadata::Value(value) = self[md] { self.int_value(value) } else { None }
     }
 
     /// Calls `visit` with each operand or field of a node.

@@ -106,7 +106,12 @@ impl Module {
     }
 
     pub fn int_type(&mut self, bits: u32) -> Type {
-        self.intern_type(TypeData::Int(bits))
+        match bits {
+            1 => Type::I1,
+            8 => Type::I8,
+            32 => Type::I32,
+            _ => self.intern_type(TypeData::Int(bits)),
+        }
     }
 
     /// An opaque pointer.

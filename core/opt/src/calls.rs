@@ -2,7 +2,7 @@
 
 use dxil::intrinsics::Intrinsic;
 use dxil::ops::{Effect, Op, Traits};
-use ir::{Inst, Module, Value};
+use ir::{Inst, Module, Type, Value};
 
 #[derive(Clone, Copy)]
 pub struct Builtin {
@@ -41,7 +41,9 @@ impl Builtin {
 }
 
 /// Whether an instruction only tells LLVM's optimiser something, and does nothing.
+#[inline]
 pub fn is_hint(module: &Module, inst: Inst) -> bool {
     use Intrinsic::*;
-    matches!(Intrinsic::of(module, inst), Some(LifetimeStart | LifetimeEnd | Assume | NoAliasScopeDecl))
+    module.type_of(inst) == Type::VOID
+        && matches!(Intrinsic::of(module, inst), Some(LifetimeStart | LifetimeEnd | Assume | NoAliasScopeDecl))
 }

@@ -28,7 +28,12 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
 fn inline_all(module: &mut Module) -> Result<(), Diagnostic> {
     let functions = module.defined_functions();
     let is_library = Target::parse(&module.triple).is_library();
-    let mut inliner = Inliner { calls: vec![Vec::new(); module.global_ids()], is_library, ..Inliner::default() };
+    let mut inliner = Inliner {
+        calls: vec![Vec::new(); module.global_ids()],
+        is_root: vec![false; module.global_ids()],
+        is_library,
+        ..Inliner::default()
+    };
     for &callee in &functions {
         module.users(callee).filter(|&user| module.callee(user) == Some(callee)).for_each(|call| {
             inliner.calls[module.function_of(call).index()].push(call);
@@ -37,8 +42,9 @@ fn inline_all(module: &mut Module) -> Result<(), Diagnostic> {
     let constructors = listed_constructors(module);
     let is_root = |module: &Module, func| constructors.contains(&func) || is_visible_outside(module, func);
     let mut roots: Vec<Func> = functions.iter().copied().filter(|&func| is_root(module, func)).collect();
+    roots.iter().for_each(|root| inliner.is_root[root.index()] = true);
     for func in inliner.callees_first(module, &roots)? {
-        let is_root = is_root(module, func);
+        let is_root = inliner.is_root[func.index()];
         if is_root || inliner.stays_a_call(module, func) {
             inliner.flatten(module, func)?;
             roots.extend((!is_root).then_some(func));
@@ -70,6 +76,8 @@ fn is_visible_outside(module: &Module, func: Func) -> bool {
 struct Inliner {
     /// By function: the calls that it made at first to functions with a body.
     calls: Vec<Vec<Inst>>,
+    /// By function: whether it must outlive its callers.
+    is_root: Vec<bool>,
     is_library: bool,
     graphs: FxHashMap<Func, (Cfg, Vec<Node>)>,
     cloner: Cloner,
@@ -124,11 +132,17 @@ impl Inliner {
             return Ok(());
         };
         // Taking the last call first means that splitting a block never moves an instruction twice.
-        let mut pending: Vec<Inst> =
-            module.function_insts(func).filter(|&inst| module.callee(inst).is_some()).collect();
+        let mut pending: Vec<Inst> = module
+            .function_insts(func)
+            .filter(|&inst| module.callee(inst).is_some() && needs_visit(module, inst))
+            .collect();
         while let Some(inst) = pending.pop() {
             match module.callee(inst) {
                 Some(callee) if self.stays_a_call(module, callee) => {}
+                Some(callee) if !self.is_root[callee.index()] && module.only_user(callee).is_some() => {
+                    pending.extend(module.function_insts(callee).filter(|&inst| needs_visit(module, inst)));
+                    move_body(module, inst, callee);
+                }
                 Some(callee) => {
                     self.inline(module, inst, callee)?;
                     pending.append(&mut self.cloner.calls_and_allocas);
@@ -176,16 +190,55 @@ impl Inliner {
             return Err(module.error_at(stray.original, "irreducible-flow", "a loop must have only one way in"));
         }
 
-        let ty = module.type_of(call);
-        if ty == Type::VOID {
-            return Ok(None);
-        }
-        let result = |exit: &Edge| (self.cloner.value(module, module.operand(exit.original, 0)), exit.tail);
-        let results: SmallVec<[(Value, Block); 4]> = exits.iter().map(result).collect();
-        Ok(Some(match results[..] {
-            [] => module.poison(ty),
-            [(only, _)] => only,
-            _ => module.build_before(call).phi(ty, &results).into(),
-        }))
+        let result =
+            |exit: &Edge| Some((self.cloner.value(module, *module.operands(exit.original).first()?), exit.tail));
+        let results: Results = exits.iter().filter_map(result).collect();
+        Ok(merge_results(module, call, &results))
     }
+}
+
+/// Whether an instruction is a call to inline, or an alloca to move to the entry block.
+#[inline]
+fn needs_visit(module: &Module, inst: Inst) -> bool {
+    matches!(module.opcode(inst), Opcode::Alloca { .. })
+        || module.callee(inst).is_some_and(|callee| !module.is_declaration(callee))
+}
+
+/// Inlines the last call to a function, for which no copy is needed.
+fn move_body(module: &mut Module, call: Inst, callee: Func) {
+    module.args(callee).zip(0..).for_each(|(arg, index)| module.replace_all_uses(arg, module.operand(call, index)));
+    let (Some(entry), head) = (module.entry_block(callee), module.block_of(call)) else { return };
+    let ends = module.blocks(callee).filter_map(|block| module.terminator(block));
+    let returns: SmallVec<[Inst; 4]> = ends.filter(|&end| module.opcode(end) == Opcode::Ret).collect();
+    if let (&[ret], None) = (&returns[..], module.next_block(entry)) {
+        while let Some(inst) = module.first_inst(entry).filter(|&inst| inst != ret) {
+            module.move_inst(inst, Position::Before(call));
+        }
+        module.operands(ret).first().copied().into_iter().for_each(|result| module.replace_all_uses(call, result));
+        module.erase(call);
+        return module.erase_body(callee);
+    }
+    let rest = module.split_block(call, "exit");
+    module.move_body(callee, head);
+    let mut results = Results::new();
+    for &ret in &returns {
+        results.extend(module.operands(ret).first().map(|&result| (result, module.block_of(ret))));
+        module.build_before(ret).jump(rest);
+    }
+    merge_results(module, call, &results).into_iter().for_each(|result| module.replace_all_uses(call, result));
+    returns.iter().chain([&call]).for_each(|&inst| module.erase(inst));
+    module.build_from(Position::End(head), call).jump(entry);
+}
+
+/// The values that a function returns, each with the block that does so.
+type Results = SmallVec<[(Value, Block); 4]>;
+
+/// The value of a call that stands first in the block to which the returns lead.
+fn merge_results(module: &mut Module, call: Inst, results: &[(Value, Block)]) -> Option<Value> {
+    let ty = Some(module.type_of(call)).filter(|&ty| ty != Type::VOID)?;
+    Some(match results {
+        [] => module.poison(ty),
+        &[(only, _)] => only,
+        _ => module.build_before(call).phi(ty, results).into(),
+    })
 }

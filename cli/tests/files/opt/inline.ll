@@ -1,5 +1,5 @@
 ; RUN: opt -S -passes=inline
-; A constant argument cuts off a branch, two returns meet in a phi, and locals move to the entry block.
+; A constant argument cuts off a branch of the copy, and the other call gets the original. Locals move to the entry.
 define internal i32 @pick(i32 %x, i1 %twice) {
 entry:
   %local = alloca i32
@@ -16,9 +16,9 @@ zero:
   ret i32 0
 }
 
-define i32 @main(i32 %a) {
+define i32 @main(i32 %a, i1 %c) {
 entry:
-  %first = call i32 @pick(i32 %a, i1 true)
-  %second = call i32 @pick(i32 %first, i1 false)
+  %first = call i32 @pick(i32 %a, i1 %c)
+  %second = call i32 @pick(i32 %first, i1 true)
   ret i32 %second
 }

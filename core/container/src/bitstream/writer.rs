@@ -53,7 +53,12 @@ impl BitWriter {
         self.vbr(code.into(), 6);
         self.vbr(fields.len() as u64, 6);
         for &field in fields {
-            self.vbr(field, 6);
+            // Nearly every field fits one chunk or two.
+            match field {
+                0..32 => self.fixed(field as u32, 6),
+                32..1024 => self.fixed((field & 31 | 32 | field >> 5 << 6) as u32, 12),
+                _ => self.vbr(field, 6),
+            }
         }
     }
 
@@ -66,9 +71,9 @@ impl BitWriter {
             self.vbr(field, 6);
         }
         self.vbr(text.len() as u64, 6);
-        for &byte in text {
-            self.fixed(byte.into(), 8);
-        }
+        let (words, rest) = text.as_chunks();
+        words.iter().for_each(|&word| self.fixed(u32::from_le_bytes(word), 32));
+        rest.iter().for_each(|&byte| self.fixed(byte.into(), 8));
     }
 
     /// The block's abbreviation for a code, `numbers` numbers and a text, defined on first use.
@@ -93,7 +98,7 @@ impl BitWriter {
         id
     }
 
-    #[inline]
+    #[inline(always)]
     fn fixed(&mut self, value: u32, width: u32) {
         self.pending |= u64::from(value) << self.pending_bits;
         self.pending_bits += width;

@@ -150,8 +150,15 @@ impl Field {
             return self.decode_leaf(module, md);
         };
         let integer = |position| Some(module.md_as_int((*operands.get(position)?)?)? as u32);
-        let decode = |(position, &operand)| node.field(position, &integer).decode(module, operand);
-        let decoded = operands.iter().enumerate().map(decode).collect::<Result<_, _>>()?;
+        let mut decoded = Vec::with_capacity(operands.len());
+        for (position, &operand) in operands.iter().enumerate() {
+            let field = node.field(position, &integer);
+            // Most operands are plain integers.
+            decoded.push(match (field.kind, operand.and_then(|md| module.md_as_int(md))) {
+                (Kind::Int(_) | Kind::Mask(..), Some(value)) => Datum::Int(value),
+                _ => field.decode(module, operand)?,
+            });
+        }
         if !node.fits(operands.len(), &integer) {
             return Err(format!("the node for '{}' cannot have {} operands", self.name, operands.len()));
         }

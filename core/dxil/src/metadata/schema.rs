@@ -69,8 +69,13 @@ static UNKNOWN: Field = field("unknown", Kind::Unknown, "This compiler does not 
 
 impl Node {
     /// The field of the operand at `position`. `integer` gives the value of an earlier operand.
+    #[inline]
     pub fn field(&self, position: usize, integer: &dyn Fn(usize) -> Option<u32>) -> &'static Field {
-        let Some(beyond) = position.checked_sub(self.fields.len()) else { return &self.fields[position] };
+        self.fields.get(position).unwrap_or_else(|| self.further_field(position, integer))
+    }
+
+    fn further_field(&self, position: usize, integer: &dyn Fn(usize) -> Option<u32>) -> &'static Field {
+        let beyond = position - self.fields.len();
         let found = match self.rest {
             Rest::None => None,
             Rest::Repeat(fields) => fields.get(beyond % fields.len()),

@@ -44,7 +44,10 @@ impl Lexer {
 
     #[inline]
     pub fn next(&mut self, interner: &mut Interner) -> Token {
-        self.skip_blanks();
+        self.skip_spaces();
+        if matches!(self.byte(self.at), ..b' ' | b'/' | b'\\' | 0x80..) {
+            self.skip_blanks();
+        }
         let start = self.at;
         let (kind, symbol) = match self.text.as_bytes().get(start) {
             None if !self.in_directive => (TokenKind::FileEnd, Symbol::EMPTY),
@@ -149,11 +152,22 @@ impl Lexer {
         Span::new(self.base + start as u32, self.base + self.at as u32)
     }
 
-    #[inline]
+    #[inline(always)]
+    fn skip_spaces(&mut self) {
+        let (bytes, mut at) = (self.text.as_bytes(), self.at);
+        while let Some(b' ' | b'\t') = bytes.get(at) {
+            at += 1;
+        }
+        if std::mem::replace(&mut self.at, at) != at {
+            self.flags |= TokenFlags::SPACE_BEFORE;
+        }
+    }
+
     fn skip_blanks(&mut self) {
         loop {
+            self.skip_spaces();
             match self.byte(self.at) {
-                b' ' | b'\t' | 0x0b | 0x0c | 0x1a => self.at += 1,
+                0x0b | 0x0c | 0x1a => self.at += 1,
                 b'\n' | b'\r' if !self.in_directive => {
                     self.at += 1;
                     self.flags |= TokenFlags::LINE_START;
@@ -366,11 +380,12 @@ impl Lexer {
     /// The end of the literal whose quote is at `start`, and whether it is closed before its line ends.
     fn quoted_end(&self, start: usize) -> (usize, bool) {
         let mut at = start + 1;
-        while at < self.text.len() {
-            match self.byte(at) {
+        let (bytes, quote) = (self.text.as_bytes(), self.byte(start));
+        while let Some(&byte) = bytes.get(at) {
+            match byte {
                 b'\n' | b'\r' => return (at, false),
                 b'\\' => at = self.splice_end(at).unwrap_or(at + 2),
-                byte if byte == self.byte(start) => return (at + 1, true),
+                _ if byte == quote => return (at + 1, true),
                 _ => at += 1,
             }
         }

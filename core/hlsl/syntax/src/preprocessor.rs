@@ -71,7 +71,7 @@ pub fn preprocess(
     let mut preprocessor = Preprocessor {
         file: OpenFile::new(sources, main, 0, 0),
         includes: Includes::new(files, options.include_folders, sources.file(main)),
-        output: Vec::with_capacity(4096),
+        output: Vec::with_capacity(8192),
         sources,
         diagnostics,
         interner: Interner::default(),

@@ -124,12 +124,23 @@ const fn hash(mut bytes: &[u8]) -> u32 {
         state = mix(state, u64::from_le_bytes(*word));
         bytes = rest;
     }
-    let tail = match (bytes.first_chunk::<4>(), bytes.last_chunk::<4>()) {
+    (mix(mix(state, short_word(bytes)), 0) >> 32) as u32
+}
+
+/// A number that tells apart all texts of one length, up to 8 bytes.
+#[inline(always)]
+const fn short_word(bytes: &[u8]) -> u64 {
+    match (bytes.first_chunk::<4>(), bytes.last_chunk::<4>()) {
         (Some(low), Some(high)) => u32::from_le_bytes(*low) as u64 | (u32::from_le_bytes(*high) as u64) << 32,
         _ if bytes.is_empty() => 0,
         _ => (bytes[0] as u64) << 8 | (bytes[bytes.len() / 2] as u64) << 16 | (bytes[bytes.len() - 1] as u64) << 24,
-    };
-    (mix(mix(state, tail), 0) >> 32) as u32
+    }
+}
+
+/// Most words are too short to be worth a call to `memcmp`.
+#[inline(always)]
+fn same_bytes(left: &[u8], right: &[u8]) -> bool {
+    left.len() == right.len() && if left.len() <= 8 { short_word(left) == short_word(right) } else { left == right }
 }
 
 /// An open-addressing table over one buffer of text.
@@ -143,7 +154,9 @@ pub struct Interner {
 
 impl Default for Interner {
     fn default() -> Interner {
-        Interner { slots: KNOWN_SLOTS.to_vec(), text: String::with_capacity(16 << 10), bounds: vec![0] }
+        let mut bounds = Vec::with_capacity(1024);
+        bounds.push(0);
+        Interner { slots: KNOWN_SLOTS.to_vec(), text: String::with_capacity(16 << 10), bounds }
     }
 }
 
@@ -167,6 +180,15 @@ impl Interner {
         }
     }
 
+    /// Like [`Interner::text`], without its checks for the boundaries of characters.
+    #[inline(always)]
+    fn bytes(&self, symbol: Symbol) -> &[u8] {
+        match symbol.index().checked_sub(KNOWN_COUNT) {
+            Some(index) => &self.text.as_bytes()[self.bounds[index] as usize..self.bounds[index + 1] as usize],
+            None => known_text(symbol.index()).as_bytes(),
+        }
+    }
+
     pub fn count(&self) -> usize {
         KNOWN_COUNT + self.bounds.len() - 1
     }
@@ -180,7 +202,7 @@ impl Interner {
             if slot.symbol == Symbol::EMPTY {
                 return text.is_empty().then_some(Symbol::EMPTY);
             }
-            if slot.hash == hash && self.text(slot.symbol) == text {
+            if slot.hash == hash && same_bytes(self.bytes(slot.symbol), text.as_bytes()) {
                 return Some(slot.symbol);
             }
             at = (at + 1) & mask;

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use smallvec::SmallVec;
 
 use crate::module::BlockData;
-use crate::{Block, Func, Inst, Module, Position};
+use crate::{Block, Func, Inst, Module, Value};
 
 impl Module {
     /// A new empty block at the end of a function.
@@ -38,6 +38,20 @@ impl Module {
         if after != Some(block) && after != self.prev_block(block) {
             self.unlink_block(block);
             self.link_block(block, after);
+        }
+    }
+
+    /// Moves all the blocks of `func` into another function, after `after`. The caller mends parameters and returns.
+    pub fn move_body(&mut self, func: Func, mut after: Block) {
+        while let Some(block) = self.entry_block(func) {
+            let values = std::iter::once(block.into()).chain(self.insts(block).map(Value::Inst));
+            let names: Vec<_> = values.filter_map(|value| Some((value, self.name_symbol(value)?))).collect();
+            names.iter().for_each(|&(value, _)| self.release_name(value));
+            self.unlink_block(block);
+            self.blocks[block.index()].func = self.function_of_block(after);
+            self.link_block(block, Some(after));
+            names.into_iter().for_each(|(value, name)| self.claim_name(value, name));
+            after = block;
         }
     }
 
@@ -115,11 +129,19 @@ impl Module {
         }
     }
 
-    fn move_tail(&mut self, mut next: Option<Inst>, from: Block, to: Block) {
+    fn move_tail(&mut self, first: Option<Inst>, from: Block, to: Block) {
+        let Some(first) = first else { return };
+        let (kept, end) = (self.prev_inst(first), self.last_inst(to));
+        let last = std::mem::replace(&mut self.blocks[from.index()].last, kept);
+        *kept.map_or(&mut self.blocks[from.index()].first, |kept| &mut self.insts[kept.index()].next) = None;
+        *end.map_or(&mut self.blocks[to.index()].first, |end| &mut self.insts[end.index()].next) = Some(first);
+        self.insts[first.index()].prev = end;
+        self.blocks[to.index()].last = last;
+        self.blocks[to.index()].numbered.set(false);
+        let mut next = Some(first);
         while let Some(inst) = next {
+            self.insts[inst.index()].block = Some(to);
             next = self.next_inst(inst);
-            self.unlink_inst(inst);
-            self.link_inst(inst, Position::End(to));
         }
         for successor in self.successors(to).collect::<SmallVec<[Block; 4]>>() {
             self.replace_incoming_block(successor, from, to);

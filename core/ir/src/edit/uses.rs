@@ -1,7 +1,7 @@
 //! Operands and use lists. Each operand slot is a node in the doubly linked list of its value's uses.
 
 use crate::module::UseData;
-use crate::{Block, Constant, Inst, Module, Use, Value};
+use crate::{Block, Const, Constant, Inst, Module, Use, Value};
 
 impl Module {
     #[inline]
@@ -10,7 +10,6 @@ impl Module {
         self.set_use(self.slot(inst, index), value.into());
     }
 
-    #[inline]
     pub fn set_use(&mut self, slot: Use, value: Value) {
         if self.operands[slot.index()] != value {
             self.unlink_use(slot);
@@ -42,7 +41,9 @@ impl Module {
     /// Replaces all the operands of an instruction other than a phi.
     pub fn set_operands(&mut self, inst: Inst, operands: &[Value]) {
         self.drop_operands(inst);
-        operands.iter().for_each(|&operand| self.push_operand(inst, operand, None));
+        let (start, len, data) = (self.operands.len() as u32, operands.len() as u32, &mut self.insts[inst.index()]);
+        (data.start, data.len, data.capacity) = (start, len, len);
+        self.append_operands(inst, operands);
     }
 
     pub fn add_case(&mut self, switch: Inst, constant: Value, target: Block) {
@@ -73,7 +74,6 @@ impl Module {
     }
 
     /// Empties an instruction that is about to be erased, which lets instructions that use each other go together.
-    #[inline]
     pub fn drop_operands(&mut self, inst: Inst) {
         for index in 0..self.insts[inst.index()].len as usize {
             self.unlink_use(self.slot(inst, index));
@@ -82,14 +82,17 @@ impl Module {
         self.edits += 1;
     }
 
-    /// Gives a new instruction its operands, at the end of the arena.
+    /// Gives an instruction with none its operands, at the end of the arena.
     #[inline]
     pub(crate) fn append_operands(&mut self, user: Inst, operands: &[Value]) {
-        for &operand in operands {
-            let slot = Use::from_index(self.operands.len());
+        let start = self.operands.len();
+        self.operands.reserve(operands.len());
+        self.uses.reserve(operands.len());
+        for (index, &operand) in operands.iter().enumerate() {
+            let slot = Use::from_index(start + index);
+            let next = self.push_on_list(operand, slot);
             self.operands.push(operand);
-            self.uses.push(UseData { user, prev: None, next: None, incoming: None });
-            self.link_use(slot);
+            self.uses.push(UseData { user, prev: None, next, incoming: None });
         }
     }
 
@@ -117,7 +120,7 @@ impl Module {
     }
 
     /// The head of a value's use list, if it keeps one.
-    #[inline]
+    #[inline(always)]
     fn use_list(&mut self, value: Value) -> Option<&mut Option<Use>> {
         match value {
             Value::Inst(inst) => Some(&mut self.insts[inst.index()].first_use),
@@ -125,24 +128,33 @@ impl Module {
             Value::Block(block) => Some(&mut self.blocks[block.index()].first_use),
             Value::Global(global) => Some(&mut self.globals[global.index()].first_use),
             Value::Const(constant) if matches!(self[constant], Constant::Expr { .. }) => {
-                Some(self.expression_uses.entry(constant).or_default())
+                Some(self.expression_use_list(constant))
             }
             Value::Const(_) | Value::Metadata(_) => None,
         }
     }
 
+    #[cold]
+    fn expression_use_list(&mut self, expression: Const) -> &mut Option<Use> {
+        self.expression_uses.entry(expression).or_default()
+    }
+
     /// Links at the head, as LLVM does: the order shows in `; preds` comments and in what passes visit first.
-    #[inline]
-    fn link_use(&mut self, slot: Use) {
-        let next = self.use_list(self.operands[slot.index()]).and_then(|head| head.replace(slot));
-        let data = &mut self.uses[slot.index()];
-        (data.prev, data.next) = (None, next);
-        if let Some(next) = next {
-            self.uses[next.index()].prev = Some(slot);
-        }
+    #[inline(always)]
+    fn push_on_list(&mut self, value: Value, slot: Use) -> Option<Use> {
+        let next = self.use_list(value)?.replace(slot)?;
+        self.uses[next.index()].prev = Some(slot);
+        Some(next)
     }
 
     #[inline]
+    fn link_use(&mut self, slot: Use) {
+        let next = self.push_on_list(self.operands[slot.index()], slot);
+        let data = &mut self.uses[slot.index()];
+        (data.prev, data.next) = (None, next);
+    }
+
+    #[inline(always)]
     fn unlink_use(&mut self, slot: Use) {
         let UseData { prev, next, .. } = self.uses[slot.index()];
         self.point_neighbours(slot, next, prev);
@@ -156,7 +168,7 @@ impl Module {
     }
 
     /// Redirects the links that lead to `slot` from before it and from after it.
-    #[inline]
+    #[inline(always)]
     fn point_neighbours(&mut self, slot: Use, forward: Option<Use>, backward: Option<Use>) {
         let UseData { prev, next, .. } = self.uses[slot.index()];
         if let Some(prev) = prev {

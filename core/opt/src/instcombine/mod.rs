@@ -6,12 +6,13 @@ mod integers;
 mod others;
 
 use diagnostics::Diagnostics;
+use dxil::eval::Scalar;
 use ir::cfg::Cfg;
-use ir::{BinaryOp, Flags, Func, Inst, Module, Opcode, Pass, Value};
+use ir::{BinaryOp, Flags, Func, Inst, Module, Opcode, Pass, Type, Value};
 
 use crate::calls::is_hint;
 use crate::flow::remove_unreachable_blocks;
-use crate::simplify::{Operands, simplify};
+use crate::simplify::{copy_operands, simplify_with};
 
 pub static PASS: Pass = Pass {
     name: "instcombine",
@@ -63,11 +64,17 @@ impl Combiner {
         if module.is_erased(inst) {
             return;
         }
-        let operands = Operands::from_slice(module.operands(inst));
+        let is_dead = module.is_dead(inst) || is_hint(module, inst);
+        if !is_dead && !may_improve(module, inst) {
+            return;
+        }
+        let operands = copy_operands(module, inst);
         let first_new = module.inst_ids();
-        if module.is_dead(inst) || is_hint(module, inst) {
+        if is_dead {
             module.erase(inst);
-        } else if let Some(value) = simplify(module, inst).or_else(|| rewrite(module, inst)) {
+        } else if let Some(value) =
+            simplify_with(module, inst, &operands, module.flags(inst)).or_else(|| rewrite(module, inst))
+        {
             let visited = |user: &Inst| self.visited.get(user.index()).is_none_or(|&visited| visited);
             self.pending.extend(module.users(inst).filter(visited));
             if value == inst.into() {
@@ -82,7 +89,26 @@ impl Combiner {
         } else {
             return;
         }
-        operands.into_iter().for_each(|operand| module.erase_if_dead(operand));
+        for &operand in &operands {
+            if operand.as_inst().is_some_and(|operand| !module.has_uses(operand)) {
+                module.erase_if_dead(operand);
+            }
+        }
+    }
+}
+
+/// A quick test that spares most loads, stores and calls the search for a rule.
+#[inline]
+fn may_improve(module: &Module, inst: Inst) -> bool {
+    match (module.opcode(inst), module.operands(inst)) {
+        (Opcode::Store(_) | Opcode::Gep { .. } | Opcode::Alloca { .. } | Opcode::Ret, _) | (Opcode::Br, [_]) => false,
+        (Opcode::ExtractValue(_), &[Value::Inst(aggregate)]) => {
+            matches!(module.opcode(aggregate), Opcode::InsertValue(_))
+        }
+        (Opcode::Call(_), [first, ..]) => {
+            module.type_of(inst) != Type::VOID && Scalar::of(module, module.type_of(*first)).is_some()
+        }
+        _ => true,
     }
 }
 

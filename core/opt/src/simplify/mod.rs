@@ -16,6 +16,14 @@ pub use self::members::trace_lane;
 
 pub type Operands = SmallVec<[Value; 12]>;
 
+/// An instruction's operands, free of the module. A loop copies so few faster than `memcpy` does.
+#[inline]
+pub fn copy_operands(module: &Module, inst: Inst) -> Operands {
+    let mut operands = Operands::new();
+    module.operands(inst).iter().for_each(|&operand| operands.push(operand));
+    operands
+}
+
 /// The value that `inst` would have with these operands and flags.
 pub fn simplify_with(module: &mut Module, inst: Inst, operands: &[Value], flags: Flags) -> Option<Value> {
     let (opcode, ty) = (module.opcode(inst), module.type_of(inst));
@@ -45,7 +53,7 @@ pub fn simplify_with(module: &mut Module, inst: Inst, operands: &[Value], flags:
 
 /// The value that `inst` has as it stands.
 pub fn simplify(module: &mut Module, inst: Inst) -> Option<Value> {
-    let operands = Operands::from_slice(module.operands(inst));
+    let operands = copy_operands(module, inst);
     // Unreachable code may define a value from itself.
     simplify_with(module, inst, &operands, module.flags(inst)).filter(|&value| value != inst.into())
 }

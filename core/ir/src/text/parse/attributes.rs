@@ -2,7 +2,7 @@
 
 use super::cursor::Items;
 use super::{Parsed, Parser};
-use crate::attributes::KNOWN_ATTRIBUTES;
+use crate::attributes::rank_of_known;
 use crate::text::lexer::Kind;
 use crate::{Attr, AttrSet, Dialect};
 
@@ -65,7 +65,7 @@ impl Parser<'_> {
     }
 
     fn is_at_attribute(&self) -> bool {
-        self.token().kind == Kind::String || self.token().kind == Kind::Word && KNOWN_ATTRIBUTES.contains(&self.text())
+        self.token().kind == Kind::String || self.token().kind == Kind::Word && rank_of_known(self.text()).is_some()
     }
 
     fn attribute(&mut self) -> Parsed<Attr> {
