@@ -36,7 +36,8 @@ fn run(module: &mut Module, _: &mut Diagnostics) {
         match (call.op, stored) {
             (Op::CBufferLoadLegacy, _) => {
                 let handle = HandleType::of(module, module.type_of(module.operand(inst, 0)));
-                if handle.is_some_and(|handle| handle.properties.kind == ResourceKind::TBuffer) {
+                let is_texture_buffer = handle.is_some_and(|handle| handle.properties.kind == ResourceKind::TBuffer);
+                if is_texture_buffer && is_row(module, module.fields(module.type_of(inst))) {
                     load_texture_buffer_row(module, inst, scalar);
                 }
             }
@@ -46,6 +47,13 @@ fn run(module: &mut Module, _: &mut Diagnostics) {
             (_, Some(first_value)) => split_store(module, call, first_value),
         }
     }
+}
+
+/// Whether these fields fill 16 bytes. Operation lowering reports any that do not.
+fn is_row(module: &Module, fields: &[Type]) -> bool {
+    let fills =
+        matches!((module.bit_width(fields[0]), fields.len()), (Some(64), 2) | (Some(32 | 16), 4) | (Some(16), 8));
+    fills && fields.iter().all(|&field| field == fields[0])
 }
 
 fn load_texture_buffer_row(module: &mut Module, inst: Inst, scalar: Type) {

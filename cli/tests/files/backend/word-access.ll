@@ -10,3 +10,9 @@ define void @copy(target("dx.TBuffer", <{ double }>) %rows, target("dx.RawBuffer
   call void @llvm.dx.texture.store(target("dx.Texture", i64, 1, 0, 0, 1) %texture, i32 1, i32 undef, i32 undef, i64 %x, i64 %x, i64 %x, i64 %x, i8 15)
   ret void
 }
+
+; Two floats are no row, so this is left for operation lowering to report.
+define void @short(target("dx.TBuffer", <{ double }>) %rows) {
+  %row = call { float, float } @llvm.dx.resource.load.cbufferrow.2(target("dx.TBuffer", <{ double }>) %rows, i32 0)
+  ret void
+}
