@@ -93,6 +93,7 @@ fn translate(
         native_16bit: options.native_16bit,
         default_row_major: options.row_major,
         exports_by_default: options.external_by_default == Some(true),
+        payload_qualifiers: has_payload_qualifiers(options, profile),
     };
     let program = hlsl_sema::check(ast, std::mem::take(&mut tokens.interner), &settings, &mut report.diagnostics);
     if !report.is_ok() {
@@ -104,6 +105,10 @@ fn translate(
         assert_valid(&module, "codegen");
     }
     Some(module)
+}
+
+fn has_payload_qualifiers(options: &Options, profile: Profile) -> bool {
+    options.payload_qualifiers.unwrap_or(profile.model.at_least(6, 7))
 }
 
 fn generation_options(
@@ -132,7 +137,7 @@ fn generation_options(
                 .into(),
             root_signature_version: options.root_signature_version,
             exports_only_shaders: options.exports_only_shaders,
-            payload_qualifiers: options.payload_qualifiers,
+            payload_qualifiers: has_payload_qualifiers(options, profile),
         },
         flags,
         ieee_strict: options.ieee_strict,

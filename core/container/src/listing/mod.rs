@@ -32,6 +32,12 @@ struct Comments(String);
 
 /// Disassembles a container, or bare bitcode.
 pub fn disassemble(file: &[u8]) -> Result<String, Diagnostic> {
+    if let Ok(container) = Dxbc::parse(file)
+        && let [only] = &container.parts[..]
+        && only.name == crate::parts::ROOT_SIGNATURE
+    {
+        return Ok(format!("{}\n", only.decode(read::root_signature)?));
+    }
     let (container, module) = read::open(file)?;
     let reflection = container.as_ref().and_then(Reflection::of);
     let mut comments = Comments::default();

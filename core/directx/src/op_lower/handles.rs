@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{Failure, Lowered, Lowerer};
+use crate::memory::folded_gep;
 use crate::merge_handles::{ambiguous_resource, holds_handles, non_uniform_handles};
 use crate::op_builder::op_type;
 
@@ -141,8 +142,9 @@ fn load_resource(module: &mut Module, inst: Inst, symbol: Global, index: Value, 
     let mut b = module.build_before(inst);
     let ty = b.value_type(symbol);
     let Some(element) = b.member_type(ty, 0).filter(|_| b.is_array(ty)) else { return b.load(ty, symbol.into()) };
+    // The validator takes a constant index into an unbounded array only in a constant expression.
     let zero = b.const_i32(0);
-    let pointer = b.with_flags(Flags::INBOUNDS).gep(ty, symbol.into(), &[zero, index]);
+    let pointer = folded_gep(&mut b, ty, symbol.into(), &[zero, index], Flags::INBOUNDS);
     if let Value::Inst(gep) = pointer
         && non_uniform
     {

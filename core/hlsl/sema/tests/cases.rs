@@ -20,6 +20,7 @@ fn check(text: &str) -> (Program, Vec<Diagnostic>, SourceMap) {
         native_16bit: text.contains("-enable-16bit-types"),
         default_row_major: false,
         exports_by_default: false,
+        payload_qualifiers: true,
     };
     (hlsl_sema::check(&ast, names, &options, &mut diagnostics), diagnostics.into_vec(), sources)
 }
@@ -198,5 +199,6 @@ fn errors_explain_themselves() {
           this candidate does not fit: its parameter 2 is 'Light', not 'literal int'
         '+' needs a scalar, vector or matrix, not 'Light'
           in the instance 'twice<Light>', requested here
-    "#]].assert_eq(&check(text).1.iter().map(describe).collect::<String>());
+    "#]]
+    .assert_eq(&check(text).1.iter().map(describe).collect::<String>());
 }

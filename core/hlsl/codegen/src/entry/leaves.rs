@@ -5,7 +5,7 @@
 use diagnostics::{Diagnostic, Span};
 use dxil::semantic::split_index;
 use dxil::signature::{Footprint, ROWS, STREAMS};
-use hlsl_sema::hir::{Modifiers, Semantic};
+use hlsl_sema::hir::{Function, Local, Modifiers, Semantic};
 use hlsl_sema::types::{Numeric, Shape, Type, TypeId, Types};
 use smallvec::SmallVec;
 
@@ -25,6 +25,19 @@ pub(super) struct Declaration {
     pub span: Span,
     pub semantic: Option<Semantic>,
     pub modifiers: Modifiers,
+}
+
+impl Declaration {
+    pub fn result_of(function: &Function) -> Declaration {
+        let Function { result: ty, span, result_semantic: semantic, result_modifiers: modifiers, .. } = *function;
+        Declaration { ty, span, semantic, modifiers }
+    }
+}
+
+impl From<&Local> for Declaration {
+    fn from(&Local { ty, span, semantic, modifiers, .. }: &Local) -> Declaration {
+        Declaration { ty, span, semantic, modifiers }
+    }
 }
 
 pub(super) struct Leaf {

@@ -1,13 +1,15 @@
 //! Libraries: several entries, and functions that other libraries can call.
 
 use diagnostics::{Diagnostic, Span};
+use dxil::semantic::{Semantic, split_index};
 use dxil::shader::Interface;
-use hlsl_sema::hir::{Function, FunctionId, GlobalId, Modifiers};
+use hlsl_sema::hir::{self, Function, FunctionId, GlobalId, Modifiers};
 use hlsl_sema::types::{Type as Hlsl, TypeId};
 use ir::{Attr, AttrSlot, Func, Linkage, Module, Opcode, Type, Value};
 use rustc_hash::FxHashSet;
 
 use super::exports::Exports;
+use super::leaves::{Declaration, Leaf, flatten};
 use super::{attributes, mangle};
 use crate::generator::Generator;
 
@@ -53,13 +55,23 @@ impl Generator<'_> {
 
     fn is_exported(&self, declared: &Function, is_listed: bool) -> bool {
         let options = &self.options.interface;
-        let takes_patch = declared
+        let is_external = (options.exports_by_default || is_listed) && !declared.is_static && !declared.is_inline;
+        (declared.is_export || is_external) && !options.exports_only_shaders && !self.is_patch_function(declared)
+    }
+
+    /// A function that gives tessellation factors is exported only as a part of a hull shader.
+    fn is_patch_function(&self, declared: &Function) -> bool {
+        let text = |semantic: hir::Semantic| self.program.name(semantic.name);
+        let is_factor = |leaf: &Leaf| {
+            leaf.semantic.is_some_and(|it| Semantic::from_name(split_index(text(it)).0) == Some(Semantic::TessFactor))
+        };
+        let outputs = declared
             .params
             .iter()
-            .any(|&param| self.types.object(self.program[param].ty).is_some_and(|it| it.kind.is_patch()));
-        let is_external =
-            (options.exports_by_default || is_listed) && !declared.is_static && !declared.is_inline && !takes_patch;
-        (declared.is_export || is_external) && !options.exports_only_shaders
+            .map(|&param| &self.program[param])
+            .filter(|param| param.modifiers.contains(Modifiers::OUT));
+        let mut outputs = outputs.map(Declaration::from).chain([Declaration::result_of(declared)]);
+        outputs.any(|output| flatten(self.types, output, &text).is_ok_and(|leaves| leaves.iter().any(is_factor)))
     }
 
     fn export(&mut self, id: FunctionId, name: &str) {
@@ -148,7 +160,8 @@ impl Generator<'_> {
     }
 
     fn passes_objects(&self, id: FunctionId) -> bool {
-        let is_object = |leaf| matches!(leaf, Hlsl::Object(object) if !object.kind.is_patch());
+        let is_object =
+            |leaf| matches!(leaf, Hlsl::Object(object) if object.kind.is_resource() || object.kind.is_stream());
         self.signature_types(id).any(|ty| self.types.any_leaf(ty, &is_object))
     }
 

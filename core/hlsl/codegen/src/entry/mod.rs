@@ -43,8 +43,8 @@ pub struct InterfaceOptions {
     pub exports: Vec<String>,
     /// The main file's name, after which a library's constructor is named.
     pub file_name: String,
-    /// `-enable-payload-qualifiers` or its opposite. They are on from shader model 6.7.
-    pub payload_qualifiers: Option<bool>,
+    /// Whether the `read` and `write` qualifiers of ray payloads are in force.
+    pub payload_qualifiers: bool,
 }
 
 impl Generator<'_> {

@@ -52,17 +52,11 @@ impl Generator<'_> {
             if param.modifiers & (Modifiers::IN | Modifiers::OUT) != direction {
                 return Err(must_be(&format!("'{keyword}'")));
             }
-            let Some(fields) = self.types.as_struct(param.ty).filter(|_| !self.types.contains_object(param.ty)) else {
+            if self.types.as_struct(param.ty).is_none() || self.types.contains_object(param.ty) {
                 return Err(must_be("a struct of numbers"));
-            };
-            if role == "payload" && self.has_payload_qualifiers() && !fields.is_ray_payload {
-                return Err(error(
-                    param.span,
-                    format!(
-                        "type '{}' used as payload requires that it is annotated with the [raypayload] attribute",
-                        fields.name
-                    ),
-                ));
+            }
+            if role == "payload" {
+                self.check_payload_type(param.ty, param.span)?;
             }
             match self.layouts.size(param.ty, Packing::Natural) {
                 0 => Err(error(declared.span, format!("the {role} struct cannot be empty"))),
@@ -72,8 +66,13 @@ impl Generator<'_> {
         declared.params.iter().zip(roles).map(size).collect()
     }
 
-    fn has_payload_qualifiers(&self) -> bool {
-        self.options.interface.payload_qualifiers.unwrap_or(self.options.profile.model.at_least(6, 7))
+    pub fn check_payload_type(&self, ty: TypeId, span: Span) -> Result<(), Diagnostic> {
+        if self.options.interface.payload_qualifiers && self.types.as_struct(ty).is_some_and(|it| !it.is_ray_payload) {
+            let message =
+                format!("'{}' is used as a payload, so it needs the [raypayload] attribute", self.types.name(ty));
+            return Err(Diagnostic::error("payload-access", span, message));
+        }
+        Ok(())
     }
 
     pub(super) fn payload_qualifiers(&mut self) -> Vec<PayloadQualifiers> {
@@ -86,7 +85,7 @@ impl Generator<'_> {
             PayloadStage::ALL.iter().map(bits).sum()
         };
         let mut found = Vec::new();
-        for ty in (0..self.types.count() as u32).map(TypeId).filter(|_| self.has_payload_qualifiers()) {
+        for ty in (0..self.types.count() as u32).map(TypeId).filter(|_| self.options.interface.payload_qualifiers) {
             if let (Some(declared), Some(payload)) =
                 (self.types.as_struct(ty).filter(|it| it.is_ray_payload), self.memory_types[ty.index()])
             {

@@ -70,15 +70,12 @@ impl Generator<'_> {
                 ))
             }
         };
-        let (semantic, modifiers) = (declared.result_semantic, declared.result_modifiers);
-        let result =
-            add_outputs(signatures, Declaration { ty: declared.result, span: declared.span, semantic, modifiers });
+        let result = add_outputs(signatures, Declaration::result_of(declared));
         let result = result.map_err(|error| self.report(error)).unwrap_or_default();
         let mut params = Vec::new();
         for (&param, role) in declared.params.iter().zip(roles) {
             let param = &self.program[param];
-            let whole =
-                Declaration { ty: param.ty, span: param.span, semantic: param.semantic, modifiers: param.modifiers };
+            let whole = Declaration::from(param);
             let (is_in, is_out) = (param.modifiers.contains(Modifiers::IN), param.modifiers.contains(Modifiers::OUT));
             let connection = role.and_then(|role| match role {
                 Role::Plain if is_patch_function && is_in && is_out => {

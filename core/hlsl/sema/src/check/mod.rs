@@ -66,6 +66,8 @@ pub struct Options<'a> {
     pub default_row_major: bool,
     /// `-default-linkage external`.
     pub exports_by_default: bool,
+    /// Whether the `read` and `write` qualifiers of ray payloads are in force.
+    pub payload_qualifiers: bool,
 }
 
 /// Checks a translation unit. The program is fit for code generation only if no error was reported.

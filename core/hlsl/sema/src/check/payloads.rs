@@ -31,9 +31,8 @@ impl Checker<'_> {
         access
     }
 
-    /// Qualifiers are in force from shader model 6.7 on.
     pub(super) fn checks_payloads(&self) -> bool {
-        self.is_library() && self.options.profile.model.at_least(6, 7)
+        self.is_library() && self.options.payload_qualifiers
     }
 
     pub(super) fn check_payload_fields(&mut self, id: StructId) {
