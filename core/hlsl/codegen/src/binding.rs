@@ -8,11 +8,12 @@ use dxil::intrinsics::Intrinsic;
 use dxil::resource::Binding;
 use hlsl_sema::hir::{GlobalId, Register, Storage};
 use hlsl_sema::types::TypeId;
-use ir::{Align, GlobalProps, IntPredicate, Linkage, Type, UnnamedAddr, Value};
+use ir::{Align, GlobalProps, IntPredicate, Linkage, Position, Type, UnnamedAddr, Value};
 use rustc_hash::FxHashMap;
 
 use crate::cbuffer::GLOBALS;
 use crate::generator::Generator;
+use crate::packing::Slot;
 use crate::place::Offset;
 
 /// What a handle is made from, but for its index in an array.
@@ -125,7 +126,7 @@ impl Generator<'_> {
             // One handle at the top of the function serves all of it.
             let [last_alloca, last_handle] = self.frame.prologue;
             let position = self.after(last_handle.or(last_alloca)).position();
-            if position != ir::Position::Before(call) {
+            if position != Position::Before(call) {
                 self.module.move_inst(call, position);
             }
             self.module.set_name(call, self.program.name(declared.name));
@@ -185,9 +186,7 @@ impl Generator<'_> {
                 (ty, number) = (element, number % each);
             } else if let Some(declared) = self.types.as_struct(ty) {
                 let record = self.layouts.record(ty);
-                let holds = |slot: &crate::packing::Slot| {
-                    slot.before.objects <= number && self.layouts.leaves(slot.ty).objects > 0
-                };
+                let holds = |slot: &Slot| slot.before.objects <= number && self.layouts.leaves(slot.ty).objects > 0;
                 let Some(slot) = record.slots.iter().rposition(holds) else { return ty };
                 let part = record.parts.iter().position(|part| part.slot as usize == slot).unwrap_or(0);
                 if let Some(field) = part.checked_sub(usize::from(declared.base.is_some())) {

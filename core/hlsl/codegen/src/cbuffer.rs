@@ -3,6 +3,7 @@
 use diagnostics::Diagnostic;
 use dxil::resource::{HandleType, Properties, ResourceClass, ResourceKind};
 use hlsl_sema::hir::{BufferId, GlobalId};
+use hlsl_sema::types::{Numeric, TypeId};
 use ir::{Global, GlobalProps, Md, Type, Visibility};
 
 use crate::binding::{Declared, annotated};
@@ -60,9 +61,8 @@ impl Generator<'_> {
     }
 
     /// None for an array, which DXC leaves out of this reckoning.
-    fn ends_in_min_precision(&self, ty: hlsl_sema::types::TypeId) -> Option<bool> {
-        let is_min_precision =
-            |numeric: hlsl_sema::types::Numeric| numeric.scalar.is_min_precision() && !self.types.native_16bit;
+    fn ends_in_min_precision(&self, ty: TypeId) -> Option<bool> {
+        let is_min_precision = |numeric: Numeric| numeric.scalar.is_min_precision() && !self.types.native_16bit;
         self.array_parts(ty).is_none().then(|| self.types.numeric(ty).is_some_and(is_min_precision))
     }
 

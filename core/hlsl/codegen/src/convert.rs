@@ -1,7 +1,7 @@
 //! Conversions, constructors and initialiser lists.
 
 use hlsl_sema::hir::{self, Conversion, ExprId};
-use hlsl_sema::types::{Scalar, TypeId};
+use hlsl_sema::types::{Field, Scalar, TypeId};
 use ir::{CastOp, FloatPredicate, GlobalProps, IntPredicate, Linkage, UnnamedAddr, Value};
 use smallvec::SmallVec;
 
@@ -200,7 +200,7 @@ impl Generator<'_> {
         }
     }
 
-    fn is_padding(&self, field: &hlsl_sema::types::Field) -> bool {
+    fn is_padding(&self, field: &Field) -> bool {
         field.bit_width.is_some() && self.program.name(field.name).is_empty()
     }
 

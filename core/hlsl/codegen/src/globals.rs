@@ -1,6 +1,7 @@
 //! Static and groupshared variables, and the constructors that run before a shader's own code.
 
 use diagnostics::Span;
+use diagnostics::limits::AGGREGATE_ELEMENTS;
 use hlsl_sema::hir::{Global, GlobalId, Modifiers, Storage};
 use hlsl_sema::objects::ObjectKind;
 use hlsl_sema::types::{Scalar, Type as Hlsl, TypeId};
@@ -80,7 +81,7 @@ impl Generator<'_> {
         if !self.module.is_aggregate(ty) {
             return if self.module.target_parts(ty).is_some() { self.module.poison(ty) } else { self.module.zero(ty) };
         }
-        let count = self.module.member_count(ty).min(diagnostics::limits::AGGREGATE_ELEMENTS);
+        let count = self.module.member_count(ty).min(AGGREGATE_ELEMENTS);
         let member = |index| self.module.member_type(ty, index).map(|member| self.zero_but_handles(member));
         let members: Vec<Value> = (0..count).filter_map(member).collect();
         self.module.const_aggregate(ty, &members)

@@ -1,7 +1,7 @@
 //! The `Interlocked` functions and methods.
 
 use dxil::ops::Op;
-use hlsl_sema::intrinsics::{Intrinsic as Hlsl, Method};
+
 use ir::{RmwOp, Type, Value};
 
 use super::Arguments;
@@ -23,31 +23,27 @@ pub enum Atomic {
 const UPDATES: [RmwOp; 9] =
     [RmwOp::Add, RmwOp::And, RmwOp::Or, RmwOp::Xor, RmwOp::Min, RmwOp::Max, RmwOp::UMin, RmwOp::UMax, RmwOp::Xchg];
 
-pub fn of_function(intrinsic: Hlsl) -> Option<Atomic> {
-    of_name(intrinsic.name())
-}
-
-pub fn of_method(method: Method) -> Option<Atomic> {
-    of_name(method.name())
-}
-
-/// Functions and methods share their names, up to a suffix for the type.
-fn of_name(name: &str) -> Option<Atomic> {
-    Some(match name.strip_prefix("Interlocked")?.get(..2)? {
-        "Ad" => Atomic::Update(RmwOp::Add),
-        "An" => Atomic::Update(RmwOp::And),
-        "Or" => Atomic::Update(RmwOp::Or),
-        "Xo" => Atomic::Update(RmwOp::Xor),
-        "Mi" => Atomic::Update(RmwOp::Min),
-        "Ma" => Atomic::Update(RmwOp::Max),
-        "Ex" => Atomic::Update(RmwOp::Xchg),
-        _ => Atomic::CompareExchange,
-    })
+/// The operation of a function or a method. They share their names, up to a suffix for the type.
+pub fn named(name: &str) -> Option<Atomic> {
+    const STEMS: [(&str, Atomic); 8] = [
+        ("Add", Atomic::Update(RmwOp::Add)),
+        ("And", Atomic::Update(RmwOp::And)),
+        ("Or", Atomic::Update(RmwOp::Or)),
+        ("Xor", Atomic::Update(RmwOp::Xor)),
+        ("Min", Atomic::Update(RmwOp::Min)),
+        ("Max", Atomic::Update(RmwOp::Max)),
+        ("Exchange", Atomic::Update(RmwOp::Xchg)),
+        ("Compare", Atomic::CompareExchange),
+    ];
+    let rest = name.strip_prefix("Interlocked")?;
+    STEMS.iter().find(|(stem, _)| rest.starts_with(stem)).map(|&(_, atomic)| atomic)
 }
 
 impl Generator<'_> {
-    pub(super) fn atomic(&mut self, atomic: Atomic, place: Place, args: &Arguments) {
-        let (scalar, given) = (memory_scalar(self.numeric(place.ty).scalar), self.overload(args));
+    /// `operands` are the last values of `args`.
+    pub(super) fn atomic(&mut self, atomic: Atomic, place: Place, operands: &[Value], args: &Arguments) {
+        let scalar = memory_scalar(self.numeric(place.ty).scalar);
+        let given = self.numeric(args.types[args.types.len() - 1]).scalar;
         let atomic = match atomic {
             Atomic::Update(RmwOp::Min) if !scalar.is_signed() => Atomic::Update(RmwOp::UMin),
             Atomic::Update(RmwOp::Max) if !scalar.is_signed() => Atomic::Update(RmwOp::UMax),
@@ -55,7 +51,7 @@ impl Generator<'_> {
         };
         let word = if scalar.bits() == 64 { Type::I64 } else { Type::I32 };
         let mut values = Values::new();
-        for &value in &args.values {
+        for &value in operands {
             let value = self.cast(value, given, scalar);
             values.push(self.bitcast(value, word));
         }

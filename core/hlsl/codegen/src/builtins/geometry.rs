@@ -12,6 +12,7 @@ use super::math::multiply_add;
 use crate::generator::Generator;
 use crate::operators::by_kind;
 use crate::place::{rows_and_columns, swizzle_of};
+use crate::types::scalar_type;
 
 impl Generator<'_> {
     pub(super) fn geometry(&mut self, intrinsic: Hlsl, args: &Arguments) -> Option<Value> {
@@ -30,8 +31,7 @@ impl Generator<'_> {
                 self.b().fmul(x, scale)
             }
             Hlsl::Reflect => {
-                let (along, two) =
-                    (self.dot(x, args[1], scalar), self.module.const_float(crate::types::scalar_type(scalar), 2.0));
+                let (along, two) = (self.dot(x, args[1], scalar), self.module.const_float(scalar_type(scalar), 2.0));
                 let twice = self.b().fmul(along, two);
                 let change = self.scale(args[1], twice);
                 self.b().fsub(x, change)
@@ -71,11 +71,7 @@ impl Generator<'_> {
         if count == 1 || scalar == Scalar::Double {
             return self.matrix_product(left, right, [1, count, 1], scalar);
         }
-        self.intrinsic(
-            by_kind(scalar, [Ir::FDot, Ir::SDot, Ir::UDot]),
-            crate::types::scalar_type(scalar),
-            &[left, right],
-        )
+        self.intrinsic(by_kind(scalar, [Ir::FDot, Ir::SDot, Ir::UDot]), scalar_type(scalar), &[left, right])
     }
 
     fn length(&mut self, vector: Value, scalar: Scalar) -> Value {

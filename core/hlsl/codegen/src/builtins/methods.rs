@@ -52,15 +52,10 @@ impl Generator<'_> {
                 let position = self.op(Op::Texture2DMSGetSamplePosition, Type::VOID, &[resource.handle, args[0]]);
                 self.fields_as_vector(position, 2)
             }
-            _ => match atomics::of_method(method) {
+            _ => match atomics::named(method.name()) {
                 Some(atomic) => {
                     let place = self.bytes_at(resource, args[0], args.types[1]);
-                    let (values, types) = (args.values[1..].into(), args.types[1..].into());
-                    self.atomic(
-                        atomic,
-                        place,
-                        &Arguments { values, types, records: vec![], outputs: args.outputs.clone(), result },
-                    );
+                    self.atomic(atomic, place, &args.values[1..], args);
                     self.nothing()
                 }
                 None => self.sampling_method(method, resource, args),

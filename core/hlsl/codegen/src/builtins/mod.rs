@@ -44,9 +44,9 @@ impl std::ops::Index<usize> for Arguments {
 impl Generator<'_> {
     /// The value of a call that has none is of no use.
     pub fn builtin(&mut self, intrinsic: Hlsl, args: &[ExprId], result: TypeId) -> Value {
-        if let Some(atomic) = atomics::of_function(intrinsic) {
+        if let Some(atomic) = atomics::named(intrinsic.name()) {
             let (place, args) = (self.place(args[0]), self.arguments(&args[1..], result));
-            self.atomic(atomic, place, &args);
+            self.atomic(atomic, place, &args.values, &args);
             return self.nothing();
         }
         if let Hlsl::EvaluateAttributeAtSample

@@ -1,7 +1,7 @@
 //! The `Process*TessFactors` functions, which round factors as the hull shader's partitioning demands.
 
 use dxil::intrinsics::Intrinsic as Ir;
-use hlsl_sema::hir::Partitioning;
+use hlsl_sema::hir::{Function, Partitioning};
 use hlsl_sema::intrinsics::Intrinsic as Hlsl;
 use ir::{CastOp, FloatPredicate, Type, Value};
 
@@ -48,7 +48,7 @@ impl Generator<'_> {
 
     /// That of the entry point, or in a library that of the hull shader that this function belongs to.
     fn partitioning(&self) -> Option<Partitioning> {
-        let attributes = |function: &'_ hlsl_sema::hir::Function| {
+        let attributes = |function: &'_ Function| {
             let attributes = function.attributes.as_ref()?;
             Some((attributes.partitioning?.0, attributes.patch_constant_function.map(|(function, _)| function)))
         };

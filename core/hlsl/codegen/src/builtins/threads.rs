@@ -9,6 +9,7 @@ use ir::{Type, Value};
 use super::Arguments;
 use crate::emit::Values;
 use crate::generator::Generator;
+use crate::place::Location;
 
 /// The bits of a barrier's mode.
 const SYNC_GROUP: u32 = 1;
@@ -82,7 +83,7 @@ impl Generator<'_> {
             }
             Hlsl::DispatchMesh => {
                 let payload = match args.records[0].at {
-                    crate::place::Location::Memory(pointer, _) => pointer,
+                    Location::Memory(pointer, _) => pointer,
                     _ => self.in_memory(args.records[0]),
                 };
                 self.mesh_payloads.extend(self.frame.call.function.map(|sender| (sender, args.records[0].ty)));

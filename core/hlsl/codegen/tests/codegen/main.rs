@@ -1,0 +1,59 @@
+//! Tests of code generation, from source text to the first module.
+
+mod layouts;
+mod lowering;
+mod resources;
+
+use diagnostics::{Diagnostics, SourceMap};
+use dxil::flags::ShaderFlags;
+use dxil::target::Profile;
+use ir::Module;
+
+/// The module for a library, and the messages of its errors. A module without errors is verified.
+fn try_generate(source: &str, native_16bit: bool) -> (Module, Vec<String>) {
+    let (profile, mut diagnostics) = (Profile::parse("lib_6_6").unwrap(), Diagnostics::default());
+    let (ast, names) = hlsl_syntax::parse_text(source, &mut SourceMap::default(), &mut diagnostics);
+    let settings = hlsl_sema::Options {
+        profile,
+        entry: "",
+        version: 2021,
+        native_16bit,
+        default_row_major: false,
+        exports_by_default: false,
+    };
+    let program = hlsl_sema::check(&ast, names, &settings, &mut diagnostics);
+    assert!(!diagnostics.has_errors(), "{diagnostics:?}\n{source}");
+    let options = hlsl_codegen::Options {
+        profile,
+        auto_binding_space: Some(0),
+        interface: Default::default(),
+        flags: ShaderFlags::empty(),
+        ieee_strict: false,
+        is_inspected: true,
+    };
+    let module = hlsl_codegen::generate(&program, &options, &mut diagnostics);
+    let errors: Vec<String> =
+        diagnostics.iter().filter(|found| found.is_error()).map(|error| error.message.clone()).collect();
+    assert!(!errors.is_empty() || ir::verify(&module).is_empty(), "{:?}\n{source}", ir::verify(&module));
+    (module, errors)
+}
+
+fn generate(source: &str) -> Module {
+    let (module, errors) = try_generate(source, false);
+    assert_eq!(errors, [""; 0]);
+    module
+}
+
+/// The code of the function `f`, without the overload types in the names of intrinsics on handles.
+fn body(source: &str) -> String {
+    let text = ir::text::print(&generate(source));
+    let lines = text.lines().skip_while(|line| !(line.starts_with("define") && line.contains("@f.fn("))).skip(2);
+    let tidy = |line: &str| {
+        let code = line.split("  ; preds").next().unwrap().trim_end();
+        match code.split_once(".tdx.") {
+            Some((start, rest)) => format!("{start}({}\n", rest.split_once('(').unwrap().1),
+            None => format!("{code}\n"),
+        }
+    };
+    lines.take_while(|&line| line != "}").filter(|line| !line.is_empty()).map(tidy).collect()
+}
