@@ -1,7 +1,7 @@
 //! Checks an entry's attributes against its stage.
 
 use diagnostics::{Diagnostic, Diagnostics, Span};
-use dxil::shader::{Domain, MeshTopology, Partitioning, TessellatorOutput};
+use dxil::shader::{Domain, InputPrimitive, MeshTopology, Partitioning, TessellatorOutput};
 use dxil::target::{Profile, Stage, Stages};
 use hlsl_sema::hir::{self, Attribute, EntryAttributes, OutputTopology};
 
@@ -114,6 +114,12 @@ pub(super) fn check(
             diagnostics.push(error(span, "a range of wave sizes requires shader model 6.8 or greater".into()));
         }
         _ => {}
+    }
+    if let Some((count, span)) = attributes.output_control_points
+        && !(1..=InputPrimitive::MAX_PATCH_POINTS).contains(&count)
+    {
+        let most = InputPrimitive::MAX_PATCH_POINTS;
+        diagnostics.push(error(span, format!("a patch has from 1 to {most} control points, not {count}")));
     }
     if let Some((topology, span)) = attributes.output_topology {
         if stage == Stage::Hull && tessellator_output(attributes) == TessellatorOutput::Undefined {

@@ -19,8 +19,8 @@ pub(super) enum Route {
     Element(u32),
     /// Each instance has an element to itself, from this one on.
     Elements(u32),
-    /// A system value that an operation gives; without one, it is always zero.
-    Op(Option<Op>),
+    /// A system value of which an operation gives this many components. Any others are zero.
+    Op(Option<Op>, u32),
 }
 
 #[derive(Clone, Copy)]
@@ -101,7 +101,11 @@ impl<'a> Signatures<'a> {
             let known = Semantic::from_name(name)
                 .and_then(|kind| Some((kind, kind.interpretation(point, self.profile.model)?)));
             let Some((semantic, meaning)) = known else { return Err(self.misplaced(&leaf, name, point, declaration)) };
-            self.claim(&leaf, name, point, stream)?;
+            if point != Point::ComputeIn {
+                self.claim(&leaf, name, point, stream)?;
+            } else if leaf.indices[0] != 0 {
+                return Err(self.entry_error(&leaf, format!("semantic '{name}' cannot have an index")));
+            }
             let semantic = if meaning == Interpretation::Arbitrary { Semantic::Arbitrary } else { semantic };
             let route = self.route(&leaf, self.element(&leaf, name, semantic, point, stream)?, point, meaning)?;
             Ok(self.slot(&leaf, route))
@@ -226,9 +230,9 @@ impl<'a> Signatures<'a> {
     ) -> Result<Route, Diagnostic> {
         let info = element.semantic.info();
         let (least, most) = info.columns;
-        // What an operation gives is converted to the declared type, whatever that is.
+        // What an operation gives is converted to the declared type, whatever that is, and padded with zeros.
         let fits = if meaning == Interpretation::NotInSignature {
-            element.columns <= most && element.rows() == 1
+            element.rows() == 1
         } else {
             info.components.allows(element.component) && (least..=most).contains(&element.columns)
         };
@@ -244,10 +248,10 @@ impl<'a> Signatures<'a> {
         }
         let id = self.entry.signature(point.signature()).elements.len() as u32;
         Ok(match meaning {
-            Interpretation::NotInSignature => Route::Op(info.op),
+            Interpretation::NotInSignature => Route::Op(info.op, info.op.map_or(0, |_| most.into())),
             Interpretation::Shadow => {
                 self.push(element, point);
-                Route::Op(info.op)
+                Route::Op(info.op, 1)
             }
             Interpretation::Target => {
                 for indices in element.indices.chunks(footprint(&self.program.types, leaf.numeric).rows as usize) {

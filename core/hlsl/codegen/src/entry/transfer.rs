@@ -42,16 +42,15 @@ impl Generator<'_> {
     pub(super) fn read_leaf(&mut self, ty: TypeId, slot: Slot, number: u32, load: Op) -> Value {
         let wanted = self.numeric(ty).scalar;
         let given = match slot.route {
-            Route::Op(Some(Op::DomainLocation)) => Scalar::Float,
-            Route::Op(_) => Scalar::UInt,
+            Route::Op(Some(Op::DomainLocation), _) => Scalar::Float,
+            Route::Op(..) => Scalar::UInt,
             _ => memory_scalar(wanted),
         };
         self.span = slot.span;
         let mut lanes = Values::new();
         for (row, column) in slot.footprint.cells() {
             let (op, args) = match slot.route {
-                Route::Op(None) => return self.value_of_zero(ty),
-                Route::Op(Some(op)) => {
+                Route::Op(Some(op), count) if column < count => {
                     let selector = if op == Op::DomainLocation { Type::I8 } else { Type::I32 };
                     (
                         op,
@@ -62,6 +61,10 @@ impl Generator<'_> {
                             .map(|_| self.module.const_bits(selector, column.into()))
                             .collect(),
                     )
+                }
+                Route::Op(..) => {
+                    lanes.push(self.module.zero(scalar_type(given)));
+                    continue;
                 }
                 Route::Element(id) | Route::Elements(id) => {
                     let id = self.int(id);
@@ -74,11 +77,6 @@ impl Generator<'_> {
         }
         let value = self.vector(&lanes);
         self.cast(value, given, wanted)
-    }
-
-    fn value_of_zero(&mut self, ty: TypeId) -> Value {
-        let ty = self.value_type(ty);
-        self.module.zero(ty)
     }
 
     /// Writes one instance of a leaf to its rows of an element.
