@@ -13,8 +13,8 @@ use crate::memory::{Address, Object, access_of, folded_gep, stated_pointee};
 pub static PASS: Pass = Pass {
     name: "dxil-payload-access",
     summary: "A payload, or an argument that one library passes to another, cannot be split into its fields. Each \
-              access to one gets a single path from its start, and outside libraries its vectors become arrays. LLVM has \
-              no such pass.",
+              access to one gets a single path from its start, and outside libraries its vectors become arrays. LLVM \
+              has no such pass.",
     run,
 };
 

@@ -8,8 +8,8 @@ use ir::{Module, Pass};
 
 pub static PASS: Pass = Pass {
     name: "dxil-unwritten-outputs",
-    summary: "The entry's wrapper stores every component of every output. This removes the stores of undefined values, so \
-              that the signature's masks and the validator see what the shader really writes.",
+    summary: "The entry's wrapper stores every component of every output. This removes the stores of undefined \
+              values, so that the signature's masks and the validator see what the shader really writes.",
     run,
 };
 

@@ -109,7 +109,7 @@ const SHAPE: Field = field("kind", code!(32, ResourceKind), "Which sort of buffe
 const RESOURCE_PROPERTIES: Field = field(
     "properties",
     node!(tags:
-        (resource_tag::COMPONENT, field("component type", code!(32, ComponentType), "The type that elements are read as.")),
+        (resource_tag::COMPONENT, field("component type", code!(32, ComponentType), "What elements hold.")),
         (resource_tag::STRIDE, field("stride", I32, "The bytes in one element of a structured buffer.")),
         (resource_tag::FEEDBACK, field("feedback", code!(32, FeedbackKind), "What a feedback texture records.")),
         (resource_tag::ATOMIC_64, field("64-bit atomics", I32, "Whether a 64-bit atomic operation reaches it.")),
@@ -160,7 +160,7 @@ const ELEMENT: Kind = node!(record:
         "properties",
         node!(tags:
             (element_tag::STREAM, field("stream", I32, "The geometry shader's output stream, if it is not 0.")),
-            (element_tag::DYNAMIC_MASK, field("indexed", COLUMNS, "The columns reached through a computed row number.")),
+            (element_tag::DYNAMIC_MASK, field("indexed", COLUMNS, "The columns reached by a computed row.")),
             (element_tag::USAGE_MASK, field("used", COLUMNS, "The columns that the code reads or writes.")),
         ),
         "What only some elements have.",
@@ -273,14 +273,14 @@ pub static STAGE_ARRAYS: Field = field(
     node!(record:
         field("variable", Symbol, "An array with an entry for each vertex or primitive."),
         field("operation", Code(32, |code| StageArray::op_of(code).map(Op::name)), "What an access becomes."),
-        field("leaves", node!(list: field("leaf", ARRAY_LEAF, "A number, vector or matrix.")), "In the order of memory."),
+        field("leaves", node!(list: field("leaf", ARRAY_LEAF, "A number, vector or matrix.")), "Depth first."),
     ),
     "The variables that stand for patches, primitives and a mesh's outputs until dxil-signature-access.",
 );
 
 pub static VIEW_ID_STATE: Field = field(
     "dx.viewIdState",
-    node!(record: field("words", Array(32), "The numbers of components, and bit sets of the outputs that each affects.")),
+    node!(record: field("words", Array(32), "Counts of components, and bit sets of the outputs that each affects.")),
     "Which outputs depend on which inputs and on SV_ViewID, so that a driver can share work between views.",
 );
 
@@ -361,10 +361,11 @@ pub static PAYLOAD_ANNOTATIONS: Field = field(
     "Which stages touch each field of a ray's payload, so that a driver need not keep the others alive.",
 );
 
+const ORIENTATION: Kind = Code(32, |code| ["undefined", "row_major", "column_major"].get(code as usize).copied());
 const MATRIX: Kind = node!(record:
     field("rows", I32, "As in the source."),
     field("columns", I32, "As in the source."),
-    field("orientation", Code(32, |code| ["undefined", "row_major", "column_major"].get(code as usize).copied()), "Its order in memory."),
+    field("orientation", ORIENTATION, "Its order in memory."),
 );
 const ANNOTATION: Kind = node!(tags:
     (2, field("matrix", MATRIX, "The shape of a matrix.")),

@@ -79,7 +79,7 @@ impl Node {
         let found = match self.rest {
             Rest::None => None,
             Rest::Repeat(fields) => fields.get(beyond % fields.len()),
-            Rest::Tags(_) if beyond % 2 == 0 => Some(&TAG),
+            Rest::Tags(_) if beyond.is_multiple_of(2) => Some(&TAG),
             Rest::Tags(tags) => lookup(tags, integer(position - 1)),
             Rest::Choice(choices) => lookup(choices, integer(self.fields.len() - 1))
                 .map(|node| node.field(beyond, &|earlier| integer(earlier + self.fields.len()))),

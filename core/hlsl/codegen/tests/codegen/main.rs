@@ -20,6 +20,7 @@ fn try_generate(source: &str, native_16bit: bool) -> (Module, Vec<String>) {
         native_16bit,
         default_row_major: false,
         exports_by_default: false,
+        payload_qualifiers: false,
     };
     let program = hlsl_sema::check(&ast, names, &settings, &mut diagnostics);
     assert!(!diagnostics.has_errors(), "{diagnostics:?}\n{source}");
