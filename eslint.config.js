@@ -7,6 +7,7 @@ export default defineConfig(
   globalIgnores(["dist", "pkg", "target", "test-results", "playwright-report"]),
   js.configs.recommended,
   { files: ["**/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["**/service-worker.js"], languageOptions: { globals: globals.serviceworker } },
   {
     files: ["**/*.{ts,tsx}"],
     extends: [typescript.configs.strict],

@@ -1,11 +1,11 @@
 // The JavaScript API, for browsers and Node. It compiles on the calling thread.
 
 import instantiate, * as wasm from "../../../pkg/dxil";
-import type { Answer, Job, Query } from "./job";
-import type { EntrySuggestion, Finding, Language, Linkage, Reference, Stage, StageSummary, Summary } from "./types";
+import type { Answer, Job, Query } from "./job.js";
+import type { EntrySuggestion, Finding, Language, Linkage, Reference, Stage, StageSummary, Summary } from "./types.js";
 
-export type { Answer, Query } from "./job";
-export type * from "./types";
+export type { Answer, Query } from "./job.js";
+export type * from "./types.js";
 
 export interface CompileOptions {
   /** dxc's flags, such as `["-T", "cs_6_6"]`. */

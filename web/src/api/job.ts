@@ -1,6 +1,6 @@
 // What the compiler is given, and what it can be asked.
 
-import type { Container, Decoded, Diff, FlowGraph, History, Listing, Pictures, Stage, StageMatch } from "./types";
+import type { Container, Decoded, Diff, FlowGraph, History, Listing, Pictures, Stage, StageMatch } from "./types.js";
 
 /** Matches `Job` in `wasm-bindings/src/job.rs`. */
 export interface Job {

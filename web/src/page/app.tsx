@@ -10,6 +10,7 @@ import { MetadataPane } from "../panes/metadata";
 import { PassSummary } from "../panes/pass-summary";
 import { PassList } from "../panes/passes";
 import { ValidationPane } from "../panes/validation";
+import { ShareDialog } from "../share/dialog";
 import { IconButton, Link } from "../ui/controls";
 import { About } from "./about";
 import { useDrop } from "./files";
@@ -18,7 +19,7 @@ import { handleKey, KeyboardHelp } from "./keyboard";
 import { Split } from "./split";
 import { Toolbar } from "./toolbar";
 
-const DIALOGS = { gallery: Gallery, keys: KeyboardHelp, about: About };
+const DIALOGS = { gallery: Gallery, share: ShareDialog, keys: KeyboardHelp, about: About };
 
 export type DialogName = keyof typeof DIALOGS;
 

@@ -1,10 +1,13 @@
 // The page's entry point.
 
 import { render } from "preact";
-import { Playground } from "../model/playground";
+import { workOffline } from "../offline/register";
+import { openSession } from "../share/session";
 import "../styles/panes.css";
 import "../styles/page.css";
 import { App } from "./app";
 import { FIRST_EXAMPLE } from "./examples";
 
-render(<App playground={new Playground(FIRST_EXAMPLE.state)} />, document.body);
+const playground = await openSession(FIRST_EXAMPLE.state);
+render(<App playground={playground} />, document.body);
+workOffline(playground);

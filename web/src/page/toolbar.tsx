@@ -24,6 +24,9 @@ export function Toolbar({ playground, openDialog }: PaneProps & { openDialog(nam
         <button title="Open source files or a compiled shader" onClick={() => chooseFiles(playground)}>
           Open
         </button>
+        <button title="Copy a link, or embed this in a page" aria-haspopup="dialog" onClick={() => openDialog("share")}>
+          Share
+        </button>
         <button title="Download the container" disabled={!isCompiled} onClick={() => download(playground)}>
           Download
         </button>
@@ -31,6 +34,7 @@ export function Toolbar({ playground, openDialog }: PaneProps & { openDialog(nam
       <div class="extras">
         <ThemeSwitch />
         <IconButton icon="keys" label="Keyboard shortcuts" onClick={() => openDialog("keys")} />
+        {import.meta.env.PROD && <IconButton icon="manual" label="Manual" onClick={() => open("manual/")} />}
         <IconButton icon="about" label="About" onClick={() => openDialog("about")} />
       </div>
     </header>

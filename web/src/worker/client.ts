@@ -1,5 +1,6 @@
 // The compiler in a worker, for any number of views at once.
 
+import wasmPath from "../../../pkg/dxil_bg.wasm?url";
 import type { Answer, Job, Query } from "../api/job";
 import type { Linkage, Reference, Summary } from "../api/types";
 import { Channel, Crash } from "./channel";
@@ -84,10 +85,12 @@ export class RemoteTrace {
 
 function startWorker(): Worker {
   const url = new URL(workerPath, import.meta.url);
-  if (url.origin === location.origin) return new Worker(url, { type: "module" });
+  // A bundler that takes in our files moves them, and follows addresses here but not inside the worker's script.
+  const options = { type: "module", name: new URL(wasmPath, import.meta.url).href } as const;
+  if (url.origin === location.origin) return new Worker(url, options);
   // A worker's script must be of the page's origin, though it may import from another.
   const script = new Blob([`import ${JSON.stringify(url.href)};`], { type: "text/javascript" });
-  return new Worker(URL.createObjectURL(script), { type: "module" });
+  return new Worker(URL.createObjectURL(script), options);
 }
 
 /** The client that all views of a page share. Its worker starts with the first request. */

@@ -1,0 +1,34 @@
+// The manual: the pages of `docs`, built into `dist/manual`. It reads the compiler's tables from `pkg`.
+
+import { defineConfig } from "vitepress";
+import { init, reference } from "../../web/src/api";
+import { linksWithinManual, plainMarkdown } from "./markdown";
+import { referenceTables } from "./reference";
+import { BASE, relocateHtml, relocateScripts } from "./relocate";
+import { sidebar } from "./sidebar";
+
+await init();
+
+export default defineConfig({
+  title: "DXIL Playground",
+  description: "The manual of a shader compiler that shows its work.",
+  lang: "en-GB",
+  base: BASE,
+  outDir: "../dist/manual",
+  cacheDir: "../node_modules/.cache/vitepress",
+  head: [["link", { rel: "icon", href: "../icon.svg" }]],
+  transformHtml: relocateHtml,
+  vite: { plugins: [relocateScripts()] },
+  markdown: {
+    // As on a code host, `<T>` and a closing `{x}` are text.
+    html: false,
+    attrs: { disable: true },
+    theme: { light: "github-light-high-contrast", dark: "github-dark-default" },
+    config: (markdown) => markdown.use(referenceTables, reference()).use(linksWithinManual).use(plainMarkdown),
+  },
+  themeConfig: {
+    nav: [{ text: "Open the playground", link: "../", target: "_self" }],
+    sidebar: sidebar(),
+    search: { provider: "local" },
+  },
+});

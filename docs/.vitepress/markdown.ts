@@ -1,0 +1,22 @@
+// Makes the pages mean in the manual what they mean in the repository.
+
+import type { MarkdownRenderer } from "vitepress";
+
+/** VitePress compiles each page as a Vue template, which would evaluate `{{ }}`. */
+export function plainMarkdown(markdown: MarkdownRenderer): void {
+  const render = markdown.render.bind(markdown);
+  markdown.render = (source, env) => `<div v-pre>\n${render(source, env)}</div>`;
+}
+
+/** A link to another part of the repository has nowhere to lead on the site, and leaves only its text. */
+export function linksWithinManual(markdown: MarkdownRenderer): void {
+  markdown.core.ruler.push("links-within-manual", ({ tokens }) => {
+    for (const block of tokens) {
+      let isOutside = false;
+      block.children &&= block.children.filter((token) => {
+        if (token.type === "link_open") isOutside = token.attrGet("href")?.startsWith("../") ?? false;
+        return !(isOutside && token.type.startsWith("link_"));
+      });
+    }
+  });
+}

@@ -1,0 +1,89 @@
+// What an author can choose about an embed, and its spelling as attributes. The element, a marked code block and the
+// frame's query all use these names, and pages depend on them: add to them, but never change one.
+
+import { DEFAULT_VIEW, type State, TABS } from "../model/state";
+
+/** Gives an attribute's value, or null if it is absent. */
+export type Attributes = (name: string) => string | null;
+
+export const PANES = ["passes", "input", "ir", "metadata", "validation"] as const;
+
+export type PaneName = (typeof PANES)[number];
+
+/** Without a theme of its own, an embed takes the colour scheme of the page around it. */
+export const THEMES = ["page", "system", "light", "dark"] as const;
+
+export interface Appearance {
+  panes: PaneName[];
+  theme: (typeof THEMES)[number];
+  isReadOnly: boolean;
+  /** The height past which a pane scrolls, in lines of code. */
+  maxLines: number;
+}
+
+export const DEFAULT_APPEARANCE: Appearance = {
+  panes: ["input", "ir"],
+  theme: "page",
+  isReadOnly: false,
+  maxLines: 20,
+};
+
+const LEAST_LINES = 3;
+
+/** As in HTML, a value that is not understood stands for the default. */
+export function readAppearance(attributes: Attributes): Appearance {
+  const named =
+    attributes("panes")
+      ?.toLowerCase()
+      .split(/[\s,]+/) ?? [];
+  const panes = PANES.filter((pane) => named.includes(pane));
+  return {
+    panes: panes.length > 0 ? panes : DEFAULT_APPEARANCE.panes,
+    theme: THEMES.find((theme) => theme === attributes("theme")) ?? DEFAULT_APPEARANCE.theme,
+    isReadOnly: attributes("readonly") !== null,
+    maxLines: Math.max(LEAST_LINES, parseInt(attributes("max-lines") ?? "") || DEFAULT_APPEARANCE.maxLines),
+  };
+}
+
+/** The attributes that differ from their defaults. */
+export function writeAppearance({ panes, theme, isReadOnly, maxLines }: Appearance): Record<string, string> {
+  return {
+    ...(panes.join() !== DEFAULT_APPEARANCE.panes.join() && { panes: panes.join(" ") }),
+    ...(theme !== DEFAULT_APPEARANCE.theme && { theme }),
+    ...(isReadOnly && { readonly: "" }),
+    ...(maxLines !== DEFAULT_APPEARANCE.maxLines && { "max-lines": String(maxLines) }),
+  };
+}
+
+type Setting = (state: State, value: string | null) => Partial<State>;
+
+/** The attributes that set a part of the state. */
+const SETTINGS: Record<string, Setting> = {
+  args: (_, value) => ({ flags: value ?? "" }),
+  pass: (_, value) => ({ stage: value || null }),
+  compare: ({ view }, value) => ({
+    view: { ...view, diff: value !== "none", base: value && value !== "none" && value !== "previous" ? value : null },
+  }),
+  tab: ({ view }, value) => ({ view: { ...view, tab: TABS.find((tab) => dashed(tab) === value) ?? DEFAULT_VIEW.tab } }),
+};
+
+/** Applies the named attributes, or all, to a state. */
+export function withSettings(state: State, attributes: Attributes, names = Object.keys(SETTINGS)): State {
+  const settings = Object.entries(SETTINGS).filter(([name]) => names.includes(name));
+  return settings.reduce((state, [name, set]) => ({ ...state, ...set(state, attributes(name)) }), state);
+}
+
+/** The attributes that differ from their defaults. */
+export function writeSettings({ flags, binary, stage, view }: State): Record<string, string> {
+  const compare = view.diff ? view.base : "none";
+  return {
+    ...(flags && !binary && { args: flags }),
+    ...(stage && { pass: stage }),
+    ...(compare && { compare }),
+    ...(view.tab !== DEFAULT_VIEW.tab && { tab: dashed(view.tab) }),
+  };
+}
+
+function dashed(name: string): string {
+  return name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+}

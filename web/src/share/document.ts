@@ -1,0 +1,94 @@
+// The stored form of a state, which links and drafts share. Every release must read all that earlier ones wrote, so
+// it is spelled out here rather than taken from `State`. A new field that has a default needs no new version.
+
+import { DEFAULT_VIEW, newState, type SourceFile, type State, TABS, type View } from "../model/state";
+
+export const FORMAT_VERSION = 1;
+
+/** Says what is wrong with a link or a draft, as the end of a sentence about it. */
+export class Unreadable extends Error {}
+
+export const DAMAGED = "it is damaged or cut short";
+
+export function writeDocument({ files, binary, flags, stage, view }: State): string {
+  return JSON.stringify({
+    version: FORMAT_VERSION,
+    files: files.map(({ name, text }) => ({ name, text })),
+    binary: binary && { name: binary.name, base64: binary.base64 },
+    flags,
+    pass: stage,
+    view: { file: view.file, tab: view.tab, diff: view.diff, base: view.base, wrap: view.wrap, fold: view.fold },
+  });
+}
+
+/** Refuses what would lose the user's work. A part of the view that makes no sense only gets its default. */
+export function readDocument(json: string): State {
+  const stored = fields(parse(json));
+  checkVersion(stored.version);
+  const [input, ...includes] = Array.isArray(stored.files) ? stored.files.map(readFile) : [];
+  if (!input) throw new Unreadable(DAMAGED);
+  return newState(input.text, {
+    files: [input, ...includes],
+    binary: stored.binary ? readBinary(stored.binary) : null,
+    flags: text(stored.flags ?? ""),
+    stage: textOrNull(stored.pass),
+    view: readView(fields(stored.view), includes.length),
+  });
+}
+
+export function checkVersion(version: unknown): void {
+  if (version === FORMAT_VERSION) return;
+  const isNewer = typeof version === "number" && version > FORMAT_VERSION;
+  throw new Unreadable(isNewer ? `it is in format ${version}, which needs a newer release` : DAMAGED);
+}
+
+function readFile(value: unknown): SourceFile {
+  const file = fields(value);
+  return { name: text(file.name), text: text(file.text) };
+}
+
+function readBinary(value: unknown): State["binary"] {
+  const { name, base64 } = fields(value);
+  try {
+    atob(text(base64));
+  } catch {
+    throw new Unreadable(DAMAGED);
+  }
+  return { name: text(name), base64: text(base64) };
+}
+
+function readView(view: Record<string, unknown>, lastFile: number): View {
+  const switchOf = (name: "diff" | "wrap" | "fold") =>
+    typeof view[name] === "boolean" ? view[name] : DEFAULT_VIEW[name];
+  const file = Number(view.file);
+  return {
+    ...DEFAULT_VIEW,
+    file: Number.isInteger(file) && file >= 0 && file <= lastFile ? file : 0,
+    tab: TABS.find((tab) => tab === view.tab) ?? DEFAULT_VIEW.tab,
+    diff: switchOf("diff"),
+    base: textOrNull(view.base),
+    wrap: switchOf("wrap"),
+    fold: switchOf("fold"),
+  };
+}
+
+function parse(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    throw new Unreadable(DAMAGED);
+  }
+}
+
+function fields(value: unknown): Record<string, unknown> {
+  return typeof value === "object" && value !== null ? (value as Record<string, unknown>) : {};
+}
+
+function text(value: unknown): string {
+  if (typeof value !== "string") throw new Unreadable(DAMAGED);
+  return value;
+}
+
+function textOrNull(value: unknown): string | null {
+  return typeof value === "string" ? value : null;
+}

@@ -1,0 +1,61 @@
+// The text that embeds a state in another page: as the element, as a marked code block, or as an iframe.
+
+import { TAG } from "../embed/marker";
+import { type Appearance, writeAppearance, writeSettings } from "../embed/options";
+import type { State } from "../model/state";
+
+export function elementSnippet(state: State, appearance: Appearance, site: URL): string {
+  const { binary, files } = state;
+  const attributes = { ...(binary && { src: encodeURIComponent(binary.name) }), ...attributesOf(state, appearance) };
+  // Unlike a script, a `pre` can hold any text, and shows without JavaScript. Its first line break is not content.
+  const blocks = (binary ? [] : files).map(
+    ({ name, text }, index) => `${startTag("pre", index > 0 ? { "data-name": name } : {})}\n${escape(text)}\n</pre>`,
+  );
+  return [scriptTag(site), startTag(TAG, attributes), ...blocks, `</${TAG}>`].join("\n");
+}
+
+/** Null for what one block cannot hold: several files, a compiled shader, or flags with both kinds of quotes. */
+export function markdownSnippet(state: State, appearance: Appearance, isIr: boolean): string | null {
+  const [{ text }, ...includes] = state.files;
+  const attributes = Object.entries(attributesOf(state, appearance));
+  const isUnquotable = (value: string) => value.includes("\n") || (value.includes('"') && value.includes("'"));
+  if (state.binary || includes.length > 0 || attributes.some(([, value]) => isUnquotable(value))) return null;
+  const quoted = (value: string) => (value.includes('"') ? `'${value}'` : `"${value}"`);
+  const words = attributes.map(([name, value]) => (value ? `${name}=${quoted(value)}` : name));
+  const code = `${[isIr ? ";" : "//", TAG, ...words].join(" ")}\n${text.trimEnd()}`;
+  const longestRun = (code.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const fence = "`".repeat(longestRun + 1);
+  return `${fence}${isIr ? "llvm" : "hlsl"}\n${code}\n${fence}`;
+}
+
+/** Room for a pane's title and a dozen lines. */
+const FRAME_PANE_HEIGHT = 280;
+
+export function frameSnippet(fragment: string, appearance: Appearance, site: URL): string {
+  const src = new URL(`embed.html${fragment}`, site);
+  src.search = new URLSearchParams(writeAppearance(appearance)).toString();
+  const stacked = appearance.panes.filter((pane) => pane !== "passes").length;
+  const height = String(FRAME_PANE_HEIGHT * Math.max(1, stacked));
+  const frame = { title: "DXIL Playground", width: "100%", height, frameborder: "0", loading: "lazy" };
+  return `${startTag("iframe", { ...frame, allow: "clipboard-write", src: src.href })}</iframe>`;
+}
+
+export function scriptTag(site: URL): string {
+  return `${startTag("script", { type: "module", src: new URL("embed.js", site).href })}</script>`;
+}
+
+export function attributesOf(state: State, appearance: Appearance): Record<string, string> {
+  return { ...writeSettings(state), ...writeAppearance(appearance) };
+}
+
+function startTag(name: string, attributes: Record<string, string>): string {
+  const attribute = ([name, value]: [string, string]) =>
+    value ? ` ${name}="${escape(value).replaceAll('"', "&quot;")}"` : ` ${name}`;
+  return `<${name}${Object.entries(attributes).map(attribute).join("")}>`;
+}
+
+/** Also hides `{{`, `{%` and `{#` from the template engines that a page may pass through. */
+function escape(text: string): string {
+  const entities: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", "{": "&#123;" };
+  return text.replace(/[&<>]|\{(?=[{%#])/g, (character) => entities[character] ?? character);
+}
