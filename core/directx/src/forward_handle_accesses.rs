@@ -55,10 +55,11 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     if diagnostics.error_count() > errors {
         return;
     }
+    let mut passed_on = FxHashMap::default();
     for (_, own) in traffic {
         let mut stores: Vec<Inst> = own.stores.into_values().flatten().collect();
         stores.sort_unstable();
-        stores.into_iter().for_each(|store| erase_unread_store(module, store));
+        stores.into_iter().for_each(|store| erase_unread_store(module, store, &mut passed_on));
     }
 }
 
@@ -153,11 +154,10 @@ fn source_of(
 }
 
 /// With every load of a handle gone, only a call that is given the variable could still read one.
-fn erase_unread_store(module: &mut Module, store: Inst) {
+fn erase_unread_store(module: &mut Module, store: Inst, passed_on: &mut FxHashMap<Value, bool>) {
     let Some((base, _)) = slot_of(module, module.operand(store, 1)) else { return };
-    if base.as_arg().is_some()
-        || module.users(base).any(|user| module.callee(user).is_some_and(|callee| !module.is_declaration(callee)))
-    {
+    let calls_code = |user| module.callee(user).is_some_and(|callee| !module.is_declaration(callee));
+    if base.as_arg().is_some() || *passed_on.entry(base).or_insert_with(|| module.users(base).any(calls_code)) {
         return;
     }
     erase_access(module, store, 1);

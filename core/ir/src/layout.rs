@@ -1,7 +1,7 @@
 //! Sizes, alignments and offsets, by the module's data layout string.
 
 use crate::types::TypeInfo;
-use crate::{Align, Module, Type, TypeData, Value};
+use crate::{Align, List, Module, Type, TypeData, Value};
 
 /// LLVM 22's layout for DXIL, which a module has until it names another.
 pub const DEFAULT_DATA_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64\
@@ -55,7 +55,8 @@ impl DataLayout {
 }
 
 fn round_up(size: u64, align: u64) -> u64 {
-    size.checked_next_multiple_of(align).unwrap_or(u64::MAX)
+    // Alignments are powers of two, which spares a division.
+    size.checked_add(align - 1).map_or(u64::MAX, |above| above & !(align - 1))
 }
 
 impl Module {
@@ -100,7 +101,16 @@ impl Module {
 
     /// The byte offset of each field of a struct.
     pub fn field_offsets(&self, ty: Type) -> impl Iterator<Item = u64> {
-        self.offsets_of(self.fields(ty), self.is_packed(ty))
+        self.offsets_of(ty).iter().copied()
+    }
+
+    /// The last field of a struct that starts at or before a byte.
+    pub fn field_at(&self, ty: Type, offset: u64) -> Option<u32> {
+        (self.offsets_of(ty).partition_point(|&start| start <= offset) as u32).checked_sub(1)
+    }
+
+    fn offsets_of(&self, ty: Type) -> &[u64] {
+        &self.field_offsets[self.type_infos[ty.index()].first_offset as usize..][..self.fields(ty).len()]
     }
 
     /// The byte offset of a member of a vector, array or struct.
@@ -109,7 +119,7 @@ impl Module {
             TypeData::Vector { element, .. } | TypeData::Array { element, .. } => {
                 self.size_of(element).saturating_mul(index.into())
             }
-            _ => self.field_offsets(ty).nth(index as usize).unwrap_or(0),
+            _ => self.offsets_of(ty).get(index as usize).copied().unwrap_or(0),
         }
     }
 
@@ -143,17 +153,23 @@ impl Module {
         offset
     }
 
-    fn offsets_of(&self, fields: &[Type], packed: bool) -> impl Iterator<Item = u64> {
-        fields.iter().scan(0, move |end, &field| {
+    /// Records where a struct's fields are, and gives the start of that record and the struct's layout.
+    fn place_fields(&mut self, fields: List<Type>, packed: bool) -> (u32, Layout) {
+        let (start, mut end, mut align) = (self.field_offsets.len() as u32, 0, 1);
+        for &field in self.type_lists.get(fields) {
             let layout = self.layout(field);
-            let offset = if packed { *end } else { round_up(*end, layout.align) };
-            *end = offset.saturating_add(layout.size);
-            Some(offset)
-        })
+            let needed = if packed { 1 } else { layout.align };
+            let offset = round_up(end, needed);
+            self.field_offsets.push(offset);
+            (end, align) = (offset.saturating_add(layout.size), align.max(needed));
+        }
+        (start, Layout { size: round_up(end, align), align })
     }
 
-    pub(crate) fn measure(&self, data: TypeData) -> TypeInfo {
+    pub(crate) fn measure(&mut self, data: TypeData) -> TypeInfo {
         const EMPTY: Layout = Layout { size: 0, align: 1 };
+        let (first_offset, struct_layout) =
+            if let TypeData::Struct { fields, packed } = data { self.place_fields(fields, packed) } else { (0, EMPTY) };
         let above = |types: &[Type]| types.iter().map(|&ty| self.type_height(ty) + 1).max().unwrap_or(0);
         let (layout, height) = match data {
             TypeData::Void | TypeData::Label | TypeData::Metadata => (EMPTY, 0),
@@ -169,13 +185,7 @@ impl Module {
                 let layout = self.layout(element);
                 (Layout { size: layout.size.saturating_mul(len.into()), ..layout }, above(&[element]))
             }
-            TypeData::Struct { fields, packed } => {
-                let fields = &self[fields];
-                let align = fields.iter().filter(|_| !packed).map(|&field| self.layout(field).align).max().unwrap_or(1);
-                let last = self.offsets_of(fields, packed).last().zip(fields.last());
-                let end = last.map_or(0, |(offset, &field)| offset.saturating_add(self.size_of(field)));
-                (Layout { size: round_up(end, align), align }, above(fields))
-            }
+            TypeData::Struct { fields, .. } => (struct_layout, above(&self[fields])),
             TypeData::Named(id) => match self.structs[id.index()].body {
                 Some(body) => return self.measure(self[body]),
                 None => (EMPTY, 0),
@@ -186,6 +196,6 @@ impl Module {
                 _ => (self.data_layout.pointer(), above(&self[types])),
             },
         };
-        TypeInfo { layout, height }
+        TypeInfo { layout, height, first_offset }
     }
 }

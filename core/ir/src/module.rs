@@ -115,6 +115,7 @@ pub struct Module {
 
     pub(crate) types: Pool<TypeData>,
     pub(crate) type_infos: Vec<TypeInfo>,
+    pub(crate) field_offsets: Vec<u64>,
     pub(crate) structs: Vec<NamedStruct>,
     pub(crate) constants: Pool<(Type, Constant)>,
     /// The smallest `i32` constants, which are asked for too often to be hashed each time.
@@ -165,6 +166,7 @@ impl Module {
             global_order: Vec::with_capacity(64),
             types: Pool::with_capacity(112),
             type_infos: Vec::with_capacity(112),
+            field_offsets: Vec::with_capacity(128),
             structs: Vec::new(),
             constants: Pool::with_capacity(256),
             small_ints: [None; _],

@@ -55,6 +55,8 @@ pub(crate) struct NamedStruct {
 pub(crate) struct TypeInfo {
     pub layout: Layout,
     pub height: u32,
+    /// Where the offsets of a struct's fields start in the module's list of them.
+    pub first_offset: u32,
 }
 
 macro_rules! predefined_types {
@@ -100,7 +102,8 @@ impl Module {
     pub fn intern_type(&mut self, data: TypeData) -> Type {
         let (index, is_new) = self.types.intern(data);
         if is_new {
-            self.type_infos.push(self.measure(data));
+            let info = self.measure(data);
+            self.type_infos.push(info);
         }
         Type::from_index(index)
     }

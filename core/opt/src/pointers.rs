@@ -16,9 +16,9 @@ pub struct Member {
 /// The member of a struct, array or vector that holds the byte at `offset`.
 pub fn member_at(module: &Module, ty: Type, offset: u64) -> Option<Member> {
     if module.is_struct(ty) {
-        let fields = module.fields(ty).iter().zip(module.field_offsets(ty)).zip(0..);
-        let mut members = fields.map(|((&ty, offset), index)| Member { index, ty, offset });
-        return members.find(|member| offset >= member.offset && offset - member.offset < module.size_of(member.ty));
+        let index = module.field_at(ty, offset)?;
+        let member = Member { index, ty: module.fields(ty)[index as usize], offset: module.member_offset(ty, index) };
+        return (offset - member.offset < module.size_of(member.ty)).then_some(member);
     }
     let element = module.member_type(ty, 0)?;
     let stride = module.size_of(element);

@@ -71,8 +71,10 @@ pub(super) fn runtime_data<'a>(module: &'a Module, shader: &'a Shader) -> Result
     }
 
     let needs = needs_of_functions(module, shader, &resources);
+    let mut entry_of = vec![None; module.global_ids()];
+    entries.iter().rev().for_each(|entry| entry_of[entry.function.index()] = Some(entry));
     for func in module.defined_functions() {
-        let entry = entries.iter().find(|entry| entry.function == func);
+        let entry = entry_of[func.index()];
         let (name, stage) = (module.name(func), entry.map_or(Stage::Library, |entry| entry.stage));
         let needs = needs[func.index()].in_role(entry, shader.validator);
         let ray_entry = entry.filter(|entry| entry.stage.is_ray_tracing());

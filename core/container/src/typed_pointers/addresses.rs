@@ -155,7 +155,7 @@ impl<'m> Addresses<'m> {
         while offset > 0 {
             let index = match self.module.is_struct(ty) {
                 true => {
-                    self.module.field_offsets(ty).take_while(|&start| start <= offset).count().checked_sub(1)? as u32
+                    self.module.field_at(ty, offset)?
                 }
                 false => offset.checked_div(self.module.size_of(self.module.member_type(ty, 0)?))? as u32,
             };

@@ -10,7 +10,7 @@ use super::{Address, Object, Offset, access_of};
 /// Rewrites the accesses through merged pointers, wherever all that is merged points into variables or resources.
 pub fn separate_merged_pointers(module: &mut Module, func: Func) {
     let merges: Vec<Inst> = module.function_insts(func).filter(|&inst| is_merge(module, inst.into())).collect();
-    let mut seen = vec![false; module.inst_ids()];
+    let mut seen = vec![false; if merges.is_empty() { 0 } else { module.inst_ids() }];
     for merge in merges {
         if !seen[merge.index()]
             && let Some(web) = Web::around(module, merge, &mut seen)

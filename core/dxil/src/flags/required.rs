@@ -45,9 +45,12 @@ impl RequiredFlags {
         let scanner = Scanner { module, settings, resources, is_scalarized: Shader::is_described(module) };
         let everywhere = required.resource_flags(settings, &resources.list);
         let ignored = unknown_flags(settings);
+        let mut by_function: Vec<&Entry> = entries.iter().collect();
+        by_function.sort_unstable_by_key(|entry| entry.function);
         for func in module.defined_functions() {
             let mut flags = scanner.scan(func, &mut |flags, inst| required.note(flags, Cause::Instruction(inst)));
-            for entry in entries.iter().filter(|entry| entry.function == func) {
+            let first = by_function.partition_point(|entry| entry.function < func);
+            for entry in by_function[first..].iter().take_while(|entry| entry.function == func) {
                 flags |= signature_flags(settings, entry);
                 required.note(flags, Cause::Entry(func));
             }

@@ -49,32 +49,36 @@ pub struct Cfg {
 impl Cfg {
     /// The graph of a function with a body.
     pub fn new(module: &Module, func: Func) -> Cfg {
-        let count = module.blocks(func).count();
-        let mut nodes = FxHashMap::with_capacity_and_hasher(count, Default::default());
-        let mut blocks = Vec::with_capacity(count);
-        let mut stack = Vec::new();
-        let mut next = module.entry_block(func);
-        loop {
-            if let Some(block) = next.filter(|&block| nodes.insert(block, 0).is_none()) {
-                stack.push((block, module.successors(block)));
-            }
-            let Some((block, successors)) = stack.last_mut() else { break };
+        // Blocks are numbered as they are found, and renumbered once their order is known.
+        let mut nodes = FxHashMap::with_capacity_and_hasher(28, Default::default());
+        let (mut postorder, mut edges) = (Vec::with_capacity(32), Vec::with_capacity(64));
+        let mut stack = Vec::with_capacity(16);
+        nodes.extend(module.entry_block(func).map(|entry| (entry, 0)));
+        stack.extend(module.entry_block(func).map(|entry| (entry, 0, module.successors(entry))));
+        while let Some((block, from, successors)) = stack.last_mut() {
             // The last successor is finished first, which puts `then` before `else` and a loop's body before its exit.
-            next = successors.next_back();
-            if next.is_none() {
-                blocks.push(*block);
+            let Some(next) = successors.next_back() else {
+                postorder.push((*block, *from));
                 stack.pop();
+                continue;
+            };
+            let found = nodes.len();
+            let to = *nodes.entry(next).or_insert(found);
+            edges.push((*from, to));
+            if to == found {
+                stack.push((next, to, module.successors(next)));
             }
         }
-        blocks.reverse();
-        nodes.extend(blocks.iter().copied().zip(0..));
+        let mut renumbered = vec![0; postorder.len()];
+        postorder.iter().rev().enumerate().for_each(|(node, &(_, found))| renumbered[found] = node);
+        nodes.values_mut().for_each(|node| *node = renumbered[*node]);
+        let blocks: Vec<Block> = postorder.iter().rev().map(|&(block, _)| block).collect();
+        edges.reverse();
+        edges.iter_mut().for_each(|edge| *edge = (renumbered[edge.0], renumbered[edge.1]));
 
-        let mut edges = Vec::with_capacity(2 * blocks.len());
-        for (from, &block) in blocks.iter().enumerate() {
-            edges.extend(module.successors(block).map(|to| (from, nodes[&to])));
-        }
         let successors = Adjacency::new(blocks.len(), &edges);
-        edges.iter_mut().for_each(|edge| *edge = (edge.1, edge.0));
+        edges.clear();
+        (0..blocks.len()).for_each(|from| edges.extend(successors[from].iter().map(|&to| (to, from))));
         Cfg { predecessors: Adjacency::new(blocks.len(), &edges), successors, blocks, nodes }
     }
 
