@@ -210,7 +210,7 @@ instruction: number | null,
  */
 text: string, };
 
-export type HistoryEventKind = "ancestor" | "made" | "removed" | "replaced";
+export type HistoryEventKind = "ancestor" | "made" | "changed" | "removed" | "replaced";
 
 export type Metadata = {
 /**
@@ -445,6 +445,76 @@ name: string, help: string, offset: number, size: number,
  * Names and values.
  */
 fields: Array<[string, string]>, };
+
+export type Run = {
+/**
+ * Why the shader did not run to its end. The rest is then empty.
+ */
+error: Finding | null,
+/**
+ * In hexadecimal by label: each UAV that was given, and each scalar that was written to any other.
+ */
+results: { [key in string]: string },
+/**
+ * For each of those labels, `f16`, `f32`, `f64` or `int`.
+ */
+types: { [key in string]: string },
+/**
+ * The generated values that the shader read. To change one, put its label in the inputs' `values`.
+ */
+inputs: Array<ValueTable>,
+/**
+ * What the shader wrote.
+ */
+outputs: Array<ValueTable>,
+/**
+ * If the inputs ask for one, and this is a pixel shader.
+ */
+picture: Picture | null, };
+
+/**
+ * The values of one resource, or of a stage's inputs or outputs.
+ */
+export type ValueTable = { name: string,
+/**
+ * Such as `u1 space0`. Empty for a stage's inputs and outputs.
+ */
+slot: string, rows: Array<ValueRow>,
+/**
+ * How many more rows there are than are listed.
+ */
+omitted: number, };
+
+export type ValueRow = { label: string,
+/**
+ * In the shader's own words, such as `[3].colour.x`.
+ */
+name: string,
+/**
+ * Such as `f32` or `u32`.
+ */
+typeName: string,
+/**
+ * In decimal.
+ */
+value: string, };
+
+export type Picture = { width: number, height: number,
+/**
+ * Red, green, blue and alpha for each pixel, by rows from the top. Only a discarded pixel is transparent.
+ */
+rgba: Array<number>, };
+
+/**
+ * How a stage's results compare with those of the stage before it.
+ */
+export type StageCheck = { verdict: Verdict,
+/**
+ * The first difference, or why the stage did not run.
+ */
+detail: string, };
+
+export type Verdict = "same" | "different" | "notRun";
 
 export type Reference = { version: string,
 /**
