@@ -1,7 +1,7 @@
 // -T vs_6_6 -E vertex
 // A vertex and a pixel shader
 // Outputs share registers where they can.
-// Swap two members of Taken to break the link.
+// Reorder Taken to break the link.
 
 struct Given {
   float4 position : SV_Position;

@@ -49,6 +49,9 @@ const LLVM_TOKENS: [RegExp, string | null][] = [
   [/^c?"[^"]*"?/, "string"],
   [/^%(dx\.types|struct|class|hostlayout|__cblayout)[-\w$.]*/, "typeName"],
   [/^%("[^"]*"|[-\w$.]+)/, "variableName"],
+  // The overload types that end an intrinsic's name can be longer than the rest of the line, so they are played down.
+  [/^@(llvm|dx\.op)\.[\w.]*?(?=\.([fip]\d+|v\d+[fi]\d+|tdx)[.(])/, "labelName"],
+  [/^\.[-\w$.]+(?=\()/, "meta"],
   [/^@("[^"]*"|[-\w$.]+)/, "labelName"],
   [/^[!#][-\w$.]*/, "meta"],
   [/^[-\w$.]+:(?=\s*(;|$))/, "labelName"],

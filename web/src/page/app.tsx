@@ -47,10 +47,10 @@ function Workbench({ playground }: PaneProps) {
   const props = { playground };
   return (
     <Main {...props}>
-      <Split name="pass list" share={16}>
+      <Split name="pass list" share={15}>
         <PassList {...props} />
-        <Split name="upper panes" share={73} isStacked>
-          <Split name="Input pane" share={32}>
+        <Split name="upper panes" share={75} isStacked>
+          <Split name="Input pane" share={33}>
             <InputPane {...props} />
             <div class="stage">
               <PassSummary {...props} />

@@ -1,6 +1,7 @@
 // The Input pane: the source files, or a word on the compiled shader that is open.
 
 import { EditorState } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
 import { computed, useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { hlslAssist } from "../editor/assist";
@@ -66,6 +67,7 @@ function connect(parent: HTMLElement, playground: Playground, isReadOnly: boolea
     () => playground.state.value.files[playground.state.value.view.file] ?? playground.state.value.files[0],
   );
   const name = computed(() => file.value.name);
+  const wrap = computed(() => playground.state.value.view.wrap);
   const language = computed(() => playground.verdict.value?.trace?.summary.language);
 
   const editor = new SourceEditor(parent, {
@@ -81,10 +83,12 @@ function connect(parent: HTMLElement, playground: Playground, isReadOnly: boolea
       (file) => editor.open(file),
     ),
     watch(
-      () => [language.value, playground.reference.value] as const,
-      ([language, reference]) =>
+      () => [language.value, playground.reference.value, wrap.value] as const,
+      ([language, reference, wrap]) =>
         editor.configure([
-          language === "ir" ? llvm : [hlsl, reference ? hlslAssist(reference) : []],
+          language === "ir"
+            ? [llvm, wrap ? EditorView.lineWrapping : []]
+            : [hlsl, reference ? hlslAssist(reference) : []],
           EditorState.readOnly.of(isReadOnly),
         ]),
     ),

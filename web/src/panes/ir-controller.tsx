@@ -11,7 +11,7 @@ import { watch } from "../model/watch";
 import { Decoding } from "./decoding";
 
 /** Pixels of context above a row that is scrolled to. */
-const CONTEXT = 54;
+const CONTEXT = 51;
 
 export class IrController {
   readonly #playground: Playground;
@@ -77,7 +77,8 @@ export class IrController {
     // What is followed stays where it is on the screen. Otherwise a new stage opens at what it did.
     const isEdit = followed !== null && before?.trace !== shown?.trace && before?.stage.name === shown?.stage.name;
     if (target >= 0) viewer.scrollTo(target, distance ?? CONTEXT);
-    else if (!isEdit) viewer.scrollTo(firstOfInterest(viewer.rows), CONTEXT);
+    else if (!isEdit)
+      viewer.scrollTo(firstOfInterest(viewer.rows, this.#playground.state.value.stage === null), CONTEXT);
   }
 
   #onFollowed(followed: Followed | null): void {
@@ -153,12 +154,10 @@ export class IrController {
   }
 }
 
-/** The first changed instruction, else the first change, else the first instruction. */
-function firstOfInterest(rows: Row[]): number {
-  const tests = [
-    (row: Row) => row.change && row.instruction !== null,
-    (row: Row) => row.change,
-    (row: Row) => row.instruction !== null,
-  ];
+/** Of a pass, its first changed instruction or else its first change. Of the final result, where the code starts. */
+function firstOfInterest(rows: Row[], isResult: boolean): number {
+  const isCode = (row: Row) => row.instruction !== null;
+  const isChanged = (row: Row) => row.change !== null;
+  const tests = isResult ? [isCode] : [(row: Row) => isChanged(row) && isCode(row), isChanged, isCode];
   return tests.map((test) => rows.findIndex(test)).find((index) => index >= 0) ?? 0;
 }

@@ -111,15 +111,17 @@ function FindingItem({ playground, finding, isRepeat }: PaneProps & { finding: F
     <li class="finding">
       <span class={`label ${tone}`}>{label}</span>
       <div>
-        <p class="message">{message}</p>
+        <p class="message">
+          <PlaceLink playground={playground} place={place} />
+          {place && " "}
+          {message}
+        </p>
         {notes.map((note) => (
           <p>
-            <span class="muted">Note </span>
-            {note.message} <PlaceLink playground={playground} place={note.place} />
+            <PlaceLink playground={playground} place={note.place} /> <span class="muted">{note.message}</span>
           </p>
         ))}
         <p class="facts">
-          <PlaceLink playground={playground} place={place} />
           {instruction !== null && (
             <Link onClick={() => playground.showInstruction(instruction, place, firstStage ?? undefined)}>
               instruction
@@ -157,21 +159,23 @@ function PendingWork({ playground, pending }: PaneProps & { pending: Pending[] }
   return (
     <>
       <h3>Not legal DXIL yet</h3>
-      <ul class="pending">
-        {pending.map(({ kind, count, removedBy }) => (
-          <li>
-            <span class="mono">{count}</span>{" "}
-            <span>
-              {kind}
-              {removedBy && (
-                <span class="muted">
-                  , until <StageLink playground={playground} stage={removedBy} />
-                </span>
-              )}
-            </span>
-          </li>
-        ))}
-      </ul>
+      <table class="pending" aria-label="Not legal DXIL yet">
+        <tbody>
+          {pending.map(({ kind, count, removedBy }) => (
+            <tr>
+              <td>{kind}</td>
+              <td class="mono">{count}</td>
+              <td class="muted">
+                {removedBy && (
+                  <>
+                    until <StageLink playground={playground} stage={removedBy} />
+                  </>
+                )}
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
     </>
   );
 }

@@ -37,7 +37,7 @@ function RegisterRow({ playground, register }: PaneProps & { register: Register 
             {resource.name || "(unnamed)"}
           </PlaceLink>
         </span>
-        <p class="muted">{resource.kind}</p>
+        {resource.kind !== resource.class && <p class="muted">{resource.kind}</p>}
       </td>
       <td>
         {droppedBy ? (

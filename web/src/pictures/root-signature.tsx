@@ -26,7 +26,7 @@ export function RootSignatures({ playground, signatures }: PaneProps & { signatu
           ))}
       </div>
       {uncovered.length > 0 && <p class="error">Nothing covers {uncovered.join(", ")}.</p>}
-      <Table label={`Root parameters of ${entry}`} columns={["#", "Parameter", "Cost"]}>
+      <Table label={`Root parameters of ${entry}`} columns={["#", "Parameter", "Visible to", "Cost"]}>
         {parameters.map((parameter) => (
           <Parameter playground={playground} parameter={parameter} />
         ))}
@@ -39,20 +39,24 @@ export function RootSignatures({ playground, signatures }: PaneProps & { signatu
 function Parameter({ playground, parameter }: PaneProps & { parameter: RootParameter }) {
   const { index, kind, text, visibility, cost, covers, place } = parameter;
   return (
-    <tr>
-      <td class="mono">{index}</td>
-      <td>
-        <PlaceLink playground={playground} place={place}>
-          {kind}
-        </PlaceLink>
-        <span class="muted">, visible to {visibility}</span>
-        <p class="mono">{text}</p>
-        <p>
-          <span class="muted">covers </span>
-          {covers.length > 0 ? <span class="mono">{covers.join(", ")}</span> : <span class="muted">nothing</span>}
-        </p>
-      </td>
-      <td class="mono">{cost}</td>
-    </tr>
+    <>
+      <tr>
+        <td class="mono">{index}</td>
+        <td>
+          <PlaceLink playground={playground} place={place}>
+            {kind}
+          </PlaceLink>
+        </td>
+        <td>{visibility}</td>
+        <td class="mono">{cost}</td>
+      </tr>
+      <tr class="parameter">
+        <td />
+        <td colSpan={3}>
+          <p class="mono muted">{text}</p>
+          <p>covers {covers.length > 0 ? <span class="mono">{covers.join(", ")}</span> : "nothing"}</p>
+        </td>
+      </tr>
+    </>
   );
 }

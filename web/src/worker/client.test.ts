@@ -1,0 +1,67 @@
+import { afterEach, expect, test, vi } from "vitest";
+import { newState, toJob } from "../model/state";
+import { Crash, WATCHDOG_MS } from "./channel";
+import { Client } from "./client";
+import type { Reply, Request } from "./protocol";
+
+vi.mock("./worker?worker&url", () => ({ default: "" }));
+afterEach(() => vi.useRealTimers());
+
+/** Answers a query with the source of its trace. The sources "panic" and "hang" do as they say. */
+class FakeWorker {
+  onmessage: ((event: { data: Reply }) => void) | null = null;
+  readonly #sources = new Map<number, string>();
+
+  constructor(greeting: Reply) {
+    this.#reply(greeting);
+  }
+
+  postMessage(request: Request): void {
+    if (typeof request === "string") return;
+    if ("compile" in request) {
+      const source = new TextDecoder().decode(request.compile.job.bytes);
+      this.#sources.set(request.compile.trace, source);
+      if (source === "hang") return;
+      this.#reply(source === "panic" ? { kind: "crashed", message: "oops" } : { kind: "done", value: {} });
+    } else if ("ask" in request) {
+      const value = this.#sources.get(request.ask.trace);
+      this.#reply(value ? { kind: "done", value } : { kind: "refused", error: new Error("the trace is closed") });
+    }
+  }
+
+  terminate(): void {
+    this.#sources.clear();
+  }
+
+  #reply(data: Reply): void {
+    queueMicrotask(() => this.onmessage?.({ data }));
+  }
+}
+
+const newClient = (greeting: Reply = { kind: "ready" }) =>
+  new Client(() => new FakeWorker(greeting) as unknown as Worker);
+const job = (source: string) => toJob(newState(source));
+
+test("one view's crash does not cost another its trace", async () => {
+  const client = newClient();
+  const trace = await client.compile(job("fine"));
+  const crashing = client.compile(job("panic"));
+  const waiting = trace.ask({ kind: "container" });
+  await expect(crashing).rejects.toThrow("The compiler stopped: oops");
+  expect(await waiting).toBe("fine");
+});
+
+test("a hang is ended, and the next request gets a new worker", async () => {
+  vi.useFakeTimers();
+  const client = newClient();
+  const hanging = expect(client.compile(job("hang"))).rejects.toBeInstanceOf(Crash);
+  const waiting = client.compile(job("fine"));
+  await vi.advanceTimersByTimeAsync(WATCHDOG_MS);
+  await hanging;
+  expect(await (await waiting).ask({ kind: "container" })).toBe("fine");
+});
+
+test("a worker that cannot start says so", async () => {
+  const client = newClient({ kind: "crashed", message: "no wasm" });
+  await expect(client.compile(job("fine"))).rejects.toThrow("The compiler could not be loaded: no wasm");
+});
