@@ -1,7 +1,7 @@
 import { defineConfig } from "@playwright/test";
 import { launchOptions } from "./scripts/chromium.js";
 
-const port = Number(process.env.PORT ?? 4173);
+const port = Number(process.env.PORT ?? 41730);
 
 export default defineConfig({
   testDir: "playwright-tests",
@@ -11,5 +11,9 @@ export default defineConfig({
   reporter: "list",
   use: { baseURL: `http://127.0.0.1:${port}/`, viewport: { width: 1280, height: 720 }, launchOptions },
   // The tests run on the built site.
-  webServer: { command: `npx vite preview --host 127.0.0.1 --port ${port} --strictPort`, port },
+  webServer: {
+    command: `npx vite preview --host 127.0.0.1 --port ${port} --strictPort`,
+    port,
+    reuseExistingServer: !process.env.CI,
+  },
 });

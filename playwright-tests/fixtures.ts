@@ -119,11 +119,11 @@ export class App {
 }
 
 export const test = base.extend<{ app: App }>({
-  app: async ({ page, context, baseURL = "" }, use) => {
+  app: async ({ page, context, baseURL }, use) => {
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
     context.on("request", (request) => {
-      if (new URL(request.url()).origin !== new URL(baseURL).origin) faults.push(`asked for ${request.url()}`);
+      if (new URL(request.url()).origin !== new URL(baseURL ?? "").origin) faults.push(`asked for ${request.url()}`);
     });
     await context.grantPermissions(["clipboard-read", "clipboard-write"]);
     await page.goto("./");

@@ -95,7 +95,7 @@ test("metadata is named field by field, with flags bit by bit and links to raw n
   await expect(app.metadata.getByRole("table", { name: "Shader flags" })).toContainText(/2Doubles.*19WaveOps/);
   const nodes = app.metadata.getByRole("group", { name: "Nodes" });
   await expect(nodes.locator(".field", { hasText: /^name/ }).first()).toContainText("Sums");
-  await nodes.getByRole("button", { name: "raw UAV", exact: true }).click();
+  await nodes.getByRole("button", { name: "raw UAV", exact: true }).last().click();
   await expect(app.instruction).toContainText('!"Sums"');
 
   await nodes.getByRole("button", { name: "Explain" }).click();

@@ -128,6 +128,6 @@ for (const [fault, { script, message }] of Object.entries(FAULTS)) {
 
     await page.keyboard.press("Backspace");
     await expect(app.validation).toContainText("Compiled for cs_6_6");
-    expect(page.workers()).not.toContain(worker);
+    await expect.poll(() => page.workers()).not.toContain(worker);
   });
 }
