@@ -126,11 +126,16 @@ impl Step {
         steps
     }
 
+    /// The pass's name, without the `<options>` by which `opt` tells its variants apart.
+    pub fn name(self) -> &'static str {
+        self.pass.name.split_once('<').map_or(self.pass.name, |(name, _)| name)
+    }
+
     /// The pass's name, with a number where it repeats. The flags do not change it.
     pub fn id(self) -> String {
         match PIPELINE[..self.index].iter().filter(|(_, earlier)| earlier.name == self.pass.name).count() {
-            0 => self.pass.name.to_owned(),
-            earlier => format!("{}.{}", self.pass.name, earlier + 1),
+            0 => self.name().to_owned(),
+            earlier => format!("{}.{}", self.name(), earlier + 1),
         }
     }
 

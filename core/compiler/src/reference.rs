@@ -12,7 +12,7 @@ use crate::pipeline::Step;
 pub fn reference() -> Reference {
     let term =
         |name: &str, detail: &str, help: &str| Term { name: name.into(), detail: detail.into(), help: help.into() };
-    let passes = Step::all().filter(|step| step.id() == step.pass.name);
+    let passes = Step::all().filter(|step| step.id() == step.name());
     let semantics = Semantic::ALL.iter().map(|semantic| semantic.info()).filter(|info| info.name.starts_with("SV_"));
     let names = describe_all();
     let describe = |name: &Description| term(name.name, &name.signatures.join("\n"), name.help);
@@ -21,7 +21,7 @@ pub fn reference() -> Reference {
         version: env!("CARGO_PKG_VERSION").into(),
         targets: targets(),
         flags: FLAGS.iter().map(|flag| term(&format!("-{}", flag.name), flag.value, flag.help)).collect(),
-        passes: passes.map(|step| term(step.pass.name, "", step.pass.summary)).collect(),
+        passes: passes.map(|step| term(step.name(), "", step.pass.summary)).collect(),
         intrinsics: built_in(DescriptionKind::Function),
         methods: built_in(DescriptionKind::Method),
         types: built_in(DescriptionKind::Type),

@@ -4,8 +4,8 @@ use dxil::eval::Scalar;
 
 use crate::{Place, Slot};
 
-/// Integers are below this, so that loops on them end and indices stay near the start of their arrays.
-const SMALL: u64 = 8;
+/// Integers are below this, so that loops on them end and indices stay inside vectors and matrices.
+const SMALL: u64 = 4;
 
 /// A hash of all that a value is for. Unlike the standard hashers, it is the same on every host.
 #[derive(Clone, Copy)]
