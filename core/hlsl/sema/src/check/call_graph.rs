@@ -116,7 +116,7 @@ impl Checker<'_> {
                     let error = Diagnostic::error("recursion", self.program[callee].span, message);
                     self.report(error.with_note(span, "this call closes the cycle"));
                 }
-                Visit::New if !self.functions[callee.index()].is_defined && !self.is_library() => {
+                Visit::New if self.functions[callee.index()].definition.is_none() && !self.is_library() => {
                     let message = format!("'{}' is called but never defined", self.function_name(callee));
                     let error = Diagnostic::error("undefined-function", span, message);
                     self.report(error.with_note(self.program[callee].span, "it is declared here"));

@@ -101,12 +101,30 @@ impl Checker<'_> {
                 return result;
             }
             self.add_namespace_candidates(&mut candidates, call);
+            self.drop_later_candidates(&mut candidates, call);
         }
         if candidates.is_empty() {
             self.undeclared("use of undeclared identifier", call.name);
             return POISON;
         }
         self.resolve_call(&candidates, call)
+    }
+
+    /// A template sees only the overloads that come before it, unless the type of an argument brings in more.
+    fn drop_later_candidates(&self, candidates: &mut Candidates, call: &Call) {
+        let Some(caller) =
+            self.context.function.map(|caller| &self.functions[caller.index()]).filter(|caller| caller.is_lazy)
+        else {
+            return;
+        };
+        let is_earlier = |candidate: &Candidate| match *candidate {
+            Candidate::Function(id) => self.functions[id.index()].first_declaration <= caller.definition,
+            Candidate::Template(id) => Some(self.templates[id.index()].first) <= caller.definition,
+        };
+        if call.args.iter().all(|&arg| self.scope_of_type(self.ty(arg)).is_none()) && candidates.iter().any(is_earlier)
+        {
+            candidates.retain(|candidate| is_earlier(candidate));
+        }
     }
 
     fn is_member(&self, candidate: Candidate) -> bool {

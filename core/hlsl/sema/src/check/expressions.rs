@@ -38,6 +38,12 @@ impl Checker<'_> {
             ast::ExprKind::Path(path) => {
                 let path = &self.ast[path];
                 let entity = self.resolve_path(path, "use of undeclared identifier");
+                let entity = match entity {
+                    Entity::VariableTemplate(template) => {
+                        self.variable_instance(template, path.last).unwrap_or(Entity::Error)
+                    }
+                    _ => entity,
+                };
                 self.entity_value(entity, ast::Name { span, ..path.last.name })
             }
             ast::ExprKind::This => self.this(span),
@@ -155,6 +161,7 @@ impl Checker<'_> {
             Entity::Field(..) => "is a field, and there is no object to take it from",
             Entity::Functions(_) | Entity::Intrinsic(_) => "is a function, and must be called",
             Entity::Heap { .. } => "is a descriptor heap, and must be indexed",
+            Entity::VariableTemplate(_) => "is a template, and needs arguments",
             Entity::Subobject => "is a subobject, not a value",
             Entity::Namespace(_) => "is a namespace, not a value",
             Entity::Type(_) | Entity::ConstType(_) | Entity::Template(_) => "is a type, not a value",

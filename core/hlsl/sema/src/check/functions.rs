@@ -16,7 +16,9 @@ pub struct FunctionInfo {
     /// A body that is yet to be checked, and the scope that it is in.
     pub pending: Option<(ast::DeclId, ScopeId)>,
     pub is_member: bool,
-    pub is_defined: bool,
+    /// Declarations are numbered in the order of the source.
+    pub first_declaration: Option<ast::DeclId>,
+    pub definition: Option<ast::DeclId>,
     /// Whether it comes from a template, so that its body is checked only if it is called.
     pub is_lazy: bool,
     pub is_called: bool,
@@ -103,9 +105,10 @@ impl Checker<'_> {
             self.function_attributes(id, decl.attributes);
             self.context = outer;
         }
+        let info = &mut self.functions[id.index()];
+        info.first_declaration.get_or_insert(decl_id);
         if has_body(decl) {
-            let info = &mut self.functions[id.index()];
-            (info.pending, info.is_defined) = (Some((decl_id, scope)), true);
+            (info.pending, info.definition) = (Some((decl_id, scope)), Some(decl_id));
         }
     }
 
@@ -245,9 +248,9 @@ impl Checker<'_> {
         let earlier = &mut self.functions[id.index()];
         if earlier.is_lazy && decl.template.or(decl.owner_template).is_some_and(ast::List::is_empty) {
             // A specialisation replaces the body that the instance would have had.
-            (earlier.is_lazy, earlier.is_defined, earlier.pending, earlier.origin) = (false, false, None, None);
+            (earlier.is_lazy, earlier.definition, earlier.pending, earlier.origin) = (false, None, None, None);
         }
-        let is_defined = self.functions[id.index()].is_defined;
+        let is_defined = self.functions[id.index()].definition.is_some();
         if !self.types().same(self.program[id].result, later.result) {
             let message = "functions that differ only in their result cannot be overloaded";
             let error = Diagnostic::error("redefinition", decl.name.span, message);

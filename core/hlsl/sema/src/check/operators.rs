@@ -34,7 +34,7 @@ impl Checker<'_> {
         let Some(Numeric { scalar, shape, .. }) = self.operand(op.spelling(), operand, &[], span) else {
             return self.overloaded_operator(op.spelling(), operand, &[], span, span).unwrap_or(POISON);
         };
-        if matches!(self.types()[self.ty(operand)], Type::Enum(id) if self.types()[id].is_scoped) {
+        if self.is_scoped_enum(self.ty(operand)) {
             return self.not_numeric(op.spelling(), operand, span);
         }
         let promoted = TypeId::numeric(if scalar == Scalar::Bool { Scalar::Int } else { scalar }, shape);
@@ -74,6 +74,10 @@ impl Checker<'_> {
             }
         }
         numeric
+    }
+
+    fn is_scoped_enum(&self, ty: TypeId) -> bool {
+        matches!(self.types()[ty], Type::Enum(id) if self.types()[id].is_scoped)
     }
 
     fn not_numeric(&mut self, op: &str, operand: ExprId, span: Span) -> ExprId {
@@ -166,6 +170,10 @@ impl Checker<'_> {
     fn computation_scalar(&mut self, op: ast::BinaryOp, left: ExprId, right: ExprId, span: Span) -> Option<Scalar> {
         use ast::BinaryOp::*;
         let (a, b) = (self.numeric(left)?.scalar, self.numeric(right)?.scalar);
+        if !operation(op).is_comparison() && self.is_scoped_enum(self.ty(left)) {
+            self.not_numeric(op.spelling(), left, span);
+            return None;
+        }
         if matches!(op, Shl | Shr | BitAnd | BitOr | BitXor) && (a.is_float() || b.is_float()) {
             self.needs_integers(op.spelling(), if a.is_float() { left } else { right }, span);
             return None;

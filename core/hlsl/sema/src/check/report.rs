@@ -82,15 +82,18 @@ impl Checker<'_> {
     }
 }
 
-/// Letter case costs nothing.
+/// Letter case costs nothing, and two letters in the wrong order are one slip.
 fn edit_distance(a: &[u8], b: &[u8]) -> usize {
-    let mut row: Vec<usize> = (0..=b.len()).collect();
-    for (i, left) in a.iter().enumerate() {
-        let mut diagonal = std::mem::replace(&mut row[0], i + 1);
-        for (j, right) in b.iter().enumerate() {
-            let best = (diagonal + usize::from(!left.eq_ignore_ascii_case(right))).min(row[j].min(row[j + 1]) + 1);
-            diagonal = std::mem::replace(&mut row[j + 1], best);
+    let same = |i: usize, j: usize| a[i].eq_ignore_ascii_case(&b[j]);
+    let mut rows = vec![(0..=b.len()).collect::<Vec<_>>()];
+    for i in 0..a.len() {
+        let mut row = vec![i + 1];
+        for j in 0..b.len() {
+            let best = (rows[i][j] + usize::from(!same(i, j))).min(row[j].min(rows[i][j + 1]) + 1);
+            let is_swapped = i > 0 && j > 0 && same(i, j - 1) && same(i - 1, j);
+            row.push(if is_swapped { best.min(rows[i - 1][j - 1] + 1) } else { best });
         }
+        rows.push(row);
     }
-    row[b.len()]
+    rows[a.len()][b.len()]
 }

@@ -28,6 +28,7 @@ pub enum Entity {
     Functions(u32),
     /// The template of a struct or of an alias.
     Template(TemplateId),
+    VariableTemplate(TemplateId),
     Intrinsic(Intrinsic),
     Heap {
         is_sampler_heap: bool,

@@ -32,19 +32,19 @@ impl Checker<'_> {
     /// A statement or block whose names go into the scope that is open.
     pub(super) fn unscoped_body(&mut self, id: ast::StmtId) -> StmtId {
         let (first, scope) = (self.open_stmts.len(), self.context.scope);
+        self.depth += 2;
         match self.ast[id].kind {
             ast::StmtKind::Block(stmts) => self.ast[stmts].iter().for_each(|&stmt| self.statement(stmt)),
             _ => self.statement(id),
         }
+        self.depth -= 2;
         self.context.scope = scope;
         self.block_since(first, self.ast[id].span)
     }
 
     fn body(&mut self, id: ast::StmtId) -> StmtId {
         let block = self.scopes.open_block();
-        self.depth += 2;
         let body = self.unscoped_body(id);
-        self.depth -= 2;
         self.scopes.close_block(block);
         body
     }
@@ -74,7 +74,7 @@ impl Checker<'_> {
                 return self.scopes.close_block(block);
             }
             ast::StmtKind::DoWhile { body, condition } => {
-                let body = self.loop_body(body);
+                let body = self.loop_body(body, true);
                 let condition = Some(self.condition(condition, "do"));
                 StmtKind::Loop { condition, step: None, body, tests_first: false, hint: hints.looping }
             }
@@ -183,13 +183,13 @@ impl Checker<'_> {
             condition = Some(self.add(ExprKind::Comma(assignment, test), TypeId::BOOL, span));
         }
         let step = step.map(|step| self.discarded_expr(step));
-        let body = self.loop_body(body);
+        let body = self.loop_body(body, !self.is_2021());
         self.emit(StmtKind::Loop { condition, step, body, tests_first: true, hint: hints.looping }, span);
     }
 
-    fn loop_body(&mut self, body: ast::StmtId) -> StmtId {
+    fn loop_body(&mut self, body: ast::StmtId, has_own_scope: bool) -> StmtId {
         let outer = std::mem::replace(&mut self.context.in_loop, true);
-        let body = self.body(body);
+        let body = if has_own_scope { self.body(body) } else { self.unscoped_body(body) };
         self.context.in_loop = outer;
         body
     }

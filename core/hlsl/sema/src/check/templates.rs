@@ -32,6 +32,7 @@ pub struct Template {
 enum Instance {
     Type(TypeId),
     Function(FunctionId),
+    Variable(Entity),
 }
 
 impl Template {
@@ -81,8 +82,14 @@ impl<'a> Checker<'a> {
             }
             ast::DeclKind::Record { .. } if decl.specialization.is_some() => self.specialize_record(id),
             ast::DeclKind::Record { .. } | ast::DeclKind::Alias(_) => self.type_template(id),
+            ast::DeclKind::Variable { .. }
+                if decl.specialization.is_none() && decl.modifiers.contains(Written::STATIC) =>
+            {
+                let template = self.add_template(id);
+                self.declare(decl.name, Entity::VariableTemplate(template));
+            }
             _ => {
-                self.report(Diagnostic::unsupported(decl.name.span, "templates of variables are not supported"));
+                self.report(Diagnostic::unsupported(decl.name.span, "this kind of template is not supported"));
                 self.declare(decl.name, Entity::Error);
             }
         }
@@ -213,8 +220,8 @@ impl<'a> Checker<'a> {
         if !self.template_params(id).is_empty() {
             return self.templates[template.index()].partials.push(id);
         }
-        let Some(args) = self.template_arguments(decl.specialization.unwrap_or_default()) else { return };
-        let Some(args) = self.complete_arguments(template, args.into_iter().map(Some).collect(), decl.name.span) else {
+        let Some(args) = self.written_arguments(template, decl.specialization.unwrap_or_default(), decl.name.span)
+        else {
             return;
         };
         let record = match self.templates[template.index()].instances.get(&args) {
@@ -414,9 +421,7 @@ impl<'a> Checker<'a> {
         args: ast::List<ast::TemplateArg>,
         span: Span,
     ) -> TypeId {
-        let args = self.template_arguments(args);
-        let args = args.and_then(|args| self.complete_arguments(template, args.into_iter().map(Some).collect(), span));
-        let Some(args) = args else { return TypeId::ERROR };
+        let Some(args) = self.written_arguments(template, args, span) else { return TypeId::ERROR };
         let Template { decl, scope, ref instances, .. } = self.templates[template.index()];
         if let Some(&Instance::Type(ty)) = instances.get(&args) {
             return ty;
@@ -431,6 +436,35 @@ impl<'a> Checker<'a> {
         let ty = self.resolve_type(aliased);
         self.context = outer;
         ty
+    }
+
+    pub(super) fn variable_instance(&mut self, template: TemplateId, segment: ast::Segment) -> Option<Entity> {
+        let span = segment.name.span;
+        let args = self.written_arguments(template, segment.args.unwrap_or_default(), span)?;
+        let Template { decl, scope, ref instances, .. } = self.templates[template.index()];
+        if let Some(&Instance::Variable(entity)) = instances.get(&args) {
+            return Some(entity);
+        }
+        // Each instance is declared in a namespace of its own.
+        let (name, bindings) =
+            (self.instance_name(template, &args), self.bind_parameters(self.template_params(decl), &args, scope));
+        let (scope, _) = self.named_scope(ScopeKind::Namespace, bindings, &name);
+        let outer = self.enter_instance(scope, name, span)?;
+        self.variable(&self.ast[decl]);
+        self.context = outer;
+        let (entity, _) = self.scopes.own(scope, self.ast[decl].name.symbol)?;
+        self.templates[template.index()].instances.insert(args, Instance::Variable(entity));
+        Some(entity)
+    }
+
+    fn written_arguments(
+        &mut self,
+        template: TemplateId,
+        args: ast::List<ast::TemplateArg>,
+        span: Span,
+    ) -> Option<Arguments> {
+        let args = self.template_arguments(args)?;
+        self.complete_arguments(template, args.into_iter().map(Some).collect(), span)
     }
 
     /// An instance that is defined only when something needs it to be complete.
@@ -520,7 +554,7 @@ impl<'a> Checker<'a> {
             next += 1;
             if let Some((template, args)) = self.functions[id.index()].template.take()
                 && self.functions[id.index()].is_lazy
-                && !self.functions[id.index()].is_defined
+                && self.functions[id.index()].definition.is_none()
             {
                 let Template { decl, scope, .. } = self.templates[template.index()];
                 let bindings = self.bind_parameters(self.template_params(decl), &args, scope);
