@@ -142,6 +142,7 @@ pub enum Shape {
 impl Shape {
     const COUNT: usize = 21;
 
+    #[inline]
     pub const fn count(self) -> u32 {
         match self {
             Shape::Scalar => 1,

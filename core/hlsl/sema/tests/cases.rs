@@ -194,7 +194,7 @@ fn errors_explain_themselves() {
     };
     expect_test::expect![[r#"
         no member named 'colour' in 'Light'; did you mean 'color'?
-        use of undeclared identifier 'lenght'; did you mean 'Light'?
+        use of undeclared identifier 'lenght'; did you mean 'length'?
         no matching function for call to 'scale(literal int, literal int)'
           this candidate does not fit: its parameter 2 is 'Light', not 'literal int'
         '+' needs a scalar, vector or matrix, not 'Light'

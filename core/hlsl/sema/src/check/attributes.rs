@@ -214,35 +214,36 @@ impl Checker<'_> {
         let is_branch = is_switch || matches!(stmt.kind, If { .. });
         for attribute in self.ast[stmt.attributes].iter().filter(|attribute| attribute.namespace.is_none()) {
             let is = |name: &str| self.text(attribute.name.symbol).eq_ignore_ascii_case(name);
-            let earlier = hints;
+
             if is_loop && is("unroll") {
                 hints.looping = Some(LoopHint::Unroll(self.unroll_count(attribute)));
             } else if is_loop && is("loop") {
                 hints.looping = Some(LoopHint::Loop);
             } else if is_branch && (is("branch") || is("flatten")) {
                 hints.branch = Some(if is("branch") { BranchHint::Branch } else { BranchHint::Flatten });
+                self.has_arity(attribute, 0, 0);
             } else if !(is_loop && (is("fastopt") || is("allow_uav_condition"))
                 || is_switch && (is("forcecase") || is("call")))
             {
                 self.ignore_attribute(attribute, "this statement");
             }
-            if !matches!(hints.looping, Some(LoopHint::Unroll(_))) && hints.branch != earlier.branch {
-                self.has_arity(attribute, 0, 0);
-            }
         }
         hints
     }
 
+    /// A count that is not a positive constant is left out, as in DXC.
     fn unroll_count(&mut self, attribute: &ast::Attribute) -> Option<u32> {
-        let args = &self.ast[attribute.args];
-        if !self.has_arity(attribute, 0, 1) || args.is_empty() {
-            return None;
+        self.has_arity(attribute, 0, 1);
+        let count = self.expr(*self.ast[attribute.args].first()?);
+        let value = self.evaluate(count).and_then(|values| u32::try_from(values.first()?.as_int()).ok());
+        if value.is_none() && count != POISON && !self.is_rehearsal {
+            self.warn(
+                "attribute-type",
+                self.span(count),
+                "this count is ignored, as it is negative or not constant".into(),
+            );
         }
-        let count = self.counts(args)?[0];
-        if (count as i32) < 0 {
-            self.bad_attribute(attribute, "cannot have a negative count");
-        }
-        (count != 0).then_some(count)
+        value.filter(|&count| count != 0)
     }
 }
 

@@ -19,10 +19,11 @@ impl Checker<'_> {
         let Some(length) = length.filter(|_| !self.is_rehearsal) else { return };
         let is_outside = |values: &[Value]| matches!(values, &[Value::Int(at)] if !(0..length.into()).contains(&at));
         match self.program[index].kind {
-            ExprKind::Local(local) if !self.program[local].modifiers.contains(Modifiers::CONST) => {
-                if self.local_values.get(&local).is_some_and(|values| is_outside(values)) {
-                    self.suspects.push(Suspect { local, base, index, length, guards: self.guards.clone() });
-                }
+            ExprKind::Local(local)
+                if !self.program[local].modifiers.contains(Modifiers::CONST)
+                    && self.local_values.get(&local).is_some_and(|values| is_outside(values)) =>
+            {
+                self.suspects.push(Suspect { local, base, index, length, guards: self.guards.clone() });
             }
             _ if self.evaluate(index).is_some_and(|values| is_outside(&values)) => {
                 // DXC lets these two pass.

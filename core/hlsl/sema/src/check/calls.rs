@@ -95,7 +95,8 @@ impl Checker<'_> {
         };
         if is_unqualified && !candidates.first().is_some_and(|&first| self.is_member(first)) {
             // As in DXC, an intrinsic that fits is chosen before any function of the same name.
-            if let Some(intrinsic) = Intrinsic::from_name(self.text(call.name.symbol))
+            if self.shadows_intrinsic
+                && let Some(intrinsic) = Intrinsic::from_name(self.text(call.name.symbol))
                 && let Some(result) = self.intrinsic_call(intrinsic, call)
             {
                 return result;

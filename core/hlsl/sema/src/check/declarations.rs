@@ -128,6 +128,7 @@ impl Checker<'_> {
         if enumerators.is_none() && !is_scoped && underlying.is_none() {
             self.error("incomplete-type", decl.name.span, "an enum cannot be declared before it is defined".into());
         }
+        let is_fixed = is_scoped || underlying.is_some();
         let underlying = underlying.map_or(Scalar::Int, |written| self.underlying_type(written));
         let (id, ty) = match self.previous(decl.name.symbol) {
             Some((Entity::Type(ty), _))
@@ -147,7 +148,9 @@ impl Checker<'_> {
             let outer = std::mem::replace(&mut self.context.scope, scope);
             let value = enumerator.value.and_then(|value| self.integer_constant(value, "the value of an enumerator"));
             self.context.scope = outer;
-            let value = Value::Int(value.unwrap_or(next)).cast(Scalar::Int64, underlying).as_int();
+            let value = value.unwrap_or(next);
+            let scalar = if is_fixed || value <= i32::MAX.into() { underlying } else { Scalar::UInt };
+            let value = Value::Int(value).cast(Scalar::Int64, scalar).as_int();
             next = value.wrapping_add(1);
             self.enums[id.index()].values.push(value);
             match self.scopes.own(scope, enumerator.name.symbol) {
@@ -156,9 +159,13 @@ impl Checker<'_> {
                 None => {}
             }
             // Until the enum is complete, its enumerators are integers.
-            self.scopes.insert(scope, enumerator.name, Entity::Constant(TypeId::scalar(underlying), value));
+            self.scopes.insert(scope, enumerator.name, Entity::Constant(TypeId::scalar(scalar), value));
+        }
+        if !is_fixed && self.enums[id.index()].values.iter().all(|&value| value >= 0) {
+            self.program.types[id].underlying = Scalar::UInt;
         }
         for (enumerator, &value) in self.ast[enumerators].iter().zip(&self.enums[id.index()].values) {
+            let value = Value::Int(value).cast(Scalar::Int64, self.program.types[id].underlying).as_int();
             self.scopes.insert(scope, enumerator.name, Entity::Constant(ty, value));
         }
     }

@@ -141,6 +141,9 @@ impl Checker<'_> {
         let span = name.span;
         let problem = match entity {
             Entity::Local(id) if id.0 >= self.context.first_local => {
+                if self.context.unwritten != 0 {
+                    self.note_mention(id);
+                }
                 return self.add(ExprKind::Local(id), self.program[id].ty, span);
             }
             Entity::Local(id) => match self.local_values.get(&id).map(|values| &values[..]) {

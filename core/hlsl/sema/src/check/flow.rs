@@ -1,4 +1,4 @@
-//! Where control can go in a function: missing returns, and outputs that are never written.
+//! Where control can go in a function: missing returns, and code that never runs.
 
 use super::*;
 
@@ -12,23 +12,13 @@ struct Exits {
 }
 
 impl Checker<'_> {
-    /// `first_expr` is the first expression of the body.
-    pub(super) fn check_flow(&mut self, function: FunctionId, body: StmtId, first_expr: usize) {
+    pub(super) fn check_flow(&mut self, function: FunctionId, body: StmtId) {
         let span = self.program[body].span;
+        let end = Span::new(span.end.saturating_sub(1).max(span.start), span.end);
+        self.leave_function(end);
         if self.program[function].result != TypeId::VOID && self.completes(body, true, &mut Exits::default()) {
             let message = format!("control can reach the end of '{}' without a return", self.function_name(function));
-            self.error("return-type", Span::new(span.end.saturating_sub(1).max(span.start), span.end), message);
-        }
-        for at in 0..self.program[function].params.len() {
-            let id = self.program[function].params[at];
-            let Local { name, span, ty, modifiers, .. } = self.program[id];
-            let is_named = |expr: &Expr| matches!(expr.kind, ExprKind::Local(local) if local == id);
-            if modifiers & (Modifiers::IN | Modifiers::OUT) == Modifiers::OUT
-                && self.types().numeric(ty).is_some()
-                && !self.program.exprs[first_expr..].iter().any(is_named)
-            {
-                self.warn("parameter-usage", span, format!("the out parameter '{}' is never written", self.text(name)));
-            }
+            self.error("return-type", end, message);
         }
     }
 
@@ -37,7 +27,7 @@ impl Checker<'_> {
         self.guards.iter().any(|&(condition, wanted)| self.known_truth(condition) == Some(!wanted))
     }
 
-    fn known_truth(&self, condition: ExprId) -> Option<bool> {
+    pub(super) fn known_truth(&self, condition: ExprId) -> Option<bool> {
         Some(self.evaluate(condition)?.first()?.is_true())
     }
 

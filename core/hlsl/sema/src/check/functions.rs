@@ -119,6 +119,7 @@ impl Checker<'_> {
             // One overload had an error, so calls to the others cannot be judged.
             Some((Entity::Error, _)) => {}
             _ => {
+                self.shadows_intrinsic |= crate::intrinsics::Intrinsic::from_name(self.text(name.symbol)).is_some();
                 self.overload_sets.push(smallvec::smallvec![candidate]);
                 self.declare(name, Entity::Functions(self.overload_sets.len() as u32 - 1));
             }
@@ -288,6 +289,7 @@ impl Checker<'_> {
         let ast::DeclKind::Function { body: Some(body), .. } = self.ast[decl].kind else { return };
         let outer = self.enter(scope);
         self.context.function = Some(id);
+        self.context.unwritten = if self.is_rehearsal { 0 } else { self.outputs(id) };
         self.context.origin = self.functions[id.index()].origin;
         let block = self.scopes.open_block();
         for at in 0..self.program[id].params.len() {
@@ -301,7 +303,7 @@ impl Checker<'_> {
         self.program[id].body = Some(body);
         self.check_suspects(first_expr);
         if self.diagnostics.error_count() == errors && !self.is_rehearsal {
-            self.check_flow(id, body, first_expr);
+            self.check_flow(id, body);
         }
         self.scopes.close_block(block);
         self.context = outer;

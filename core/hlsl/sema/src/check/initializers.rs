@@ -11,6 +11,7 @@ impl Checker<'_> {
             self.list_operands(items, &mut operands);
             return self.aggregate(ty, operands, span);
         }
+        self.lint_initializer(init, ty);
         let value = self.expr(init);
         if matches!(self.types()[ty], Type::Array(_, None))
             && !matches!(self.types()[self.ty(value)], Type::Array(..) | Type::Error)
@@ -49,7 +50,7 @@ impl Checker<'_> {
                 self.coerce(operand, ty, span)
             }
             (Type::Numeric(_), _) => self.aggregate(ty, operands, span),
-            (Type::Enum(_), &[operand]) => self.cast(operand, ty, span),
+            (Type::Enum(_) | Type::Object(_), &[operand]) => self.cast(operand, ty, span),
             _ => {
                 let message =
                     format!("'{}' has no constructor, as it is not a scalar, vector or matrix", self.type_name(ty));

@@ -20,7 +20,9 @@ impl Checker<'_> {
             | InterlockedCompareExchange
             | InterlockedCompareStoreFloatBitwise
             | InterlockedCompareExchangeFloatBitwise => self.atomic_problem(args[0]),
-            AddUint64 if self.scalar_count(self.ty(args[0])) % 2 != 0 => Some("takes only uint2 and uint4".into()),
+            AddUint64 if !self.scalar_count(self.ty(args[0])).is_multiple_of(2) => {
+                Some("takes only uint2 and uint4".into())
+            }
             TraceRay | CallShader | ReportHit | DispatchMesh => args.last().and_then(|&payload| {
                 let holds_object = self.contains_object(self.ty(payload));
                 holds_object.then(|| "needs a struct that holds only numbers".into())

@@ -16,8 +16,10 @@ mod expressions;
 mod flow;
 mod functions;
 mod initializers;
+mod instances;
 mod intrinsic_calls;
 mod intrinsic_rules;
+mod lints;
 mod literals;
 mod members;
 mod modifiers;
@@ -113,6 +115,8 @@ struct Checker<'a> {
     overloads: intrinsic_calls::Overloads,
     globals_buffer: Option<BufferId>,
     has_namespaces: bool,
+    /// Whether some function has the name of an intrinsic.
+    shadows_intrinsic: bool,
     /// Whether an unused template is being checked.
     is_rehearsal: bool,
     /// The conditions around what is being checked, and the value that each must have for it to run.
@@ -139,6 +143,8 @@ struct Context {
     buffer: Option<BufferId>,
     /// The instantiation that this is in, by its index in `origins`.
     origin: Option<u32>,
+    /// A bit for each `out` parameter that some path to here has not written.
+    unwritten: u32,
     in_loop: bool,
     in_switch: bool,
 }
@@ -151,6 +157,7 @@ impl Context {
         function: None,
         buffer: None,
         origin: None,
+        unwritten: 0,
         in_loop: false,
         in_switch: false,
     };
@@ -195,6 +202,7 @@ impl<'a> Checker<'a> {
             overloads: intrinsic_calls::Overloads::default(),
             globals_buffer: None,
             has_namespaces: false,
+            shadows_intrinsic: false,
             is_rehearsal: false,
             guards: vec![],
             suspects: vec![],

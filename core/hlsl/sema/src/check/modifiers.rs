@@ -60,7 +60,7 @@ const CONFLICTS: [(Written, Written); 7] = [
     (Written::ROW_MAJOR, Written::COLUMN_MAJOR),
     (Written::STATIC, Written::EXTERN.union(Written::UNIFORM).union(Written::EXPORT)),
     (Written::GROUPSHARED, Written::UNIFORM),
-    (Written::OUT, Written::UNIFORM.union(Written::CONST)),
+    (Written::OUT, Written::UNIFORM),
     (Written::NOINTERPOLATION, INTERPOLATION),
     (Written::IN, Written::VERTICES.union(Written::INDICES).union(Written::PRIMITIVES)),
     (Written::OUT, Written::PAYLOAD),
@@ -84,7 +84,7 @@ impl Declared {
             Declared::Global => passing | interpolation | linkage | Written::VOLATILE,
             Declared::Local => passing | interpolation | linkage | storage | Written::UNIFORM,
             Declared::Parameter => linkage | storage | Written::STATIC | Written::VOLATILE,
-            Declared::Field => passing | linkage | storage | Written::UNIFORM | Written::VOLATILE,
+            Declared::Field => passing | linkage | storage | Written::UNIFORM | Written::VOLATILE | Written::CONST,
             Declared::Function => passing | (storage - Written::EXTERN) | Written::UNIFORM | Written::VOLATILE,
             Declared::Alias => passing | interpolation | linkage | storage | Written::STATIC | Written::UNIFORM,
         }
@@ -135,6 +135,10 @@ impl Checker<'_> {
                     continue;
                 }
                 ast::AnnotationKind::Register(_) if declared == Declared::Parameter => continue,
+                ast::AnnotationKind::Register(_) if declared == Declared::Field => {
+                    self.warn("ignored-attributes", annotation.span, "the register of a field is ignored".into());
+                    continue;
+                }
                 ast::AnnotationKind::Register(_) => "a register",
                 ast::AnnotationKind::PackOffset { .. } => "packoffset",
                 ast::AnnotationKind::PayloadAccess { .. } if declared == Declared::Field => continue,

@@ -76,6 +76,17 @@ impl Checker<'_> {
         numeric
     }
 
+    /// Beside any other type, an enum of 32 bits counts as an `int`.
+    fn scalar_beside(&self, operand: ExprId, other: ExprId) -> Option<Scalar> {
+        match self.types()[self.ty(operand)] {
+            Type::Numeric(numeric) => Some(numeric.scalar),
+            Type::Enum(id) if self.types()[id].underlying == Scalar::UInt && self.ty(operand) != self.ty(other) => {
+                Some(Scalar::Int)
+            }
+            _ => Some(self.numeric(operand)?.scalar),
+        }
+    }
+
     fn is_scoped_enum(&self, ty: TypeId) -> bool {
         matches!(self.types()[ty], Type::Enum(id) if self.types()[id].is_scoped)
     }
@@ -97,6 +108,7 @@ impl Checker<'_> {
         self.depth += rest.len();
         let mut left = if self.is_too_deep(start) { POISON } else { self.expr(first) };
         for operand in self.ast[rest].iter().take(if self.depth > limits::TREE_HEIGHT { 0 } else { usize::MAX }) {
+            self.lint_precedence(operand);
             let right = match operand.op {
                 ast::BinaryOp::And | ast::BinaryOp::Or => {
                     self.guarded_expr(operand.value, left, operand.op == ast::BinaryOp::And)
@@ -169,7 +181,7 @@ impl Checker<'_> {
     /// The scalar that an operator on two numeric operands computes in.
     fn computation_scalar(&mut self, op: ast::BinaryOp, left: ExprId, right: ExprId, span: Span) -> Option<Scalar> {
         use ast::BinaryOp::*;
-        let (a, b) = (self.numeric(left)?.scalar, self.numeric(right)?.scalar);
+        let (a, b) = (self.scalar_beside(left, right)?, self.scalar_beside(right, left)?);
         if !operation(op).is_comparison() && self.is_scoped_enum(self.ty(left)) {
             self.not_numeric(op.spelling(), left, span);
             return None;
@@ -219,12 +231,7 @@ impl Checker<'_> {
         span: Span,
     ) -> ExprId {
         let (place, value) = (self.expr(target), self.expr(value));
-        if let (ExprKind::Convert(whole), None) = (self.program[place].kind, op)
-            && self.is_prefix(self.ty(place), self.ty(whole))
-        {
-            return self.assign_prefix(whole, self.ty(place), value, op_span);
-        }
-        if !self.require_writable(place, op_span) {
+        if !self.require_writable(if op.is_none() { self.cast_target(place) } else { place }, op_span) {
             return POISON;
         }
         let ty = self.ty(place);

@@ -30,17 +30,11 @@ impl Checker<'_> {
                         .is_const
                         .then(|| "the method is const".into());
                 }
-                ExprKind::Field(base, index) => {
-                    let field = &self.types().as_struct(self.ty(base))?.fields[index as usize];
-                    if field.modifiers.contains(Modifiers::CONST) {
-                        return read_only("const", field.name);
-                    }
-                    base
-                }
+
                 ExprKind::Index(base, _) if self.types().object(self.ty(base)).is_some() => {
                     return Some("a patch is read-only".into());
                 }
-                ExprKind::Base(base) | ExprKind::Index(base, _) => base,
+                ExprKind::Field(base, _) | ExprKind::Base(base) | ExprKind::Index(base, _) => base,
                 ExprKind::Step { place, is_postfix: false, .. }
                 | ExprKind::Assign(place, _)
                 | ExprKind::CompoundAssign { place, .. } => place,
@@ -70,47 +64,11 @@ impl Checker<'_> {
         false
     }
 
-    /// Whether the aggregate `whole` starts with the scalars of `part`, and they are few.
-    pub(super) fn is_prefix(&self, part: TypeId, whole: TypeId) -> bool {
-        let count = self.scalar_count(part);
-        self.types().numeric(whole).is_none()
-            && count <= limits::NESTING.into()
-            && (0..count).all(|at| self.leaf(part, at) == self.leaf(whole, at))
-    }
-
-    /// `(T)whole = value`, which writes the first scalars of `whole` and no others.
-    pub(super) fn assign_prefix(&mut self, whole: ExprId, ty: TypeId, value: ExprId, span: Span) -> ExprId {
-        if !self.require_writable(whole, span) || self.context.function.is_none() {
-            return POISON;
-        }
-        let (copy, value) = (self.temporary(ty, span), self.convert(value, ty));
-        let mut effect = self.add(ExprKind::Assign(copy, value), ty, span);
-        for at in 0..self.scalar_count(ty) {
-            let (to, from) = (self.leaf_place(whole, at), self.leaf_place(copy, at));
-            let assignment = self.add(ExprKind::Assign(to, from), self.ty(to), span);
-            effect = self.add(ExprKind::Comma(effect, assignment), self.ty(to), span);
-        }
-        self.add(ExprKind::Comma(effect, copy), ty, span)
-    }
-
-    fn leaf_place(&mut self, place: ExprId, at: u64) -> ExprId {
-        let Expr { ty, span, .. } = self.program[place];
-        let Some((position, part, rest)) = self.part_at(ty, at) else {
-            let mut swizzle = Swizzle::default();
-            swizzle.push(at as u8);
-            return if self.scalar_count(ty) == 1 {
-                place
-            } else {
-                self.add(ExprKind::Swizzle(place, swizzle), self.leaf(ty, at), span)
-            };
-        };
-        let kind = match self.types().as_struct(ty).map(|record| position.checked_sub(record.base.is_some().into())) {
-            Some(Some(field)) => ExprKind::Field(place, field),
-            Some(None) => ExprKind::Base(place),
-            None => ExprKind::Index(place, self.constant(Value::Int(position.into()), TypeId::UINT, span)),
-        };
-        let part = self.add(kind, part, span);
-        self.leaf_place(part, rest)
+    /// What `(T)whole = value` writes to: `whole`, if it is an aggregate that starts with the scalars of `T`.
+    pub(super) fn cast_target(&self, place: ExprId) -> ExprId {
+        let ExprKind::Convert(whole) = self.program[place].kind else { return place };
+        let agrees = |at| self.leaf(self.ty(place), at) == self.leaf(self.ty(whole), at);
+        if self.numeric(whole).is_none() && (0..self.scalar_count(self.ty(place))).all(agrees) { whole } else { place }
     }
 
     /// The variable or resource element that an expression is a part of.

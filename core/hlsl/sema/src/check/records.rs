@@ -137,7 +137,7 @@ impl Checker<'_> {
             return;
         };
         let span = decl.name.span.or(decl.span);
-        let is_const = self.is_const_type(ty);
+
         let mut ty = self.resolve_type(ty);
         if self.records[id.index()].keyword == ast::RecordKeyword::Interface {
             self.error("invalid-field", span, "an interface cannot have data members".into());
@@ -151,8 +151,7 @@ impl Checker<'_> {
         if !self.require_value_type(ty, "a field", span) {
             return self.declare(decl.name, Entity::Error);
         }
-        let mut modifiers = self.modifiers(decl, modifiers::Declared::Field);
-        modifiers.set(Modifiers::CONST, is_const);
+        let modifiers = self.modifiers(decl, modifiers::Declared::Field);
         let field = Field {
             name: decl.name.symbol,
             span,
@@ -187,7 +186,9 @@ impl Checker<'_> {
 
     pub(super) fn complete_record(&mut self, id: StructId) {
         let (mut scalars, mut nodes, mut height, mut contains_object) = (0, 1, 0, false);
-        let (mut bits, mut alignment) = (0u64, 1);
+        let (mut end, mut alignment) = (0u64, 1);
+        // The size of the last unit of bit-fields, and how many of its bits are free.
+        let mut unit = (0, 0);
         let definition = &self.types()[id];
         let fields = definition.fields.iter().map(|field| (field.ty, field.bit_width));
         for (part, bit_width) in definition.base.map(|base| (base, None)).into_iter().chain(fields) {
@@ -196,14 +197,17 @@ impl Checker<'_> {
             height = height.max(self.height(part) + 1);
             contains_object |= self.contains_object(part);
             let (size, part_alignment) = self.layout(part);
-            let width = bit_width.map_or(size * 8, u64::from);
-            if bit_width.is_none_or(|bit_width| bit_width == 0 || bits % (size * 8) + width > size * 8) {
-                bits = bits.next_multiple_of(part_alignment * 8);
-            }
-            bits += width;
+            unit = match bit_width.map(u64::from) {
+                Some(0) => (0, 0),
+                Some(width) if unit.0 == size && width <= unit.1 => (size, unit.1 - width),
+                width => {
+                    end = end.next_multiple_of(part_alignment) + size;
+                    width.map_or((0, 0), |width| (size, size * 8 - width))
+                }
+            };
             alignment = alignment.max(part_alignment);
         }
-        let layout = (bits.div_ceil(8).next_multiple_of(alignment), alignment);
+        let layout = (end.next_multiple_of(alignment), alignment);
         let nodes = nodes.min(u32::MAX.into()) as u32;
         let record = &mut self.records[id.index()];
         (record.scalars, record.nodes, record.height, record.layout) = (scalars, nodes, height, layout);

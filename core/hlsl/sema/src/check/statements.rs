@@ -94,28 +94,26 @@ impl Checker<'_> {
                 StmtKind::Continue
             }
             ast::StmtKind::Discard => StmtKind::Discard,
-            ast::StmtKind::Return(value) => StmtKind::Return(self.returned(value, stmt.span)),
+            ast::StmtKind::Return(value) => {
+                let value = self.returned(value, stmt.span);
+                self.leave_function(stmt.span);
+                StmtKind::Return(value)
+            }
         };
+        if matches!(kind, StmtKind::Break | StmtKind::Continue) {
+            self.context.unwritten = 0;
+        }
         self.emit(kind, stmt.span);
     }
 
     fn discarded_expr(&mut self, expr: ast::ExprId) -> ExprId {
         let expr = self.settled_expr(expr);
-        match self.program[expr].kind {
-            ExprKind::Binary(BinaryOp::Equal, ..) => {
-                self.warn(
-                    "unused-comparison",
-                    self.span(expr),
-                    "this comparison is not used; did you mean '='?".into(),
-                );
-            }
-            ExprKind::FromHeap { index, .. } => return index,
-            _ => {}
-        }
-        expr
+        self.lint_discarded(expr);
+        if let ExprKind::FromHeap { index, .. } = self.program[expr].kind { index } else { expr }
     }
 
     fn condition(&mut self, condition: ast::ExprId, keyword: &str) -> ExprId {
+        self.lint_condition(condition);
         let value = self.expr(condition);
         if self.numeric(value).is_some_and(|numeric| numeric.shape.count() > 1) {
             let ty = self.type_name(self.ty(value));
@@ -133,7 +131,7 @@ impl Checker<'_> {
         span: Span,
     ) {
         let (block, depth) = (self.scopes.open_block(), self.depth);
-        let mut checked = SmallVec::<[_; 4]>::new();
+        let (mut checked, mut unwritten) = (SmallVec::<[_; 4]>::new(), 0);
         for branch in &self.ast[branches] {
             self.depth += 1;
             if self.is_too_deep(branch.span) {
@@ -142,12 +140,18 @@ impl Checker<'_> {
             let first = self.open_stmts.len();
             branch.condition.variable.into_iter().for_each(|variable| self.declaration(variable));
             let condition = self.condition(branch.condition.value, "if");
+            self.lint_branch(branch);
+            let before = self.context.unwritten;
             self.guards.push((condition, true));
             checked.push((first, condition, self.body(branch.body), branch.span.to(span)));
             self.guards.pop();
             self.guards.push((condition, false));
+            let known = if before == 0 { None } else { self.known_truth(condition) };
+            unwritten |= if known == Some(false) { 0 } else { self.context.unwritten };
+            self.context.unwritten = if known == Some(true) { 0 } else { before };
         }
         let mut otherwise = otherwise.map(|otherwise| self.body(otherwise));
+        self.context.unwritten |= unwritten;
         while let Some((first, condition, then, span)) = checked.pop() {
             self.guards.pop();
             let hint = hints.branch.filter(|_| checked.is_empty());

@@ -128,6 +128,8 @@ impl Checker<'_> {
                 return;
             }
             "an array of constant buffers cannot hold resources"
+        } else if self.contains_object(element) {
+            "an element cannot hold resources"
         } else if !matches!(object.kind.arguments(), Texel | Multisampled) {
             return;
         } else if object.kind.name().contains("Texture")

@@ -66,3 +66,6 @@ float indices(float3 v) {
   v[four] = 0; // warning: array-bounds
   return table[three + 1]; // error: index-out-of-bounds
 }
+
+struct Units { uint a : 1; uint64_t b : 1; };
+HOLDS(sizeof(Units) == 16);

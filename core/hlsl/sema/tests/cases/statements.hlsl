@@ -39,3 +39,5 @@ void jumps(int a, float2 v, Mode mode) {
   int a; // error: redefinition
   return 1; // error: return-type
 }
+
+_Static_assert(Left - Right > 0 && Right - 2 < 0, "an enum is unsigned only beside its own kind");

@@ -45,3 +45,6 @@ void uses(float3 v, double d, StructuredBuffer<uint2> buffer, Single<int> box) {
   width(v); // error: no-overload
   Box<1> wrong; // error: template-argument
 }
+
+template <typename T> static const T quarter = (T)0.25;
+HOLDS(quarter<float> == 0.25 && quarter<int> == 0);
