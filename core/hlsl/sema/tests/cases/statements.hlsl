@@ -40,4 +40,4 @@ void jumps(int a, float2 v, Mode mode) {
   return 1; // error: return-type
 }
 
-_Static_assert(Left - Right > 0 && Right - 2 < 0, "an enum is unsigned only beside its own kind");
+_Static_assert((float)(Left - Right) > 0 && Right - 2 < 0, "an enum is unsigned only beside its own kind");
