@@ -3,7 +3,7 @@
 use diagnostics::{Diagnostic, limits};
 use dxil::intrinsics::Intrinsic;
 use hlsl_sema::hir::Storage;
-use hlsl_sema::types::{Scalar, TypeId};
+use hlsl_sema::types::{Numeric, Scalar, Shape, TypeId};
 use ir::{Opcode, Type, Value};
 
 use crate::emit::Values;
@@ -197,8 +197,18 @@ impl Generator<'_> {
         } else if self.may_expand(from.ty) {
             for index in 0..self.unit_count(from.ty) {
                 let (to, from) = (self.unit(to, index), self.unit(from, index));
-                self.copy(to, from);
+                self.copy(self.as_stored(to), self.as_stored(from));
             }
+        }
+    }
+
+    /// A copy of an aggregate moves the words of its `bool`s as they are.
+    fn as_stored(&self, place: Place) -> Place {
+        match self.types.numeric(place.ty) {
+            Some(Numeric { scalar: Scalar::Bool, shape: shape @ (Shape::Scalar | Shape::Vector(_)), .. }) => {
+                Place { ty: TypeId::numeric(Scalar::UInt, shape), ..place }
+            }
+            _ => place,
         }
     }
 

@@ -1,12 +1,13 @@
 //! Handles to the resources that an application binds, with their registers or their turn to be given one.
 //!
 //! DXC hands out free registers in this order: `$Globals`, then buffers and resources as they are declared, then the
-//! resources inside constant buffers and structs, and `tbuffer`s last.
+//! resources inside constant buffers and structs, and texture buffers last.
 
 use diagnostics::Span;
 use dxil::intrinsics::Intrinsic;
 use dxil::resource::Binding;
 use hlsl_sema::hir::{GlobalId, Register, Storage};
+use hlsl_sema::objects::ObjectKind;
 use hlsl_sema::types::TypeId;
 use ir::{Align, GlobalProps, IntPredicate, Linkage, Position, Type, UnnamedAddr, Value};
 use rustc_hash::FxHashMap;
@@ -50,14 +51,15 @@ pub fn annotated(registers: &[Register], class: char) -> (Option<u32>, Option<u3
     )
 }
 
+/// The turn of whatever is declared at `global`.
+pub fn binding_order(global: GlobalId, is_texture_buffer: bool) -> u32 {
+    const LAST: u32 = 1 << 30;
+    global.0 + if is_texture_buffer { LAST } else { 1 }
+}
+
 impl Generator<'_> {
     pub fn qualified_name(&self, global: GlobalId) -> String {
         [self.program[global].qualifier, self.program[global].name].map(|part| self.program.name(part)).concat()
-    }
-
-    /// The turn of whatever is declared at `global`.
-    pub fn binding_order(global: GlobalId) -> u32 {
-        global.0 + 1
     }
 
     /// The turn of a resource in a buffer's member. DXC takes `$Globals` first and the members of other buffers
@@ -115,7 +117,10 @@ impl Generator<'_> {
             let (register, space) = annotated(&declared.registers, self.register_class(ty));
             let (name, size) = (&self.qualified_name(global), self.layouts.leaves(declared.ty).objects);
             let handle = self.memory_type(ty);
-            let order = Self::binding_order(global);
+            let order = binding_order(
+                global,
+                self.types.object(ty).is_some_and(|object| object.kind == ObjectKind::TextureBuffer),
+            );
             let range = self.range(handle, Declared { name, span: declared.span, register, space, size, order });
             self.bindings.0.insert((global, 0), range);
             range

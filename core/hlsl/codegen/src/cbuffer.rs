@@ -3,10 +3,10 @@
 use diagnostics::Diagnostic;
 use dxil::resource::{HandleType, Properties, ResourceClass, ResourceKind};
 use hlsl_sema::hir::{BufferId, GlobalId};
-use hlsl_sema::types::{Numeric, TypeId};
+use hlsl_sema::types::{Numeric, Scalar, Shape, TypeId};
 use ir::{Global, GlobalProps, Md, Type, Visibility};
 
-use crate::binding::{Declared, annotated};
+use crate::binding::{Declared, annotated, binding_order};
 use crate::generator::Generator;
 use crate::packing::{Packing, ROW, align_up};
 use crate::place::{Address, Base, Location, Offset, Place};
@@ -15,9 +15,6 @@ pub const CONSTANT_SPACE: u32 = 2;
 
 /// The buffer of the variables that are declared in none.
 pub const GLOBALS: &str = "$Globals";
-
-/// `tbuffer`s take their turn after every other resource.
-const TBUFFER_ORDER: u32 = 1 << 30;
 
 pub struct ConstantBuffer {
     /// The members that take room, by ascending offset.
@@ -60,10 +57,13 @@ impl Generator<'_> {
         ConstantBuffer { members, size }
     }
 
-    /// None for an array, which DXC leaves out of this reckoning.
+    /// None for an array, which DXC leaves out of this reckoning. It counts a matrix of `bool`s in.
     fn ends_in_min_precision(&self, ty: TypeId) -> Option<bool> {
-        let is_min_precision = |numeric: Numeric| numeric.scalar.is_min_precision() && !self.types.native_16bit;
-        self.array_parts(ty).is_none().then(|| self.types.numeric(ty).is_some_and(is_min_precision))
+        let is_narrow = |Numeric { scalar, shape, .. }| {
+            scalar.is_min_precision() || (scalar == Scalar::Bool && matches!(shape, Shape::Matrix(..)))
+        };
+        let counts = self.array_parts(ty).is_none() && !self.types.native_16bit;
+        counts.then(|| self.types.numeric(ty).is_some_and(is_narrow))
     }
 
     pub fn buffer_member(&mut self, id: BufferId, global: GlobalId) -> Place {
@@ -112,11 +112,11 @@ impl Generator<'_> {
         let fields: Vec<_> =
             buffer.members.iter().map(|member| (self.program[member.global].ty, member.offset)).collect();
         let element = self.padded_struct(&["__cblayout_", name].concat(), &fields, buffer.size, Packing::Rows);
-        let (class, kind, order) = match (declared.is_tbuffer, name) {
-            (true, _) => (ResourceClass::Srv, ResourceKind::TBuffer, TBUFFER_ORDER + id.0),
-            (false, GLOBALS) => (ResourceClass::Cbv, ResourceKind::CBuffer, 0),
-            (false, _) => (ResourceClass::Cbv, ResourceKind::CBuffer, Self::binding_order(declared.members[0])),
+        let (class, kind) = match declared.is_tbuffer {
+            true => (ResourceClass::Srv, ResourceKind::TBuffer),
+            false => (ResourceClass::Cbv, ResourceKind::CBuffer),
         };
+        let order = if name == GLOBALS { 0 } else { binding_order(declared.members[0], declared.is_tbuffer) };
         let ty: Type = HandleType { properties: Properties::new(class, kind), element }.to_type(&mut self.module);
         let (variable, poison) =
             (self.module.add_variable(&[name, ".cb"].concat(), ty, 0, span), self.module.poison(ty));

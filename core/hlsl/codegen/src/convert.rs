@@ -14,6 +14,15 @@ use crate::types::{memory_scalar, scalar_type};
 /// A flattened value: its scalars, each with its type, and its objects.
 type Flat = SmallVec<[(Value, Option<Scalar>); 16]>;
 
+/// What counts as one leaf where a struct has bit-fields.
+#[derive(Clone, Copy, PartialEq)]
+enum Grain {
+    /// Each bit-field, as in an initialiser list.
+    Fields,
+    /// Each integer that holds some, as in a cast. That is how shaders turn a struct into a key and back.
+    Slots,
+}
+
 impl Generator<'_> {
     /// Converts each element of a value in a register.
     pub fn cast(&mut self, value: Value, from: Scalar, to: Scalar) -> Value {
@@ -115,8 +124,8 @@ impl Generator<'_> {
             }
             Conversion::Flat => {
                 let mut flat = Flat::new();
-                self.flatten(from, &mut flat);
-                self.unflatten(&flat, ty)
+                self.flatten(from, Grain::Slots, &mut flat);
+                self.unflatten(&flat, Grain::Slots, ty)
             }
             _ => {
                 let value = self.load(from);
@@ -144,9 +153,9 @@ impl Generator<'_> {
             return self.copy(to, from);
         }
         let mut flat = Flat::new();
-        self.flatten(from, &mut flat);
+        self.flatten(from, Grain::Slots, &mut flat);
         let mut rest = &flat[..];
-        self.for_each_leaf(to, &mut |this, leaf| {
+        self.walk(to, Grain::Slots, &mut |this, leaf| {
             let (own, later) = rest.split_at(rest.len().min(this.layouts.leaves(leaf.ty).scalars.max(1) as usize));
             rest = later;
             match (this.types.numeric(leaf.ty), own) {
@@ -168,23 +177,27 @@ impl Generator<'_> {
         let mut flat = Flat::new();
         for &operand in operands {
             let operand = self.place(operand);
-            self.flatten(operand, &mut flat);
+            self.flatten(operand, Grain::Fields, &mut flat);
         }
-        self.unflatten(&flat, ty)
+        self.unflatten(&flat, Grain::Fields, ty)
     }
 
     /// Visits each number and object in a value, in the order of an initialiser list.
     pub fn for_each_leaf(&mut self, place: Place, visit: &mut dyn FnMut(&mut Self, Place)) {
+        self.walk(place, Grain::Fields, visit);
+    }
+
+    fn walk(&mut self, place: Place, grain: Grain, visit: &mut dyn FnMut(&mut Self, Place)) {
         if !self.is_aggregate(place.ty) {
             return visit(self, place);
         }
         if !self.may_expand(place.ty) {
             return;
         }
-        let Some(declared) = self.types.as_struct(place.ty) else {
+        let Some(declared) = self.types.as_struct(place.ty).filter(|_| grain == Grain::Fields) else {
             for index in 0..self.unit_count(place.ty) {
-                let element = self.unit(place, index);
-                self.for_each_leaf(element, visit);
+                let unit = self.unit(place, index);
+                self.walk(unit, grain, visit);
             }
             return;
         };
@@ -204,8 +217,8 @@ impl Generator<'_> {
         field.bit_width.is_some() && self.program.name(field.name).is_empty()
     }
 
-    fn flatten(&mut self, place: Place, flat: &mut Flat) {
-        self.for_each_leaf(place, &mut |this, leaf| {
+    fn flatten(&mut self, place: Place, grain: Grain, flat: &mut Flat) {
+        self.walk(place, grain, &mut |this, leaf| {
             let value = this.load(leaf);
             match this.types.numeric(leaf.ty) {
                 Some(numeric) => flat.extend(this.lanes(value).into_iter().map(|lane| (lane, Some(numeric.scalar)))),
@@ -215,7 +228,7 @@ impl Generator<'_> {
     }
 
     /// Builds a value from the first leaves of `flat`. A single leaf fills all of it.
-    fn unflatten(&mut self, flat: &Flat, ty: TypeId) -> Place {
+    fn unflatten(&mut self, flat: &Flat, grain: Grain, ty: TypeId) -> Place {
         let mut source = flat.iter().copied().cycle();
         let mut next = |this: &mut Self, to: Scalar| match source.next() {
             Some((value, Some(from))) => this.cast(value, from, to),
@@ -228,6 +241,7 @@ impl Generator<'_> {
         let is_constant = |&(value, scalar): &(Value, Option<Scalar>)| value.is_constant() && scalar.is_some();
         if leaves.has_arrays
             && leaves.objects == 0
+            && !leaves.has_bit_fields
             && flat.iter().all(is_constant)
             && self.may_expand(ty)
             && let Some(contents) = self.constant_aggregate(ty, &mut next)
@@ -235,7 +249,7 @@ impl Generator<'_> {
             return self.constant_variable("__const", ty, contents);
         }
         let (result, mut source) = (self.temporary(ty), flat.iter().copied().cycle());
-        self.for_each_leaf(result, &mut |this, leaf| {
+        self.walk(result, grain, &mut |this, leaf| {
             let value = if this.types.numeric(leaf.ty).is_some() {
                 Some(this.gather(leaf.ty, &mut |this, to| match source.next() {
                     Some((value, Some(from))) => this.cast(value, from, to),

@@ -190,6 +190,20 @@ impl<'a> Layouts<'a> {
         align_up(offset, if fits { self.alignment(ty) } else { ROW })
     }
 
+    /// Inside a struct, DXC places a matrix as if it had the default orientation, whatever it then stores there.
+    fn place_field_in_rows(&self, ty: TypeId, offset: u32) -> u32 {
+        match self.types.numeric(ty) {
+            Some(matrix @ Numeric { shape: Shape::Matrix(..), .. }) => {
+                let grid = self.grid(Numeric { orientation: None, ..matrix }, Packing::Rows);
+                let fits = grid.count == 1 && offset % ROW + grid.length * grid.scalar_bytes <= ROW;
+                align_up(offset, if fits { grid.scalar_bytes } else { ROW })
+            }
+            // It also keeps a minimum-precision field on 4 bytes where that is a 16-bit type.
+            Some(numeric) if numeric.scalar.is_min_precision() => align_up(self.place_in_rows(ty, offset), 4),
+            _ => self.place_in_rows(ty, offset),
+        }
+    }
+
     fn lay_out(&self, declared: &Struct) -> Record {
         let mut record =
             Record { parts: vec![], slots: vec![], sizes: [0; 2], alignment: 1, leaves: Leaves::default() };
@@ -215,7 +229,7 @@ impl<'a> Layouts<'a> {
 
     fn add_slot(&self, record: &mut Record, ty: TypeId, holds_bits: bool) {
         let [in_rows, natural] = record.sizes;
-        let offsets = [self.place_in_rows(ty, in_rows), align_up(natural, self.alignment(ty))];
+        let offsets = [self.place_field_in_rows(ty, in_rows), align_up(natural, self.alignment(ty))];
         record.slots.push(Slot { ty, holds_bits, offsets, before: record.leaves });
         record.sizes = [Packing::Rows, Packing::Natural]
             .map(|packing| offsets[packing as usize].saturating_add(self.size(ty, packing)));

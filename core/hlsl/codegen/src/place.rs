@@ -178,9 +178,7 @@ impl Generator<'_> {
         let field = &declared.fields[index as usize];
         let part = self.layouts.record(whole.ty).parts[index as usize + usize::from(declared.base.is_some())];
         let slot = self.slot(whole, part.slot);
-        if let Location::Memory(Value::Inst(pointer), _) = slot.at
-            && self.module.keeps_local_names()
-        {
+        if let Location::Memory(Value::Inst(pointer), _) = slot.at {
             self.module.set_name(pointer, self.program.name(field.name));
         }
         Place {

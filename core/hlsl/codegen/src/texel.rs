@@ -29,15 +29,14 @@ impl Generator<'_> {
     }
 
     pub fn load_channels(&mut self, texel: Texel, elements: Elements) -> Value {
-        let channels = self.load_texel(texel);
-        let scalar = self.channels_of(texel.object.element).scalar;
+        let (channels, scalar) = (self.load_texel(texel), self.numeric(elements.whole).scalar);
         let value = self.pick_channels(channels, texel, elements);
-        self.cast(value, memory_scalar(scalar), scalar)
+        self.cast(value, memory_scalar(self.channels_of(texel.object.element).scalar), scalar)
     }
 
     pub fn store_channels(&mut self, texel: Texel, elements: Elements, value: Value) {
         let Numeric { scalar, shape, .. } = self.channels_of(texel.object.element);
-        let value = self.cast(value, scalar, memory_scalar(scalar));
+        let value = self.cast(value, self.numeric(elements.whole).scalar, memory_scalar(scalar));
         let channels = if self.are_all_channels(texel, elements) {
             value
         } else {

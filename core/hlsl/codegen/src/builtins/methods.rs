@@ -24,6 +24,7 @@ impl Generator<'_> {
             return self.stand_in(result);
         }
         let resource = self.resource(object);
+        let stored = args.last().map_or(result, |&last| self.program[last].ty);
         let args = &self.arguments(args, result);
         let value = match method {
             _ if resource.object.kind == ObjectKind::RayQuery => self.ray_query_method(method, resource, args),
@@ -34,8 +35,7 @@ impl Generator<'_> {
                 return self.read_now(element);
             }
             Method::Store | Method::Store2 | Method::Store3 | Method::Store4 => {
-                let value = last_input(args);
-                let place = self.bytes_at(resource, args[0], value.ty);
+                let (value, place) = (last_input(args), self.bytes_at(resource, args[0], stored));
                 self.copy(place, value);
                 self.nothing()
             }

@@ -138,6 +138,11 @@ fn bit_fields_share_a_word() {
 }
 
 #[test]
+fn a_cast_sees_whole_words_of_bit_fields() {
+    expect![[""]].assert_eq(&body("struct S { uint a : 3, b : 5; }; export uint f(uint key) { return (uint)(S)key; }"));
+}
+
+#[test]
 fn cases_fall_through_and_dead_code_is_left_out() {
     expect![[r#"
           %n1 = alloca i32, align 4

@@ -143,6 +143,10 @@ impl Checker<'_> {
             let arg = if pattern == Pattern::Struct { self.buffer_contents(arg) } else { arg };
             let ty = self.pattern_type(pattern, &unknowns, Some(self.ty(arg)));
             args.push(match passing {
+                // The type that is written decides how a matrix lies in the buffer, though no conversion is needed.
+                Passing::In if pattern == Pattern::TemplateArgument && self.types().same(self.ty(arg), ty) => {
+                    self.add(ExprKind::Convert(arg), ty, self.span(arg))
+                }
                 Passing::In => self.convert(arg, ty),
                 Passing::Ref => arg,
                 Passing::Out | Passing::InOut => self.out_argument(arg, ty, passing == Passing::InOut),
