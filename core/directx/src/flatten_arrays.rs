@@ -119,7 +119,7 @@ fn reaches_element(module: &Module, pointer: Value, offset: &Offset, element: Ty
 /// As LLVM spells it, with every term multiplied and added, even by 1 and to 0.
 fn flat_index(b: &mut Builder, offset: &Offset, size: u64) -> Value {
     let mut sum = b.const_i32((offset.constant / size as i64) as u32);
-    for &(index, stride) in &offset.terms {
+    for (index, stride) in offset.merged().terms {
         let is_whole = stride.is_multiple_of(size);
         let factor = b.const_i32(if is_whole { stride / size } else { stride } as u32);
         let index = b.resize_int(index, Type::I32, true);

@@ -21,3 +21,10 @@ define i32 @merged(i1 %first) {
   %n = load i32, ptr %second
   ret i32 %n
 }
+
+; One index steps through two arrays, each by its own stride.
+define i16 @diagonal(i32 %i) {
+  %half = getelementptr [2 x %Point], ptr @points, i32 0, i32 %i, i32 2, i32 %i
+  %n = load i16, ptr %half
+  ret i16 %n
+}

@@ -14,11 +14,22 @@ impl Offset {
     pub fn add_term(&mut self, module: &Module, index: Value, stride: u64) {
         if let Some(count) = module.signed_value(index) {
             self.constant = self.constant.wrapping_add(count.wrapping_mul(stride as i64));
-        } else if let Some(term) = self.terms.iter_mut().find(|term| term.0 == index) {
-            term.1 = term.1.wrapping_add(stride);
         } else if stride != 0 {
             self.terms.push((index, stride));
         }
+    }
+
+    /// The same offset with one term for each integer. Its strides no longer tell which array each step is in.
+    #[must_use]
+    pub fn merged(&self) -> Offset {
+        let mut merged = Offset { constant: self.constant, ..Offset::default() };
+        for &(index, stride) in &self.terms {
+            match merged.terms.iter_mut().find(|term| term.0 == index) {
+                Some(term) => term.1 = term.1.wrapping_add(stride),
+                None => merged.terms.push((index, stride)),
+            }
+        }
+        merged
     }
 
     #[must_use]
@@ -66,7 +77,7 @@ impl Offset {
     pub fn build(&self, b: &mut Builder) -> Value {
         let constant = b.const_i32(self.constant as u32);
         let mut sum = (self.constant != 0).then_some(constant);
-        for &(index, stride) in &self.terms {
+        for (index, stride) in self.merged().terms {
             let mut term = b.resize_int(index, Type::I32, true);
             if stride != 1 {
                 let stride = b.const_i32(stride as u32);
