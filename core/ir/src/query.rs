@@ -77,9 +77,13 @@ impl Module {
     /// intrinsic or operation a call is without comparing names. A program must use only one classifier.
     #[inline]
     pub fn cached_class(&self, func: Func, classify: impl FnOnce(&str) -> u32) -> u32 {
-        let cache = &self.globals[func.index()].class;
-        let class = cache.get().unwrap_or_else(|| classify(self.name(func)));
-        cache.set(Some(class));
+        self.globals[func.index()].class.get().unwrap_or_else(|| self.classify(func, classify))
+    }
+
+    #[cold]
+    fn classify(&self, func: Func, classify: impl FnOnce(&str) -> u32) -> u32 {
+        let class = classify(self.name(func));
+        self.globals[func.index()].class.set(Some(class));
         class
     }
 

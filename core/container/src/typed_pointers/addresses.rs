@@ -154,9 +154,7 @@ impl<'m> Addresses<'m> {
         let mut ty = outer;
         while offset > 0 {
             let index = match self.module.is_struct(ty) {
-                true => {
-                    self.module.field_at(ty, offset)?
-                }
+                true => self.module.field_at(ty, offset)?,
                 false => offset.checked_div(self.module.size_of(self.module.member_type(ty, 0)?))? as u32,
             };
             offset -= self.module.member_offset(ty, index);

@@ -113,8 +113,21 @@ impl Intrinsic {
 /// The intrinsic that can say all that an operation can: LLVM's if there is one, and otherwise the derived one.
 impl From<Op> for Intrinsic {
     fn from(op: Op) -> Intrinsic {
+        /// By opcode: the part of `ROWS` that holds every intrinsic that becomes the operation.
+        static RANGES: [(u16, u16); 512] = {
+            let (mut ranges, mut index) = ([(0, 0); 512], ROWS.len());
+            while index > 0 {
+                index -= 1;
+                if let Some(op) = ROWS[index].1.op {
+                    let range = &mut ranges[op.opcode() as usize];
+                    *range = (index as u16, if range.1 == 0 { index as u16 + 1 } else { range.1 });
+                }
+            }
+            ranges
+        };
+        let (start, end) = RANGES[op.opcode() as usize];
         let covers = |row: &Row| row.op == Some(op) && row.sources.iter().all(|from| matches!(from, Source::Arg(_)));
-        let mut candidates = ROWS.iter().filter(|(_, row)| covers(row));
+        let mut candidates = ROWS[start.into()..end.into()].iter().filter(|(_, row)| covers(row));
         match (candidates.next(), candidates.next()) {
             (Some(&(only, _)), None) => only,
             _ => Intrinsic::Op(op),

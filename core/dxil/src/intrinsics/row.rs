@@ -140,6 +140,7 @@ macro_rules! intrinsics {
 
         impl Intrinsic {
             /// Its place in `ROWS`, or the operation that it is derived from.
+            #[inline]
             pub(super) const fn index(self) -> Result<usize, Op> {
                 match self {
                     $(Intrinsic::$variant => Ok(Place::$variant as usize),)*

@@ -42,7 +42,7 @@ impl Lexer {
         Lexer { text, base, at: 0, flags: TokenFlags::LINE_START, in_directive: false, open_comment: None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, interner: &mut Interner) -> Token {
         self.skip_spaces();
         if matches!(self.byte(self.at), ..b' ' | b'/' | b'\\' | 0x80..) {
@@ -281,7 +281,7 @@ impl Lexer {
         interner.intern(&self.text[start..self.at])
     }
 
-    #[inline]
+    #[inline(always)]
     fn punctuation(&mut self) -> Option<TokenKind> {
         use TokenKind::*;
         let (kind, length) = match self.text.as_bytes()[self.at..] {

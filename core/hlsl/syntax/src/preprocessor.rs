@@ -105,6 +105,12 @@ pub fn preprocess(
     }
 }
 
+/// Whether the parser can take a token as it is.
+#[inline]
+fn is_ordinary(token: Token) -> bool {
+    token.kind as u8 <= TokenKind::String as u8 && !token.flags.contains(TokenFlags::LOOKALIKE)
+}
+
 /// An error that has been reported, and that ends preprocessing.
 struct Fatal;
 
@@ -137,8 +143,9 @@ impl Preprocessor<'_> {
         self.account_for_bytes(self.sources.file(self.file.id).text.len(), Span::NONE)?;
         self.enter_predefined(options);
         loop {
-            let token = self.next_expanded()?;
-            if token.kind as u8 <= TokenKind::String as u8 && !token.flags.contains(TokenFlags::LOOKALIKE) {
+            let token = if self.pending.is_empty() { self.copy_plain_tokens() } else { self.next_raw() };
+            let token = self.expanded(token)?;
+            if is_ordinary(token) {
                 self.emit(token)?;
                 continue;
             }
@@ -153,6 +160,17 @@ impl Preprocessor<'_> {
                 }
                 _ => self.emit_faulty(token)?,
             }
+        }
+    }
+
+    /// Sends tokens from the file straight to the output, and returns the first that needs more than that.
+    fn copy_plain_tokens(&mut self) -> Token {
+        loop {
+            let token = self.file.lexer.next(&mut self.interner);
+            if !is_ordinary(token) || self.macros.find(token.symbol).is_some() || self.output.len() == limits::TOKENS {
+                return token;
+            }
+            self.output.push(token);
         }
     }
 
@@ -191,7 +209,7 @@ impl Preprocessor<'_> {
     }
 
     /// The next token, with no macro expanded.
-    #[inline]
+    #[inline(never)]
     fn next_raw(&mut self) -> Token {
         while let Some(token) = self.pending.pop() {
             if token.kind != TokenKind::ExpansionEnd {
@@ -204,13 +222,19 @@ impl Preprocessor<'_> {
 
     #[inline]
     fn next_expanded(&mut self) -> Step<Token> {
-        loop {
-            let mut token = self.next_raw();
-            match self.macros.find(token.symbol) {
-                Some(index) if self.expand(index, &mut token)? => {}
-                _ => return Ok(token),
-            }
+        let token = self.next_raw();
+        self.expanded(token)
+    }
+
+    /// The first token that `token` leads to once macros are expanded.
+    #[inline]
+    fn expanded(&mut self, mut token: Token) -> Step<Token> {
+        while let Some(index) = self.macros.find(token.symbol)
+            && self.expand(index, &mut token)?
+        {
+            token = self.next_raw();
         }
+        Ok(token)
     }
 
     fn macro_string(&mut self, name: &str) -> Step<LocatedString> {

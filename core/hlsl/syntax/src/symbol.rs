@@ -193,7 +193,7 @@ impl Interner {
         KNOWN_COUNT + self.bounds.len() - 1
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, text: &str, hash: u32) -> Option<Symbol> {
         let mask = self.slots.len() - 1;
         let mut at = hash as usize & mask;

@@ -43,7 +43,8 @@ fn numbers_are_reassigned_and_equal_nodes_merge() {
 
         !0 = !{!1}
         !1 = !{}
-    "#]].assert_eq(print(&checked(text)).split_once("\n\n").unwrap().1);
+    "#]]
+    .assert_eq(print(&checked(text)).split_once("\n\n").unwrap().1);
 }
 
 #[test]
@@ -113,7 +114,8 @@ fn errors_say_where_and_what() {
         in.ll:1:8: error: use of undefined metadata '!1'
         in.ll:1:1: error: this looks like a listing with line numbers; copy the IR without them
         in.ll:1:25: error: this string has no closing quote
-    "#]].assert_eq(&bodies.map(in_function).into_iter().chain(modules.map(errors)).collect::<String>());
+    "#]]
+    .assert_eq(&bodies.map(in_function).into_iter().chain(modules.map(errors)).collect::<String>());
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod others;
 
 use diagnostics::Diagnostics;
 use dxil::eval::Scalar;
+use dxil::intrinsics::Intrinsic;
 use ir::cfg::Cfg;
 use ir::{BinaryOp, Flags, Func, Inst, Module, Opcode, Pass, Type, Value};
 
@@ -23,24 +24,30 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, _: &mut Diagnostics) {
-    let mut combiner = Combiner::default();
+    let mut combiner = Combiner::new(module);
     for func in module.defined_functions() {
         combiner.combine_function(module, func);
     }
 }
 
 pub(crate) fn combine_function(module: &mut Module, func: Func) {
-    Combiner::default().combine_function(module, func);
+    Combiner::new(module).combine_function(module, func);
 }
 
 /// Visits definitions before their uses, so that only the users of a changed value behind a back edge are seen twice.
-#[derive(Default)]
 struct Combiner {
+    casts_handles: bool,
     visited: Vec<bool>,
     pending: Vec<Inst>,
 }
 
 impl Combiner {
+    fn new(module: &Module) -> Combiner {
+        let casts_handles =
+            module.functions().any(|func| Intrinsic::of_function(module, func) == Some(Intrinsic::CastHandle));
+        Combiner { casts_handles, visited: Vec::new(), pending: Vec::with_capacity(256) }
+    }
+
     fn combine_function(&mut self, module: &mut Module, func: Func) {
         self.visited.resize(module.inst_ids(), false);
         let cfg = Cfg::new(module, func);
@@ -65,15 +72,16 @@ impl Combiner {
             return;
         }
         let is_dead = module.is_dead(inst) || is_hint(module, inst);
-        if !is_dead && !may_improve(module, inst) {
+        if !is_dead && !may_improve(module, inst, self.casts_handles) {
             return;
         }
         let operands = copy_operands(module, inst);
         let first_new = module.inst_ids();
         if is_dead {
             module.erase(inst);
-        } else if let Some(value) =
-            simplify_with(module, inst, &operands, module.flags(inst)).or_else(|| rewrite(module, inst))
+        } else if let Some(value) = simplify_with(module, inst, &operands, module.flags(inst))
+            .or_else(|| rewrite(module, inst))
+            .or_else(|| self.casts_handles.then(|| handles::call(module, inst))?)
         {
             let visited = |user: &Inst| self.visited.get(user.index()).is_none_or(|&visited| visited);
             self.pending.extend(module.users(inst).filter(visited));
@@ -99,14 +107,14 @@ impl Combiner {
 
 /// A quick test that spares most loads, stores and calls the search for a rule.
 #[inline]
-fn may_improve(module: &Module, inst: Inst) -> bool {
+fn may_improve(module: &Module, inst: Inst, casts_handles: bool) -> bool {
     match (module.opcode(inst), module.operands(inst)) {
         (Opcode::Store(_) | Opcode::Gep { .. } | Opcode::Alloca { .. } | Opcode::Ret, _) | (Opcode::Br, [_]) => false,
         (Opcode::ExtractValue(_), &[Value::Inst(aggregate)]) => {
             matches!(module.opcode(aggregate), Opcode::InsertValue(_))
         }
         (Opcode::Call(_), [first, ..]) => {
-            module.type_of(inst) != Type::VOID && Scalar::of(module, module.type_of(*first)).is_some()
+            casts_handles || module.type_of(inst) != Type::VOID && Scalar::of(module, module.type_of(*first)).is_some()
         }
         _ => true,
     }
@@ -133,7 +141,7 @@ fn rewrite(module: &mut Module, inst: Inst) -> Option<Value> {
         (Opcode::Select, &[condition, if_true, if_false]) => others::select(module, inst, condition, if_true, if_false),
         (Opcode::ExtractElement, &[vector, index]) => others::extract_element(module, inst, vector, index),
         (Opcode::Br, &[condition, if_true, if_false]) => others::branch(module, inst, condition, if_true, if_false),
-        (Opcode::Call(_), _) => floats::call(module, inst).or_else(|| handles::call(module, inst)),
+        (Opcode::Call(_), _) => floats::call(module, inst),
         _ => None,
     }
 }

@@ -42,6 +42,9 @@ fn possible_bits(module: &Module, value: Value, ty: Scalar, depth: u32) -> u64 {
         View::Binary { op: op @ (BinaryOp::Shl | BinaryOp::LShr), left, right } => {
             splat(module, right).map_or(ty.all_ones(), |count| eval::binary(op, ty, bits(left), count))
         }
+        View::Binary { op: BinaryOp::URem, right, .. } if let Some(divisor @ 2..) = splat(module, right) => {
+            u64::MAX >> (divisor - 1).leading_zeros()
+        }
         View::Cast { op: CastOp::ZExt, operand } => {
             Scalar::of(module, module.type_of(operand)).unwrap_or(ty).all_ones()
         }

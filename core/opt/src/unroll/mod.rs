@@ -8,8 +8,10 @@ mod turns;
 
 use diagnostics::limits::{OPTIMIZED_INSTRUCTIONS, UNROLLED_TURNS};
 use diagnostics::{Diagnostic, Diagnostics};
+use dxil::ops::OpCall;
+use dxil::target::Target;
 use ir::cfg::{Cfg, Dominators, Loop, Loops, Node};
-use ir::{Block, Func, Inst, Module, Opcode, Pass, Position, Use, Value};
+use ir::{BinaryOp, Block, Func, Inst, Module, Opcode, Pass, Position, Use, Value};
 use smallvec::SmallVec;
 
 use self::turns::Counter;
@@ -20,21 +22,24 @@ use crate::{instcombine, scalarizer, sroa};
 
 pub static FULL: Pass = Pass {
     name: "loop-unroll",
-    summary: "Replaces a loop by one copy of its body for each turn: every loop marked `[unroll]`, and small ones whose \
-              count is constant. `[unroll(n)]` also promises that there are at most n turns. Indices become \
+    summary: "Replaces a loop by one copy of its body for each turn: every loop marked `[unroll]`, and if the count \
+              is constant, small ones and those that vary a texture offset. `[unroll(n)]` also promises that there are at most n turns. Indices become \
               constants, which lets arrays leave memory.",
     run: |module, diagnostics| run(module, diagnostics, true),
 };
 
 pub static MARKED: Pass = Pass {
     name: "loop-unroll-marked",
-    summary: "Unrolls only the loops marked `[unroll]`, since a shader may rely on those for constant texture offsets \
-              and resource indices. It takes the place of `loop-unroll` when optimisation is off.",
+    summary: "Unrolls only the loops that are marked `[unroll]` or that vary a texture offset, since a shader may \
+              rely on those for constants. It takes the place of `loop-unroll` when optimisation is off.",
     run: |module, diagnostics| run(module, diagnostics, false),
 };
 
 /// A loop with no attribute is unrolled if that takes at most this many scalar instructions.
 const SMALL_LOOP: usize = 150;
+
+/// The most turns of a loop that is unrolled for the sake of its texture offsets, which have 16 values in each direction.
+const OFFSET_LOOP: usize = 16 * 16 * 16 + 1;
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics, small_too: bool) {
     let mut unroller = Unroller { small_too, ..Unroller::default() };
@@ -154,30 +159,27 @@ impl Unroller {
         let marked = hint_of(module, cfg, looped);
         let hint = marked.map_or(Hint::None, |(hint, _)| hint);
         let most_turns = match hint {
+            Hint::None if has_variable_offset(module, cfg, looped) => OFFSET_LOOP,
             Hint::None if self.small_too => SMALL_LOOP / size_of(module, cfg, looped) + 1,
             Hint::None | Hint::Keep => return None,
             Hint::Unroll => UNROLLED_TURNS + 1,
             Hint::AtMost(count) => count.min(UNROLLED_TURNS),
         };
-        let counted =
-            self.counter.count(module, cfg, looped, most_turns).map(|turns| Plan { turns, forced_exit: None });
-        let plan = counted.or_else(|| {
-            let test = turns::main_test(dominators, looped)?;
-            let bodies = match hint {
-                Hint::AtMost(count) => count,
-                Hint::Unroll => {
-                    turns::relative_bound(module, cfg, looped, test).filter(|&count| count <= UNROLLED_TURNS)?
-                }
-                Hint::None | Hint::Keep => return None,
-            };
-            // A test at the top runs once more than the body does.
-            Some(Plan {
-                turns: bodies.saturating_add(usize::from(!looped.latches.contains(&test))),
-                forced_exit: Some(test),
-            })
-        });
-        self.failures.extend(marked.filter(|_| plan.is_none()).map(|(_, branch)| branch));
-        plan
+        if let Some(turns) = self.counter.count(module, cfg, looped, most_turns) {
+            return Some(Plan { turns, forced_exit: None });
+        }
+        // As in DXC, the attribute binds only a loop with one simple condition, and is a mere hint to any other.
+        let (_, branch) = marked?;
+        let test = turns::main_test(dominators, looped).filter(|&test| is_simple_test(module, cfg, looped, test))?;
+        let Hint::AtMost(bodies) = hint else {
+            self.failures.push(branch);
+            return None;
+        };
+        // A test at the top runs once more than the body does.
+        Some(Plan {
+            turns: bodies.saturating_add(usize::from(!looped.latches.contains(&test))),
+            forced_exit: Some(test),
+        })
     }
 
     fn unroll(&mut self, module: &mut Module, cfg: &Cfg, looped: &Loop, plan: Plan) -> Result<(), Diagnostic> {
@@ -234,6 +236,29 @@ impl Unroller {
             module.add_incoming(phi, self.cloner.incoming(module, phi, edge), edge.tail);
         }
     }
+}
+
+/// Whether a branch is the `while (a < b)` at the top or the bottom of a loop, as opposed to a `break` or part of an `&&`.
+fn is_simple_test(module: &Module, cfg: &Cfg, looped: &Loop, test: Node) -> bool {
+    let block = cfg.blocks()[test];
+    let condition = module.terminator(block).and_then(|branch| module.operand(branch, 0).as_inst());
+    let is_body = |inst| !module.effects(inst).is_empty() && !matches!(module.opcode(inst), Opcode::Load(_));
+    condition.is_none_or(|condition| {
+        !matches!(module.opcode(condition), Opcode::Phi | Opcode::Binary(BinaryOp::And | BinaryOp::Or))
+    }) && (looped.latches.contains(&test) || test == looped.header && !module.insts(block).any(is_body))
+}
+
+/// Whether a loop gives a texture operation an offset that is not constant, which DXIL forbids before version 1.7.
+fn has_variable_offset(module: &Module, cfg: &Cfg, looped: &Loop) -> bool {
+    let insts = looped.nodes.iter().flat_map(|&node| module.insts(cfg.blocks()[node]));
+    let has_offsets = |&inst: &Inst| module.operands(inst).len() > 8;
+    // Gathers, which have no third offset, take any value.
+    insts.filter(has_offsets).filter_map(|inst| OpCall::of(module, inst)).any(|call| {
+        let last = call.op.info().class.param_index("offset2");
+        last.is_some_and(|last| {
+            (last - 2..=last).any(|at| call.arg(module, at).is_some_and(|offset| !offset.is_constant()))
+        })
+    }) && !Target::parse(&module.triple).dxil.at_least(1, 7)
 }
 
 /// About how many scalar instructions one turn of a loop becomes.

@@ -1,7 +1,7 @@
 //! Finds how many turns a loop takes, by running the part of it that its branches depend on.
 
 use ir::cfg::{Cfg, Dominators, Loop, Node};
-use ir::{BinaryOp, Block, Inst, IntPredicate, Module, Opcode, Type, Value, View};
+use ir::{BinaryOp, Block, Inst, Module, Opcode, Type, Value};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -156,33 +156,4 @@ pub fn main_test(dominators: &Dominators<'_>, looped: &Loop) -> Option<Node> {
             && looped.latches.iter().all(|&latch| dominators.dominates(node, latch))
     };
     looped.latches.iter().chain(&looped.nodes).copied().find(is_test)
-}
-
-/// The most turns of `for (i = start; i < start + n; i += step)`, where only `n` and `step` are constants.
-pub fn relative_bound(module: &Module, cfg: &Cfg, looped: &Loop, test: Node) -> Option<usize> {
-    use IntPredicate::*;
-    let split = |value: Value| match module.definition(value) {
-        Some(View::Binary { op: BinaryOp::Add, left, right }) if let Some(addend) = module.signed_value(right) => {
-            (left, addend)
-        }
-        _ => (value, 0),
-    };
-    let condition = module.operand(module.terminator(cfg.blocks()[test])?, 0);
-    let View::ICmp { predicate, left: counter, right: end } = module.definition(condition)? else { return None };
-    let predicate = if looped.contains(cfg.successors(test)[0]) { predicate } else { predicate.inverse() };
-    let phi =
-        counter.as_inst().filter(|&phi| module.is_phi(phi) && module.block_of(phi) == cfg.blocks()[looped.header])?;
-    let &[before, latch] = cfg.predecessors(looped.header) else { return None };
-    let [start, next] = [before, latch].map(|from| module.incoming_from(phi, cfg.blocks()[from]));
-    let ((base, first), (stepped, step), (end_base, last)) = (split(start?), split(next?), split(end));
-    (base == end_base && stepped == counter).then_some(())?;
-    let distance = match predicate {
-        Ult | Slt if step > 0 => last.checked_sub(first)?,
-        Ule | Sle if step > 0 => last.checked_sub(first)?.checked_add(1)?,
-        Ugt | Sgt if step < 0 => first.checked_sub(last)?,
-        Uge | Sge if step < 0 => first.checked_sub(last)?.checked_add(1)?,
-        _ => return None,
-    };
-    let turns = u64::try_from(distance).ok()?.div_ceil(step.unsigned_abs());
-    turns.try_into().ok().filter(|_| test != latch)
 }
