@@ -27,7 +27,10 @@ fn run(module: &mut Module, _: &mut Diagnostics) {
     }
     let is_static = |&global: &Global| {
         let props = module.props(global);
-        props.linkage.is_local() && !props.constant && module.address_space_of(global) == 0
+        props.linkage.is_local()
+            && !props.constant
+            && !props.externally_initialized
+            && module.address_space_of(global) == 0
     };
     for global in module.variables().filter(is_static).collect::<Vec<_>>() {
         improve_static(module, global, &mut accesses);

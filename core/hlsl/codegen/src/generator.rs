@@ -17,6 +17,7 @@ use crate::cbuffer::ConstantBuffer;
 use crate::function::Frame;
 use crate::globals::Statics;
 use crate::packing::{Layouts, Packing};
+use crate::wave_breaks::{self, Break};
 
 pub struct Generator<'a> {
     pub program: &'a Program,
@@ -41,6 +42,7 @@ pub struct Generator<'a> {
     pub calls: Vec<(FunctionId, FunctionId)>,
     /// The type of each payload of `DispatchMesh`, with the function that sends it.
     pub mesh_payloads: Vec<(FunctionId, TypeId)>,
+    pub breaks: Vec<Break>,
     pub statics: Statics,
     pub bindings: Bindings,
     pub constant_buffers: Vec<Option<ConstantBuffer>>,
@@ -79,6 +81,7 @@ impl<'a> Generator<'a> {
             pending: VecDeque::new(),
             calls: Vec::new(),
             mesh_payloads: Vec::new(),
+            breaks: Vec::new(),
             statics: Statics::default(),
             bindings: Bindings::default(),
             constant_buffers: program.buffers.iter().map(|_| None).collect(),
@@ -89,6 +92,7 @@ impl<'a> Generator<'a> {
         self.define_static_constructor();
         self.define_pending_functions();
         self.finish_constant_buffers();
+        wave_breaks::keep_in_loops(&mut self.module, &self.breaks);
         if self.options.is_inspected {
             self.record_declarations();
         }

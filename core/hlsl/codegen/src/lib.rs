@@ -26,6 +26,7 @@ mod place;
 mod stmt;
 mod texel;
 mod types;
+mod wave_breaks;
 
 use diagnostics::Diagnostics;
 use dxil::flags::ShaderFlags;

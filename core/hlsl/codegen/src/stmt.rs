@@ -5,12 +5,15 @@ use ir::{Block, Inst};
 
 use crate::generator::Generator;
 use crate::place::{Location, Place, Sharing};
+use crate::wave_breaks::{Break, LoopBlocks};
 
 /// Where `break`, `continue` and `case` lead or attach.
 #[derive(Clone, Copy, Default)]
 pub struct Targets {
     on_break: Option<Block>,
     on_continue: Option<Block>,
+    /// The loop that `break` leaves, unless it leaves a switch.
+    broken_loop: Option<LoopBlocks>,
     switch: Option<Inst>,
     /// Whether a jump to a later `case` can pass over a declaration here.
     may_be_skipped: bool,
@@ -37,7 +40,10 @@ impl Generator<'_> {
             }
             StmtKind::Switch { value, body, hint } => self.switch(value, body, hint),
             StmtKind::Label(value) => self.label(value),
-            StmtKind::Break => self.jump(self.frame.targets.on_break.expect("the checker found a loop or a switch")),
+            StmtKind::Break => {
+                self.breaks.extend(self.frame.targets.broken_loop.map(|from| Break { block: self.frame.block, from }));
+                self.jump(self.frame.targets.on_break.expect("the checker found a loop or a switch"));
+            }
             StmtKind::Continue => self.jump(self.frame.targets.on_continue.expect("the checker found a loop")),
             StmtKind::Discard => {
                 let always = self.module.const_bool(true);
@@ -185,7 +191,12 @@ impl Generator<'_> {
             self.begin_if_reached(inside);
         }
         let outer = self.frame.targets;
-        self.frame.targets = Targets { on_break: Some(end), on_continue: Some(latch), ..outer };
+        self.frame.targets = Targets {
+            on_break: Some(end),
+            on_continue: Some(latch),
+            broken_loop: Some(LoopBlocks { header, latch }),
+            ..outer
+        };
         self.statement(body);
         self.frame.targets = outer;
         self.begin_if_reached(latch);
@@ -229,7 +240,8 @@ impl Generator<'_> {
         self.attach_branch_hint(switch, hint);
         self.frame.is_reachable = false;
         let outer = self.frame.targets;
-        self.frame.targets = Targets { on_break: Some(end), switch: Some(switch), may_be_skipped: false, ..outer };
+        self.frame.targets =
+            Targets { on_break: Some(end), switch: Some(switch), broken_loop: None, may_be_skipped: false, ..outer };
         self.statement(body);
         self.frame.targets = outer;
         self.begin_if_reached(end);

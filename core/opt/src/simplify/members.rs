@@ -95,7 +95,8 @@ pub fn extract_value(module: &mut Module, mut aggregate: Value, path: List<u32>)
 
 /// A load from a fixed place in a constant global.
 pub fn load(module: &mut Module, pointer: Value, ty: Type) -> Option<Value> {
-    let global = module.underlying_object(pointer).as_global().filter(|&global| module.props(global).constant)?;
+    let global = module.underlying_object(pointer).as_global()?;
+    (module.props(global).constant && !module.props(global).externally_initialized).then_some(())?;
     let mut value = module.initializer(global)?;
     let Ok(mut offset) = u64::try_from(constant_offset(module, pointer)?) else { return Some(module.zero(ty)) };
     while (module.type_of(value), offset) != (ty, 0) {
