@@ -45,6 +45,12 @@ pub fn run(
         let message = format!("a thread group is past the limit of {} bytes for a run", limits::RUN_GROUP_BYTES);
         return Err(Diagnostic::limit(module.global_span(entry.function), message).into());
     }
+    let is_drawn = entry.stage == Stage::Pixel && inputs.picture.is_some();
+    let outputs: usize =
+        entry.output.elements.iter().map(|element| element.indices.len() * usize::from(element.columns)).sum();
+    if !is_drawn && outputs.saturating_mul(grid.extent[0] as usize) > limits::RUN_SCALARS {
+        return Err(World::too_many_scalars().into());
+    }
     let mut machine = Machine::new(module, &program, entry, grid, World::new(module, inputs, precedent), lanes);
     let groups = [0, 1, 2].map(|axis| grid.extent[axis].div_ceil(grid.group_size[axis]));
     let total = groups.iter().product();

@@ -161,9 +161,8 @@ impl Trace {
             return StageMatch { index: index as u32, exact: true };
         }
         let name = id.split_once('.').map_or(id, |(name, _)| name);
-        let wanted = Step::all()
-            .find(|step| step.id() == id)
-            .or_else(|| Step::all().filter(|step| step.name() == name).last());
+        let wanted =
+            Step::all().find(|step| step.id() == id).or_else(|| Step::all().filter(|step| step.name() == name).last());
         let is_early_enough = |record: &Record| match (record.step, wanted) {
             (None, _) => true,
             (Some(step), Some(wanted)) => !step.is_after(wanted),

@@ -84,6 +84,16 @@ fn derivatives_are_differences_across_a_quad() {
 }
 
 #[test]
+fn an_output_that_is_never_written_is_zero() {
+    let run = run(
+        "-T vs_6_0",
+        "void main(uint i : SV_VertexID, out uint a[2] : A) { a[1] = i + 5; }",
+        r#"{ "vertices": 2 }"#,
+    );
+    assert_eq!(values(&run), "0 5 0 6");
+}
+
+#[test]
 fn a_picture_has_its_inputs_run_across_it() {
     let source =
         "float4 main(float2 uv : TEXCOORD) : SV_Target { if (all(uv > 0.5)) discard; return float4(uv, 1, 0); }";

@@ -82,6 +82,7 @@ impl<'a> Machine<'a> {
         self.thread_memory = self.program.memory[Space::Thread as usize].repeat(threads.len());
         self.group_memory.clone_from(&self.program.memory[Space::Group as usize]);
         (self.threads, self.steps) = (threads, 0);
+        self.clear_outputs();
         self.run_waves()
     }
 

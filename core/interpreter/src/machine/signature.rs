@@ -103,6 +103,34 @@ impl<'a> Machine<'a> {
         true
     }
 
+    /// Gives each output of each thread the value 0, since compilers differ in whether they store an undefined one.
+    pub(super) fn clear_outputs(&mut self) {
+        for lane in (0..self.threads.len()).filter(|&lane| !self.threads[lane].helper) {
+            let invocation = self.invocation(lane);
+            let elements = self.entry.output.elements.iter().zip(&self.signature.names[1]);
+            for (element, semantic) in elements.filter(|_| self.signature.picture.is_none()) {
+                let ty = match (element.component.is_float(), element.component.bits()) {
+                    (true, 16) => Scalar::F16,
+                    (true, _) => Scalar::F32,
+                    (false, 16) => Scalar::Int(16),
+                    (false, _) => Scalar::I32,
+                };
+                let scalars = element
+                    .indices
+                    .iter()
+                    .flat_map(|&index| (0..element.columns.into()).map(move |column| (index, column)));
+                let place = |(index, column)| Place::Signature {
+                    output: true,
+                    invocation,
+                    semantic: semantic.clone(),
+                    index,
+                    column,
+                };
+                self.signature.outputs.extend(scalars.map(|scalar| (place(scalar), (ty, 0))));
+            }
+        }
+    }
+
     /// The number of a lane's vertex or pixel.
     fn invocation(&self, lane: Lane) -> u32 {
         self.threads[lane].global[0] + self.grid.extent[0] * self.threads[lane].global[1]

@@ -128,17 +128,13 @@ impl<'a> World<'a> {
                 .into());
         }
         if self.written.len() + self.views.len() > limits::RUN_SCALARS {
-            return Err(module
-                .blame(
-                    inst,
-                    Diagnostic::limit(
-                        Span::NONE,
-                        format!("a run is limited to writing {} scalars", limits::RUN_SCALARS),
-                    ),
-                )
-                .into());
+            return Err(module.blame(inst, World::too_many_scalars()).into());
         }
         Ok(())
+    }
+
+    pub fn too_many_scalars() -> Diagnostic {
+        Diagnostic::limit(Span::NONE, format!("a run is limited to writing {} scalars", limits::RUN_SCALARS))
     }
 
     pub fn key(&self) -> Key {
