@@ -2,7 +2,7 @@
 
 import { defineConfig } from "vitepress";
 import { init, reference } from "../../web/src/api";
-import { linksWithinManual, plainMarkdown } from "./markdown";
+import { MARKDOWN, pagesAsWritten } from "./markdown";
 import { referenceTables } from "./reference";
 import { BASE, relocateHtml, relocateScripts } from "./relocate";
 import { sidebar } from "./sidebar";
@@ -20,11 +20,9 @@ export default defineConfig({
   transformHtml: relocateHtml,
   vite: { plugins: [relocateScripts()] },
   markdown: {
-    // As on a code host, `<T>` and a closing `{x}` are text.
-    html: false,
-    attrs: { disable: true },
+    ...MARKDOWN,
     theme: { light: "github-light-high-contrast", dark: "github-dark-default" },
-    config: (markdown) => markdown.use(referenceTables, reference()).use(linksWithinManual).use(plainMarkdown),
+    config: (markdown) => markdown.use(referenceTables, reference()).use(pagesAsWritten),
   },
   themeConfig: {
     nav: [{ text: "Open the playground", link: "../", target: "_self" }],

@@ -1,15 +1,22 @@
 // Makes the pages mean in the manual what they mean in the repository.
 
-import type { MarkdownRenderer } from "vitepress";
+import type { MarkdownOptions, MarkdownRenderer } from "vitepress";
+
+/** `<T>` and a closing `{x}` are text. */
+export const MARKDOWN: MarkdownOptions = { html: false, attrs: { disable: true } };
+
+export function pagesAsWritten(markdown: MarkdownRenderer): void {
+  markdown.use(linksWithinManual).use(withoutTemplates);
+}
 
 /** VitePress compiles each page as a Vue template, which would evaluate `{{ }}`. */
-export function plainMarkdown(markdown: MarkdownRenderer): void {
+function withoutTemplates(markdown: MarkdownRenderer): void {
   const render = markdown.render.bind(markdown);
   markdown.render = (source, env) => `<div v-pre>\n${render(source, env)}</div>`;
 }
 
 /** A link to another part of the repository has nowhere to lead on the site, and leaves only its text. */
-export function linksWithinManual(markdown: MarkdownRenderer): void {
+function linksWithinManual(markdown: MarkdownRenderer): void {
   markdown.core.ruler.push("links-within-manual", ({ tokens }) => {
     for (const block of tokens) {
       let isOutside = false;

@@ -1,6 +1,7 @@
 // What an embed shows: a bar with the flags and the pass, the author's choice of panes, and the way to the playground.
 
 import { useComputed } from "@preact/signals";
+import { useRef } from "preact/hooks";
 import type { Playground } from "../model/playground";
 import { isSameSource, type State } from "../model/state";
 import { InputPane } from "../panes/input";
@@ -98,11 +99,12 @@ function PassMenu({ playground }: PaneProps) {
   );
 }
 
-/** A reader must learn why a compile failed, whichever panes the author chose. */
+/** A reader must learn why a compile failed, whichever panes the author chose. It stays, so that typing moves nothing. */
 function Validation({ playground, isWanted }: PaneProps & { isWanted: boolean }) {
   const verdict = playground.verdict.value;
-  const hasFailed = verdict !== null && !verdict.trace?.summary.ok;
-  return isWanted || hasFailed ? <ValidationPane playground={playground} /> : null;
+  const hasFailed = useRef(false);
+  hasFailed.current ||= verdict !== null && !verdict.trace?.summary.ok;
+  return isWanted || hasFailed.current ? <ValidationPane playground={playground} /> : null;
 }
 
 function Reset({ playground, original }: PaneProps & { original: State }) {

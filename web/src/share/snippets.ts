@@ -45,7 +45,8 @@ export function scriptTag(site: URL): string {
 }
 
 export function attributesOf(state: State, appearance: Appearance): Record<string, string> {
-  return { ...writeSettings(state), ...writeAppearance(appearance) };
+  const { tab, ...settings } = writeSettings(state);
+  return { ...settings, ...writeAppearance(appearance), ...(tab && appearance.panes.includes("metadata") && { tab }) };
 }
 
 function startTag(name: string, attributes: Record<string, string>): string {
