@@ -5,7 +5,8 @@ import type { Plugin } from "vitepress";
 
 export const BASE = "/__manual__/";
 
-const FOLDER = 'new URL("./",location.href).pathname';
+/** The router takes this off a path that it has decoded. */
+const FOLDER = 'decodeURI(new URL("./",location.href).pathname)';
 
 export function relocateHtml(html: string): string {
   // The router compares the base in the site's data with absolute paths.

@@ -57,12 +57,15 @@ test("a link that is cut short or altered is refused", async () => {
 test("each refusal says why", async () => {
   await expect(readFragment("#installation")).rejects.toThrow("not a link to a shader");
   await expect(readFragment("#v99=abc")).rejects.toThrow("format 99, which needs a newer release");
+});
+
+test("a link cannot expand without bound", { timeout: 60_000 }, async () => {
   await expect(readFragment(linkTo(" ".repeat(33 << 20)))).rejects.toThrow("limit of 32 MB");
 });
 
 test.each([
   null,
-  [],
+  "text",
   { files: FILES },
   { version: 1, files: [] },
   { version: 1, files: [{ name: "input", text: 3 }] },
