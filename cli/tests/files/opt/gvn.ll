@@ -31,3 +31,16 @@ then:
 done:
   ret void
 }
+
+; The second test can only go one way.
+define i32 @repeated_test(i32 %n) {
+  %small = icmp ult i32 %n, 4
+  br i1 %small, label %done, label %large
+large:
+  %again = icmp ult i32 %n, 4
+  br i1 %again, label %never, label %done
+never:
+  ret i32 1
+done:
+  ret i32 0
+}

@@ -8,7 +8,7 @@ use diagnostics::Diagnostics;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use ir::cfg::{Cfg, Dominators, Node};
-use ir::{Func, Inst, Module, Opcode, Pass, Position, Type, Value};
+use ir::{Func, Inst, Module, Opcode, Pass, Position, Type, Value, View};
 use rustc_hash::FxHasher;
 
 use self::memory::{Memory, Version};
@@ -72,6 +72,32 @@ impl Numbering<'_> {
                 module.replace_and_erase(inst, value);
             }
         }
+        if let Some(branch) = module.terminator(block)
+            && let Some(holds) = self.known_condition(module, branch, node)
+        {
+            let holds = module.const_bool(holds);
+            module.set_operand(branch, 0, holds);
+        }
+    }
+
+    /// The outcome of a branch that is reached only through one side of an earlier branch on the same condition.
+    fn known_condition(&self, module: &Module, branch: Inst, node: Node) -> Option<bool> {
+        const USERS_SEARCHED: usize = 16;
+        let View::Branch { condition: Value::Inst(condition), .. } = module.view(branch) else { return None };
+        let cfg = self.dominators.cfg();
+        let leads_here = |side| {
+            cfg.node(side)
+                .is_some_and(|side| cfg.predecessors(side).len() == 1 && self.dominators.dominates(side, node))
+        };
+        module.users(condition).take(USERS_SEARCHED).find_map(|earlier| match module.view(earlier) {
+            View::Branch { if_true, if_false, .. } if if_true != if_false && earlier != branch => {
+                [(if_true, true), (if_false, false)]
+                    .into_iter()
+                    .find(|&(side, _)| leads_here(side))
+                    .map(|(_, holds)| holds)
+            }
+            _ => None,
+        })
     }
 
     fn visit(&mut self, module: &mut Module, inst: Inst, mut node: Node) -> Option<Value> {

@@ -113,6 +113,12 @@ pub fn comparison(module: &mut Module, predicate: IntPredicate, left: Value, rig
         return Some(module.const_bits(ty, holds(0, 0).into()));
     }
     let constant = splat(module, right)?;
+    if let Some(View::Select { if_true, if_false, .. }) = module.definition(left)
+        && let [Some(first), Some(second)] = [if_true, if_false].map(|arm| splat(module, arm))
+        && holds(first, constant) == holds(second, constant)
+    {
+        return Some(module.const_bits(ty, holds(first, constant).into()));
+    }
     let possible = possible_bits(module, left, scalar, 0);
     if possible == 1 && !holds(0, constant) && holds(1, constant) {
         return match module.definition(left) {

@@ -1,7 +1,7 @@
 //! Finds how many turns a loop takes, by running the part of it that its branches depend on.
 
 use ir::cfg::{Cfg, Dominators, Loop, Node};
-use ir::{BinaryOp, Block, Inst, Module, Opcode, Type, Value};
+use ir::{BinaryOp, Block, Inst, Module, Opcode, Type, Value, View};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -145,6 +145,10 @@ fn may_become_known(module: &Module, inst: Inst, knowable: &FxHashSet<Inst>) -> 
         Opcode::Phi => operands.any(may_be_constant),
         Opcode::Binary(BinaryOp::And | BinaryOp::Or) if module.type_of(inst) == Type::I1 => operands.any(is_knowable),
         Opcode::Select | Opcode::InsertElement | Opcode::ShuffleVector => operands.any(is_knowable),
+        // A bound that is one of two constants is passed by the greater.
+        Opcode::ICmp(_) => operands.all(|operand| {
+            may_be_constant(operand) || matches!(module.definition(*operand), Some(View::Select { if_true, if_false, .. }) if if_true.is_constant() && if_false.is_constant())
+        }),
         _ => operands.all(may_be_constant),
     }
 }
