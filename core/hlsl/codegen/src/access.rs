@@ -184,12 +184,12 @@ impl Generator<'_> {
             let value = self.load(from);
             return self.store(to, value);
         }
+        let ty = self.memory_type(to.ty);
         if let (Some(target), Some(source)) = (self.private_pointer(to), self.private_pointer(from))
             && !to.is_precise
-            && self.memory_type(to.ty) == self.memory_type(from.ty)
+            && ty == self.memory_type(from.ty)
+            && let Ok(bytes) = u32::try_from(self.module.size_of(ty))
         {
-            let ty = self.memory_type(to.ty);
-            let bytes = self.module.size_of(ty) as u32;
             if bytes > 0 && target != source {
                 let args = [target, source, self.int(bytes), self.module.const_bool(false)];
                 self.intrinsic(Intrinsic::MemCpy, Type::VOID, &args);

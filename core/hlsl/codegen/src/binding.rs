@@ -3,13 +3,13 @@
 //! DXC hands out free registers in this order: `$Globals`, then buffers and resources as they are declared, then the
 //! resources inside constant buffers and structs, and texture buffers last.
 
-use diagnostics::Span;
+use diagnostics::{Diagnostic, Span, limits};
 use dxil::intrinsics::Intrinsic;
 use dxil::resource::Binding;
 use hlsl_sema::hir::{GlobalId, Register, Storage};
 use hlsl_sema::objects::ObjectKind;
 use hlsl_sema::types::TypeId;
-use ir::{Align, GlobalProps, IntPredicate, Linkage, Position, Type, UnnamedAddr, Value};
+use ir::{IntPredicate, Linkage, Position, Type, Value};
 use rustc_hash::FxHashMap;
 
 use crate::cbuffer::GLOBALS;
@@ -74,7 +74,7 @@ impl Generator<'_> {
             }
             _ => global.0,
         };
-        let used = self.bindings.0.keys().filter(|key| key.0 == global).count() as u32;
+        let used = (self.bindings.0.len() as u32).min(TURNS_PER_MEMBER - 1);
         rank.saturating_mul(TURNS_PER_MEMBER).saturating_add(count + 1 + used)
     }
 
@@ -90,14 +90,12 @@ impl Generator<'_> {
             }
         };
         let text = self.module.const_bytes(&[name.as_bytes(), &[0]].concat());
-        let variable = self.module.add_variable(&[name, ".str"].concat(), self.module.type_of(text), 0, span);
-        let (linkage, unnamed_addr, align) = (Linkage::Private, Some(UnnamedAddr::Global), Align::of_bytes(1));
-        self.module.set_props(
-            variable,
-            GlobalProps { linkage, unnamed_addr, align, constant: true, ..GlobalProps::default() },
-        );
-        self.module.set_initializer(variable, Some(text));
-        Range { ty, intrinsic, numbers, name: variable.into() }
+        Range {
+            ty,
+            intrinsic,
+            numbers,
+            name: self.constant_global(&[name, ".str"].concat(), Linkage::Private, text, span),
+        }
     }
 
     pub fn create_handle(&mut self, range: Range, index: Value) -> Value {
@@ -144,15 +142,21 @@ impl Generator<'_> {
     /// The handle of a resource of type `ty` that is or is inside a member of a buffer. Each is a binding of its own, even in an array.
     pub fn member_handle(&mut self, global: GlobalId, number: Offset, ty: TypeId) -> Value {
         let zero = self.int(0);
+        let (whole, lowered) = (self.program[global].ty, self.memory_type(ty));
+        let count = self.layouts.leaves(whole).objects;
+        if count > limits::AGGREGATE_ELEMENTS {
+            let message = format!("a member of a buffer may hold at most {} resources", limits::AGGREGATE_ELEMENTS);
+            self.report(Diagnostic::limit(self.program[global].span, message));
+            return self.module.poison(lowered);
+        }
         if number.dynamic.is_none() {
             let range = self.member_range(global, number.constant);
             return self.create_handle(range, zero);
         }
         // The index must become a constant by unrolling, and the choice then folds away.
-        let (index, whole) = (self.offset_value(number), self.program[global].ty);
-        let lowered = self.memory_type(ty);
+        let index = self.offset_value(number);
         let mut chosen = None;
-        for candidate in 0..if self.may_expand(whole) { self.layouts.leaves(whole).objects } else { 0 } {
+        for candidate in 0..count {
             if self.find_member(whole, candidate, &mut String::new()) == ty {
                 let range = self.member_range(global, candidate);
                 let (handle, candidate) = (self.create_handle(range, zero), self.int(candidate));
@@ -206,13 +210,20 @@ impl Generator<'_> {
 
     /// How many of the first `objects` objects in `ty` take registers of a class.
     fn count_of_class(&self, ty: TypeId, class: char, objects: u32) -> u32 {
-        if let Some((element, length)) = self.array_parts(ty) {
+        if objects == 0 {
+            0
+        } else if let Some((element, length)) = self.array_parts(ty) {
             let each = self.layouts.leaves(element).objects.max(1);
             let (whole, rest) = if objects / each < length { (objects / each, objects % each) } else { (length, 0) };
-            let count = |objects| if objects == 0 { 0 } else { self.count_of_class(element, class, objects) };
-            whole.saturating_mul(count(each)).saturating_add(count(rest))
+            let count = |objects| self.count_of_class(element, class, objects);
+            whole.saturating_mul(count(if whole > 0 { each } else { 0 })).saturating_add(count(rest))
         } else if self.types.as_struct(ty).is_some() {
-            let slots = self.layouts.record(ty).slots.iter().filter(|slot| slot.before.objects < objects);
+            let slots = self
+                .layouts
+                .record(ty)
+                .slots
+                .iter()
+                .filter(|slot| slot.before.objects < objects && self.layouts.leaves(slot.ty).objects > 0);
             slots
                 .map(|slot| self.count_of_class(slot.ty, class, objects - slot.before.objects))
                 .fold(0, u32::saturating_add)

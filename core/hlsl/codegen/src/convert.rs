@@ -2,13 +2,13 @@
 
 use hlsl_sema::hir::{self, Conversion, ExprId};
 use hlsl_sema::types::{Field, Scalar, TypeId};
-use ir::{CastOp, FloatPredicate, GlobalProps, IntPredicate, Linkage, UnnamedAddr, Value};
+use ir::{CastOp, FloatPredicate, IntPredicate, Value};
 use smallvec::SmallVec;
 
 use crate::access::bit_mask;
 use crate::emit::Values;
 use crate::generator::Generator;
-use crate::place::{Location, Place, Sharing, consecutive};
+use crate::place::{Location, Place, consecutive};
 use crate::types::{memory_scalar, scalar_type};
 
 /// A flattened value: its scalars, each with its type, and its objects.
@@ -230,38 +230,36 @@ impl Generator<'_> {
     /// Builds a value from the first leaves of `flat`. A single leaf fills all of it.
     fn unflatten(&mut self, flat: &Flat, grain: Grain, ty: TypeId) -> Place {
         let mut source = flat.iter().copied().cycle();
-        let mut next = |this: &mut Self, to: Scalar| match source.next() {
-            Some((value, Some(from))) => this.cast(value, from, to),
-            _ => this.module.poison(scalar_type(to)),
-        };
         if self.types.numeric(ty).is_some() {
-            return Place::value(ty, self.gather(ty, &mut next));
+            return Place::value(ty, self.gather(ty, &mut |this, to| this.cast_leaf(source.next(), to)));
         }
-        let leaves = self.layouts.leaves(ty);
-        let is_constant = |&(value, scalar): &(Value, Option<Scalar>)| value.is_constant() && scalar.is_some();
-        if leaves.has_arrays
-            && leaves.objects == 0
-            && !leaves.has_bit_fields
-            && flat.iter().all(is_constant)
+        let (leaves, mut constants) = (self.layouts.leaves(ty), source.clone());
+        let is_table = leaves.has_arrays && leaves.objects == 0 && !leaves.has_bit_fields;
+        if is_table
+            && flat.iter().all(|(value, _)| value.is_constant())
             && self.may_expand(ty)
-            && let Some(contents) = self.constant_aggregate(ty, &mut next)
+            && let Some(contents) = self.constant_aggregate(ty, &mut |this, to| this.cast_leaf(constants.next(), to))
         {
-            return self.constant_variable("__const", ty, contents);
+            return self.constant_variable("__const", ty, contents, self.span);
         }
-        let (result, mut source) = (self.temporary(ty), flat.iter().copied().cycle());
+        let result = self.temporary(ty);
         self.walk(result, grain, &mut |this, leaf| {
-            let value = if this.types.numeric(leaf.ty).is_some() {
-                Some(this.gather(leaf.ty, &mut |this, to| match source.next() {
-                    Some((value, Some(from))) => this.cast(value, from, to),
-                    _ => this.module.poison(scalar_type(to)),
-                }))
-            } else {
-                // `(S)0` leaves the resources of `S` unset.
-                source.next().filter(|(_, scalar)| scalar.is_none()).map(|(handle, _)| handle)
-            };
-            value.into_iter().for_each(|value| this.store(leaf, value));
+            if this.types.numeric(leaf.ty).is_some() {
+                let value = this.gather(leaf.ty, &mut |this, to| this.cast_leaf(source.next(), to));
+                this.store(leaf, value);
+            } else if let Some((handle, None)) = source.next() {
+                // Otherwise it is a number, as in `(S)0`, which leaves the resources of `S` unset.
+                this.store(leaf, handle);
+            }
         });
         result
+    }
+
+    fn cast_leaf(&mut self, leaf: Option<(Value, Option<Scalar>)>, to: Scalar) -> Value {
+        match leaf {
+            Some((value, Some(from))) => self.cast(value, from, to),
+            _ => self.module.poison(scalar_type(to)),
+        }
     }
 
     /// A number of type `ty` from its scalars.
@@ -282,6 +280,10 @@ impl Generator<'_> {
             return Some(self.cast(value, numeric.scalar, memory_scalar(numeric.scalar)))
                 .filter(|value| value.is_constant());
         }
+        let (lowered, leaves) = (self.memory_type(ty), self.layouts.leaves(ty));
+        if leaves.scalars == 0 {
+            return (leaves.objects == 0).then(|| self.module.zero(lowered));
+        }
         let mut members = Vec::new();
         if let Some((element, length)) = self.array_parts(ty) {
             for _ in 0..length {
@@ -289,8 +291,8 @@ impl Generator<'_> {
             }
         } else {
             let declared = self.types.as_struct(ty)?;
-            let mut parts = self.layouts.record(ty).parts.iter();
-            if let Some((base, _)) = declared.base.zip(declared.base.and_then(|_| parts.next())) {
+            let parts = &self.layouts.record(ty).parts[usize::from(declared.base.is_some())..];
+            if let Some(base) = declared.base {
                 members.push(self.constant_aggregate(base, next)?);
             }
             for (field, part) in declared.fields.iter().zip(parts).filter(|(field, _)| field.bit_width != Some(0)) {
@@ -309,20 +311,6 @@ impl Generator<'_> {
                 members.push(self.module.const_bits(unit, earlier | bits));
             }
         }
-        let ty = self.memory_type(ty);
-        Some(self.module.const_aggregate(ty, &members))
-    }
-
-    pub fn constant_variable(&mut self, name: &str, ty: TypeId, contents: Value) -> Place {
-        let lowered = self.memory_type(ty);
-        let variable = self.module.add_variable(name, lowered, 0, self.span);
-        let (linkage, unnamed_addr, align) =
-            (Linkage::Internal, Some(UnnamedAddr::Global), self.module.align_of(lowered));
-        self.module.set_props(
-            variable,
-            GlobalProps { linkage, unnamed_addr, align, constant: true, ..GlobalProps::default() },
-        );
-        self.module.set_initializer(variable, Some(contents));
-        Place::new(ty, Location::Memory(variable.into(), Sharing::Constant))
+        Some(self.module.const_aggregate(lowered, &members))
     }
 }

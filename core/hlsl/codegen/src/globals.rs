@@ -1,11 +1,11 @@
 //! Static and groupshared variables, and the constructors that run before a shader's own code.
 
 use diagnostics::Span;
-use diagnostics::limits::AGGREGATE_ELEMENTS;
+
 use hlsl_sema::hir::{Global, GlobalId, Modifiers, Storage};
-use hlsl_sema::objects::ObjectKind;
-use hlsl_sema::types::{Scalar, Type as Hlsl, TypeId};
-use ir::{Func, GlobalProps, Linkage, Type, Value};
+
+use hlsl_sema::types::{Scalar, TypeId};
+use ir::{Func, GlobalProps, Linkage, Type, UnnamedAddr, Value};
 use rustc_hash::FxHashMap;
 
 use crate::generator::Generator;
@@ -55,18 +55,12 @@ impl Generator<'_> {
         if is_constant && declared.value.is_some() && self.types.numeric(declared.ty).is_some() {
             return Place::value(declared.ty, self.gather(declared.ty, &mut next));
         }
-        let (name, ty) = (self.qualified_name(id), self.memory_type(declared.ty));
+        let name = self.qualified_name(id);
         match declared.value.as_ref().and_then(|_| self.constant_aggregate(declared.ty, &mut next)) {
-            Some(contents) if is_constant => {
-                let outer = std::mem::replace(&mut self.span, declared.span);
-                let place = self.constant_variable(&name, declared.ty, contents);
-                self.span = outer;
-                place
-            }
+            Some(contents) if is_constant => self.constant_variable(&name, declared.ty, contents, declared.span),
             Some(contents) => self.variable(&name, declared.ty, 0, contents, declared.span),
             None => {
-                let has_handles = self.layouts.leaves(declared.ty).objects > 0;
-                let contents = if has_handles { self.zero_but_handles(ty) } else { self.module.zero(ty) };
+                let contents = self.initial_contents(declared.ty);
                 let place = self.variable(&name, declared.ty, 0, contents, declared.span);
                 if is_constant && declared.storage == Storage::Static {
                     place.shared_as(Sharing::Constant)
@@ -77,14 +71,20 @@ impl Generator<'_> {
         }
     }
 
-    fn zero_but_handles(&mut self, ty: Type) -> Value {
-        if !self.module.is_aggregate(ty) {
-            return if self.module.target_parts(ty).is_some() { self.module.poison(ty) } else { self.module.zero(ty) };
+    /// What a static holds until something is stored in it. A handle has no zero.
+    fn initial_contents(&mut self, ty: TypeId) -> Value {
+        let lowered = self.memory_type(ty);
+        if self.module.target_parts(lowered).is_some() {
+            return self.module.poison(lowered);
         }
-        let count = self.module.member_count(ty).min(AGGREGATE_ELEMENTS);
-        let member = |index| self.module.member_type(ty, index).map(|member| self.zero_but_handles(member));
-        let members: Vec<Value> = (0..count).filter_map(member).collect();
-        self.module.const_aggregate(ty, &members)
+        if self.layouts.leaves(ty).objects == 0 || !self.is_aggregate(ty) || !self.may_expand(ty) {
+            return self.module.zero(lowered);
+        }
+        let members: Vec<Value> = match self.array_parts(ty) {
+            Some((element, length)) => vec![self.initial_contents(element); length as usize],
+            None => self.layouts.record(ty).slots.iter().map(|slot| self.initial_contents(slot.ty)).collect(),
+        };
+        self.module.const_aggregate(lowered, &members)
     }
 
     fn variable(&mut self, name: &str, ty: TypeId, space: u32, contents: Value, span: Span) -> Place {
@@ -94,6 +94,23 @@ impl Generator<'_> {
         self.module.set_props(variable, GlobalProps { linkage: Linkage::Internal, align, ..GlobalProps::default() });
         self.module.set_initializer(variable, Some(contents));
         Place::new(ty, Location::Memory(variable.into(), Sharing::Global))
+    }
+
+    pub fn constant_variable(&mut self, name: &str, ty: TypeId, contents: Value, span: Span) -> Place {
+        let variable = self.constant_global(name, Linkage::Internal, contents, span);
+        Place::new(ty, Location::Memory(variable, Sharing::Constant))
+    }
+
+    pub fn constant_global(&mut self, name: &str, linkage: Linkage, contents: Value, span: Span) -> Value {
+        let ty = self.module.type_of(contents);
+        let variable = self.module.add_variable(name, ty, 0, span);
+        let (unnamed_addr, align) = (Some(UnnamedAddr::Global), self.module.align_of(ty));
+        self.module.set_props(
+            variable,
+            GlobalProps { linkage, unnamed_addr, align, constant: true, ..GlobalProps::default() },
+        );
+        self.module.set_initializer(variable, Some(contents));
+        variable.into()
     }
 
     /// Runs the initialiser of a static local, unless it has run.
@@ -124,17 +141,12 @@ impl Generator<'_> {
         }
     }
 
-    pub fn has_ray_query(&self, ty: TypeId) -> bool {
-        let is_query = |leaf| matches!(leaf, Hlsl::Object(object) if object.kind == ObjectKind::RayQuery);
-        self.layouts.leaves(ty).objects > 0 && self.types.any_leaf(ty, &is_query)
-    }
-
     fn needs_constructor(&self, global: &Global) -> bool {
         let is_computed = global.init.is_some() && global.value.is_none() && global.ty != TypeId::STRING;
         (global.storage == Storage::Static && is_computed)
             || (matches!(global.storage, Storage::Static | Storage::StaticLocal)
                 && global.init.is_none()
-                && self.has_ray_query(global.ty))
+                && self.layouts.leaves(global.ty).has_ray_queries)
     }
 
     /// Makes the handles of the constant buffers, and then initialises the statics in the order of their declaration.

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use hlsl_sema::objects::ObjectKind;
 use hlsl_sema::types::{Numeric, Shape, Struct, Type, TypeId, Types};
 
 /// The bytes in one row of a constant buffer.
@@ -46,6 +47,7 @@ pub struct Leaves {
     pub objects: u32,
     pub has_arrays: bool,
     pub has_bit_fields: bool,
+    pub has_ray_queries: bool,
 }
 
 impl Leaves {
@@ -55,6 +57,7 @@ impl Leaves {
             objects: self.objects.saturating_add(other.objects),
             has_arrays: self.has_arrays || other.has_arrays,
             has_bit_fields: self.has_bit_fields || other.has_bit_fields,
+            has_ray_queries: self.has_ray_queries || other.has_ray_queries,
         }
     }
 }
@@ -166,7 +169,9 @@ impl<'a> Layouts<'a> {
             Type::Numeric(numeric) => Leaves { scalars: numeric.shape.count(), ..Leaves::default() },
             Type::Enum(_) => Leaves { scalars: 1, ..Leaves::default() },
             Type::Object(object) if object.kind.is_patch() => self.repeat(object.element, object.count),
-            Type::Object(_) => Leaves { objects: 1, ..Leaves::default() },
+            Type::Object(object) => {
+                Leaves { objects: 1, has_ray_queries: object.kind == ObjectKind::RayQuery, ..Leaves::default() }
+            }
             Type::Array(element, length) => self.repeat(element, length.unwrap_or(u32::MAX)),
             Type::Struct(_) => self.record(ty).leaves,
             Type::Error | Type::Void | Type::String => Leaves::default(),

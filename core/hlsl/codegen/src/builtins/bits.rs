@@ -73,7 +73,7 @@ impl Generator<'_> {
     }
 
     fn add_pairs(&mut self, left: Value, right: Value) -> Value {
-        if self.lane_count(left) % 2 != 0 {
+        if !self.lane_count(left).is_multiple_of(2) {
             self.error("add-uint64-operands", "AddUint64 takes only uint2 and uint4 operands".into());
             return left;
         }

@@ -90,6 +90,9 @@ pub fn multiply_add(scalar: Scalar) -> Ir {
 impl Generator<'_> {
     pub(super) fn math(&mut self, intrinsic: Hlsl, args: &Arguments) -> Option<Value> {
         let scalar = self.overload(args);
+        if let Some(folded) = self.fold_as_in_c(intrinsic, args) {
+            return Some(folded);
+        }
         if let Some(counterpart) = counterpart(intrinsic, scalar) {
             let result = self.value_type(args.result);
             return Some(self.intrinsic(counterpart, result, &args.values));
@@ -155,6 +158,17 @@ impl Generator<'_> {
             }
             _ => return None,
         })
+    }
+
+    /// DXC works these out with C's library where both arguments are constants, so `pow(-2.0, 3.0)` is -8 and not NaN.
+    fn fold_as_in_c(&mut self, intrinsic: Hlsl, args: &Arguments) -> Option<Value> {
+        let function: fn(f64, f64) -> f64 = match intrinsic {
+            Hlsl::Pow => libm::pow,
+            Hlsl::Atan2 => libm::atan2,
+            _ => return None,
+        };
+        let result = function(self.module.float_value(args[0])?, self.module.float_value(args[1])?);
+        Some(self.float_like(args[0], result))
     }
 
     pub fn discard(&mut self, condition: Value) -> Value {

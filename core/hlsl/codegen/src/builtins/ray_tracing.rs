@@ -130,7 +130,7 @@ impl Generator<'_> {
 
     /// Gives each query in a new variable its state.
     pub fn allocate_ray_queries(&mut self, variable: Place) {
-        if !self.has_ray_query(variable.ty) {
+        if !self.layouts.leaves(variable.ty).has_ray_queries {
             return;
         }
         self.for_each_leaf(variable, &mut |this, leaf| {

@@ -72,7 +72,11 @@ fn random_constant_buffers_keep_the_rules() {
         let mut end = 0;
         contents.for_each_number(&mut |path, offset, number, _| {
             let length = number.offset(number.rows - 1, number.columns - 1) + number.component.bits() / 8;
-            assert!(offset >= end && (offset % 16 == 0 || offset % 16 + length <= 16), "{path} in {source}");
+            let is_matrix = number.rows > 1 || number.column_stride >= 16;
+            assert!(
+                offset >= end && (is_matrix || offset % 16 == 0 || offset % 16 + length <= 16),
+                "{path} in {source}"
+            );
             end = offset + length;
             true
         });

@@ -139,7 +139,17 @@ fn bit_fields_share_a_word() {
 
 #[test]
 fn a_cast_sees_whole_words_of_bit_fields() {
-    expect![[""]].assert_eq(&body("struct S { uint a : 3, b : 5; }; export uint f(uint key) { return (uint)(S)key; }"));
+    expect![[r#"
+          %tmp = alloca %struct.S, align 4
+          %0 = getelementptr inbounds %struct.S, ptr %tmp, i32 0, i32 0
+          store i32 0, ptr %0, align 4
+          %1 = getelementptr inbounds %struct.S, ptr %tmp, i32 0, i32 0
+          store i32 %key, ptr %1, align 4
+          %2 = getelementptr inbounds %struct.S, ptr %tmp, i32 0, i32 0
+          %3 = load i32, ptr %2, align 4
+          ret i32 %3
+    "#]]
+    .assert_eq(&body("struct S { uint a : 3, b : 5; }; export uint f(uint key) { return (uint)(S)key; }"));
 }
 
 #[test]
@@ -200,6 +210,11 @@ fn a_static_local_is_initialised_once() {
 }
 
 #[test]
+fn a_power_of_constants_may_have_a_negative_base() {
+    assert_eq!(body("export float f() { return pow(-2.0f, 3.0f); }").trim(), "ret float -8.000000e+00");
+}
+
+#[test]
 fn a_precise_value_is_fenced() {
     expect![[r#"
           %mul = fmul fast float %a, %a
@@ -212,12 +227,12 @@ fn a_precise_value_is_fenced() {
 #[test]
 fn a_cast_on_the_left_writes_the_leading_scalars() {
     expect![[r#"
-          %0 = alloca [1 x float], align 4
-          call void @llvm.memcpy.p0.p0.i32(ptr %0, ptr %one, i32 4, i1 false)
-          %1 = getelementptr inbounds [1 x float], ptr %0, i32 0, i32 0
-          %2 = load float, ptr %1, align 4
-          %3 = getelementptr inbounds [3 x float], ptr %all, i32 0, i32 0
-          store float %2, ptr %3, align 4
+          %0 = getelementptr inbounds [1 x float], ptr %one, i32 0, i32 0
+          %1 = load float, ptr %0, align 4
+          %2 = getelementptr inbounds [3 x float], ptr %all, i32 0, i32 0
+          store float %1, ptr %2, align 4
+          %3 = getelementptr inbounds [3 x float], ptr %all, i32 0, i32 1
+          %4 = getelementptr inbounds [3 x float], ptr %all, i32 0, i32 2
           ret void
     "#]]
     .assert_eq(&body("export void f(inout float all[3], float one[1]) { (float[1])all = one; }"));

@@ -56,6 +56,12 @@ fn resources_in_a_struct_count_up_from_its_register() {
 }
 
 #[test]
+fn a_resource_in_a_cbuffer_keeps_its_register() {
+    let source = "cbuffer C { Buffer<int> b : register(t3); } export int f() { return b[0]; }";
+    assert_eq!(bindings(source), "b t3 space0 size 1\n");
+}
+
+#[test]
 fn a_row_of_a_column_major_matrix_comes_from_each_column() {
     expect![[r#"
           %cbufferidx = getelementptr [32 x i8], ptr addrspace(2) @m, i32 %i
