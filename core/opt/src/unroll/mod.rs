@@ -216,7 +216,12 @@ impl Unroller {
             for edge in exits {
                 match edge.to {
                     Some(target) if target != header => self.leave(module, edge, target),
-                    _ => edges.push(edge),
+                    Some(_) => edges.push(edge),
+                    None => {
+                        let result =
+                            module.operands(edge.original).first().map(|&value| self.cloner.value(module, value));
+                        module.build_from(Position::End(edge.tail), edge.original).ret(result);
+                    }
                 }
             }
         }
