@@ -105,11 +105,11 @@ fn arguments_are_copied_only_where_they_could_overlap() {
 #[test]
 fn a_method_of_a_groupshared_object_is_expanded_in_place() {
     expect![[r#"
-          %n = getelementptr inbounds %struct.Counter, ptr addrspace(3) @counter, i32 0, i32 0
-          %0 = atomicrmw add ptr addrspace(3) %n, i32 1 seq_cst, align 4
-          br label %return
+        %n = getelementptr inbounds %struct.Counter, ptr addrspace(3) @counter, i32 0, i32 0
+        %0 = atomicrmw add ptr addrspace(3) %n, i32 1 seq_cst, align 4
+        br label %return
         return:
-          ret void
+        ret void
     "#]]
     .assert_eq(&body(
         "struct Counter { uint n; void add() { InterlockedAdd(n, 1); } };
@@ -155,19 +155,19 @@ fn a_cast_sees_whole_words_of_bit_fields() {
 #[test]
 fn cases_fall_through_and_dead_code_is_left_out() {
     expect![[r#"
-          %n1 = alloca i32, align 4
-          store i32 %n, ptr %n1, align 4
-          %0 = load i32, ptr %n1, align 4
-          switch i32 %0, label %sw.default [
-            i32 1, label %sw.bb
-            i32 2, label %sw.bb
-          ]
+        %n1 = alloca i32, align 4
+        store i32 %n, ptr %n1, align 4
+        %0 = load i32, ptr %n1, align 4
+        switch i32 %0, label %sw.default [
+        i32 1, label %sw.bb
+        i32 2, label %sw.bb
+        ]
         sw.bb:
-          store i32 5, ptr %n1, align 4
-          br label %sw.default
+        store i32 5, ptr %n1, align 4
+        br label %sw.default
         sw.default:
-          %1 = load i32, ptr %n1, align 4
-          ret i32 %1
+        %1 = load i32, ptr %n1, align 4
+        ret i32 %1
     "#]]
     .assert_eq(&body(
         "export int f(int n) { switch (n) { case 1: case 2: n = 5; default: return n; n++; } return 0; }",
@@ -177,17 +177,17 @@ fn cases_fall_through_and_dead_code_is_left_out() {
 #[test]
 fn hints_are_on_their_branches() {
     expect![[r#"
-          br label %do.body
+        br label %do.body
         do.body:
-          br i1 %b, label %if.then, label %if.end, !hlsl.controlflow.hint !4
+        br i1 %b, label %if.then, label %if.end, !hlsl.controlflow.hint !4
         if.then:
-          br label %do.end
+        br label %do.end
         if.end:
-          br label %do.cond
+        br label %do.cond
         do.cond:
-          br i1 %b, label %do.body, label %do.end, !llvm.loop !5
+        br i1 %b, label %do.body, label %do.end, !llvm.loop !5
         do.end:
-          ret void
+        ret void
     "#]]
     .assert_eq(&body("export void f(bool b) { [loop] do { [flatten] if (b) break; } while (b); }"));
 }
@@ -195,16 +195,16 @@ fn hints_are_on_their_branches() {
 #[test]
 fn a_static_local_is_initialised_once() {
     expect![[r#"
-          %0 = load i32, ptr @"f::first.guard", align 4
-          %tobool = icmp ne i32 %0, 0
-          br i1 %tobool, label %init.end, label %init
+        %0 = load i32, ptr @"f::first.guard", align 4
+        %tobool = icmp ne i32 %0, 0
+        br i1 %tobool, label %init.end, label %init
         init:
-          store i32 %n, ptr @"f::first", align 4
-          store i32 1, ptr @"f::first.guard", align 4
-          br label %init.end
+        store i32 %n, ptr @"f::first", align 4
+        store i32 1, ptr @"f::first.guard", align 4
+        br label %init.end
         init.end:
-          %1 = load i32, ptr @"f::first", align 4
-          ret i32 %1
+        %1 = load i32, ptr @"f::first", align 4
+        ret i32 %1
     "#]]
     .assert_eq(&body("export int f(int n) { static int first = n; return first; }"));
 }

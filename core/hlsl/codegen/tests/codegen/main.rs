@@ -50,7 +50,7 @@ fn body(source: &str) -> String {
     let text = ir::text::print(&generate(source));
     let lines = text.lines().skip_while(|line| !(line.starts_with("define") && line.contains("@f.fn("))).skip(2);
     let tidy = |line: &str| {
-        let code = line.split("  ; preds").next().unwrap().trim_end();
+        let code = line.split("  ; preds").next().unwrap().trim();
         match code.split_once(".tdx.") {
             Some((start, rest)) => format!("{start}({}\n", rest.split_once('(').unwrap().1),
             None => format!("{code}\n"),
