@@ -37,7 +37,10 @@ impl Checker<'_> {
             [] => {
                 let mut names = self.program.functions.iter().map(|function| self.text(function.name));
                 let message = format!("the entry point '{name}' is not defined{}", self.suggestion(name, &mut names));
-                self.error("missing-entry", Span::NONE, message);
+                // The last function is the likeliest to be meant.
+                let last =
+                    self.program.functions.iter().rfind(|function| function.body.is_some() && !function.is_inline);
+                self.error("missing-entry", last.map_or(Span::NONE, |function| function.span), message);
             }
             [first, second, ..] => {
                 let message = format!("the entry point '{name}' is ambiguous, as it is overloaded");
@@ -81,6 +84,12 @@ impl Checker<'_> {
 
     pub(super) fn check_call_graph(&mut self) {
         let mut visits = vec![Visit::New; self.functions.len()];
+        for (id, span) in std::mem::take(&mut self.initializer_calls) {
+            if self.functions[id.index()].definition.is_none() {
+                self.undefined_function(id, span);
+            }
+            self.walk_calls(id, &mut visits);
+        }
         for id in (0..self.functions.len() as u32).map(FunctionId) {
             let function = &self.program[id];
             let is_shader = function.attributes.as_ref().is_some_and(|attributes| attributes.shader.is_some());
@@ -117,13 +126,17 @@ impl Checker<'_> {
                     self.report(error.with_note(span, "this call closes the cycle"));
                 }
                 Visit::New if self.functions[callee.index()].definition.is_none() && !self.is_library() => {
-                    let message = format!("'{}' is called but never defined", self.function_name(callee));
-                    let error = Diagnostic::error("undefined-function", span, message);
-                    self.report(error.with_note(self.program[callee].span, "it is declared here"));
+                    self.undefined_function(callee, span);
                 }
                 Visit::New => stack.push((callee, 0)),
             }
         }
+    }
+
+    fn undefined_function(&mut self, id: FunctionId, call: Span) {
+        let message = format!("'{}' is called but never defined", self.function_name(id));
+        let error = Diagnostic::error("undefined-function", call, message);
+        self.report(error.with_note(self.program[id].span, "it is declared here"));
     }
 
     /// The two phases of a hull shader may not call each other.

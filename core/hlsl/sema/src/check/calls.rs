@@ -346,8 +346,9 @@ impl Checker<'_> {
         if !std::mem::replace(&mut info.is_called, true) && info.is_lazy {
             self.wanted_bodies.push(id);
         }
-        if let Some(caller) = self.context.function {
-            self.functions[caller.index()].calls.push((id, span));
+        match self.context.function {
+            Some(caller) => self.functions[caller.index()].calls.push((id, span)),
+            None => self.initializer_calls.push((id, span)),
         }
     }
 }

@@ -177,8 +177,8 @@ impl Checker<'_> {
             match_dimensions(dimensions, numeric.shape, &mut unknowns)?;
             match component {
                 Component::Class(class) if !unknowns.is_pinned => {
-                    let scalar =
-                        if decides_result { numeric.scalar } else { self.concrete_scalar(arg, numeric.scalar, class) };
+                    let given = self.scalar_beside(arg, TypeId::VOID)?;
+                    let scalar = if decides_result { given } else { self.concrete_scalar(arg, given, class) };
                     if class.fallback.is_none() && !class.contains(scalar) && !scalar.is_literal() {
                         return None;
                     }

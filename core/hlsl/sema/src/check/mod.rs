@@ -124,6 +124,8 @@ struct Checker<'a> {
     suspects: Vec<bounds::Suspect>,
     /// The resources that are declared in a `cbuffer` or `tbuffer` block.
     resources_in_buffers: Vec<GlobalId>,
+    /// The calls that are outside any function.
+    initializer_calls: Vec<(FunctionId, Span)>,
     patch_constant_names: Vec<(FunctionId, Symbol, Span)>,
     /// The statements of the blocks that are open.
     open_stmts: Vec<StmtId>,
@@ -207,6 +209,7 @@ impl<'a> Checker<'a> {
             guards: vec![],
             suspects: vec![],
             resources_in_buffers: vec![],
+            initializer_calls: vec![],
             patch_constant_names: vec![],
             open_stmts: vec![],
             switches: vec![],

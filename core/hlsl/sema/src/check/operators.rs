@@ -76,11 +76,11 @@ impl Checker<'_> {
         numeric
     }
 
-    /// Beside any other type, an enum of 32 bits counts as an `int`.
-    fn scalar_beside(&self, operand: ExprId, other: ExprId) -> Option<Scalar> {
+    /// Beside any type but its own, an enum of 32 bits counts as an `int`.
+    pub(super) fn scalar_beside(&self, operand: ExprId, other: TypeId) -> Option<Scalar> {
         match self.types()[self.ty(operand)] {
             Type::Numeric(numeric) => Some(numeric.scalar),
-            Type::Enum(id) if self.types()[id].underlying == Scalar::UInt && self.ty(operand) != self.ty(other) => {
+            Type::Enum(id) if self.types()[id].underlying == Scalar::UInt && self.ty(operand) != other => {
                 Some(Scalar::Int)
             }
             _ => Some(self.numeric(operand)?.scalar),
@@ -181,7 +181,7 @@ impl Checker<'_> {
     /// The scalar that an operator on two numeric operands computes in.
     fn computation_scalar(&mut self, op: ast::BinaryOp, left: ExprId, right: ExprId, span: Span) -> Option<Scalar> {
         use ast::BinaryOp::*;
-        let (a, b) = (self.scalar_beside(left, right)?, self.scalar_beside(right, left)?);
+        let (a, b) = (self.scalar_beside(left, self.ty(right))?, self.scalar_beside(right, self.ty(left))?);
         if !operation(op).is_comparison() && self.is_scoped_enum(self.ty(left)) {
             self.not_numeric(op.spelling(), left, span);
             return None;
@@ -308,7 +308,9 @@ impl Checker<'_> {
                     shape if test.count() == 1 || test == shape => shape,
                     _ => return None,
                 };
-                Some(TypeId::numeric(common_scalar(a.scalar, b.scalar), shape))
+                let (a, b) =
+                    (self.scalar_beside(then, self.ty(otherwise))?, self.scalar_beside(otherwise, self.ty(then))?);
+                Some(TypeId::numeric(common_scalar(a, b), shape))
             }
             (Type::Object(_), ..) => self.conversion_cost(b, a).map(|_| a),
             _ => (self.builtins.is_heap_element(a) && self.conversion_cost(a, b).is_some()).then_some(b),

@@ -53,3 +53,5 @@ void gap(int a = 1, int b); // error: missing-default
 void unwritten(out float a) {} // warning: parameter-usage
 int again(int a) { return again(a); } // error: recursion
 export int start() { return again(1); }
+int elsewhere();
+static int early = elsewhere(); // error: undefined-function
