@@ -138,7 +138,8 @@ fn no_literal_type_survives() {
         let version = if random.bool() { "// -HV 2018" } else { "" };
         let text = format!(
             "struct S {{ int a; double b; }}; template <typename T> T same(T x) {{ return x; }} {version}
-             void g(int i, uint3 u3, float f, float2 f2, min16float h, double d, float2x2 m, bool b) {{ same(i); {}; }}",
+             void g(int i, uint3 u3, float f, float2 f2, min16float h, double d, float2x2 m, bool b)
+             {{ same(i); {}; }}",
             random_expression(&mut random, 3)
         );
         let (program, diagnostics, _) = check(&text);

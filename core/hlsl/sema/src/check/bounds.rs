@@ -17,6 +17,13 @@ impl Checker<'_> {
             self.check_resource_index(base, index);
         }
         let Some(length) = length.filter(|_| !self.is_rehearsal) else { return };
+        if length == 0 {
+            return self.error(
+                "index-out-of-bounds",
+                self.span(index),
+                "an array of no elements cannot be indexed".into(),
+            );
+        }
         let is_outside = |values: &[Value]| matches!(values, &[Value::Int(at)] if !(0..length.into()).contains(&at));
         match self.program[index].kind {
             ExprKind::Local(local)
@@ -76,7 +83,8 @@ impl Checker<'_> {
 
     /// An array of resources in a `cbuffer` block is split into its elements, so a value from outside cannot index it.
     fn check_resource_index(&mut self, base: ExprId, index: ExprId) {
-        let is_split = matches!(self.program[self.root(base)].kind, ExprKind::Global(id) if self.resources_in_buffers.contains(&id));
+        let ExprKind::Global(array) = self.program[self.root(base)].kind else { return };
+        let is_split = self.resources_in_buffers.contains(&array);
         let is_input =
             matches!(self.program[self.root(index)].kind, ExprKind::Local(id) if self.program[id].semantic.is_some());
         if is_split && self.contains_object(self.ty(base)) && (is_input || self.is_in_constant_buffer(index)) {

@@ -69,11 +69,14 @@ impl<'a> Checker<'a> {
         substituted.iter().zip(args).all(|(&a, &b)| self.same_argument(a, b)).then_some(found)
     }
 
-    /// Forgets the errors of an attempt that fails, unless it ran into a limit.
+    /// Forgets the errors of an attempt that fails, unless it ran into a limit or left a struct broken.
     fn tentatively<T>(&mut self, attempt: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let count = self.diagnostics.len();
+        let (count, broken) = (self.diagnostics.len(), self.broken_instances);
         let result = attempt(self);
-        if result.is_none() && self.diagnostics[count..].iter().all(|found| found.fault == diagnostics::Fault::Input) {
+        if result.is_none()
+            && self.broken_instances == broken
+            && self.diagnostics[count..].iter().all(|found| found.fault == diagnostics::Fault::Input)
+        {
             self.diagnostics.truncate(count);
         }
         result

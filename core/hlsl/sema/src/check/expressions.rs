@@ -141,7 +141,7 @@ impl Checker<'_> {
         let span = name.span;
         let problem = match entity {
             Entity::Local(id) if id.0 >= self.context.first_local => {
-                if self.context.unwritten != 0 {
+                if self.context.unwritten | self.context.unmentioned != 0 {
                     self.note_mention(id);
                 }
                 return self.add(ExprKind::Local(id), self.program[id].ty, span);
@@ -159,7 +159,7 @@ impl Checker<'_> {
                 let this = self.this(span);
                 return self.member_entity(this, entity, name, span);
             }
-            Entity::UnknownValue => return self.add(ExprKind::Error, TypeId::INT, span),
+            Entity::UnknownValue(ty) => return self.add(ExprKind::Error, ty, span),
             Entity::Error => return POISON,
             Entity::Field(..) => "is a field, and there is no object to take it from",
             Entity::Functions(_) | Entity::Intrinsic(_) => "is a function, and must be called",
@@ -178,6 +178,7 @@ impl Checker<'_> {
 
     pub(super) fn this(&mut self, span: Span) -> ExprId {
         match self.this_type() {
+            Some(_) if self.is_rehearsal => POISON,
             Some(ty) => self.add(ExprKind::This, ty, span),
             None => self.fail("misplaced-this", span, "'this' can only be used in a method that is not static".into()),
         }

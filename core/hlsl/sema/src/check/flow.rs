@@ -16,6 +16,7 @@ impl Checker<'_> {
         let span = self.program[body].span;
         let end = Span::new(span.end.saturating_sub(1).max(span.start), span.end);
         self.leave_function(end);
+        self.warn_of_outputs(self.context.unmentioned, None);
         if self.program[function].result != TypeId::VOID && self.completes(body, true, &mut Exits::default()) {
             let message = format!("control can reach the end of '{}' without a return", self.function_name(function));
             self.error("return-type", end, message);

@@ -48,9 +48,10 @@ impl Checker<'_> {
         let signature = self.signature(decl);
         self.context = outer;
         let Some((function, info)) = signature else {
-            return if owner.is_none() {
-                self.replace(decl.name, Entity::Error)
-            };
+            if owner.is_none() {
+                self.replace(decl.name, Entity::Error);
+            }
+            return;
         };
         let earlier = match owner {
             Some(owner) => self.scopes.own(owner, decl.name.symbol),
@@ -58,10 +59,12 @@ impl Checker<'_> {
         };
         let earlier = earlier.filter(|_| !self.is_rehearsal);
         let id = match earlier.and_then(|earlier| self.same_function(earlier.0, &function, &info)) {
-            Some(id) => match self.redeclare(id, decl, function, info) {
-                true => id,
-                false => return,
-            },
+            Some(id) => {
+                if !self.redeclare(id, decl, function, info) {
+                    return;
+                }
+                id
+            }
             None if owner.is_some() => {
                 let message = format!("this definition of '{}' matches no declaration", self.text(decl.name.symbol));
                 return self.error("no-member", decl.name.span, message);
@@ -290,6 +293,7 @@ impl Checker<'_> {
         let outer = self.enter(scope);
         self.context.function = Some(id);
         self.context.unwritten = if self.is_rehearsal { 0 } else { self.outputs(id) };
+        self.context.unmentioned = self.context.unwritten;
         self.context.origin = self.functions[id.index()].origin;
         let block = self.scopes.open_block();
         for at in 0..self.program[id].params.len() {

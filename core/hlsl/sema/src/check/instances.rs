@@ -223,7 +223,9 @@ impl Checker<'_> {
         self.records[id.index()].is_begun = true;
         match self.enter_instance(scope, self.types()[id].name.clone(), span) {
             Some(outer) => {
+                let errors = self.diagnostics.error_count();
                 self.define_record(id, &self.ast[decl]);
+                self.broken_instances += usize::from(self.diagnostics.error_count() > errors);
                 self.context = outer;
             }
             None => self.complete_record(id),

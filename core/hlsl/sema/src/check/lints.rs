@@ -5,9 +5,13 @@ use super::*;
 impl Checker<'_> {
     /// A bit for each `out` parameter of a function that holds numbers.
     pub(super) fn outputs(&self, function: FunctionId) -> u32 {
+        let mesh_outputs = Modifiers::VERTICES | Modifiers::INDICES | Modifiers::PRIMITIVES;
         let is_output = |&(&param, _): &(&LocalId, u32)| {
             let Local { ty, modifiers, .. } = self.program[param];
-            modifiers & (Modifiers::IN | Modifiers::OUT) == Modifiers::OUT && self.types().numeric(ty).is_some()
+            modifiers & (Modifiers::IN | Modifiers::OUT) == Modifiers::OUT
+                && self.scalar_count(ty) > 0
+                && !self.contains_object(ty)
+                && !modifiers.intersects(mesh_outputs)
         };
         self.program[function].params.iter().zip(0..u32::BITS).filter(is_output).fold(0, |bits, (_, at)| bits | 1 << at)
     }
@@ -18,19 +22,29 @@ impl Checker<'_> {
         let params = self.context.function.map_or(&[][..], |function| &self.program[function].params);
         if let Some(at) = params.iter().take(u32::BITS as usize).position(|&param| param == local) {
             self.context.unwritten &= !(1 << at);
+            self.context.unmentioned &= !(1 << at);
         }
     }
 
-    /// Reports the outputs that may be unwritten where the function returns.
+    /// Reports the scalar outputs that may be unwritten where the function returns.
     pub(super) fn leave_function(&mut self, span: Span) {
         let unwritten = std::mem::take(&mut self.context.unwritten);
-        let Some(function) = self.context.function.filter(|_| unwritten != 0 && !self.is_dead_code()) else { return };
-        for at in (0..u32::BITS).filter(|at| unwritten >> at & 1 != 0) {
-            let Local { name, span: declared, .. } = self.program[self.program[function].params[at as usize]];
-            let message = format!("the out parameter '{}' may be unwritten when this returns", self.text(name));
-            self.report(
-                Diagnostic::warning("parameter-usage", span, message).with_note(declared, "it is declared here"),
-            );
+        if unwritten != 0 && !self.is_dead_code() {
+            self.warn_of_outputs(unwritten, Some(span));
+        }
+    }
+
+    /// DXC follows only scalars along each path. So that `-WX` passes where it does there, any other output is reported
+    /// only if nothing mentions it, for which `exit` is `None`.
+    pub(super) fn warn_of_outputs(&mut self, outputs: u32, exit: Option<Span>) {
+        let Some(function) = self.context.function else { return };
+        for at in (0..u32::BITS - outputs.leading_zeros()).filter(|at| outputs >> at & 1 != 0) {
+            let Local { name, span, ty, .. } = self.program[self.program[function].params[at as usize]];
+            if self.types().numeric(ty).is_some_and(|numeric| numeric.shape == Shape::Scalar) == exit.is_some() {
+                let problem = if exit.is_some() { "may be unwritten when this returns" } else { "is never written" };
+                let message = format!("the out parameter '{}' {problem}", self.text(name));
+                self.warn("parameter-usage", exit.unwrap_or(span), message);
+            }
         }
     }
 

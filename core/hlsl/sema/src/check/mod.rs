@@ -105,6 +105,8 @@ struct Checker<'a> {
     overload_sets: Vec<SmallVec<[Candidate; 2]>>,
     templates: Vec<Template>,
     origins: Vec<Origin>,
+    /// How many instances of struct templates had errors.
+    broken_instances: usize,
     /// The functions of templates that are called, and whose bodies are yet to be checked.
     wanted_bodies: Vec<FunctionId>,
     /// The struct or enum that each definition last made, for the declarators that follow it.
@@ -147,6 +149,8 @@ struct Context {
     origin: Option<u32>,
     /// A bit for each `out` parameter that some path to here has not written.
     unwritten: u32,
+    /// Likewise, for those that no path has.
+    unmentioned: u32,
     in_loop: bool,
     in_switch: bool,
 }
@@ -160,6 +164,7 @@ impl Context {
         buffer: None,
         origin: None,
         unwritten: 0,
+        unmentioned: 0,
         in_loop: false,
         in_switch: false,
     };
@@ -197,6 +202,7 @@ impl<'a> Checker<'a> {
             overload_sets: vec![],
             templates: vec![],
             origins: vec![],
+            broken_instances: 0,
             wanted_bodies: vec![],
             defined: FxHashMap::default(),
             local_values: FxHashMap::default(),

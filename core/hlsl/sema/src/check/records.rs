@@ -5,6 +5,8 @@ use super::*;
 pub struct Record {
     pub scope: ScopeId,
     pub is_complete: bool,
+    /// Whether a field or base is missing because of an error. Nothing is then said of the struct's uses.
+    has_error: bool,
     /// Whether the definition of an instance has started.
     pub is_begun: bool,
     pub keyword: ast::RecordKeyword,
@@ -34,6 +36,7 @@ impl Checker<'_> {
         self.records.push(Record {
             scope,
             is_complete: false,
+            has_error: false,
             is_begun: false,
             keyword: ast::RecordKeyword::Struct,
             instance_of: None,
@@ -109,7 +112,8 @@ impl Checker<'_> {
 
     fn add_base(&mut self, id: StructId, written: ast::TypeId) {
         let (base, span) = (self.resolve_type(written), self.ast[written].span);
-        if base == TypeId::ERROR || !self.require_complete(base, "a base", span) {
+        if !self.require_complete(base, "a base", span) {
+            self.records[id.index()].has_error = true;
             return;
         }
         let is_interface = |record: &Record| record.keyword == ast::RecordKeyword::Interface;
@@ -149,6 +153,7 @@ impl Checker<'_> {
             ty = self.fail_type("invalid-field", span, "an array in a struct must have a size".into());
         }
         if !self.require_value_type(ty, "a field", span) {
+            self.records[id.index()].has_error = true;
             return self.declare(decl.name, Entity::Error);
         }
         let modifiers = self.modifiers(decl, modifiers::Declared::Field);
@@ -315,6 +320,7 @@ impl Checker<'_> {
     pub(super) fn require_complete(&mut self, ty: TypeId, what: &str, span: Span) -> bool {
         let is_complete = match self.types()[ty] {
             Type::Error => return false,
+            Type::Struct(id) if self.records[id.index()].has_error => return false,
             Type::Void | Type::Array(_, None) => false,
             Type::Struct(id) => self.records[id.index()].is_complete || self.complete_instance(id, span),
             _ => true,

@@ -18,7 +18,7 @@ pub enum Entity {
     /// An enumerator, a template's value parameter or a built-in constant.
     Constant(TypeId, i64),
     /// A value parameter of a template that is checked without arguments.
-    UnknownValue,
+    UnknownValue(TypeId),
     String(Symbol),
     Type(TypeId),
     /// An alias of a `const` type.

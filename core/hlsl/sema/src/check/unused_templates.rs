@@ -8,6 +8,7 @@ use super::*;
 impl Checker<'_> {
     pub(super) fn check_unused_templates(&mut self) {
         let (functions, globals) = (self.functions.len(), self.program.globals.len());
+        let (exprs, stmts) = (self.program.exprs.len(), self.program.stmts.len());
         self.is_rehearsal = true;
         for at in 0..self.templates.len() {
             if self.templates[at].is_unused() {
@@ -17,19 +18,18 @@ impl Checker<'_> {
         self.functions.truncate(functions);
         self.program.functions.truncate(functions);
         self.program.globals.truncate(globals);
+        self.program.exprs.truncate(exprs);
+        self.program.stmts.truncate(stmts);
     }
 
     fn rehearse(&mut self, id: ast::DeclId, parent: ScopeId) {
         let decl = &self.ast[id];
         let scope = self.scopes.add(ScopeKind::Bindings, parent, None);
-        for param in self.template_params(id) {
-            self.scopes.insert(
-                scope,
-                param.name,
-                if param.ty.is_some() { Entity::UnknownValue } else { Entity::Error },
-            );
-        }
         let outer = self.enter(scope);
+        for param in self.template_params(id) {
+            let entity = param.ty.map_or(Entity::Error, |ty| Entity::UnknownValue(self.resolve_type(ty)));
+            self.scopes.insert(scope, param.name, entity);
+        }
         match decl.kind {
             ast::DeclKind::Function { .. } if has_body(decl) => {
                 if let Some((function, info)) = self.signature(decl) {

@@ -213,11 +213,14 @@ intrinsics! {
         "Stores a value and gives the one before, atomically."
     InterlockedCompareStore "InterlockedCompareStore" "void(ref atomic place, atomic expected, atomic value)"
         "Stores a value if the place holds the expected one, atomically."
-    InterlockedCompareExchange "InterlockedCompareExchange" "void(ref atomic place, atomic expected, atomic value, out atomic original)"
+    InterlockedCompareExchange "InterlockedCompareExchange" "void(ref atomic place, atomic expected, atomic value, \
+        out atomic original)"
         "Stores a value if the place holds the expected one, and gives the one before."
-    InterlockedCompareStoreFloatBitwise "InterlockedCompareStoreFloatBitwise" "void(ref float place, float expected, float value)"
+    InterlockedCompareStoreFloatBitwise "InterlockedCompareStoreFloatBitwise" "void(ref float place, \
+        float expected, float value)"
         "InterlockedCompareStore on the bits of floats."
-    InterlockedCompareExchangeFloatBitwise "InterlockedCompareExchangeFloatBitwise" "void(ref float place, float expected, float value, out float original)"
+    InterlockedCompareExchangeFloatBitwise "InterlockedCompareExchangeFloatBitwise" "void(ref float place, \
+        float expected, float value, out float original)"
         "InterlockedCompareExchange on the bits of floats."
 
     // Waves and quads.
@@ -266,16 +269,20 @@ intrinsics! {
     QuadAll "QuadAll" "bool(bool condition)" "Whether the condition holds in every lane of the quad."
 
     // Tessellation and meshes.
-    ProcessIsolineTessFactors "ProcessIsolineTessFactors" "void(float1 detail, float1 density, out float1 rounded_detail, \
+    ProcessIsolineTessFactors "ProcessIsolineTessFactors" "void(float1 detail, float1 density, \
+        out float1 rounded_detail, \
         out float1 rounded_density)"
         "Rounds the factors of an isoline patch as its partitioning asks."
-    Process2DQuadTessFactorsAvg "Process2DQuadTessFactorsAvg" "void(float4 edges, float2 scale, out float4 rounded_edges, \
+    Process2DQuadTessFactorsAvg "Process2DQuadTessFactorsAvg" "void(float4 edges, float2 scale, \
+        out float4 rounded_edges, \
         out float2 rounded_inside, out float2 inside)"
         "Rounds the factors of a quad, on each axis, with the mean of the edges for the inside."
-    Process2DQuadTessFactorsMax "Process2DQuadTessFactorsMax" "void(float4 edges, float2 scale, out float4 rounded_edges, \
+    Process2DQuadTessFactorsMax "Process2DQuadTessFactorsMax" "void(float4 edges, float2 scale, \
+        out float4 rounded_edges, \
         out float2 rounded_inside, out float2 inside)"
         "Rounds the factors of a quad, on each axis, with the greatest of the edges for the inside."
-    Process2DQuadTessFactorsMin "Process2DQuadTessFactorsMin" "void(float4 edges, float2 scale, out float4 rounded_edges, \
+    Process2DQuadTessFactorsMin "Process2DQuadTessFactorsMin" "void(float4 edges, float2 scale, \
+        out float4 rounded_edges, \
         out float2 rounded_inside, out float2 inside)"
         "Rounds the factors of a quad, on each axis, with the least of the edges for the inside."
     ProcessQuadTessFactorsAvg "ProcessQuadTessFactorsAvg" "void(float4 edges, float1 scale, out float4 rounded_edges, \

@@ -69,3 +69,6 @@ float indices(float3 v) {
 
 struct Units { uint a : 1; uint64_t b : 1; };
 HOLDS(sizeof(Units) == 16);
+
+float none[0];
+float fromNone(int i) { return none[i]; } // error: index-out-of-bounds

@@ -1,7 +1,7 @@
 void outputs(bool c, out float a, out float2 b) {
   if (c) {
     a = 1;
-    return; // warning: parameter-usage
+    return;
   }
   b.x = 1;
   if (c)
@@ -20,4 +20,8 @@ void slips(int a) {
   if (a & 1 == 1) {} // warning: parentheses
   if (a); // warning: empty-body
   a + 1; // warning: unused-value
+}
+
+void vectors(bool c, out float2 sometimes, out float2 never) { // warning: parameter-usage
+  if (c) sometimes = 1;
 }

@@ -48,3 +48,18 @@ void uses(float3 v, double d, StructuredBuffer<uint2> buffer, Single<int> box) {
 
 template <typename T> static const T quarter = (T)0.25;
 HOLDS(quarter<float> == 0.25 && quarter<int> == 0);
+
+// Nothing that depends on a parameter is judged in a template that is not used.
+enum Kind { Plain };
+void takeKind(Kind kind);
+template <typename T, Kind K> struct Idle {
+  struct Inner { T a; int b; };
+  T operator[](int i) { return 0; }
+  void f() { Inner inner = { 1, 2 }; takeKind(K); this[0]; }
+};
+
+// An error inside an instance counts, even if it is met while an overload is tried.
+template <typename T> struct Needy { typename T::Missing m; }; // error: not-a-scope
+template <typename T> typename Needy<T>::type probe(T x) { return 1; } // error: no-member
+int probe(int x);
+void probes() { probe(1); }
