@@ -15,7 +15,7 @@ pub enum When {
     Optimizing,
     /// In a compile, only if `-Od` is given.
     Plain,
-    /// Like `Object`, unless `-Vd` is given.
+    /// In a compile and on DXIL that is read, unless `-Vd` is given.
     Validating,
 }
 
@@ -74,6 +74,7 @@ pub static PIPELINE: &[(When, &Pass)] = &[
     (Object,     &directx::validator_fixups::PASS),
     (Object,     &container::view_id::PASS),
     (Object,     &container::typed_pointers::PASS),
+    (Validating, &validation::PASS),
 ];
 
 /// A stage's id, and what is done to reach it.

@@ -27,7 +27,7 @@ pub fn reference() -> Reference {
         types: built_in(DescriptionKind::Type),
         semantics: semantics.map(|info| term(info.name, info.components.example(), info.help)).collect(),
         operations: Op::ALL.iter().map(|&op| operation(op)).collect(),
-        rules: validation::RULES.iter().map(rule).collect(),
+        rules: validation::all_rules().map(rule).collect(),
         missing_rules: validation::MISSING_RULES.iter().map(|&name| name.into()).collect(),
     }
 }

@@ -32,6 +32,16 @@ pub struct Refusal {
 }
 
 impl Refusal {
+    /// The code of the rule that is broken.
+    pub fn code(self) -> &'static str {
+        match self.reason {
+            Reason::UnknownResult | Reason::MissingArgument => "operation-function",
+            Reason::NoOverloads(_) | Reason::NoStages(_) | Reason::Removed => "operation-model",
+            Reason::InvalidOverload => "operation-overload",
+            Reason::InvalidStage(_) => "operation-stage",
+        }
+    }
+
     /// LLVM's words.
     pub fn message(self) -> String {
         let reason = match self.reason {

@@ -115,7 +115,7 @@ fn repair_dot2add(module: &mut Module, settings: &Settings, diagnostics: &mut Di
     let dxil = settings.target.dxil;
     if let Some(call) = module.users(function).last().filter(|_| dxil < Op::Dot2AddHalf.info().since()) {
         let refusal = Refusal { op: Op::Dot2AddHalf, reason: Reason::NoOverloads(dxil) };
-        diagnostics.push(module.error_at(call, "operation-refused", refusal.message()));
+        diagnostics.push(module.error_at(call, refusal.code(), refusal.message()));
     }
 }
 

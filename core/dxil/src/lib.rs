@@ -15,4 +15,4 @@ pub mod shader;
 pub mod signature;
 pub mod target;
 
-pub use settings::{Settings, module_flag};
+pub use settings::{Settings, declared_flags, module_flag};

@@ -69,7 +69,7 @@ pub fn module_flag(module: &Module, key: &str) -> Option<u64> {
 }
 
 /// The flags in `!dx.entryPoints`, if the module has that.
-fn declared_flags(module: &Module) -> Option<ShaderFlags> {
+pub fn declared_flags(module: &Module) -> Option<ShaderFlags> {
     let first = *module.named_metadata(layout::ENTRY_POINTS.name)?.first()?;
     let tags = module.md_operand(first, 4).and_then(|tags| module.md_operands(tags)).unwrap_or_default();
     let integer = |md: Option<_>| module.md_as_int(md?);

@@ -4,13 +4,20 @@ use diagnostics::{Diagnostic, Diagnostics, limits};
 use dxil::Settings;
 use dxil::resource::{CounterUpdate, Resource, ResourceClass, ResourceKind, Resources};
 use dxil::target::Stage;
-use ir::{Func, Module};
+use ir::{Dialect, Func, Module};
 use root_signature::{Element, RootBinding, RootSignature};
+
+use crate::rules::*;
 
 /// Every rule of this file, in LLVM's order.
 pub fn check(module: &Module, resources: &Resources, diagnostics: &mut Diagnostics) {
+    let is_final = module.dialect() == Dialect::Dxil37;
+    // Of a finished library, the validator asks only that its bindings do not overlap.
+    if is_final && Settings::of(module).target.is_library() {
+        return check_overlaps(&resources.list, is_final, diagnostics);
+    }
     check_counters(module, resources, diagnostics);
-    check_overlaps(&resources.list, diagnostics);
+    check_overlaps(&resources.list, is_final, diagnostics);
     let signatures = RootSignature::all(module, diagnostics);
     let target =
         signatures.first().and_then(|_| Settings::of(module).target.stage).filter(|&stage| stage != Stage::Library);
@@ -23,7 +30,7 @@ pub fn check(module: &Module, resources: &Resources, diagnostics: &mut Diagnosti
 }
 
 /// Reports each update of a counter that is both incremented and decremented.
-pub fn check_counters(module: &Module, resources: &Resources, diagnostics: &mut Diagnostics) {
+fn check_counters(module: &Module, resources: &Resources, diagnostics: &mut Diagnostics) {
     let updates = CounterUpdate::all(module).into_iter().filter(|update| update.step != 0);
     let updates: Vec<_> = updates.map(|update| (update, resources.behind(module, update.handle))).collect();
     // For each resource, one update that goes down and one that goes up.
@@ -34,14 +41,14 @@ pub fn check_counters(module: &Module, resources: &Resources, diagnostics: &mut 
     for (update, behind) in &updates {
         if let Some(opposite) = behind.iter().find_map(|&index| examples[index][usize::from(update.step < 0)]) {
             let message = "RWStructuredBuffers may increment or decrement their counters, but not both.";
-            let error = module.error_at(update.inst, "counter-direction", message);
+            let error = module.error_at(update.inst, COUNTER_DIRECTION.code, message);
             diagnostics.push(error.with_note(module.span(opposite), "the counter goes the other way here"));
         }
     }
 }
 
 /// Reports each pair of resources that share a register.
-pub fn check_overlaps(resources: &[Resource], diagnostics: &mut Diagnostics) {
+fn check_overlaps(resources: &[Resource], is_final: bool, diagnostics: &mut Diagnostics) {
     let mut sorted: Vec<&Resource> = resources.iter().filter(|resource| resource.binding.is_assigned()).collect();
     sorted.sort_by_key(|resource| (resource.properties.class, resource.binding));
     let pairs = sorted.iter().enumerate().flat_map(|(index, &first)| {
@@ -50,9 +57,9 @@ pub fn check_overlaps(resources: &[Resource], diagnostics: &mut Diagnostics) {
         };
         sorted[index + 1..].iter().take_while(overlaps).map(move |&second| (first, second))
     });
-    // As in LLVM, handles with one range and no names are views of one resource.
+    // As in LLVM, handles with one range and no names are views of one resource until each has a record.
     let are_distinct = |(first, second): &(&Resource, &Resource)| {
-        first.binding != second.binding || !first.name.is_empty() || !second.name.is_empty()
+        is_final || first.binding != second.binding || !first.name.is_empty() || !second.name.is_empty()
     };
     for (first, second) in pairs.filter(are_distinct).take(limits::OVERLAPS) {
         let [one, other] = [first, second]
@@ -60,13 +67,13 @@ pub fn check_overlaps(resources: &[Resource], diagnostics: &mut Diagnostics) {
         let message = format!("{one} overlaps with {other} in space {}", first.binding.space);
         // The fault is with whichever is declared later.
         let (earlier, later) = if first.span <= second.span { (first, second) } else { (second, first) };
-        let error = Diagnostic::error("binding-overlap", later.span, message);
+        let error = Diagnostic::error(BINDING_OVERLAP.code, later.span, message);
         diagnostics.push(error.with_note(earlier.span, format!("{} is bound here", earlier.name)));
     }
 }
 
 /// Reports the resources that a shader of this stage cannot reach through the root signature.
-pub fn check_coverage(signature: &RootSignature, stage: Stage, resources: &[&Resource], diagnostics: &mut Diagnostics) {
+fn check_coverage(signature: &RootSignature, stage: Stage, resources: &[&Resource], diagnostics: &mut Diagnostics) {
     let bindings = signature.bindings();
     for &resource in resources.iter().filter(|resource| resource.binding.is_assigned()) {
         match bindings.iter().find(|root| root.covers(resource.properties.class, resource.binding, stage)) {
@@ -77,7 +84,7 @@ pub fn check_coverage(signature: &RootSignature, stage: Stage, resources: &[&Res
     if let Some(resource) = resources.first().filter(|_| signature.denies(stage)) {
         let message = "Shader has root bindings but root signature uses a DENY flag to disallow root binding access to \
                        the shader stage.";
-        let error = Diagnostic::error("root-deny-flag", signature.flags_span.or(resource.span), message);
+        let error = Diagnostic::error(ROOT_DENY_FLAG.code, signature.flags_span.or(resource.span), message);
         diagnostics.push(error.with_note(resource.span, format!("the {} shader uses {}", stage.name(), resource.name)));
     }
 }
@@ -87,7 +94,7 @@ fn missing_binding(resource: &Resource, bindings: &[RootBinding], stage: Stage) 
     let (register, space) = (binding.lower_bound, binding.space);
     let message =
         format!("{} register {register} in space {space} does not have a binding in the Root Signature", class.name());
-    let error = Diagnostic::error("root-binding-missing", resource.span, message);
+    let error = Diagnostic::error(ROOT_BINDING_MISSING.code, resource.span, message);
     match bindings.iter().find(|root| root.class == class && root.registers.overlaps(binding)) {
         Some(near) if near.is_visible_to(stage) => error.with_note(near.span, "this has only some of its registers"),
         Some(near) => error.with_note(near.span, format!("this is not visible to the {} stage", stage.name())),
@@ -110,7 +117,7 @@ fn misfit_of_descriptor(resource: &Resource, root: &RootBinding) -> Option<Diagn
          Structured buffers."
     );
     Some(
-        Diagnostic::error("root-descriptor-type", resource.span, message)
+        Diagnostic::error(ROOT_DESCRIPTOR_TYPE.code, resource.span, message)
             .with_note(root.span, "the root descriptor is here"),
     )
 }

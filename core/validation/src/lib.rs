@@ -1,18 +1,88 @@
 //! The rules that a shader must keep, as plain functions that work on a module at any stage.
+//!
+//! Microsoft's validator 1.8 decides what is refused. Finished DXIL is held to every rule. An earlier stage is held to
+//! those that it can decide, so that a fault can be traced to where it first shows.
 
+mod barriers;
 pub mod bindings;
+mod calls;
+mod checker;
+mod declarations;
+mod entries;
+mod flags;
+mod flow;
+mod instructions;
+mod mesh;
+mod metadata;
+mod operations;
 mod pending;
+mod resource_access;
+mod resources;
 mod rules;
+mod signature_access;
+mod signatures;
+mod textures;
+mod types;
 
 use diagnostics::{Diagnostic, Diagnostics};
 use dxil::resource::Resources;
-use ir::Module;
+use dxil::shader::{Interface, Shader};
+use ir::{Dialect, Module, Pass};
 pub use pending::Pending;
-pub use rules::{MISSING_RULES, RULES, Rule, rule};
+pub use rules::{MISSING_RULES, Rule, all_rules, rule};
+
+use crate::calls::CallGraph;
+use crate::checker::Checker;
+
+pub static PASS: Pass = Pass {
+    name: "dxil-validate",
+    summary: "Holds the finished DXIL to the rules of Microsoft's validator, which Direct3D relies on a signed shader \
+              to keep. It changes nothing.",
+    run: |module, diagnostics| diagnostics.extend(check(module)),
+};
 
 /// Checks each rule that can be decided on the module as it stands.
 pub fn check(module: &Module) -> Vec<Diagnostic> {
+    let is_final = module.dialect() == Dialect::Dxil37;
+    let (interface, resources) = match describe(module, is_final) {
+        Ok(description) => description,
+        // Until then, the pass that needs the description says what is wrong with it.
+        Err(error) => return Vec::from_iter(is_final.then(|| metadata::locate(module, error))),
+    };
+    let calls = CallGraph::new(module, &interface.entries);
+    let mut checker = Checker::new(module, &interface.entries, &resources, &calls);
+    if is_final {
+        metadata::check(&mut checker);
+        declarations::check(&mut checker);
+    }
+    for entry in &interface.entries {
+        entries::check(&mut checker, entry);
+        signatures::check(&mut checker, entry);
+    }
+    resources::check(&mut checker);
+    resources::check_group_shared(&mut checker);
+    flow::check(&mut checker);
+    instructions::check(&mut checker);
+    for (index, entry) in interface.entries.iter().enumerate() {
+        signature_access::check_use(&mut checker, index);
+        mesh::check(&mut checker, entry);
+    }
+    // The analysis of flags relies on sound operations, and flags mean little until the code is right.
+    if is_final && !checker.has_findings() {
+        flags::check(&mut checker);
+    }
     let mut diagnostics = Diagnostics::default();
-    bindings::check(module, &Resources::of(module), &mut diagnostics);
-    diagnostics.into_vec()
+    bindings::check(module, &resources, &mut diagnostics);
+    diagnostics.into_vec().into_iter().for_each(|finding| checker.push(finding));
+    checker.finish()
+}
+
+fn describe(module: &Module, is_final: bool) -> Result<(Interface, Resources), Diagnostic> {
+    if is_final {
+        let shader = Shader::read(module)?;
+        return Ok((shader.interface, Resources::lowered(module, shader.resources)));
+    }
+    let is_described = Shader::is_described(module);
+    let interface = if is_described { Shader::read(module)?.interface } else { Interface::declared(module)? };
+    Ok((interface, Resources::of(module)))
 }

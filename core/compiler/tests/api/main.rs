@@ -4,6 +4,7 @@ mod options;
 mod pictures;
 mod programs;
 mod run;
+mod rules;
 mod trace;
 
 use compiler::{Input, MemoryFiles, Options, Trace, split_flags};

@@ -96,7 +96,7 @@ impl Lowerer<'_> {
         };
         match failure {
             Failure::Refused(refusal) => {
-                let error = error("operation-refused", &refusal.message());
+                let error = error(refusal.code(), &refusal.message());
                 let (span, advice) = (error.span, refusal.advice(self.ops.dxil));
                 advice.into_iter().fold(error, |error, advice| error.with_note(span, advice))
             }

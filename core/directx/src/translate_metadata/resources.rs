@@ -65,5 +65,5 @@ fn record(resource: &Resource, symbol: Global, component: ComponentType, has_ato
         (resource_tag::FEEDBACK, properties.kind.is_feedback().then(|| properties.feedback.code()).into()),
         (resource_tag::ATOMIC_64, has_atomics.then_some(1).into()),
     ]));
-    Datum::node(operands)
+    Datum::node(operands).at(resource.span)
 }

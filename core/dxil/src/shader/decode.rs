@@ -202,7 +202,7 @@ fn resource(module: &Module, node: &Datum, class: ResourceClass) -> Option<Resou
     Some(Resource {
         id: int(0),
         name: node[2].as_text().into(),
-        span: node[1].as_global(module).map_or(Span::NONE, |global| module.global_span(global)),
+        span: node[1].as_global(module).map_or(Span::NONE, |global| module.global_span(global)).or(node.span()),
         binding: Binding { space: int(3), lower_bound: int(4), size: int(5) },
         properties,
         atomic64: tags.tag_u32(resource_tag::ATOMIC_64) != 0,

@@ -1,0 +1,58 @@
+//! Which defined functions call which, and from which entries each is reached.
+
+use dxil::shader::Entry;
+use ir::{Func, Inst, Module};
+use smallvec::SmallVec;
+
+/// An entry from which a function is reached.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Root {
+    pub entry: usize,
+    /// The entry's own function, or its patch-constant function.
+    pub function: Func,
+}
+
+/// Both tables are indexed by global.
+pub(crate) struct CallGraph {
+    calls: Vec<Vec<(Inst, Func)>>,
+    roots: Vec<SmallVec<[Root; 1]>>,
+}
+
+impl CallGraph {
+    pub fn new(module: &Module, entries: &[Entry]) -> CallGraph {
+        let mut calls = vec![Vec::new(); module.global_ids()];
+        for callee in module.defined_functions() {
+            for call in module.users(callee).filter(|&user| module.callee(user) == Some(callee)) {
+                calls[module.function_of(call).index()].push((call, callee));
+            }
+        }
+        calls.iter_mut().for_each(|calls| calls.sort_unstable());
+        let mut roots = vec![SmallVec::new(); module.global_ids()];
+        for (index, entry) in entries.iter().enumerate() {
+            for function in entry.functions() {
+                let (root, mut pending) = (Root { entry: index, function }, vec![function]);
+                while let Some(func) = pending.pop() {
+                    if roots[func.index()].last() != Some(&root) {
+                        roots[func.index()].push(root);
+                        pending.extend(calls[func.index()].iter().map(|call| call.1));
+                    }
+                }
+            }
+        }
+        CallGraph { calls, roots }
+    }
+
+    /// The calls that a function makes to defined functions, each with its callee.
+    pub fn calls(&self, func: Func) -> &[(Inst, Func)] {
+        &self.calls[func.index()]
+    }
+
+    pub fn roots(&self, func: Func) -> &[Root] {
+        &self.roots[func.index()]
+    }
+
+    /// Whether the runtime calls the function.
+    pub fn is_root(&self, func: Func) -> bool {
+        self.roots(func).iter().any(|root| root.function == func)
+    }
+}

@@ -1,0 +1,111 @@
+//! What all checks share: the module, what is known of it, and the findings so far.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use diagnostics::{Diagnostic, Span};
+use dxil::Settings;
+use dxil::resource::Resources;
+use dxil::shader::Entry;
+use dxil::target::Stage;
+use ir::{Dialect, Global, Inst, Module};
+use rustc_hash::FxHashSet;
+
+use crate::Rule;
+use crate::calls::CallGraph;
+use crate::signature_access::Usage;
+
+pub(crate) struct Checker<'m> {
+    pub module: &'m Module,
+    pub settings: Settings,
+    pub entries: &'m [Entry],
+    pub resources: &'m Resources,
+    pub calls: &'m CallGraph,
+    /// Whether the module is finished DXIL, so that no pass is left to mend anything.
+    pub is_final: bool,
+    /// For each entry, what its code does with its signatures.
+    pub usage: Vec<Usage>,
+    findings: Vec<Diagnostic>,
+    /// Scalarizing and unrolling make many instructions of one mistake.
+    reported: FxHashSet<(Span, String)>,
+}
+
+impl<'m> Checker<'m> {
+    pub fn new(module: &'m Module, entries: &'m [Entry], resources: &'m Resources, calls: &'m CallGraph) -> Self {
+        Checker {
+            module,
+            settings: Settings::of(module),
+            entries,
+            resources,
+            calls,
+            is_final: module.dialect() == Dialect::Dxil37,
+            usage: entries.iter().map(Usage::new).collect(),
+            findings: Vec::new(),
+            reported: FxHashSet::default(),
+        }
+    }
+
+    pub fn is_library(&self) -> bool {
+        self.settings.target.is_library()
+    }
+
+    pub fn stage(&self) -> Stage {
+        self.settings.target.stage.unwrap_or(Stage::Library)
+    }
+
+    /// Whether the shader model is 6.`minor` or later.
+    pub fn has_model(&self, minor: u32) -> bool {
+        self.settings.target.model.at_least(6, minor)
+    }
+
+    /// A finding that has no place of its own is put at its function, or else at the first entry.
+    pub fn push(&mut self, mut finding: Diagnostic) {
+        let owner = finding.inst.map(|index| self.module.function_of(Inst::from_index(index as usize)));
+        for function in owner.into_iter().chain(self.entries.first().map(|entry| entry.function)) {
+            finding.span = finding.span.or(self.module.global_span(function));
+        }
+        if self.reported.insert((finding.span, finding.message.clone())) {
+            self.findings.push(finding);
+        }
+    }
+
+    #[cold]
+    pub fn at(&mut self, inst: Inst, rule: &Rule, message: impl Into<String>) {
+        self.push(self.module.error_at(inst, rule.code, message));
+    }
+
+    #[cold]
+    pub fn at_span(&mut self, span: Span, rule: &Rule, message: impl Into<String>) {
+        self.push(Diagnostic::error(rule.code, span, message));
+    }
+
+    #[cold]
+    pub fn at_global(&mut self, global: Global, rule: &Rule, message: impl Into<String>) {
+        self.at_span(self.module.global_span(global), rule, message);
+    }
+
+    /// Reports a fault that depends on the entry from which the instruction is reached.
+    #[cold]
+    pub fn at_in(&mut self, inst: Inst, entry: &Entry, rule: &Rule, message: String) {
+        let (error, span) = (self.module.error_at(inst, rule.code, message), self.module.global_span(entry.function));
+        let note = format!("it is reached from the {} shader '{}'", entry.stage.name(), entry.name);
+        self.push(if self.is_library() { error.with_note(span, note) } else { error });
+    }
+
+    /// Reports a property of an entry that is outside its range.
+    pub fn bound(&mut self, entry: &Entry, rule: &Rule, what: impl Display, value: u64, range: RangeInclusive<u64>) {
+        if !range.contains(&value) {
+            let (least, most) = range.into_inner();
+            let allowed = if least == 0 { format!("at most {most}") } else { format!("from {least} to {most}") };
+            self.at_global(entry.function, rule, format!("{what} is {value}, and must be {allowed}"));
+        }
+    }
+
+    pub fn has_findings(&self) -> bool {
+        !self.findings.is_empty()
+    }
+
+    pub fn finish(self) -> Vec<Diagnostic> {
+        self.findings
+    }
+}

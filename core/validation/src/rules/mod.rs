@@ -1,0 +1,86 @@
+//! The table of rules: a row for each, in files by subject.
+
+mod bindings;
+mod code;
+mod examples;
+mod module;
+mod operations;
+mod resources;
+mod signatures;
+mod stages;
+
+pub(crate) use {bindings::*, code::*, module::*, operations::*, resources::*, signatures::*, stages::*};
+
+pub struct Rule {
+    /// The code of its diagnostics.
+    pub code: &'static str,
+    /// What DXC calls it. Where DXC splits it further, the names have commas between them.
+    pub dxc_name: &'static str,
+    pub explanation: &'static str,
+    pub fix: &'static str,
+    /// A small input that breaks it, and the flags to compile that with.
+    pub example: &'static str,
+    pub example_args: &'static str,
+    /// The picture of the page that shows it best.
+    pub picture: Option<&'static str>,
+}
+
+/// Declares rows, and a list of them:
+/// `NAME "code" ["DXC's name" ...] in "picture" { "explanation", "fix", "flags", example }`.
+macro_rules! rules {
+    ($list:ident: $($name:ident $code:literal [$first:literal $($other:literal)*] $(in $picture:literal)? {
+        $explanation:literal, $fix:literal, $args:literal, $example:expr
+    })*) => {
+        $(pub(crate) static $name: super::Rule = super::Rule {
+            code: $code,
+            dxc_name: concat!($first $(, ", ", $other)*),
+            explanation: $explanation,
+            fix: $fix,
+            example: $example,
+            example_args: $args,
+            picture: [$(Some($picture),)? None][0],
+        };)*
+
+        pub(super) static $list: &[&super::Rule] = &[$(&$name),*];
+    };
+}
+use rules;
+
+pub fn all_rules() -> impl Iterator<Item = &'static Rule> {
+    let lists =
+        [BINDING_RULES, RESOURCE_RULES, SIGNATURE_RULES, STAGE_RULES, OPERATION_RULES, CODE_RULES, MODULE_RULES];
+    lists.into_iter().flatten().copied()
+}
+
+pub fn rule(code: &str) -> Option<&'static Rule> {
+    all_rules().find(|rule| rule.code == code)
+}
+
+/// DXC's names for the rules of its validator 1.8 that are not checked.
+pub static MISSING_RULES: &[&str] = &[
+    // A container's other parts are made afresh from its module, and so are not compared with it.
+    "Container.PartInvalid",
+    "Container.PartMatches",
+    "Container.PartMissing",
+    "Container.PartRepeated",
+    "Sm.ProgramVersion",
+    // Work graphs.
+    "Decl.MultipleNodeInputs",
+    "Decl.NodeLaunchInputType",
+    "Instr.NodeRecordHandleUseAfterComplete",
+    "Instr.SVConflictingLaunchMode",
+    "Meta.ComputeWithNode",
+    "Sm.IncompatibleDerivLaunch",
+    // Type annotations, which only reflection reads.
+    "Sm.CBufferArrayOffsetAlignment",
+    "Sm.CBufferElementOverflow",
+    "Sm.CBufferTemplateTypeMustBeStruct",
+    // Codes in metadata that mean nothing, which are read as the default.
+    "Meta.InterpModeValid",
+    "Meta.SemaKindValid",
+    "Meta.ValueRange",
+    "Sm.GSValidInputPrimitive",
+    // Other uses of an operation's result than `extractvalue`, and `precise` at minimum precision.
+    "Instr.DxilStructUser",
+    "Instr.MinPrecisionNotPrecise",
+];
