@@ -20,7 +20,10 @@ pub(crate) fn check(checker: &mut Checker) {
             checker.at_span(resource.span, rule, format!("{} {problem}", describe(resource)));
         }
     }
-    for class in list.chunk_by(|a, b| a.properties.class == b.properties.class).filter(|_| checker.is_final) {
+    if !checker.is_final {
+        return;
+    }
+    for class in list.chunk_by(|a, b| a.properties.class == b.properties.class) {
         let mut is_taken = vec![false; class.len()];
         for resource in class {
             if is_taken.get_mut(resource.id as usize).is_none_or(|taken| std::mem::replace(taken, true)) {

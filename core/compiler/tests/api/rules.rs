@@ -1,5 +1,6 @@
 //! The table of rules, against the compiler itself.
 
+use compiler::json::Severity;
 use compiler::{MemoryFiles, Style, compile, reference};
 
 use crate::{input, options, trace};
@@ -9,9 +10,9 @@ fn every_example_breaks_its_rule_on_some_line() {
     let mut failures = String::new();
     for rule in reference().rules {
         let report = compile(input(&rule.example), &options(&rule.example_args), &mut MemoryFiles::default()).report;
-        let errors: Vec<_> = report.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).collect();
-        if errors.first().is_none_or(|first| first.code != rule.code) || errors.iter().any(|it| it.span.is_none()) {
-            let codes: Vec<_> = errors.iter().map(|error| error.code).collect();
+        let errors: Vec<_> = report.findings().into_iter().filter(|it| it.severity == Severity::Error).collect();
+        if errors.first().is_none_or(|first| first.code != rule.code) || errors.iter().any(|it| it.line.is_none()) {
+            let codes: Vec<_> = errors.iter().map(|error| &error.code).collect();
             failures += &format!("{} gave {codes:?}\n{}", rule.code, report.render(Style::Brief));
         }
     }
