@@ -13,7 +13,7 @@ use ir::{BinaryOp, Flags, Func, Inst, Module, Opcode, Pass, Type, Value};
 
 use crate::calls::is_hint;
 use crate::flow::remove_unreachable_blocks;
-use crate::simplify::{copy_operands, simplify_with};
+use crate::simplify::{copy_operands, reads_unset, simplify_with};
 
 pub static PASS: Pass = Pass {
     name: "instcombine",
@@ -124,6 +124,7 @@ fn may_improve(module: &Module, inst: Inst, casts_handles: bool) -> bool {
 fn rewrite(module: &mut Module, inst: Inst) -> Option<Value> {
     let opcode = module.opcode(inst);
     match (opcode, module.operands(inst)) {
+        (Opcode::Binary(op), &[left, right]) if reads_unset(module, op, left, right) => None,
         (Opcode::Binary(_) | Opcode::ICmp(_) | Opcode::FCmp(_), &[left, right]) => {
             if let Some(undefined) = [left, right].iter().position(|&operand| module.is_undefined(operand)) {
                 let zero = module.zero(module.type_of(left));

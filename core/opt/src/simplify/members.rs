@@ -34,7 +34,7 @@ pub fn trace_lane(module: &mut Module, mut vector: Value, mut lane: u32) -> Resu
 pub fn extract_element(module: &mut Module, vector: Value, index: Value) -> Option<Value> {
     let (lane, ty) = (module.int_value(index)?, module.type_of(vector));
     if lane >= module.member_count(ty).into() {
-        return Some(module.zero(module.scalar_type(ty)));
+        return Some(module.undef(module.scalar_type(ty)));
     }
     trace_lane(module, vector, lane as u32).ok()
 }

@@ -1,13 +1,13 @@
 //! Finds a constant or an existing value that an instruction is equal to. It never makes an instruction.
 //!
 //! Arithmetic on an undefined value takes it for zero. That is one of the values it may have, and DXIL's validator
-//! refuses undefined operands.
+//! refuses undefined operands. The exception is [`reads_unset`].
 
 mod arithmetic;
 mod constants;
 mod members;
 
-use ir::{Flags, Inst, Module, Opcode, Value};
+use ir::{BinaryOp, Constant, Flags, Inst, Module, Opcode, Value};
 use smallvec::SmallVec;
 
 pub use self::arithmetic::{inverted, negated};
@@ -33,6 +33,7 @@ pub fn simplify_with(module: &mut Module, inst: Inst, operands: &[Value], flags:
         return Some(folded);
     }
     match (opcode, operands) {
+        (Opcode::Binary(op), &[left, right]) if reads_unset(module, op, left, right) => None,
         (Opcode::Binary(op), &[left, right]) if op.is_float() => arithmetic::float(module, op, left, right, flags),
         (Opcode::Binary(op), &[left, right]) => arithmetic::integer(module, op, left, right),
         (Opcode::FNeg, &[operand]) => negated(module, operand),
@@ -75,6 +76,13 @@ pub fn replace_and_simplify(module: &mut Module, inst: Inst, value: Value) {
 /// Whether any value may stand in for this one. An unset handle is kept, so that its use can be reported.
 pub fn is_free_choice(module: &Module, value: Value) -> bool {
     module.is_undefined(value) && !dxil::resource::is_handle_type(module, module.type_of(value))
+}
+
+/// Whether a float that varies is combined with one that was never set. That is kept, as in DXC, to be reported.
+pub fn reads_unset(module: &Module, op: BinaryOp, left: Value, right: Value) -> bool {
+    matches!(op, BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul)
+        && left.is_constant() != right.is_constant()
+        && [left, right].iter().any(|&operand| module.constant(operand) == Some(Constant::Undef))
 }
 
 fn phi(module: &mut Module, phi: Inst, incoming: &[Value]) -> Option<Value> {

@@ -50,6 +50,18 @@ impl Checker<'_> {
         operands
     }
 
+    /// Whether a literal expression chooses between constants by something that is not constant.
+    fn has_choice(&self, expr: ExprId) -> bool {
+        let mut stack: Exprs = smallvec::smallvec![expr];
+        while let Some(expr) = stack.pop() {
+            if matches!(self.program[expr].kind, ExprKind::Conditional { .. }) && self.evaluate(expr).is_none() {
+                return true;
+            }
+            stack.extend(self.literal_operands(expr));
+        }
+        false
+    }
+
     /// A literal expression with `scalar` for its elements. It is changed in place.
     pub(super) fn retype(&mut self, expr: ExprId, scalar: Scalar) -> ExprId {
         let Some(Numeric { scalar: literal, shape, .. }) = self.numeric(expr) else { return expr };
@@ -61,6 +73,9 @@ impl Checker<'_> {
                 return expr;
             }
             ExprKind::Intrinsic(Intrinsic::Select, _) => scalar,
+            ExprKind::Intrinsic(intrinsic, _) if keeps_literal_precision(intrinsic) && self.has_choice(expr) => {
+                Scalar::Double
+            }
             ExprKind::Unary(..) | ExprKind::Binary(..) | ExprKind::Intrinsic(..) => match literal {
                 Scalar::LiteralFloat
                     if scalar.is_float() && (scalar.bits() < 64 || !matches!(kind, ExprKind::Intrinsic(..))) =>
@@ -84,4 +99,13 @@ impl Checker<'_> {
         self.program[expr].ty = TypeId::numeric(computed, shape);
         if computed == scalar { expr } else { self.add(ExprKind::Convert(expr), ty, span) }
     }
+}
+
+/// The functions that DXC computes in 64 bits when all their arguments are literals. DXIL has no operation for that, so
+/// such a call is valid only if the optimiser folds it.
+fn keeps_literal_precision(intrinsic: Intrinsic) -> bool {
+    use Intrinsic::*;
+    matches!(intrinsic, Acos | Asin | Atan | Atan2 | Cos | Cosh | Sin | Sinh | Tan | Tanh)
+        || matches!(intrinsic, Exp | Exp2 | Log | Log2 | Log10 | Sqrt | Rsqrt | Distance | Length | Normalize)
+        || matches!(intrinsic, Ceil | Floor | Fmod | Frac | Round | Trunc)
 }
