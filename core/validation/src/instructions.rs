@@ -46,8 +46,8 @@ fn check_values(checker: &mut Checker, inst: Inst, view: View) {
         View::Binary { op: BinaryOp::SDiv | BinaryOp::UDiv, right, .. } if module.int_value(right) == Some(0) => {
             return checker.at(inst, &DIVISION_BY_ZERO, "this divides an integer by zero");
         }
-        View::Binary { .. } | View::ICmp { .. } | View::FCmp { .. } | View::Branch { .. } => module.operands(inst),
-        // The passes make and remove other uses of undefined values as they take aggregates apart.
+        View::Binary { op: BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul, .. } => module.operands(inst),
+        // The optimiser settles other uses of undefined values.
         _ if !checker.is_final => &[],
         View::Phi => &[],
         View::InsertElement { .. } | View::Store { .. } => &module.operands(inst)[1..],

@@ -3,8 +3,8 @@
 mod options;
 mod pictures;
 mod programs;
-mod run;
 mod rules;
+mod run;
 mod trace;
 
 use compiler::{Input, MemoryFiles, Options, Trace, split_flags};

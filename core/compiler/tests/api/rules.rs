@@ -38,7 +38,7 @@ fn a_finding_is_traced_to_the_first_stage_that_shows_it() {
 
 #[test]
 fn validation_can_be_skipped() {
-    let source = "[numthreads(64, 32, 1)] void main() {}";
+    let source = "[numthreads(1, 1, 128)] void main() {}";
     assert!(!trace("-T cs_6_0", source).report().is_ok());
     assert!(trace("-T cs_6_0 -Vd", source).report().is_ok());
 }

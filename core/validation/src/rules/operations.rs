@@ -34,7 +34,8 @@ super::rules! {
     OPERATION_OVERLOAD "operation-overload" ["Instr.Oload" "Sm.64bitRawBufferLoadStore"] {
         "Each operation exists for certain types, and some gained types in later shader models. Most of mathematics \
          has no form for doubles.",
-        "Convert the operands to a type that it takes, or raise the shader model.",
+        "Convert the operands to a type that it takes, or raise the shader model. Literals alone count as doubles, \
+         so write 1.5f.",
         "",
         compute!(
             "declare double @dx.op.unary.f64(i32, double)";

@@ -37,7 +37,7 @@ super::rules! {
         "Make the group smaller, and dispatch more groups.",
         "-T cs_6_0",
         hlsl!(
-            "[numthreads(64, 32, 1)]"
+            "[numthreads(1, 1, 128)]"
             "void main() {}"
         )
     }

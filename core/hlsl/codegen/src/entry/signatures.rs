@@ -58,6 +58,11 @@ fn error(span: Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error("semantic", span, message)
 }
 
+/// Files an error under a narrower rule than that of semantics in general.
+fn under(code: &'static str, error: Diagnostic) -> Diagnostic {
+    Diagnostic { code, ..error }
+}
+
 impl<'a> Signatures<'a> {
     pub fn new(program: &'a Program, profile: Profile, entry: Entry) -> Signatures<'a> {
         Signatures { program, profile, entry, function: Span::NONE, claims: Vec::new() }
@@ -168,7 +173,7 @@ impl<'a> Signatures<'a> {
             } else {
                 continue;
             };
-            return Err(self.entry_error(leaf, message).with_note(claim.span, "and here"));
+            return Err(under("semantic-overlap", self.entry_error(leaf, message).with_note(claim.span, "and here")));
         }
         let span = leaf.semantic.map_or(leaf.span, |semantic| semantic.span);
         self.claims.extend(leaf.indices.iter().map(|&index| Claim { signature, stream, name, index, span }));
@@ -190,7 +195,10 @@ impl<'a> Signatures<'a> {
         };
         let interpolation = match (declared_interpolation(leaf)?, point) {
             (Some(mode), Point::MeshPrimitiveOut) if mode.is_linear() => {
-                return Err(self.entry_error(leaf, "a mesh shader's primitive outputs cannot be interpolated".into()));
+                return Err(under(
+                    "interpolation",
+                    self.entry_error(leaf, "a mesh shader's primitive outputs cannot be interpolated".into()),
+                ));
             }
             (_, Point::MeshPrimitiveOut) => Interpolation::Constant,
             _ if !point.interpolates() => Interpolation::Undefined,
@@ -200,7 +208,7 @@ impl<'a> Signatures<'a> {
             (None, _) => Interpolation::Constant,
         };
         if semantic == Semantic::Position && leaf.modifiers.contains(Modifiers::NOINTERPOLATION) {
-            return Err(error(leaf.span, "nointerpolation cannot be used with SV_Position"));
+            return Err(under("interpolation", error(leaf.span, "nointerpolation cannot be used with SV_Position")));
         }
         Ok(Element {
             name: if semantic == Semantic::Arbitrary { name } else { semantic.name() }.into(),
@@ -238,7 +246,10 @@ impl<'a> Signatures<'a> {
         };
         if !fits {
             let size = if most == 1 || least == 1 && most == 4 { String::new() } else { most.to_string() };
-            return Err(error(leaf.span, format!("{} must be {}{size}", info.name, info.components.example())));
+            return Err(under(
+                "semantic-type",
+                error(leaf.span, format!("{} must be {}{size}", info.name, info.components.example())),
+            ));
         }
         if meaning != Interpretation::NotInSignature && element.component.bits() == 64 {
             return Err(self.entry_error(
@@ -294,7 +305,10 @@ impl<'a> Signatures<'a> {
                 && let Err(id) = self.entry.signature_mut(kind).pack(point, self.program.types.native_16bit)
             {
                 let Element { name, span, .. } = &self.entry.signature(kind).elements[id];
-                diagnostics.push(error(*span, format!("there is no room for {name} in the {} signature", kind.name())));
+                diagnostics.push(under(
+                    "signature-packing",
+                    error(*span, format!("there is no room for {name} in the {} signature", kind.name())),
+                ));
             }
         }
         self.entry
@@ -310,7 +324,7 @@ fn declared_interpolation(leaf: &Leaf) -> Result<Option<Interpolation>, Diagnost
     };
     match linear {
         Some(_) if has(Modifiers::NOINTERPOLATION) => {
-            Err(error(leaf.span, "nointerpolation excludes the other interpolation modes"))
+            Err(under("interpolation", error(leaf.span, "nointerpolation excludes the other interpolation modes")))
         }
         Some(mode) if has(Modifiers::NOPERSPECTIVE) => Ok(Some(mode.without_perspective())),
         _ => Ok(linear.or(has(Modifiers::NOINTERPOLATION).then_some(Interpolation::Constant))),

@@ -53,9 +53,13 @@ impl Checker<'_> {
             GatherRaw => texel.is_unsigned() && self.scalar_count(object.element) == 1,
             _ => true,
         };
+        if !is_readable {
+            let (name, element) = (self.text(call.name.symbol), self.type_name(object.element));
+            self.error("sampled-type", call.name.span, format!("'{name}' cannot be used on a texture of '{element}'"));
+            return false;
+        }
         let moved = if method == Store { self.ty(args[1]) } else { result };
         let problem = match method {
-            _ if !is_readable => Some(format!("cannot be used on a texture of '{}'", self.type_name(object.element))),
             Load | Store
                 if object.element == TypeId::VOID && (moved == TypeId::VOID || self.contains_object(moved)) =>
             {
