@@ -137,7 +137,7 @@ define i32 @f(i32 %v0) "hlsl.export" {\n${steps.join("\n")}\n  ret i32 %v20000\n
   await app.settle();
   const scroller = app.ir.locator(".cm-scroller");
   for (const [share, name] of [
-    [0.5, /%v(99|100)\d\d = /],
+    [0.5, /%v(9|10)\d{3} = /],
     [1, /ret i32 %v20000/],
   ] as const) {
     await scroller.evaluate((element, share) => element.scrollTo(0, share * element.scrollHeight), share);

@@ -11,7 +11,7 @@ async function expectAccessible(page: Page) {
 
 for (const colorScheme of ["light", "dark"] as const) {
   test(`axe finds nothing in the ${colorScheme} theme`, async ({ app, page }) => {
-    test.slow();
+    test.setTimeout(600_000);
     await page.emulateMedia({ colorScheme });
     await app.lines(app.ir, ".is-added").first().click();
     await expect(app.instruction).toContainText("made by");
@@ -23,6 +23,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       "A vertex and a pixel",
       "Branches, loops",
       "Metadata and",
+      "Prefix sum",
     ];
     for (const example of examples) {
       await app.openExample(example);

@@ -9,7 +9,7 @@ test("a layout puts the member after a float[3] at offset 36, and gives matching
   await expect(scene.getByRole("img", { name: "padding" }).first()).toHaveAccessibleName(/12 bytes at offset 4/);
 
   await scene.getByRole("button", { name: "Copy Scene as C++" }).click();
-  expect(await app.clipboard()).toMatch(/struct Scene[^]*pad[^]*float exposure;/);
+  expect(await app.clipboard()).toMatch(/struct Scene[^]*float exposure;[^]*_pad40\[8\]/);
   await scene.getByRole("button", { name: "Copy Scene as Rust" }).click();
   expect(await app.clipboard()).toMatch(/#\[repr\(C[^]*exposure: f32/);
 });

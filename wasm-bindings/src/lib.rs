@@ -4,7 +4,9 @@ mod clock;
 mod job;
 mod worker;
 
-use js_sys::Uint8Array;
+use compiler::Progress;
+use compiler::json::StageCheck;
+use js_sys::{Function, Uint8Array};
 use serde::Serialize;
 use serde_wasm_bindgen::{Serializer, from_value};
 use wasm_bindgen::prelude::*;
@@ -38,6 +40,32 @@ impl Trace {
 
     pub fn container(&self) -> Option<Uint8Array> {
         self.0.container().map(Uint8Array::from)
+    }
+
+    /// Runs the shader as it stands at a stage. `progress` is told how many of how many thread groups are done.
+    pub fn run(&mut self, stage: usize, inputs: JsValue, progress: &Function) -> Result<JsValue, JsError> {
+        self.run_with(stage, inputs, &mut |done, total| {
+            drop(progress.call2(&JsValue::NULL, &done.into(), &total.into()))
+        })
+    }
+
+    /// Runs every stage on the same inputs, and tells how each compares with the one before.
+    #[wasm_bindgen(js_name = checkEveryPass)]
+    pub fn check_every_pass(&mut self, inputs: JsValue) -> Result<JsValue, JsError> {
+        let mut checks = Vec::new();
+        self.check_with(inputs, &mut |check| checks.push(check))?;
+        to_js(&checks)
+    }
+}
+
+impl Trace {
+    fn run_with(&mut self, stage: usize, inputs: JsValue, progress: Progress) -> Result<JsValue, JsError> {
+        to_js(&self.0.run(stage, &from_value(inputs)?, progress))
+    }
+
+    fn check_with(&mut self, inputs: JsValue, report: &mut dyn FnMut(StageCheck)) -> Result<(), JsError> {
+        self.0.check_every_pass(&from_value(inputs)?, &mut |_, check| report(check));
+        Ok(())
     }
 }
 

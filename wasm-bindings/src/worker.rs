@@ -26,6 +26,17 @@ enum Request {
     Container {
         trace: u32,
     },
+    Run {
+        trace: u32,
+        stage: usize,
+        #[serde(with = "preserve")]
+        inputs: JsValue,
+    },
+    Check {
+        trace: u32,
+        #[serde(with = "preserve")]
+        inputs: JsValue,
+    },
     Close {
         trace: u32,
     },
@@ -42,6 +53,11 @@ enum Request {
 #[serde(tag = "kind", rename_all = "camelCase")]
 enum Reply {
     Ready,
+    /// Any number of these may come before the reply to a long request.
+    Progress {
+        #[serde(with = "preserve")]
+        value: JsValue,
+    },
     Done {
         #[serde(with = "preserve")]
         value: JsValue,
@@ -70,6 +86,19 @@ impl Server {
             }
             Request::Ask { trace, query } => self.trace(trace)?.answer(query),
             Request::Container { trace } => Ok(self.trace(trace)?.container().map_or(JsValue::NULL, JsValue::from)),
+            Request::Run { trace, stage, inputs } => {
+                let mut told = 0;
+                self.trace(trace)?.run_with(stage, inputs, &mut |done, total| {
+                    let percent = u64::from(done) * 100 / u64::from(total.max(1));
+                    if std::mem::replace(&mut told, percent) != percent {
+                        post_progress(&percent);
+                    }
+                })
+            }
+            Request::Check { trace, inputs } => {
+                self.trace(trace)?.check_with(inputs, &mut |check| post_progress(&check))?;
+                Ok(JsValue::NULL)
+            }
             Request::Close { trace } => {
                 self.traces.remove(&trace);
                 Ok(JsValue::NULL)
@@ -106,6 +135,12 @@ pub fn serve() {
 
 fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
+}
+
+fn post_progress(progress: &impl Serialize) {
+    if let Ok(value) = to_js(progress) {
+        post(&Reply::Progress { value });
+    }
 }
 
 fn post(reply: &Reply) {

@@ -17,6 +17,14 @@ test("a trace has the verdict, the stages and the container", () => {
   expect(new TextDecoder().decode(trace.container?.subarray(0, 4))).toBe("DXBC");
 });
 
+test("a trace runs, on given or generated inputs, and checks its passes", () => {
+  const trace = compile(SOURCE, OPTIONS);
+  const given = trace.run({ bindings: [{ slot: "u1", type: "u32", channels: 1, data: [1, 2] }] }, "codegen");
+  expect(given).toMatchObject({ error: null, results: { "u1 space0": "0700000002000000" } });
+  expect(trace.run().outputs).toMatchObject([{ name: "Out", rows: [{ value: "7" }] }]);
+  expect(new Set(trace.checkEveryPass().map(({ verdict }) => verdict))).toEqual(new Set(["notRun", "same"]));
+});
+
 test("a container can be opened again", () => {
   const opened = compile(compile(SOURCE, OPTIONS).container ?? "");
   expect(opened).toMatchObject({ ok: true, language: "container" });

@@ -1,10 +1,21 @@
 // The JavaScript API, for browsers and Node. It compiles on the calling thread.
 
 import instantiate, * as wasm from "../../../pkg/dxil";
-import type { Answer, Job, Query } from "./job.js";
-import type { EntrySuggestion, Finding, Language, Linkage, Reference, Stage, StageSummary, Summary } from "./types.js";
+import type { Answer, Inputs, Job, Query } from "./job.js";
+import type {
+  EntrySuggestion,
+  Finding,
+  Language,
+  Linkage,
+  Reference,
+  Run,
+  Stage,
+  StageCheck,
+  StageSummary,
+  Summary,
+} from "./types.js";
 
-export type { Answer, Query } from "./job.js";
+export type { Answer, InputBinding, Inputs, Query } from "./job.js";
 export type * from "./types.js";
 
 export interface CompileOptions {
@@ -57,7 +68,7 @@ export class Trace implements Summary {
   declare readonly entries: EntrySuggestion[];
   /** The signed container, if the compile succeeded. */
   readonly container: Uint8Array | null;
-  readonly #inner: { answer(query: Query): unknown; free(): void };
+  readonly #inner: wasm.Trace;
 
   constructor(source: string | Uint8Array, options: CompileOptions) {
     const inner = new (compiler().Trace)(toJob(source, options));
@@ -68,10 +79,21 @@ export class Trace implements Summary {
 
   /** A stage's IR, metadata and diagnostics, by its id or index. A negative index counts from the end. */
   stage(which: number | string): Stage {
-    const found = typeof which === "number" ? this.stages.at(which) : this.stages.find(({ name }) => name === which);
-    const stage = found && this.ask({ kind: "stage", stage: this.stages.indexOf(found) });
-    if (!stage) throw new RangeError(`the trace has no stage ${which}`);
-    return stage;
+    return this.ask({ kind: "stage", stage: this.#indexOf(which) }) as Stage;
+  }
+
+  /** Runs a compute, vertex or pixel shader as it stands at a stage: by default the last, on generated inputs. */
+  run(
+    inputs: Inputs = { seed: 0 },
+    stage: number | string = -1,
+    onProgress?: (done: number, total: number) => void,
+  ): Run {
+    return this.#inner.run(this.#indexOf(stage), inputs, onProgress ?? (() => undefined));
+  }
+
+  /** Runs every stage on the same inputs, and tells for each whether its results are those of the one before. */
+  checkEveryPass(inputs: Inputs = { seed: 0 }): StageCheck[] {
+    return this.#inner.checkEveryPass(inputs);
   }
 
   ask<Q extends Query>(query: Q): Answer<Q> {
@@ -81,6 +103,12 @@ export class Trace implements Summary {
   /** Gives the memory back at once, which otherwise waits for garbage collection. Ask nothing afterwards. */
   free(): void {
     this.#inner.free();
+  }
+
+  #indexOf(which: number | string): number {
+    const found = typeof which === "number" ? this.stages.at(which) : this.stages.find(({ name }) => name === which);
+    if (!found) throw new RangeError(`the trace has no stage ${which}`);
+    return this.stages.indexOf(found);
   }
 }
 

@@ -7,8 +7,8 @@ import type { Extension } from "@codemirror/state";
 import { drawSelection, EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
-/** Keys that step through the passes, wherever the focus is. */
-const PAGE_KEYS = ["Alt-ArrowUp", "Alt-ArrowDown"];
+/** Keys that step through the passes or run the shader, wherever the focus is. */
+const PAGE_KEYS = ["Alt-ArrowUp", "Alt-ArrowDown", "Mod-Enter"];
 
 /** Keeps `scrollTo` inside the editor. CodeMirror would scroll every ancestor too, and with them an embedding page. */
 const containedScrolling = EditorView.scrollHandler.of((view, range, { y, yMargin }) => {

@@ -1,7 +1,7 @@
 // One view of the compiler: its state, and the results that follow from it. Panes read these signals.
 
 import { batch, computed, signal } from "@preact/signals";
-import type { Diff, Listing, Place, Reference, Stage, StageMatch } from "../api/types";
+import type { Diff, Listing, Place, Reference, Stage, StageCheck, StageMatch } from "../api/types";
 import { Crash } from "../worker/channel";
 import { type Client, type RemoteTrace, sharedClient } from "../worker/client";
 import { withFlag } from "./flags";
@@ -54,6 +54,8 @@ export class Playground {
   /** Requests to the editors to go somewhere. The editor takes each away as it obeys. */
   readonly inputJump = signal<{ place: Place } | null>(null);
   readonly irJump = signal<{ line: number } | null>(null);
+  /** What the check of every pass has found so far, by stage. */
+  readonly checks = signal<StageCheck[]>([]);
   readonly notice = signal<Notice | null>(null);
 
   readonly #client: Client;

@@ -11,6 +11,7 @@ export interface State {
   /** The id of the chosen stage; null for the last. */
   stage: string | null;
   view: View;
+  inputs: RunInputs;
 }
 
 export interface SourceFile {
@@ -39,15 +40,69 @@ export interface View {
   wrap: boolean;
   /** Whether the list leaves out the passes that changed nothing. */
   fold: boolean;
+  /** Whether the Run pane is open. */
+  run: boolean;
 }
 
-export const DEFAULT_VIEW: View = { file: 0, tab: "nodes", diff: true, base: null, wrap: true, fold: false };
+export const DEFAULT_VIEW: View = {
+  file: 0,
+  tab: "nodes",
+  diff: true,
+  base: null,
+  wrap: true,
+  fold: false,
+  run: false,
+};
+
+/** The settings of a run, each a whole number: its least, its greatest and its usual value. */
+export const RUN_RANGES = {
+  seed: [0, 999_999, 0],
+  groupsX: [1, 65_535, 1],
+  groupsY: [1, 65_535, 1],
+  groupsZ: [1, 65_535, 1],
+  vertices: [1, 65_535, 4],
+  pixels: [2, 512, 128],
+  waveSize: [4, 128, 32],
+  millionSteps: [1, 100_000, 5],
+} as const;
+
+export type RunSetting = keyof typeof RUN_RANGES;
+
+export interface RunInputs extends Record<RunSetting, number> {
+  /** What the user put in place of generated values, by label. */
+  values: Record<string, number>;
+}
+
+/** The nearest value that a setting can have, or its usual one for what is no number. */
+export function toSetting(name: RunSetting, value: unknown): number {
+  const [least, greatest, usual] = RUN_RANGES[name];
+  return Number.isFinite(value) ? Math.max(least, Math.min(greatest, Math.round(value as number))) : usual;
+}
+
+/** Takes what makes sense of some settings and values, and fills in the rest. */
+export function toRunInputs(settings: Record<string, unknown>, values: Record<string, unknown>): RunInputs {
+  const names = Object.keys(RUN_RANGES) as RunSetting[];
+  return {
+    ...Object.fromEntries(names.map((name) => [name, toSetting(name, settings[name])])),
+    values: Object.fromEntries(Object.entries(values).filter(([, value]) => Number.isFinite(value))),
+  } as RunInputs;
+}
+
+export const DEFAULT_INPUTS = toRunInputs({}, {});
 
 /** It has no ending, so that the compiler tells the language from the text. */
 export const INPUT_NAME = "input";
 
 export function newState(text: string, rest: Partial<State> = {}): State {
-  return { files: [{ name: INPUT_NAME, text }], binary: null, flags: "", stage: null, view: DEFAULT_VIEW, ...rest };
+  return {
+    files: [{ name: INPUT_NAME, text }],
+    binary: null,
+    flags: "",
+    stage: null,
+    view: DEFAULT_VIEW,
+    inputs: DEFAULT_INPUTS,
+    ...rest,
+  };
 }
 
 /** Whether two states ask for the same compile. States are never changed in place, so identity tells. */

@@ -1,5 +1,6 @@
 // The page: the toolbar, the panes with the splitters between them, and the dialogs.
 
+import { useComputed } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { InputPane } from "../panes/input";
@@ -10,6 +11,7 @@ import { MetadataPane } from "../panes/metadata";
 import { PassSummary } from "../panes/pass-summary";
 import { PassList } from "../panes/passes";
 import { ValidationPane } from "../panes/validation";
+import { RunPane } from "../run/pane";
 import { ShareDialog } from "../share/dialog";
 import { IconButton, Link } from "../ui/controls";
 import { About } from "./about";
@@ -45,11 +47,12 @@ export function App({ playground }: PaneProps) {
 
 function Workbench({ playground }: PaneProps) {
   const props = { playground };
+  const isRunning = useComputed(() => playground.state.value.view.run).value;
   return (
     <Main {...props}>
       <Split name="pass list" share={15}>
         <PassList {...props} />
-        <Split name="upper panes" share={75} isStacked>
+        <Split name={isRunning ? "panes above the run" : "upper panes"} share={isRunning ? 54 : 75} isStacked>
           <Split name="Input pane" share={33}>
             <InputPane {...props} />
             <div class="stage">
@@ -60,9 +63,9 @@ function Workbench({ playground }: PaneProps) {
               </Split>
             </div>
           </Split>
-          <Split name="Validation pane" share={50}>
+          <Split name={isRunning ? "Validation pane beside the run" : "Validation pane"} share={isRunning ? 33 : 50}>
             <ValidationPane {...props} />
-            <InstructionPane {...props} />
+            {isRunning ? <RunPane {...props} /> : <InstructionPane {...props} />}
           </Split>
         </Split>
       </Split>

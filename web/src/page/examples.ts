@@ -1,7 +1,7 @@
 // The gallery's examples: the files of `examples/`, in the groups and order of its index.
 
 import index from "../../../examples/index.json";
-import { DEFAULT_VIEW, INPUT_NAME, type State, type Tab } from "../model/state";
+import { DEFAULT_INPUTS, DEFAULT_VIEW, INPUT_NAME, type State, type Tab } from "../model/state";
 
 export interface Example {
   title: string;
@@ -17,6 +17,7 @@ interface Entry {
   /** Where it opens. */
   stage?: string;
   tab?: string;
+  run?: boolean;
 }
 
 const FOLDER = "../../../examples/";
@@ -33,7 +34,7 @@ function read(name: string): string {
 }
 
 /** A file starts with comment lines: its flags, its title, and what it teaches. The flags move to the toolbar. */
-function load({ file, includes = [], stage, tab }: Entry): Example {
+function load({ file, includes = [], stage, tab, run = false }: Entry): Example {
   const text = read(file);
   const header = text.slice(0, text.indexOf("\n\n")).split("\n");
   const [flags = "", title = "", ...lesson] = header.map((line) => line.replace(/^(\/\/|;) */, ""));
@@ -45,7 +46,8 @@ function load({ file, includes = [], stage, tab }: Entry): Example {
     binary: null,
     flags,
     stage: stage ?? null,
-    view: { ...DEFAULT_VIEW, tab: (tab as Tab | undefined) ?? DEFAULT_VIEW.tab },
+    view: { ...DEFAULT_VIEW, tab: (tab as Tab | undefined) ?? DEFAULT_VIEW.tab, run },
+    inputs: DEFAULT_INPUTS,
   };
   return { title, lesson: lesson.join(" "), isIr: file.endsWith(".ll"), state };
 }

@@ -24,6 +24,11 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: "Alt+Shift+3", help: "Go to the IR", run: focus(".pane-ir .cm-content") },
     { keys: "Alt+Shift+4", help: "Go to the metadata", run: focus(".pane-metadata [aria-selected=true]") },
     { keys: "Alt+Shift+5", help: "Go to the findings", run: focus(".pane-validation .scroll") },
+    {
+      keys: "Mod+Enter",
+      help: "Open or close the Run pane",
+      run: (playground) => playground.updateView({ run: !playground.state.peek().view.run }),
+    },
     { keys: "Mod+E", help: "Examples", run: (_, openDialog) => openDialog("gallery") },
     { keys: "Mod+O", help: "Open files", run: chooseFiles },
     { keys: "Mod+S", help: "Download the container", run: download },
@@ -59,7 +64,8 @@ export function handleKey(event: KeyboardEvent, playground: Playground, openDial
 
 function nameOf({ key, code, altKey, shiftKey, ctrlKey, metaKey }: KeyboardEvent): string {
   // With Alt or Shift a digit's key gives another character.
-  const name = /^Digit(\d)$/.exec(code)?.[1] ?? { ArrowUp: "↑", ArrowDown: "↓" }[key] ?? key.toUpperCase();
+  const name =
+    /^Digit(\d)$/.exec(code)?.[1] ?? { ArrowUp: "↑", ArrowDown: "↓", Enter: "Enter" }[key] ?? key.toUpperCase();
   return [(IS_MAC ? metaKey : ctrlKey) && "Mod", altKey && "Alt", shiftKey && "Shift", name].filter(Boolean).join("+");
 }
 

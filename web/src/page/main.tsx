@@ -5,6 +5,7 @@ import { workOffline } from "../offline/register";
 import { openSession } from "../share/session";
 import "../styles/panes.css";
 import "../styles/page.css";
+import "../styles/run.css";
 import { App } from "./app";
 import { FIRST_EXAMPLE } from "./examples";
 

@@ -5,12 +5,12 @@ import { useState } from "preact/hooks";
 /** Like `useState`, kept in local storage where the browser allows it. */
 export function usePreference(name: string): [value: string | null, set: (value: string) => void] {
   const key = `dxil-playground ${name}`;
-  const [value, setValue] = useState(() => withStorage((storage) => storage.getItem(key)));
+  const [changed, setChanged] = useState<Record<string, string>>({});
   return [
-    value,
-    (next) => {
-      setValue(next);
-      withStorage((storage) => storage.setItem(key, next));
+    changed[key] ?? withStorage((storage) => storage.getItem(key)),
+    (value) => {
+      setChanged({ ...changed, [key]: value });
+      withStorage((storage) => storage.setItem(key, value));
     },
   ];
 }

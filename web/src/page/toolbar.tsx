@@ -10,6 +10,7 @@ import { chooseFiles, download } from "./files";
 import { usePreference } from "./preferences";
 
 export function Toolbar({ playground, openDialog }: PaneProps & { openDialog(name: DialogName): void }) {
+  const isRunning = useComputed(() => playground.state.value.view.run).value;
   const isCompiled = useComputed(() => playground.verdict.value?.trace?.summary.ok ?? false).value;
   return (
     <header class="toolbar">
@@ -21,6 +22,13 @@ export function Toolbar({ playground, openDialog }: PaneProps & { openDialog(nam
       </button>
       <Flags playground={playground} />
       <div class="commands">
+        <button
+          title="Run the shader at the chosen pass"
+          aria-pressed={isRunning}
+          onClick={() => playground.updateView({ run: !isRunning })}
+        >
+          Run
+        </button>
         <button title="Open source files or a compiled shader" onClick={() => chooseFiles(playground)}>
           Open
         </button>

@@ -47,6 +47,7 @@ const HINT = "Select a line of IR to see what it means, which pass made it, and 
 const VERBS: Record<HistoryEventKind, string> = {
   ancestor: "ancestor from",
   made: "made by",
+  changed: "changed by",
   removed: "removed by",
   replaced: "replaced by",
 };

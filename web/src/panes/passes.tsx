@@ -1,7 +1,7 @@
 // The list of passes: which changed the module, by how much, and where the first error shows.
 
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { StageSummary } from "../api/types";
+import type { StageCheck, StageSummary } from "../api/types";
 import { IconButton } from "../ui/controls";
 import { Empty } from "../ui/pane";
 import { count, signed } from "../ui/text";
@@ -12,6 +12,7 @@ export function PassList({ playground }: PaneProps) {
   const id = useId();
   const list = useRef<HTMLDivElement>(null);
   const { view, stage: wanted } = playground.state.value;
+  const checks = playground.checks.value;
   const shown = playground.shown.value;
   const stages = shown?.trace.summary.stages ?? [];
   // The choice shows at once, and a held arrow key steps from it, however far the compiler lags.
@@ -73,6 +74,7 @@ export function PassList({ playground }: PaneProps) {
           >
             <span class="name">{stage.name}</span>
             <Effect stage={stage} />
+            <CheckMark check={checks[stages.indexOf(stage)]} />
           </div>
         ))}
       </div>
@@ -101,6 +103,23 @@ function Effect({ stage }: { stage: StageSummary }) {
       : ["", "unchanged"];
   return (
     <span class="effect">
+      {sign}
+      <span class="unseen"> {words}</span>
+    </span>
+  );
+}
+
+const CHECK_MARKS = {
+  same: ["=", "ok", "same results"],
+  different: ["≠", "error", "different results"],
+  notRun: ["·", "muted", "not run"],
+};
+
+function CheckMark({ check }: { check?: StageCheck }) {
+  if (!check) return null;
+  const [sign, tone, words] = CHECK_MARKS[check.verdict];
+  return (
+    <span class={`effect ${tone}`} title={check.detail || words}>
       {sign}
       <span class="unseen"> {words}</span>
     </span>

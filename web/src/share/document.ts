@@ -1,7 +1,7 @@
 // The stored form of a state, which links and drafts share. Every release must read all that earlier ones wrote, so
 // it is spelled out here rather than taken from `State`. A new field that has a default needs no new version.
 
-import { DEFAULT_VIEW, newState, type SourceFile, type State, TABS, type View } from "../model/state";
+import { DEFAULT_VIEW, newState, type SourceFile, type State, TABS, toRunInputs, type View } from "../model/state";
 
 export const FORMAT_VERSION = 1;
 
@@ -10,14 +10,23 @@ export class Unreadable extends Error {}
 
 export const DAMAGED = "it is damaged or cut short";
 
-export function writeDocument({ files, binary, flags, stage, view }: State): string {
+export function writeDocument({ files, binary, flags, stage, view, inputs }: State): string {
   return JSON.stringify({
     version: FORMAT_VERSION,
     files: files.map(({ name, text }) => ({ name, text })),
     binary: binary && { name: binary.name, base64: binary.base64 },
     flags,
     pass: stage,
-    view: { file: view.file, tab: view.tab, diff: view.diff, base: view.base, wrap: view.wrap, fold: view.fold },
+    view: {
+      file: view.file,
+      tab: view.tab,
+      diff: view.diff,
+      base: view.base,
+      wrap: view.wrap,
+      fold: view.fold,
+      run: view.run,
+    },
+    inputs,
   });
 }
 
@@ -33,6 +42,7 @@ export function readDocument(json: string): State {
     flags: text(stored.flags ?? ""),
     stage: textOrNull(stored.pass),
     view: readView(fields(stored.view), includes.length),
+    inputs: toRunInputs(fields(stored.inputs), fields(fields(stored.inputs).values)),
   });
 }
 
@@ -58,7 +68,7 @@ function readBinary(value: unknown): State["binary"] {
 }
 
 function readView(view: Record<string, unknown>, lastFile: number): View {
-  const switchOf = (name: "diff" | "wrap" | "fold") =>
+  const switchOf = (name: "diff" | "wrap" | "fold" | "run") =>
     typeof view[name] === "boolean" ? view[name] : DEFAULT_VIEW[name];
   const file = Number(view.file);
   return {
@@ -69,6 +79,7 @@ function readView(view: Record<string, unknown>, lastFile: number): View {
     base: textOrNull(view.base),
     wrap: switchOf("wrap"),
     fold: switchOf("fold"),
+    run: switchOf("run"),
   };
 }
 

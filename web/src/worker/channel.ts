@@ -8,8 +8,17 @@ export const WATCHDOG_MS = 10_000;
 /** The compiler is at fault, not its input: it trapped, hung or could not be loaded. */
 export class Crash extends Error {}
 
+export class Cancelled extends Error {}
+
+export interface ChannelOptions {
+  createWorker(): Worker;
+  /** Off for work that may rightly take long, and that the user can cancel. */
+  hasWatchdog: boolean;
+}
+
 interface Call {
   request: Request;
+  onProgress?(progress: unknown): void;
   resolve(value: unknown): void;
   reject(error: Error): void;
 }
@@ -17,21 +26,27 @@ interface Call {
 export class Channel {
   /** Counts the workers that were lost, and with them their traces. */
   generation = 0;
-  readonly #createWorker: () => Worker;
+  readonly #options: ChannelOptions;
   #worker: Worker | null = null;
   #isReady = false;
   /** The first is the one in flight, which makes it the one to blame for a crash. */
   readonly #calls: Call[] = [];
   #watchdog: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(createWorker: () => Worker) {
-    this.#createWorker = createWorker;
+  constructor(options: ChannelOptions) {
+    this.#options = options;
   }
 
-  send<T>(request: Request): Promise<T> {
+  send<T>(request: Request, onProgress?: (progress: never) => void): Promise<T> {
     return new Promise((resolve, reject) => {
-      if (this.#calls.push({ request, resolve, reject }) === 1) this.#next();
+      if (this.#calls.push({ request, onProgress: onProgress as Call["onProgress"], resolve, reject }) === 1)
+        this.#next();
     });
+  }
+
+  /** Ends the worker, and with it every call. */
+  cancel(): void {
+    this.#abandon(Infinity, new Cancelled());
   }
 
   #next(): void {
@@ -39,12 +54,13 @@ export class Channel {
     if (!call) return;
     if (!this.#worker) return this.#start();
     this.#worker.postMessage(call.request);
+    if (!this.#options.hasWatchdog) return;
     this.#watchdog = setTimeout(() => this.#crash(`no answer in ${WATCHDOG_MS / 1000} seconds`), WATCHDOG_MS);
   }
 
   #start(): void {
     try {
-      this.#worker = this.#createWorker();
+      this.#worker = this.#options.createWorker();
     } catch (error) {
       return this.#crash(String(error));
     }
@@ -56,6 +72,7 @@ export class Channel {
   }
 
   #receive(reply: Reply): void {
+    if (reply.kind === "progress") return this.#calls[0]?.onProgress?.(reply.value);
     clearTimeout(this.#watchdog);
     if (reply.kind === "crashed") return this.#crash(reply.message);
     if (reply.kind === "ready") this.#isReady = true;
@@ -65,18 +82,22 @@ export class Channel {
   }
 
   #crash(reason: string): void {
+    // A worker that cannot start would fail every waiting call in turn.
+    if (this.#isReady) this.#abandon(1, new Crash(`The compiler stopped: ${reason}`));
+    else this.#abandon(Infinity, new Crash(`The compiler could not be loaded: ${reason}`));
+  }
+
+  /** Ends the worker, and fails so many calls. The rest go to a new one. */
+  #abandon(calls: number, error: Error): void {
     clearTimeout(this.#watchdog);
     if (this.#worker) {
       this.#worker.onmessage = this.#worker.onerror = null;
       this.#worker.terminate();
     }
-    // A worker that cannot start would fail every waiting call in turn.
-    const failed = this.#calls.splice(0, this.#isReady ? 1 : Infinity);
-    const crash = new Crash(`The compiler ${this.#isReady ? "stopped" : "could not be loaded"}: ${reason}`);
     this.#worker = null;
     this.#isReady = false;
     this.generation++;
-    for (const call of failed) call.reject(crash);
+    for (const call of this.#calls.splice(0, calls)) call.reject(error);
     this.#next();
   }
 }

@@ -39,7 +39,7 @@ class FakeWorker {
 }
 
 const newClient = (greeting: Reply = { kind: "ready" }) =>
-  new Client(() => new FakeWorker(greeting) as unknown as Worker);
+  new Client({ createWorker: () => new FakeWorker(greeting) as unknown as Worker });
 const job = (source: string) => toJob(newState(source));
 
 test("one view's crash does not cost another its trace", async () => {

@@ -1,9 +1,9 @@
 // The compiler in a worker, for any number of views at once.
 
 import wasmPath from "../../../pkg/dxil_bg.wasm?url";
-import type { Answer, Job, Query } from "../api/job";
-import type { Linkage, Reference, Summary } from "../api/types";
-import { Channel, Crash } from "./channel";
+import type { Answer, Inputs, Job, Query } from "../api/job";
+import type { Linkage, Reference, Run, StageCheck, Summary } from "../api/types";
+import { Cancelled, Channel, type ChannelOptions, Crash } from "./channel";
 import type { Request } from "./protocol";
 import workerPath from "./worker?worker&url";
 
@@ -12,8 +12,8 @@ export class Client {
   #traces = 0;
   #reference: Promise<Reference> | null = null;
 
-  constructor(createWorker = startWorker) {
-    this.#channel = new Channel(createWorker);
+  constructor(options: Partial<ChannelOptions> = {}) {
+    this.#channel = new Channel({ createWorker: startWorker, hasWatchdog: true, ...options });
   }
 
   /** Rejects with a `Crash`, or with a plain error if the flags cannot be understood. Close the trace after use. */
@@ -21,6 +21,11 @@ export class Client {
     const trace = this.#traces++;
     const summary = await this.#channel.send<Summary>({ compile: { trace, job } });
     return new RemoteTrace(this.#channel, trace, job, summary);
+  }
+
+  /** Ends all work at once. What was waiting is rejected as `Cancelled`. */
+  cancel(): void {
+    this.#channel.cancel();
   }
 
   reference(): Promise<Reference> {
@@ -40,7 +45,7 @@ export class RemoteTrace {
   constructor(
     private readonly channel: Channel,
     private readonly trace: number,
-    private readonly job: Job,
+    readonly job: Job,
     readonly summary: Summary,
   ) {
     this.#generation = channel.generation;
@@ -52,6 +57,15 @@ export class RemoteTrace {
 
   container(): Promise<Uint8Array<ArrayBuffer> | null> {
     return this.#send({ container: { trace: this.trace } });
+  }
+
+  run(stage: number, inputs: Inputs, onProgress: (percent: number) => void): Promise<Run | null> {
+    return this.#send({ run: { trace: this.trace, stage, inputs } }, onProgress);
+  }
+
+  /** Tells `onCheck` of each stage in turn. */
+  async checkEveryPass(inputs: Inputs, onCheck: (check: StageCheck) => void): Promise<void> {
+    await this.#send({ check: { trace: this.trace, inputs } }, onCheck);
   }
 
   linkage(vertex: string, pixel: string): Promise<Linkage> {
@@ -66,7 +80,7 @@ export class RemoteTrace {
     this.channel.send({ close: { trace: this.trace } }).catch(() => undefined);
   }
 
-  async #send<T>(request: Request): Promise<T | null> {
+  async #send<T>(request: Request, onProgress?: (progress: never) => void): Promise<T | null> {
     if (this.#isClosed) return null;
     const generation = this.channel.generation;
     if (this.#generation !== generation) {
@@ -74,10 +88,11 @@ export class RemoteTrace {
       await this.channel.send({ compile: { trace: this.trace, job: this.job } });
     }
     try {
-      return await this.channel.send<T>(request);
+      return await this.channel.send<T>(request, onProgress);
     } catch (error) {
-      const wasLostWhileWaiting = !(error instanceof Crash) && generation !== this.channel.generation;
-      if (wasLostWhileWaiting || this.#isClosed) return this.#send(request);
+      if (error instanceof Crash || error instanceof Cancelled) throw error;
+      // The trace went while the request was waiting for its turn.
+      if (generation !== this.channel.generation || this.#isClosed) return this.#send(request, onProgress);
       throw error;
     }
   }
