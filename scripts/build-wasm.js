@@ -2,7 +2,7 @@
 
 import { run } from "./run.js";
 
-const profile = process.env.DXIL_DEV_WASM ? ["--dev", "--no-opt"] : ["--release"];
+const profile = process.env.DXIL_DEV_WASM ? ["--dev", "--no-opt"] : ["--profile", "wasm"];
 const output = ["--target", "web", "--no-pack", "--out-dir", "../pkg", "--out-name", "dxil"];
 
 // `no-install` keeps wasm-pack from downloading binaries of its own.
