@@ -27,6 +27,7 @@ export default defineConfig({
   themeConfig: {
     nav: [{ text: "Open the playground", link: "../", target: "_self" }],
     sidebar: sidebar(),
+    outline: [2, 3],
     search: { provider: "local" },
   },
 });

@@ -11,7 +11,7 @@ const markdown = await createMarkdownRenderer("docs", {
 });
 
 test("the compiler's texts stay text", () => {
-  const html = markdown.render("<!-- reference: passes -->", {});
+  const html = markdown.render("> The built manual has this table here: `passes`", {});
   expect(html).toMatch(/^<div v-pre>/);
   expect(html).toContain("<p># &lt;/script&gt; {{ 7*7 }} *x* :tada: [y](z) <code>&lt;T&gt;</code> {.c}</p>");
 });

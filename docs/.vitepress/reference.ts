@@ -1,4 +1,4 @@
-// Writes the reference pages from the compiler's own tables, in place of a line such as `<!-- reference: passes -->`.
+// Writes the reference pages from the compiler's own tables.
 
 import type { MarkdownRenderer } from "vitepress";
 import type { Operation, Reference, Rule } from "../../web/src/api";
@@ -6,16 +6,19 @@ import { DEFAULT_APPEARANCE, type PaneName } from "../../web/src/embed/options";
 import { DEFAULT_VIEW, newState, TABS } from "../../web/src/model/state";
 import { markdownSnippet } from "../../web/src/share/snippets";
 
+/** The line that a table replaces. It makes sense to someone who reads the page in the repository. */
+const PLACEHOLDER = /^> The built manual has this table here: `(\S+)`$/gm;
+
 const TABLES: Record<string, (reference: Reference) => string[]> = {
   passes: ({ passes }) => passes.flatMap(({ name, help }) => [`## ${text(name)}`, text(help)]),
-  operations: ({ operations }) => [`There are ${operations.length}.`, ...operations.flatMap(operation)],
+  operations: ({ operations }) => [`There are ${operations.length} operations.`, ...operations.flatMap(operation)],
   rules: ({ rules }) => [`There are ${rules.length}.`, ...rules.flatMap(rule)],
   "missing-rules": ({ missingRules }) => missing(missingRules),
 };
 
 export function referenceTables(markdown: MarkdownRenderer, reference: Reference): void {
   markdown.core.ruler.after("normalize", "reference-tables", (state) => {
-    state.src = state.src.replace(/^<!-- reference: (\S+) -->$/gm, (_, name: string) => {
+    state.src = state.src.replace(PLACEHOLDER, (_, name: string) => {
       const table = TABLES[name];
       if (!table) throw new Error(`the compiler has no table called ${name}`);
       return table(reference).join("\n\n");
@@ -44,7 +47,7 @@ function rule({ code: name, dxcName, explanation, fix, example, exampleArgs, pic
     `### ${text(name)}`,
     text(explanation),
     `**Fix.** ${text(fix)}`,
-    dxcName ? `Microsoft's validator calls it ${code(dxcName)}.` : "Microsoft's validator has no such rule.",
+    dxcName ? `Microsoft's validator calls it ${dxcName.split(", ").map(code).join(", ")}.` : "Microsoft's validator has no such rule.",
     block ? `::: details Example\n${block}\n:::` : "",
   ];
 }
