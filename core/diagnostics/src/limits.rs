@@ -34,6 +34,9 @@ pub const AGGREGATE_ELEMENTS: u32 = 1 << 17;
 /// Instructions that the HLSL front end makes for one module.
 pub const GENERATED_INSTRUCTIONS: usize = 1 << 21;
 
+/// Levels of statements and expressions in code generation, where a call that is expanded in place adds its own.
+pub const LOWERED_NESTING: u32 = 2 * NESTING;
+
 /// Instructions that inlining, unrolling or the splitting of copies may grow a module to.
 pub const OPTIMIZED_INSTRUCTIONS: usize = 1 << 20;
 

@@ -115,11 +115,13 @@ impl<'a> Generator<'a> {
         self.report(Diagnostic::error(code, self.span, message));
     }
 
-    /// Whether there is room for one more level of recursion. Expanded calls nest on top of the source's own nesting.
+    /// Whether there is room for one more level of recursion.
     pub fn descend(&mut self, span: Span) -> bool {
-        const LEVELS: u32 = 2 * limits::NESTING;
-        if self.depth >= LEVELS {
-            self.stop(span, format!("calls and expressions are nested more than {LEVELS} deep"));
+        if self.depth >= limits::LOWERED_NESTING {
+            self.stop(
+                span,
+                format!("calls and expressions nest deeper than the limit of {} levels", limits::LOWERED_NESTING),
+            );
         }
         !self.is_past_limit
     }
