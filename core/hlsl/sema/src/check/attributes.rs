@@ -235,6 +235,7 @@ impl Checker<'_> {
     fn unroll_count(&mut self, attribute: &ast::Attribute) -> Option<u32> {
         self.has_arity(attribute, 0, 1);
         let count = self.expr(*self.ast[attribute.args].first()?);
+        let count = self.convert(count, TypeId::INT);
         let value = self.evaluate(count).and_then(|values| u32::try_from(values.first()?.as_int()).ok());
         if value.is_none() && count != POISON && !self.is_rehearsal {
             self.warn(

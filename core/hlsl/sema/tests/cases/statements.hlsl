@@ -42,3 +42,8 @@ void jumps(int a, float2 v, Mode mode) {
 
 _Static_assert((float)(Left - Right) > 0 && Right - 2 < 0, "an enum is unsigned only beside its own kind");
 _Static_assert(max(Right, -7) == 1, "and in an intrinsic it is an int");
+
+void counts(int n) {
+  [unroll(n)] for (;;) {} // warning: attribute-type
+  [unroll("2")] for (;;) {} // error: type-mismatch
+}
