@@ -43,7 +43,7 @@ void uses(float2 uv, uint i) {
   tuned = 2; // error: not-assignable
   image.Sample(uv); // error: no-overload
   image.Smaple(linearClamp, uv); // error: no-member
-  image.GatherRaw(linearClamp, uv); // error: invalid-argument
+  image.GatherRaw(linearClamp, uv); // error: sampled-type
   SamplerState wrong = ResourceDescriptorHeap[i]; // error: type-mismatch
 }
 
