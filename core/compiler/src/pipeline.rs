@@ -62,7 +62,7 @@ pub static PIPELINE: &[(When, &Pass)] = &[
     (Compile,    &opt::instcombine::PASS),
     (Optimizing, &opt::gvn::PASS),
     (Compile,    &opt::dce::AGGRESSIVE),
-    (Optimizing, &opt::simplifycfg::PASS),
+    (Compile,    &opt::simplifycfg::PASS),
     (Compile,    &directx::unwritten_outputs::PASS),
     (Object,     &directx::merge_handles::PASS),
     (Compile,    &directx::unused_resources::PASS),

@@ -3,6 +3,7 @@
 //! Each pass takes time in proportion to its input or output, and leaves convergent operations under the control flow
 //! that they had. The order of the passes is the `compiler` crate's business.
 
+mod bounds;
 mod calls;
 mod cloner;
 pub mod dce;

@@ -11,6 +11,7 @@ use dxil::intrinsics::Intrinsic;
 use ir::cfg::Cfg;
 use ir::{BinaryOp, Flags, Func, Inst, Module, Opcode, Pass, Type, Value};
 
+use crate::bounds::disarm_if_stray;
 use crate::calls::is_hint;
 use crate::flow::remove_unreachable_blocks;
 use crate::simplify::{copy_operands, reads_unset, simplify_with};
@@ -72,6 +73,11 @@ impl Combiner {
             return;
         }
         let is_dead = module.is_dead(inst) || is_hint(module, inst);
+        if let (Opcode::Gep { .. }, [Value::Global(_), .., Value::Const(_)]) =
+            (module.opcode(inst), module.operands(inst))
+        {
+            return if is_dead { module.erase_if_dead(inst) } else { disarm_if_stray(module, inst) };
+        }
         if !is_dead && !may_improve(module, inst, self.casts_handles) {
             return;
         }

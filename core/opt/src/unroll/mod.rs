@@ -15,6 +15,7 @@ use ir::{BinaryOp, Block, Func, Inst, Module, Opcode, Pass, Position, Use, Value
 use smallvec::SmallVec;
 
 use self::turns::Counter;
+use crate::bounds::disarm_if_stray;
 use crate::cloner::{Cloner, Edge, Edges};
 use crate::flow::{LOOP_HINTS, remove_unreachable_blocks};
 use crate::mem2reg::Promoter;
@@ -144,9 +145,15 @@ impl Unroller {
             plans.extend(plan.map(|plan| (exits::with_resource_exits(module, &dominators, looped), plan)));
         }
         plans.iter().for_each(|(looped, _)| route_results_through_memory(module, &cfg, looped));
+        let first_copy = module.inst_ids();
         // One loop may lead straight into the next, whose ways in are settled only once the first is unrolled.
         for (looped, plan) in plans.iter().rev() {
             self.unroll(module, &cfg, looped, *plan)?;
+        }
+        for copy in (first_copy..module.inst_ids()).map(Inst::from_index) {
+            if matches!(module.opcode(copy), Opcode::Gep { .. }) && !module.is_erased(copy) {
+                disarm_if_stray(module, copy);
+            }
         }
         if !plans.is_empty() {
             remove_unreachable_blocks(module, func, &Cfg::new(module, func));
