@@ -16,7 +16,11 @@ export default defineConfig({
     // The first with `light-dark()`. Its stand-in for older browsers cannot inherit an embedding page's scheme.
     cssTarget: ["chrome123", "firefox120", "safari17.5"],
     chunkSizeWarningLimit: 700,
-    modulePreload: { polyfill: false },
+    // Lists of what to preload would be wrong in scripts that another bundler has moved.
+    modulePreload: {
+      polyfill: false,
+      resolveDependencies: (_, files, { hostType }) => (hostType === "html" ? files : []),
+    },
     rolldownOptions: {
       input: { page: "index.html", frame: "embed.html", ...SCRIPTS },
       preserveEntrySignatures: "allow-extension",

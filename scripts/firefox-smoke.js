@@ -6,6 +6,7 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import puppeteer from "puppeteer-core";
 import { serve } from "../bin/server.js";
 import { root } from "./run.js";
@@ -17,7 +18,7 @@ const USUAL_PLACES = [
   "C:\\Program Files\\Mozilla Firefox\\firefox.exe",
 ];
 
-const TIMEOUT_MS = 120_000;
+const TIMEOUT_MS = 60_000;
 
 const article = (site) => `<!doctype html>
 <meta http-equiv="Content-Security-Policy"
@@ -33,9 +34,15 @@ async function start(context, folder) {
   return url;
 }
 
+/** Puppeteer's own waiting does not notice changes in a shadow root. */
 async function expectText(page, selector, text) {
-  const element = await page.waitForSelector(selector);
-  await page.waitForFunction((element, text) => element.textContent.includes(text), { polling: 100 }, element, text);
+  const deadline = Date.now() + TIMEOUT_MS;
+  let shown = "";
+  while (!shown.includes(text)) {
+    assert(Date.now() < deadline, `${selector} should show "${text}", and shows "${shown}"`);
+    await setTimeout(200);
+    shown = await page.$$eval(selector, (elements) => elements[0]?.textContent ?? "");
+  }
 }
 
 test("an embed compiles in Firefox, and hands its edits to the playground", async (context) => {
@@ -56,7 +63,7 @@ test("an embed compiles in Firefox, and hands its edits to the playground", asyn
   await page.keyboard.press("End");
   await page.keyboard.type(" float edited = missing;");
   await expectText(page, ">>> .pane-validation", "'missing'");
-  await page.waitForSelector(">>> .embed[aria-busy=false]");
+  await expectText(page, ">>> .embed[aria-busy=false]", "Open in playground");
 
   await page.goto(await page.$eval(">>> .embed-bar a", (link) => link.href));
   await expectText(page, ".pane-input", "float edited = missing");

@@ -47,7 +47,9 @@ function rule({ code: name, dxcName, explanation, fix, example, exampleArgs, pic
     `### ${text(name)}`,
     text(explanation),
     `**Fix.** ${text(fix)}`,
-    dxcName ? `Microsoft's validator calls it ${dxcName.split(", ").map(code).join(", ")}.` : "Microsoft's validator has no such rule.",
+    dxcName
+      ? `Microsoft's validator calls it ${dxcName.split(", ").map(code).join(", ")}.`
+      : "Microsoft's validator has no such rule.",
     block ? `::: details Example\n${block}\n:::` : "",
   ];
 }
