@@ -40,6 +40,9 @@ pub fn generate(
         ..Start::default()
     };
     let was_stopped = tokens.tokens.len() == 1 && !report.is_ok();
+    if was_stopped {
+        hlsl_syntax::explain_foreign_source(&report.sources, &mut report.diagnostics);
+    }
     if options.preprocess_only || was_stopped {
         return start;
     }

@@ -51,10 +51,10 @@ impl Input<'_> {
 
 fn looks_like_ir(text: &str) -> bool {
     const OPENINGS: [&str; 5] = ["target triple", "target datalayout", "; ModuleID", "source_filename", "!dx."];
-    text.split(['\n', '\r']).map(|line| line.trim_start_matches(|c: char| c.is_whitespace() || c.is_ascii_digit())).any(
-        |line| {
+    text.split(['\n', '\r'])
+        .map(|line| line.trim_start_matches(|c: char| c.is_whitespace() || c.is_ascii_digit() || c == ':'))
+        .any(|line| {
             let is_function = (line.starts_with("define ") || line.starts_with("declare ")) && line.contains('@');
             is_function || OPENINGS.iter().any(|opening| line.starts_with(opening))
-        },
-    )
+        })
 }

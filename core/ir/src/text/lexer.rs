@@ -115,6 +115,7 @@ fn describe_stray(found: char) -> String {
         '\u{2018}'..='\u{201f}' => {
             format!("'{found}' is a typographic quote, as web pages make them; write '\"' instead")
         }
+        '\x1b' => "this is a terminal's colour code; save the IR without colours".into(),
         _ if found.is_ascii_graphic() => format!("unexpected character '{found}'"),
         _ => format!("unexpected character U+{:04X}", u32::from(found)),
     }

@@ -38,15 +38,8 @@ impl Inputs {
             let line_start: usize =
                 file.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
             let at = file.text.floor_char_boundary(line_start + error.column().saturating_sub(1));
-            let message = match file.text[at..].chars().next() {
-                Some(found @ ('\u{2018}'..='\u{201f}' | '\u{a0}')) => {
-                    format!(
-                        "U+{:04X} is a typographic quote or space, as web pages make them; JSON needs plain ones",
-                        u32::from(found)
-                    )
-                }
-                _ => error.to_string().split(" at line ").next().unwrap_or_default().to_owned(),
-            };
+            let message = cause_in_json(&file.text, at)
+                .unwrap_or_else(|| error.to_string().split(" at line ").next().unwrap_or_default().to_owned());
             Diagnostic::error("run-inputs", file.span(at, at), message)
         };
         let parsed = serde_json::from_str(&file.text).map_err(locate);
@@ -59,6 +52,27 @@ impl Inputs {
         self.0.seed = Some(seed);
         self
     }
+}
+
+/// Names what people paste or type where JSON does not allow it, if that is what stands `at` an error.
+fn cause_in_json(text: &str, at: usize) -> Option<String> {
+    let cause = match (text.trim_start().chars().next(), text[at..].chars().next()) {
+        (None, _) => "the inputs file is empty; the least that it can hold is {}",
+        (Some('0'..='9'), _) => "this looks like a listing with line numbers; copy the JSON without them",
+        (_, Some('`')) => "this is a Markdown fence; copy only what is inside it",
+        (_, Some('/' | '#')) => "JSON has no comments",
+        _ if text[at..].starts_with("NaN") || text[at..].starts_with("Inf") => {
+            "JSON has no NaN or Infinity; give the bits in 'hex'"
+        }
+        (_, Some(found @ ('\u{2010}'..='\u{201f}' | '\u{2212}' | '\u{a0}'))) => {
+            let code = u32::from(found);
+            return Some(format!(
+                "U+{code:04X} is a typographic quote, dash or space, as web pages make them; JSON needs plain ones"
+            ));
+        }
+        _ => return None,
+    };
+    Some(cause.into())
 }
 
 impl Trace {

@@ -135,7 +135,7 @@ impl<'t> Parser<'t> {
             }
         }
         self.at = 0;
-        if self.token().kind == Kind::Number {
+        if self.text().starts_with(|c: char| c.is_ascii_digit()) {
             return self.fail("this looks like a listing with line numbers; copy the IR without them");
         }
         self.expect_entity_end(entities.first().map_or(end, |first| first.start))?;
