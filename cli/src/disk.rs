@@ -1,16 +1,25 @@
 //! Files, where `-` is standard input or output.
 
 use std::fs;
-use std::io::Read;
+use std::io::{self, Read};
 
-use compiler::{Files, Input, Options, UsageError};
+use compiler::{Files, Input, Options, UsageError, limits};
+
+/// Reads no more than the compiler needs to see that a file is past its limit.
+fn read_bounded(source: impl Read) -> io::Result<Vec<u8>> {
+    /// Enough for most files, so that they take a single read.
+    const FIRST_READ: usize = 64 << 10;
+    let mut bytes = Vec::with_capacity(FIRST_READ);
+    source.take(limits::SOURCE_BYTES.max(limits::CONTAINER_BYTES) as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
 
 /// Includes, from the file system.
 pub struct Disk;
 
 impl Files for Disk {
     fn read(&mut self, path: &str) -> Option<Vec<u8>> {
-        fs::read(path).ok()
+        fs::File::open(path).and_then(read_bounded).ok()
     }
 
     fn list(&mut self, folder: &str) -> Vec<String> {
@@ -27,10 +36,9 @@ pub struct InputFile {
 impl InputFile {
     pub fn read(path: &str) -> Result<InputFile, UsageError> {
         let (name, bytes) = if path == "-" {
-            let mut bytes = Vec::new();
-            ("<stdin>", std::io::stdin().read_to_end(&mut bytes).map(|_| bytes))
+            ("<stdin>", read_bounded(io::stdin()))
         } else {
-            (path, fs::read(path))
+            (path, fs::File::open(path).and_then(read_bounded))
         };
         let bytes = bytes.map_err(|error| UsageError::new(format!("cannot read '{name}': {error}")))?;
         Ok(InputFile { name: name.into(), bytes })

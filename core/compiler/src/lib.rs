@@ -45,7 +45,7 @@ mod trace;
 
 pub use binary::disassemble;
 pub use compile::{Compiled, compile};
-pub use diagnostics::Style;
+pub use diagnostics::{Style, limits};
 pub use hlsl_syntax::{Files, MemoryFiles};
 pub use input::Input;
 pub use json::Language;

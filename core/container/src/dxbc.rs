@@ -1,6 +1,7 @@
 //! The DXBC file format: a header with a digest, then named parts.
 
-use diagnostics::Diagnostic;
+use diagnostics::limits::CONTAINER_BYTES;
+use diagnostics::{Diagnostic, Span};
 
 use crate::bytes::{Cursor, put_words};
 use crate::digest::container_digest;
@@ -14,6 +15,16 @@ const VERSION: u32 = 1;
 const DIGEST_END: usize = 20;
 const HEADER_SIZE: usize = 32;
 const PART_HEADER_SIZE: usize = 8;
+
+pub(crate) fn check_size(file: &[u8]) -> std::result::Result<(), Diagnostic> {
+    if file.len() > CONTAINER_BYTES {
+        return Err(Diagnostic::limit(
+            Span::NONE,
+            format!("the container is past the limit of {CONTAINER_BYTES} bytes"),
+        ));
+    }
+    Ok(())
+}
 
 /// Lays the parts out in order, and signs the result.
 pub(crate) fn assemble(parts: &[(PartName, Vec<u8>)]) -> Vec<u8> {
@@ -58,6 +69,7 @@ pub(crate) struct Dxbc<'a> {
 
 impl<'a> Dxbc<'a> {
     pub fn parse(file: &'a [u8]) -> std::result::Result<Dxbc<'a>, Diagnostic> {
+        check_size(file)?;
         let in_header = |error: crate::error::ReadError| error.report("the container's header");
         let (digest, size, offsets) = read_header(file).map_err(in_header)?;
         let whole = Cursor::new(&file[..size.min(file.len())]);

@@ -37,6 +37,7 @@ pub fn read(file: &[u8]) -> Result<Module, Diagnostic> {
 /// A file's parts, unless it is bare bitcode, and its module with the root signature and subobjects set aside.
 pub(crate) fn open(file: &[u8]) -> Result<(Option<Dxbc<'_>>, Module), Diagnostic> {
     if file.starts_with(bitstream::MAGIC) {
+        dxbc::check_size(file)?;
         return Ok((None, verified_module(Cursor::new(file)).map_err(|error| error.report("the bitcode"))?));
     }
     let container = Dxbc::parse(file)?;

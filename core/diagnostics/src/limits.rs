@@ -1,90 +1,84 @@
 //! The limits on input. Each is far above what real shaders need, and bounds time, memory or the call stack.
 
-/// Bytes in one source file.
-pub const SOURCE_BYTES: usize = 16 << 20;
+/// Makes a constant of each row, and for the test the table from which it writes `docs/limits.md`.
+macro_rules! limits {
+    ($($group:literal { $($name:ident: $ty:ty = $value:expr, $help:literal;)* })*) => {
+        $($(#[doc = $help] pub const $name: $ty = $value;)*)*
 
-/// Levels of nesting in anything that is walked by recursion: expressions, statements, types and constants.
-pub const NESTING: u32 = 256;
+        #[cfg(test)]
+        const GROUPS: &[(&str, &[(&str, u64, &str)])] =
+            &[$(($group, &[$((stringify!($name), $name as u64, $help)),*])),*];
+    };
+}
 
-/// Levels of `#include` within `#include`.
-pub const INCLUDE_DEPTH: usize = 200;
+limits! {
+    "Files" {
+        SOURCE_BYTES: usize = 16 << 20, "Bytes in one source file, included file or inputs file";
+        CONTAINER_BYTES: usize = 16 << 20, "Bytes in a container that is read or written";
+        CONTAINER_EXPANSION_BYTES: usize = 256 << 20, "Bytes made from what a container stores once and uses many times";
+        BITCODE_ABBREVIATION_FIELDS: u64 = 256, "Fields in one abbreviation of bitcode";
+    }
+    "The preprocessor" {
+        INCLUDE_DEPTH: usize = 200, "Levels of `#include` within `#include`";
+        INCLUDES: usize = 1 << 13, "Uses of `#include` and `__has_include`";
+        PREPROCESSED_BYTES: usize = 64 << 20, "Bytes read, counting a file each time that it is included";
+        TOKENS: usize = 2 << 20, "Tokens that macros produce, and tokens that reach the parser";
+        MACRO_PARAMETERS: usize = 256, "Parameters of one macro";
+    }
+    "Nesting" {
+        NESTING: u32 = 256, "Levels of expressions, statements, types, macro arguments, or IR constants and metadata";
+        LOWERED_NESTING: u32 = 512, "The same, where each `&&`, `||`, comma and expanded call is a level too";
+        TREE_HEIGHT: usize = 1024, "The same, where each operator of a chain and each `else if` is a level too";
+        TEMPLATE_DEPTH: u32 = 128, "Templates that are instantiated within one another";
+    }
+    "Types and code" {
+        TYPE_SCALARS: u64 = 1 << 28, "Scalars in an array or any other type";
+        AGGREGATE_ELEMENTS: usize = 1 << 17, "Elements of an array or struct that is copied or taken apart one by one";
+        STRUCT_FIELDS: u32 = 1 << 16, "Fields in one struct, counting those of the structs in it";
+        VECTOR_LANES: u32 = 1024, "Elements in a vector type of LLVM IR";
+        TEMPLATE_INSTANCES: usize = 20_000, "Instances of templates";
+        UNROLLED_TURNS: usize = 1 << 16, "Turns of one loop with `[unroll]`";
+        INSTRUCTIONS: usize = 1 << 20, "Instructions that the front end or a pass may grow a module to";
+    }
+    "Running" {
+        RUN_STEPS: u64 = 100_000_000, "Steps of one thread group: about the instructions of all its threads together";
+        RUN_THREADS: u32 = 1 << 22, "Threads";
+        RUN_THREAD_BYTES: usize = 16 << 20, "Bytes of one thread's variables, or of its values";
+        RUN_GROUP_BYTES: usize = 384 << 20, "Bytes of all the threads of a group";
+        RUN_SCALARS: usize = 1 << 20, "Different scalars that are written";
+    }
+    "Messages" {
+        SYNTAX_ERRORS: usize = 50, "Syntax errors, after which the rest of the input is not read";
+        DIAGNOSTICS: usize = 200, "Warnings, or type errors, after which no more are reported";
+        OVERLAPS: usize = 1000, "Pairs of overlapping bindings that are reported";
+    }
+}
 
-/// Bytes that the preprocessor reads, counting a file each time that it is included.
-pub const PREPROCESSED_BYTES: usize = 64 << 20;
+#[cfg(test)]
+mod tests {
+    const INTRODUCTION: &str = "\
+# Limits
 
-/// Tokens that macros produce, and tokens that reach the parser.
-pub const TOKENS: usize = 2 << 20;
+Each limit is far above what real shaders need, and bounds time, memory or the call stack. Past one, the compile stops \
+with exit status 3 and a message that gives the limit, and existing output files stay as they were. The limits on \
+messages only shorten the report. The browser has the same limits as the command line.
 
-/// Syntax errors after which the rest of the input is given up.
-pub const SYNTAX_ERRORS: usize = 50;
+<!-- Written from core/diagnostics/src/limits.rs by `UPDATE_EXPECT=1 cargo test -p diagnostics`. -->
+";
 
-/// Diagnostics after which the preprocessor and the parser add no more warnings.
-pub const SYNTAX_WARNINGS: usize = 1000;
+    fn with_commas(number: u64) -> String {
+        if number < 1000 { number.to_string() } else { format!("{},{:03}", with_commas(number / 1000), number % 1000) }
+    }
 
-/// Uses of `#include` and `__has_include`.
-pub const INCLUDES: usize = 1 << 13;
-
-/// Parameters of one macro.
-pub const MACRO_PARAMETERS: usize = 256;
-/// Elements in a vector type of LLVM IR.
-pub const VECTOR_LANES: u32 = 1024;
-/// Scalars in one array or struct that is copied or converted element by element.
-pub const AGGREGATE_ELEMENTS: u32 = 1 << 17;
-
-/// Instructions that the HLSL front end makes for one module.
-pub const GENERATED_INSTRUCTIONS: usize = 1 << 21;
-
-/// Levels of statements and expressions in code generation, where a call that is expanded in place adds its own.
-pub const LOWERED_NESTING: u32 = 2 * NESTING;
-
-/// Instructions that inlining, unrolling or the splitting of copies may grow a module to.
-pub const OPTIMIZED_INSTRUCTIONS: usize = 1 << 20;
-
-/// Scalars in a variable, copy or aggregate value that is taken apart for DXIL.
-pub const MEMORY_ELEMENTS: usize = 1 << 18;
-
-/// Instructions that taking vectors, aggregates and copies apart may grow a module to.
-pub const LOWERED_INSTRUCTIONS: usize = 1 << 21;
-
-/// Pairs of overlapping bindings that are reported.
-pub const OVERLAPS: usize = 1000;
-
-/// Levels of the typed tree, where each operator of a chain and each `else if` is one.
-pub const TREE_HEIGHT: usize = 1024;
-
-/// Errors from the type checker, and warnings, after which it reports no more.
-pub const TYPE_DIAGNOSTICS: usize = 200;
-
-/// Scalars in one value of any type.
-pub const TYPE_SCALARS: u64 = 1 << 28;
-
-/// Fields in one struct, counting those of the structs in it.
-pub const STRUCT_FIELDS: u32 = 1 << 16;
-
-/// Templates that are instantiated within one another.
-pub const TEMPLATE_DEPTH: u32 = 128;
-
-/// Instances of templates.
-pub const TEMPLATE_INSTANCES: usize = 20_000;
-/// Turns of one loop that `[unroll]` counts before it gives up.
-pub const UNROLLED_TURNS: usize = 1 << 16;
-/// Fields in one abbreviation of a bitcode file.
-pub const BITCODE_ABBREVIATION_FIELDS: u64 = 256;
-
-/// Bytes made from what one part of a container stores once and refers to many times.
-pub const CONTAINER_EXPANSION_BYTES: usize = 256 << 20;
-
-/// Steps of one thread group in a run, which is about the instructions of all its threads together.
-pub const RUN_STEPS: u64 = 100_000_000;
-
-/// Threads in a run.
-pub const RUN_THREADS: u32 = 1 << 22;
-
-/// Bytes of one thread's variables, or of its values, in a run.
-pub const RUN_THREAD_BYTES: usize = 16 << 20;
-
-/// Bytes of all the threads of a group in a run.
-pub const RUN_GROUP_BYTES: usize = 384 << 20;
-
-/// Different scalars that a run writes.
-pub const RUN_SCALARS: usize = 1 << 20;
+    #[test]
+    fn the_manual_lists_every_limit() {
+        let mut page = INTRODUCTION.to_owned();
+        for (group, rows) in super::GROUPS {
+            page += &format!("\n## {group}\n\n| What is counted | Limit | Constant |\n|---|--:|---|\n");
+            page.extend(
+                rows.iter().map(|&(name, value, help)| format!("| {help} | {} | `{name}` |\n", with_commas(value))),
+            );
+        }
+        expect_test::expect_file!["../../../docs/limits.md"].assert_eq(&page);
+    }
+}

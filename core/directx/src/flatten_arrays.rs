@@ -16,7 +16,7 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     for object in Object::all(module).into_iter().filter(|object| module.is_array(object.ty)).collect::<Vec<_>>() {
         let (element, count) = object.array_shape(module);
         let lists_values = object.initializer(module).is_some_and(|value| !module.const_operands(value).is_empty());
-        let most = if lists_values { limits::MEMORY_ELEMENTS as u64 } else { u32::MAX.into() };
+        let most = if lists_values { limits::AGGREGATE_ELEMENTS as u64 } else { u32::MAX.into() };
         if count > most && module.member_type(object.ty, 0) != Some(element) {
             diagnostics.push(Object::too_large(object.span(module)));
             continue;

@@ -97,7 +97,8 @@ impl Splitter {
             } else if !module.is_aggregate(node.ty) {
                 leaves.push(node);
                 continue;
-            } else if leaves.len() + pending.len() + module.member_count(node.ty) as usize > limits::MEMORY_ELEMENTS {
+            } else if leaves.len() + pending.len() + module.member_count(node.ty) as usize > limits::AGGREGATE_ELEMENTS
+            {
                 return false;
             }
             for index in (0..module.member_count(node.ty)).rev() {

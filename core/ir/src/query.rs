@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use diagnostics::limits::LOWERED_INSTRUCTIONS;
+use diagnostics::limits::INSTRUCTIONS;
 use diagnostics::{Diagnostic, Span};
 
 use crate::*;
@@ -299,9 +299,8 @@ impl Module {
     /// The error for a pass that is about to expand `inst`, if the module, with `extra` more, has grown too large.
     #[inline]
     pub fn growth_error(&self, inst: Inst, extra: usize) -> Option<Diagnostic> {
-        let message = || format!("lowering this makes more than the limit of {LOWERED_INSTRUCTIONS} instructions");
-        (self.inst_count() + extra > LOWERED_INSTRUCTIONS)
-            .then(|| self.blame(inst, Diagnostic::limit(Span::NONE, message())))
+        let message = || format!("lowering this makes more than the limit of {INSTRUCTIONS} instructions");
+        (self.inst_count() + extra > INSTRUCTIONS).then(|| self.blame(inst, Diagnostic::limit(Span::NONE, message())))
     }
 
     /// Ties a diagnostic to an instruction. One with no place of its own gets the instruction's, or its function's.

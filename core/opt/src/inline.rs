@@ -1,6 +1,6 @@
 //! Inlines calls, from the top of the call graph down, so that the cost is that of the result.
 
-use diagnostics::limits::OPTIMIZED_INSTRUCTIONS;
+use diagnostics::limits::INSTRUCTIONS;
 use diagnostics::{Diagnostic, Diagnostics};
 use dxil::resource::is_handle_type;
 use dxil::target::Target;
@@ -155,8 +155,8 @@ impl Inliner {
     }
 
     fn inline(&mut self, module: &mut Module, call: Inst, callee: Func) -> Result<(), Diagnostic> {
-        if self.inlined > OPTIMIZED_INSTRUCTIONS {
-            let message = format!("inlining makes more than the limit of {OPTIMIZED_INSTRUCTIONS} instructions");
+        if self.inlined > INSTRUCTIONS {
+            let message = format!("inlining makes more than the limit of {INSTRUCTIONS} instructions");
             return Err(module.blame(call, Diagnostic::limit(module.span(call), message)));
         }
         let before = module.inst_ids();

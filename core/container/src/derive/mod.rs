@@ -42,7 +42,8 @@ pub fn write(module: &Module) -> Result<Vec<u8>, Diagnostic> {
     let version = ProgramVersion::new(stage, shader.target.model);
     let program = Program { version, dxil_version: shader.target.dxil, bitcode: Cursor::new(&bitcode) };
     parts.push((parts::PROGRAM, program.write()));
-    Ok(dxbc::assemble(&parts))
+    let file = dxbc::assemble(&parts);
+    dxbc::check_size(&file).map(|()| file)
 }
 
 /// A signed container with nothing but a root signature.

@@ -77,7 +77,7 @@ impl Object {
 
     /// The error for a variable or value with more elements than can be taken apart.
     pub fn too_large(span: Span) -> Diagnostic {
-        Diagnostic::limit(span, format!("this has more than {} elements, which is the limit", limits::MEMORY_ELEMENTS))
+        Diagnostic::limit(span, format!("this is past the limit of {} elements", limits::AGGREGATE_ELEMENTS))
     }
 }
 
@@ -165,11 +165,11 @@ pub fn fields_between(module: &Module, ty: Type, bytes: std::ops::Range<u64>) ->
         } else if let Some(element) = module.member_type(ty, 0) {
             let stride = module.size_of(element);
             let last = (bytes.end - start).div_ceil(stride).min(module.member_count(ty).into());
-            let indices = (bytes.start.saturating_sub(start) / stride..last).take(limits::MEMORY_ELEMENTS + 1);
+            let indices = (bytes.start.saturating_sub(start) / stride..last).take(limits::AGGREGATE_ELEMENTS + 1);
             pending.extend(indices.map(|index| (start + index * stride, element)));
         }
         pending[first_member..].reverse();
-        if fields.len() + pending.len() > limits::MEMORY_ELEMENTS {
+        if fields.len() + pending.len() > limits::AGGREGATE_ELEMENTS {
             return None;
         }
     }

@@ -123,7 +123,7 @@ fn add_part(
     field: &Field,
     takes_all_fields: bool,
 ) -> Result<Object, Box<Diagnostic>> {
-    if field.count > Some(limits::MEMORY_ELEMENTS as u64) {
+    if field.count > Some(limits::AGGREGATE_ELEMENTS as u64) {
         return Err(Box::new(Object::too_large(object.span(module))));
     }
     let scalar = storage_type(module, field.scalar);

@@ -230,11 +230,11 @@ impl Generator<'_> {
     /// Whether an aggregate has anything in it, and is small enough to be handled element by element.
     pub fn may_expand(&mut self, ty: TypeId) -> bool {
         let leaves = self.layouts.leaves(ty);
-        let count = leaves.scalars.saturating_add(leaves.objects);
+        let count = leaves.scalars.saturating_add(leaves.objects) as usize;
         if leaves.objects == u32::MAX {
             self.error("unbounded-copy", "an unbounded array of resources cannot be copied".into());
         } else if count > limits::AGGREGATE_ELEMENTS {
-            let message = format!("this value has more than {} elements", limits::AGGREGATE_ELEMENTS);
+            let message = format!("this value is past the limit of {} elements", limits::AGGREGATE_ELEMENTS);
             self.report(Diagnostic::limit(self.span, message));
         }
         (1..=limits::AGGREGATE_ELEMENTS).contains(&count) && self.is_within_budget()

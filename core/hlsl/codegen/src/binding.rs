@@ -144,8 +144,9 @@ impl Generator<'_> {
         let zero = self.int(0);
         let (whole, lowered) = (self.program[global].ty, self.memory_type(ty));
         let count = self.layouts.leaves(whole).objects;
-        if count > limits::AGGREGATE_ELEMENTS {
-            let message = format!("a member of a buffer may hold at most {} resources", limits::AGGREGATE_ELEMENTS);
+        if count as usize > limits::AGGREGATE_ELEMENTS {
+            let message =
+                format!("this member of a buffer is past the limit of {} resources", limits::AGGREGATE_ELEMENTS);
             self.report(Diagnostic::limit(self.program[global].span, message));
             return self.module.poison(lowered);
         }

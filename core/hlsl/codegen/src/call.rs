@@ -16,6 +16,8 @@ use crate::place::{Location, Place, Sharing};
 
 impl Generator<'_> {
     pub fn call(&mut self, function: FunctionId, this: Option<ExprId>, args: &[ExprId]) -> Place {
+        // A call takes the stack of two levels.
+        let outer = self.enter(self.span);
         let object = this.map(|this| self.place(this));
         let mut places = SmallVec::<[Place; 4]>::new();
         let mut copies_out = Vec::new();
@@ -40,6 +42,7 @@ impl Generator<'_> {
         }
         let result = self.call_function(function, object, &places);
         copies_out.into_iter().for_each(|(target, temporary)| self.copy_out(target, temporary));
+        self.leave(outer);
         result
     }
 

@@ -118,12 +118,9 @@ impl<'a> Generator<'a> {
     /// Whether there is room for one more level of recursion.
     pub fn descend(&mut self, span: Span) -> bool {
         if self.depth >= limits::LOWERED_NESTING {
-            self.stop(
-                span,
-                format!("calls and expressions nest deeper than the limit of {} levels", limits::LOWERED_NESTING),
-            );
+            self.stop(span, format!("calls and expressions nest past the limit of {} levels", limits::LOWERED_NESTING));
         }
-        !self.is_past_limit
+        self.is_within_budget()
     }
 
     /// Goes into a statement or an expression, and gives the span to hand to [`Generator::leave`].
@@ -138,8 +135,8 @@ impl<'a> Generator<'a> {
     }
 
     pub fn is_within_budget(&mut self) -> bool {
-        if self.module.inst_ids() > limits::GENERATED_INSTRUCTIONS {
-            self.stop(self.span, format!("the shader has more than {} instructions", limits::GENERATED_INSTRUCTIONS));
+        if self.module.inst_ids() > limits::INSTRUCTIONS {
+            self.stop(self.span, format!("the shader is past the limit of {} instructions", limits::INSTRUCTIONS));
         }
         !self.is_past_limit
     }

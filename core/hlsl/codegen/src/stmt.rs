@@ -22,7 +22,7 @@ pub struct Targets {
 impl Generator<'_> {
     pub fn statement(&mut self, id: StmtId) {
         let Stmt { kind, span } = self.program[id];
-        if !(self.frame.is_reachable || self.has_label(id)) || !self.is_within_budget() || !self.descend(span) {
+        if !(self.frame.is_reachable || self.has_label(id)) || !self.descend(span) {
             return;
         }
         let outer = self.enter(span);

@@ -209,7 +209,7 @@ impl Parser<'_> {
     }
 
     fn warn(&mut self, code: &'static str, span: Span, message: &str) {
-        if self.diagnostics.len() < limits::SYNTAX_WARNINGS {
+        if self.diagnostics.len() < limits::DIAGNOSTICS {
             self.diagnostics.push(Diagnostic::warning(code, span, message));
         }
     }

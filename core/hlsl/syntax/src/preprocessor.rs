@@ -192,6 +192,7 @@ impl Preprocessor<'_> {
         let message = match self.interner.text(token.symbol).chars().next().unwrap_or('\0') {
             quote @ ('"' | '\'') => format!("missing terminating {quote} character"),
             c @ ('‘' | '’') => format!("{c} is a typographic quote; write ' in its place"),
+            '\x1b' => "this is a terminal's colour code; save the source without colours".into(),
             c if c.is_ascii_graphic() => format!("unexpected character '{c}'"),
             c => format!("unexpected character U+{:04X}", u32::from(c)),
         };
@@ -259,7 +260,7 @@ impl Preprocessor<'_> {
 
     fn report(&mut self, diagnostic: Diagnostic) -> Step {
         self.errors += usize::from(diagnostic.is_error());
-        if diagnostic.is_error() || self.diagnostics.len() < limits::SYNTAX_WARNINGS {
+        if diagnostic.is_error() || self.diagnostics.len() < limits::DIAGNOSTICS {
             self.diagnostics.push(diagnostic);
         }
         if self.errors < limits::SYNTAX_ERRORS { Ok(()) } else { Err(Fatal) }

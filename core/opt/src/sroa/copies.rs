@@ -1,6 +1,6 @@
 //! Breaks up the accesses that span several pieces: `memcpy`, `memset`, and loads and stores of whole aggregates.
 
-use diagnostics::limits::OPTIMIZED_INSTRUCTIONS;
+use diagnostics::limits::INSTRUCTIONS;
 use ir::{Builder, Flags, Inst, Module, Type, Value};
 
 use super::pieces::Plan;
@@ -62,7 +62,7 @@ struct Expansion<'a> {
 impl Expansion<'_> {
     /// Accesses member `index`, at `offset` in the local. Gives its value if the access is a load.
     fn visit(&mut self, ty: Type, offset: u64, index: u32, stored: Option<Value>) -> Result<Option<Value>, TooLarge> {
-        if self.builder.inst_count() > OPTIMIZED_INSTRUCTIONS {
+        if self.builder.inst_count() > INSTRUCTIONS {
             return Err(TooLarge);
         }
         self.path.push(self.builder.const_i32(index));

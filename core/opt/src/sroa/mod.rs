@@ -4,7 +4,7 @@ mod copies;
 mod forwarding;
 mod pieces;
 
-use diagnostics::limits::OPTIMIZED_INSTRUCTIONS;
+use diagnostics::limits::INSTRUCTIONS;
 use diagnostics::{Diagnostic, Diagnostics};
 use ir::{Func, Inst, Module, Pass, Type};
 
@@ -50,8 +50,7 @@ fn split_locals(module: &mut Module, func: Func, accesses: &mut Accesses) -> Res
         let before = module.edit_count();
         for &access in &accesses.list {
             if copies::expand(module, &plan, access).is_err() {
-                let message =
-                    format!("copying this takes more than the limit of {OPTIMIZED_INSTRUCTIONS} instructions");
+                let message = format!("copying this takes more than the limit of {INSTRUCTIONS} instructions");
                 return Err(module.blame(access.inst, Diagnostic::limit(module.span(access.inst), message)));
             }
         }

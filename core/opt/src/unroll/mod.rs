@@ -6,7 +6,7 @@
 mod exits;
 mod turns;
 
-use diagnostics::limits::{OPTIMIZED_INSTRUCTIONS, UNROLLED_TURNS};
+use diagnostics::limits::{INSTRUCTIONS, UNROLLED_TURNS};
 use diagnostics::{Diagnostic, Diagnostics};
 use dxil::ops::OpCall;
 use dxil::target::Target;
@@ -48,12 +48,21 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics, small_too: bool) {
         if let Err(diagnostic) = unroller.unroll_function(module, func) {
             return diagnostics.push(diagnostic);
         }
-        unroller.failures.sort_by_key(|&branch| module.span(branch));
-        unroller.failures.dedup_by_key(|&mut branch| module.span(branch));
-        const MESSAGE: &str = "Could not unroll loop. Loop bound could not be deduced at compile time. \
-                               Use [unroll(n)] to give an explicit count.";
-        diagnostics.extend(unroller.failures.drain(..).map(|branch| module.error_at(branch, "unroll-failed", MESSAGE)));
+        unroller.failures.sort_by_key(|failure| failure.span);
+        unroller.failures.dedup_by_key(|failure| failure.span);
+        diagnostics.extend(unroller.failures.drain(..));
     }
+}
+
+/// Why a loop that is marked `[unroll]` stays a loop.
+fn failure(module: &Module, back_edge: Inst, is_too_long: bool) -> Diagnostic {
+    if is_too_long {
+        let message = format!("this loop is past the limit of {UNROLLED_TURNS} turns for unrolling");
+        return module.blame(back_edge, Diagnostic::limit(module.span(back_edge), message));
+    }
+    const MESSAGE: &str = "Could not unroll loop. Loop bound could not be deduced at compile time. \
+                           Use [unroll(n)] to give an explicit count.";
+    module.error_at(back_edge, "unroll-failed", MESSAGE)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,8 +106,8 @@ struct Unroller {
     counter: Counter,
     promoter: Promoter,
     small_too: bool,
-    /// The back edges of the marked loops that the latest round could not unroll.
-    failures: Vec<Inst>,
+    /// The errors for the marked loops that the latest round could not unroll.
+    failures: Vec<Diagnostic>,
 }
 
 impl Unroller {
@@ -179,7 +188,7 @@ impl Unroller {
         let (_, branch) = marked?;
         let test = turns::main_test(dominators, looped).filter(|&test| is_simple_test(module, cfg, looped, test))?;
         let Hint::AtMost(bodies) = hint else {
-            self.failures.push(branch);
+            self.failures.push(failure(module, branch, self.counter.reached_limit));
             return None;
         };
         // A test at the top runs once more than the body does.
@@ -206,8 +215,8 @@ impl Unroller {
         }
         for turn in 1..=plan.turns {
             let Some(back_edge) = edges.first().map(|edge| edge.original) else { break };
-            if module.inst_count().max(module.inst_ids() - start + turn) > OPTIMIZED_INSTRUCTIONS {
-                let message = format!("unrolling makes more than the limit of {OPTIMIZED_INSTRUCTIONS} instructions");
+            if module.inst_count().max(module.inst_ids() - start + turn) > INSTRUCTIONS {
+                let message = format!("unrolling makes more than the limit of {INSTRUCTIONS} instructions");
                 return Err(module.blame(back_edge, Diagnostic::limit(module.span(back_edge), message)));
             }
             if let Some(test) = plan.forced_exit.filter(|_| turn == plan.turns) {

@@ -20,11 +20,14 @@ pub struct Counter {
     slices: Vec<Vec<Inst>>,
     /// For each block of the loop: the blocks from which control may come in this turn.
     arrivals: Vec<SmallVec<[Block; 2]>>,
+    /// Whether the latest count was given up only because it reached its limit.
+    pub reached_limit: bool,
 }
 
 impl Counter {
     /// The most times that the header can run, if that is no more than `limit`.
     pub fn count(&mut self, module: &mut Module, cfg: &Cfg, looped: &Loop, limit: usize) -> Option<usize> {
+        self.reached_limit = false;
         (limit > 1 || looped.nodes.len() == 1).then_some(())?;
         self.slice(module, cfg, looped)?;
         self.known.resize(module.inst_ids(), None);
@@ -48,6 +51,7 @@ impl Counter {
                 break;
             }
             previous = state;
+            self.reached_limit = turn == limit;
         }
         self.slices.iter().flatten().for_each(|inst| self.known[inst.index()] = None);
         turns

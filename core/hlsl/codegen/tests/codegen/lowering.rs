@@ -246,7 +246,7 @@ fn mistakes_that_only_lowering_finds() {
     ));
     expect!["an atomic operation needs a whole scalar in groupshared memory or in a UAV"]
         .assert_eq(&errors("void g(inout uint n) { InterlockedAdd(n, 1); } export void f(uint n) { g(n); }"));
-    expect!["this value has more than 131072 elements"].assert_eq(&errors(
+    expect!["this value is past the limit of 131072 elements"].assert_eq(&errors(
         "struct S { int a[1000][1000]; }; RWStructuredBuffer<S> b; export void f() { b[0] = b[1]; }",
     ));
 }

@@ -11,7 +11,9 @@ pub struct EnumInfo {
 impl Checker<'_> {
     pub(super) fn declarations(&mut self, decls: ast::List<ast::DeclId>) {
         for &decl in &self.ast[decls] {
-            self.declaration(decl);
+            if !self.is_past_limit() {
+                self.declaration(decl);
+            }
         }
     }
 

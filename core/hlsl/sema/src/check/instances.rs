@@ -124,8 +124,11 @@ impl Checker<'_> {
         let parent = self.context.origin;
         let depth = parent.map_or(0, |parent| self.origins[parent as usize].depth + 1);
         if depth >= limits::TEMPLATE_DEPTH || self.origins.len() >= limits::TEMPLATE_INSTANCES {
-            let (depth, count) = (limits::TEMPLATE_DEPTH, limits::TEMPLATE_INSTANCES);
-            let message = format!("templates are past the limit of {depth} levels or of {count} instances");
+            let (most, what) = match depth {
+                limits::TEMPLATE_DEPTH.. => (limits::TEMPLATE_DEPTH as usize, "levels"),
+                _ => (limits::TEMPLATE_INSTANCES, "instances"),
+            };
+            let message = format!("templates are past the limit of {most} {what}");
             self.report(Diagnostic::limit(span, message));
             return None;
         }

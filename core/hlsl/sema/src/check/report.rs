@@ -15,9 +15,10 @@ impl Checker<'_> {
                 diagnostic.with_note(origin.span, format!("in the instance '{}', requested here", origin.name));
         }
         let repeats = |other: &Diagnostic| other.span == diagnostic.span && other.message == diagnostic.message;
-        let is_wanted = diagnostic.is_error() || self.diagnostics.len() < limits::TYPE_DIAGNOSTICS;
+        let is_wanted = diagnostic.is_error() || self.diagnostics.len() < limits::DIAGNOSTICS;
         if is_wanted
-            && self.diagnostics.error_count() < limits::TYPE_DIAGNOSTICS
+            && !self.is_past_limit()
+            && self.diagnostics.error_count() < limits::DIAGNOSTICS
             && !self.diagnostics.iter().any(repeats)
         {
             self.diagnostics.push(diagnostic);
@@ -60,11 +61,18 @@ impl Checker<'_> {
     /// Whether the tree is too high to grow by another level, which is then reported.
     #[inline]
     pub(super) fn is_too_deep(&mut self, span: Span) -> bool {
-        if self.depth > limits::TREE_HEIGHT {
-            let message = format!("operators and statements nest past the limit of {} levels", limits::TREE_HEIGHT);
+        // An instance is checked on top of the code that asks for it, so its levels are on the stack.
+        let most = if self.context.origin.is_some() { limits::LOWERED_NESTING as usize } else { limits::TREE_HEIGHT };
+        if self.depth > most {
+            let message = format!("operators and statements nest past the limit of {most} levels");
             self.report(Diagnostic::limit(span, message));
         }
-        self.depth > limits::TREE_HEIGHT
+        self.depth > most
+    }
+
+    /// Whether a limit has been reported. What follows is then not worth the time to check, nor a message.
+    pub(super) fn is_past_limit(&self) -> bool {
+        self.diagnostics.last().is_some_and(|last| last.fault == diagnostics::Fault::Limit)
     }
 
     /// The end of a message: the candidate that is most like `wanted`, or nothing.

@@ -162,9 +162,11 @@ impl Parser<'_> {
         let (len, element) = self.sequence(b'>')?;
         let span = self.span_from(first);
         if len > limits::VECTOR_LANES {
-            return Err(
-                Diagnostic::limit(span, format!("a vector is limited to {} elements", limits::VECTOR_LANES)).into()
-            );
+            return Err(Diagnostic::limit(
+                span,
+                format!("this vector is past the limit of {} elements", limits::VECTOR_LANES),
+            )
+            .into());
         }
         if len == 0 || self.module.bit_width(element).is_none() && !self.module.is_pointer(element) {
             return Err(error(span, "a vector holds one or more numbers or pointers".into()));
