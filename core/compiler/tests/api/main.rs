@@ -1,10 +1,14 @@
 //! The public API, used as a program would use it.
 
+mod damage;
+mod exercise;
+mod limits;
 mod options;
 mod pictures;
 mod programs;
 mod rules;
 mod run;
+mod saved;
 mod trace;
 
 use compiler::{Input, MemoryFiles, Options, Trace, split_flags};
