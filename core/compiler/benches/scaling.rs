@@ -1,0 +1,129 @@
+//! Prints how time and peak memory grow with the input, and fails if ten times the input takes over 15 times of either.
+
+use std::hint::black_box;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use compiler::{Input, MemoryFiles, Options, Style, compile};
+use peak_alloc::PeakAlloc;
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
+
+const MOST_GROWTH: f64 = 15.0;
+
+/// The fastest of this many rounds counts, as the least disturbed.
+const ROUNDS: usize = 7;
+
+/// What grows, the smaller size, and the declarations and statements of a shader of a size.
+type Direction = (&'static str, usize, fn(usize) -> (String, String));
+
+const DIRECTIONS: [Direction; 6] = [
+    ("functions", 200, |n| (repeat(n, "float f$(float x) { return sin(x) + $; }"), repeat(n, "x = f$(x);"))),
+    ("statements", 1000, |n| (String::new(), repeat(n, "x = x * x + $;"))),
+    ("branches", 200, |n| (String::new(), repeat(n, "if (x > $) Out[$] = x; else x = sin(x);"))),
+    ("resources", 100, |n| (repeat(n, "Buffer<float> B$;"), repeat(n, "x += B$[0];"))),
+    ("unrolled iterations", 500, |n| {
+        (String::new(), format!("[unroll] for (int i = 0; i < {n}; i++) x = sin(x) + i;"))
+    }),
+    ("macro expansions", 500, |n| {
+        ("#define SQUARE(a) (a * a)\n#define STEP(k) x = SQUARE(x) + k;".into(), repeat(n, "STEP($)"))
+    }),
+];
+
+/// Copies of a line, with each one's number for `$` and the next for `§`.
+fn repeat(count: usize, line: &str) -> String {
+    (0..count).map(|at| line.replace('$', &at.to_string()).replace('§', &(at + 1).to_string()) + "\n").collect()
+}
+
+fn shader((declarations, statements): (String, String)) -> String {
+    format!(
+        "RWBuffer<float> Out;\n{declarations}\n\
+         [numthreads(1, 1, 1)] void main() {{\nfloat x = Out[0];\n{statements}\nOut[0] = x;\n}}"
+    )
+}
+
+/// Vector arithmetic in a chain of branches, so that the optimiser and the DirectX passes both have work.
+fn module(instructions: usize) -> String {
+    const STEP: &str = "b$:
+  %s$ = call <2 x float> @llvm.sin.v2f32(<2 x float> %x$)
+  %m$ = fmul <2 x float> %s$, %x$
+  %e$ = extractelement <2 x float> %m$, i32 0
+  %c$ = fcmp ogt float %e$, $.0
+  br i1 %c$, label %t$, label %j$
+t$:
+  store float %e$, ptr addrspace(3) @shared
+  %a$ = fadd <2 x float> %m$, %s$
+  br label %j$
+j$:
+  %x§ = phi <2 x float> [ %a$, %t$ ], [ %m$, %b$ ]
+  br label %b§";
+    let steps = instructions / STEP.matches("\n  ").count();
+    format!(
+        "target triple = \"dxil-pc-shadermodel6.6-library\"\n@shared = addrspace(3) global float undef\n\
+         define <2 x float> @f(<2 x float> %x0) \"hlsl.export\" {{\n{}b{steps}:\n  ret <2 x float> %x{steps}\n}}",
+        repeat(steps, STEP)
+    )
+}
+
+/// A part of the work on IR, and its cost for a text.
+type Phase = (&'static str, fn(&str) -> Cost);
+
+struct Cost {
+    milliseconds: f64,
+    megabytes: f64,
+}
+
+fn measure<T>(work: impl Fn() -> T) -> Cost {
+    let before = HEAP.current_usage();
+    HEAP.reset_peak_usage();
+    let time = |_| {
+        let began = Instant::now();
+        black_box(work());
+        began.elapsed().as_secs_f64() * 1000.0
+    };
+    let milliseconds = (0..ROUNDS).map(time).fold(f64::INFINITY, f64::min);
+    Cost { milliseconds, megabytes: (HEAP.peak_usage() - before) as f64 / f64::from(1 << 20) }
+}
+
+fn cost_to_compile(source: &str, flags: &[&str]) -> Cost {
+    let (input, options) = (Input { name: "shader", bytes: source.as_bytes() }, Options::parse(flags).unwrap());
+    measure(|| {
+        let compiled = compile(input, &options, &mut MemoryFiles::default());
+        assert!(compiled.report.is_ok(), "{}", compiled.report.render(Style::Plain));
+    })
+}
+
+/// Prints the rows of a size and of ten times that, and tells whether the growth is within bounds.
+fn compare(name: &str, size: usize, cost_of: &dyn Fn(usize) -> Cost) -> bool {
+    let (small, large) = (cost_of(size), cost_of(10 * size));
+    let (time, memory) = (large.milliseconds / small.milliseconds, large.megabytes / small.megabytes);
+    println!("{}", row(name, size, &small));
+    println!("{} {time:>8.1} {memory:>8.1}", row(name, 10 * size, &large));
+    time.max(memory) <= MOST_GROWTH
+}
+
+fn row(name: &str, size: usize, cost: &Cost) -> String {
+    format!("{name:<26} {size:>7} {:>10.3} {:>9.3}", cost.milliseconds, cost.megabytes)
+}
+
+fn main() -> ExitCode {
+    println!("{:<26} {:>7} {:>10} {:>9} {:>8} {:>8}", "", "size", "ms", "peak MB", "x time", "x memory");
+    let phases: [Phase; 3] = [
+        ("IR: parse", |text| measure(|| ir::text::parse_str(text))),
+        ("IR: parse, passes, write", |text| cost_to_compile(text, &[])),
+        ("IR: print", |text| {
+            let parsed = ir::text::parse_str(text).unwrap();
+            measure(|| ir::text::print(&parsed))
+        }),
+    ];
+    let mut is_linear = true;
+    for (name, cost_of) in phases {
+        println!("{}", row(name, 100, &cost_of(&module(100))));
+        is_linear &= compare(name, 10_000, &|size| cost_of(&module(size)));
+    }
+    for (name, size, parts) in DIRECTIONS {
+        is_linear &= compare(name, size, &|size| cost_to_compile(&shader(parts(size)), &["-T", "cs_6_6"]));
+    }
+    ExitCode::from(u8::from(!is_linear))
+}

@@ -1,0 +1,8 @@
+//! The preprocessor and HLSL.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| fuzz::check("input.hlsl", bytes, "-T lib_6_8"));
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    fuzz::mutate_text(data, size, max_size, seed)
+});
