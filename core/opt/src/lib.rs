@@ -1,4 +1,4 @@
-//! The optimiser: passes that know what instructions and intrinsics mean, but nothing of DXIL's rules.
+//! The optimiser: passes that work on intrinsics and on `dx.op.*` calls alike, before and between the DirectX passes.
 //!
 //! Each pass takes time in proportion to its input or output, and leaves convergent operations under the control flow
 //! that they had. The order of the passes is the `compiler` crate's business.
