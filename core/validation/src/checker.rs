@@ -25,6 +25,8 @@ pub(crate) struct Checker<'m> {
     pub is_final: bool,
     /// For each entry, what its code does with its signatures.
     pub usage: Vec<Usage>,
+    /// For each resource of finished DXIL, whether its record gives it the type of an array.
+    pub is_array: Vec<bool>,
     findings: Vec<Diagnostic>,
     /// Scalarizing and unrolling make many instructions of one mistake.
     reported: FxHashSet<(Span, String)>,
@@ -40,6 +42,7 @@ impl<'m> Checker<'m> {
             calls,
             is_final: module.dialect() == Dialect::Dxil37,
             usage: entries.iter().map(Usage::new).collect(),
+            is_array: Resources::recorded_types(module).map(|ty| ty.is_some_and(|ty| module.is_array(ty))).collect(),
             findings: Vec::new(),
             reported: FxHashSet::default(),
         }

@@ -4,11 +4,11 @@ use dxil::intrinsics::Intrinsic;
 use dxil::ops::Op;
 use dxil::shader::Entry;
 use dxil::target::{GROUP_SHARED_SPACE, Stage};
-use ir::{Attr, Func, Global, Linkage, Module, Type};
+use ir::{Attr, Func, Global, Linkage, Type};
 
 use crate::checker::Checker;
 use crate::rules::*;
-use crate::types::Types;
+use crate::types::{Types, innermost};
 
 pub(crate) fn check(checker: &mut Checker) {
     let module = checker.module;
@@ -103,15 +103,6 @@ fn check_definition(checker: &mut Checker, func: Func) {
             );
         }
     }
-}
-
-/// A type without its pointer and its arrays.
-fn innermost(module: &Module, ty: Type) -> Type {
-    let mut ty = module.pointee(ty).unwrap_or(ty);
-    while let Some(element) = module.member_type(ty, 0).filter(|_| module.is_array(ty)) {
-        ty = element;
-    }
-    ty
 }
 
 fn check_parameters(checker: &mut Checker, entry: &Entry) {

@@ -3,13 +3,13 @@
 use dxil::intrinsics::Intrinsic;
 use dxil::ops::{Op, Traits};
 use dxil::target::{GROUP_SHARED_SPACE, Stage};
-use ir::{BinaryOp, CastOp, Constant, Inst, Module, Opcode, Type, TypeData, Value, View};
+use ir::{BinaryOp, CastOp, Constant, Inst, Module, Opcode, Type, Value, View};
 
 use crate::checker::Checker;
 use crate::metadata;
 use crate::operations::{self, Declarations, is_dxil_struct};
 use crate::rules::*;
-use crate::types::{Fault, Types, integer_fault};
+use crate::types::{Fault, Types, innermost};
 
 /// The address space that a cast between address spaces must start or end in.
 const GENERIC_SPACE: u32 = 4;
@@ -78,7 +78,7 @@ fn check_form(checker: &mut Checker, inst: Inst, view: View, types: &mut Types) 
         View::Store { value, .. } => Some(module.type_of(value)),
         _ => None,
     };
-    if let Some((rule, what)) = in_memory.and_then(|ty| types.fault(ty)).or_else(|| width_fault(checker, inst)) {
+    if let Some((rule, what)) = in_memory.and_then(|ty| types.fault(ty)).or_else(|| byte_fault(checker, inst)) {
         return checker.at(inst, rule, format!("DXIL does not allow {what} here"));
     }
     match view {
@@ -125,26 +125,12 @@ fn is_allowed(checker: &Checker, inst: Inst) -> bool {
 }
 
 /// Bytes exist only as constant operands of operations, and behind the pointers of lifetime markers.
-fn width_fault(checker: &Checker, inst: Inst) -> Option<Fault> {
+fn byte_fault(checker: &Checker, inst: Inst) -> Option<Fault> {
     let module = checker.module;
-    let fault = |ty: Type| match ty {
-        Type::F32 | Type::I32 | Type::I1 => None,
-        Type::I8 => Some((&INTEGER_WIDTH, "an 8-bit integer")),
-        _ => {
-            if let TypeData::Int(bits) = module[ty] {
-                integer_fault(bits)
-            } else {
-                None
-            }
-        }
-    };
-    let mut result = module.type_of(inst);
-    if let Some(pointee) = module.pointee(result).filter(|_| !is_for_lifetime(checker, inst)) {
-        let elements =
-            std::iter::successors(Some(pointee), |&ty| module.member_type(ty, 0).filter(|_| module.is_array(ty)));
-        result = elements.last().unwrap_or(pointee);
-    }
-    fault(result).or_else(|| module.operands(inst).iter().find_map(|&operand| fault(module.type_of(operand))))
+    let result = module.type_of(inst);
+    let makes_bytes = innermost(module, result) == Type::I8 && !is_for_lifetime(checker, inst);
+    let has_bytes = makes_bytes || module.operands(inst).iter().any(|&operand| module.type_of(operand) == Type::I8);
+    has_bytes.then_some((&INTEGER_WIDTH, "an 8-bit integer"))
 }
 
 fn is_for_lifetime(checker: &Checker, inst: Inst) -> bool {
@@ -174,15 +160,10 @@ fn cast_fault(checker: &Checker, op: CastOp, from: Type, to: Type) -> Option<&'s
     if op != CastOp::Bitcast || checker.has_model(6) && module.pointee(to) == Some(Type::I8) {
         return None;
     }
-    let mut types = [from, to].map(|ty| module.pointee(ty).unwrap_or(ty));
-    if module.size_of(types[0]) != module.size_of(types[1]) && module.is_pointer(from) {
+    if module.pointee(from).zip(module.pointee(to)).is_some_and(|(a, b)| module.size_of(a) != module.size_of(b)) {
         return Some("a pointer can be cast only to one to a type of the same size");
     }
-    for ty in &mut types {
-        while let TypeData::Array { element, .. } = module[*ty] {
-            *ty = element;
-        }
-    }
+    let types = [from, to].map(|ty| innermost(module, ty));
     if types.iter().any(|&ty| module.is_struct(ty)) && !checker.is_library() {
         return Some("a pointer to a struct cannot be cast");
     }

@@ -71,7 +71,9 @@ fn check_payload(checker: &mut Checker, entry: &Entry, pointer: Value) {
     let actual = module.pointee(module.type_of(pointer)).map_or(0, |payload| module.size_of(payload));
     let declared = u64::from(entry.payload_size());
     checker.bound(entry, &MESH_PAYLOAD_SIZE, "the payload's size in bytes", actual.max(declared), 0..=PAYLOAD_BYTES);
-    if entry.stage == Stage::Mesh && declared < actual {
+    // Of an amplification shader, the validator measures the pointer.
+    let needed = if entry.stage == Stage::Mesh { actual } else { actual.min(module.size_of(module.type_of(pointer))) };
+    if declared < needed {
         let message = format!("the payload has {actual} bytes, but the entry declares {declared}");
         checker.at_global(entry.function, &PAYLOAD_SIZE_DECLARED, message);
     }

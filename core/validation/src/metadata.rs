@@ -2,6 +2,7 @@
 
 use diagnostics::{Diagnostic, Span};
 use dxil::metadata::layout::{self, entry_tag};
+use dxil::metadata::{Field, Kind, Rest};
 use dxil::target::{Stage, Version};
 use ir::{Inst, Md, Module, Opcode};
 
@@ -9,7 +10,7 @@ use crate::checker::Checker;
 use crate::rules::*;
 
 const TRIPLE: &str = "dxil-ms-dx";
-const OTHER_NAMES: [&str; 9] = [
+const OTHER_NAMES: [&str; 8] = [
     "llvm.ident",
     "llvm.module.flags",
     "llvm.dbg.cu",
@@ -18,7 +19,6 @@ const OTHER_NAMES: [&str; 9] = [
     "dx.source.defines",
     "dx.source.mainFileName",
     "dx.source.args",
-    "dx.dxrPayloadAnnotations",
 ];
 
 /// Gives an error in the metadata a place, if it has none.
@@ -51,6 +51,31 @@ pub(crate) fn check(checker: &mut Checker) {
         checker.push(locate(module, Diagnostic::error(ENTRY_COUNT.code, span, "a shader must have exactly one entry")));
     }
     nodes.iter().for_each(|&node| check_wave_size_tags(checker, node));
+    if let Err(error) = layout::TYPE_ANNOTATIONS.read(module) {
+        checker.push(error);
+    }
+    // The tags of work graphs are not in the layouts.
+    if checker.entries.iter().all(|entry| entry.stage != Stage::Node) {
+        for list in [&layout::RESOURCES, &layout::ENTRY_POINTS] {
+            module.named_metadata(list.name).into_iter().flatten().for_each(|&node| check_tags(checker, list, node));
+        }
+    }
+}
+
+/// The recursion is only as deep as the layout.
+fn check_tags(checker: &mut Checker, field: &Field, md: Md) {
+    let module = checker.module;
+    let (Kind::Node(node), Some(operands)) = (field.kind, module.md_operands(md)) else { return };
+    let integer = |position| Some(module.md_as_int((*operands.get(position)?)?)? as u32);
+    if let Rest::Tags(known) = node.rest {
+        let mut tags = (0..operands.len()).step_by(2).filter_map(integer);
+        if let Some(tag) = tags.find(|&tag| known.iter().all(|row| row.0 != tag)) {
+            checker.at_span(module.md_span(md), &MALFORMED_METADATA, format!("these {} have no tag {tag}", field.name));
+        }
+    }
+    for (position, &operand) in operands.iter().enumerate() {
+        operand.into_iter().for_each(|operand| check_tags(checker, node.field(position, &integer), operand));
+    }
 }
 
 fn check_versions(checker: &mut Checker) {
@@ -62,9 +87,9 @@ fn check_versions(checker: &mut Checker) {
         _ if dxil != Version::new(1, model.minor) => {
             (&layout::VERSION, format!("shader model {model} goes with DXIL 1.{}, not {dxil}", model.minor))
         }
-        _ if validator > Version::VALIDATOR => (
+        _ if validator > Version::VALIDATOR || validator.major == 0 && validator.minor != 0 => (
             &layout::VALIDATOR_VERSION,
-            format!("this asks for validator {validator}; the newest is {}", Version::VALIDATOR),
+            format!("this asks for validator {validator}, and there are only 1.0 to {}", Version::VALIDATOR),
         ),
         _ => return,
     };

@@ -70,14 +70,21 @@ fn check_creation(checker: &mut Checker, call: OpCall) {
             checker.at(call.inst, &OPERATION_STAGE, "only a library can use CreateHandleForLib");
         }
         Op::CreateHandle if constant_operand(checker, call, 0).and(constant_operand(checker, call, 1)).is_some() => {
-            let Some(resource) = resources.made_by(call.inst).map(|index| &resources.list[index]) else {
+            let Some(index) = resources.made_by(call.inst) else {
                 return checker.at(call.inst, &HANDLE_RANGE, "!dx.resources has no resource of this class and id");
             };
-            let (first, last) = (resource.binding.lower_bound.into(), resource.binding.upper_bound().into());
-            if let Some(register) = call.const_arg(module, 2).filter(|register| !(first..=last).contains(register)) {
-                let message = format!("register {register} is outside the resource's range, {first} to {last}");
-                checker.at(call.inst, &HANDLE_RANGE, message);
-            }
+            let binding = resources.list[index].binding;
+            let (first, last) = (binding.lower_bound.into(), binding.upper_bound().into());
+            let message = match call.const_arg(module, 2) {
+                Some(register) if !(first..=last).contains(&register) => {
+                    format!("register {register} is outside the resource's range, {first} to {last}")
+                }
+                None if !checker.is_array[index] => {
+                    "this resource is no array, so its register must be a constant".into()
+                }
+                _ => return,
+            };
+            checker.at(call.inst, &HANDLE_RANGE, message);
         }
         _ => {}
     }

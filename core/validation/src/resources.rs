@@ -1,12 +1,12 @@
 //! The rules on how resources and groupshared memory are declared.
 
-use diagnostics::Diagnostic;
-use dxil::resource::{ComponentType, Resource, ResourceClass, ResourceKind};
+use dxil::resource::{ComponentType, Resource, ResourceClass, ResourceKind, Resources};
 use dxil::target::{GROUP_SHARED_SPACE, Stage};
 use ir::{Global, Inst, Module, Value};
 
 use crate::checker::Checker;
 use crate::rules::*;
+use crate::types::innermost;
 
 const STRIDE_BYTES: u32 = 2048;
 const CBUFFER_BYTES: u32 = 65536;
@@ -14,7 +14,7 @@ const GROUP_SHARED_BYTES: u64 = 32768;
 const MESH_GROUP_SHARED_BYTES: u64 = 28672;
 
 pub(crate) fn check(checker: &mut Checker) {
-    let list = &checker.resources.list;
+    let (module, list) = (checker.module, &checker.resources.list);
     for resource in list {
         if let Some((rule, problem)) = fault(checker, resource) {
             checker.at_span(resource.span, rule, format!("{} {problem}", describe(resource)));
@@ -22,6 +22,13 @@ pub(crate) fn check(checker: &mut Checker) {
     }
     if !checker.is_final {
         return;
+    }
+    for (resource, ty) in list.iter().zip(Resources::recorded_types(module)) {
+        let fits = |ty| module.is_struct(innermost(module, ty)) && (resource.binding.size == 1 || module.is_array(ty));
+        if resource.properties.class == ResourceClass::Cbv && !ty.is_none_or(fits) && !checker.is_library() {
+            let message = format!("{} must have the type of a struct for each of its registers", describe(resource));
+            checker.at_span(resource.span, &RESOURCE_RECORD, message);
+        }
     }
     for class in list.chunk_by(|a, b| a.properties.class == b.properties.class) {
         let mut is_taken = vec![false; class.len()];
@@ -98,8 +105,7 @@ pub(crate) fn check_group_shared(checker: &mut Checker) {
     let most = if checker.stage() == Stage::Mesh { MESH_GROUP_SHARED_BYTES } else { GROUP_SHARED_BYTES };
     if let Some(&largest) = variables.iter().max_by_key(|&&global| size(global)).filter(|_| total > most) {
         let message = format!("the groupshared variables take {total} bytes, and the most is {most}");
-        let span = module.global_span(largest);
-        checker.push(Diagnostic::error(GROUP_SHARED_SIZE.code, span, message));
+        checker.at_global(largest, &GROUP_SHARED_SIZE, message);
     }
     if checker.entries.iter().all(|entry| entry.stage.has_thread_groups()) {
         return;

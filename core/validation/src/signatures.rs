@@ -102,8 +102,10 @@ fn clash(element: &Element, earlier: &[Element]) -> Fault {
     let peers = || earlier.iter().filter(|other| other.stream == element.stream);
     let namesakes = peers().filter(|other| other.name.eq_ignore_ascii_case(&element.name));
     let mut taken = namesakes.flat_map(|other| other.indices.iter().take(ROWS as usize));
-    if let Some(index) = taken.find(|index| element.indices.contains(index)) {
-        return Some((&SEMANTIC_OVERLAP, format!("has the index {index}, which another element has too")));
+    let own = &element.indices[..element.indices.len().min(ROWS as usize)];
+    let repeated = || (1..own.len()).find(|&row| own[..row].contains(&own[row])).map(|row| &own[row]);
+    if let Some(index) = taken.find(|index| own.contains(index)).or_else(repeated) {
+        return Some((&SEMANTIC_OVERLAP, format!("has the index {index}, which is already taken")));
     }
     if is_depth(element) && peers().any(is_depth) {
         return Some((&SEMANTIC_OVERLAP, "is a second depth output".into()));

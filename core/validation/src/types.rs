@@ -38,7 +38,8 @@ impl<'m> Types<'m> {
                 continue;
             }
             let fault = match module[ty] {
-                TypeData::Int(bits) => integer_fault(bits),
+                TypeData::Int(1 | 8 | 16 | 32 | 64) => None,
+                TypeData::Int(_) => Some((&INTEGER_WIDTH, "an integer that is not of 1, 16, 32 or 64 bits")),
                 TypeData::Ptr { .. } => Some((&ILLEGAL_TYPE, "a pointer in memory")),
                 TypeData::Vector { .. } if !self.is_library => Some((&ILLEGAL_TYPE, "a vector")),
                 TypeData::Array { element, .. } => {
@@ -67,7 +68,11 @@ impl<'m> Types<'m> {
     }
 }
 
-pub(crate) fn integer_fault(bits: u32) -> Option<Fault> {
-    (!matches!(bits, 1 | 8 | 16 | 32 | 64))
-        .then_some((&INTEGER_WIDTH, "an integer that is not of 1, 16, 32 or 64 bits"))
+/// A type without its pointer and its arrays.
+pub(crate) fn innermost(module: &Module, ty: Type) -> Type {
+    let mut ty = module.pointee(ty).unwrap_or(ty);
+    while let TypeData::Array { element, .. } = module[ty] {
+        ty = element;
+    }
+    ty
 }

@@ -78,6 +78,11 @@ impl Resources {
         self.symbols[index]
     }
 
+    /// The type that `!dx.resources` gives each resource, in its order: a struct, or arrays of one.
+    pub fn recorded_types(module: &Module) -> impl Iterator<Item = Option<Type>> {
+        records(module).map(|(_, record)| module.pointee(module.type_of(symbol_of(module, record)?)))
+    }
+
     /// The place in `list` of the resource that a call makes a handle to.
     pub fn made_by(&self, call: Inst) -> Option<usize> {
         self.made_by.get(&call).copied()

@@ -5,7 +5,7 @@ use super::examples::{compute, dxil, function, hlsl};
 super::rules! {
     CODE_RULES:
 
-    RECURSION "recursion" ["Flow.NoRecusion"] {
+    RECURSION "recursion" ["Flow.NoRecursion"] {
         "A shader has no call stack, so no function may call itself, directly or through others.",
         "Write it as a loop, with an array for a stack if it needs one.",
         "-T ps_6_0",

@@ -71,16 +71,20 @@ pub static MISSING_RULES: &[&str] = &[
     "Instr.SVConflictingLaunchMode",
     "Meta.ComputeWithNode",
     "Sm.IncompatibleDerivLaunch",
-    // Type annotations, which only reflection reads.
+    // The layouts in type annotations, which only reflection reads.
     "Sm.CBufferArrayOffsetAlignment",
     "Sm.CBufferElementOverflow",
-    "Sm.CBufferTemplateTypeMustBeStruct",
-    // Codes in metadata that mean nothing, which are read as the default.
-    "Meta.InterpModeValid",
-    "Meta.SemaKindValid",
-    "Meta.ValueRange",
-    "Sm.GSValidInputPrimitive",
-    // Other uses of an operation's result than `extractvalue`, and `precise` at minimum precision.
+    // Uses of operations' results, resources and `!dx.precise` that only hand-written DXIL can have.
+    "Decl.RayQueryInFnSig",
     "Instr.DxilStructUser",
+    "Instr.ResourceUser",
+    "Meta.ValueRange",
+    // The validator's source lists these, but has no path that reports them.
     "Instr.MinPrecisionNotPrecise",
+    "Instr.ResourceKindForTraceRay",
+    "Instr.Status",
+    "Instr.TGSMRaceCond",
+    "Sm.AppendAndConsumeOnSameUAV",
+    // A warning.
+    "Uni.NoWaveSensitiveGradient",
 ];

@@ -43,6 +43,7 @@ super::rules! {
     MALFORMED_METADATA "malformed-metadata" [
         "Meta.WellFormed" "Meta.Required" "Meta.ValidSamplerMode" "Sm.InvalidSamplerFeedbackType"
         "Sm.WaveSizeExpectsOneParam" "Sm.WaveSizeRangeExpectsThreeParams" "Sm.WaveSizeNeedsConstantOperands"
+        "Meta.InterpModeValid" "Meta.SemaKindValid" "Sm.GSValidInputPrimitive"
     ] {
         "A node of the dx.* metadata does not have the operands that its place calls for.",
         "Correct the node. The Metadata pane names each operand of a sound one.",

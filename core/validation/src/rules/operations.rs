@@ -43,7 +43,7 @@ super::rules! {
         )
     }
 
-    OPERATION_UNKNOWN "operation-unknown" ["Instr.IllegalDXILOpCode"] {
+    OPERATION_UNKNOWN "operation-unknown" ["Instr.IllegalDXILOpCode" "Instr.OpCodeReserved"] {
         "The first operand of a dx.op function is a constant that says which operation it is. This one names none.",
         "Use an opcode from the list of operations.",
         "",

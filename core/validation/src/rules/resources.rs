@@ -78,6 +78,7 @@ super::rules! {
 
     RESOURCE_RECORD "resource-record" [
         "Meta.DenseResIDs" "Sm.InvalidResourceKind" "Sm.InvalidTextureKindOnUAV" "Sm.SampleCountOnlyOn2DMS"
+        "Sm.CBufferTemplateTypeMustBeStruct"
     ] in "registers" {
         "A record of !dx.resources describes no real resource. The ids of a class count up from 0, only a \
          multisampled texture has a sample count, and a UAV is never a cube.",

@@ -266,7 +266,9 @@ super::rules! {
         )
     }
 
-    PAYLOAD_SIZE_DECLARED "payload-size-declared" ["Sm.RayShaderPayloadSize" "Sm.MeshShaderPayloadSizeDeclared"] {
+    PAYLOAD_SIZE_DECLARED "payload-size-declared" [
+        "Sm.RayShaderPayloadSize" "Sm.MeshShaderPayloadSizeDeclared" "Sm.AmplificationShaderPayloadSizeDeclared"
+    ] {
         "The runtime reserves as many bytes for a payload or for attributes as the entry's metadata declares. The \
          struct is larger than that.",
         "Raise the size in the metadata to that of the struct.",
