@@ -87,7 +87,10 @@ fn check_in_entry(checker: &mut Checker, call: OpCall, root: Root) {
 fn check_element_access(checker: &mut Checker, call: OpCall, index: usize) {
     let (module, entry) = (checker.module, &checker.entries[index]);
     let Some(kind) = SignatureKind::accessed_by(call.op) else { return };
-    let (Some(id), column) = (constant_operand(checker, call, 0), constant_operand(checker, call, 2)) else { return };
+    let (Some(id), column) = (constant_operand(checker, call, 0), constant_operand(checker, call, 2)) else {
+        // Until the element is known, it may be any.
+        return checker.usage[index].written.fill(u8::MAX);
+    };
     let Some(element) = entry.signature(kind).elements.get(id as usize) else {
         return checker.at(call.inst, &OPERAND_RANGE, format!("the {} signature has no element {id}", kind.name()));
     };
