@@ -156,9 +156,9 @@ fn branch_hint_fault(module: &Module, inst: Inst, node: Md) -> Option<&'static s
 }
 
 fn is_loop_hint(module: &Module, node: Md) -> bool {
-    match module.md_operands(node).unwrap_or_default() {
-        &[Some(first)] => first == node,
-        &[Some(first), Some(hint)] if first == node => {
+    match *module.md_operands(node).unwrap_or_default() {
+        [Some(first)] => first == node,
+        [Some(first), Some(hint)] if first == node => {
             let name = module.md_operand(hint, 0);
             let count = module.md_operand(hint, 1).and_then(|count| module.md_as_int(count));
             match name.and_then(|name| module.md_as_str(name)) {

@@ -39,13 +39,7 @@ pub(crate) fn check(checker: &mut Checker, inst: Inst, callee: Func, func: Func,
     let info = call.op.info();
     match call.op {
         Op::Asin | Op::Acos | Op::Log | Op::DerivCoarseX | Op::DerivCoarseY | Op::DerivFineX | Op::DerivFineY => {
-            if call.arg(module, 0).and_then(|value| module.float_value(value)).is_some_and(f64::is_infinite) {
-                checker.at(
-                    inst,
-                    &INDEFINITE_RESULT,
-                    format!("{} of an infinite constant has no defined result", info.name),
-                );
-            }
+            check_finite(checker, call)
         }
         Op::AllocateRayQuery => _ = constant_operand(checker, call, 0),
         op if signature_access::needs_entry(op) => signature_access::check_call(checker, call, func),
@@ -53,6 +47,14 @@ pub(crate) fn check(checker: &mut Checker, inst: Inst, callee: Func, func: Func,
         _ => {}
     }
     resource_access::check(checker, call);
+}
+
+fn check_finite(checker: &mut Checker, call: OpCall) {
+    let constant = call.arg(checker.module, 0).and_then(|value| checker.module.float_value(value));
+    if constant.is_some_and(f64::is_infinite) {
+        let message = format!("{} of an infinite constant has no defined result", call.op.name());
+        checker.at(call.inst, &INDEFINITE_RESULT, message);
+    }
 }
 
 /// Whether the target has the operation at all. Each entry that reaches it is held to its own stage.
