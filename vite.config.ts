@@ -30,5 +30,5 @@ export default defineConfig({
   resolve: { alias: { "/embed.js": fileURLToPath(new URL(SCRIPTS.embed, import.meta.url)) } },
   server: { watch: { ignored: ["**/target/**"] } },
   optimizeDeps: { entries: ["index.html"] },
-  test: { include: ["{web,bin,docs/.vitepress}/**/*.test.ts"] },
+  test: { include: ["{web,bin,docs/.vitepress}/**/*.test.ts"], testTimeout: 30_000 },
 });

@@ -3,7 +3,14 @@
 import { readFileSync } from "node:fs";
 import { dxilc, expect, test } from "./fixtures";
 
-const fogContainer = () => dxilc(["examples/fog.hlsl", "-T", "cs_6_6", "-Fo", "-"]);
+let compiled: Buffer;
+const fogContainer = () => Buffer.from(compiled);
+
+test.beforeAll(() => {
+  // Cargo may have to build the command line first.
+  test.setTimeout(900_000);
+  compiled = dxilc(["examples/fog.hlsl", "-T", "cs_6_6", "-Fo", "-"]);
+});
 
 test("the download equals the command line's bytes, and opens with the same entry and resources", async ({
   app,

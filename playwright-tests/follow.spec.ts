@@ -12,6 +12,8 @@ test("a line of input lights its instructions at every pass, and an instruction 
 
   await app.lines(app.ir).filter({ hasText: "fsub" }).first().click();
   await expect(app.lines(app.input, ".is-followed")).toContainText("Depth[id] - start");
+  await app.page.keyboard.press("Escape");
+  await expect(lit).toHaveCount(0);
 });
 
 test("an instruction's history says which pass made it, from what, and which removed it", async ({ app }) => {

@@ -1,9 +1,30 @@
 // Builds `wasm-bindings` into `pkg`. With DXIL_DEV_WASM=1 it is not optimised: slow to run, and quick to rebuild.
 
-import { run } from "./run.js";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { root, run } from "./run.js";
 
 const profile = process.env.DXIL_DEV_WASM ? ["--dev", "--no-opt"] : ["--profile", "wasm"];
 const output = ["--target", "web", "--no-pack", "--out-dir", "../pkg", "--out-name", "dxil"];
 
-// `no-install` keeps wasm-pack from downloading binaries of its own.
-run("wasm-pack", ["build", "wasm-bindings", ...profile, ...output, "--mode", "no-install", "--", "--locked"]);
+/** Of all that the wasm is made from. wasm-pack runs its slow last steps even when Cargo has nothing to do. */
+function fingerprint() {
+  const sources = ["core", "wasm-bindings"]
+    .flatMap((folder) => readdirSync(join(root, folder), { recursive: true, withFileTypes: true }))
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name));
+  const settings = ["Cargo.toml", "Cargo.lock", "scripts/build-wasm.js"].map((path) => join(root, path));
+  const hash = createHash("sha256").update(profile.join());
+  for (const path of [...sources, ...settings].sort()) hash.update(readFileSync(path));
+  return hash.digest("hex");
+}
+
+const stamp = join(root, "pkg", "fingerprint");
+const current = fingerprint();
+if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== current) {
+  rmSync(stamp, { force: true });
+  // `no-install` keeps wasm-pack from downloading binaries of its own.
+  run("wasm-pack", ["build", "wasm-bindings", ...profile, ...output, "--mode", "no-install", "--", "--locked"]);
+  writeFileSync(stamp, current);
+}

@@ -9,7 +9,7 @@ beforeAll(() => init());
 
 test("a trace has the verdict, the stages and the container", () => {
   const trace = compile(SOURCE, OPTIONS);
-  expect(trace).toMatchObject({ ok: true, target: "cs_6_6", diagnostics: [], files: ["input", "size.hlsli"] });
+  expect(trace).toMatchObject({ ok: true, target: "cs_6_6", diagnostics: [], language: "hlsl" });
   expect(trace.stage("preprocess").ir).toContain("48");
   expect(trace.stage(3).metadata?.projected).toBe(true);
   expect(trace.stage(-1).metadata?.resources).toMatchObject([{ name: "Out", class: "UAV", register: 1 }]);

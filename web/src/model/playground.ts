@@ -1,7 +1,7 @@
 // One view of the compiler: its state, and the results that follow from it. Panes read these signals.
 
 import { batch, computed, signal } from "@preact/signals";
-import type { Diff, Listing, Place, Reference, Stage, StageCheck, StageMatch } from "../api/types";
+import type { Diff, Listing, Place, Reference, Stage, StageCheck, StageMatch, Summary } from "../api/types";
 import { Crash } from "../worker/channel";
 import { type Client, type RemoteTrace, sharedClient } from "../worker/client";
 import { withFlag } from "./flags";
@@ -47,6 +47,10 @@ export class Playground {
   readonly isStale = computed(() => this.shown.value !== null && this.shown.value.trace !== this.verdict.value?.trace);
   /** Whether the results lag behind the state. */
   readonly isBusy = signal(false);
+  /** Of the input. Flags that are refused do not change it. */
+  readonly language = computed(
+    () => (this.verdict.value?.trace ?? this.shown.value?.trace)?.summary.language ?? "hlsl",
+  );
   readonly reference = signal<Reference | null>(null);
   readonly followed = signal<Followed | null>(null);
   /** The line of the shown stage's IR that the cursor is on. */
@@ -175,7 +179,7 @@ export class Playground {
     const verdict = await this.#compile(state);
     try {
       const fresh = verdict.trace && (await fetchStage(verdict.trace, state, earlier));
-      const isUseful = fresh && (fresh.trace.summary.ok || fresh.stage.metadata || isChosen(fresh, state));
+      const isUseful = fresh && (hasResult(fresh.trace.summary) || fresh.stage.name === state.stage);
       this.#publish(verdict, isUseful || !earlier ? fresh : await fetchStage(earlier.trace, state, earlier));
     } catch (error) {
       verdict.trace?.close();
@@ -218,8 +222,8 @@ export function isSameFile(a: string, b: string): boolean {
   return normal(a) === normal(b);
 }
 
-function isChosen(shown: Shown, state: State): boolean {
-  return shown.stage.name === state.stage;
+function hasResult({ ok, stages }: Summary): boolean {
+  return ok || stages.some(({ instructions }) => instructions > 0);
 }
 
 /** What the panes need of the state's stage. What `known` already holds is not asked for again. */

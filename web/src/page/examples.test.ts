@@ -18,7 +18,21 @@ test("only the examples of what goes wrong have findings", () => {
   const findings = [...traces].flatMap(([{ title }, { diagnostics }]) =>
     diagnostics.map(({ message }) => `${title}: ${message}`),
   );
-  expect(findings).toMatchInlineSnapshot();
+  expect(findings).toMatchInlineSnapshot(`
+    [
+      "Mistakes in the source: implicit truncation of 'float4' to 'float3'",
+      "Mistakes in the source: use of undeclared identifier 'color'; did you mean 'colour'?",
+      "Mistakes in the source: 'z' is not a swizzle of 'float2': it is out of bounds",
+      "An array runs into its neighbour: resource Layers at register 0 overlaps with resource Mask at register 2 in space 0",
+      "A counter goes both ways: RWStructuredBuffers may increment or decrement their counters, but not both.",
+      "A counter goes both ways: RWStructuredBuffers may increment or decrement their counters, but not both.",
+      "Two resources share a register: resource History at register 0 overlaps with resource Latest at register 3 in space 0",
+      "Root parameters overlap: resource UAV (space=0, registers=[2, 2]) overlaps with resource UAV (space=0, registers=[0, 3])",
+      "The root signature misses a register: UAV register 2 in space 0 does not have a binding in the Root Signature",
+      "A typed buffer on a root descriptor: UAV at register 0 and space 0 is bound to a texture or typed buffer. UAV root descriptors can only be Raw or Structured buffers.",
+      "A stage is denied its bindings: Shader has root bindings but root signature uses a DENY flag to disallow root binding access to the shader stage.",
+    ]
+  `);
 });
 
 test("each example opens at a tab that exists, and at a pass that changes it", () => {

@@ -29,6 +29,7 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
       help: "Open or close the Run pane",
       run: (playground) => playground.updateView({ run: !playground.state.peek().view.run }),
     },
+    { keys: "Esc", help: "Stop following a line", run: (playground) => (playground.followed.value = null) },
     { keys: "Mod+E", help: "Examples", run: (_, openDialog) => openDialog("gallery") },
     { keys: "Mod+O", help: "Open files", run: chooseFiles },
     { keys: "Mod+S", help: "Download the container", run: download },
@@ -58,14 +59,17 @@ export function handleKey(event: KeyboardEvent, playground: Playground, openDial
     .flat()
     .find((shortcut) => shortcut.keys === keys)?.run;
   if (!run) return;
-  event.preventDefault();
+  // Escape also clears a search field.
+  if (keys !== "Esc") event.preventDefault();
   run(playground, openDialog);
 }
 
 function nameOf({ key, code, altKey, shiftKey, ctrlKey, metaKey }: KeyboardEvent): string {
   // With Alt or Shift a digit's key gives another character.
   const name =
-    /^Digit(\d)$/.exec(code)?.[1] ?? { ArrowUp: "↑", ArrowDown: "↓", Enter: "Enter" }[key] ?? key.toUpperCase();
+    /^Digit(\d)$/.exec(code)?.[1] ??
+    { ArrowUp: "↑", ArrowDown: "↓", Enter: "Enter", Escape: "Esc" }[key] ??
+    key.toUpperCase();
   return [(IS_MAC ? metaKey : ctrlKey) && "Mod", altKey && "Alt", shiftKey && "Shift", name].filter(Boolean).join("+");
 }
 

@@ -55,7 +55,7 @@ const LANGUAGES = { hlsl: "HLSL", ir: "LLVM IR", container: "Compiled" };
 function Flags({ playground }: PaneProps) {
   const flags = useComputed(() => playground.state.value.flags).value;
   const isBinary = useComputed(() => playground.state.value.binary !== null).value;
-  const language = useComputed(() => playground.verdict.value?.trace?.summary.language ?? "hlsl").value;
+  const language = playground.language.value;
   const actualTarget = useComputed(() => playground.verdict.value?.trace?.summary.target).value;
   const targets = playground.reference.value?.targets ?? [];
   const target = (language === "hlsl" ? flagValue(flags, "T") : actualTarget) ?? "";

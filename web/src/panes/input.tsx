@@ -68,7 +68,6 @@ function connect(parent: HTMLElement, playground: Playground, isReadOnly: boolea
   );
   const name = computed(() => file.value.name);
   const wrap = computed(() => playground.state.value.view.wrap);
-  const language = computed(() => playground.verdict.value?.trace?.summary.language);
 
   const editor = new SourceEditor(parent, {
     edited: (text) => playground.editFile(playground.state.peek().files.indexOf(file.peek()), text),
@@ -83,7 +82,7 @@ function connect(parent: HTMLElement, playground: Playground, isReadOnly: boolea
       (file) => editor.open(file),
     ),
     watch(
-      () => [language.value, playground.reference.value, wrap.value] as const,
+      () => [playground.language.value, playground.reference.value, wrap.value] as const,
       ([language, reference, wrap]) =>
         editor.configure([
           language === "ir"

@@ -68,17 +68,19 @@ function Failure({ playground, error }: PaneProps & { error: Error }) {
   );
 }
 
-/** Offers the entry points that the source has, when the flags name none of them. */
+/** Offers the source's other entry points: prominently if the flags name none that it has. */
 function Suggestions({ playground, summary, flags }: PaneProps & { summary: Summary; flags: string }) {
   const stageOf = (target: string | null) => target?.split("_")[0];
   const entry = flagValue(flags, "E") ?? "main";
   const stage = stageOf(flagValue(flags, "T"));
-  const isChosen = summary.entries.some(({ name, target }) => name === entry && stageOf(target) === stage);
-  if (summary.ok || summary.entries.length === 0 || isChosen || stage === "lib") return null;
+  const others = summary.entries.filter(({ name, target }) => name !== entry || stageOf(target) !== stage);
+  const isMissing = !summary.ok && others.length === summary.entries.length;
+  const offered = isMissing ? others : others.filter(({ name }) => summary.ok && name !== entry);
+  if (offered.length === 0 || stage === "lib") return null;
   return (
-    <p class="suggestions">
-      <span>Compile as</span>
-      {summary.entries.slice(0, 8).map(({ name, target }) => (
+    <p class={isMissing ? "suggestions is-needed" : "suggestions"}>
+      <span>{isMissing ? "Compile as" : "Other entry points"}</span>
+      {offered.slice(0, 8).map(({ name, target }) => (
         <button
           class="mono"
           onClick={() => playground.update({ flags: withFlag(withFlag(flags, "T", target), "E", name) })}

@@ -77,6 +77,8 @@ function CheckSummary({ playground }: PaneProps) {
   const stages = playground.shown.value?.trace.summary.stages ?? [];
   const culprit = checks.findIndex(({ verdict }) => verdict === "different");
   const ran = checks.filter(({ verdict }) => verdict === "same").length;
+  // A first stage of preprocessed text has nothing to run, which is no news.
+  const failed = checks.filter(({ verdict }, index) => verdict === "notRun" && stages[index]?.instructions).length;
   const name = stages[culprit]?.name;
   return (
     <p class="check-summary" role="status">
@@ -88,7 +90,7 @@ function CheckSummary({ playground }: PaneProps) {
         checks.length > 0 && (
           <>
             <span class={ran > 0 ? "ok" : undefined}>The results are the same at {count(ran, "stage")}.</span>
-            {ran < checks.length && ` ${checks.length - ran} could not be run.`}
+            {failed > 0 && ` ${failed} could not be run.`}
             {checks.length < stages.length && ` ${stages.length - checks.length} not checked yet.`}
           </>
         )
@@ -117,9 +119,11 @@ interface ResultsProps {
 function Results({ run: { inputs, outputs, picture }, values, onEdit }: ResultsProps) {
   return (
     <div class="results">
-      <div class="scroll padded" role="group" aria-label="Inputs" tabIndex={0}>
-        <ValueTables verb="read" tables={inputs} editing={{ values, onEdit }} />
-      </div>
+      {(!picture || inputs.length > 0) && (
+        <div class="scroll padded" role="group" aria-label="Inputs" tabIndex={0}>
+          <ValueTables verb="read" tables={inputs} editing={{ values, onEdit }} />
+        </div>
+      )}
       <div class="scroll padded" role="group" aria-label="Outputs" tabIndex={0}>
         {picture && <PixelPicture picture={picture} />}
         {(!picture || outputs.length > 0) && <ValueTables verb="written" tables={outputs} />}
