@@ -180,7 +180,8 @@ export class Playground {
     try {
       const fresh = verdict.trace && (await fetchStage(verdict.trace, state, earlier));
       const isUseful = fresh && (hasResult(fresh.trace.summary) || fresh.stage.name === state.stage);
-      this.#publish(verdict, isUseful || !earlier ? fresh : await fetchStage(earlier.trace, state, earlier));
+      const isKept = !isUseful && earlier && hasResult(earlier.trace.summary);
+      this.#publish(verdict, isKept ? await fetchStage(earlier.trace, state, earlier) : fresh);
     } catch (error) {
       verdict.trace?.close();
       this.#publish({ source: state, trace: null, error: error as Error }, null);

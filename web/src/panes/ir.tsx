@@ -20,7 +20,8 @@ export function IrPane({ playground, isReadOnly = false }: PaneProps & { isReadO
     return () => controller.current?.destroy();
   }, [playground]);
 
-  const bar = shown && (
+  const hasText = shown !== null && shown.stage.ir !== "";
+  const bar = hasText && (
     <>
       <span class="gap clipped">
         <span class="muted">after</span> {shown.stage.name}
@@ -46,7 +47,7 @@ export function IrPane({ playground, isReadOnly = false }: PaneProps & { isReadO
 
   return (
     <Pane name="IR" bar={bar} isStale={playground.isStale.value}>
-      {shown && (
+      {hasText && (
         <div class="comparison">
           <BaseMenu playground={playground} shown={shown} />
           <span class="gap">{shown.diff && <Tally diff={shown.diff} />}</span>
@@ -64,8 +65,12 @@ export function IrPane({ playground, isReadOnly = false }: PaneProps & { isReadO
           />
         </div>
       )}
-      {!shown && <Empty>{playground.verdict.value ? "No IR yet: see Validation." : "Loading the compiler…"}</Empty>}
-      <div class="editor" ref={parent} hidden={!shown} />
+      {!hasText && (
+        <Empty>
+          {playground.verdict.value ? "There is no IR here. Validation says why." : "Loading the compiler…"}
+        </Empty>
+      )}
+      <div class="editor" ref={parent} hidden={!hasText} />
     </Pane>
   );
 }

@@ -112,17 +112,12 @@ function FindingItem({ playground, finding, isRepeat }: PaneProps & { finding: F
   return (
     <li class="finding">
       <span class={`label ${tone}`}>{label}</span>
-      <div>
+      <div class="account">
         <p class="message">
           <PlaceLink playground={playground} place={place} />
           {place && " "}
           {message}
         </p>
-        {notes.map((note) => (
-          <p>
-            <PlaceLink playground={playground} place={note.place} /> <span class="muted">{note.message}</span>
-          </p>
-        ))}
         <p class="facts">
           {instruction !== null && (
             <Link onClick={() => playground.showInstruction(instruction, place, firstStage ?? undefined)}>
@@ -138,6 +133,11 @@ function FindingItem({ playground, finding, isRepeat }: PaneProps & { finding: F
           {provisional && <span>a later pass removes the cause</span>}
           {rule && <span class="mono">{[rule.code, rule.dxcName].filter(Boolean).join(" · ")}</span>}
         </p>
+        {notes.map((note) => (
+          <p>
+            <PlaceLink playground={playground} place={note.place} /> <span class="muted">{note.message}</span>
+          </p>
+        ))}
         {rule && !isRepeat && (
           <dl class="reasons">
             <dt>Why</dt>

@@ -14,6 +14,11 @@ pub fn describe(module: &Module, shader: &Shader, report: &Report) -> Vec<json::
     shader.interface.entries.iter().filter_map(of_entry).collect()
 }
 
+/// Such as `pixel`.
+fn in_words(visibility: &str) -> String {
+    visibility.trim_start_matches("SHADER_VISIBILITY_").to_ascii_lowercase()
+}
+
 fn describe_one(
     signature: &RootSignature,
     entry: &Entry,
@@ -28,7 +33,7 @@ fn describe_one(
             ParameterKind::Descriptor { .. } => "descriptor".into(),
         },
         text: parameter.display(signature.version).to_string(),
-        visibility: parameter.visibility.keyword().into(),
+        visibility: in_words(parameter.visibility.keyword()),
         cost: parameter.cost(),
         covers: Vec::new(),
         place: report.place(parameter.span),
@@ -37,7 +42,7 @@ fn describe_one(
         index: None,
         kind: "static sampler".into(),
         text: sampler.to_string(),
-        visibility: sampler.visibility.keyword().into(),
+        visibility: in_words(sampler.visibility.keyword()),
         cost: 0,
         covers: Vec::new(),
         place: report.place(sampler.span),

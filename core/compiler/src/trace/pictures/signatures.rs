@@ -3,7 +3,7 @@
 use diagnostics::Style;
 use dxil::semantic::{Interpretation, Point, Semantic};
 use dxil::shader::Shader;
-use dxil::signature::{Element, SignatureKind};
+use dxil::signature::{Element, Interpolation, SignatureKind};
 use dxil::target::{Profile, Stage, Version};
 
 use crate::driver::{self, Detail};
@@ -22,11 +22,12 @@ pub fn describe(shader: &Shader) -> Vec<SignatureGrid> {
 }
 
 fn describe_element(element: &Element) -> SignatureElement {
+    let is_interpolated = element.interpolation != Interpolation::Undefined;
     SignatureElement {
         semantic: semantic_name(element, element.indices.first().copied().unwrap_or(0)),
         system_value: element.semantic != Semantic::Arbitrary,
         component: element.component.name().into(),
-        interpolation: element.interpolation.name().into(),
+        interpolation: if is_interpolated { element.interpolation.name().into() } else { String::new() },
         stream: element.stream,
         row: element.place.map(|place| place.row),
         column: element.place.map(|place| place.column.into()),
