@@ -103,8 +103,10 @@ test("metadata is named field by field, with flags bit by bit and links to raw n
   await nodes.getByRole("button", { name: "Explain" }).click();
   await expect(nodes.locator(".help").first()).toBeVisible();
 
-  await app.choosePass("dxil-resource-implicit-binding");
-  await expect(app.metadata.locator("tr.is-changed")).toContainText(/Sums.*u0/);
+  await app.openExample("A resource that is dropped");
+  await app.chooseTab("Decoded");
+  await app.choosePass("instcombine");
+  await expect(app.metadata.locator("tr.is-changed")).toContainText(/Glow.*t1/);
 });
 
 test("copying from a diff gives the stage's exact text", async ({ app, page }) => {
