@@ -41,11 +41,27 @@ fn with_constant(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, con
         LShr if let Some((operand, _)) = inner(Shl).filter(|&(_, count)| count == constant) => {
             (And, operand, scalar.all_ones() >> constant)
         }
+        Shl if let Some((shifted, mask)) = inner(And).filter(|_| module.only_user(left).is_some()) => {
+            (And, shift_field(module, inst, shifted, mask, constant)?, mask << constant)
+        }
         Xor if width == 1 => return invert_comparison(module, left),
         _ => return None,
     };
     let constant = module.const_bits(ty, constant);
     change_to_binary(module, inst, op, left, constant)
+}
+
+/// For `((x >> from) & mask) << to`, which moves a field of bits: `x` with that field in its place, by one shift at most.
+fn shift_field(module: &mut Module, inst: Inst, shifted: Value, mask: u64, to: u64) -> Option<Value> {
+    let (operand, from) = operands_of(module, shifted, LShr).or(operands_of(module, shifted, AShr))?;
+    let (ty, from) = (module.type_of(inst), splat(module, from)?);
+    let width = u64::from(Scalar::of(module, ty)?.width());
+    (from < width && u64::from(mask.checked_ilog2()?) < width - from).then_some(())?;
+    if from == to {
+        return Some(operand);
+    }
+    let distance = module.const_bits(ty, from.abs_diff(to));
+    Some(module.build_before(inst).binary(if from < to { Shl } else { LShr }, operand, distance))
 }
 
 fn without_constant(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, right: Value) -> Option<Value> {

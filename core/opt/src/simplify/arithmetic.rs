@@ -99,6 +99,7 @@ pub fn float(module: &mut Module, op: BinaryOp, left: Value, right: Value, flags
         (FSub, Some(0.0), _) => return negated(module, right),
         (FMul, _, Some(0.0)) | (FDiv, Some(0.0), _) => 0.0,
         (FSub, ..) if left == right => 0.0,
+        (FDiv, ..) if left == right => 1.0,
         _ => return None,
     };
     Some(module.const_float(module.type_of(left), result))
