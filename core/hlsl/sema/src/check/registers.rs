@@ -5,24 +5,27 @@ use super::*;
 const ROW_BYTES: u32 = 16;
 
 impl Checker<'_> {
-    /// A `register` annotation, unless it is for another stage.
-    fn register(&mut self, written: ast::Register, span: Span) -> Option<Register> {
-        if let Some(profile) = written.profile
-            && !self.text(profile).starts_with(self.options.profile.stage.short_name())
-        {
-            return None;
-        }
-        let offset = written.offset.and_then(|offset| self.counts(&[offset])).map(|counts| counts[0]);
-        let slot = written.slot.map(|(class, number)| (class.into(), number.wrapping_add(offset.unwrap_or(0))));
-        Some(Register { slot, space: written.space, span })
+    fn is_for_this_stage(&self, written: ast::Register) -> bool {
+        written.profile.is_none_or(|profile| self.text(profile).starts_with(self.options.profile.stage.short_name()))
     }
 
-    /// The registers of a declaration, where one that names the stage replaces one that does not.
+    fn register(&mut self, written: ast::Register, span: Span) -> Register {
+        let offset = written.offset.and_then(|offset| self.counts(&[offset])).map(|counts| counts[0]);
+        let slot = written.slot.map(|(class, number)| (class.into(), number.wrapping_add(offset.unwrap_or(0))));
+        Register { slot, space: written.space, span }
+    }
+
+    /// The registers of a declaration, where one that names the stage replaces one that does not. One that names
+    /// another stage counts only if it is alone, since DXC 1.8 binds it.
     fn registers(&mut self, decl: &ast::Decl) -> Vec<Register> {
         let mut found: Vec<(Register, bool)> = vec![];
-        for annotation in &self.ast[decl.annotations] {
+        let annotations = &self.ast[decl.annotations];
+        for annotation in annotations {
             let ast::AnnotationKind::Register(written) = annotation.kind else { continue };
-            let Some(register) = self.register(written, annotation.span) else { continue };
+            if annotations.len() > 1 && !self.is_for_this_stage(written) {
+                continue;
+            }
+            let register = self.register(written, annotation.span);
             let is_specific = written.profile.is_some();
             let class = |register: &Register| register.slot.map(|slot| slot.0);
             match found.iter_mut().find(|earlier| class(&earlier.0) == class(&register)) {
