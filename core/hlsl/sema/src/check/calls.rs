@@ -56,7 +56,8 @@ impl Checker<'_> {
         };
         let name = segment.name;
         let Some(args) = self.exprs(written_args) else {
-            if entity.is_none() && object.is_none() {
+            // A template may call, with an argument that depends on a parameter, what is declared only where it is used.
+            if entity.is_none() && object.is_none() && !self.is_rehearsal {
                 self.undeclared("use of undeclared identifier", name);
             }
             return POISON;

@@ -56,6 +56,7 @@ template <typename T, Kind K> struct Idle {
   struct Inner { T a; int b; };
   T operator[](int i) { return 0; }
   void f() { Inner inner = { 1, 2 }; takeKind(K); this[0]; }
+  void g(T x) { declaredByTheUser(x); }
 };
 
 // An error inside an instance counts, even if it is met while an overload is tried.
