@@ -70,7 +70,9 @@ impl Generator<'_> {
         let offset = address.offset.plus(bytes);
         let start = match address.base {
             Base::Constant(pointer) => pointer,
-            Base::Structured { handle, index } => self.intrinsic(Intrinsic::GetPointer, Type::PTR, &[handle, index]),
+            Base::Structured { handle, index, .. } => {
+                self.intrinsic(Intrinsic::GetPointer, Type::PTR, &[handle, index])
+            }
             Base::Bytes(handle) => {
                 let offset = self.offset_value(offset);
                 return self.intrinsic(Intrinsic::GetPointer, Type::PTR, &[handle, offset]);
@@ -87,7 +89,7 @@ impl Generator<'_> {
     pub fn raw_operands(&mut self, base: Base, offset: Offset) -> Option<[Value; 3]> {
         let offset = self.offset_value(offset);
         match base {
-            Base::Structured { handle, index } => Some([handle, index, offset]),
+            Base::Structured { handle, index, .. } => Some([handle, index, offset]),
             Base::Bytes(handle) => Some([handle, offset, self.module.undef(Type::I32)]),
             Base::Constant(_) => None,
         }

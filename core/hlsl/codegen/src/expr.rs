@@ -79,7 +79,7 @@ impl Generator<'_> {
         match kind {
             ExprKind::Local(local) => self.local(local),
             ExprKind::Global(global) => self.global(global),
-            ExprKind::This => self.frame.call.this.expect("`this` is only in methods"),
+            ExprKind::This(_) => self.frame.call.this.expect("`this` is only in methods"),
             ExprKind::Field(whole, index) => {
                 let whole = self.place(whole);
                 self.field(whole, index)

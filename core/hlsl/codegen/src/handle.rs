@@ -110,7 +110,13 @@ impl Generator<'_> {
     pub fn resource_element(&mut self, resource: Resource, index: Value, level: Option<Value>) -> Place {
         let Resource { handle, object } = resource;
         if resource_kind(object.kind) == ResourceKind::StructuredBuffer {
-            return Place::buffer(object.element, Base::Structured { handle, index }, Offset::default());
+            // The copy of an array would have to be made whole, in memory, for a single index that is not constant.
+            let is_read_in_place = !object.kind.is_writable() && self.layouts.leaves(object.element).has_arrays;
+            return Place::buffer(
+                object.element,
+                Base::Structured { handle, index, is_read_in_place },
+                Offset::default(),
+            );
         }
         let texel = Texel { handle, object, coordinates: index, level, channel: Offset::default() };
         Place::new(object.element, Location::Texel(texel))

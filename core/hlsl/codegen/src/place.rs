@@ -60,6 +60,8 @@ pub enum Base {
     Structured {
         handle: Value,
         index: Value,
+        /// Whether a copy of the element may be left out, and its parts be read where they are used.
+        is_read_in_place: bool,
     },
     /// The handle of a byte-address buffer.
     Bytes(Value),
@@ -145,7 +147,9 @@ impl Place {
         match self.at {
             Location::Value(_) | Location::Binding(..) => true,
             Location::Memory(_, sharing) => matches!(sharing, Sharing::Constant | Sharing::Temporary),
-            Location::Buffer(address) => address.base.packing() == Packing::Rows,
+            Location::Buffer(address) => {
+                matches!(address.base, Base::Constant(_) | Base::Structured { is_read_in_place: true, .. })
+            }
             Location::Texel(_) => false,
         }
     }
@@ -244,9 +248,12 @@ impl Generator<'_> {
             shape => (Shape::Scalar, shape.count()),
         };
         let (ty, width) = (TypeId::numeric(numeric.scalar, shape), shape.count());
-        // An index that is out of range has no defined result, so any element will do.
         if let Some(index) = self.module.int_value(index).or((count == 1).then_some(0)) {
-            return self.select_elements(whole, consecutive(index.min(count as u64 - 1) as u32 * width, width), ty);
+            // An index that is out of range reads nothing defined and writes nowhere.
+            if index >= count.into() {
+                return self.allocate(ty, "outside");
+            }
+            return self.select_elements(whole, consecutive(index as u32 * width, width), ty);
         }
         let mut elements = self.elements_of(whole);
         let (_, columns) = rows_and_columns(self.numeric(elements.whole).shape);

@@ -103,7 +103,7 @@ pub enum ExprKind {
     Local(LocalId),
     Global(GlobalId),
     /// The object of the method that this is in, as a place.
-    This,
+    This(FunctionId),
     /// One of a struct's own fields, by its index in `fields`. This and the next three are places if their base is.
     Field(ExprId, u32),
     /// The direct base of a struct.

@@ -177,9 +177,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn this(&mut self, span: Span) -> ExprId {
-        match self.this_type() {
+        match self.context.function.zip(self.this_type()) {
             Some(_) if self.is_rehearsal => POISON,
-            Some(ty) => self.add(ExprKind::This, ty, span),
+            Some((method, ty)) => self.add(ExprKind::This(method), ty, span),
             None => self.fail("misplaced-this", span, "'this' can only be used in a method that is not static".into()),
         }
     }

@@ -25,10 +25,8 @@ impl Checker<'_> {
                         _ => None,
                     };
                 }
-                ExprKind::This => {
-                    return self.functions[self.context.function?.index()]
-                        .is_const
-                        .then(|| "the method is const".into());
+                ExprKind::This(method) => {
+                    return self.functions[method.index()].is_const.then(|| "the method is const".into());
                 }
 
                 ExprKind::Index(base, _) if self.types().object(self.ty(base)).is_some() => {
