@@ -1,12 +1,20 @@
 //! Containers, in and out.
 
+use dxil::target::{Stage, Target};
 use ir::Module;
 
 use crate::json::{Container, ContainerPart};
-use crate::{Input, Report};
+use crate::{Input, Options, Report};
 
 pub(crate) fn read(input: Input<'_>, report: &mut Report) -> Option<Module> {
     report.record(container::read(input.bytes))
+}
+
+/// Applies `-Qstrip_rootsignature`, once the shader has been checked against it. A library keeps those of its entries.
+pub(crate) fn strip(module: &mut Module, options: &Options) {
+    if options.strips_root_signature && Target::parse(&module.triple).stage != Some(Stage::Library) {
+        module.remove_named_metadata(root_signature::METADATA);
+    }
 }
 
 pub(crate) fn write(module: &Module, report: &mut Report) -> Option<Vec<u8>> {

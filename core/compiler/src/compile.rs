@@ -21,6 +21,7 @@ pub fn compile(input: Input<'_>, options: &Options, files: &mut dyn Files) -> Co
         module.discard_local_names();
         let steps = driver::plan(&module, options, &mut report);
         driver::run_steps(&steps, &mut module, &mut report);
+        binary::strip(&mut module, options);
         report.is_ok().then(|| binary::write(&module, &mut report))?
     });
     driver::apply_warning_flags(options, 0, &mut report);

@@ -101,14 +101,13 @@ pub fn assert_valid(module: &Module, maker: &str) {
     }
 }
 
-/// Applies `-WX` and `-no-warnings` to the diagnostics from `first` on.
+/// Applies `-WX`, `-W` and `-no-warnings` to the diagnostics from `first` on.
 pub fn apply_warning_flags(options: &Options, first: usize, report: &mut Report) {
-    if options.no_warnings || options.warnings_are_errors {
-        let kept =
-            report.diagnostics[first..].iter().filter(|diagnostic| diagnostic.is_error() || !options.no_warnings);
-        let errors: Vec<Diagnostic> =
-            kept.map(|diagnostic| Diagnostic { severity: Severity::Error, ..diagnostic.clone() }).collect();
-        report.diagnostics.truncate(first);
-        report.diagnostics.extend(errors);
-    }
+    let judge = |diagnostic: &Diagnostic| {
+        let severity = if diagnostic.is_error() { Severity::Error } else { options.warning_level(diagnostic.code)? };
+        Some(Diagnostic { severity, ..diagnostic.clone() })
+    };
+    let kept: Vec<Diagnostic> = report.diagnostics[first..].iter().filter_map(judge).collect();
+    report.diagnostics.truncate(first);
+    report.diagnostics.extend(kept);
 }

@@ -1,6 +1,6 @@
 //! HLSL to its first module: preprocess, parse, check and generate.
 
-use diagnostics::{Diagnostic, Span};
+use diagnostics::{Diagnostic, Severity, Span};
 use dxil::flags::ShaderFlags;
 use dxil::target::{Profile, Stage, Version};
 use hlsl_syntax::Preprocessed;
@@ -26,6 +26,7 @@ pub fn generate(
         stage: profile.stage.kind(),
         shader_model: (profile.model.major, profile.model.minor),
         enable_16bit_types: options.native_16bit,
+        expands_pasted_arguments: options.expands_pasted_arguments,
         defines: &options.defines,
         include_folders: &options.include_folders,
         root_signature_macro: options
@@ -45,6 +46,9 @@ pub fn generate(
     }
     if options.preprocess_only || was_stopped {
         return start;
+    }
+    if let Some(name) = settings.root_signature_macro.filter(|_| tokens.root_signature.is_none()) {
+        report.diagnostics.push(missing_root_signature(name, options));
     }
     if options.is_root_signature_target {
         return Start { container: root_signature_alone(&tokens, options, report), ..start };
@@ -76,6 +80,13 @@ fn root_signature_alone(tokens: &Preprocessed, options: &Options, report: &mut R
     Some(container::write_root_signature(&signature))
 }
 
+/// Engines pass `-rootsig-define` for all their shaders, and DXC lets those that lack the macro go without.
+fn missing_root_signature(name: &str, options: &Options) -> Diagnostic {
+    let severity = if options.is_root_signature_target { Severity::Error } else { Severity::Warning };
+    let message = format!("undeclared identifier {name}: no macro holds the root signature");
+    Diagnostic { severity, ..Diagnostic::error("root-signature-macro", Span::NONE, message) }
+}
+
 fn missing_target(entries: &[EntrySuggestion]) -> Diagnostic {
     let example = entries.first().map_or("-T cs_6_6".into(), |entry| format!("-T {} -E {}", entry.target, entry.name));
     Diagnostic::error(USAGE, Span::NONE, format!("HLSL needs a target, such as '{example}'"))
@@ -103,7 +114,10 @@ fn translate(
         return None;
     }
     let settings = generation_options(tokens, profile, options, detail);
-    let module = hlsl_codegen::generate(&program, &settings, &mut report.diagnostics);
+    let mut module = hlsl_codegen::generate(&program, &settings, &mut report.diagnostics);
+    if options.resources_may_alias {
+        dxil::Settings::let_resources_alias(&mut module);
+    }
     if cfg!(debug_assertions) && report.is_ok() {
         assert_valid(&module, "codegen");
     }

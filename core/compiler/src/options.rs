@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use diagnostics::Severity;
 use dxil::target::{Profile, Version};
 
 use crate::{Language, Status};
@@ -45,8 +46,13 @@ pub struct Options {
     pub(crate) native_16bit: bool,
     pub(crate) warnings_are_errors: bool,
     pub(crate) no_warnings: bool,
+    /// What `-W` flags make of the warnings with a code, in order. `None` hides them.
+    pub(crate) warning_levels: Vec<(String, Option<Severity>)>,
     pub(crate) skip_validation: bool,
     pub(crate) all_resources_bound: bool,
+    pub(crate) resources_may_alias: bool,
+    pub(crate) strips_root_signature: bool,
+    pub(crate) expands_pasted_arguments: bool,
     pub(crate) root_signature_macro: Option<String>,
     pub(crate) auto_binding_space: Option<u32>,
     /// Whether `-default-linkage` is `external`, if it is given.
@@ -106,6 +112,7 @@ pub static FLAGS: &[Flag] = flags! { |o, value|
     "Zpc" "" "Stores matrices by columns (the default)" => o.row_major = false;
     "Gis" "" "Keeps to IEEE arithmetic, with no fast math" => o.ieee_strict = true;
     "WX" "" "Makes warnings errors" => o.warnings_are_errors = true;
+    "W" "no-CODE|error=CODE|no-error=CODE" "Hides one kind of warning, or decides whether it is an error" => o.set_warning_level(value);
     "no-warnings" "" "Hides warnings" => o.no_warnings = true;
     "Vd" "" "Skips validation" => o.skip_validation = true;
     "P" "" "Only preprocesses" => o.preprocess_only = true;
@@ -118,6 +125,9 @@ pub static FLAGS: &[Flag] = flags! { |o, value|
     "dumpbin" "" "Disassembles a container" => o.dump_binary = true;
     "enable-16bit-types" "" "Makes half and the minimum precision types 16 bits wide" => o.native_16bit = true;
     "all_resources_bound" "" "Promises that every resource is bound" => o.all_resources_bound = true;
+    "res-may-alias" "" "Lets UAVs overlap in memory" => o.resources_may_alias = true;
+    "flegacy-macro-expansion" "" "Expands a macro's arguments before ## joins them, as FXC does" => o.expands_pasted_arguments = true;
+    "Qstrip_rootsignature" "" "Checks the root signature, and leaves it out of the container" => o.strips_root_signature = true;
     "rootsig-define" "MACRO" "Takes the root signature from a macro" => o.root_signature_macro = Some(value.into());
     "force-rootsig-ver" "rootsig_1_0|rootsig_1_1" "The version of root signatures (rootsig_1_1)" => o.root_signature_version = root_signature_version(value)?;
     "auto-binding-space" "N" "The space for automatic registers; binds a library's too" => o.auto_binding_space = Some(number(value)?);
@@ -131,17 +141,28 @@ pub static FLAGS: &[Flag] = flags! { |o, value|
 };
 
 /// dxc's flags that change nothing here. Names are compared with `_` read as `-`.
-const INERT_FLAGS: &[&str] =
-    &["nologo", "Qstrip-debug", "Qstrip-priv", "Qstrip-reflect", "Ges", "MD", "pack-prefix-stable"];
+const INERT_FLAGS: &[&str] = &[
+    "nologo",
+    "Qstrip-debug",
+    "Qstrip-priv",
+    "Qstrip-reflect",
+    "Qunused-arguments",
+    "Ges",
+    "MD",
+    "Zsb",
+    "pack-prefix-stable",
+    "enable-unbounded-descriptor-tables",
+    "disable-lifetime-markers",
+    "fdiagnostics-show-option",
+];
 
-/// dxc's flags that we lack, and that would otherwise be read as another flag joined to its value.
+/// dxc's flags that we lack and that build scripts pass. Some would otherwise be read as another flag and its value.
 const MISSING_FLAGS: &[&str] = &[
     "Zi",
     "Zs",
     "Zss",
-    "Zsb",
     "Qembed-debug",
-    "Qstrip-rootsignature",
+    "Qsource-in-debug-module",
     "Fd",
     "Fe",
     "Fre",
@@ -155,7 +176,14 @@ const MISSING_FLAGS: &[&str] = &[
     "ast-dump",
     "Odump",
     "denorm",
-    "res-may-alias",
+    "flegacy-resource-reservation",
+    "no-legacy-cbuf-layout",
+    "enable-lifetime-markers",
+    "ignore-line-directives",
+    "setrootsignature",
+    "extractrootsignature",
+    "verifyrootsignature",
+    "encoding",
     "pack-optimized",
     "validator-version",
 ];
@@ -186,7 +214,7 @@ impl Options {
                     (flag.apply)(&mut options, value)?;
                 }
                 Some((flag, value)) => (flag.apply)(&mut options, value.strip_prefix('=').unwrap_or(value))?,
-                None if arg.starts_with('/') && text.contains('.') => options.inputs.push(arg.into()),
+                None if arg.starts_with('/') && text.contains(['.', '/']) => options.inputs.push(arg.into()),
                 None => return Err(UsageError::new(format!("unknown flag '{arg}'"))),
             }
         }
@@ -201,6 +229,25 @@ impl Options {
 
     pub(crate) fn language_version(&self) -> u32 {
         self.language_version.unwrap_or(2021)
+    }
+
+    /// Every warning is on from the start, so `-Wall` and a bare code can only undo an earlier `-Wno-`.
+    fn set_warning_level(&mut self, text: &str) {
+        let (code, level) = match text.split_once('=') {
+            None if text == "error" || text == "no-error" => return self.warnings_are_errors = text == "error",
+            Some(("error", code)) => (code, Some(Severity::Error)),
+            Some(("no-error", code)) => (code, Some(Severity::Warning)),
+            _ if let Some(code) = text.strip_prefix("no-") => (code, None),
+            _ => return self.warning_levels.retain(|(code, level)| code != text || level.is_some()),
+        };
+        self.warning_levels.push((code.into(), level));
+    }
+
+    /// What becomes of a warning with this code. `None` hides it.
+    pub(crate) fn warning_level(&self, code: &str) -> Option<Severity> {
+        let usual = if self.warnings_are_errors { Severity::Error } else { Severity::Warning };
+        let chosen = self.warning_levels.iter().rfind(|(named, _)| named == code || named == "everything");
+        chosen.map_or(Some(usual), |&(_, level)| level).filter(|_| !self.no_warnings)
     }
 
     fn set_target(&mut self, text: &str) -> Result<(), UsageError> {

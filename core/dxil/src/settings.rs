@@ -13,6 +13,8 @@ const OPTIONS: [(&str, ShaderFlags); 3] = [
     ("dx.disable_optimizations", ShaderFlags::DISABLE_OPTIMIZATIONS),
 ];
 
+const MAY_ALIAS: &str = "dx.resmayalias";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub target: Target,
@@ -39,27 +41,35 @@ impl Settings {
             target,
             validator: Version::new(number(0).unwrap_or(0), number(1).unwrap_or(0)),
             options: OPTIONS.iter().filter(is_chosen).map(|option| option.1).collect(),
-            resources_may_alias: is_set("dx.resmayalias")
+            resources_may_alias: is_set(MAY_ALIAS)
                 || declared.is_some_and(|flags| !flags.contains(ShaderFlags::RES_MAY_NOT_ALIAS)),
         }
     }
 
     /// States the validator's version and the options in a new module, as Clang does.
     pub fn declare(module: &mut Module, validator: Version, options: ShaderFlags) {
-        const ERROR_ON_CONFLICT: u32 = 1;
         for &(name, _) in OPTIONS.iter().filter(|option| options.contains(option.1)) {
-            let flag = [module.md_i32(ERROR_ON_CONFLICT), module.md_string(name), module.md_i32(1)];
-            let flag = module.md_node(&flag.map(Some));
-            module.push_named_metadata("llvm.module.flags", flag);
+            set_module_flag(module, name);
         }
         let version = module.md_i32_node(&[validator.major, validator.minor]);
         module.set_named_metadata(layout::VALIDATOR_VERSION.name, &[version]);
+    }
+
+    pub fn let_resources_alias(module: &mut Module) {
+        set_module_flag(module, MAY_ALIAS);
     }
 
     /// Whether `half` and `i16` are 16 bits wide, as opposed to minimum-precision types held in 32.
     pub fn has_native_16_bit_types(&self) -> bool {
         self.options.contains(ShaderFlags::NATIVE_LOW_PRECISION)
     }
+}
+
+fn set_module_flag(module: &mut Module, key: &str) {
+    const ERROR_ON_CONFLICT: u32 = 1;
+    let flag = [module.md_i32(ERROR_ON_CONFLICT), module.md_string(key), module.md_i32(1)];
+    let flag = module.md_node(&flag.map(Some));
+    module.push_named_metadata("llvm.module.flags", flag);
 }
 
 /// The integer under a key of `!llvm.module.flags`.

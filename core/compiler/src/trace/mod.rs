@@ -113,6 +113,7 @@ impl Trace {
             self.record(SourceStage { name: &step.id(), summary: step.pass.summary }, record, changed, milliseconds);
         }
         if self.report.is_ok() && self.container.is_none() {
+            binary::strip(&mut module, options);
             self.container = binary::write(&module, &mut self.report);
         }
         self.snapshots.pin(self.state_of(self.records.len() - 1), module);

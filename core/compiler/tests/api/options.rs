@@ -1,6 +1,6 @@
-use compiler::{Options, Status, split_flags};
+use compiler::{Compiled, Input, MemoryFiles, Options, Status, split_flags};
 
-use crate::options;
+use crate::{input, options};
 
 #[test]
 fn flags_take_either_prefix_and_values_joined_or_apart() {
@@ -25,4 +25,59 @@ fn a_flag_that_is_not_honoured_is_named() {
 #[test]
 fn quotes_keep_a_value_whole() {
     assert_eq!(split_flags(r#" -I "my shaders"  -D 'A=1 + 2'"#), ["-I", "my shaders", "-D", "A=1 + 2"]);
+}
+
+fn compile(flags: &str, source: &str) -> Compiled {
+    compiler::compile(input(source), &options(flags), &mut MemoryFiles::default())
+}
+
+#[test]
+fn the_last_flag_about_a_warning_decides() {
+    let outcome = |flags: &str| {
+        let compiled = compile(&format!("-T ps_6_0 {flags}"), "float2 main(float3 v : V) : SV_Target { return v; }");
+        (compiled.report.findings().len(), compiled.report.is_ok())
+    };
+    assert_eq!(outcome("-Wall -Wno-for-redefinition"), (1, true));
+    assert_eq!(outcome("-WX -Wno-conversion"), (0, true));
+    assert_eq!(outcome("-Wno-conversion -Wconversion -Werror"), (1, false));
+    assert_eq!(outcome("-Werror=conversion"), (1, false));
+    assert_eq!(outcome("-WX -Wno-error=conversion"), (1, true));
+}
+
+#[test]
+fn a_stripped_root_signature_is_still_checked() {
+    let source = "float4 tint; [RootSignature(ROOT)] float4 main() : SV_Target { return tint; }";
+    let has_part = |flags| compile(flags, source).container.map(|bytes| bytes.windows(4).any(|name| name == b"RTS0"));
+    assert_eq!(has_part(r#"-T ps_6_0 -D 'ROOT="CBV(b0)"'"#), Some(true));
+    assert_eq!(has_part(r#"-T ps_6_0 -D 'ROOT="CBV(b0)"' -Qstrip_rootsignature"#), Some(false));
+    assert_eq!(has_part(r#"-T ps_6_0 -D 'ROOT="CBV(b1)"' -Qstrip_rootsignature"#), None);
+}
+
+#[test]
+fn legacy_expansion_pastes_the_values_of_arguments() {
+    let source = "#define SLOT 3\n#define JOIN(a, b) a##b #b\nJOIN(t, SLOT)";
+    let last_line = |flags| compile(flags, source).preprocessed.unwrap().lines().last().unwrap().to_owned();
+    assert_eq!(last_line("-P"), r#"tSLOT "SLOT""#);
+    assert_eq!(last_line("-P -flegacy-macro-expansion"), r#"t3 "SLOT""#);
+}
+
+#[test]
+fn resources_may_be_said_to_alias() {
+    let source = "RWBuffer<uint> counts; [numthreads(1, 1, 1)] void main() { counts[0] = 1; }";
+    let promises_no_alias = |flags| {
+        let container = compile(flags, source).container.unwrap();
+        compiler::disassemble(Input { name: "shader", bytes: &container })
+            .unwrap()
+            .contains(&format!("i64 {}", 1u64 << 33))
+    };
+    assert!(promises_no_alias("-T cs_6_7"));
+    assert!(!promises_no_alias("-T cs_6_7 -res-may-alias"));
+}
+
+#[test]
+fn a_shader_may_lack_the_root_signature_macro() {
+    let source = "[numthreads(1, 1, 1)] void main() {}";
+    let shader = compile("-T cs_6_0 -rootsig-define ROOT", source);
+    assert!(shader.container.is_some() && shader.report.findings().len() == 1);
+    assert_eq!(compile("-T rootsig_1_1 -E ROOT", source).report.status(), Status::Invalid);
 }

@@ -27,6 +27,8 @@ pub struct Options<'a> {
     pub stage: u32,
     pub shader_model: (u32, u32),
     pub enable_16bit_types: bool,
+    /// Whether `##` joins arguments after their expansion, as in FXC.
+    pub expands_pasted_arguments: bool,
     /// `NAME` or `NAME=VALUE`, as given with `-D`.
     pub defines: &'a [String],
     pub include_folders: &'a [String],
@@ -41,6 +43,7 @@ impl Default for Options<'_> {
             stage: 0,
             shader_model: (6, 0),
             enable_16bit_types: false,
+            expands_pasted_arguments: false,
             defines: &[],
             include_folders: &[],
             root_signature_macro: None,
@@ -76,6 +79,7 @@ pub fn preprocess(
         diagnostics,
         interner: Interner::default(),
         macros: Macros::default(),
+        expands_pasted_arguments: options.expands_pasted_arguments,
         conditionals: Vec::new(),
         pending: Vec::new(),
         scratch: Vec::new(),
@@ -88,7 +92,7 @@ pub fn preprocess(
     };
     let mut root_signature = None;
     let outcome = preprocessor.run(options).and_then(|()| {
-        root_signature = options.root_signature_macro.map(|name| preprocessor.macro_string(name)).transpose()?;
+        root_signature = options.root_signature_macro.map_or(Ok(None), |name| preprocessor.macro_string(name))?;
         Ok(())
     });
     if outcome.is_err() {
@@ -123,6 +127,7 @@ struct Preprocessor<'a> {
     file: OpenFile,
     includes: Includes<'a>,
     macros: Macros,
+    expands_pasted_arguments: bool,
     conditionals: Vec<Conditional>,
     /// Tokens to read before the file's, last first.
     pending: Vec<Token>,
@@ -238,13 +243,10 @@ impl Preprocessor<'_> {
         Ok(token)
     }
 
-    fn macro_string(&mut self, name: &str) -> Step<LocatedString> {
+    /// `None` if there is no such macro.
+    fn macro_string(&mut self, name: &str) -> Step<Option<LocatedString>> {
         let symbol = self.interner.intern(name);
-        let Some(index) = self.macros.find(symbol) else {
-            return Err(
-                self.fatal(Span::NONE, format!("undeclared identifier {name}: no macro holds the root signature"))
-            );
-        };
+        let Some(index) = self.macros.find(symbol) else { return Ok(None) };
         let span = self.macros.list[index].name;
         self.pending.push(Token::new(TokenKind::Word, symbol, span));
         let mut string = LocatedString::default();
@@ -252,7 +254,7 @@ impl Preprocessor<'_> {
             let token = self.next_expanded()?;
             match token.kind {
                 TokenKind::String => string.push(token, &self.interner),
-                TokenKind::FileEnd => return Ok(string),
+                TokenKind::FileEnd => return Ok(Some(string)),
                 _ => string.push_unquoted(token, &self.interner),
             }
         }

@@ -133,8 +133,9 @@ impl Preprocessor<'_> {
     /// Whether the parameter at `at` is an operand of `#` or `##`, which take their arguments as written.
     fn is_operand(&self, body: &Range<usize>, at: usize) -> bool {
         let kind = |at: usize| body.contains(&at).then(|| self.macros.bodies[at].kind);
-        matches!(kind(at.wrapping_sub(1)), Some(TokenKind::Hash | TokenKind::HashHash))
-            || kind(at + 1) == Some(TokenKind::HashHash)
+        let neighbours = [kind(at.wrapping_sub(1)), kind(at + 1)];
+        neighbours[0] == Some(TokenKind::Hash)
+            || neighbours.contains(&Some(TokenKind::HashHash)) && !self.expands_pasted_arguments
     }
 
     fn expand_arguments(&mut self, body: Range<usize>, arguments: &mut [Argument]) -> Step {
