@@ -12,6 +12,9 @@ await withPage(options, async (page) => {
   await page.getByRole("listbox", { name: "Passes" }).getByText("dxil-op-lower").click();
   await settle(page);
   await region("Input").getByText("Depth[id]").click();
+  // The time of a first compile is mostly the browser's, which compiles the wasm as it goes.
+  for (const key of ["End", "Space", "Backspace"]) await page.keyboard.press(key);
+  await settle(page);
   await region("IR").locator(".cm-line.is-followed", { hasText: "(i32 59," }).click();
   await page.mouse.move(0, 0);
   await region("Instruction").getByRole("table", { name: "History" }).waitFor();

@@ -9,7 +9,7 @@ import { Heading, Table } from "../ui/table";
 const changeMark = (changed: boolean) => (changed ? { class: "is-changed", title: "Changed by this pass" } : {});
 
 export function DecodedMetadata({ playground, metadata }: PaneProps & { metadata: Metadata }) {
-  const { entries, resources, flags, nodes } = metadata;
+  const { entries, resources, flags } = metadata;
   return (
     <>
       {entries.length > 0 && (
