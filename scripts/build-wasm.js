@@ -5,8 +5,9 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import { root, run } from "./run.js";
 
-const profile = process.env.DXIL_DEV_WASM ? ["--dev", "--no-opt"] : ["--profile", "wasm"];
-const output = ["--target", "web", "--no-pack", "--out-dir", "../pkg", "--out-name", "dxil"];
+const profile = process.env.DXIL_DEV_WASM ? ["--dev"] : ["--profile", "wasm"];
+// wasm-opt takes over a minute, and what it saves is lost again under Brotli.
+const output = ["--target", "web", "--no-opt", "--no-pack", "--out-dir", "../pkg", "--out-name", "dxil"];
 
 /** Of all that the wasm is made from. wasm-pack runs its slow last steps even when Cargo has nothing to do. */
 function fingerprint() {

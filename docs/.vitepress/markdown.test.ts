@@ -21,3 +21,7 @@ test("markup stays text, and a link out of the manual leaves its text", () => {
     'Buffer&lt;float&gt; in core and <a href="./cli.html">cli</a>',
   );
 });
+
+test("a block of IR is highlighted", () => {
+  expect(markdown.render("```llvm\nret ; done\n```", {})).toMatch(/<span style=[^>]+>; done<\/span>/);
+});

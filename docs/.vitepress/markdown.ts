@@ -2,8 +2,11 @@
 
 import type { MarkdownOptions, MarkdownRenderer } from "vitepress";
 
+/** The highlighter has no grammar for LLVM IR, and warns of every such block. */
+const LLVM = { name: "llvm", scopeName: "source.llvm", patterns: [{ match: ";.*", name: "comment" }], repository: {} };
+
 /** `<T>` and a closing `{x}` are text. */
-export const MARKDOWN: MarkdownOptions = { html: false, attrs: { disable: true } };
+export const MARKDOWN: MarkdownOptions = { html: false, attrs: { disable: true }, languages: [LLVM] };
 
 export function pagesAsWritten(markdown: MarkdownRenderer): void {
   markdown.use(linksWithinManual).use(withoutTemplates);
