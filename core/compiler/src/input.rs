@@ -1,6 +1,7 @@
 //! What the user gives us, and which language it is in.
 
 use diagnostics::{Diagnostic, FileId, Span, limits};
+use dxil::resource::BindingCall;
 use ir::Module;
 
 use crate::{Language, Report};
@@ -44,6 +45,7 @@ impl Input<'_> {
         report.diagnostics.extend(ir::verify(&module));
         if report.is_ok() {
             report.record(dxil::intrinsics::upgrade(&mut module));
+            BindingCall::place_declarations(&mut module);
         }
         report.is_ok().then_some(module)
     }

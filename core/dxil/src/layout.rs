@@ -176,8 +176,11 @@ struct Reader<'m> {
     types: FxHashMap<Md, (Rc<DataType>, u32)>,
 }
 
+/// A node's name, its numbers and its other parts.
+type Node<'m> = (String, Vec<u32>, &'m [Option<Md>]);
+
 impl<'m> Reader<'m> {
-    fn node(&self, node: Md) -> Option<(String, Vec<u32>, &'m [Option<Md>])> {
+    fn node(&self, node: Md) -> Option<Node<'m>> {
         let [name, numbers, parts @ ..] = self.module.md_operands(node)? else { return None };
         let numbers =
             self.module.md_operands((*numbers)?)?.iter().map(|&number| Some(self.module.md_as_int(number?)? as u32));

@@ -143,5 +143,6 @@ fn what_json_lacks_is_named() {
         shader:1:2: error: U+00A0 is a typographic quote, dash or space, as web pages make them; JSON needs plain ones
         shader:1:11: error: U+2212 is a typographic quote, dash or space, as web pages make them; JSON needs plain ones
         shader:1:11: error: JSON has no NaN or Infinity; give the bits in 'hex'
-    "#]].assert_eq(&files.map(|text| first_line(&Inputs::parse(input(text)).unwrap_err())).concat());
+    "#]]
+    .assert_eq(&files.map(|text| first_line(&Inputs::parse(input(text)).unwrap_err())).concat());
 }

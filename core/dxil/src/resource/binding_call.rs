@@ -49,6 +49,15 @@ impl BindingCall {
         calls.into_iter().filter_map(|inst| BindingCall::of(module, inst)).collect()
     }
 
+    /// In IR text, what declares a resource is the first call that binds it, and not the string that names it.
+    pub fn place_declarations(module: &mut Module) {
+        for call in BindingCall::all(module).into_iter().rev() {
+            if let Some(name) = call.name.as_global() {
+                module.set_global_span(name, module.span(call.inst));
+            }
+        }
+    }
+
     /// Where the resource is declared, which the front end records on its name; or else the call.
     pub fn span(&self, module: &Module) -> Span {
         self.name.as_global().map_or(Span::NONE, |name| module.global_span(name)).or(module.span(self.inst))
