@@ -1,8 +1,9 @@
 //! Guesses the entry points of a file, and their targets, from its syntax alone.
 
 use dxil::target::{Profile, Stage, Version};
-use hlsl_syntax::Interner;
-use hlsl_syntax::ast::{AnnotationKind, Ast, Decl, DeclKind, ExprKind, Modifiers, TypeId, TypeKind};
+use hlsl_syntax::ast::{AnnotationKind, Ast, Decl, DeclId, DeclKind, ExprKind, Modifiers, TypeId, TypeKind};
+use hlsl_syntax::{Interner, Symbol};
+use rustc_hash::FxHashMap;
 
 use crate::json::EntrySuggestion;
 
@@ -20,13 +21,18 @@ const TELLING_ATTRIBUTES: [(&str, Stage); 5] = [
 
 /// The one named `preferred` comes first.
 pub fn entries(ast: &Ast, names: &Interner, preferred: &str, model: Option<Version>) -> Vec<EntrySuggestion> {
-    let file = File { ast, names };
+    let declarations = || ast[ast.root].iter().map(|&id| &ast[id]);
+    let record = |decl: &Decl| match decl.kind {
+        DeclKind::Record { members: Some(members), .. } => Some((decl.name.symbol, &ast[members])),
+        _ => None,
+    };
+    let file = File { ast, names, records: declarations().filter_map(record).collect() };
     let suggest = |decl: &Decl| {
         let stage = file.stage_of(decl)?;
         let profile = Profile { stage, model: model.unwrap_or(USUAL_MODEL).max(stage.first_model()) };
         Some(EntrySuggestion { name: names.text(decl.name.symbol).into(), target: profile.to_string() })
     };
-    let mut found: Vec<EntrySuggestion> = file.declarations().filter_map(suggest).collect();
+    let mut found: Vec<EntrySuggestion> = declarations().filter_map(suggest).collect();
     found.sort_by_key(|entry| entry.name != preferred);
     found
 }
@@ -34,13 +40,11 @@ pub fn entries(ast: &Ast, names: &Interner, preferred: &str, model: Option<Versi
 struct File<'a> {
     ast: &'a Ast,
     names: &'a Interner,
+    /// The members of each struct, by its name.
+    records: FxHashMap<Symbol, &'a [DeclId]>,
 }
 
-impl<'a> File<'a> {
-    fn declarations(&self) -> impl Iterator<Item = &'a Decl> {
-        self.ast[self.ast.root].iter().map(|&id| &self.ast[id])
-    }
-
+impl File<'_> {
     fn stage_of(&self, function: &Decl) -> Option<Stage> {
         let DeclKind::Function { result, params, body: Some(_), .. } = function.kind else { return None };
         let attribute = |name: &str| {
@@ -73,15 +77,10 @@ impl<'a> File<'a> {
 
     /// In lower case: a declaration's own, and those of the fields of its type.
     fn semantics(&self, decl: &Decl, ty: TypeId) -> Vec<String> {
-        let fields = |record: &Decl| match (record.kind, self.ast[ty].kind) {
-            (DeclKind::Record { members, .. }, TypeKind::Named(path))
-                if record.name.symbol == self.ast[path].last.name.symbol =>
-            {
-                members
-            }
-            _ => None,
+        let fields = match self.ast[ty].kind {
+            TypeKind::Named(path) => self.records.get(&self.ast[path].last.name.symbol).copied().unwrap_or_default(),
+            _ => &[],
         };
-        let fields = self.declarations().find_map(fields).map_or(&[][..], |members| &self.ast[members]);
         let annotations =
             fields.iter().map(|&id| &self.ast[id]).chain([decl]).flat_map(|decl| &self.ast[decl.annotations]);
         let text = |kind| {
