@@ -27,8 +27,8 @@ limits! {
     }
     "Nesting" {
         NESTING: u32 = 256, "Levels of expressions, statements, types, macro arguments, or IR constants and metadata";
-        LOWERED_NESTING: u32 = 512, "The same, where each `&&`, `||`, comma and expanded call is a level too";
-        TREE_HEIGHT: usize = 1024, "The same, where each operator of a chain and each `else if` is a level too";
+        LOWERED_NESTING: u32 = 400, "The same, where logical operators count, and calls and branches count twice";
+        TREE_HEIGHT: usize = 1024, "The same, where each operator and `else if` adds one; half in a template";
         TEMPLATE_DEPTH: u32 = 128, "Templates that are instantiated within one another";
     }
     "Types and code" {

@@ -62,7 +62,7 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn is_too_deep(&mut self, span: Span) -> bool {
         // An instance is checked on top of the code that asks for it, so its levels are on the stack.
-        let most = if self.context.origin.is_some() { limits::LOWERED_NESTING as usize } else { limits::TREE_HEIGHT };
+        let most = if self.context.origin.is_some() { limits::TREE_HEIGHT / 2 } else { limits::TREE_HEIGHT };
         if self.depth > most {
             let message = format!("operators and statements nest past the limit of {most} levels");
             self.report(Diagnostic::limit(span, message));
