@@ -20,7 +20,7 @@ pub struct Counter {
     slices: Vec<Vec<Inst>>,
     /// For each block of the loop: the blocks from which control may come in this turn.
     arrivals: Vec<SmallVec<[Block; 2]>>,
-    /// Whether the latest count was given up only because it reached its limit.
+    /// Whether the latest count was given up only because it reached its limit, and not for want of a constant bound.
     pub reached_limit: bool,
 }
 
@@ -40,7 +40,7 @@ impl Counter {
         let mut previous = None;
         let mut turns = None;
         for turn in 1..=limit.min(MOST_STEPS / steps) {
-            self.run_turn(module, cfg, looped);
+            let has_known_exit = self.run_turn(module, cfg, looped);
             let state: Operands = self.slices[0].iter().map(|&inst| self.value(inst.into())).collect();
             if self.arrivals[0].is_empty() {
                 turns = Some(turn);
@@ -51,7 +51,7 @@ impl Counter {
                 break;
             }
             previous = state;
-            self.reached_limit = turn == limit;
+            self.reached_limit = turn == limit && has_known_exit;
         }
         self.slices.iter().flatten().for_each(|inst| self.known[inst.index()] = None);
         turns
@@ -91,7 +91,9 @@ impl Counter {
         value.as_inst().and_then(|inst| self.known[inst.index()]).unwrap_or(value)
     }
 
-    fn run_turn(&mut self, module: &mut Module, cfg: &Cfg, looped: &Loop) {
+    /// Whether some branch out of the loop had a constant condition.
+    fn run_turn(&mut self, module: &mut Module, cfg: &Cfg, looped: &Loop) -> bool {
+        let mut has_known_exit = false;
         for (place, &node) in looped.nodes.iter().enumerate() {
             let arrivals = std::mem::take(&mut self.arrivals[place]);
             if arrivals.is_empty() {
@@ -104,6 +106,7 @@ impl Counter {
             let terminator = module.terminator(block);
             let taken =
                 terminator.and_then(|branch| known_target(module, branch, self.value(module.operand(branch, 0))));
+            has_known_exit |= taken.is_some() && cfg.successors(node).iter().any(|&next| !looped.contains(next));
             for &next in
                 cfg.successors(node).iter().filter(|&&next| taken.is_none_or(|taken| taken == cfg.blocks()[next]))
             {
@@ -114,6 +117,7 @@ impl Counter {
                 }
             }
         }
+        has_known_exit
     }
 
     fn run_block(&mut self, module: &mut Module, place: usize, arrivals: &[Block]) {
