@@ -5,10 +5,13 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use compiler::{Input, MemoryFiles, Options, Style, compile};
-use peak_alloc::PeakAlloc;
+use mimalloc::MiMalloc;
+use peakmem_alloc::{PeakMemAlloc, PeakMemAllocTrait};
 
+/// The allocator of `dxilc`. The system's hands large blocks back after each round, so that only the large sizes would
+/// pay for page faults.
 #[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
+static HEAP: PeakMemAlloc<MiMalloc> = PeakMemAlloc::new(MiMalloc);
 
 const MOST_GROWTH: f64 = 15.0;
 
@@ -75,15 +78,14 @@ struct Cost {
 }
 
 fn measure<T>(work: impl Fn() -> T) -> Cost {
-    let before = HEAP.current_usage();
-    HEAP.reset_peak_usage();
+    HEAP.reset_peak_memory();
     let time = |_| {
         let began = Instant::now();
         black_box(work());
         began.elapsed().as_secs_f64() * 1000.0
     };
     let milliseconds = (0..ROUNDS).map(time).fold(f64::INFINITY, f64::min);
-    Cost { milliseconds, megabytes: (HEAP.peak_usage() - before) as f64 / f64::from(1 << 20) }
+    Cost { milliseconds, megabytes: HEAP.get_peak_memory() as f64 / f64::from(1 << 20) }
 }
 
 fn cost_to_compile(source: &str, flags: &[&str]) -> Cost {

@@ -2,8 +2,9 @@
 
 use diagnostics::{Diagnostic, FileId, Span, limits};
 use dxil::resource::BindingCall;
-use ir::Module;
+use ir::{Dialect, Module};
 
+use crate::driver::Detail;
 use crate::{Language, Report};
 
 /// A file to compile, as it was saved: text in any common encoding, or a container.
@@ -39,9 +40,13 @@ impl Input<'_> {
     }
 
     /// Reads the text as LLVM IR, and verifies it.
-    pub(crate) fn parse_ir(&self, report: &mut Report) -> Option<Module> {
+    pub(crate) fn parse_ir(&self, detail: Detail, report: &mut Report) -> Option<Module> {
         let file = self.load(report)?;
-        let mut module = report.record(ir::text::parse(report.sources.file(file)))?;
+        let mut empty = Module::new(Dialect::Llvm22);
+        if detail == Detail::ContainerOnly {
+            empty.discard_local_names();
+        }
+        let mut module = report.record(ir::text::parse_into(report.sources.file(file), empty))?;
         report.diagnostics.extend(ir::verify(&module));
         if report.is_ok() {
             report.record(dxil::intrinsics::upgrade(&mut module));

@@ -123,7 +123,7 @@ fn action(name: &str) -> Option<Action> {
 /// Does what `opt` or `llc` would do with the input.
 pub fn run_tool(input: Input<'_>, options: &ToolOptions) -> ToolOutput {
     let mut result = ToolOutput::default();
-    let Some(mut module) = input.parse_ir(&mut result.report) else { return result };
+    let Some(mut module) = input.parse_ir(driver::Detail::EveryStage, &mut result.report) else { return result };
     if let Some(triple) = &options.triple {
         module.triple = Target::normalize(triple);
     }

@@ -4,7 +4,7 @@ mod lexer;
 mod parse;
 mod print;
 
-pub use parse::{parse, parse_str};
+pub use parse::{parse, parse_into, parse_str};
 pub use print::{Line, Listing, PrintOptions, Printer, print, print_listing, type_text};
 
 use crate::Flags;

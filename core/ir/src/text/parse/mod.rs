@@ -64,12 +64,17 @@ struct Parser<'t> {
 
 /// Reads a module in LLVM 21's, LLVM 22's or DXIL's dialect. It still has to be verified.
 pub fn parse(file: &SourceFile) -> Result<Module, Diagnostic> {
+    parse_into(file, Module::new(Dialect::Llvm22))
+}
+
+/// Like [`parse`], into an empty module that the caller has set up, for one by [`Module::discard_local_names`].
+pub fn parse_into(file: &SourceFile, module: Module) -> Result<Module, Diagnostic> {
     let mut parser = Parser {
         file,
         tokens: tokenize(file)?,
         at: 0,
         depth: 0,
-        module: Module::new(Dialect::Llvm22),
+        module,
         types: FxHashMap::default(),
         attribute_groups: FxHashMap::default(),
         globals: FxHashMap::default(),

@@ -53,7 +53,7 @@ pub fn print(module: &Module) -> String {
 
 pub fn print_listing(module: &Module, options: PrintOptions<'_>) -> Listing {
     let mut printer = Printer::new(module);
-    printer.out.reserve(64 * module.inst_count());
+    printer.out.reserve(96 * module.inst_count());
     printer.write_module(options);
     Listing { text: printer.out, lines: printer.lines }
 }
