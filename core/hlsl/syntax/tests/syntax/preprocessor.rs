@@ -70,14 +70,7 @@ pub const CONDITIONALS: &str = r#"#define ONE 1
 
 #[test]
 fn conditionals() {
-    check(
-        CONDITIONALS,
-        expect![[r#"
-              first
-
-              second 0 2021
-        "#]],
-    );
+    assert_eq!(Run::new(CONDITIONALS).text(), "  first\n\n  second 0 2021\n");
 }
 
 #[test]
