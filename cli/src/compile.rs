@@ -1,8 +1,9 @@
 //! `dxilc FILE ...`: a compile with dxc's flags.
 
 use std::fmt::Write;
+use std::path::Path;
 
-use compiler::{Compiled, Input, Options, Report, Status};
+use compiler::{Compiled, Input, Options, Report, Status, Style};
 
 use crate::disk::{self, Disk, InputFile};
 use crate::{Outcome, console, take_value};
@@ -17,13 +18,18 @@ pub fn run(args: &[String]) -> Outcome {
     }
     for _ in 1..rounds {
         std::hint::black_box(compiler::compile(file.input(), &options, &mut Disk));
-        if options.inputs[0] != "-" {
+        // A pipe can be read only once.
+        if Path::new(&options.inputs[0]).is_file() {
             file = InputFile::named_by(&options)?;
         }
     }
     let compiled = compiler::compile(file.input(), &options, &mut Disk);
-    // Nothing is written after a failure, so the files of the last good compile stay as they were.
-    match console::show(&compiled.report) {
+    match &options.messages_file {
+        Some(path) => disk::write(path, compiled.report.render(Style::Plain).as_bytes())?,
+        None => _ = console::show(&compiled.report),
+    }
+    // Nothing else is written after a failure, so the files of the last good compile stay as they were.
+    match compiled.report.status() {
         Status::Success => write_outputs(&compiled, &options),
         failure => Ok(failure),
     }

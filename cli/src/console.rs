@@ -35,3 +35,8 @@ pub fn complain(message: &str) {
     let label = if style() == Style::Colour { "\x1b[1;31merror\x1b[0m" } else { "error" };
     print_error(&format!("dxilc: {label}: {message}\n"));
 }
+
+pub fn warn(message: &str) {
+    let label = if style() == Style::Colour { "\x1b[1;35mwarning\x1b[0m" } else { "warning" };
+    print_error(&format!("dxilc: {label}: {message}\n"));
+}

@@ -2,10 +2,9 @@
 
 use compiler::json::{Run, Verdict};
 use compiler::{Inputs, Language, Options, Status, Trace};
-use serde_json::json;
 
 use crate::disk::{Disk, InputFile};
-use crate::{Outcome, console, take_switch, take_value};
+use crate::{Outcome, console, options_without_files, take_switch, take_value};
 
 pub fn run(args: &[String]) -> Outcome {
     let mut args = args.to_vec();
@@ -13,15 +12,16 @@ pub fn run(args: &[String]) -> Outcome {
     let (inputs_path, stage) =
         (take_value::<String>(&mut args, "--inputs")?, take_value::<String>(&mut args, "--stage")?);
     let seed = take_value(&mut args, "--seed")?;
-    let file = InputFile::named_by(&Options::parse(&args)?)?;
+    let file = InputFile::named_by(&options_without_files("run", &args)?)?;
     // A compiled shader is run as it is, whatever our validator would say of it.
     args.extend((file.input().language() == Language::Container).then(|| "-Vd".into()));
-    let inputs =
-        match inputs_path.map(|path| InputFile::read(&path)).transpose()?.map(|file| Inputs::parse(file.input())) {
-            Some(Err(report)) => return Ok(console::show(&report)),
-            Some(Ok(inputs)) => inputs,
-            None => Inputs::default(),
-        };
+    let inputs = match inputs_path {
+        None => Inputs::default(),
+        Some(path) => match Inputs::parse(InputFile::read(&path)?.input()) {
+            Ok(inputs) => inputs,
+            Err(report) => return Ok(console::show(&report)),
+        },
+    };
     let inputs = seed.into_iter().fold(inputs, Inputs::with_seed);
 
     let mut trace = Trace::new(file.input(), &Options::parse(&args)?, &mut Disk, &|| 0.0);
@@ -36,9 +36,7 @@ pub fn run(args: &[String]) -> Outcome {
         return check_every_pass(&mut trace, &inputs);
     }
     match trace.try_run(index, &inputs, &mut |_, _| {}) {
-        Ok(run) if as_json => {
-            console::print(format!("{}\n", json!({ "results": run.results, "types": run.types })).as_bytes())
-        }
+        Ok(run) if as_json => console::print(to_json(&run).as_bytes()),
         Ok(run) => console::print(to_text(&run).as_bytes()),
         Err(report) => Ok(console::show(&report)),
     }
@@ -63,6 +61,13 @@ fn check_every_pass(trace: &mut Trace, inputs: &Inputs) -> Outcome {
         (false, true) => Status::Success,
         (false, false) => Status::Unsupported,
     })
+}
+
+/// Each map is written as it stands, since a copy of a million results would take hundreds of megabytes.
+fn to_json(run: &Run) -> String {
+    let [results, types] =
+        [&run.results, &run.types].map(|map| serde_json::to_string(map).expect("the keys are strings"));
+    format!("{{\"results\":{results},\"types\":{types}}}\n")
 }
 
 fn to_text(run: &Run) -> String {

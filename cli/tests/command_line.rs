@@ -106,3 +106,32 @@ fn an_endless_file_meets_the_limit() {
     let output = Folder::new("endless").run(&["-", "-T", "cs_6_6"], "#include \"/dev/zero\"");
     assert_eq!(output.status.code(), Some(3));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_may_be_named_by_a_path() {
+    let folder = Folder::new("devices");
+    let expected = folder.run(&["main.hlsl", "-T", "cs_6_6", "-Fo", "-"], "").stdout;
+    let output = folder.run(&["/dev/stdin", "/T", "cs_6_6", "/I.", "/Fo/dev/stdout", "--repeat", "2"], SHADER);
+    assert_eq!((output.status.code(), output.stdout), (Some(0), expected));
+}
+
+#[test]
+fn a_debug_build_compiles_and_is_told_what_it_misses() {
+    let folder = Folder::new("debug");
+    let flags = "main.hlsl /T cs_6_6 /WX /Zi /Qembed_debug /Fd out.pdb /Od /Fo out.dxil /MD /Fe out.log";
+    let output = folder.run(&flags.split(' ').collect::<Vec<_>>(), "");
+    assert_eq!((output.status.code(), &*output.stderr), (Some(0), &b""[..]));
+    assert!(folder.read("out.dxil").starts_with(b"DXBC") && folder.read("main.d").starts_with(b"out.dxil: main.hlsl"));
+    let log = String::from_utf8(folder.read("out.log")).unwrap();
+    assert!(
+        ["/Zi", "/Qembed_debug", "/Fd"].iter().all(|flag| log.contains(&format!("'{flag}' has no effect"))),
+        "{log}"
+    );
+}
+
+#[test]
+fn an_output_that_a_command_does_not_write_is_named() {
+    let output = Folder::new("unwritten").run(&["run", "main.hlsl", "-T", "cs_6_6", "-Fo", "out.dxil"], "");
+    assert_eq!(output.stderr, b"dxilc: warning: 'out.dxil' is not written: 'run' only prints\n");
+}

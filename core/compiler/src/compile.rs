@@ -3,6 +3,7 @@
 use crate::driver::{self, Detail};
 use crate::{Files, Input, Options, Report, binary};
 
+/// What [`compile()`] gives.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Compiled {

@@ -28,6 +28,7 @@ pub struct Start {
 }
 
 pub fn start(input: Input<'_>, options: &Options, files: &mut dyn Files, detail: Detail, report: &mut Report) -> Start {
+    report.diagnostics.extend(options.warnings());
     let module = match language_of(input, options) {
         Language::Hlsl => return frontend::generate(input, options, files, detail, report),
         Language::Ir => input.parse_ir(detail, report).inspect(|module| check_target(module, options, report)),

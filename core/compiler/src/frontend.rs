@@ -5,7 +5,7 @@ use dxil::flags::ShaderFlags;
 use dxil::target::{Profile, Stage, Version};
 use hlsl_syntax::Preprocessed;
 use hlsl_syntax::ast::Ast;
-use ir::Module;
+use ir::{AttrSlot, Module};
 
 use crate::driver::{Detail, Start, assert_valid};
 use crate::json::EntrySuggestion;
@@ -115,13 +115,25 @@ fn translate(
     }
     let settings = generation_options(tokens, profile, options, detail);
     let mut module = hlsl_codegen::generate(&program, &settings, &mut report.diagnostics);
-    if options.resources_may_alias {
-        dxil::Settings::let_resources_alias(&mut module);
-    }
+    apply_module_flags(&mut module, options);
     if cfg!(debug_assertions) && report.is_ok() {
         assert_valid(&module, "codegen");
     }
     Some(module)
+}
+
+/// Records the flags that mean nothing to the language.
+fn apply_module_flags(module: &mut Module, options: &Options) {
+    if options.resources_may_alias {
+        dxil::Settings::let_resources_alias(module);
+    }
+    if let Some(validator) = options.validator {
+        dxil::Settings::declare(module, validator, ShaderFlags::empty());
+    }
+    if let Some(mode) = options.denormals {
+        let attr = module.quoted_attr("fp32-denorm-mode", mode);
+        module.defined_functions().into_iter().for_each(|func| module.add_attrs(func, AttrSlot::Function, &[attr]));
+    }
 }
 
 fn has_payload_qualifiers(options: &Options, profile: Profile) -> bool {
@@ -155,6 +167,7 @@ fn generation_options(
             root_signature_version: options.root_signature_version,
             exports_only_shaders: options.exports_only_shaders,
             payload_qualifiers: has_payload_qualifiers(options, profile),
+            legacy_semantics: options.legacy_semantics,
         },
         flags,
         ieee_strict: options.ieee_strict,

@@ -42,6 +42,7 @@ mod reference;
 mod report;
 mod suggest;
 mod trace;
+mod usage;
 
 pub use binary::disassemble;
 pub use compile::{Compiled, compile};
@@ -50,7 +51,8 @@ pub use hlsl_syntax::{Files, MemoryFiles};
 pub use input::Input;
 pub use json::Language;
 pub use llvm_tools::{LlvmTool, ToolOptions, ToolOutput, run_tool};
-pub use options::{FLAGS, Flag, Options, UsageError, split_flags};
+pub use options::{FLAGS, Flag, Options, split_flags};
 pub use reference::reference;
 pub use report::{Report, Status};
 pub use trace::{Answer, Inputs, Progress, Query, Trace, check_linkage};
+pub use usage::UsageError;

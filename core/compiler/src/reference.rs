@@ -9,6 +9,7 @@ use crate::FLAGS;
 use crate::json::{Operation, Reference, Rule, Term};
 use crate::pipeline::Step;
 
+/// The flags, passes, intrinsics, operations and rules that this compiler knows.
 pub fn reference() -> Reference {
     let term =
         |name: &str, detail: &str, help: &str| Term { name: name.into(), detail: detail.into(), help: help.into() };

@@ -1,6 +1,7 @@
 //! The diagnostics of a run, with the sources that they point into.
 
 use diagnostics::{Diagnostic, Diagnostics, Fault, Severity, SourceMap, Span, Style};
+use rustc_hash::FxHashSet;
 
 use crate::{json, reference};
 
@@ -101,13 +102,9 @@ impl Report {
 
     /// The name of each file that was read, the input first.
     pub fn files_read(&self) -> Vec<&str> {
-        let mut names: Vec<&str> = Vec::new();
-        for file in self.sources.files().iter().filter(|file| !file.name.starts_with('<')) {
-            if !names.contains(&&*file.name) {
-                names.push(&file.name);
-            }
-        }
-        names
+        let mut seen = FxHashSet::default();
+        let names = self.sources.files().iter().map(|file| &*file.name);
+        names.filter(|name| !name.starts_with('<') && seen.insert(*name)).collect()
     }
 
     /// Keeps the error of a step that stops at its first.

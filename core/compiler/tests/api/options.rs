@@ -12,12 +12,23 @@ fn flags_take_either_prefix_and_values_joined_or_apart() {
 }
 
 #[test]
+fn a_path_from_the_root_may_start_like_a_flag() {
+    for path in ["/Engine/blur.usf", "/Data/blur.txt", "/Temp/blur", "/Work/a.dxil", "/Images/blur.hlsl", "/x.ll"] {
+        assert_eq!(options(&format!("/DROOT=a/b.h /I/usr/include /Fo/tmp/out.dxil {path}")).inputs, [path]);
+    }
+}
+
+#[test]
 fn a_flag_that_is_not_honoured_is_named() {
     let refusal =
         |flags: &str| Options::parse(&split_flags(flags)).map(drop).map_err(|error| (error.status, error.message));
     assert_eq!(refusal("-spirv"), Err((Status::Unsupported, "dxc's flag '-spirv' is not supported".into())));
     assert_eq!(refusal("-frobnicate"), Err((Status::Usage, "unknown flag '-frobnicate'".into())));
     assert_eq!(refusal("-T"), Err((Status::Usage, "'-T' needs a value: PROFILE".into())));
+    assert_eq!(refusal("-fvk-t-shift 8 0").unwrap_err().0, Status::Unsupported);
+    for flags in ["-T ps_6_1 -denorm ftz", "-Gec -HV 2018", "-T ps_6_7 -validator-version 1.6"] {
+        assert_eq!(refusal(flags).unwrap_err().0, Status::Usage, "{flags}");
+    }
     assert_eq!(refusal("-T ps_5_0").unwrap_err().0, Status::Unsupported);
     assert_eq!(refusal("-T ms_6_0").unwrap_err().0, Status::Usage);
 }
@@ -80,4 +91,42 @@ fn a_shader_may_lack_the_root_signature_macro() {
     let shader = compile("-T cs_6_0 -rootsig-define ROOT", source);
     assert!(shader.container.is_some() && shader.report.findings().len() == 1);
     assert_eq!(compile("-T rootsig_1_1 -E ROOT", source).report.status(), Status::Invalid);
+}
+
+fn listing(flags: &str, source: &str) -> String {
+    compiler::disassemble(Input { name: "shader", bytes: &compile(flags, source).container.unwrap() }).unwrap()
+}
+
+#[test]
+fn a_flag_that_leaves_the_code_alone_is_only_warned_of() {
+    let source = "[numthreads(1, 1, 1)] void main() {}";
+    let outcome = |flags: &str| {
+        let compiled = compile(&format!("-T cs_6_0 {flags}"), source);
+        (compiled.report.findings().len(), compiled.container)
+    };
+    let plain = outcome("").1;
+    assert_eq!(outcome("-WX -Zi -Fdout.pdb"), (2, plain.clone()));
+    assert_eq!(outcome("-Zi -Qunused-arguments"), (0, plain));
+    assert_eq!(outcome("-Zi -Werror=unused-command-line-argument"), (1, None));
+}
+
+#[test]
+fn the_module_states_its_denormals_and_its_validator() {
+    let text = listing("-T cs_6_2 -denorm preserve -validator-version 1.6", "[numthreads(1, 1, 1)] void main() {}");
+    assert!(text.contains(r#""fp32-denorm-mode"="preserve" }"#), "{text}");
+    assert!(text.contains("!{i32 1, i32 6}"), "{text}");
+}
+
+#[test]
+fn the_semantics_of_direct3d_9_are_system_values_on_request() {
+    let vertex = "struct V { float4 p : POSITION; float4 c : COLOR; }; V main(V v) { return v; }";
+    let pixel = "float4 main(float4 p : VPOS, float4 c : COLOR, out float d : DEPTH) : COLOR1 { d = p.x; return c; }";
+    let names = |flags, source| {
+        let text = listing(flags, source);
+        let rows = text.lines().filter(|line| line.contains("  float ") && line.starts_with(';'));
+        rows.map(|row| row.split_whitespace().skip(1).take(2).collect()).collect::<Vec<String>>().join(" ")
+    };
+    assert_eq!(names("-T vs_6_0", vertex), "POSITION0 COLOR0 POSITION0 COLOR0");
+    assert_eq!(names("-T vs_6_0 -Gec", vertex), "POSITION0 COLOR0 SV_Position0 COLOR0");
+    assert_eq!(names("-T ps_6_0 -Gec", pixel), "SV_Position0 COLOR0 SV_Target1 SV_Depth0");
 }

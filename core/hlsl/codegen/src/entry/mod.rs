@@ -45,6 +45,8 @@ pub struct InterfaceOptions {
     pub file_name: String,
     /// Whether the `read` and `write` qualifiers of ray payloads are in force.
     pub payload_qualifiers: bool,
+    /// `-Gec`: the names that Direct3D 9 had for system values keep their meaning.
+    pub legacy_semantics: bool,
 }
 
 impl Generator<'_> {
@@ -79,8 +81,7 @@ impl Generator<'_> {
             return self.ray_tracing_entry(id, name, stage);
         }
         let function = self.visible_function(name, Type::VOID, &[], declared.span);
-        let mut signatures =
-            Signatures::new(self.program, self.options.profile, described(function, name, stage, attributes));
+        let mut signatures = Signatures::new(self.program, self.options, described(function, name, stage, attributes));
         let mut plan = self.plan(id, &mut signatures, false);
         self.plan_clip_planes(&mut plan, attributes, &mut signatures);
         let patch_function = value(attributes.patch_constant_function).filter(|_| stage == Stage::Hull);

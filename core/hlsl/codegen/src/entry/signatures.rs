@@ -10,8 +10,17 @@ use dxil::target::Profile;
 use hlsl_sema::hir::{Modifiers, Program};
 
 use super::leaves::{Declaration, Leaf, flatten, footprint};
+use crate::Options;
 use crate::handle::component_type;
 use hlsl_sema::types::Scalar;
+
+/// What Direct3D 9 called a system value at a point.
+const LEGACY_SEMANTICS: [(Point, &str, Semantic); 4] = [
+    (Point::VertexOut, "POSITION", Semantic::Position),
+    (Point::PixelIn, "VPOS", Semantic::Position),
+    (Point::PixelOut, "COLOR", Semantic::Target),
+    (Point::PixelOut, "DEPTH", Semantic::Depth),
+];
 
 /// Where a leaf is read from or written to.
 #[derive(Clone, Copy)]
@@ -48,6 +57,7 @@ struct Claim<'a> {
 pub(super) struct Signatures<'a> {
     program: &'a Program,
     profile: Profile,
+    has_legacy_semantics: bool,
     pub entry: Entry,
     /// The name of the function whose parameters are being added.
     function: Span,
@@ -64,8 +74,9 @@ fn under(code: &'static str, error: Diagnostic) -> Diagnostic {
 }
 
 impl<'a> Signatures<'a> {
-    pub fn new(program: &'a Program, profile: Profile, entry: Entry) -> Signatures<'a> {
-        Signatures { program, profile, entry, function: Span::NONE, claims: Vec::new() }
+    pub fn new(program: &'a Program, options: &Options, entry: Entry) -> Signatures<'a> {
+        let (profile, has_legacy_semantics) = (options.profile, options.interface.legacy_semantics);
+        Signatures { program, profile, has_legacy_semantics, entry, function: Span::NONE, claims: Vec::new() }
     }
 
     pub fn begin_function(&mut self, name: Span) {
@@ -91,7 +102,9 @@ impl<'a> Signatures<'a> {
                 format!("semantic must be defined for all {what} of an entry function or patch constant function"),
             ));
         };
-        Ok(split_index(self.program.name(semantic.name)).0)
+        let name = split_index(self.program.name(semantic.name)).0;
+        let mut legacy = LEGACY_SEMANTICS.iter().filter(|_| self.has_legacy_semantics);
+        Ok(legacy.find(|row| row.0 == point && row.1.eq_ignore_ascii_case(name)).map_or(name, |row| row.2.name()))
     }
 
     fn slot(&self, leaf: &Leaf, route: Route) -> Slot {

@@ -1,0 +1,201 @@
+//! dxc's flags, as tables that the parser and the help text read.
+
+use diagnostics::Severity;
+use dxil::target::{Profile, Version};
+
+use crate::{Language, Options, UsageError};
+
+/// A row of [`FLAGS`].
+pub struct Flag {
+    /// Without the leading `-` or `/`.
+    pub name: &'static str,
+    /// What its value is called; empty if it takes none.
+    pub value: &'static str,
+    pub help: &'static str,
+    pub(super) apply: fn(&mut Options, &str) -> Result<(), UsageError>,
+}
+
+macro_rules! flags {
+    (|$options:ident, $value:ident| $($name:literal $value_name:literal $help:literal => $effect:expr;)*) => {
+        &[$(Flag {
+            name: $name,
+            value: $value_name,
+            help: $help,
+            apply: |$options, #[allow(unused_variables, reason = "most flags take no value")] $value| {
+                $effect;
+                Ok(())
+            },
+        },)*]
+    };
+}
+
+/// Every flag that has an effect.
+pub static FLAGS: &[Flag] = flags! { |o, value|
+    "T" "PROFILE" "The target, from ps_6_0 to lib_6_8" => o.set_target(value)?;
+    "E" "NAME" "The entry point (main)" => o.entry = Some(value.into());
+    "D" "NAME[=VALUE]" "Defines a macro" => o.defines.push(value.into());
+    "I" "FOLDER" "Looks for includes in a folder" => o.include_folders.push(value.into());
+    "HV" "YEAR" "The version of HLSL: 2016, 2017, 2018 or 2021 (2021)" => o.language_version = Some(language_version(value)?);
+    "Od" "" "Runs only the passes that legal DXIL needs" => o.unoptimized = true;
+    "O0" "" "The same as -Od" => o.unoptimized = true;
+    "O1" "" "Optimises" => o.unoptimized = false;
+    "O2" "" "Optimises" => o.unoptimized = false;
+    "O3" "" "Optimises (the default)" => o.unoptimized = false;
+    "Zpr" "" "Stores matrices by rows" => o.row_major = true;
+    "Zpc" "" "Stores matrices by columns (the default)" => o.row_major = false;
+    "Gis" "" "Keeps to IEEE arithmetic, with no fast math" => o.ieee_strict = true;
+    "denorm" "any|preserve|ftz" "What 32-bit arithmetic does with denormals, from shader model 6.2" => o.denormals = Some(denormal_mode(value)?);
+    "Gec" "" "Takes HLSL 2016, with COLOR, DEPTH, POSITION and VPOS as in Direct3D 9" => o.legacy_semantics = true;
+    "WX" "" "Makes warnings errors" => o.warnings_are_errors = true;
+    "W" "no-CODE|error=CODE|no-error=CODE" "Hides one kind of warning, or decides whether it is an error" => o.set_warning_level(value);
+    "no-warnings" "" "Hides warnings" => o.no_warnings = true;
+    "Qunused-arguments" "" "Hides the warnings about flags that have no effect" => o.warning_levels.push((super::UNUSED_FLAG.into(), None));
+    "validator-version" "1.N" "Writes for an older validator (1.8)" => o.validator = Some(validator_version(value)?);
+    "Vd" "" "Skips validation" => o.skip_validation = true;
+    "P" "" "Only preprocesses" => o.preprocess_only = true;
+    "Fi" "FILE" "Where -P writes (standard output)" => o.preprocessed_file = Some(value.into());
+    "Fo" "FILE" "Writes the container" => o.object_file = Some(value.into());
+    "Fc" "FILE" "Writes the disassembly" => o.listing_file = Some(value.into());
+    "Fh" "FILE" "Writes the container as a C array" => o.header_file = Some(value.into());
+    "Vn" "NAME" "The name of that array (g_ and the entry point)" => o.header_variable = Some(value.into());
+    "MF" "FILE" "Writes the included files as a Makefile rule" => o.dependency_file = Some(value.into());
+    "MD" "" "The same, to a file named after the input and ending in .d" => o.writes_dependencies = true;
+    "Fe" "FILE" "Writes the errors and warnings (standard error)" => o.messages_file = Some(value.into());
+    "dumpbin" "" "Disassembles a container" => o.dump_binary = true;
+    "enable-16bit-types" "" "Makes half and the minimum precision types 16 bits wide" => o.native_16bit = true;
+    "all_resources_bound" "" "Promises that every resource is bound" => o.all_resources_bound = true;
+    "res-may-alias" "" "Lets UAVs overlap in memory" => o.resources_may_alias = true;
+    "flegacy-macro-expansion" "" "Expands a macro's arguments before ## joins them, as FXC does" => o.expands_pasted_arguments = true;
+    "Qstrip_rootsignature" "" "Checks the root signature, and leaves it out of the container" => o.strips_root_signature = true;
+    "rootsig-define" "MACRO" "Takes the root signature from a macro" => o.root_signature_macro = Some(value.into());
+    "force-rootsig-ver" "rootsig_1_0|rootsig_1_1" "The version of root signatures (rootsig_1_1)" => o.root_signature_version = root_signature_version(value)?;
+    "auto-binding-space" "N" "The space for automatic registers; binds a library's too" => o.auto_binding_space = Some(number(value)?);
+    "default-linkage" "internal|external" "Whether a library exports its plain functions" => o.external_by_default = Some(is_external(value)?);
+    "exports" "NAMES" "The only functions that a library exports" => o.exports.push(value.into());
+    "export-shaders-only" "" "Makes a library export nothing but its entries" => o.exports_only_shaders = true;
+    "enable-payload-qualifiers" "" "Records who reads and writes ray payloads (from shader model 6.7)" => o.payload_qualifiers = Some(true);
+    "disable-payload-qualifiers" "" "Ignores the qualifiers of ray payloads" => o.payload_qualifiers = Some(false);
+    "x" "hlsl|ir" "The input's language (told from its name and text)" => o.language = Some(language(value)?);
+    "start-after" "STAGE" "Takes the input as that stage's IR, and runs the rest" => o.start_after = Some(value.into());
+};
+
+/// What becomes of a flag of dxc's that has no effect here.
+#[derive(Clone, Copy)]
+pub enum Lack {
+    /// The result is what the flag asks for anyway.
+    Harmless,
+    /// The shader works the same without it, so it gets a warning that says what is missed.
+    Warned(&'static str),
+    /// The application would get something other than it asks for.
+    Refused,
+}
+
+/// Names between spaces. One that ends in `=` takes a value.
+pub const LACKING: &[(&str, Lack)] = &[
+    (
+        "nologo Qstrip_debug Qstrip_priv Qstrip_reflect Qstrip_reflect_from_dxil Ges Zsb pack-prefix-stable \
+         enable_unbounded_descriptor_tables disable-lifetime-markers fdiagnostics-show-option",
+        Lack::Harmless,
+    ),
+    ("Zi Zs Zss Qembed_debug Qsource_in_debug_module Qpdb_in_private", Lack::Warned("no debug information is written")),
+    ("Fd=", Lack::Warned("no debug information is written, so the file is not made")),
+    ("Gfa Gfp", Lack::Warned("only [branch] and [flatten] give hints about control flow")),
+    ("enable-lifetime-markers", Lack::Warned("no lifetime markers are written")),
+    ("no-legacy-cbuf-layout not_use_legacy_cbuf_load", Lack::Warned("constant buffers are in rows, as in DXC 1.8")),
+    ("Cc Ni No Lx", Lack::Warned("the disassembly has one form")),
+    ("fdiagnostics-format= ignore-line-directives", Lack::Warned("messages have one form, and follow #line")),
+    (
+        "Fre= Frs= Fsh= M H Vi spirv metal fspv-= fvk-= fcgl ast-dump Odump link recompile encoding= pack-optimized \
+         flegacy-resource-reservation Qkeep_reflect_in_dxil setrootsignature= extractrootsignature \
+         verifyrootsignature= setprivate= getprivate= import-binding-table= binding-table-define= precise-output=",
+        Lack::Refused,
+    ),
+];
+
+impl Options {
+    /// Every warning is on from the start, so `-Wall` and a bare code can only undo an earlier `-Wno-`.
+    fn set_warning_level(&mut self, text: &str) {
+        let (code, level) = match text.split_once('=') {
+            None if text == "error" || text == "no-error" => return self.warnings_are_errors = text == "error",
+            Some(("error", code)) => (code, Some(Severity::Error)),
+            Some(("no-error", code)) => (code, Some(Severity::Warning)),
+            _ if let Some(code) = text.strip_prefix("no-") => (code, None),
+            _ => return self.warning_levels.retain(|(code, level)| code != text || level.is_some()),
+        };
+        self.warning_levels.push((code.into(), level));
+    }
+
+    fn set_target(&mut self, text: &str) -> Result<(), UsageError> {
+        self.is_root_signature_target = text.starts_with("rootsig");
+        self.profile = Profile::parse(text);
+        match self.profile {
+            Some(profile) if profile.exists() => Ok(()),
+            None if self.is_root_signature_target => {
+                root_signature_version(text).map(|version| self.root_signature_version = version)
+            }
+            Some(profile) if profile.model < Version::new(6, 0) || profile.model > Version::LATEST_MODEL => {
+                let latest = Version::LATEST_MODEL;
+                Err(UsageError::unsupported(format!(
+                    "'{text}' is not supported: shader models go from 6.0 to {latest}"
+                )))
+            }
+            Some(profile) => Err(UsageError::new(format!(
+                "there is no '{text}': the stage starts at shader model {}",
+                profile.stage.first_model()
+            ))),
+            None if text == "lib_6_x" => {
+                Err(UsageError::unsupported("libraries for offline linking are not supported"))
+            }
+            None => Err(UsageError::new(format!("'{text}' is not a target; write one such as cs_6_6 or ps_6_0"))),
+        }
+    }
+}
+
+fn number(text: &str) -> Result<u32, UsageError> {
+    text.parse().map_err(|_| UsageError::new(format!("'{text}' is not a number")))
+}
+
+fn language_version(text: &str) -> Result<u32, UsageError> {
+    match text {
+        "2016" | "2017" | "2018" | "2021" => number(text),
+        "2015" | "202x" => Err(UsageError::unsupported(format!("HLSL {text} is not supported"))),
+        _ => Err(UsageError::new(format!("'{text}' is not a version of HLSL; use 2016, 2017, 2018 or 2021"))),
+    }
+}
+
+fn root_signature_version(text: &str) -> Result<root_signature::Version, UsageError> {
+    match text {
+        "rootsig_1_0" => Ok(root_signature::Version::V1_0),
+        "rootsig_1_1" => Ok(root_signature::Version::V1_1),
+        _ => {
+            Err(UsageError::new(format!("a root signature's version is 'rootsig_1_0' or 'rootsig_1_1', not '{text}'")))
+        }
+    }
+}
+
+fn is_external(text: &str) -> Result<bool, UsageError> {
+    match text {
+        "external" | "internal" => Ok(text == "external"),
+        _ => Err(UsageError::new(format!("the default linkage is 'internal' or 'external', not '{text}'"))),
+    }
+}
+
+fn language(text: &str) -> Result<Language, UsageError> {
+    match text {
+        "hlsl" => Ok(Language::Hlsl),
+        "ir" => Ok(Language::Ir),
+        _ => Err(UsageError::new(format!("the language is 'hlsl' or 'ir', not '{text}'"))),
+    }
+}
+
+fn denormal_mode(text: &str) -> Result<&'static str, UsageError> {
+    let known = ["any", "preserve", "ftz"].into_iter().find(|mode| mode.eq_ignore_ascii_case(text));
+    known.ok_or_else(|| UsageError::new(format!("denormals are 'any', 'preserve' or 'ftz', not '{text}'")))
+}
+
+fn validator_version(text: &str) -> Result<Version, UsageError> {
+    match text.split_once('.') {
+        Some((major, minor)) => Ok(Version::new(number(major)?, number(minor)?)),
+        None => Err(UsageError::new(format!("'{text}' is not a validator's version; write one such as 1.7"))),
+    }
+}
