@@ -10,5 +10,5 @@ mod span;
 pub use decode::decode;
 pub use diagnostic::{Diagnostic, Diagnostics, Fault, Note, Severity};
 pub use render::{Style, render};
-pub use source_map::{Expansion, FileId, Location, SourceFile, SourceMap};
+pub use source_map::{FileId, Location, SourceFile, SourceMap};
 pub use span::Span;

@@ -22,7 +22,7 @@ limits! {
         INCLUDE_DEPTH: usize = 200, "Levels of `#include` within `#include`";
         INCLUDES: usize = 1 << 13, "Uses of `#include` and `__has_include`";
         PREPROCESSED_BYTES: usize = 64 << 20, "Bytes read, counting a file each time that it is included";
-        TOKENS: usize = 2 << 20, "Tokens that macros produce, and tokens that reach the parser";
+        TOKENS: usize = 2 << 20, "Tokens that macros and directives take, and tokens that reach the parser";
         MACRO_PARAMETERS: usize = 256, "Parameters of one macro";
     }
     "Nesting" {
@@ -32,6 +32,10 @@ limits! {
         TEMPLATE_DEPTH: u32 = 128, "Templates that are instantiated within one another";
     }
     "Types and code" {
+        NAME_BYTES: usize = 1024, "Bytes in a name of HLSL, or in the file name of a `#line`";
+        ATTRIBUTES: usize = 256, "Attributes of one declaration or statement";
+        CHECK_STEPS: usize = 1 << 25, "Steps of looking up names, or of checking types: about 12 for an expression";
+        ROOT_ELEMENTS: usize = 1 << 16, "Parameters, ranges and static samplers of root signatures";
         TYPE_SCALARS: u64 = 1 << 28, "Scalars in an array or any other type";
         AGGREGATE_ELEMENTS: usize = 1 << 17, "Elements of an array or struct that is copied or taken apart one by one";
         STRUCT_FIELDS: u32 = 1 << 16, "Fields in one struct, counting those of the structs in it";

@@ -62,13 +62,13 @@ fn render_message(out: &mut String, sources: &SourceMap, style: Style, label: (&
     let _ = writeln!(out, "{}: {message}", paint(label.0, label.1));
 
     let Some((start, end)) = place.filter(|_| style != Style::Brief) else { return };
-    let caret = start.column as usize - 1;
-    let skipped = if caret < EXCERPT_WIDTH { 0 } else { caret - EXCERPT_WIDTH / 2 };
+    let (before, after) = sources.file(start.file).split_line(sources.written(span).start);
+    let caret = if start.column as usize <= EXCERPT_WIDTH { start.column as usize - 1 } else { EXCERPT_WIDTH / 2 };
+    let before = &before[before.char_indices().rev().take(caret).last().map_or(0, |(at, _)| at)..];
     let printable = |c: char| if c.is_control() && c != '\t' { '\u{fffd}' } else { c };
-    let line = sources.file(start.file).line(start.line).chars();
-    let excerpt: String = line.skip(skipped).take(EXCERPT_WIDTH).map(printable).collect();
-    let indent: String = excerpt.chars().take(caret - skipped).map(|c| if c == '\t' { c } else { ' ' }).collect();
-    let rest = excerpt.chars().count().saturating_sub(caret - skipped);
+    let excerpt: String = before.chars().chain(after.chars()).take(EXCERPT_WIDTH).map(printable).collect();
+    let indent: String = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
+    let rest = excerpt.chars().count().saturating_sub(caret);
     let width = if end.line == start.line { rest.min((end.column - start.column) as usize) } else { rest };
     let _ = writeln!(out, "{excerpt}\n{indent}{}", paint(&format!("^{}", "~".repeat(width.saturating_sub(1))), 32));
 }

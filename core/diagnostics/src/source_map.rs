@@ -7,6 +7,9 @@ use crate::Span;
 /// Offsets from here up belong to macro expansions.
 const EXPANSION_BASE: u32 = 1 << 30;
 
+/// Columns are counted from the start of a block of this many bytes, so that a long line costs no more than a short one.
+const COLUMN_BLOCK: usize = 256;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FileId(pub u32);
 
@@ -19,6 +22,8 @@ pub struct SourceFile {
     /// The `#include` that brought the file in.
     pub included_at: Span,
     line_starts: OnceLock<Vec<u32>>,
+    /// What [`count_characters`] gives for the text before each block.
+    block_counts: OnceLock<Vec<[u32; 2]>>,
     line_markers: Vec<LineMarker>,
 }
 
@@ -27,19 +32,22 @@ pub struct SourceFile {
 struct LineMarker {
     from_line: u32,
     presumed_line: u32,
-    presumed_name: Option<String>,
+    /// From this directive or an earlier one.
+    presumed_name: Option<Arc<str>>,
 }
 
 /// One use of a macro. It owns as many offsets as the macro's body has bytes.
 #[derive(Clone, Copy, Debug)]
-pub struct Expansion {
+pub(crate) struct Expansion {
     base: u32,
     /// The body, where it is defined.
-    pub body: Span,
+    body: Span,
     /// The macro's name, where it is defined.
     pub name: Span,
     /// The whole invocation.
     pub site: Span,
+    /// The ends of `site` in a file. A chain of macros can be too long to follow for each token.
+    outermost: Span,
 }
 
 /// A place in a file. Lines and columns count from 1, and columns count characters.
@@ -76,8 +84,29 @@ impl SourceFile {
     /// The file name and line that `#line` directives give to a real line.
     pub fn presumed(&self, line: u32) -> (&str, u32) {
         let markers = &self.line_markers[..self.line_markers.partition_point(|marker| marker.from_line <= line)];
-        let name = markers.iter().rev().find_map(|marker| marker.presumed_name.as_deref()).unwrap_or(&self.name);
-        (name, markers.last().map_or(line, |marker| marker.presumed_line.saturating_add(line - marker.from_line)))
+        let Some(marker) = markers.last() else { return (&self.name, line) };
+        let name = marker.presumed_name.as_deref().unwrap_or(&self.name);
+        (name, marker.presumed_line.saturating_add(line - marker.from_line))
+    }
+
+    /// The text of a line before an offset in it, and from there on.
+    pub(crate) fn split_line(&self, offset: u32) -> (&str, &str) {
+        let number = self.line_of(offset);
+        let (line, start) = (self.line(number), self.line_starts()[number as usize - 1]);
+        line.split_at(line.floor_char_boundary((offset - self.base - start) as usize))
+    }
+
+    /// What [`count_characters`] gives for the text before a byte.
+    fn count_before(&self, at: usize) -> [u32; 2] {
+        let bytes = self.text.as_bytes();
+        let blocks = self.block_counts.get_or_init(|| {
+            let mut counts = vec![[0, 0]];
+            for block in bytes.chunks(COLUMN_BLOCK) {
+                counts.push(count_characters(counts[counts.len() - 1], block));
+            }
+            counts
+        });
+        count_characters(blocks[at / COLUMN_BLOCK], &bytes[at - at % COLUMN_BLOCK..at])
     }
 
     fn line_of(&self, offset: u32) -> u32 {
@@ -94,6 +123,14 @@ impl SourceFile {
     }
 }
 
+/// Adds the characters that start in some UTF-8, and their UTF-16 code units, to counts of both.
+fn count_characters(counts: [u32; 2], bytes: &[u8]) -> [u32; 2] {
+    bytes.iter().fold(counts, |[characters, units], &byte| {
+        let starts = u32::from(byte & 0xc0 != 0x80);
+        [characters + starts, units + starts + u32::from(byte >= 0xf0)]
+    })
+}
+
 impl SourceMap {
     pub fn add_file(&mut self, name: impl Into<String>, text: impl Into<Arc<str>>, included_at: Span) -> FileId {
         // The gap lets the end of one file differ from the start of the next.
@@ -105,6 +142,7 @@ impl SourceMap {
             base,
             included_at,
             line_starts: OnceLock::new(),
+            block_counts: OnceLock::new(),
             line_markers: vec![],
         });
         FileId(self.files.len() as u32 - 1)
@@ -122,8 +160,9 @@ impl SourceMap {
     /// Records a `#line` directive that stands at `directive`.
     pub fn add_line_marker(&mut self, directive: Span, presumed_line: u32, presumed_name: Option<String>) {
         if let Some((file, line)) = self.line(directive) {
-            let marker = LineMarker { from_line: line + 1, presumed_line, presumed_name };
-            self.files[file.0 as usize].line_markers.push(marker);
+            let markers = &mut self.files[file.0 as usize].line_markers;
+            let presumed_name = presumed_name.map(Arc::from).or_else(|| markers.last()?.presumed_name.clone());
+            markers.push(LineMarker { from_line: line + 1, presumed_line, presumed_name });
         }
     }
 
@@ -133,24 +172,26 @@ impl SourceMap {
         let base =
             self.expansions.last().map_or(EXPANSION_BASE, |last| last.base + (last.body.end - last.body.start) + 1);
         base.checked_add(body.end - body.start + 1)?;
-        self.expansions.push(Expansion { base, body, name, site });
+        self.expansions.push(Expansion { base, body, name, site, outermost: self.in_files(site) });
         Some(base - body.start)
     }
 
     /// The expansion that owns an offset, if a macro does.
-    pub fn expansion_at(&self, offset: u32) -> Option<&Expansion> {
+    pub(crate) fn expansion_at(&self, offset: u32) -> Option<&Expansion> {
+        if offset < EXPANSION_BASE {
+            return None;
+        }
         self.expansions[..self.expansions.partition_point(|expansion| expansion.base <= offset)].last()
+    }
+
+    fn in_files(&self, span: Span) -> Span {
+        let start = self.expansion_at(span.start).map_or(span.start, |expansion| expansion.outermost.start);
+        Span::new(start, self.expansion_at(span.end).map_or(span.end, |expansion| expansion.outermost.end))
     }
 
     /// The text that the user wrote for a span: a macro's tokens resolve to its outermost invocation.
     pub fn written(&self, span: Span) -> Span {
-        let (mut start, mut end) = (span.start, span.end);
-        while let Some(expansion) = self.expansion_at(start) {
-            start = expansion.site.start;
-        }
-        while let Some(expansion) = self.expansion_at(end) {
-            end = expansion.site.end;
-        }
+        let Span { start, end } = self.in_files(span);
         let same_file = end >= start && self.file_at(start) == self.file_at(end);
         Span::new(start, if same_file { end } else { start })
     }
@@ -187,12 +228,33 @@ impl SourceMap {
         let file = self.file(id);
         let line = file.line_of(offset);
         let line_start = file.line_starts()[line as usize - 1] as usize;
-        let before = &file.text[line_start..file.text.floor_char_boundary((offset - file.base) as usize)];
-        let (column, utf16_column) = (before.chars().count() as u32 + 1, before.encode_utf16().count() as u32 + 1);
+        let at = file.text.floor_char_boundary((offset - file.base) as usize);
+        let [column, utf16_column] = if at - line_start < COLUMN_BLOCK {
+            count_characters([1, 1], &file.text.as_bytes()[line_start..at])
+        } else {
+            let (start, end) = (file.count_before(line_start), file.count_before(at));
+            [end[0] - start[0] + 1, end[1] - start[1] + 1]
+        };
         Some(Location { file: id, line, column, utf16_column })
     }
 
     fn file_at(&self, offset: u32) -> Option<FileId> {
         self.files.partition_point(|file| file.base <= offset).checked_sub(1).map(|index| FileId(index as u32))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters_on_lines_of_any_length() {
+        for repeats in [1, 1000] {
+            let (mut sources, text) = (SourceMap::default(), format!("é\r\n{}x", "aé日😀".repeat(repeats)));
+            let file = sources.add_file("a", text.as_str(), Span::NONE);
+            let (start, _) = sources.locate(sources.file(file).span(text.len() - 1, text.len())).unwrap();
+            let repeats = repeats as u32;
+            assert_eq!((start.line, start.column, start.utf16_column), (2, 4 * repeats + 1, 5 * repeats + 1));
+        }
     }
 }
