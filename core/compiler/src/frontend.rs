@@ -76,7 +76,7 @@ fn root_signature_alone(tokens: &Preprocessed, options: &Options, report: &mut R
     let (string, version) = (tokens.root_signature.as_ref()?, options.root_signature_version);
     let locate = |start, end| string.span(start, end);
     let signature =
-        root_signature::parse(&string.text, version, root_signature::Scope::Global, &locate, &mut report.diagnostics)?;
+        root_signature::parse(&string.text, version, root_signature::Scope::Either, &locate, &mut report.diagnostics)?;
     Some(container::write_root_signature(&signature))
 }
 

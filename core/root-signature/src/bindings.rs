@@ -1,6 +1,6 @@
 //! The registers that a root signature binds: which element covers a resource, and which elements collide.
 
-use diagnostics::{Diagnostic, Diagnostics, Span};
+use diagnostics::{Diagnostic, Diagnostics, Span, limits};
 use dxil::resource::{Binding, ResourceClass};
 use dxil::target::Stage;
 
@@ -92,12 +92,15 @@ impl RootSignature {
         bindings.sort_by_key(|binding| (binding.class, binding.registers.space, binding.registers.lower_bound));
         // For each visibility, the element so far that reaches furthest: if any overlaps a later one, this one does.
         let mut furthest: [Option<&RootBinding>; Visibility::EACH.len()] = Default::default();
+        let most = diagnostics.len() + limits::OVERLAPS;
         for binding in &bindings {
             let collides = |other: &&RootBinding| {
                 let pair = [binding.visibility, other.visibility];
                 (pair[0] == pair[1] || pair.contains(&Visibility::All)) && other.overlaps(binding)
             };
-            if let Some(other) = furthest.into_iter().flatten().find(collides) {
+            if let Some(other) = furthest.into_iter().flatten().find(collides)
+                && diagnostics.len() < most
+            {
                 let message = format!("{} overlaps with {}", binding.describe(), other.describe());
                 let error = Diagnostic::error("root-range-overlap", binding.span, message);
                 diagnostics.push(error.with_note(other.span, "the other range is here"));

@@ -3,7 +3,7 @@
 
 use std::fmt::Display;
 
-use diagnostics::{Diagnostic, Diagnostics, Span};
+use diagnostics::{Diagnostic, Diagnostics, Span, limits};
 use dxil::resource::ResourceClass;
 
 use crate::keywords::{COMPARISON_FIELD, Domain, FILTER_FIELD, SAMPLER_FIELDS, keyword_of};
@@ -18,10 +18,20 @@ pub(crate) fn invalid_value(span: Span, name: &str, value: &dyn Display) -> Diag
     Diagnostic::error("root-signature-value", span, format!("Invalid value for {name}: {value}"))
 }
 
+/// Counts one more parameter, range or static sampler.
+pub(crate) fn count_element(count: &mut usize, span: Span) -> Result<(), Box<Diagnostic>> {
+    *count += 1;
+    if *count <= limits::ROOT_ELEMENTS {
+        return Ok(());
+    }
+    let message = format!("root signatures are past the limit of {} elements", limits::ROOT_ELEMENTS);
+    Err(Box::new(Diagnostic::limit(span, message)))
+}
+
 impl RootSignature {
     /// Reports values that are out of range, flags that exclude each other, and tables that cannot be laid out.
     pub fn check(&self, diagnostics: &mut Diagnostics) {
-        let mut checker = Checker { version: self.version, span: self.flags_span, diagnostics };
+        let mut checker = Checker { version: self.version, span: self.flags_span, errors: 0, diagnostics };
         if self.flags.bits() & !(RootFlags::all().bits() | LOW_TIER_RESERVED_FLAG) != 0 {
             checker.refuse("RootFlags", &self.flags.bits(), "it has a bit that is not a root flag");
         }
@@ -44,6 +54,7 @@ struct Checker<'a> {
     version: Version,
     /// The element being checked.
     span: Span,
+    errors: usize,
     diagnostics: &'a mut Diagnostics,
 }
 
@@ -148,10 +159,17 @@ impl Checker<'_> {
     }
 
     fn refuse(&mut self, name: &str, value: &dyn Display, rule: &str) {
-        self.diagnostics.push(invalid_value(self.span, name, value).with_note(Span::NONE, rule));
+        self.report(invalid_value(self.span, name, value).with_note(Span::NONE, rule));
+    }
+
+    fn report(&mut self, error: Diagnostic) {
+        self.errors += 1;
+        if self.errors <= limits::DIAGNOSTICS {
+            self.diagnostics.push(error);
+        }
     }
 
     fn table_error(&mut self, message: String) {
-        self.diagnostics.push(Diagnostic::error("root-signature-table", self.span, message));
+        self.report(Diagnostic::error("root-signature-table", self.span, message));
     }
 }

@@ -1,13 +1,10 @@
 //! `!dx.rootsignatures`: a list of `{ function, { element... }, version }`, in the shapes of LLVM 21 and 22.
 
-use std::fmt::Write;
-
-use diagnostics::{Diagnostic, Diagnostics, Span};
+use diagnostics::{Diagnostic, Diagnostics, Span, limits};
 use dxil::resource::ResourceClass;
 use ir::{Func, Md, Metadata, Module, Type};
 
-use crate::bytes::HEADER_WORDS;
-use crate::check::invalid_value;
+use crate::check::{count_element, invalid_value};
 use crate::keywords::{Domain, SAMPLER_FIELDS};
 use crate::model::*;
 
@@ -23,20 +20,23 @@ impl RootSignature {
         let is_for_entry =
             |&node: &Md| module.md_operand(node, 0).and_then(|md| module.md_as_value(md)) == Some(entry.into());
         let node = module.named_metadata(METADATA)?.iter().copied().find(is_for_entry)?;
-        read_definition(module, node).ok().map(|(_, signature)| signature)
+        read_definition(module, node, &mut 0).ok().map(|(_, signature)| signature)
     }
 
     /// Each entry point's root signature. One that is malformed or fails [`RootSignature::check`] is reported instead.
     pub fn all(module: &Module, diagnostics: &mut Diagnostics) -> Vec<(Func, RootSignature)> {
-        let mut sound = Vec::new();
+        let (mut sound, mut count) = (Vec::new(), 0);
         for &node in module.named_metadata(METADATA).unwrap_or_default() {
             let errors = diagnostics.error_count();
-            match read_definition(module, node) {
+            match read_definition(module, node, &mut count) {
                 Ok((entry, signature)) => {
                     signature.check(diagnostics);
                     sound.extend((diagnostics.error_count() == errors).then_some((entry, signature)));
                 }
                 Err(error) => diagnostics.push(*error),
+            }
+            if count > limits::ROOT_ELEMENTS {
+                break;
             }
         }
         sound
@@ -103,7 +103,8 @@ fn type_of(domain: Domain) -> Type {
 
 type Read<T> = Result<T, Box<Diagnostic>>;
 
-fn read_definition(module: &Module, md: Md) -> Read<(Func, RootSignature)> {
+/// `count` is of the elements read so far. Nodes can be shared, so it is not bounded by the size of the module.
+fn read_definition(module: &Module, md: Md, count: &mut usize) -> Read<(Func, RootSignature)> {
     let mut node = Node::new(module, md, Span::NONE);
     let &[function, elements, _] = node.operands else {
         return node.malformed("Invalid Root Signature metadata - expected function, signature, and version.");
@@ -125,7 +126,7 @@ fn read_definition(module: &Module, md: Md) -> Read<(Func, RootSignature)> {
     let version = node.decode(2, "Version", Version::from_number)?;
     let mut signature = RootSignature { version, flags_span: node.span, ..RootSignature::default() };
     for &element in elements {
-        node.child(element)?.read_element(&mut signature)?;
+        node.child(element)?.read_element(&mut signature, count)?;
     }
     Ok((entry, signature))
 }
@@ -148,7 +149,8 @@ impl<'m> Node<'m> {
         }
     }
 
-    fn read_element(&self, signature: &mut RootSignature) -> Read<()> {
+    fn read_element(&self, signature: &mut RootSignature, count: &mut usize) -> Read<()> {
+        count_element(count, self.span)?;
         let Some(tag) = self.tag() else { return self.malformed("Invalid format for Root Element") };
         let kind = match tag {
             "RootFlags" => {
@@ -166,7 +168,10 @@ impl<'m> Node<'m> {
                 ParameterKind::Constants { register, space, count }
             }
             "DescriptorTable" => {
-                let ranges = self.operands.iter().skip(2).map(|&range| self.child(range)?.range());
+                let ranges = self.operands.iter().skip(2).map(|&range| {
+                    count_element(count, self.span)?;
+                    self.child(range)?.range()
+                });
                 ParameterKind::Table(ranges.collect::<Read<_>>()?)
             }
             _ => {
@@ -262,55 +267,4 @@ impl<'m> Node<'m> {
 
 fn class_named(name: &str) -> Option<ResourceClass> {
     ResourceClass::ALL.iter().copied().find(|class| class.name() == name)
-}
-
-/// What `opt -passes='print<dxil-root-signature>'` shows.
-pub fn print_analysis(module: &Module, diagnostics: &mut Diagnostics) -> String {
-    let errors = diagnostics.error_count();
-    let signatures = RootSignature::all(module, diagnostics);
-    if diagnostics.error_count() > errors {
-        return String::new();
-    }
-    let mut out = String::from("Root Signature Definitions\n");
-    for (entry, signature) in signatures {
-        let _ = write_analysis(&mut out, module.name(entry), &signature);
-    }
-    out
-}
-
-fn write_analysis(out: &mut String, entry: &str, signature: &RootSignature) -> std::fmt::Result {
-    let has_flags = signature.version > Version::V1_0;
-    writeln!(out, "Definition for '{entry}':\nFlags: {:#08x}", signature.flags.bits())?;
-    writeln!(out, "Version: {}\nRootParametersOffset: {}", signature.version as u32, 4 * HEADER_WORDS)?;
-    writeln!(out, "NumParameters: {}", signature.parameters.len())?;
-    for Parameter { kind, visibility, .. } in &signature.parameters {
-        writeln!(out, "- Parameter Type: {}\n  Shader Visibility: {}", kind.type_number(), *visibility as u32)?;
-        match *kind {
-            ParameterKind::Constants { register, space, count } => {
-                writeln!(
-                    out,
-                    "  Register Space: {space}\n  Shader Register: {register}\n  Num 32 Bit Values: {count}"
-                )?;
-            }
-            ParameterKind::Descriptor { register, space, flags, .. } => {
-                writeln!(out, "  Register Space: {space}\n  Shader Register: {register}")?;
-                if has_flags {
-                    writeln!(out, "  Flags: {}", flags.bits())?;
-                }
-            }
-            ParameterKind::Table(ref ranges) => {
-                writeln!(out, "  NumRanges: {}", ranges.len())?;
-                for &Range { class, register, space, count, offset, flags, .. } in ranges {
-                    writeln!(out, "  - Range Type: {}\n    Register Space: {space}", class.code())?;
-                    writeln!(out, "    Base Shader Register: {register}\n    Num Descriptors: {count}")?;
-                    writeln!(out, "    Offset In Descriptors From Table Start: {offset}")?;
-                    if has_flags {
-                        writeln!(out, "    Flags: {}", flags.bits())?;
-                    }
-                }
-            }
-        }
-    }
-    // LLVM's analysis lays nothing out, so it has no offset for the samplers.
-    writeln!(out, "NumStaticSamplers: {}\nStaticSamplersOffset: 0", signature.static_samplers.len())
 }

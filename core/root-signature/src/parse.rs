@@ -4,6 +4,7 @@ use bitflags::Flags;
 use diagnostics::{Diagnostic, Diagnostics, Span};
 use dxil::resource::ResourceClass;
 
+use crate::check::count_element;
 use crate::keywords::{Domain, Keywords, SAMPLER_FIELDS, VISIBILITIES};
 use crate::model::*;
 
@@ -14,6 +15,8 @@ pub enum Scope {
     Global,
     /// A `LocalRootSignature` subobject, which has the `LOCAL_ROOT_SIGNATURE` flag without saying so.
     Local,
+    /// A container of its own, which is local if it says so.
+    Either,
 }
 
 /// Parses a root signature and makes every check that needs no shader. `locate` gives the span of the bytes of `text`
@@ -25,7 +28,7 @@ pub fn parse(
     locate: &dyn Fn(usize, usize) -> Span,
     diagnostics: &mut Diagnostics,
 ) -> Option<RootSignature> {
-    let mut parser = Parser { text, start: 0, end: 0, previous_end: 0, version, locate };
+    let mut parser = Parser { text, start: 0, end: 0, previous_end: 0, elements: 0, version, locate };
     parser.advance();
     let signature = parser.signature(scope).map_err(|error| diagnostics.push(*error)).ok()?;
     let errors = diagnostics.error_count();
@@ -44,6 +47,7 @@ struct Parser<'a> {
     start: usize,
     end: usize,
     previous_end: usize,
+    elements: usize,
     version: Version,
     locate: &'a dyn Fn(usize, usize) -> Span,
 }
@@ -95,7 +99,9 @@ impl<'a> Parser<'a> {
                 self.expect(",")?;
             }
         }
-        signature.flags.set(RootFlags::LOCAL_ROOT_SIGNATURE, scope == Scope::Local);
+        if scope == Scope::Local {
+            signature.flags |= RootFlags::LOCAL_ROOT_SIGNATURE;
+        }
         Ok(signature)
     }
 
@@ -232,8 +238,9 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// `(item, item, ...)`, with at least one item.
+    /// The `(item, item, ...)` of an element, with at least one item.
     fn list(&mut self, item: &mut dyn FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
+        count_element(&mut self.elements, (self.locate)(self.start, self.end))?;
         self.expect("(")?;
         loop {
             item(self)?;

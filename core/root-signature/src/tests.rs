@@ -146,3 +146,19 @@ fn metadata_survives_a_round_trip() {
     let reread = ir::text::parse_str(&ir::text::print(&module)).unwrap();
     assert_eq!(RootSignature::of(&reread, entry).unwrap().to_bytes(), signature.to_bytes());
 }
+
+#[test]
+fn only_a_global_signature_cannot_call_itself_local() {
+    let text = "RootFlags(LOCAL_ROOT_SIGNATURE)";
+    let flags = |scope| Some(parse(text, Version::V1_1, scope, &|_, _| Span::NONE, &mut Diagnostics::default())?.flags);
+    assert_eq!([Scope::Global, Scope::Either].map(flags), [None, Some(RootFlags::LOCAL_ROOT_SIGNATURE)]);
+}
+
+#[test]
+fn elements_are_limited() {
+    let text = "CBV(b0),".repeat(diagnostics::limits::ROOT_ELEMENTS + 1);
+    expect![[r#"
+        `(`: root signatures are past the limit of 65536 elements
+    "#]]
+    .assert_eq(&errors(&[&text]));
+}
