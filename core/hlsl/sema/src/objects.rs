@@ -161,6 +161,11 @@ impl ObjectKind {
         self.arguments() == Arguments::Multisampled
     }
 
+    /// Whether it stands for the struct that it holds.
+    pub fn is_constant_buffer(self) -> bool {
+        matches!(self, ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer)
+    }
+
     pub fn is_stream(self) -> bool {
         matches!(self, ObjectKind::PointStream | ObjectKind::LineStream | ObjectKind::TriangleStream)
     }

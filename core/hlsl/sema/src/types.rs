@@ -1,230 +1,15 @@
 //! HLSL's types, interned so that equal types have equal ids.
 
+mod numeric;
+
 use diagnostics::Span;
-use hlsl_syntax::{Symbol, builtin};
+use hlsl_syntax::Symbol;
+pub use hlsl_syntax::builtin::Shape;
 use rustc_hash::FxHashMap;
 
+pub use self::numeric::{Norm, Numeric, Orientation, Scalar};
 use crate::hir::{Modifiers, PayloadAccess, Semantic};
 use crate::objects::Object;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Scalar {
-    Bool,
-    /// The type of `1`. No expression of a checked program has it.
-    LiteralInt,
-    Min12Int,
-    Min16Int,
-    Min16UInt,
-    Int16,
-    UInt16,
-    Int,
-    UInt,
-    /// `int8_t4_packed`, held as a `uint`.
-    Int8x4,
-    /// `uint8_t4_packed`, held as a `uint`.
-    UInt8x4,
-    Int64,
-    UInt64,
-    /// The type of `1.0`. No expression of a checked program has it.
-    LiteralFloat,
-    Min10Float,
-    Min16Float,
-    /// `float16_t`, and `half` when 16-bit types are enabled.
-    Float16,
-    /// `half` when 16-bit types are not enabled: a `float` in all but overloading.
-    Half32,
-    Float,
-    Double,
-}
-
-impl Scalar {
-    pub(crate) const ALL: [Scalar; 20] = {
-        use Scalar::*;
-        [
-            Bool,
-            LiteralInt,
-            Min12Int,
-            Min16Int,
-            Min16UInt,
-            Int16,
-            UInt16,
-            Int,
-            UInt,
-            Int8x4,
-            UInt8x4,
-            Int64,
-            UInt64,
-            LiteralFloat,
-            Min10Float,
-            Min16Float,
-            Float16,
-            Half32,
-            Float,
-            Double,
-        ]
-    };
-
-    pub const fn is_float(self) -> bool {
-        self as u8 >= Scalar::LiteralFloat as u8
-    }
-
-    /// `bool` is not an integer.
-    pub const fn is_integer(self) -> bool {
-        !self.is_float() && !matches!(self, Scalar::Bool)
-    }
-
-    /// Whether this is a signed integer.
-    pub const fn is_signed(self) -> bool {
-        use Scalar::*;
-        matches!(self, LiteralInt | Min12Int | Min16Int | Int16 | Int | Int64)
-    }
-
-    pub const fn is_unsigned(self) -> bool {
-        self.is_integer() && !self.is_signed()
-    }
-
-    pub const fn is_literal(self) -> bool {
-        matches!(self, Scalar::LiteralInt | Scalar::LiteralFloat)
-    }
-
-    /// With 16-bit types enabled, these are ordinary 16-bit types.
-    pub const fn is_min_precision(self) -> bool {
-        use Scalar::*;
-        matches!(self, Min12Int | Min16Int | Min16UInt | Min10Float | Min16Float)
-    }
-
-    /// The width in a register. For the width in a buffer, see [`Types::storage_bytes`].
-    pub const fn bits(self) -> u32 {
-        use Scalar::*;
-        match self {
-            Bool => 1,
-            Min12Int | Min16Int | Min16UInt | Int16 | UInt16 | Min10Float | Min16Float | Float16 => 16,
-            Int | UInt | Int8x4 | UInt8x4 | Half32 | Float => 32,
-            LiteralInt | Int64 | UInt64 | LiteralFloat | Double => 64,
-        }
-    }
-
-    pub const fn name(self) -> &'static str {
-        use Scalar::*;
-        match self {
-            Bool => "bool",
-            LiteralInt => "literal int",
-            Min12Int => "min12int",
-            Min16Int => "min16int",
-            Min16UInt => "min16uint",
-            Int16 => "int16_t",
-            UInt16 => "uint16_t",
-            Int => "int",
-            UInt => "uint",
-            Int8x4 => "int8_t4_packed",
-            UInt8x4 => "uint8_t4_packed",
-            Int64 => "int64_t",
-            UInt64 => "uint64_t",
-            LiteralFloat => "literal float",
-            Min10Float => "min10float",
-            Min16Float => "min16float",
-            Float16 | Half32 => "half",
-            Float => "float",
-            Double => "double",
-        }
-    }
-}
-
-/// Every dimension is from 1 to 4.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Shape {
-    Scalar,
-    Vector(u8),
-    /// Rows, then columns. Elements are always numbered row by row, whatever the orientation in memory.
-    Matrix(u8, u8),
-}
-
-impl Shape {
-    const COUNT: usize = 21;
-
-    #[inline]
-    pub const fn count(self) -> u32 {
-        match self {
-            Shape::Scalar => 1,
-            Shape::Vector(length) => length as u32,
-            Shape::Matrix(rows, columns) => (rows * columns) as u32,
-        }
-    }
-
-    const fn index(self) -> usize {
-        match self {
-            Shape::Scalar => 0,
-            Shape::Vector(length) => length as usize,
-            Shape::Matrix(rows, columns) => (rows * 4 + columns) as usize,
-        }
-    }
-
-    const fn from_index(index: u8) -> Shape {
-        match index {
-            0 => Shape::Scalar,
-            1..=4 => Shape::Vector(index),
-            _ => Shape::Matrix((index - 1) / 4, (index - 1) % 4 + 1),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Norm {
-    Snorm,
-    Unorm,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Orientation {
-    RowMajor,
-    ColumnMajor,
-}
-
-/// A scalar, a vector or a matrix.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Numeric {
-    pub scalar: Scalar,
-    pub shape: Shape,
-    pub norm: Option<Norm>,
-    /// As declared. [`Types::is_row_major`] applies the default.
-    pub orientation: Option<Orientation>,
-}
-
-impl Numeric {
-    pub const fn new(scalar: Scalar, shape: Shape) -> Numeric {
-        Numeric { scalar, shape, norm: None, orientation: None }
-    }
-
-    pub(crate) fn from_syntax(ty: builtin::NumericType, native_16bit: bool) -> Numeric {
-        use builtin::ScalarName as Name;
-        let scalar = match ty.scalar {
-            Name::Bool => Scalar::Bool,
-            Name::Int => Scalar::Int,
-            Name::Uint => Scalar::UInt,
-            Name::Half if !native_16bit => Scalar::Half32,
-            Name::Half | Name::Float16 => Scalar::Float16,
-            Name::Float => Scalar::Float,
-            Name::Double => Scalar::Double,
-            Name::Min10Float => Scalar::Min10Float,
-            Name::Min16Float => Scalar::Min16Float,
-            Name::Min12Int => Scalar::Min12Int,
-            Name::Min16Int => Scalar::Min16Int,
-            Name::Min16Uint => Scalar::Min16UInt,
-            Name::Int16 => Scalar::Int16,
-            Name::Uint16 => Scalar::UInt16,
-            Name::Int64 => Scalar::Int64,
-            Name::Uint64 => Scalar::UInt64,
-            Name::Int8x4Packed => Scalar::Int8x4,
-            Name::Uint8x4Packed => Scalar::UInt8x4,
-        };
-        let shape = match ty.shape {
-            builtin::Shape::Scalar => Shape::Scalar,
-            builtin::Shape::Vector(length) => Shape::Vector(length),
-            builtin::Shape::Matrix { rows, columns } => Shape::Matrix(rows, columns),
-        };
-        Numeric::new(scalar, shape)
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -252,7 +37,12 @@ impl TypeId {
     pub const FLOAT: TypeId = TypeId::scalar(Scalar::Float);
 
     pub const fn numeric(scalar: Scalar, shape: Shape) -> TypeId {
-        TypeId((scalar as usize * Shape::COUNT + shape.index()) as u32)
+        let shape = match shape {
+            Shape::Scalar => 0,
+            Shape::Vector(length) => length,
+            Shape::Matrix(rows, columns) => rows * 4 + columns,
+        };
+        TypeId((scalar as usize * SHAPES + shape as usize) as u32)
     }
 
     pub const fn scalar(scalar: Scalar) -> TypeId {
@@ -276,11 +66,24 @@ pub struct Struct {
     pub is_ray_payload: bool,
     /// Whether it is declared with `class`, which shows only in decorated names.
     pub is_class: bool,
+    pub(crate) holds: Holds,
+}
+
+bitflags::bitflags! {
+    /// What a type has in it, at any depth.
+    #[derive(Clone, Copy, Debug)]
+    pub(crate) struct Holds: u8 {
+        const NUMBER = 1;
+        const DOUBLE = 1 << 1;
+        /// An object or a string.
+        const OBJECT = 1 << 2;
+        const BIT_FIELD = 1 << 3;
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Field {
-    /// Empty for an unnamed bit-field.
+    /// Empty for an unnamed bit-field, and for a struct whose members are named as if they were its owner's.
     pub name: Symbol,
     pub span: Span,
     pub ty: TypeId,
@@ -305,14 +108,21 @@ struct Entry {
     canonical: TypeId,
 }
 
-const PLAIN_NUMERICS: usize = Scalar::ALL.len() * Shape::COUNT;
+/// A scalar, 4 vectors and 16 matrices.
+const SHAPES: usize = 21;
+const PLAIN_NUMERICS: usize = Scalar::ALL.len() * SHAPES;
 
 /// The types whose ids are computed and not looked up.
 static FIXED: [Entry; PLAIN_NUMERICS + 3] = {
     let mut entries = [Entry { ty: Type::Error, canonical: TypeId::ERROR }; PLAIN_NUMERICS + 3];
     let mut index = 0;
     while index < PLAIN_NUMERICS {
-        let numeric = Numeric::new(Scalar::ALL[index / Shape::COUNT], Shape::from_index((index % Shape::COUNT) as u8));
+        let shape = match (index % SHAPES) as u8 {
+            0 => Shape::Scalar,
+            length @ 1..=4 => Shape::Vector(length),
+            number => Shape::Matrix((number - 1) / 4, (number - 1) % 4 + 1),
+        };
+        let numeric = Numeric::new(Scalar::ALL[index / SHAPES], shape);
         entries[index] = Entry { ty: Type::Numeric(numeric), canonical: TypeId(index as u32) };
         index += 1;
     }
@@ -425,8 +235,18 @@ impl Types {
         }
     }
 
+    pub(crate) fn holds(&self, ty: TypeId) -> Holds {
+        match self[self.innermost(ty)] {
+            Type::Struct(id) => self[id].holds,
+            Type::Numeric(Numeric { scalar: Scalar::Double, .. }) => Holds::NUMBER | Holds::DOUBLE,
+            Type::Numeric(_) => Holds::NUMBER,
+            Type::Object(_) | Type::String => Holds::OBJECT,
+            _ => Holds::empty(),
+        }
+    }
+
     pub fn contains_object(&self, ty: TypeId) -> bool {
-        self.any_leaf(ty, &|leaf| matches!(leaf, Type::Object(_)))
+        self.holds(ty).contains(Holds::OBJECT)
     }
 
     /// The type as it is written in HLSL.

@@ -20,8 +20,8 @@ pub use declaration::*;
 use diagnostics::Span;
 pub use expression::*;
 
+use crate::Symbol;
 use crate::builtin::NumericType;
-use crate::{LocatedString, Symbol};
 
 /// A run of consecutive items in an arena.
 #[derive(Debug, PartialEq, Eq)]
@@ -58,14 +58,14 @@ impl<T> Default for List<T> {
 }
 
 /// What is stored singly and named by an id.
-pub trait Node {
+pub(crate) trait Node {
     type Id;
 
     fn add_to(self, ast: &mut Ast) -> Self::Id;
 }
 
 /// What is stored in lists.
-pub trait Item: Copy {
+pub(crate) trait Item: Copy {
     fn arena(ast: &mut Ast) -> &mut Vec<Self>;
 }
 
@@ -75,8 +75,6 @@ macro_rules! arenas {
         pub struct Ast {
             /// The declarations at file scope, in order.
             pub root: List<DeclId>,
-            /// Each [`ExprKind::String`], in the order of the ids.
-            pub(crate) strings: Vec<(ExprId, LocatedString)>,
             $(pub $nodes: Vec<$node>,)*
             $($items: Vec<$item>,)*
         }
@@ -151,18 +149,13 @@ arenas! {
 }
 
 impl Ast {
-    /// Where the parts of an [`ExprKind::String`] are written, for errors inside a root signature.
-    pub fn located_string(&self, id: ExprId) -> Option<&LocatedString> {
-        self.strings.binary_search_by_key(&id, |&(id, _)| id).ok().map(|index| &self.strings[index].1)
-    }
-
     #[inline]
-    pub fn add<T: Node>(&mut self, node: T) -> T::Id {
+    pub(crate) fn add<T: Node>(&mut self, node: T) -> T::Id {
         node.add_to(self)
     }
 
     #[inline]
-    pub fn add_list<T: Item>(&mut self, items: &[T]) -> List<T> {
+    pub(crate) fn add_list<T: Item>(&mut self, items: &[T]) -> List<T> {
         let arena = T::arena(self);
         let start = arena.len() as u32;
         arena.extend_from_slice(items);

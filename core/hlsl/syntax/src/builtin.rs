@@ -36,11 +36,24 @@ impl ScalarName {
     }
 }
 
+/// Every dimension is from 1 to 4.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
     Scalar,
     Vector(u8),
-    Matrix { rows: u8, columns: u8 },
+    /// Rows, then columns. Elements are always numbered row by row, whatever the orientation in memory.
+    Matrix(u8, u8),
+}
+
+impl Shape {
+    #[inline]
+    pub const fn count(self) -> u32 {
+        match self {
+            Shape::Scalar => 1,
+            Shape::Vector(length) => length as u32,
+            Shape::Matrix(rows, columns) => (rows * columns) as u32,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,7 +67,7 @@ impl NumericType {
     pub fn from_name(name: &str) -> Option<NumericType> {
         let (stem, shape) = match name.as_bytes() {
             [stem @ .., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
-                (stem, Shape::Matrix { rows: rows - b'0', columns: columns - b'0' })
+                (stem, Shape::Matrix(rows - b'0', columns - b'0'))
             }
             [stem @ .., size @ b'1'..=b'4'] => (stem, Shape::Vector(size - b'0')),
             stem => (stem, Shape::Scalar),

@@ -170,15 +170,21 @@ impl Parser<'_> {
         if !is_identifier(self.token) {
             return Err(self.expected("identifier"));
         }
+        Ok(self.take_name())
+    }
+
+    /// Takes a word. Its length is bounded because every later stage copies names into messages and into other names.
+    fn take_name(&mut self) -> Name {
+        if self.interner.text(self.token.symbol).len() > limits::NAME_BYTES {
+            self.past_limit("this name has more bytes than", limits::NAME_BYTES);
+        }
         let token = self.bump();
-        Ok(Name { symbol: token.symbol, span: token.span })
+        Name { symbol: token.symbol, span: token.span }
     }
 
     /// A name, or an empty one at the current token.
     fn optional_name(&mut self) -> Name {
-        let token = self.token;
-        let is_named = is_identifier(token) && self.eat(TokenKind::Word);
-        Name { symbol: if is_named { token.symbol } else { Symbol::EMPTY }, span: token.span }
+        if is_identifier(self.token) { self.take_name() } else { Name { symbol: Symbol::EMPTY, span: self.token.span } }
     }
 
     #[cold]
@@ -234,6 +240,9 @@ impl Parser<'_> {
         if self.depth >= limits::NESTING {
             return Err(self.too_deep());
         }
+        if self.scopes.is_out_of_steps() {
+            return Err(self.past_limit("looking up names takes more steps than", limits::CHECK_STEPS));
+        }
         self.depth += 1;
         let result = self.measured(parse);
         self.depth -= 1;
@@ -258,9 +267,13 @@ impl Parser<'_> {
 
     #[cold]
     fn too_deep(&mut self) -> Reported {
+        self.past_limit("the code has more levels of nesting than", limits::NESTING as usize)
+    }
+
+    #[cold]
+    fn past_limit(&mut self, what: &str, limit: usize) -> Reported {
         if self.errors < limits::SYNTAX_ERRORS {
-            let message = format!("the code nests deeper than the limit of {} levels", limits::NESTING);
-            self.diagnostics.push(Diagnostic::limit(self.token.span, message));
+            self.diagnostics.push(Diagnostic::limit(self.token.span, format!("{what} the limit of {limit}")));
         }
         self.give_up();
         Reported

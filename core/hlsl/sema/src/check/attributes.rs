@@ -214,7 +214,13 @@ impl Checker<'_> {
         let is_branch = is_switch || matches!(stmt.kind, If { .. });
         for attribute in self.ast[stmt.attributes].iter().filter(|attribute| attribute.namespace.is_none()) {
             let is = |name: &str| self.text(attribute.name.symbol).eq_ignore_ascii_case(name);
-
+            let opposites = [("loop", "unroll"), ("fastopt", "unroll"), ("flatten", "branch")];
+            if let Some((_, other)) =
+                opposites.iter().find(|(one, other)| is(one) && self.has_attribute(stmt.attributes, other))
+            {
+                self.bad_attribute(attribute, &format!("cannot be used together with '{other}'"));
+                break;
+            }
             if is_loop && is("unroll") {
                 hints.looping = Some(LoopHint::Unroll(self.unroll_count(attribute)));
             } else if is_loop && is("loop") {

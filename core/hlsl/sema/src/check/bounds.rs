@@ -13,9 +13,6 @@ pub struct Suspect {
 
 impl Checker<'_> {
     pub(super) fn check_index(&mut self, base: ExprId, index: ExprId, length: Option<u32>) {
-        if !self.resources_in_buffers.is_empty() {
-            self.check_resource_index(base, index);
-        }
         let Some(length) = length.filter(|_| !self.is_rehearsal) else { return };
         if length == 0 {
             return self.error(
@@ -30,12 +27,17 @@ impl Checker<'_> {
                 if !self.program[local].modifiers.contains(Modifiers::CONST)
                     && self.local_values.get(&local).is_some_and(|values| is_outside(values)) =>
             {
-                self.suspects.push(Suspect { local, base, index, length, guards: self.guards.clone() });
+                if self.spend(steps::EXPRESSION + self.guards.len()) {
+                    self.suspects.push(Suspect { local, base, index, length, guards: self.guards.clone() });
+                }
             }
             _ if self.evaluate(index).is_some_and(|values| is_outside(&values)) => {
-                // DXC lets these two pass.
+                // DXC lets these pass: Clang takes a field of one element for an array of any length, as in old C.
                 let is_matrix = self.numeric(base).is_some_and(|numeric| matches!(numeric.shape, Shape::Matrix(..)));
-                self.out_of_bounds(base, index, length, !is_matrix && self.options.version > 2016);
+                let is_open_ended = length == 1
+                    && self.numeric(base).is_none()
+                    && matches!(self.program[base].kind, ExprKind::Field(..));
+                self.out_of_bounds(base, index, length, !is_matrix && !is_open_ended && self.options.version > 2016);
             }
             _ => {}
         }
@@ -54,17 +56,21 @@ impl Checker<'_> {
 
     /// Judges the suspects of a function whose expressions start at `first_expr`.
     pub(super) fn check_suspects(&mut self, first_expr: usize) {
+        if self.suspects.is_empty() {
+            return;
+        }
+        for expr in &self.program.exprs[first_expr..] {
+            if let ExprKind::Assign(place, _)
+            | ExprKind::CompoundAssign { place, .. }
+            | ExprKind::Step { place, .. }
+            | ExprKind::OutArgument { place, .. } = expr.kind
+                && let ExprKind::Local(written) = self.program[self.root(place)].kind
+            {
+                self.local_values.remove(&written);
+            }
+        }
         for Suspect { local, base, index, length, guards } in std::mem::take(&mut self.suspects) {
-            let writes_local = |expr: &Expr| match expr.kind {
-                ExprKind::Assign(place, _)
-                | ExprKind::CompoundAssign { place, .. }
-                | ExprKind::Step { place, .. }
-                | ExprKind::OutArgument { place, .. } => {
-                    matches!(self.program[self.root(place)].kind, ExprKind::Local(written) if written == local)
-                }
-                _ => false,
-            };
-            if !self.program.exprs[first_expr..].iter().any(writes_local) {
+            if self.local_values.contains_key(&local) {
                 self.program[local].modifiers |= Modifiers::CONST;
                 let outer = std::mem::replace(&mut self.guards, guards);
                 let is_vector = self.numeric(base).is_some_and(|numeric| matches!(numeric.shape, Shape::Vector(_)));
@@ -78,18 +84,6 @@ impl Checker<'_> {
         match self.program[self.root(expr)].kind {
             ExprKind::Global(id) => matches!(self.program[id].storage, Storage::Buffer(_)),
             kind => matches!(kind, ExprKind::BufferContents(_)),
-        }
-    }
-
-    /// An array of resources in a `cbuffer` block is split into its elements, so a value from outside cannot index it.
-    fn check_resource_index(&mut self, base: ExprId, index: ExprId) {
-        let ExprKind::Global(array) = self.program[self.root(base)].kind else { return };
-        let is_split = self.resources_in_buffers.contains(&array);
-        let is_input =
-            matches!(self.program[self.root(index)].kind, ExprKind::Local(id) if self.program[id].semantic.is_some());
-        if is_split && self.contains_object(self.ty(base)) && (is_input || self.is_in_constant_buffer(index)) {
-            let message = "an array of resources inside a cbuffer can only be indexed by a constant";
-            self.error("invalid-subscript", self.span(index), message.into());
         }
     }
 }

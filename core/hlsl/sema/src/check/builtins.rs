@@ -79,9 +79,9 @@ impl Checker<'_> {
 
     /// `std::is_same<A, B>::value`.
     pub(super) fn is_same_value(&mut self, is_same: ast::Segment) -> Entity {
-        match self.template_arguments(is_same.args.unwrap_or_default()).as_deref() {
-            Some(&[Argument::Type(a), Argument::Type(b)]) => {
-                return Entity::Constant(TypeId::BOOL, self.types().same(a, b).into());
+        match self.qualified_arguments(is_same.args.unwrap_or_default()).as_deref() {
+            Some(&[a, b]) if a.is_type() && b.is_type() => {
+                return Entity::Constant(TypeId::BOOL, self.same_argument(a, b).into());
             }
             Some(_) => self.error("template-argument", is_same.name.span, "'is_same' takes two types".into()),
             None => {}

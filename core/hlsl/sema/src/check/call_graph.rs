@@ -14,7 +14,7 @@ impl Checker<'_> {
     fn definitions(&self, name: &str) -> Vec<FunctionId> {
         let (qualifier, name) = name.split_at(name.rfind("::").map_or(0, |at| at + 2));
         let symbol = self.program.names.get(name);
-        let ids = (0..self.functions.len() as u32).map(FunctionId);
+        let ids = (0..self.functions.len() as u32).map(FunctionId).take_while(|_| self.spend(1));
         let mut found: Vec<_> = ids
             .filter(|&id| Some(self.program[id].name) == symbol && self.program[id].this.is_none())
             .filter(|&id| self.program[id].body.is_some() && !self.functions[id.index()].is_lazy)
@@ -76,10 +76,10 @@ impl Checker<'_> {
 
     fn has_tess_factor(&self, ty: TypeId, semantic: Option<Semantic>) -> bool {
         semantic.is_some_and(|semantic| self.text(semantic.name).to_ascii_lowercase().contains("tessfactor"))
-            || self
-                .types()
-                .as_struct(ty)
-                .is_some_and(|record| record.fields.iter().any(|field| self.has_tess_factor(field.ty, field.semantic)))
+            || self.types().as_struct(ty).is_some_and(|record| {
+                self.spend(8 * record.fields.len())
+                    && record.fields.iter().any(|field| self.has_tess_factor(field.ty, field.semantic))
+            })
     }
 
     pub(super) fn check_call_graph(&mut self) {
@@ -110,7 +110,7 @@ impl Checker<'_> {
 
     fn walk_calls(&mut self, root: FunctionId, visits: &mut [Visit]) {
         let mut stack = vec![(root, 0)];
-        while let Some((caller, next)) = stack.pop() {
+        while let Some((caller, next)) = stack.pop().filter(|_| self.spend(1)) {
             let Some(&(callee, span)) = self.functions[caller.index()].calls.get(next) else {
                 visits[caller.index()] = Visit::Done;
                 continue;
@@ -141,6 +141,9 @@ impl Checker<'_> {
 
     /// The two phases of a hull shader may not call each other.
     fn check_apart(&mut self, from: FunctionId, to: FunctionId, hull: FunctionId) {
+        if !self.spend(self.functions.len() / steps::COMPARISONS) {
+            return;
+        }
         let mut visits = vec![Visit::New; self.functions.len()];
         self.walk_calls(from, &mut visits);
         if visits[to.index()] != Visit::New {

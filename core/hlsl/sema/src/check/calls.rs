@@ -6,7 +6,7 @@ use crate::promotion::Cost;
 
 const CANDIDATE_NOTES: usize = 6;
 
-type Candidates = SmallVec<[Candidate; 8]>;
+pub type Candidates = SmallVec<[Candidate; 8]>;
 
 /// A call as it is written.
 pub struct Call<'c> {
@@ -47,7 +47,7 @@ impl Checker<'_> {
             }
         };
         if let Some(entity @ (Entity::Type(_) | Entity::ConstType(_) | Entity::Template(_))) = entity {
-            let ty = self.entity_type(entity, segment);
+            let ty = self.entity_type(entity, segment).ty;
             return self.construct(ty, written_args, span);
         }
         let template_args = match segment.args.map(|args| self.template_arguments(args)) {
@@ -91,7 +91,7 @@ impl Checker<'_> {
 
     fn function_call(&mut self, entity: Option<Entity>, is_unqualified: bool, call: &Call) -> ExprId {
         let mut candidates = match entity {
-            Some(Entity::Functions(set)) => Candidates::from_slice(&self.overload_sets[set as usize]),
+            Some(Entity::Functions(set)) => self.candidates(set),
             _ => Candidates::new(),
         };
         if is_unqualified && !candidates.first().is_some_and(|&first| self.is_member(first)) {
@@ -102,7 +102,7 @@ impl Checker<'_> {
             {
                 return result;
             }
-            self.add_namespace_candidates(&mut candidates, call);
+            self.add_namespace_candidates(&mut candidates, entity, call);
             self.drop_later_candidates(&mut candidates, call);
         }
         if candidates.is_empty() {
@@ -110,6 +110,11 @@ impl Checker<'_> {
             return POISON;
         }
         self.resolve_call(&candidates, call)
+    }
+
+    pub(super) fn candidates(&self, set: u32) -> Candidates {
+        let overloads = &self.overload_sets[set as usize];
+        if self.spend(overloads.len()) { Candidates::from_slice(overloads) } else { Candidates::new() }
     }
 
     /// A template sees only the overloads that come before it, unless the type of an argument brings in more.
@@ -134,28 +139,29 @@ impl Checker<'_> {
             Candidate::Function(id) => return self.functions[id.index()].is_member,
             Candidate::Template(id) => self.templates[id.index()].scope,
         };
-        self.scopes.outwards(scope).any(|scope| matches!(self.scopes[scope].kind, ScopeKind::Record(_)))
+        self.outwards(scope).any(|scope| matches!(self.scopes[scope].kind, ScopeKind::Record(_)))
     }
 
     /// Adds the overloads in the namespaces of the arguments' types, and in those that `using` has brought in.
-    fn add_namespace_candidates(&self, candidates: &mut Candidates, call: &Call) {
+    fn add_namespace_candidates(&self, candidates: &mut Candidates, found: Option<Entity>, call: &Call) {
         if !self.has_namespaces {
             return;
         }
-        let is_namespace = |&scope: &ScopeId| self.scopes[scope].kind == ScopeKind::Namespace;
         let types = call.args.iter().filter_map(|&arg| self.scope_of_type(self.types().innermost(self.ty(arg))));
-        let associated = types.filter_map(|scope| self.scopes.outwards(scope).find(is_namespace));
+        let associated = types.map(|scope| self.namespace_around(scope));
         let mut visible = SmallVec::<[ScopeId; 8]>::new();
-        for scope in self.scopes.outwards(self.context.scope) {
-            visible.extend(self.scopes.with_imports(scope));
+        for scope in self.outwards(self.context.scope) {
+            visible.extend(self.with_imports(scope));
             if self.scopes.own(scope, call.name.symbol).is_some() {
                 break;
             }
         }
         for scope in associated.chain(visible) {
-            if let Some((Entity::Functions(set), _)) = self.scopes.own(scope, call.name.symbol) {
-                for candidate in &self.overload_sets[set as usize] {
-                    if !candidates.contains(candidate) {
+            if let Some((entity @ Entity::Functions(set), _)) = self.scopes.own(scope, call.name.symbol)
+                && Some(entity) != found
+            {
+                for candidate in &self.candidates(set) {
+                    if self.spend(candidates.len() / steps::COMPARISONS) && !candidates.contains(candidate) {
                         candidates.push(*candidate);
                     }
                 }
@@ -166,7 +172,7 @@ impl Checker<'_> {
     pub(super) fn operator_overloads(&mut self, op: &str, ty: TypeId) -> Option<(Symbol, u32)> {
         let scope = self.record(ty)?.scope;
         let symbol = self.program.names.get(&format!("operator{op}"))?;
-        if let Entity::Functions(set) = self.scopes.member(scope, symbol)? { Some((symbol, set)) } else { None }
+        if let Entity::Functions(set) = self.find_member(scope, symbol)? { Some((symbol, set)) } else { None }
     }
 
     /// A call of the operator, if the object's struct overloads it.
@@ -182,7 +188,7 @@ impl Checker<'_> {
         if args.iter().any(|&arg| self.ty(arg) == TypeId::ERROR) {
             return Some(POISON);
         }
-        let candidates = Candidates::from_slice(&self.overload_sets[set as usize]);
+        let candidates = self.candidates(set);
         let name = ast::Name { symbol, span: op_span };
         Some(self.resolve_call(&candidates, &Call { name, template_args: None, object: Some(object), args, span }))
     }
@@ -207,6 +213,9 @@ impl Checker<'_> {
         let mut best: Option<(_, FunctionId)> = None;
         let mut rival = None;
         for &candidate in candidates {
+            if !self.afford(1 + call.args.len(), call.span) {
+                return POISON;
+            }
             let Some(id) = self.instantiate(candidate, call) else { continue };
             let Ok(cost) = self.call_cost(id, call.args) else { continue };
             let rank = (cost, if candidates.len() > 1 { self.tie_breaker(candidate, id, call) } else { (0, false, 0) });
@@ -250,6 +259,7 @@ impl Checker<'_> {
     fn call_cost(&self, id: FunctionId, args: &[ExprId]) -> Result<Cost, usize> {
         let (params, defaults) = (&self.program[id].params, &self.functions[id.index()].defaults);
         if args.len() > params.len()
+            || !self.spend((params.len() - args.len()) / steps::COMPARISONS)
             || (args.len()..params.len()).any(|at| defaults.get(at).is_none_or(Option::is_none))
         {
             return Err(args.len());
@@ -316,6 +326,7 @@ impl Checker<'_> {
             }
         };
         let mut args = Exprs::new();
+        self.spend(self.program[id].params.len());
         for at in 0..self.program[id].params.len() {
             let Local { ty, modifiers, .. } = self.program[self.program[id].params[at]];
             args.push(match call.args.get(at) {
@@ -330,7 +341,9 @@ impl Checker<'_> {
         if result != TypeId::VOID && !self.require_complete(result, "the result", call.span) {
             return POISON;
         }
-        self.note_call(id, call.name.span);
+        if !self.context.is_unevaluated {
+            self.note_call(id, call.name.span);
+        }
         let args = self.list(&args);
         let result = self.add(ExprKind::Call { function: id, this, args }, result, call.span);
         match call.object {

@@ -49,6 +49,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn evaluate(&self, id: ExprId) -> Option<Values> {
+        self.spend(1).then(|| self.compute(id))?.filter(|values| self.spend(values.len() * steps::CONSTANT_SCALAR))
+    }
+
+    fn compute(&self, id: ExprId) -> Option<Values> {
         let Expr { kind, ty, .. } = self.program[id];
         match kind {
             ExprKind::Constant(value) => Some(smallvec::smallvec![value; self.scalar_count(ty) as usize]),
@@ -80,6 +84,7 @@ impl Checker<'_> {
             ExprKind::Conditional { condition, then, otherwise } => {
                 self.evaluate(if self.evaluate(condition)?.first()?.is_true() { then } else { otherwise })
             }
+            ExprKind::Comma(left, right) => self.evaluate(left).and_then(|_| self.evaluate(right)),
             ExprKind::Intrinsic(intrinsic, args) => {
                 let args = &self.program[args];
                 let scalar = self.numeric(*args.last()?)?.scalar;
@@ -113,9 +118,8 @@ impl Checker<'_> {
             expr = match self.program[expr].kind {
                 ExprKind::Base(base) => base,
                 ExprKind::Field(base, index) => {
-                    let record = self.types().as_struct(self.ty(base))?;
-                    let before = record.parts().take(index as usize + usize::from(record.base.is_some()));
-                    start += before.map(|part| self.scalar_count(part)).sum::<u64>();
+                    let part = index as usize + usize::from(self.types().as_struct(self.ty(base))?.base.is_some());
+                    start += self.record(self.ty(base))?.measures.start_of(part)?;
                     base
                 }
                 ExprKind::Index(base, index) => {
@@ -160,14 +164,7 @@ impl Checker<'_> {
 
     /// Storing to a bit-field drops bits, which is left to the generated code.
     fn without_bit_fields(&self, values: Values, ty: TypeId) -> Option<Values> {
-        (!self.has_bit_field(ty)).then_some(values)
-    }
-
-    pub(super) fn has_bit_field(&self, ty: TypeId) -> bool {
-        self.types().as_struct(self.types().innermost(ty)).is_some_and(|record| {
-            record.fields.iter().any(|field| field.bit_width.is_some())
-                || record.parts().any(|part| self.has_bit_field(part))
-        })
+        (!self.types().holds(ty).contains(Holds::BIT_FIELD)).then_some(values)
     }
 }
 

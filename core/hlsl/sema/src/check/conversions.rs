@@ -17,7 +17,7 @@ impl Checker<'_> {
             }
             (Type::Struct(_), Type::Object(object)) => self.takes_heap_element(object, from).then_some(0),
             (Type::Object(object), Type::Struct(_)) => {
-                (is_constant_buffer(object) && object.element == to).then_some(0)
+                (object.kind.is_constant_buffer() && object.element == to).then_some(0)
             }
             (Type::Struct(_), Type::Struct(_)) if let Some(distance) = self.base_distance(from, to) => {
                 Some(promotion::CAST + distance as Cost)
@@ -32,7 +32,7 @@ impl Checker<'_> {
                 let count = self.scalar_count(to);
                 let is_alike = (!has_struct || !self.is_2021() || is_unnamed)
                     && count == self.scalar_count(from)
-                    && (0..count).all(|at| self.types().same(self.leaf(from, at), self.leaf(to, at)));
+                    && self.leaves_agree(from, to, 0..count, |checker, a, b| checker.types().same(a, b));
                 is_alike.then_some(1)
             }
             _ => None,
@@ -50,11 +50,11 @@ impl Checker<'_> {
             _ if from == TypeId::VOID || self.builtins.is_heap_element(from) => false,
             // The resources in a struct that is filled with a number stay unset.
             (Some(from), _) if from.shape.count() == 1 => {
-                !self.contains_object(to) || self.types().any_leaf(to, &|leaf| matches!(leaf, Type::Numeric(_)))
+                !self.contains_object(to) || self.types().holds(to).contains(Holds::NUMBER)
             }
             _ if self.scalar_count(from) < self.scalar_count(to) => false,
             _ if !self.contains_object(from) && !self.contains_object(to) => true,
-            _ => (0..self.scalar_count(to)).all(|at| self.leaf_converts(self.leaf(from, at), self.leaf(to, at))),
+            _ => self.leaves_agree(from, to, 0..self.scalar_count(to), Self::leaf_converts),
         }
     }
 
@@ -135,7 +135,9 @@ impl Checker<'_> {
             (Some(source), Some(target)) if source.scalar.is_literal() && !target.scalar.is_literal() => {
                 expr = self.retype(expr, target.scalar);
             }
-            (Some(source), None) if source.scalar == Scalar::LiteralFloat && self.holds_double(to) => {
+            (Some(source), None)
+                if source.scalar == Scalar::LiteralFloat && self.types().holds(to).contains(Holds::DOUBLE) =>
+            {
                 expr = self.retype(expr, Scalar::Double);
             }
             (_, None) => expr = self.settle(expr),
@@ -147,15 +149,11 @@ impl Checker<'_> {
             (Type::Struct(_), Type::Object(_)) if self.builtins.is_heap_element(from) => {
                 self.retype_heap_element(expr, to)
             }
-            (Type::Object(object), Type::Struct(_)) if is_constant_buffer(object) => self.buffer_contents(expr),
+            (Type::Object(object), Type::Struct(_)) if object.kind.is_constant_buffer() => self.buffer_contents(expr),
             (Type::Struct(_), Type::Struct(_)) if self.base_distance(from, to).is_some() => self.upcast(expr, to),
             (Type::Array(..), Type::Array(_, None)) | (Type::Array(_, None), Type::Array(..)) => expr,
             _ => self.add(ExprKind::Convert(expr), to, span),
         }
-    }
-
-    fn holds_double(&self, ty: TypeId) -> bool {
-        self.types().any_leaf(ty, &|leaf| matches!(leaf, Type::Numeric(numeric) if numeric.scalar == Scalar::Double))
     }
 
     pub(super) fn retype_heap_element(&mut self, expr: ExprId, to: TypeId) -> ExprId {
@@ -185,6 +183,7 @@ impl Checker<'_> {
     pub(super) fn upcast(&mut self, mut expr: ExprId, base: TypeId) -> ExprId {
         while let Some(next) = self.types().as_struct(self.ty(expr)).and_then(|record| record.base)
             && self.ty(expr) != base
+            && self.spend(steps::EXPRESSION)
         {
             expr = self.add(ExprKind::Base(expr), next, self.span(expr));
         }
@@ -194,16 +193,12 @@ impl Checker<'_> {
     /// The struct in a `ConstantBuffer` or `TextureBuffer`. Anything else stays as it is.
     pub(super) fn buffer_contents(&mut self, expr: ExprId) -> ExprId {
         match self.types().object(self.ty(expr)) {
-            Some(object) if is_constant_buffer(object) => {
+            Some(object) if object.kind.is_constant_buffer() => {
                 self.add(ExprKind::BufferContents(expr), object.element, self.span(expr))
             }
             _ => expr,
         }
     }
-}
-
-pub fn is_constant_buffer(object: Object) -> bool {
-    matches!(object.kind, ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer)
 }
 
 fn numeric_cost(from: Numeric, to: Numeric) -> Option<Cost> {

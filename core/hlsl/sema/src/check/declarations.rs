@@ -19,6 +19,9 @@ impl Checker<'_> {
 
     pub(super) fn declaration(&mut self, id: ast::DeclId) {
         let decl = &self.ast[id];
+        if !self.afford(steps::of_declaration(decl), decl.span) {
+            return;
+        }
         if decl.modifiers.contains(Written::EXPLICIT_INSTANTIATION) {
             return self.explicit_instantiation(decl);
         }
@@ -50,16 +53,15 @@ impl Checker<'_> {
     fn alias(&mut self, decl: &ast::Decl, written: ast::TypeId) {
         self.modifiers(decl, modifiers::Declared::Alias);
         self.semantic(decl, modifiers::Declared::Alias);
-        let ty = self.resolve_type(written);
+        let aliased @ Qualified { ty, .. } = self.qualified_type(written);
         if let Type::Struct(id) = self.types()[ty]
             && self.types()[id].name.is_empty()
         {
             self.program.types[id].name = self.text(decl.name.symbol).into();
         }
-        let entity = if self.is_const_type(written) { Entity::ConstType(ty) } else { Entity::Type(ty) };
         match self.previous(decl.name.symbol) {
             Some((Entity::Type(old) | Entity::ConstType(old), _)) if self.types().same(old, ty) => {}
-            _ => self.declare(decl.name, if ty == TypeId::ERROR { Entity::Error } else { entity }),
+            _ => self.declare(decl.name, aliased.entity()),
         }
     }
 
@@ -90,7 +92,10 @@ impl Checker<'_> {
             // The block puts its own scope back when it ends.
             self.context.scope = self.scopes.add(ScopeKind::Bindings, self.context.scope, None);
         }
-        self.scopes[self.context.scope].imports.push(scope);
+        let imports = &self.scopes[self.context.scope].imports;
+        if self.spend(imports.len() / steps::COMPARISONS) && !imports.contains(&scope) {
+            self.scopes[self.context.scope].imports.push(scope);
+        }
     }
 
     fn using(&mut self, path: &ast::Path) {
@@ -142,7 +147,9 @@ impl Checker<'_> {
             _ => self.new_enum(decl.name, underlying, is_scoped),
         };
         self.defined.insert(decl_id, ty);
-        let Some(enumerators) = enumerators else { return };
+        let Some(enumerators) = enumerators.filter(|list| self.spend(2 * steps::NAME_IN_SCOPE * list.len())) else {
+            return;
+        };
         self.enums[id.index()].is_defined = true;
         let scope = self.enums[id.index()].scope;
         let mut next = 0;

@@ -29,7 +29,7 @@ impl<'a> Checker<'a> {
     ) -> Option<FunctionId> {
         let first = self.templates[template.index()].first;
         let ast::DeclKind::Function { params, result: result_pattern, .. } = self.ast[first].kind else { return None };
-        let mut deduction = self.deduction(self.template_params(first), explicit);
+        let mut deduction = self.deduction(self.template_params(first), explicit)?;
         for (&param, &ty) in self.ast[params].iter().zip(types) {
             if let ast::DeclKind::Variable { ty: pattern, .. } = self.ast[param].kind
                 && !self.deduce_type(&mut deduction, pattern, ty)
@@ -46,15 +46,16 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// The values of `params` that make `pattern` equal to `args`.
+    /// The values of `params` that make `pattern` equal to `args`, as arguments of `template`.
     pub(super) fn deduce_pattern(
         &mut self,
+        template: TemplateId,
         params: &'a [ast::TemplateParam],
         pattern: ast::List<ast::TemplateArg>,
         args: &[Argument],
         scope: ScopeId,
     ) -> Option<Arguments> {
-        let mut deduction = self.deduction(params, &[]);
+        let mut deduction = self.deduction(params, &[])?;
         if !self.deduce_list(&mut deduction, pattern, args) {
             return None;
         }
@@ -62,7 +63,7 @@ impl<'a> Checker<'a> {
         let substituted = self.tentatively(|checker| {
             let bindings = checker.bind_parameters(params, &found, scope);
             let outer = checker.enter(bindings);
-            let substituted = checker.template_arguments(pattern);
+            let substituted = checker.written_arguments(template, pattern, Span::NONE);
             checker.context = outer;
             substituted
         })?;
@@ -82,30 +83,47 @@ impl<'a> Checker<'a> {
         result
     }
 
-    fn deduction(&self, params: &'a [ast::TemplateParam], explicit: &[Argument]) -> Deduction<'a> {
+    fn deduction(&self, params: &'a [ast::TemplateParam], explicit: &[Argument]) -> Option<Deduction<'a>> {
+        self.spend(4 + params.len() + explicit.len()).then_some(())?;
         let mut found: SmallVec<_> = explicit.iter().copied().map(Some).collect();
         found.resize(params.len().max(explicit.len()), None);
-        Deduction { params, found, explicit: explicit.len() }
+        Some(Deduction { params, found, explicit: explicit.len() })
     }
 
-    fn same_argument(&self, a: Argument, b: Argument) -> bool {
+    pub(super) fn same_argument(&self, a: Argument, b: Argument) -> bool {
         match (a, b) {
-            (Argument::Type(a), Argument::Type(b)) => self.types().same(a, b),
+            (Argument::Type(a), Argument::Type(b)) | (Argument::ConstType(a), Argument::ConstType(b)) => {
+                self.types().same(a, b)
+            }
             _ => a == b,
         }
     }
 
     /// Returns whether that agrees with what is known.
     fn bind(&self, deduction: &mut Deduction, symbol: Symbol, arg: Argument) -> bool {
-        match deduction.position(symbol).filter(|&at| at >= deduction.explicit) {
-            Some(at) => self.same_argument(*deduction.found[at].get_or_insert(arg), arg),
-            None => true,
-        }
+        self.spend(deduction.params.len() / steps::COMPARISONS)
+            && match deduction.position(symbol).filter(|&at| at >= deduction.explicit) {
+                Some(at) => self.same_argument(*deduction.found[at].get_or_insert(arg), arg),
+                None => true,
+            }
     }
 
     fn deduce_list(&self, deduction: &mut Deduction, patterns: ast::List<ast::TemplateArg>, args: &[Argument]) -> bool {
         self.ast[patterns].iter().zip(args).all(|(&pattern, &arg)| match (pattern, arg) {
-            (ast::TemplateArg::Type(pattern), Argument::Type(ty)) => self.deduce_type(deduction, pattern, ty),
+            _ if !self.spend(2) => false,
+            (ast::TemplateArg::Type(pattern), _) if self.ast[pattern].modifiers.contains(Written::VOLATILE) => false,
+            // A parameter that stands alone takes the `const` too.
+            (ast::TemplateArg::Type(pattern), Argument::ConstType(ty))
+                if let ast::Type { kind: ast::TypeKind::Named(path), modifiers, .. } = self.ast[pattern]
+                    && let ast::Path { qualifier, last: ast::Segment { name, args: None }, .. } = self.ast[path]
+                    && qualifier.is_empty()
+                    && !modifiers.contains(Written::CONST) =>
+            {
+                self.bind(deduction, name.symbol, Argument::ConstType(self.types().canonical(ty)))
+            }
+            (ast::TemplateArg::Type(pattern), Argument::Type(ty) | Argument::ConstType(ty)) => {
+                self.deduce_type(deduction, pattern, ty)
+            }
             (ast::TemplateArg::Value(pattern), _) => self.deduce_value(deduction, pattern, arg),
             _ => false,
         })
@@ -121,6 +139,7 @@ impl<'a> Checker<'a> {
     /// Returns false only for a contradiction. A type of the wrong form leaves its parameters unknown.
     fn deduce_type(&self, deduction: &mut Deduction, pattern: ast::TypeId, ty: TypeId) -> bool {
         match (self.ast[pattern].kind, self.types()[ty]) {
+            _ if !self.spend(1) => false,
             (ast::TypeKind::Array { element: pattern, size }, Type::Array(element, length)) => {
                 let agrees =
                     |(size, length): (_, u32)| self.deduce_value(deduction, size, Argument::Value(length.into()));
@@ -170,135 +189,4 @@ impl<'a> Checker<'a> {
             _ => None,
         }
     }
-
-    /// Whether two declarations of function templates are written alike, but for the names of their parameters.
-    pub(super) fn same_template(&self, a: ast::DeclId, b: ast::DeclId) -> bool {
-        self.template_outline(a) == self.template_outline(b)
-    }
-
-    fn template_outline(&self, id: ast::DeclId) -> Vec<u64> {
-        let (decl, params) = (&self.ast[id], self.template_params(id));
-        let mut outline: Vec<_> = params.iter().map(|param| u64::from(param.ty.is_some())).collect();
-        let owner_params = &self.ast[decl.owner_template.unwrap_or_default()];
-        let mut visit = |part| {
-            outline.push(match part {
-                Part::Name(symbol) if let Some(at) = params.iter().position(|param| param.name.symbol == symbol) => {
-                    at as u64
-                }
-                Part::Name(symbol) if owner_params.iter().any(|param| param.name.symbol == symbol) => u64::MAX,
-                Part::Name(symbol) if self.is_bound_parameter(symbol) => u64::MAX,
-                Part::Name(symbol) => 1 << 32 | u64::from(symbol.0),
-                Part::Fixed(key) => 2 << 32 | u64::from(key),
-            });
-        };
-        if let ast::DeclKind::Function { params, result, .. } = decl.kind {
-            self.visit_type(result, &mut visit);
-            for &param in &self.ast[params] {
-                if let ast::DeclKind::Variable { ty, .. } = self.ast[param].kind {
-                    visit(Part::Fixed(self.ast[param].modifiers.contains(Written::OUT).into()));
-                    self.visit_type(ty, &mut visit);
-                }
-            }
-        }
-        outline
-    }
-
-    /// Whether some struct template has a parameter of this name.
-    fn is_bound_parameter(&self, symbol: Symbol) -> bool {
-        let is_record = |template: &&Template| matches!(self.ast[template.decl].kind, ast::DeclKind::Record { .. });
-        let mut params =
-            self.templates.iter().filter(is_record).flat_map(|template| self.template_params(template.decl));
-        params.any(|param| param.name.symbol == symbol)
-    }
-
-    /// Of two templates that fit, the one that spells more out is the more specialised.
-    pub(super) fn specificity_of_function(&self, template: TemplateId) -> usize {
-        let decl = self.templates[template.index()].first;
-        let ast::DeclKind::Function { params, .. } = self.ast[decl].kind else { return 0 };
-        let mut parts = 0;
-        for &param in &self.ast[params] {
-            if let ast::DeclKind::Variable { ty, .. } = self.ast[param].kind {
-                self.visit_type(ty, &mut |_| parts += 1);
-            }
-        }
-        specificity(parts, self.template_params(decl).len())
-    }
-
-    pub(super) fn specificity_of_partial(&self, decl: ast::DeclId) -> usize {
-        let mut parts = 0;
-        self.visit_arguments(self.ast[decl].specialization.unwrap_or_default(), &mut |_| parts += 1);
-        specificity(parts, self.template_params(decl).len())
-    }
-
-    fn visit_type(&self, ty: ast::TypeId, visit: &mut dyn FnMut(Part)) {
-        match self.ast[ty].kind {
-            ast::TypeKind::Numeric(written) => {
-                let numeric = Numeric::from_syntax(written, true);
-                visit(Part::Fixed(TypeId::numeric(numeric.scalar, numeric.shape).0));
-                // It is as specific as the `vector<float, 3>` that it stands for.
-                let arguments = [0, 2, 3][usize::from(numeric.shape != Shape::Scalar)
-                    + usize::from(matches!(numeric.shape, Shape::Matrix(..)))];
-                (0..arguments).for_each(|_| visit(Part::Fixed(0)));
-            }
-            ast::TypeKind::Named(path) => self.visit_path(path, visit),
-            ast::TypeKind::Array { element, size } => {
-                self.visit_type(element, visit);
-                visit(Part::Fixed(u32::MAX));
-                size.into_iter().for_each(|size| self.visit_value(size, visit));
-            }
-            _ => visit(Part::Fixed(TypeId::VOID.0)),
-        }
-    }
-
-    fn visit_path(&self, path: ast::PathId, visit: &mut dyn FnMut(Part)) {
-        let path = &self.ast[path];
-        for segment in self.ast[path.qualifier].iter().chain([&path.last]) {
-            visit(Part::Name(segment.name.symbol));
-            self.visit_arguments(segment.args.unwrap_or_default(), visit);
-        }
-    }
-
-    fn visit_arguments(&self, args: ast::List<ast::TemplateArg>, visit: &mut dyn FnMut(Part)) {
-        for &arg in &self.ast[args] {
-            match arg {
-                ast::TemplateArg::Type(ty) => self.visit_type(ty, visit),
-                ast::TemplateArg::Value(value) => self.visit_value(value, visit),
-            }
-        }
-    }
-
-    fn visit_value(&self, value: ast::ExprId, visit: &mut dyn FnMut(Part)) {
-        match self.ast[value].kind {
-            ast::ExprKind::Ident(symbol) => visit(Part::Name(symbol)),
-            ast::ExprKind::Path(path) => self.visit_path(path, visit),
-            ast::ExprKind::Int { value, .. } => visit(Part::Fixed(value as u32)),
-            ast::ExprKind::Bool(value) => visit(Part::Fixed(value.into())),
-            ast::ExprKind::Paren(inner) => self.visit_value(inner, visit),
-            ast::ExprKind::SizeOfType(ty) => self.visit_type(ty, visit),
-            ast::ExprKind::Unary { op, operand } => {
-                visit(Part::Fixed(op as u32));
-                self.visit_value(operand, visit);
-            }
-            ast::ExprKind::Binary { first, rest } => {
-                self.visit_value(first, visit);
-                for operand in &self.ast[rest] {
-                    visit(Part::Fixed(operand.op as u32));
-                    self.visit_value(operand.value, visit);
-                }
-            }
-            // Any other expression is taken to differ from all the rest.
-            _ => visit(Part::Fixed(value.0)),
-        }
-    }
-}
-
-/// One word of a type as it is written.
-enum Part {
-    Name(Symbol),
-    Fixed(u32),
-}
-
-/// Never 0, which stands for the primary template.
-fn specificity(parts: usize, params: usize) -> usize {
-    (parts + 1) * 64 - params.min(63)
 }

@@ -7,6 +7,7 @@ impl Checker<'_> {
     pub(super) fn expr(&mut self, id: ast::ExprId) -> ExprId {
         let ast::Expr { kind, span } = self.ast[id];
         match kind {
+            _ if !self.afford(steps::EXPRESSION, span) => POISON,
             ast::ExprKind::Ident(symbol) => {
                 let name = ast::Name { symbol, span };
                 match self.lookup(symbol) {
@@ -78,10 +79,13 @@ impl Checker<'_> {
                 self.size_expr(ty, span)
             }
             ast::ExprKind::SizeOfExpr(operand) => {
-                let ty = self.type_in_disguise(operand).unwrap_or_else(|| {
-                    let operand = self.expr(operand);
-                    self.ty(operand)
-                });
+                let ty = match self.type_in_disguise(operand) {
+                    Some(named) => named.ty,
+                    None => {
+                        let operand = self.unevaluated_expr(operand);
+                        self.ty(operand)
+                    }
+                };
                 self.size_expr(ty, span)
             }
             _ => self.fail("misplaced-list", span, "a list in braces can only initialise a variable".into()),
@@ -93,6 +97,14 @@ impl Checker<'_> {
         self.guards.push((condition, wanted));
         let expr = self.expr(id);
         self.guards.pop();
+        expr
+    }
+
+    /// An expression of which only the type is wanted.
+    pub(super) fn unevaluated_expr(&mut self, id: ast::ExprId) -> ExprId {
+        let outer = std::mem::replace(&mut self.context.is_unevaluated, true);
+        let expr = self.expr(id);
+        self.context.is_unevaluated = outer;
         expr
     }
 

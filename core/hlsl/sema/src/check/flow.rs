@@ -25,7 +25,8 @@ impl Checker<'_> {
 
     /// Whether a constant condition keeps control from what is being checked.
     pub(super) fn is_dead_code(&self) -> bool {
-        self.guards.iter().any(|&(condition, wanted)| self.known_truth(condition) == Some(!wanted))
+        self.spend(self.guards.len())
+            && self.guards.iter().any(|&(condition, wanted)| self.known_truth(condition) == Some(!wanted))
     }
 
     pub(super) fn known_truth(&self, condition: ExprId) -> Option<bool> {
@@ -78,9 +79,10 @@ impl Checker<'_> {
     fn covers(&self, value: ExprId, body: StmtId, cases: usize) -> bool {
         let StmtKind::Block(stmts) = self.program[body].kind else { return false };
         let has_case = |wanted: i64| {
-            self.program[stmts]
-                .iter()
-                .any(|&stmt| matches!(self.program[stmt].kind, StmtKind::Label(Some(case)) if case == wanted))
+            self.spend(self.program[stmts].len() / 4)
+                && self.program[stmts]
+                    .iter()
+                    .any(|&stmt| matches!(self.program[stmt].kind, StmtKind::Label(Some(case)) if case == wanted))
         };
         match (self.evaluate(value), self.types()[self.ty(value)]) {
             (Some(values), _) => values.iter().all(|value| has_case(value.as_int())),

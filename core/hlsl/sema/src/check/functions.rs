@@ -32,6 +32,14 @@ impl Checker<'_> {
     pub(super) fn function_declaration(&mut self, decl_id: ast::DeclId) {
         let decl = &self.ast[decl_id];
         match decl.owner {
+            None if self.context.function.is_some() => {
+                // A declaration in a block is of a function of the namespace around it.
+                let namespace = self.namespace_around(self.context.scope);
+                let outer = self.enter(namespace);
+                self.context.origin = None;
+                self.declare_function(decl_id, None, namespace);
+                self.context = outer;
+            }
             None => self.declare_function(decl_id, None, self.context.scope),
             Some(owner) => {
                 if let Some(scope) = self.resolve_scope(owner) {
@@ -117,7 +125,8 @@ impl Checker<'_> {
 
     pub(super) fn add_overload(&mut self, name: ast::Name, candidate: Candidate) {
         match self.previous(name.symbol) {
-            Some((Entity::Functions(set), _)) if self.overload_sets[set as usize].contains(&candidate) => {}
+            _ if self.is_out_of_steps() => {}
+            Some((Entity::Functions(set), _)) if self.candidates(set).contains(&candidate) => {}
             Some((Entity::Functions(set), _)) => self.overload_sets[set as usize].push(candidate),
             // One overload had an error, so calls to the others cannot be judged.
             Some((Entity::Error, _)) => {}
@@ -134,6 +143,8 @@ impl Checker<'_> {
         let ast::DeclKind::Function { result, params, body, is_const } = decl.kind else { return None };
         let (record, is_static) = (self.home_record(), decl.modifiers.contains(Written::STATIC));
         let result_span = self.ast[result].span;
+        self.spend(self.ast[params].iter().map(|&param| steps::of_declaration(&self.ast[param]) / 4).sum())
+            .then_some(())?;
         if matches!(self.ast[result].kind, ast::TypeKind::Defined(_)) {
             self.error("invalid-result", result_span, "a type cannot be defined in the result of a function".into());
         }
@@ -188,11 +199,11 @@ impl Checker<'_> {
         let mut modifiers = self.modifiers(decl, Declared::Parameter);
         let mut local = Local { name: decl.name.symbol, span, ty: TypeId::ERROR, modifiers, semantic: None };
         let ast::DeclKind::Variable { ty: written, init, .. } = decl.kind else { return (local, None) };
+        let Qualified { ty, is_const } = self.qualified_type(written);
         if !modifiers.contains(Modifiers::OUT) {
             modifiers |= Modifiers::IN;
-            modifiers.set(Modifiers::CONST, self.is_const_type(written));
+            modifiers.set(Modifiers::CONST, is_const);
         }
-        let ty = self.resolve_type(written);
         let is_valid = match self.types()[ty] {
             Type::Struct(_) if !must_be_complete => true,
             Type::Array(_, None) => true,
@@ -233,12 +244,13 @@ impl Checker<'_> {
             let param = &self.program[param];
             (self.types().canonical(param.ty), param.modifiers.contains(Modifiers::OUT))
         };
-        a.params.iter().map(key).eq(b.params.iter().map(key))
+        a.params.len() == b.params.len()
+            && a.params.iter().zip(&b.params).all(|(a, b)| self.spend(1) && key(a) == key(b))
     }
 
     fn same_function(&self, earlier: Entity, function: &Function, info: &FunctionInfo) -> Option<FunctionId> {
         let Entity::Functions(set) = earlier else { return None };
-        self.overload_sets[set as usize].iter().find_map(|&candidate| match candidate {
+        self.candidates(set).iter().find_map(|&candidate| match candidate {
             Candidate::Function(id) if self.functions[id.index()].is_const != info.is_const => None,
             Candidate::Function(id) if self.program[id].qualifier != function.qualifier => None,
             Candidate::Function(id) => self.same_parameters(&self.program[id], function).then_some(id),

@@ -27,6 +27,7 @@ impl Checker<'_> {
 
     /// Braces within a list mean nothing.
     fn list_operands(&mut self, items: ast::List<ast::ExprId>, operands: &mut Exprs) {
+        self.spend(items.len());
         for &item in &self.ast[items] {
             match self.ast[item].kind {
                 ast::ExprKind::InitList(inner) => self.list_operands(inner, operands),
@@ -51,6 +52,9 @@ impl Checker<'_> {
             }
             (Type::Numeric(_), _) => self.aggregate(ty, operands, span),
             (Type::Enum(_) | Type::Object(_), &[operand]) => self.cast(operand, ty, span),
+            (_, &[operand]) if self.scalar_count(self.ty(operand)) == self.scalar_count(ty) => {
+                self.cast(operand, ty, span)
+            }
             _ => {
                 let message =
                     format!("'{}' has no constructor, as it is not a scalar, vector or matrix", self.type_name(ty));
@@ -103,7 +107,7 @@ impl Checker<'_> {
         let count = self.scalar_count(from);
         if from == TypeId::VOID
             || (wants_objects || self.contains_object(from))
-                && !(0..count).all(|index| self.leaf_converts(self.leaf(from, index), self.leaf(ty, at + index)))
+                && !self.leaves_agree(from, ty, at..at + count, Self::leaf_converts)
         {
             let message = format!("'{}' cannot initialise this part of '{}'", self.type_name(from), self.type_name(ty));
             return self.fail("type-mismatch", self.span(operand), message);

@@ -4,26 +4,39 @@ use super::templates::Instance;
 use super::*;
 
 impl Checker<'_> {
+    /// The arguments of a function or a built-in type, to which `const` means nothing.
     pub(super) fn template_arguments(&mut self, args: ast::List<ast::TemplateArg>) -> Option<Arguments> {
+        let mut args = self.qualified_arguments(args)?;
+        args.iter_mut().for_each(|arg| *arg = arg.without_const());
+        Some(args)
+    }
+
+    pub(super) fn qualified_arguments(&mut self, args: ast::List<ast::TemplateArg>) -> Option<Arguments> {
         self.ast[args].iter().map(|&arg| self.template_argument(arg)).collect()
     }
 
-    pub(super) fn template_argument(&mut self, arg: ast::TemplateArg) -> Option<Argument> {
-        match arg {
-            ast::TemplateArg::Type(ty) => {
-                Some(self.resolve_type(ty)).filter(|&ty| ty != TypeId::ERROR).map(Argument::Type)
+    fn template_argument(&mut self, arg: ast::TemplateArg) -> Option<Argument> {
+        let Qualified { ty, is_const } = match arg {
+            ast::TemplateArg::Type(ty) if self.ast[ty].modifiers.contains(Written::VOLATILE) => {
+                self.report(Diagnostic::unsupported(
+                    self.ast[ty].span,
+                    "a volatile template argument is not supported",
+                ));
+                return None;
             }
+            ast::TemplateArg::Type(ty) => self.qualified_type(ty),
             ast::TemplateArg::Value(value) => match self.type_in_disguise(value) {
-                Some(TypeId::ERROR) => None,
-                Some(ty) => Some(Argument::Type(ty)),
-                None => self.integer_constant(value, "a template argument").map(Argument::Value),
+                Some(named) => named,
+                None => return self.integer_constant(value, "a template argument").map(Argument::Value),
             },
-        }
+        };
+        (ty != TypeId::ERROR).then_some(if is_const { Argument::ConstType(ty) } else { Argument::Type(ty) })
     }
 
     /// The type that an expression names, where the parser could not know that it is one.
-    pub(super) fn type_in_disguise(&mut self, expr: ast::ExprId) -> Option<TypeId> {
+    pub(super) fn type_in_disguise(&mut self, expr: ast::ExprId) -> Option<Qualified> {
         let (entity, segment) = match self.ast[expr].kind {
+            _ if !self.afford(1, self.ast[expr].span) => return Some(TypeId::ERROR.into()),
             ast::ExprKind::Ident(symbol) => {
                 let name = ast::Name { symbol, span: self.ast[expr].span };
                 (self.lookup(symbol)?, ast::Segment { name, args: None })
@@ -46,9 +59,11 @@ impl Checker<'_> {
     ) -> ScopeId {
         let scope = self.scopes.add(ScopeKind::Bindings, parent, None);
         let outer = self.enter(scope);
+        self.spend((1 + args.len()) * steps::NAME_IN_SCOPE);
         for (param, &arg) in params.iter().zip(args) {
             let entity = match arg {
                 Argument::Type(ty) => Entity::Type(ty),
+                Argument::ConstType(ty) => Entity::ConstType(ty),
                 Argument::Value(value) => self.value_parameter(param, value),
             };
             self.scopes.insert(scope, param.name, entity);
@@ -88,7 +103,7 @@ impl Checker<'_> {
                     let scope = self.bind_parameters(params, &args, scope);
                     let outer = self.enter_instance(scope, self.text(name.symbol).into(), span)?;
                     let arg = self.template_argument(default);
-                    self.context = outer;
+                    self.abandon_instance(outer);
                     arg?
                 }
                 (None, None) => {
@@ -97,9 +112,15 @@ impl Checker<'_> {
                 }
             };
             match (arg, param.ty) {
-                (Argument::Type(_), Some(_)) => problem = Some("a type where a value is expected in the arguments"),
+                (Argument::Value(value), Some(_)) => {
+                    args.push(Argument::Value(self.converted(params, &args, value, scope)?))
+                }
                 (Argument::Value(_), None) => problem = Some("a value where a type is expected in the arguments"),
+                (_, Some(_)) => problem = Some("a type where a value is expected in the arguments"),
                 _ => args.push(arg),
+            }
+            if problem.is_some() {
+                break;
             }
         }
         let Some(problem) = problem else { return Some(args) };
@@ -108,9 +129,32 @@ impl Checker<'_> {
         None
     }
 
+    /// A value as the parameter after those of `earlier` holds it, so that `S<2>` and `S<true>` are one instance.
+    fn converted(
+        &mut self,
+        params: &[ast::TemplateParam],
+        earlier: &[Argument],
+        value: i64,
+        scope: ScopeId,
+    ) -> Option<i64> {
+        let param = &params[earlier.len()];
+        let entity = if param.ty.is_some_and(|ty| matches!(self.ast[ty].kind, ast::TypeKind::Numeric(_))) {
+            self.value_parameter(param, value)
+        } else {
+            // Its type may depend on the earlier arguments, or be an instance itself.
+            let scope = self.bind_parameters(params, earlier, scope);
+            let outer = self.enter_instance(scope, self.text(param.name.symbol).into(), param.name.span)?;
+            let entity = self.value_parameter(param, value);
+            self.abandon_instance(outer);
+            entity
+        };
+        if let Entity::Constant(_, value) = entity { Some(value) } else { None }
+    }
+
     fn instance_name(&self, template: TemplateId, args: &[Argument]) -> String {
         let text = |&arg: &Argument| match arg {
             Argument::Type(ty) => self.type_name(ty),
+            Argument::ConstType(ty) => format!("const {}", self.type_name(ty)),
             Argument::Value(value) => value.to_string(),
         };
         let mut list = args.iter().map(text).collect::<Vec<_>>().join(", ");
@@ -132,10 +176,19 @@ impl Checker<'_> {
             self.report(Diagnostic::limit(span, message));
             return None;
         }
+        self.afford(steps::NAME_IN_SCOPE + name.len() / 4, span).then_some(())?;
         self.origins.push(Origin { name, span, parent, depth });
         let outer = self.enter(scope);
         self.context.origin = Some(self.origins.len() as u32 - 1);
         Some(outer)
+    }
+
+    /// Leaves what [`Checker::enter_instance`] entered, when it has declared nothing and so need not count.
+    fn abandon_instance(&mut self, outer: Context) {
+        if self.context.origin == Some(self.origins.len() as u32 - 1) {
+            self.origins.pop();
+        }
+        self.context = outer;
     }
 
     pub(super) fn instance_of(&self, ty: TypeId) -> Option<(TemplateId, &[Argument])> {
@@ -147,37 +200,43 @@ impl Checker<'_> {
         template: TemplateId,
         args: ast::List<ast::TemplateArg>,
         span: Span,
-    ) -> TypeId {
-        let Some(args) = self.written_arguments(template, args, span) else { return TypeId::ERROR };
+    ) -> Qualified {
+        let Some(args) = self.written_arguments(template, args, span) else { return TypeId::ERROR.into() };
         let Template { decl, scope, ref instances, .. } = self.templates[template.index()];
         if let Some(&Instance::Type(ty)) = instances.get(&args) {
             return ty;
         }
         let ast::DeclKind::Alias(aliased) = self.ast[decl].kind else {
-            return self.new_instance_record(template, args).1;
+            return self.new_instance_record(template, args).1.into();
         };
         let scope = self.bind_parameters(self.template_params(decl), &args, scope);
         let Some(outer) = self.enter_instance(scope, self.instance_name(template, &args), span) else {
-            return TypeId::ERROR;
+            return TypeId::ERROR.into();
         };
-        let ty = self.resolve_type(aliased);
+        let ty = self.qualified_type(aliased);
         self.context = outer;
+        if ty.ty != TypeId::ERROR {
+            self.templates[template.index()].instances.insert(args, Instance::Type(ty));
+        }
         ty
     }
 
     pub(super) fn variable_instance(&mut self, template: TemplateId, segment: ast::Segment) -> Option<Entity> {
         let span = segment.name.span;
         let args = self.written_arguments(template, segment.args.unwrap_or_default(), span)?;
-        let Template { decl, scope, ref instances, .. } = self.templates[template.index()];
+        let Template { scope, ref instances, .. } = self.templates[template.index()];
         if let Some(&Instance::Variable(entity)) = instances.get(&args) {
             return Some(entity);
         }
+        let (decl, deduced) = self.definition_for(template, &args);
         // Each instance is declared in a namespace of its own.
         let (name, bindings) =
-            (self.instance_name(template, &args), self.bind_parameters(self.template_params(decl), &args, scope));
+            (self.instance_name(template, &args), self.bind_parameters(self.template_params(decl), &deduced, scope));
         let (scope, _) = self.named_scope(ScopeKind::Namespace, bindings, &name);
         let outer = self.enter_instance(scope, name, span)?;
-        self.variable(&self.ast[decl]);
+        // A specialisation need not say `static` again.
+        let modifiers = self.ast[decl].modifiers | Written::STATIC;
+        self.variable(&ast::Decl { modifiers, owner: None, ..self.ast[decl] });
         self.context = outer;
         let (entity, _) = self.scopes.own(scope, self.ast[decl].name.symbol)?;
         self.templates[template.index()].instances.insert(args, Instance::Variable(entity));
@@ -190,7 +249,7 @@ impl Checker<'_> {
         args: ast::List<ast::TemplateArg>,
         span: Span,
     ) -> Option<Arguments> {
-        let args = self.template_arguments(args)?;
+        let args = self.qualified_arguments(args)?;
         self.complete_arguments(template, args.into_iter().map(Some).collect(), span)
     }
 
@@ -198,11 +257,24 @@ impl Checker<'_> {
     pub(super) fn new_instance_record(&mut self, template: TemplateId, args: Arguments) -> (StructId, TypeId) {
         let Template { decl, scope, .. } = self.templates[template.index()];
         let name = self.ast[decl].name;
+        self.spend(steps::DECLARATION);
         let (id, ty) = self.new_record(&self.instance_name(template, &args), name.span, scope);
         self.scopes.insert(self.records[id.index()].scope, name, Entity::Type(ty));
-        self.templates[template.index()].instances.insert(args.clone(), Instance::Type(ty));
+        self.templates[template.index()].instances.insert(args.clone(), Instance::Type(ty.into()));
         self.records[id.index()].instance_of = Some((template, args));
         (id, ty)
+    }
+
+    /// The template or the specialisation of it that fits best, and the values of its own parameters.
+    fn definition_for(&mut self, template: TemplateId, args: &[Argument]) -> (ast::DeclId, Arguments) {
+        let Template { decl, scope, ref partials, .. } = self.templates[template.index()];
+        let partials = if self.spend(partials.len()) { partials.clone() } else { vec![] };
+        let matches = partials.into_iter().filter_map(|partial| {
+            let pattern = self.ast[partial].specialization?;
+            let args = self.deduce_pattern(template, self.template_params(partial), pattern, args, scope)?;
+            Some((self.specificity_of_partial(partial), partial, args))
+        });
+        matches.max_by_key(|found| found.0).map_or_else(|| (decl, args.into()), |(_, partial, args)| (partial, args))
     }
 
     /// Defines a struct that is an instance of a template, if it can be. Returns whether it is then complete.
@@ -211,13 +283,8 @@ impl Checker<'_> {
         let Some((template, args)) = record.instance_of.clone().filter(|_| !record.is_begun) else {
             return record.is_complete;
         };
-        let Template { decl, scope, ref partials, .. } = self.templates[template.index()];
-        let matches = partials.clone().into_iter().filter_map(|partial| {
-            let pattern = self.ast[partial].specialization?;
-            let args = self.deduce_pattern(self.template_params(partial), pattern, &args, scope)?;
-            Some((self.specificity_of_partial(partial), partial, args))
-        });
-        let (_, decl, args) = matches.max_by_key(|found| found.0).unwrap_or((0, decl, args));
+        let scope = self.templates[template.index()].scope;
+        let (decl, args) = self.definition_for(template, &args);
         if matches!(self.ast[decl].kind, ast::DeclKind::Record { members: None, .. }) {
             return false;
         }
@@ -259,21 +326,25 @@ impl Checker<'_> {
             self.diagnostics.error_count() == errors && !self.returns_deduced_array(first, function.result)
         });
         let id = signature.map(|(function, info)| self.add_function(function, info));
-        if let Some(id) = id {
-            self.functions[id.index()].template = Some((template, args.clone()));
-            self.templates[template.index()].instances.insert(args, Instance::Function(id));
-            if decl == first {
-                self.attach_body(id, decl, bindings);
-            }
+        let Some(id) = id else {
+            self.abandon_instance(outer);
+            return None;
+        };
+        self.functions[id.index()].template = Some((template, args.clone()));
+        self.templates[template.index()].instances.insert(args, Instance::Function(id));
+        if decl == first {
+            self.attach_body(id, decl, bindings);
         }
         self.context = outer;
-        id
+        Some(id)
     }
 
     fn returns_deduced_array(&self, decl: ast::DeclId, result: TypeId) -> bool {
         let ast::DeclKind::Function { result: written, .. } = self.ast[decl].kind else { return false };
-        matches!((self.ast[written].kind, self.types()[result]), (ast::TypeKind::Named(path), Type::Array(..))
-   if self.template_params(decl).iter().any(|param| param.name.symbol == self.ast[path].last.name.symbol))
+        let (ast::TypeKind::Named(path), Type::Array(..)) = (self.ast[written].kind, self.types()[result]) else {
+            return false;
+        };
+        self.template_params(decl).iter().any(|param| param.name.symbol == self.ast[path].last.name.symbol)
     }
 
     /// Checks the body of every instance that is called, now that all templates have their definitions.

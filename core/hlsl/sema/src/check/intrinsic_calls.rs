@@ -192,7 +192,7 @@ impl Checker<'_> {
         if let (Some(class), Some(scalar)) = (used_class, unknowns.scalar)
             && !class.contains(scalar)
         {
-            let widest = Scalar::ALL.into_iter().rfind(|&member| class.contains(member) && scalar.is_literal());
+            let widest = Scalar::ALL.iter().copied().rfind(|&member| class.contains(member) && scalar.is_literal());
             unknowns.scalar = Some(class.fallback.or(widest)?);
         }
         Some(unknowns)

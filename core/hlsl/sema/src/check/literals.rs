@@ -38,6 +38,7 @@ impl Checker<'_> {
 
     fn literal_operands(&self, expr: ExprId) -> Exprs {
         let mut operands: Exprs = match self.program[expr].kind {
+            _ if !self.spend(2) => Exprs::new(),
             ExprKind::Unary(_, a) | ExprKind::Convert(a) | ExprKind::Swizzle(a, _) => smallvec::smallvec![a],
             ExprKind::Index(a, _) | ExprKind::Comma(_, a) => smallvec::smallvec![a],
             ExprKind::Binary(_, a, b) | ExprKind::Conditional { then: a, otherwise: b, .. } => {

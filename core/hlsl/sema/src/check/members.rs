@@ -42,7 +42,7 @@ impl Checker<'_> {
         let Some(scope) = self.scope_of_type(ty).filter(|_| self.require_complete(ty, "the object", name.span)) else {
             return Entity::Error;
         };
-        self.scopes.member(scope, name.symbol).unwrap_or_else(|| {
+        self.find_member(scope, name.symbol).unwrap_or_else(|| {
             self.no_member(scope, name);
             Entity::Error
         })
@@ -62,6 +62,10 @@ impl Checker<'_> {
         match self.ty(object) {
             ty if ty == owner || ty == TypeId::ERROR => object,
             ty if self.base_distance(ty, owner).is_some() => self.upcast(object, owner),
+            _ if let Some((outer, index)) = self.record(owner).and_then(|record| record.anonymous_field) => {
+                self.spend(steps::EXPRESSION);
+                self.member_entity(object, Entity::Field(outer, index), name, name.span)
+            }
             ty => {
                 let (member, owner, ty) = (self.text(name.symbol), self.type_name(owner), self.type_name(ty));
                 self.fail("no-member", name.span, format!("'{member}' is a member of '{owner}', not of '{ty}'"))

@@ -3,6 +3,7 @@
 //! Whatever has an error gets [`TypeId::ERROR`], and nothing more is said of anything that has that type.
 //! A template is checked once for each set of arguments, by walking its syntax again with its parameters bound.
 
+mod aggregates;
 mod attributes;
 mod bounds;
 mod builtins;
@@ -24,6 +25,7 @@ mod literals;
 mod members;
 mod modifiers;
 mod operators;
+mod outlines;
 mod payloads;
 mod places;
 mod records;
@@ -31,12 +33,14 @@ mod registers;
 mod report;
 mod scope;
 mod statements;
+mod steps;
 mod subobjects;
 mod templates;
 mod type_names;
 mod unused_templates;
 mod variables;
 
+use std::cell::Cell;
 use std::marker::PhantomData;
 
 use diagnostics::{Diagnostic, Diagnostics, Span, limits};
@@ -51,6 +55,7 @@ use self::functions::{Candidate, FunctionInfo};
 use self::records::Record;
 use self::scope::{Entity, ScopeId, ScopeKind, Scopes};
 use self::templates::{Argument, Arguments, Origin, Template, TemplateId};
+use self::type_names::Qualified;
 use crate::hir::*;
 use crate::objects::{Object, ObjectKind};
 use crate::types::*;
@@ -81,6 +86,7 @@ pub fn check(ast: &Ast, names: Interner, options: &Options, diagnostics: &mut Di
     checker.find_entry();
     checker.check_call_graph();
     checker.check_unused_templates();
+    checker.afford(0, Span::NONE);
     checker.program
 }
 
@@ -124,8 +130,6 @@ struct Checker<'a> {
     /// The conditions around what is being checked, and the value that each must have for it to run.
     guards: Vec<(ExprId, bool)>,
     suspects: Vec<bounds::Suspect>,
-    /// The resources that are declared in a `cbuffer` or `tbuffer` block.
-    resources_in_buffers: Vec<GlobalId>,
     /// The calls that are outside any function.
     initializer_calls: Vec<(FunctionId, Span)>,
     patch_constant_names: Vec<(FunctionId, Symbol, Span)>,
@@ -134,6 +138,8 @@ struct Checker<'a> {
     switches: Vec<statements::Switch>,
     /// How high the tree may be above what is being checked, through all instantiations.
     depth: usize,
+    /// See [`steps`].
+    steps: Cell<usize>,
 }
 
 /// Where the checker is.
@@ -153,6 +159,8 @@ struct Context {
     unmentioned: u32,
     in_loop: bool,
     in_switch: bool,
+    /// Whether this is in the operand of `sizeof` or `__decltype`, which calls nothing.
+    is_unevaluated: bool,
 }
 
 impl Context {
@@ -167,6 +175,7 @@ impl Context {
         unmentioned: 0,
         in_loop: false,
         in_switch: false,
+        is_unevaluated: false,
     };
 }
 
@@ -214,12 +223,12 @@ impl<'a> Checker<'a> {
             is_rehearsal: false,
             guards: vec![],
             suspects: vec![],
-            resources_in_buffers: vec![],
             initializer_calls: vec![],
             patch_constant_names: vec![],
             open_stmts: vec![],
             switches: vec![],
             depth: 0,
+            steps: Cell::new(0),
         }
     }
 
@@ -280,6 +289,8 @@ impl<'a> Checker<'a> {
     }
 
     fn type_name(&self, ty: TypeId) -> String {
-        self.types().name(ty)
+        let name = if self.is_out_of_steps() { String::new() } else { self.types().name(ty) };
+        self.spend(4 + name.len() / 4);
+        name
     }
 }

@@ -18,6 +18,8 @@ impl Checker<'_> {
             if std::mem::replace(&mut seen[usize::from(write)], true) {
                 self.error("payload-access", annotation.span, "this access qualifier is given twice".into());
             }
+            access.is_given = true;
+            self.spend(2 * stages.len());
             for name in &self.ast[stages] {
                 match STAGES.iter().find(|row| row.0 == self.text(name.symbol)) {
                     Some(row) if write => access.write |= row.1,
@@ -42,7 +44,7 @@ impl Checker<'_> {
         for at in 0..self.types()[id].fields.len() {
             let Field { name, span, ty, payload_access: access, .. } = self.types()[id].fields[at];
             let is_payload = self.types().as_struct(ty).is_some_and(|inner| inner.is_ray_payload);
-            let problem = match (is_payload, access == PayloadAccess::default()) {
+            let problem = match (is_payload, !access.is_given) {
                 (true, true) => None,
                 (true, false) => Some("is itself a payload, so it cannot have access qualifiers".into()),
                 (false, true) => Some("has no access qualifiers".into()),

@@ -28,7 +28,6 @@ impl Checker<'_> {
                 ExprKind::This(method) => {
                     return self.functions[method.index()].is_const.then(|| "the method is const".into());
                 }
-
                 ExprKind::Index(base, _) if self.types().object(self.ty(base)).is_some() => {
                     return Some("a patch is read-only".into());
                 }
@@ -65,8 +64,10 @@ impl Checker<'_> {
     /// What `(T)whole = value` writes to: `whole`, if it is an aggregate that starts with the scalars of `T`.
     pub(super) fn cast_target(&self, place: ExprId) -> ExprId {
         let ExprKind::Convert(whole) = self.program[place].kind else { return place };
-        let agrees = |at| self.leaf(self.ty(place), at) == self.leaf(self.ty(whole), at);
-        if self.numeric(whole).is_none() && (0..self.scalar_count(self.ty(place))).all(agrees) { whole } else { place }
+        let (part, count) = (self.ty(place), self.scalar_count(self.ty(place)));
+        let is_prefix =
+            self.numeric(whole).is_none() && self.leaves_agree(part, self.ty(whole), 0..count, |_, a, b| a == b);
+        if is_prefix { whole } else { place }
     }
 
     /// The variable or resource element that an expression is a part of.

@@ -1,4 +1,4 @@
-//! Structs, classes and interfaces, and the sizes of aggregates.
+//! Structs, classes and interfaces.
 
 use super::*;
 
@@ -11,13 +11,9 @@ pub struct Record {
     pub is_begun: bool,
     pub keyword: ast::RecordKeyword,
     pub instance_of: Option<(TemplateId, Arguments)>,
-    pub contains_object: bool,
-    scalars: u64,
-    /// How many types a walk of the struct visits, and how deep it goes.
-    nodes: u32,
-    height: u32,
-    /// Size and alignment in a structured buffer.
-    layout: (u64, u64),
+    /// The field that a struct without a name is, in the struct that has its members.
+    pub anonymous_field: Option<(TypeId, u32)>,
+    pub measures: aggregates::Measures,
 }
 
 impl Checker<'_> {
@@ -32,6 +28,7 @@ impl Checker<'_> {
             fields: vec![],
             is_ray_payload: false,
             is_class: false,
+            holds: Holds::empty(),
         });
         self.records.push(Record {
             scope,
@@ -40,11 +37,8 @@ impl Checker<'_> {
             is_begun: false,
             keyword: ast::RecordKeyword::Struct,
             instance_of: None,
-            contains_object: false,
-            scalars: 0,
-            nodes: 1,
-            height: 0,
-            layout: (0, 1),
+            anonymous_field: None,
+            measures: aggregates::Measures::default(),
         });
         (id, ty)
     }
@@ -141,7 +135,6 @@ impl Checker<'_> {
             return;
         };
         let span = decl.name.span.or(decl.span);
-
         let mut ty = self.resolve_type(ty);
         if self.records[id.index()].keyword == ast::RecordKeyword::Interface {
             self.error("invalid-field", span, "an interface cannot have data members".into());
@@ -166,8 +159,14 @@ impl Checker<'_> {
             modifiers,
             payload_access: self.payload_access(decl),
         };
-        self.declare(decl.name, Entity::Field(record, self.types()[id].fields.len() as u32));
+        let index = self.types()[id].fields.len() as u32;
+        self.declare(decl.name, Entity::Field(record, index));
         self.program.types[id].fields.push(field);
+        if let (Symbol::EMPTY, Type::Struct(inner)) = (decl.name.symbol, self.types()[ty]) {
+            self.records[inner.index()].anonymous_field = Some((record, index));
+            // In front of the base, whose members these hide.
+            self.scopes[self.records[id.index()].scope].imports.insert(0, self.records[inner.index()].scope);
+        }
     }
 
     fn bit_width(&mut self, decl: &ast::Decl, ty: TypeId, width: ast::ExprId) -> Option<u8> {
@@ -189,132 +188,10 @@ impl Checker<'_> {
         None
     }
 
-    pub(super) fn complete_record(&mut self, id: StructId) {
-        let (mut scalars, mut nodes, mut height, mut contains_object) = (0, 1, 0, false);
-        let (mut end, mut alignment) = (0u64, 1);
-        // The size of the last unit of bit-fields, and how many of its bits are free.
-        let mut unit = (0, 0);
-        let definition = &self.types()[id];
-        let fields = definition.fields.iter().map(|field| (field.ty, field.bit_width));
-        for (part, bit_width) in definition.base.map(|base| (base, None)).into_iter().chain(fields) {
-            scalars += self.scalar_count(part);
-            nodes += self.record(self.types().innermost(part)).map_or(1, |record| u64::from(record.nodes));
-            height = height.max(self.height(part) + 1);
-            contains_object |= self.contains_object(part);
-            let (size, part_alignment) = self.layout(part);
-            unit = match bit_width.map(u64::from) {
-                Some(0) => (0, 0),
-                Some(width) if unit.0 == size && width <= unit.1 => (size, unit.1 - width),
-                width => {
-                    end = end.next_multiple_of(part_alignment) + size;
-                    width.map_or((0, 0), |width| (size, size * 8 - width))
-                }
-            };
-            alignment = alignment.max(part_alignment);
-        }
-        let layout = (end.next_multiple_of(alignment), alignment);
-        let nodes = nodes.min(u32::MAX.into()) as u32;
-        let record = &mut self.records[id.index()];
-        (record.scalars, record.nodes, record.height, record.layout) = (scalars, nodes, height, layout);
-        (record.contains_object, record.is_complete) = (contains_object, true);
-        let ty = self.program.types.intern(Type::Struct(id));
-        if !self.is_within_limits(ty, self.types()[id].span) {
-            // What is built on it would be past the limit too, and slow to walk.
-            self.program.types[id].fields.iter_mut().for_each(|field| field.ty = TypeId::ERROR);
-            self.program.types[id].base = None;
-            let record = &mut self.records[id.index()];
-            (record.scalars, record.nodes, record.height, record.layout) = (0, 1, 0, (0, 1));
-        }
-    }
-
-    pub(super) fn is_within_limits(&mut self, ty: TypeId, span: Span) -> bool {
-        let (what, limit) = if self.height(ty) > limits::NESTING {
-            ("levels of nesting", u64::from(limits::NESTING))
-        } else if self.record(ty).is_some_and(|record| record.nodes > limits::STRUCT_FIELDS) {
-            ("fields, with those of its fields", u64::from(limits::STRUCT_FIELDS))
-        } else if self.scalar_count(ty) > limits::TYPE_SCALARS && !self.contains_object(ty) {
-            ("scalars", limits::TYPE_SCALARS)
-        } else if self.scalar_count(ty) > u32::MAX.into() {
-            ("resources", u32::MAX.into())
-        } else {
-            return true;
-        };
-        self.report(Diagnostic::limit(span, format!("this type is past the limit of {limit} {what}")));
-        false
-    }
-
-    fn height(&self, ty: TypeId) -> u32 {
-        match self.types()[ty] {
-            Type::Array(element, _) => self.height(element) + 1,
-            Type::Struct(id) => self.records[id.index()].height,
-            _ => 0,
-        }
-    }
-
-    /// How many scalars and objects a value has when it is flattened.
-    pub(super) fn scalar_count(&self, ty: TypeId) -> u64 {
-        match self.types()[ty] {
-            Type::Numeric(numeric) => numeric.shape.count().into(),
-            Type::Array(element, length) => self.scalar_count(element) * u64::from(length.unwrap_or(1)),
-            Type::Struct(id) => self.records[id.index()].scalars,
-            Type::Void => 0,
-            _ => 1,
-        }
-    }
-
-    /// The type of one scalar or object of a flattened value.
-    pub(super) fn leaf(&self, mut ty: TypeId, mut at: u64) -> TypeId {
-        while let Some(part) = self.part_at(ty, at) {
-            (_, ty, at) = part;
-        }
-        if let Type::Numeric(numeric) = self.types()[ty] { TypeId::scalar(numeric.scalar) } else { ty }
-    }
-
-    /// The element, base or field that holds an aggregate's scalar `at`: its position, its type, and `at` within it.
-    pub(super) fn part_at(&self, ty: TypeId, mut at: u64) -> Option<(u32, TypeId, u64)> {
-        if let Type::Array(element, _) = self.types()[ty] {
-            let stride = self.scalar_count(element).max(1);
-            return Some(((at / stride) as u32, element, at % stride));
-        }
-        for (position, part) in self.types().as_struct(ty)?.parts().enumerate() {
-            match at.checked_sub(self.scalar_count(part)) {
-                Some(rest) => at = rest,
-                None => return Some((position as u32, part, at)),
-            }
-        }
-        None
-    }
-
-    pub(super) fn contains_object(&self, ty: TypeId) -> bool {
-        match self.types()[self.types().innermost(ty)] {
-            Type::Struct(id) => self.records[id.index()].contains_object,
-            other => matches!(other, Type::Object(_) | Type::String),
-        }
-    }
-
-    /// What `sizeof` gives, for a type that holds only numbers.
-    pub(super) fn size_of(&self, ty: TypeId) -> Option<u64> {
-        (!self.contains_object(ty)).then(|| self.layout(ty).0)
-    }
-
-    fn layout(&self, ty: TypeId) -> (u64, u64) {
-        match (self.types()[ty], self.types().numeric(ty)) {
-            (_, Some(numeric)) => {
-                let bytes = u64::from(self.types().storage_bytes(numeric.scalar));
-                (bytes * u64::from(numeric.shape.count()), bytes)
-            }
-            (Type::Array(element, length), _) => {
-                let (size, alignment) = self.layout(element);
-                (size * u64::from(length.unwrap_or(0)), alignment)
-            }
-            (Type::Struct(id), _) => self.records[id.index()].layout,
-            _ => (4, 4),
-        }
-    }
-
     /// How many steps up from `derived` its base `base` is.
     pub(super) fn base_distance(&self, derived: TypeId, base: TypeId) -> Option<usize> {
-        std::iter::successors(Some(derived), |&ty| self.types().as_struct(ty)?.base).position(|ty| ty == base)
+        std::iter::successors(Some(derived), |&ty| self.types().as_struct(ty)?.base.filter(|_| self.spend(1)))
+            .position(|ty| ty == base)
     }
 
     pub(super) fn require_complete(&mut self, ty: TypeId, what: &str, span: Span) -> bool {

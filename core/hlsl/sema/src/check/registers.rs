@@ -10,9 +10,13 @@ impl Checker<'_> {
     }
 
     fn register(&mut self, written: ast::Register, span: Span) -> Register {
-        let offset = written.offset.and_then(|offset| self.counts(&[offset])).map(|counts| counts[0]);
-        let slot = written.slot.map(|(class, number)| (class.into(), number.wrapping_add(offset.unwrap_or(0))));
-        Register { slot, space: written.space, span }
+        if let Some(offset) =
+            written.offset.filter(|&offset| self.counts(&[offset]).is_some_and(|counts| counts[0] != 0))
+        {
+            let message = "this is not added to the register's number, as it is not in DXC";
+            self.warn("ignored-attributes", self.ast[offset].span, message.into());
+        }
+        Register { slot: written.slot.map(|(class, number)| (class.into(), number)), space: written.space, span }
     }
 
     /// The registers of a declaration, where one that names the stage replaces one that does not. One that names

@@ -9,20 +9,20 @@ const ORIGIN_NOTES: usize = 8;
 impl Checker<'_> {
     #[cold]
     pub(super) fn report(&mut self, mut diagnostic: Diagnostic) {
+        if !self.spend(steps::MESSAGE + diagnostic.message.len() / 8) {
+            diagnostic = steps::out_of_steps(diagnostic.span);
+        }
+        let count = if diagnostic.is_error() { self.diagnostics.error_count() } else { self.diagnostics.len() };
+        let repeats = |other: &Diagnostic| other.span == diagnostic.span && other.message == diagnostic.message;
+        if count >= limits::DIAGNOSTICS || self.is_past_limit() || self.diagnostics.iter().any(repeats) {
+            return;
+        }
         let origins = std::iter::successors(self.context.origin, |&at| self.origins[at as usize].parent);
         for origin in origins.take(ORIGIN_NOTES).map(|at| &self.origins[at as usize]) {
             diagnostic =
                 diagnostic.with_note(origin.span, format!("in the instance '{}', requested here", origin.name));
         }
-        let repeats = |other: &Diagnostic| other.span == diagnostic.span && other.message == diagnostic.message;
-        let is_wanted = diagnostic.is_error() || self.diagnostics.len() < limits::DIAGNOSTICS;
-        if is_wanted
-            && !self.is_past_limit()
-            && self.diagnostics.error_count() < limits::DIAGNOSTICS
-            && !self.diagnostics.iter().any(repeats)
-        {
-            self.diagnostics.push(diagnostic);
-        }
+        self.diagnostics.push(diagnostic);
     }
 
     #[cold]
@@ -75,6 +75,11 @@ impl Checker<'_> {
         self.diagnostics.last().is_some_and(|last| last.fault == diagnostics::Fault::Limit)
     }
 
+    /// Whether the search for a similar name can go on. It stops well short of the limit, which would hide the error.
+    pub(super) fn spend_on_suggestion(&self, steps: usize) -> bool {
+        self.steps.get() + steps < limits::CHECK_STEPS / 2 && self.spend(steps)
+    }
+
     /// The end of a message: the candidate that is most like `wanted`, or nothing.
     pub(super) fn suggestion(&self, wanted: &str, candidates: &mut dyn Iterator<Item = &str>) -> String {
         if self.diagnostics.error_count() >= SUGGESTED_ERRORS {
@@ -83,6 +88,7 @@ impl Checker<'_> {
         let allowed = wanted.len() / 3;
         candidates
             .filter(|name| *name != wanted && name.len().abs_diff(wanted.len()) <= allowed && name.len() < 100)
+            .take_while(|name| self.spend_on_suggestion(wanted.len() * name.len() / 2))
             .map(|name| (edit_distance(wanted.as_bytes(), name.as_bytes()), name))
             .filter(|&(distance, _)| distance <= allowed)
             .min()

@@ -98,40 +98,6 @@ impl Scopes {
         self.members.get(&(scope, symbol)).copied()
     }
 
-    /// What is declared in a scope, or in those that it imports.
-    pub fn member(&self, scope: ScopeId, symbol: Symbol) -> Option<Entity> {
-        match self.own(scope, symbol) {
-            Some((entity, _)) => Some(entity),
-            None if self[scope].imports.is_empty() => None,
-            None => self.with_imports(scope).iter().find_map(|&scope| Some(self.own(scope, symbol)?.0)),
-        }
-    }
-
-    pub fn with_imports(&self, scope: ScopeId) -> SmallVec<[ScopeId; 8]> {
-        let mut found: SmallVec<[ScopeId; 8]> = smallvec::smallvec![scope];
-        let mut next = 0;
-        while let Some(&scope) = found.get(next) {
-            for import in &self[scope].imports {
-                if !found.contains(import) {
-                    found.push(*import);
-                }
-            }
-            next += 1;
-        }
-        found
-    }
-
-    /// A scope and all those around it.
-    pub fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
-        std::iter::successors(Some(scope), |&scope| self[scope].parent)
-    }
-
-    /// The names in a scope and its imports, in no fixed order.
-    pub fn names(&self, scope: ScopeId) -> impl Iterator<Item = Symbol> {
-        let scopes = self.with_imports(scope);
-        self.members.keys().filter(move |key| scopes.contains(&key.0)).map(|key| key.1)
-    }
-
     pub fn binding_count(&self) -> usize {
         self.bindings.len()
     }
@@ -160,6 +126,10 @@ impl Scopes {
         (position > first).then(|| &self.bindings[position - 1])
     }
 
+    pub fn is_in_sight(&self, name: Symbol, local: LocalId) -> bool {
+        self.binding(name, 0).is_some_and(|binding| binding.entity == Entity::Local(local))
+    }
+
     fn bind(&mut self, name: ast::Name, entity: Entity) {
         let hidden = std::mem::replace(&mut self.innermost[name.symbol.index()], self.bindings.len() as u32 + 1);
         self.bindings.push(Binding { name, entity, hidden, has_leaked: false });
@@ -169,10 +139,49 @@ impl Scopes {
 crate::arenas!(Scopes { scopes: ScopeId => Scope });
 
 impl Checker<'_> {
+    /// What is declared in a scope, or in those that it imports.
+    pub(super) fn find_member(&self, scope: ScopeId, symbol: Symbol) -> Option<Entity> {
+        match self.scopes.own(scope, symbol) {
+            Some((entity, _)) => Some(entity),
+            None if self.scopes[scope].imports.is_empty() => None,
+            None => self.with_imports(scope).iter().find_map(|&scope| Some(self.scopes.own(scope, symbol)?.0)),
+        }
+    }
+
+    pub(super) fn with_imports(&self, scope: ScopeId) -> SmallVec<[ScopeId; 8]> {
+        let mut found: SmallVec<[ScopeId; 8]> = smallvec::smallvec![scope];
+        let mut next = 0;
+        while let Some(&scope) = found.get(next) {
+            for import in &self.scopes[scope].imports {
+                if !self.spend(2 + found.len() / steps::COMPARISONS) {
+                    return found;
+                }
+                if !found.contains(import) {
+                    found.push(*import);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
+    /// A scope and all those around it.
+    pub(super) fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent.filter(|_| self.spend(1)))
+    }
+
+    /// The names in a scope and its imports, in no fixed order, for a suggestion.
+    fn names_in(&self, scope: ScopeId) -> impl Iterator<Item = Symbol> {
+        let scopes = self.with_imports(scope);
+        let cost = 1 + scopes.len() / steps::COMPARISONS;
+        let keys = self.scopes.members.keys().take_while(move |_| self.spend_on_suggestion(cost));
+        keys.filter(move |key| scopes.contains(&key.0)).map(|key| key.1)
+    }
+
     /// The scope that a declaration here belongs to, unless it is in a function.
     pub(super) fn home(&self) -> ScopeId {
         let is_home = |&scope: &ScopeId| self.scopes[scope].kind != ScopeKind::Bindings;
-        self.scopes.outwards(self.context.scope).find(is_home).unwrap_or(ScopeId::FILE)
+        self.outwards(self.context.scope).find(is_home).unwrap_or(ScopeId::FILE)
     }
 
     /// The struct whose member is being declared.
@@ -181,6 +190,11 @@ impl Checker<'_> {
             ScopeKind::Record(record) if self.context.function.is_none() => Some(record),
             _ => None,
         }
+    }
+
+    /// The innermost namespace that a scope is or lies in.
+    pub(super) fn namespace_around(&self, scope: ScopeId) -> ScopeId {
+        self.outwards(scope).find(|&scope| self.scopes[scope].kind == ScopeKind::Namespace).unwrap_or(ScopeId::FILE)
     }
 
     /// What a declaration of this name here would clash with.
@@ -227,7 +241,9 @@ impl Checker<'_> {
             return self.context.scope;
         }
         let scope = self.scopes.add(ScopeKind::Bindings, self.context.scope, None);
-        for at in self.context.first_binding..self.scopes.bindings.len() {
+        let in_sight = self.context.first_binding..self.scopes.bindings.len();
+        self.spend(in_sight.len() * steps::NAME_IN_SCOPE);
+        for at in in_sight {
             let Binding { name, entity, .. } = self.scopes.bindings[at];
             self.scopes.insert(scope, name, entity);
         }
@@ -243,14 +259,14 @@ impl Checker<'_> {
     }
 
     fn lookup_from(&mut self, scope: ScopeId, symbol: Symbol) -> Option<Entity> {
-        let found = self.scopes.outwards(scope).find_map(|scope| self.scopes.member(scope, symbol));
+        let found = self.outwards(scope).find_map(|scope| self.find_member(scope, symbol));
         found.or_else(|| self.builtin(symbol))
     }
 
     #[cold]
     pub(super) fn undeclared(&mut self, what: &str, name: ast::Name) {
         let locals = self.scopes.bindings[self.context.first_binding..].iter().map(|binding| binding.name.symbol);
-        let others = self.scopes.outwards(self.context.scope).flat_map(|scope| self.scopes.names(scope));
+        let others = self.outwards(self.context.scope).flat_map(|scope| self.names_in(scope));
         let intrinsics = Intrinsic::ALL.iter().map(|intrinsic| intrinsic.name());
         let objects = ObjectKind::ALL.iter().map(|kind| kind.name());
         let text = self.text(name.symbol);
@@ -267,7 +283,7 @@ impl Checker<'_> {
         let owner = self.text(self.scopes[scope].qualifier).trim_end_matches(':');
         let owner = if scope == ScopeId::FILE { "the global namespace".into() } else { format!("'{owner}'") };
         let text = self.text(name.symbol);
-        let suggestion = self.suggestion(text, &mut self.scopes.names(scope).map(|symbol| self.text(symbol)));
+        let suggestion = self.suggestion(text, &mut self.names_in(scope).map(|symbol| self.text(symbol)));
         self.error("no-member", name.span, format!("no member named '{text}' in {owner}{suggestion}"));
     }
 
@@ -280,6 +296,7 @@ impl Checker<'_> {
         {
             return self.is_same_value(second);
         }
+        self.spend(4 * path.qualifier.len());
         for &segment in &self.ast[path.qualifier] {
             let entity = match self.resolve_in(scope, segment.name, "use of undeclared identifier") {
                 // A variable does not hide a type or namespace here.
@@ -300,7 +317,7 @@ impl Checker<'_> {
         let found = match scope {
             None => self.lookup(name.symbol),
             Some(ScopeId::FILE) => self.lookup_from(ScopeId::FILE, name.symbol),
-            Some(scope) => self.scopes.member(scope, name.symbol),
+            Some(scope) => self.find_member(scope, name.symbol),
         };
         match (found, scope) {
             (Some(entity), _) => return entity,
@@ -321,7 +338,7 @@ impl Checker<'_> {
         let ty = match entity {
             Entity::Error => return None,
             Entity::Namespace(scope) => return Some(scope),
-            Entity::Type(_) | Entity::ConstType(_) | Entity::Template(_) => self.entity_type(entity, segment),
+            Entity::Type(_) | Entity::ConstType(_) | Entity::Template(_) => self.entity_type(entity, segment).ty,
             _ => TypeId::VOID,
         };
         if let Type::Struct(id) = self.types()[ty] {
@@ -346,6 +363,7 @@ impl Checker<'_> {
     /// A scope called `name` within `parent`, and its full name.
     pub(super) fn named_scope(&mut self, kind: ScopeKind, parent: ScopeId, name: &str) -> (ScopeId, String) {
         let full_name = [self.text(self.scopes[parent].qualifier), name].concat();
+        self.spend(full_name.len() / 2);
         let qualifier = self.program.names.intern(&[&full_name, "::"].concat());
         (self.scopes.add(kind, parent, Some(qualifier)), if name.is_empty() { String::new() } else { full_name })
     }

@@ -7,6 +7,8 @@ use super::*;
 pub struct Switch {
     ty: TypeId,
     labels: FxHashMap<Option<i64>, Span>,
+    /// How many of the open statements are outside the switch, or have been seen to initialise no variable.
+    passed: usize,
 }
 
 impl Checker<'_> {
@@ -51,6 +53,9 @@ impl Checker<'_> {
 
     fn statement(&mut self, id: ast::StmtId) {
         let stmt = &self.ast[id];
+        if !self.afford(steps::STATEMENT + 4 * stmt.attributes.len(), stmt.span) {
+            return;
+        }
         let hints = if stmt.attributes.is_empty() { Hints::default() } else { self.hints(stmt) };
         let kind = match stmt.kind {
             ast::StmtKind::Empty => return,
@@ -213,7 +218,7 @@ impl Checker<'_> {
                 self.fail("invalid-switch", self.span(value), message)
             }
         };
-        self.switches.push(Switch { ty: self.ty(value), labels: FxHashMap::default() });
+        self.switches.push(Switch { ty: self.ty(value), labels: FxHashMap::default(), passed: self.open_stmts.len() });
         let outer = std::mem::replace(&mut self.context.in_switch, true);
         let body = self.body(body);
         self.context.in_switch = outer;
@@ -226,6 +231,7 @@ impl Checker<'_> {
         let Some(ty) = self.switches.last().filter(|_| self.context.in_switch).map(|switch| switch.ty) else {
             return StmtKind::Expr(self.fail("misplaced-label", span, "this label is not in a switch".into()));
         };
+        self.check_jump(span);
         let scalar = self.types().numeric(ty).map_or(Scalar::Int64, |numeric| numeric.scalar);
         let value = match value.map(|value| self.integer_constant(value, "the value of a case")) {
             Some(None) => return StmtKind::Expr(POISON),
@@ -237,6 +243,23 @@ impl Checker<'_> {
             self.report(Diagnostic::error("duplicate-label", span, message).with_note(previous, "the first is here"));
         }
         StmtKind::Label(value)
+    }
+
+    /// A label may not be in the scope of a variable whose initialiser the jump to it would pass over.
+    fn check_jump(&mut self, label: Span) {
+        let Some(switch) = self.switches.last_mut() else { return };
+        let passed = std::mem::replace(&mut switch.passed, self.open_stmts.len());
+        let skipped = self.open_stmts.iter().skip(passed).find_map(|&stmt| match self.program[stmt].kind {
+            StmtKind::Declare(local, Some(_)) if self.scopes.is_in_sight(self.program[local].name, local) => {
+                Some(self.program[local].span)
+            }
+            _ => None,
+        });
+        if let Some(variable) = skipped {
+            let error =
+                Diagnostic::error("misplaced-label", label, "the jump to this label passes over an initialiser");
+            self.report(error.with_note(variable, "put this variable in a block of its own"));
+        }
     }
 
     fn returned(&mut self, value: Option<ast::ExprId>, span: Span) -> Option<ExprId> {

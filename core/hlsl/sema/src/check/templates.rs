@@ -8,7 +8,18 @@ crate::ids!(TemplateId);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Argument {
     Type(TypeId),
+    ConstType(TypeId),
     Value(i64),
+}
+
+impl Argument {
+    pub fn is_type(self) -> bool {
+        !matches!(self, Argument::Value(_))
+    }
+
+    pub fn without_const(self) -> Argument {
+        if let Argument::ConstType(ty) = self { Argument::Type(ty) } else { self }
+    }
 }
 
 pub type Arguments = SmallVec<[Argument; 3]>;
@@ -19,7 +30,7 @@ pub struct Template {
     /// The declaration that has the default arguments.
     pub first: ast::DeclId,
     pub scope: ScopeId,
-    /// The partial specialisations of a struct.
+    /// The partial specialisations of a struct, or all those of a variable.
     pub partials: Vec<ast::DeclId>,
     /// The members of a struct that are defined outside it.
     pub outside: Vec<ast::DeclId>,
@@ -30,7 +41,7 @@ pub struct Template {
 
 #[derive(Clone, Copy)]
 pub enum Instance {
-    Type(TypeId),
+    Type(Qualified),
     Function(FunctionId),
     Variable(Entity),
 }
@@ -80,11 +91,11 @@ impl<'a> Checker<'a> {
                     None => {}
                 }
             }
-            ast::DeclKind::Record { .. } if decl.specialization.is_some() => self.specialize_record(id),
+            ast::DeclKind::Record { .. } | ast::DeclKind::Variable { .. } if decl.specialization.is_some() => {
+                self.specialize(id)
+            }
             ast::DeclKind::Record { .. } | ast::DeclKind::Alias(_) => self.type_template(id),
-            ast::DeclKind::Variable { .. }
-                if decl.specialization.is_none() && decl.modifiers.contains(Written::STATIC) =>
-            {
+            ast::DeclKind::Variable { .. } if decl.modifiers.contains(Written::STATIC) => {
                 let template = self.add_template(id);
                 self.declare(decl.name, Entity::VariableTemplate(template));
             }
@@ -98,13 +109,17 @@ impl<'a> Checker<'a> {
     /// `template struct S<int>;` or `template void f<1>();`.
     pub(super) fn explicit_instantiation(&mut self, decl: &ast::Decl) {
         let (name, args) = (decl.name, decl.specialization.unwrap_or_default());
-        let found = match decl.owner {
-            Some(owner) => self.resolve_scope(owner).and_then(|scope| self.scopes.member(scope, name.symbol)),
-            None => self.lookup(name.symbol),
-        };
-        if let Some(Entity::Template(template)) = found {
-            let ty = self.template_type(template, args, name.span);
+        if let Some(Entity::Template(template)) = self.declared_before(decl) {
+            let ty = self.template_type(template, args, name.span).ty;
             self.require_complete(ty, "the instance", name.span);
+        }
+    }
+
+    /// What the name of a specialisation or an explicit instantiation means.
+    fn declared_before(&mut self, decl: &ast::Decl) -> Option<Entity> {
+        match decl.owner {
+            Some(owner) => self.resolve_scope(owner).and_then(|scope| self.find_member(scope, decl.name.symbol)),
+            None => self.lookup(decl.name.symbol),
         }
     }
 
@@ -148,7 +163,8 @@ impl<'a> Checker<'a> {
             );
         }
         let earlier = self.function_templates(owner, decl.name.symbol);
-        match earlier.into_iter().find(|template| self.same_template(self.templates[template.index()].decl, id)) {
+        match earlier.into_iter().find(|template| self.same_template(self.templates[template.index()].decl, id, owner))
+        {
             Some(_) if !has_body(decl) => {}
             Some(template) => {
                 let template = &mut self.templates[template.index()];
@@ -170,7 +186,7 @@ impl<'a> Checker<'a> {
     fn function_templates(&self, scope: ScopeId, name: Symbol) -> Vec<TemplateId> {
         let Some((Entity::Functions(set), _)) = self.scopes.own(scope, name) else { return vec![] };
         let template = |candidate: &Candidate| if let Candidate::Template(id) = *candidate { Some(id) } else { None };
-        self.overload_sets[set as usize].iter().filter_map(template).collect()
+        self.candidates(set).iter().filter_map(template).collect()
     }
 
     fn specialize_function(&mut self, id: ast::DeclId, owner: ScopeId) {
@@ -207,17 +223,19 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn specialize_record(&mut self, id: ast::DeclId) {
+    /// A specialisation of a struct or a variable.
+    fn specialize(&mut self, id: ast::DeclId) {
         let decl = &self.ast[id];
-        let found = match decl.owner {
-            Some(owner) => self.resolve_scope(owner).and_then(|scope| self.scopes.member(scope, decl.name.symbol)),
-            None => self.lookup(decl.name.symbol),
+        let is_record = matches!(decl.kind, ast::DeclKind::Record { .. });
+        let template = match (self.declared_before(decl), is_record) {
+            (Some(Entity::Template(template)), true) | (Some(Entity::VariableTemplate(template)), false) => template,
+            _ => {
+                let message =
+                    format!("'{}' is not a template, so it cannot be specialised", self.text(decl.name.symbol));
+                return self.error("invalid-specialization", decl.name.span, message);
+            }
         };
-        let Some(Entity::Template(template)) = found else {
-            let message = format!("'{}' is not a template, so it cannot be specialised", self.text(decl.name.symbol));
-            return self.error("invalid-specialization", decl.name.span, message);
-        };
-        if !self.template_params(id).is_empty() {
+        if !is_record || !self.template_params(id).is_empty() {
             return self.templates[template.index()].partials.push(id);
         }
         let Some(args) = self.written_arguments(template, decl.specialization.unwrap_or_default(), decl.name.span)
@@ -225,7 +243,7 @@ impl<'a> Checker<'a> {
             return;
         };
         let record = match self.templates[template.index()].instances.get(&args) {
-            Some(&Instance::Type(ty)) if let Type::Struct(record) = self.types()[ty] => record,
+            Some(&Instance::Type(Qualified { ty, .. })) if let Type::Struct(record) = self.types()[ty] => record,
             _ => self.new_instance_record(template, args).0,
         };
         if self.records[record.index()].is_complete {
@@ -257,10 +275,10 @@ impl<'a> Checker<'a> {
 
     pub(super) fn define_outside_member(&mut self, id: ast::DeclId, record: StructId) {
         let (decl, owner) = (&self.ast[id], self.records[record.index()].scope);
-        let Some((_, args)) = self.records[record.index()].instance_of.clone() else { return };
+        let Some((template, args)) = self.records[record.index()].instance_of.clone() else { return };
         let params = &self.ast[decl.owner_template.unwrap_or_default()];
         let pattern = decl.owner.and_then(|path| self.ast[path].last.args).unwrap_or_default();
-        let Some(args) = self.deduce_pattern(params, pattern, &args, owner) else { return };
+        let Some(args) = self.deduce_pattern(template, params, pattern, &args, owner) else { return };
         let scope = self.bind_parameters(params, &args, owner);
         let Some(outer) = self.enter_instance(scope, self.types()[record].name.clone(), decl.name.span) else { return };
         self.context.scope = ScopeId::FILE;

@@ -6,35 +6,56 @@ use super::builtins::BuiltinStruct;
 use super::*;
 use crate::objects::Arguments as Takes;
 
+/// A type as it is written. `const` is no part of a [`TypeId`], but aliases and templates pass it on.
+#[derive(Clone, Copy)]
+pub struct Qualified {
+    pub ty: TypeId,
+    pub is_const: bool,
+}
+
+impl From<TypeId> for Qualified {
+    fn from(ty: TypeId) -> Qualified {
+        Qualified { ty, is_const: false }
+    }
+}
+
+impl Qualified {
+    pub fn entity(self) -> Entity {
+        match self.ty {
+            TypeId::ERROR => Entity::Error,
+            ty if self.is_const => Entity::ConstType(ty),
+            ty => Entity::Type(ty),
+        }
+    }
+}
+
 impl Checker<'_> {
     pub(super) fn resolve_type(&mut self, id: ast::TypeId) -> TypeId {
-        let ast::Type { kind, modifiers, span } = self.ast[id];
-        let ty = match kind {
-            ast::TypeKind::Error => TypeId::ERROR,
-            ast::TypeKind::Void => TypeId::VOID,
-            ast::TypeKind::Numeric(numeric) => self.numeric_type(numeric, span),
-            ast::TypeKind::Named(path) => self.named_type(&self.ast[path]),
-            ast::TypeKind::Defined(decl) => self.defined.get(&decl).copied().unwrap_or(TypeId::ERROR),
-            ast::TypeKind::Array { element, size } => return self.array_type(element, size, span),
-            ast::TypeKind::Of(expr) => {
-                let expr = self.settled_expr(expr);
-                self.ty(expr)
-            }
-        };
-        if (modifiers - Written::CONST).is_empty() { ty } else { self.qualify(ty, modifiers, span) }
+        self.qualified_type(id).ty
     }
 
-    /// Whether a type is `const`, in so many words or through an alias.
-    pub(super) fn is_const_type(&mut self, id: ast::TypeId) -> bool {
-        let ty = self.ast[id];
-        match ty.kind {
-            _ if ty.modifiers.contains(Written::CONST) => true,
-            ast::TypeKind::Array { element, .. } => self.is_const_type(element),
-            ast::TypeKind::Named(path) => {
-                let path = &self.ast[path];
-                path.qualifier.is_empty() && matches!(self.lookup(path.last.name.symbol), Some(Entity::ConstType(_)))
+    pub(super) fn qualified_type(&mut self, id: ast::TypeId) -> Qualified {
+        let ast::Type { kind, modifiers, span } = self.ast[id];
+        let Qualified { ty, is_const } = match kind {
+            _ if !self.afford(4, span) => TypeId::ERROR.into(),
+            ast::TypeKind::Error => TypeId::ERROR.into(),
+            ast::TypeKind::Void => TypeId::VOID.into(),
+            ast::TypeKind::Numeric(numeric) => self.numeric_type(numeric, span).into(),
+            ast::TypeKind::Named(path) => self.named_type(&self.ast[path]),
+            ast::TypeKind::Defined(decl) => self.defined.get(&decl).copied().unwrap_or(TypeId::ERROR).into(),
+            ast::TypeKind::Array { element, size } => {
+                let element = self.qualified_type(element);
+                Qualified { ty: self.array_type(element.ty, size, span), ..element }
             }
-            _ => false,
+            ast::TypeKind::Of(expr) => {
+                let expr = self.unevaluated_expr(expr);
+                let expr = self.settle(expr);
+                self.ty(expr).into()
+            }
+        };
+        Qualified {
+            ty: if (modifiers - Written::CONST).is_empty() { ty } else { self.qualify(ty, modifiers, span) },
+            is_const: is_const || modifiers.contains(Written::CONST),
         }
     }
 
@@ -43,6 +64,9 @@ impl Checker<'_> {
         if scalar.bits() == 16 && !scalar.is_min_precision() && !self.options.native_16bit {
             let name = if scalar == Scalar::Float16 { "float16_t" } else { scalar.name() };
             return self.fail_type("needs-16bit-types", span, format!("'{name}' needs -enable-16bit-types"));
+        }
+        if matches!(scalar, Scalar::Min10Float | Scalar::Min12Int) {
+            self.warn("conversion", span, format!("'{}' is promoted to 16 bits", scalar.name()));
         }
         TypeId::numeric(scalar, shape)
     }
@@ -102,8 +126,7 @@ impl Checker<'_> {
         self.program.types.intern(qualified)
     }
 
-    fn array_type(&mut self, element: ast::TypeId, size: Option<ast::ExprId>, span: Span) -> TypeId {
-        let element = self.resolve_type(element);
+    fn array_type(&mut self, element: TypeId, size: Option<ast::ExprId>, span: Span) -> TypeId {
         let length = match size.map(|size| self.array_length(size)) {
             Some(None) => return TypeId::ERROR,
             length => length.flatten(),
@@ -127,7 +150,6 @@ impl Checker<'_> {
         let span = self.ast[size].span;
         let problem = match self.integer_constant(size, "the size of an array")? {
             ..0 => "the size of an array is negative",
-
             length => match u32::try_from(length) {
                 Ok(length) => return Some(length),
                 Err(_) => "the array is too large",
@@ -137,24 +159,24 @@ impl Checker<'_> {
         None
     }
 
-    fn named_type(&mut self, path: &ast::Path) -> TypeId {
+    fn named_type(&mut self, path: &ast::Path) -> Qualified {
         let name = path.last.name;
         if let Some(builtin) = name.symbol.builtin_type().filter(|_| path.qualifier.is_empty())
             && !matches!(self.lookup(name.symbol), Some(Entity::Type(_) | Entity::ConstType(_) | Entity::Template(_)))
         {
-            return self.builtin_type(builtin, path.last);
+            return self.builtin_type(builtin, path.last).into();
         }
         let entity = self.resolve_path(path, "unknown type name");
         self.entity_type(entity, path.last)
     }
 
-    pub(super) fn entity_type(&mut self, entity: Entity, segment: ast::Segment) -> TypeId {
+    pub(super) fn entity_type(&mut self, entity: Entity, segment: ast::Segment) -> Qualified {
         let span = segment.name.span;
         let problem = match (entity, segment.args) {
-            (Entity::Error, _) => return TypeId::ERROR,
-            (Entity::Type(ty) | Entity::ConstType(ty), None) => return ty,
-            (Entity::Template(template), Some(args)) => return self.template_type(template, args, span),
-            (Entity::Template(template), None) => return self.template_type(template, ast::List::EMPTY, span),
+            (Entity::Error, _) => return TypeId::ERROR.into(),
+            (Entity::Type(ty), None) => return ty.into(),
+            (Entity::ConstType(ty), None) => return Qualified { ty, is_const: true },
+            (Entity::Template(template), args) => return self.template_type(template, args.unwrap_or_default(), span),
             // In its own body, the name of a template also stands for the instance.
             (Entity::Type(ty), Some(args)) if let Some((template, _)) = self.instance_of(ty) => {
                 return self.template_type(template, args, span);
@@ -162,7 +184,7 @@ impl Checker<'_> {
             (Entity::Type(_) | Entity::ConstType(_), Some(_)) => "is not a template",
             _ => "does not name a type",
         };
-        self.fail_type("not-a-type", span, format!("'{}' {problem}", self.text(segment.name.symbol)))
+        self.fail_type("not-a-type", span, format!("'{}' {problem}", self.text(segment.name.symbol))).into()
     }
 
     fn builtin_type(&mut self, builtin: BuiltinType, segment: ast::Segment) -> TypeId {
@@ -249,12 +271,11 @@ impl Checker<'_> {
     }
 
     fn element_problem(&self, kind: ObjectKind, element: TypeId) -> Option<&'static str> {
-        let is_constant_buffer = matches!(kind, ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer);
         match (kind.arguments(), self.types()[element]) {
             (Takes::None | Takes::Feedback | Takes::RayFlags, _) => None,
             (_, Type::Void | Type::String | Type::Object(_) | Type::Array(_, None)) => Some("it does not hold numbers"),
             (_, Type::Struct(_)) => None,
-            _ => is_constant_buffer.then_some("a struct is required"),
+            _ => kind.is_constant_buffer().then_some("a struct is required"),
         }
     }
 }

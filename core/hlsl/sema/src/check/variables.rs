@@ -22,8 +22,8 @@ impl Checker<'_> {
     fn local_variable(&mut self, decl: &ast::Decl, written: ast::TypeId, init: Option<ast::ExprId>) {
         let mut modifiers = self.modifiers(decl, Declared::Local);
         self.semantic(decl, Declared::Local);
-        modifiers.set(Modifiers::CONST, self.is_const_type(written));
-        let ty = self.resolve_type(written);
+        let Qualified { ty, is_const } = self.qualified_type(written);
+        modifiers.set(Modifiers::CONST, is_const);
         let Some(ty) = self.variable_type(decl, ty, init.is_some()) else { return };
         if decl.modifiers.contains(Written::STATIC) {
             let id = self.add_global(decl, ty, Storage::StaticLocal, modifiers);
@@ -76,8 +76,7 @@ impl Checker<'_> {
 
     fn global_variable(&mut self, decl: &ast::Decl, written: ast::TypeId, init: Option<ast::ExprId>) {
         let mut modifiers = self.modifiers(decl, Declared::Global);
-        let is_const = self.is_const_type(written);
-        let ty = self.resolve_type(written);
+        let Qualified { ty, is_const } = self.qualified_type(written);
         if ty == TypeId::STRING {
             return self.string_variable(decl, init);
         }
@@ -98,9 +97,6 @@ impl Checker<'_> {
         let id = self.add_global(decl, ty, storage, modifiers);
         if let Storage::Buffer(buffer) = storage {
             self.program[buffer].members.push(id);
-        }
-        if storage == Storage::Resource && self.context.buffer.is_some() {
-            self.resources_in_buffers.push(id);
         }
         if is_resource {
             self.check_resource(ty, decl.name.span);
@@ -123,7 +119,7 @@ impl Checker<'_> {
         use crate::objects::Arguments::{Multisampled, Texel};
         let Some(object) = self.types().object(self.types().innermost(ty)) else { return };
         let element = object.element;
-        let problem = if super::conversions::is_constant_buffer(object) {
+        let problem = if object.kind.is_constant_buffer() {
             if self.types().object(ty).is_some() || !self.contains_object(element) {
                 return;
             }
@@ -171,6 +167,7 @@ impl Checker<'_> {
             Some(function) => {
                 let Function { qualifier, name, .. } = self.program[function];
                 let text = [self.text(qualifier), self.text(name), "::"].concat();
+                self.spend(text.len() / 8);
                 self.program.names.intern(&text)
             }
             None => self.scopes[self.context.scope].qualifier,

@@ -72,3 +72,23 @@ HOLDS(sizeof(Units) == 16);
 
 float none[0];
 float fromNone(int i) { return none[i]; } // error: index-out-of-bounds
+
+struct OpenEnded { float items[1]; };
+float outside(float3 v, float2x2 m, OpenEnded o) {
+  v[3] = 0; // error: index-out-of-bounds
+  v[-1] = 0; // error: index-out-of-bounds
+  m[0][2] = 0; // error: index-out-of-bounds
+  m[2] = 0; // warning: array-bounds
+  return o.items[1]; // warning: array-bounds
+}
+
+struct Outer { int a; struct { int b; struct { double c; }; }; int d; };
+static const Outer outer = { 1, 2, 3, 4 };
+HOLDS(sizeof(Outer) == 32 && outer.b == 2 && outer.c == 3 && outer.d == 4);
+
+namespace counts { typedef const int Count; }
+static counts::Count two = 2;
+HOLDS(two == 2);
+static int unsigned positive;
+HAS_TYPE(uint, positive);
+static min10float narrow; // warning: conversion

@@ -55,3 +55,12 @@ int again(int a) { return again(a); } // error: recursion
 export int start() { return again(1); }
 int elsewhere();
 static int early = elsewhere(); // error: undefined-function
+
+double neverDefined();
+static const int measured = sizeof(neverDefined());
+HAS_TYPE(double, neverDefined());
+
+void constructors(float2 v) {
+  HAS_TYPE(shapes::Circle, shapes::Circle(v.x));
+  shapes::Circle(v.xy); // error: invalid-constructor
+}

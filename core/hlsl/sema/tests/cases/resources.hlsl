@@ -58,3 +58,6 @@ TriangleHitGroup group = { "any" }; // error: invalid-subobject
 [WaveSize(24)] // error: invalid-attribute
 [numthreads(count, 1)] // error: invalid-attribute
 void entry() {}
+
+struct [raypayload] Spare { float unused : read() : write(); };
+Texture2D shifted : register(t1[2]); // warning: ignored-attributes

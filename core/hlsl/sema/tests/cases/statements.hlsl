@@ -47,3 +47,13 @@ void counts(int n) {
   [unroll(n)] for (;;) {} // warning: attribute-type
   [unroll("2")] for (;;) {} // error: type-mismatch
 }
+
+void labels(int a) {
+  switch (a) {
+  case 0: { int inBlock = 1; } for (int i = 0; i < 2; ++i) {}
+  case 1: int unset;
+  case 2: int passed = 1;
+  default: break; // error: misplaced-label
+  }
+  [loop] [unroll] for (;;) {} // error: invalid-attribute
+}

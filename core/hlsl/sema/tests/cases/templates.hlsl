@@ -64,3 +64,38 @@ template <typename T> struct Needy { typename T::Missing m; }; // error: not-a-s
 template <typename T> typename Needy<T>::type probe(T x) { return 1; } // error: no-member
 int probe(int x);
 void probes() { probe(1); }
+
+// A value is converted to its parameter's type before a specialisation is chosen.
+template <bool B> struct Flag { static const int n = 1; };
+template <> struct Flag<true> { static const int n = 2; };
+template <uint N, typename T> struct Last { static const int n = 1; };
+template <typename T> struct Last<-1, T> { static const int n = 2; };
+HOLDS(Flag<4>::n == 2 && (Last<0xffffffff, int>::n == 2));
+
+template <typename T> struct Bare { using type = T; static const int n = 0; };
+template <typename T> struct Bare<const T> { using type = T; static const int n = 1; };
+template <typename T> struct Bare<volatile T> { static const int n = 2; };
+template <typename T> using Fixed = const T;
+HOLDS(Bare<float>::n == 0 && Bare<const float>::n == 1 && Bare<Fixed<int> >::n == 1);
+HOLDS((std::is_same<Bare<const int>::type, int>::value && !std::is_same<const int, int>::value));
+
+// What a specialisation leaves out is the default, and not anything at all.
+template <typename T, typename U = void> struct Second { static const int n = 0; };
+template <typename T> struct Second<T[2]> { static const int n = 1; };
+HOLDS(Second<int[2]>::n == 1 && (Second<int[2], int>::n == 0));
+
+template <typename A, typename B> static const int likeness = 0;
+template <typename A> static const int likeness<A, A> = 1;
+template <> static const int likeness<int, int> = 2;
+HOLDS((likeness<int, uint> == 0 && likeness<uint, uint> == 1 && likeness<int, int> == 2));
+
+template <typename T, typename EnableIf<sizeof(T) == 4, int>::type = 0> int sized(T x) { return 4; }
+template <typename T, typename EnableIf<sizeof(T) == 8, int>::type = 0> uint sized(T x) { return 8; }
+HAS_TYPE(int, sized(1.0f));
+HAS_TYPE(uint, sized(1.0l));
+
+template <typename T, typename U> struct Either {
+  template <typename X> int which(T a, X x) { return 0; }
+  template <typename X> uint which(U a, X x) { return 1; }
+};
+void either(Either<int, bool> both) { HAS_TYPE(uint, both.which(true, 1)); }

@@ -124,7 +124,7 @@ pub struct Register {
     pub profile: Option<Symbol>,
     /// The letter, in lower case, and the number.
     pub slot: Option<(u8, u32)>,
-    /// The `[2]`, which is added to the number.
+    /// The `[2]`.
     pub offset: Option<ExprId>,
     pub space: Option<u32>,
 }

@@ -1,5 +1,6 @@
 //! Attributes in square brackets, and the semantics and registers that follow a colon.
 
+use diagnostics::limits;
 use smallvec::SmallVec;
 
 use super::{Parsed, Parser};
@@ -24,6 +25,9 @@ impl Parser<'_> {
             let open = self.bump();
             let is_double = self.eat(TokenKind::LBracket);
             while !self.is(TokenKind::RBracket) {
+                if attributes.len() == limits::ATTRIBUTES {
+                    return Err(self.past_limit("there are more attributes here than", limits::ATTRIBUTES));
+                }
                 attributes.push(self.attribute()?);
                 if !self.eat(TokenKind::Comma) {
                     break;
@@ -50,11 +54,7 @@ impl Parser<'_> {
 
     /// An identifier or a keyword.
     fn word(&mut self, what: &str) -> Parsed<Name> {
-        if !self.is(TokenKind::Word) {
-            return Err(self.expected(what));
-        }
-        let token = self.bump();
-        Ok(Name { symbol: token.symbol, span: token.span })
+        if self.is(TokenKind::Word) { Ok(self.take_name()) } else { Err(self.expected(what)) }
     }
 
     /// A colon before anything but a word is left for a bit-field's width.
@@ -71,7 +71,7 @@ impl Parser<'_> {
     }
 
     fn annotation(&mut self) -> Parsed<AnnotationKind> {
-        let word = self.bump().symbol;
+        let word = self.take_name().symbol;
         let open = self.token;
         let is_access = matches!(word, Symbol::READ | Symbol::WRITE) && self.is(TokenKind::LParen);
         if !is_access && !matches!(word, Symbol::REGISTER | Symbol::PACKOFFSET) {

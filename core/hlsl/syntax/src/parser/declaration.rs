@@ -195,8 +195,7 @@ impl Parser<'_> {
             if !self.is(TokenKind::String) {
                 return Err(self.expected("string literal"));
             }
-            let string = self.string();
-            message = Some(self.interner.intern(&string.text));
+            message = Some(self.string());
         }
         self.close(TokenKind::RParen, open)?;
         self.semicolon("after static assertion")?;

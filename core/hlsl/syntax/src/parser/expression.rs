@@ -252,13 +252,7 @@ impl Parser<'_> {
                 self.bump();
                 kind
             }
-            TokenKind::String => {
-                let string = self.string();
-                let kind = ExprKind::String(self.interner.intern(&string.text));
-                let id = self.add_expr(kind, token.span);
-                self.ast.strings.push((id, string));
-                return Ok(id);
-            }
+            TokenKind::String => ExprKind::String(self.string()),
             TokenKind::LParen => ExprKind::Paren(self.parenthesized()?),
             TokenKind::Star | TokenKind::Amp => return Err(self.error(token.span, "pointers are unsupported in HLSL")),
             _ => return Err(self.expected("expression")),
@@ -266,12 +260,13 @@ impl Parser<'_> {
         Ok(self.add_expr(kind, token.span))
     }
 
-    pub(super) fn string(&mut self) -> LocatedString {
+    /// The contents of adjacent literals.
+    pub(super) fn string(&mut self) -> Symbol {
         let mut string = LocatedString::default();
         while self.is(TokenKind::String) {
             string.push(self.bump(), self.interner);
         }
-        string
+        self.interner.intern(&string.text)
     }
 
     /// What starts with a word: a name, a keyword's value or a constructor.

@@ -147,7 +147,7 @@ impl Parser<'_> {
             (TokenKind::LParen, TokenKind::RParen) => "()",
             (TokenKind::LBracket, TokenKind::RBracket) => "[]",
             (kind, TokenKind::LParen | TokenKind::Less) if !kind.spelling().is_empty() => kind.spelling(),
-            (TokenKind::Word, _) => {
+            (TokenKind::Word, _) if !self.token.symbol.is_reserved() => {
                 return Err(self.report(Diagnostic::unsupported(start, "conversion operators are not supported")));
             }
             _ => return Err(self.expected("an operator")),

@@ -2,6 +2,9 @@
 //!
 //! Most names are only ever values. Those are not recorded, and are answered without a search.
 
+use std::cell::Cell;
+
+use diagnostics::limits;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -62,20 +65,31 @@ struct Facts {
     is_value_template: bool,
 }
 
-/// More imports than this are not followed, which keeps a lookup's cost bounded.
-const MOST_IMPORTS: usize = 64;
-
 pub(super) struct Scopes {
     pub current: ScopeId,
     scopes: Vec<Scope>,
     names: FxHashMap<(ScopeId, Symbol), Meaning>,
     facts: Vec<Facts>,
+    /// How many scopes have been searched, since a name can be far from its uses.
+    steps: Cell<usize>,
 }
 
 impl Scopes {
     pub fn new(symbols: usize) -> Scopes {
         let scopes = vec![Scope { parent: None, imports: SmallVec::new(), has_names: false }];
-        Scopes { current: ScopeId::GLOBAL, scopes, names: FxHashMap::default(), facts: vec![Facts::default(); symbols] }
+        let facts = vec![Facts::default(); symbols];
+        Scopes { current: ScopeId::GLOBAL, scopes, names: FxHashMap::default(), facts, steps: Cell::new(0) }
+    }
+
+    /// From then on nothing is found, and the parser must give up.
+    #[inline]
+    pub fn is_out_of_steps(&self) -> bool {
+        self.steps.get() > limits::CHECK_STEPS
+    }
+
+    fn spend(&self, steps: usize) -> bool {
+        self.steps.set(self.steps.get().saturating_add(steps));
+        !self.is_out_of_steps()
     }
 
     /// A new scope inside the current one.
@@ -87,9 +101,12 @@ impl Scopes {
     /// Makes the names of `other` visible in `scope`.
     pub fn import(&mut self, scope: ScopeId, other: ScopeId) {
         let inherited = self.scopes[other.0 as usize].imports.clone();
-        let imports = &mut self.scopes[scope.0 as usize].imports;
         for import in [other].into_iter().chain(inherited) {
-            if imports.len() < MOST_IMPORTS && !imports.contains(&import) {
+            if !self.spend(1 + self.scopes[scope.0 as usize].imports.len() / 16) {
+                return;
+            }
+            let imports = &mut self.scopes[scope.0 as usize].imports;
+            if !imports.contains(&import) {
                 imports.push(import);
             }
         }
@@ -122,7 +139,7 @@ impl Scopes {
 
     #[inline]
     pub fn lookup(&mut self, name: Symbol, interner: &Interner) -> Meaning {
-        if self.facts.get(name.index()).is_some_and(|facts| facts.is_recorded)
+        if self.is_recorded(name)
             && let Some(meaning) = self.outwards().find_map(|scope| self.member(scope, name))
         {
             return meaning;
@@ -132,7 +149,7 @@ impl Scopes {
 
     /// What `scope::name` means.
     pub fn lookup_in(&mut self, scope: Option<ScopeId>, name: Symbol, interner: &Interner) -> Meaning {
-        match scope.and_then(|scope| self.member(scope, name)) {
+        match scope.filter(|_| self.is_recorded(name)).and_then(|scope| self.member(scope, name)) {
             Some(meaning) => meaning,
             None if scope == Some(ScopeId::GLOBAL) => self.undeclared(name, interner),
             None => Meaning::Value,
@@ -151,16 +168,25 @@ impl Scopes {
 
     /// Whether the current scope is `scope`, lies in it, or belongs to one of its members.
     pub fn is_inside(&self, scope: ScopeId) -> bool {
-        self.outwards().any(|outer| outer == scope || self.scopes[outer.0 as usize].imports.contains(&scope))
+        self.outwards().any(|outer| outer == scope || self.imports(outer).any(|import| import == scope))
+    }
+
+    #[inline]
+    fn is_recorded(&self, name: Symbol) -> bool {
+        self.facts.get(name.index()).is_some_and(|facts| facts.is_recorded)
+    }
+
+    fn imports(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        self.scopes[scope.0 as usize].imports.iter().copied().take_while(|_| self.spend(1))
     }
 
     fn outwards(&self) -> impl Iterator<Item = ScopeId> {
-        std::iter::successors(Some(self.current), |scope| self.scopes[scope.0 as usize].parent)
+        let parent = |scope: &ScopeId| self.scopes[scope.0 as usize].parent.filter(|_| self.spend(1));
+        std::iter::successors(Some(self.current), parent)
     }
 
     fn member(&self, scope: ScopeId, name: Symbol) -> Option<Meaning> {
-        let imports = &self.scopes[scope.0 as usize].imports;
-        self.declared_in(scope, name).or_else(|| imports.iter().find_map(|&import| self.declared_in(import, name)))
+        self.declared_in(scope, name).or_else(|| self.imports(scope).find_map(|import| self.declared_in(import, name)))
     }
 
     #[inline]

@@ -31,8 +31,10 @@ impl Parser<'_> {
             return Err(self.report(Diagnostic::unsupported(self.token.span, message)));
         }
         // `typename T::Index n` is a value parameter.
-        let is_type =
-            matches!(self.token.symbol, Symbol::TYPENAME | Symbol::CLASS) && self.peek(2).kind != TokenKind::ColonColon;
+        let starts_path = is_identifier(self.peek(1))
+            && matches!(self.peek(2).kind, TokenKind::ColonColon | TokenKind::Less)
+            || self.peek(1).kind == TokenKind::ColonColon;
+        let is_type = matches!(self.token.symbol, Symbol::TYPENAME | Symbol::CLASS) && !starts_path;
         let ty = if is_type && self.eat(TokenKind::Word) { None } else { Some(self.type_name()?) };
         if self.is(TokenKind::Ellipsis) {
             return Err(self.error(self.token.span, "variadic templates are unsupported in HLSL"));

@@ -53,6 +53,7 @@ fn modifier_named(word: Symbol) -> Option<Modifiers> {
 /// The modifiers that HLSL has from C, which may also follow the type.
 const OF_C: Modifiers = Modifiers::CONST
     .union(Modifiers::VOLATILE)
+    .union(Modifiers::UNSIGNED)
     .union(Modifiers::STATIC)
     .union(Modifiers::EXTERN)
     .union(Modifiers::INLINE);

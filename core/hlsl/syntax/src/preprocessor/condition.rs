@@ -19,6 +19,7 @@ impl Preprocessor<'_> {
                     Err(diagnostic) => fault = Some(diagnostic),
                 }
             }
+            self.spend_tokens(1, token.span)?;
             self.scratch.push(token);
             if token.kind == TokenKind::End || fault.is_some() {
                 break;

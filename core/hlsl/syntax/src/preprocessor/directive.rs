@@ -1,6 +1,6 @@
 //! Directives, and the skipping of groups whose condition is false.
 
-use diagnostics::{Diagnostic, Span};
+use diagnostics::{Diagnostic, Span, limits};
 
 use super::{Preprocessor, Step};
 use crate::{LocatedString, Symbol, Token, TokenKind};
@@ -18,6 +18,7 @@ pub(super) struct Conditional {
 impl Preprocessor<'_> {
     /// Carries out the directive that `hash` starts, and skips whatever that makes inactive.
     pub(super) fn directive(&mut self, hash: Span) -> Step {
+        self.spend_tokens(2, hash)?;
         self.file.lexer.in_directive = true;
         let name = self.next_raw();
         let mut is_active = true;
@@ -113,7 +114,6 @@ impl Preprocessor<'_> {
         while self.file.lexer.skip_to_directive() {
             self.file.lexer.in_directive = true;
             let name = self.next_raw();
-
             match name.symbol {
                 Symbol::IF | Symbol::IFDEF | Symbol::IFNDEF => depth += 1,
                 Symbol::ELIF | Symbol::ELSE | Symbol::ENDIF if depth == 0 => {
@@ -126,7 +126,6 @@ impl Preprocessor<'_> {
                 Symbol::ENDIF => depth -= 1,
                 _ => {}
             }
-
             self.file.lexer.in_directive = false;
         }
         Ok(())
@@ -148,6 +147,9 @@ impl Preprocessor<'_> {
         let name = self.next_expanded()?;
         let name = match name.kind {
             TokenKind::End => None,
+            TokenKind::String if name.spelling(&self.interner).len() > limits::NAME_BYTES => {
+                return Err(self.past_limit(name.span, "this name has more bytes than", limits::NAME_BYTES));
+            }
             TokenKind::String => {
                 let mut string = LocatedString::default();
                 string.push(name, &self.interner);

@@ -117,6 +117,9 @@ impl Preprocessor<'_> {
             self.substitute(&definition, site, arguments)?;
             start
         };
+        // One long literal would otherwise be as cheap to repeat as a comma.
+        let bytes: u64 = self.scratch[start..].iter().map(|token| self.interner.text(token.symbol).len() as u64).sum();
+        self.spend_tokens((bytes / 32).min(u64::from(u32::MAX / 2)) as usize, site)?;
         if let Some(first) = self.scratch.get_mut(start) {
             first.take_spacing_of(name);
             self.macros.list[index].is_expanding = true;
@@ -272,7 +275,7 @@ impl Preprocessor<'_> {
     pub(super) fn spend_tokens(&mut self, count: usize, span: Span) -> Step {
         self.expanded_tokens += count;
         if self.expanded_tokens > limits::TOKENS {
-            return Err(self.past_limit(span, "macro expansion takes more tokens than", limits::TOKENS));
+            return Err(self.past_limit(span, "macros and directives take more tokens than", limits::TOKENS));
         }
         Ok(())
     }

@@ -198,10 +198,11 @@ impl Preprocessor<'_> {
             return Err(self.past_limit(span, "files are included more often than", limits::INCLUDES));
         }
         let (name, is_angled) = (&header[1..header.len() - 1], header.starts_with('<'));
-        let includes = &mut self.includes;
-        let (open, given) = (includes.stack.len() + 1, includes.folders.len());
+        let (open, given) = (self.includes.stack.len() + 1, self.includes.folders.len());
         for corrects_case in [false, true] {
             for place in (0..open + given).map(|step| if is_angled { (step + open) % (open + given) } else { step }) {
+                self.spend_tokens(1 + name.len() / 32, span)?;
+                let includes = &mut self.includes;
                 let path = if place < open {
                     let includer = includes.stack.get(open - 1 - place).unwrap_or(&self.file);
                     let path = &includes.known[includer.known].path;

@@ -94,6 +94,7 @@ impl Preprocessor<'_> {
 
         let start = self.macros.bodies.len();
         while token.kind != TokenKind::End {
+            self.spend_tokens(1, name.span)?;
             if let Some(position) = parameters.iter().position(|&parameter| parameter == token.symbol) {
                 (token.kind, token.symbol) = (TokenKind::Parameter, Symbol(position as u32));
             }
@@ -102,7 +103,6 @@ impl Preprocessor<'_> {
             token = self.next_raw();
         }
         let body = start..self.macros.bodies.len();
-        self.spend_tokens(body.len(), name.span)?;
         if let Some((span, message)) = misplaced_operator(&self.macros.bodies[start..], form) {
             return self.error(span, message);
         }

@@ -80,6 +80,7 @@ impl Preprocessor<'_> {
                 (TokenKind::Number, "0".to_owned())
             }
         };
+        self.spend_text(text.len(), name.span)?;
         (name.kind, name.symbol) = (kind, self.interner.intern(&text));
         Ok(false)
     }

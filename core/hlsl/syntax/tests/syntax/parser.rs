@@ -137,7 +137,7 @@ fn declarations() {
         expect![[r#"
         [binding(0)] globally_coherent t : register u3 space1 is var [2][]RWTexture2D<type Float.Vector(4)>
         [binding(0)] globally_coherent u : register space2 is var RWTexture2D<type Float.Vector(4)>
-        C : register b0 is buffer { row_major m : packoffset 1.2 is var Float.Matrix { rows: 2, columns: 3 } }
+        C : register b0 is buffer { row_major m : packoffset 1.2 is var Float.Matrix(2, 3) }
         [raypayload()] P is Struct() { a is var Uint bits 3;  is var Uint bits 1; b : write=false x2 : write=true x0 is var Float }
         payload is Struct(P) { const static n is var Int = 1; get is fn() Int {
         return (cast Later n)

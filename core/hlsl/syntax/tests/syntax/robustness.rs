@@ -88,11 +88,20 @@ fn runaway_preprocessing_is_refused() {
     for text in [
         "#include \"main.hlsl\"".to_owned(),
         doubling + "#define A40\nA0",
+        nest(&format!("#define x \"{}\"\n#define F(a) a a", "x".repeat(100_000)), 10),
         nest("#define F(a) a", 300),
         nest("#define F(a) a a", 40),
         nest("#define G(a) a ## a\n#define F(a) G(a)", 40),
         nest("#define G(a) #a\n#define F(a) G(a)", 40),
     ] {
         assert_eq!(exercise(&text), Some(Fault::Limit), "{text}");
+    }
+}
+
+#[test]
+fn what_later_stages_would_copy_is_bounded() {
+    let long = "a".repeat(2000);
+    for text in [format!("int {long};"), format!("#line 1 \"{long}\""), format!("{} int a;", "[a]".repeat(300))] {
+        assert_eq!(exercise(&text), Some(Fault::Limit));
     }
 }

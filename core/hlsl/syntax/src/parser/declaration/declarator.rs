@@ -1,7 +1,7 @@
 //! Declarations that start with a type: variables, functions, parameters and typedefs.
 
 use super::{Decls, Place, Prefix};
-use crate::ast::{Decl, DeclId, DeclKind, ExprKind, List, Path, TypeId, TypeKind};
+use crate::ast::{Decl, DeclId, DeclKind, ExprKind, List, Modifiers, Path, Type, TypeId, TypeKind};
 use crate::parser::record::DeferredBody;
 use crate::parser::scope::{Meaning, ScopeId};
 use crate::parser::{Parsed, Parser, is_identifier};
@@ -23,6 +23,9 @@ impl Parser<'_> {
             let id = self.ast.add(definition);
             decls.push(id);
             if self.eat(TokenKind::Semicolon) {
+                if place == Place::Record && definition.name.symbol == Symbol::EMPTY && !is_typedef {
+                    decls.extend(self.anonymous_member(&prefix, id));
+                }
                 return Ok(());
             }
             if self.is_past_type_definition() {
@@ -67,6 +70,13 @@ impl Parser<'_> {
                 return self.semicolon("at end of declaration");
             }
         }
+    }
+
+    /// The field without a name that `struct { ... };` declares in another struct.
+    fn anonymous_member(&mut self, prefix: &Prefix, definition: DeclId) -> Option<DeclId> {
+        let Decl { kind: DeclKind::Record { .. }, name, span, .. } = self.ast[definition] else { return None };
+        let ty = self.ast.add(Type { kind: TypeKind::Defined(definition), modifiers: Modifiers::empty(), span });
+        Some(self.finish_decl(prefix.decl(name), DeclKind::Variable { ty, init: None, bit_width: None }))
     }
 
     /// Whether what follows a struct's `}` is the next declaration, so that the `;` has been forgotten.

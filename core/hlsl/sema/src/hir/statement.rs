@@ -1,0 +1,63 @@
+//! Statements.
+
+use diagnostics::Span;
+
+use super::{ExprId, GlobalId, List, LocalId, StmtId};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+/// Every condition is a `bool` scalar.
+#[derive(Clone, Copy, Debug)]
+pub enum StmtKind {
+    Block(List<StmtId>),
+    Expr(ExprId),
+    /// A local variable and its initialiser.
+    Declare(LocalId, Option<ExprId>),
+    /// A static local whose initialiser is not constant. It runs the first time that control gets here.
+    InitializeStatic(GlobalId),
+    If {
+        condition: ExprId,
+        then: StmtId,
+        otherwise: Option<StmtId>,
+        hint: Option<BranchHint>,
+    },
+    /// `for`, `while` or `do`. The first clause of a `for` is a statement before it. `continue` goes to `step`.
+    Loop {
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        body: StmtId,
+        tests_first: bool,
+        hint: Option<LoopHint>,
+    },
+    /// On an integer scalar or an enum. The labels are statements inside `body`, and control falls through them.
+    Switch {
+        value: ExprId,
+        body: StmtId,
+        hint: Option<BranchHint>,
+    },
+    /// `case`, with a value of the switch's type, or `default`.
+    Label(Option<i64>),
+    Break,
+    Continue,
+    Discard,
+    /// In a function that returns nothing, the operand may be a `void` expression.
+    Return(Option<ExprId>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BranchHint {
+    Branch,
+    Flatten,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LoopHint {
+    /// `[unroll]`, or `[unroll(count)]`.
+    Unroll(Option<u32>),
+    /// `[loop]`.
+    Loop,
+}
