@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use dxil::eval::Scalar;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Deserializer, de::Error};
 use serde_json::Number;
 
@@ -22,8 +23,9 @@ pub struct Inputs {
     pub picture: Option<[u32; 2]>,
     /// Generates whatever is not given. Without it, using a resource that has no binding is an error.
     pub seed: Option<u64>,
-    /// The budget of a thread group: about the instructions of all its threads together.
+    /// The budget of a thread group: about the scalar operations of all its threads together.
     pub steps: Option<u64>,
+    #[serde(deserialize_with = "distinct_bindings")]
     pub bindings: Vec<Binding>,
     /// Numbers that stand in for generated ones, by label.
     pub values: BTreeMap<String, Number>,
@@ -146,6 +148,14 @@ impl TryFrom<WrittenBinding> for Binding {
         };
         let (point, wrap) = (written.filter == Some(Filter::Point), written.address == Some(Address::Wrap));
         Ok(Binding { slot, format, channels, bytes, size: [width, height], point, wrap })
+    }
+}
+
+fn distinct_bindings<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Binding>, D::Error> {
+    let (bindings, mut seen) = (Vec::<Binding>::deserialize(deserializer)?, FxHashSet::default());
+    match bindings.iter().find(|binding| !seen.insert(binding.slot)) {
+        Some(second) => Err(D::Error::custom(format!("'{}' has two bindings; give one", second.slot))),
+        None => Ok(bindings),
     }
 }
 

@@ -68,6 +68,8 @@ pub struct Program {
     insts: Vec<Register>,
     others: FxHashMap<Value, Register>,
     leaves: Vec<Option<Rc<[Leaf]>>>,
+    /// The members and scalars of all the types in `leaves`.
+    leaf_count: usize,
 }
 
 impl Pointer {
@@ -114,6 +116,7 @@ impl Program {
             insts: vec![Register::default(); module.inst_ids()],
             others: FxHashMap::default(),
             leaves: vec![None; module.type_ids()],
+            leaf_count: 0,
         };
         let too_large = |span| {
             Diagnostic::limit(
@@ -249,14 +252,16 @@ impl Program {
             TypeData::Int(_) | TypeData::Float(_) => single(Scalar::of(module, ty)?, false),
             TypeData::Ptr { .. } => single(Scalar::I32, true),
             _ if is_handle_type(module, ty) => single(Scalar::I32, false),
-            _ if module.size_of(ty).max(module.member_count(ty).into()) > limits::RUN_THREAD_BYTES as u64 => {
-                return None;
-            }
+            _ if module.size_of(ty) > limits::RUN_THREAD_BYTES as u64 => return None,
             _ => {
-                let (mut leaves, mut field_offsets) = (Vec::new(), module.field_offsets(ty));
+                let mut leaves = Vec::new();
                 for index in 0..module.member_count(ty) {
-                    let base = field_offsets.next().unwrap_or_else(|| module.member_offset(ty, index));
+                    let base = module.member_offset(ty, index);
                     let inner = self.leaves_of(module, module.member_type(ty, index)?)?;
+                    self.leaf_count += inner.len().max(1);
+                    if self.leaf_count > limits::RUN_THREAD_BYTES / 4 {
+                        return None;
+                    }
                     leaves.extend(inner.iter().map(|leaf| Leaf { offset: base + leaf.offset, ..*leaf }));
                 }
                 leaves

@@ -140,6 +140,21 @@ fn an_endless_loop_is_stopped_at_its_line() {
 }
 
 #[test]
+fn much_work_in_one_instruction_meets_a_limit() {
+    for (code, limit) in [
+        ("call void @llvm.memset(ptr @g, i8 1, i32 2000000000, i1 0)", "limit of 100000000 steps"),
+        ("%all = load [100000 x <1024 x i1>], ptr @g", "limit of 16777216 bytes"),
+    ] {
+        let source = format!(
+            "target triple = \"dxil-pc-shadermodel6.6-compute\"\n@g = global i32 0\ndefine void @main() #0 {{\n{code}\nret void\n}}\n\
+             attributes #0 = {{ \"hlsl.shader\"=\"compute\" \"hlsl.numthreads\"=\"1,1,1\" }}"
+        );
+        let error = trace("", &source).run(0, &Inputs::default(), &mut |_, _| {}).error.unwrap();
+        assert!(error.message.contains(limit), "{}", error.message);
+    }
+}
+
+#[test]
 fn faults_in_an_inputs_file_are_located() {
     let complaint = |text: &str| Inputs::parse(input(text)).unwrap_err().render(Style::Brief);
     assert_eq!(
@@ -147,6 +162,9 @@ fn faults_in_an_inputs_file_are_located() {
         "shader:2:51: error: the type of 'u0' cannot hold 70000\n"
     );
     assert!(complaint("{ \u{201c}seed\u{201d}: 1 }").starts_with("shader:1:3: error: U+201C is a typographic quote"));
+    assert!(
+        complaint(r#"{ "bindings": [{ "slot": "u0" }, { "slot": "U0" }] }"#).contains("'u0 space0' has two bindings")
+    );
     let unbound =
         run("-T cs_6_0", "RWBuffer<int> B : register(u3); [numthreads(1, 1, 1)] void main() { B[0] = 1; }", "{}");
     assert!(unbound.error.unwrap().message.starts_with("nothing is bound to u3 space0"));

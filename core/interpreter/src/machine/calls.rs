@@ -8,8 +8,12 @@ use smallvec::SmallVec;
 
 use super::{Lane, Machine};
 use crate::Fallible;
-use crate::program::{Pointer, Register};
+use crate::program::Register;
 use crate::world::Handle;
+
+/// The steps that it takes to gather a call's operands, and then for each lane.
+const CALL_STEPS: u64 = 16;
+const CALL_STEPS_PER_LANE: u64 = 3;
 
 #[derive(PartialEq, Eq)]
 pub enum After {
@@ -52,6 +56,10 @@ impl Machine<'_> {
             None => module.call_args(inst).iter().copied().map(operand).collect(),
         };
         let call = Call { inst, result: self.register(inst), operands };
+        self.world.steps += CALL_STEPS + CALL_STEPS_PER_LANE * lanes.len() as u64;
+        if matches!(intrinsic, Some(Intrinsic::MemCpy | Intrinsic::MemSet)) {
+            return self.fill_memory(&call, intrinsic == Some(Intrinsic::MemCpy), lanes).map(|()| After::Continue);
+        }
         let is_known = match (op_call.map(|call| call.op), intrinsic) {
             (Some(Op::Barrier | Op::BarrierByMemoryType | Op::BarrierByMemoryHandle), _) => return Ok(After::Barrier),
             (Some(op), _) => {
@@ -95,18 +103,6 @@ impl Machine<'_> {
             Intrinsic::GetPointer => self.fill(call.result, lanes, |m, _, lane| {
                 m.pointer_into(m.handle(call, 0, lane), m.arg(call, 1, lane) as u32).0
             }),
-            Intrinsic::MemCpy | Intrinsic::MemSet => {
-                for &lane in lanes {
-                    let [to, from, size] = [0, 1, 2].map(|index| self.arg(call, index, lane));
-                    self.fill_memory(
-                        Pointer(to),
-                        (intrinsic == Intrinsic::MemCpy).then_some(Pointer(from)),
-                        from as u8,
-                        size,
-                        lane,
-                    );
-                }
-            }
             Intrinsic::WaveBallot => return self.collective_op(Op::WaveActiveBallot, call, lanes),
             _ => {
                 return self.resource_intrinsic(intrinsic, call, lanes)

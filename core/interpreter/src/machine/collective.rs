@@ -22,6 +22,14 @@ impl Machine<'_> {
             return false;
         }
         let size = self.grid.wave_size as usize;
+        use Op::{QuadVote, WaveMatch, WaveMultiPrefixBitCount, WaveMultiPrefixOp, WavePrefixBitCount, WavePrefixOp};
+        if matches!(
+            op,
+            WavePrefixOp | WaveMultiPrefixOp | WavePrefixBitCount | WaveMultiPrefixBitCount | WaveMatch | QuadVote
+        ) {
+            // Each lane looks at the others.
+            self.world.steps += (lanes.len() * lanes.len() / 2) as u64 * u64::from(call.operand(0).len);
+        }
         let voters: Vec<Lane> = lanes.iter().copied().filter(|&lane| !self.threads[lane].helper).collect();
         let (value, ty, result) = (call.operand(0), call.operand_type(0), call.result);
         let first = voters.first().or(lanes.first()).copied().unwrap_or(0);

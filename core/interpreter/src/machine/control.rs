@@ -11,7 +11,7 @@ use super::{Lane, Machine};
 use crate::Fallible;
 
 /// What an instruction costs beside its lanes, so that the budget means much the same time for any number of them.
-const STEP_OVERHEAD: u64 = 8;
+const STEP_OVERHEAD: u64 = 12;
 
 /// One call of a function by some lanes of a wave.
 struct Frame {
@@ -57,8 +57,9 @@ impl Machine<'_> {
                 continue;
             };
             frame.next = module.next_inst(inst);
-            self.steps += STEP_OVERHEAD + frame.active.len() as u64;
-            match module.view(inst) {
+            let view = module.view(inst);
+            self.world.steps += STEP_OVERHEAD + self.cost_per_lane(inst, view) * frame.active.len() as u64;
+            match view {
                 View::Ret(value) => {
                     if let Some((value, caller)) = value.zip(frame.caller) {
                         frame
@@ -68,9 +69,10 @@ impl Machine<'_> {
                     }
                 }
                 View::Unreachable => {}
-                view @ (View::Jump(_) | View::Branch { .. } | View::Switch { .. }) => self.branch(inst, view, frame)?,
+                View::Jump(_) | View::Branch { .. } | View::Switch { .. } => self.branch(inst, view, frame)?,
                 View::Call { callee, args } if !module.is_declaration(callee) => {
                     let inner = self.enter(inst, callee, args, &frame.active)?;
+                    self.world.steps += frames.len() as u64 / 8;
                     if frames.iter().any(|outer| outer.func == callee) {
                         return Err(module
                             .error_at(inst, "run-recursion", "a shader cannot call a function that is already running")
@@ -83,11 +85,27 @@ impl Machine<'_> {
                         return Ok(());
                     }
                 }
-                view => self.execute(inst, view, &frame.active),
+                _ => self.execute(inst, view, &frame.active),
             }
             self.world.check(module, inst)?;
+            // Far past the budget, there is no waiting for the next loop or call.
+            if self.world.steps > self.budget().saturating_add(limits::RUN_STEPS / 2) {
+                self.check_budget(inst, "code")?;
+            }
         }
         Ok(())
+    }
+
+    /// The scalars that an instruction goes through. Calls to operations add to that.
+    fn cost_per_lane(&self, inst: Inst, view: View<'_>) -> u64 {
+        let size = |value: Value| u64::from(self.register(value).len);
+        match view {
+            View::Switch { cases, .. } => 1 + cases.len() as u64 / 4,
+            View::Ret(Some(value)) | View::Store { value, .. } => 2 * size(value),
+            View::Load { .. } => 2 * size(inst.into()),
+            View::Call { callee, args } if !self.module.is_declaration(callee) => args.iter().copied().map(size).sum(),
+            _ => size(inst.into()).max(1),
+        }
     }
 
     fn enter(&mut self, call: Inst, callee: Func, args: &[Value], lanes: &[Lane]) -> Fallible<Frame> {
@@ -141,13 +159,18 @@ impl Machine<'_> {
                 scalars().map(|(_, source, index)| self.get(source, index, lane)).collect();
             scalars().zip(values).for_each(|((phi, _, index), bits)| self.set(phi, index, lane, bits));
         }
-        self.steps += (moves.len() * lanes.len()) as u64;
+        let searched = module.phis(to).map(|phi| module.operands(phi).len() / 8).sum::<usize>();
+        self.world.steps += (searched + scalars().count() * lanes.len()) as u64;
     }
 
-    /// Only a loop or a call can make a run long, so they are where it is stopped, and what the message points at.
-    fn check_budget(&self, inst: Inst, culprit: &str) -> Fallible {
-        let budget = self.world.inputs.steps.unwrap_or(limits::RUN_STEPS);
-        if self.steps <= budget {
+    fn budget(&self) -> u64 {
+        self.world.inputs.steps.unwrap_or(limits::RUN_STEPS)
+    }
+
+    /// A loop or a call is what makes a run long, so they are where it is stopped, and what the message points at.
+    pub(super) fn check_budget(&self, inst: Inst, culprit: &str) -> Fallible {
+        let budget = self.budget();
+        if self.world.steps <= budget {
             return Ok(());
         }
         let message = format!(

@@ -4,7 +4,9 @@ use dxil::eval::{self, Scalar};
 use ir::{BinaryOp, Inst, RmwOp, View};
 use smallvec::SmallVec;
 
+use super::calls::Call;
 use super::{Lane, Machine};
+use crate::Fallible;
 use crate::program::{Leaf, Pointer, Region, Register, Space, read_bytes, write_bytes};
 use crate::world::{Address, Handle};
 
@@ -69,15 +71,24 @@ impl Machine<'_> {
         }
     }
 
-    /// `memcpy` from `source`, or without one `memset` to `byte`.
-    pub(super) fn fill_memory(&mut self, to: Pointer, source: Option<Pointer>, byte: u8, size: u64, lane: Lane) {
-        let ty = Scalar::Int(8 << size.trailing_zeros().min(2));
-        let size = size.min(diagnostics::limits::RUN_THREAD_BYTES as u64);
-        for offset in (0..size).step_by(ty.width() as usize / 8) {
-            let bits = source.map_or(u64::from_le_bytes([byte; 8]), |source| self.load(source.plus(offset), ty, lane));
-            self.store(to.plus(offset), ty, lane, ty.truncate(bits));
+    /// `memcpy`, or else `memset`.
+    pub(super) fn fill_memory(&mut self, call: &Call, copies: bool, lanes: &[Lane]) -> Fallible {
+        for &lane in lanes {
+            let [to, from, size] = [0, 1, 2].map(|index| self.arg(call, index, lane));
+            let ty = Scalar::Int(8 << size.trailing_zeros().min(2));
+            let size = size.min(u32::MAX.into());
+            self.world.steps += 2 * size / u64::from(ty.width() / 8);
+            self.check_budget(call.inst, "call")?;
+            for offset in (0..size).step_by(ty.width() as usize / 8) {
+                let bits = if copies {
+                    self.load(Pointer(from).plus(offset), ty, lane)
+                } else {
+                    u64::from_le_bytes([from as u8; 8])
+                };
+                self.store(Pointer(to).plus(offset), ty, lane, ty.truncate(bits));
+            }
         }
-        self.steps += size / 4;
+        Ok(())
     }
 
     pub(super) fn pointer_into(&self, handle: Handle, index: u32) -> Pointer {

@@ -48,7 +48,6 @@ pub struct Machine<'a> {
     /// Memory has 32 bits for a pointer, and holds its place here.
     stored_pointers: Vec<u64>,
     pointer_numbers: FxHashMap<u64, u32>,
-    steps: u64,
 }
 
 impl<'a> Machine<'a> {
@@ -70,18 +69,18 @@ impl<'a> Machine<'a> {
             threads: Vec::new(),
             rows: vec![0; program.rows as usize * width],
             width,
-            thread_memory: Vec::new(),
+            thread_memory: Vec::with_capacity(program.memory[Space::Thread as usize].len() * width),
             group_memory: Vec::new(),
             stored_pointers: vec![0],
             pointer_numbers: FxHashMap::default(),
-            steps: 0,
         }
     }
 
     pub fn run_group(&mut self, threads: Vec<Thread>) -> Fallible {
-        self.thread_memory = self.program.memory[Space::Thread as usize].repeat(threads.len());
+        self.thread_memory.clear();
+        threads.iter().for_each(|_| self.thread_memory.extend_from_slice(&self.program.memory[Space::Thread as usize]));
         self.group_memory.clone_from(&self.program.memory[Space::Group as usize]);
-        (self.threads, self.steps) = (threads, 0);
+        (self.threads, self.world.steps) = (threads, 0);
         self.clear_outputs();
         self.run_waves()
     }

@@ -157,7 +157,8 @@ impl Machine<'_> {
             View::ExtractValue { indices: &[index], .. } if is_flat => 1 << index.min(31),
             _ => u32::MAX,
         };
-        let wanted = module.users(call.inst).map(wanted).fold(0, |all, one| all | one);
+        let users = module.users(call.inst).inspect(|_| self.world.steps += 1);
+        let wanted = users.map(wanted).fold(0, |all, one| all | one);
         let stored = self.stored_type(first, ty);
         for index in (0..count).filter(|index| wanted >> index.min(&31) & 1 != 0) {
             let bits = self.world.read(first.plus(index, stored), stored);

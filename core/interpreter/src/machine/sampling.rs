@@ -13,6 +13,8 @@ use crate::world::{Address, Handle};
 /// The operands of one lane that are numbers, by their names in the table of operations.
 type Arguments = SmallVec<[(&'static str, f64); 16]>;
 
+const SAMPLE_STEPS: u64 = 100;
+
 /// The texels of a gather, in the order of its results, as steps from the top left one.
 const GATHER_CORNERS: [[i64; 3]; 4] = [[0, 1, 0], [1, 1, 0], [1, 0, 0], [0, 0, 0]];
 
@@ -46,6 +48,7 @@ impl Machine<'_> {
             return false;
         }
         let ty = self.scalar_of(call.inst);
+        self.world.steps += SAMPLE_STEPS * lanes.len() as u64;
         for &lane in lanes {
             let number = |index: usize| match (call.operand_type(index), self.arg(call, index, lane)) {
                 (ty, bits) if ty.is_float() => ty.float(bits),

@@ -8,8 +8,12 @@ use crate::inputs::bits_of;
 use crate::program::{read_bytes, write_bytes};
 use crate::{Place, Slot};
 
+const READ_STEPS: u64 = 4;
+const WRITE_STEPS: u64 = 12;
+
 impl World<'_> {
     pub fn read(&mut self, address: Address, ty: Scalar) -> u64 {
+        self.steps += READ_STEPS;
         match address {
             Address::Bytes { handle, offset } => {
                 self.view(handle).map_or(0, |view| self.read_buffer(view.slot, offset, ty))
@@ -30,7 +34,9 @@ impl World<'_> {
             return self.write(address.plus(1, Scalar::I32), Scalar::I32, bits >> 32);
         }
         let (Address::Bytes { handle, .. } | Address::Texel { handle, .. }) = address;
-        let Some(view) = self.view(handle) else { return };
+        self.steps += WRITE_STEPS;
+        // One instruction may write far more than the limit, which is reported once it is done.
+        let Some(view) = self.view(handle).filter(|_| self.written.len() <= limits::RUN_SCALARS) else { return };
         let place = match address {
             Address::Bytes { offset, .. } => Place::Bytes { slot: view.slot, offset },
             Address::Texel { coordinates, channel, .. } => Place::Texel { slot: view.slot, coordinates, channel },

@@ -43,6 +43,8 @@ struct View {
 pub struct World<'a> {
     pub inputs: &'a Inputs,
     pub has_native_16_bit_types: bool,
+    /// What the running thread group has spent. Each kind of work counts by the time that it takes.
+    pub steps: u64,
     resources: Resources,
     /// Each of `resources` as the precedent has it.
     settled: Vec<Resource>,
@@ -79,15 +81,13 @@ impl<'a> World<'a> {
 
     pub fn new(module: &Module, inputs: &'a Inputs, precedent: Precedent<'_>) -> World<'a> {
         let resources = Resources::of(module);
-        let settle = |own: &Resource| {
-            let is_same = |other: &&Resource| {
-                !own.name.is_empty() && (&other.name, other.properties.class) == (&own.name, own.properties.class)
-            };
-            precedent.resources.iter().find(is_same).unwrap_or(own).clone()
-        };
+        let named = precedent.resources.iter().rev().filter(|it| !it.name.is_empty());
+        let earlier: FxHashMap<_, _> = named.map(|it| ((&it.name, it.properties.class), it)).collect();
+        let settle = |own: &Resource| earlier.get(&(&own.name, own.properties.class)).copied().unwrap_or(own).clone();
         let mut world = World {
             inputs,
             has_native_16_bit_types: dxil::Settings::of(module).has_native_16_bit_types(),
+            steps: 0,
             settled: resources.list.iter().map(settle).collect(),
             resources,
             views: Vec::new(),
