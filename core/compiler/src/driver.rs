@@ -1,7 +1,7 @@
 //! Takes an input to its first module, and runs passes on it.
 
 use diagnostics::{Diagnostic, Severity, Span};
-use ir::{Dialect, Module, Pass};
+use ir::{Dialect, Module, Pass, check_complexity};
 
 use crate::json::EntrySuggestion;
 use crate::pipeline::{Step, When, is_source_stage};
@@ -29,12 +29,16 @@ pub struct Start {
 
 pub fn start(input: Input<'_>, options: &Options, files: &mut dyn Files, detail: Detail, report: &mut Report) -> Start {
     report.diagnostics.extend(options.warnings());
-    let module = match language_of(input, options) {
-        Language::Hlsl => return frontend::generate(input, options, files, detail, report),
-        Language::Ir => input.parse_ir(detail, report).inspect(|module| check_target(module, options, report)),
-        Language::Container => binary::read(input, report),
+    let of_module = |module| Start { module, ..Start::default() };
+    let mut start = match language_of(input, options) {
+        Language::Hlsl => frontend::generate(input, options, files, detail, report),
+        Language::Ir => {
+            of_module(input.parse_ir(detail, report).inspect(|module| check_target(module, options, report)))
+        }
+        Language::Container => of_module(binary::read(input, report)),
     };
-    Start { module: module.filter(|_| report.is_ok()), ..Start::default() }
+    start.module = start.module.filter(|module| report.is_ok() && report.record(check_complexity(module)).is_some());
+    start
 }
 
 pub fn language_of(input: Input<'_>, options: &Options) -> Language {
@@ -87,8 +91,12 @@ pub fn run_step(step: Step, module: &mut Module, report: &mut Report) {
 }
 
 pub fn run_pass(pass: &Pass, module: &mut Module, report: &mut Report) {
-    let edits = module.edit_count();
+    let (edits, blocks) = (module.edit_count(), module.block_ids());
     (pass.run)(module, &mut report.diagnostics);
+    // Inlining and unrolling can make what the input did not have.
+    if module.block_ids() != blocks && report.is_ok() {
+        report.record(check_complexity(module));
+    }
     if cfg!(debug_assertions) && report.is_ok() && module.edit_count() != edits {
         assert_valid(module, pass.name);
     }

@@ -2,6 +2,7 @@
 
 use diagnostics::{Diagnostic, Diagnostics, Span};
 use dxil::target::Target;
+use ir::text::{PrintOptions, print_listing};
 use ir::{Module, Pass};
 
 use crate::pipeline::{Step, When, find_pass};
@@ -124,6 +125,7 @@ fn action(name: &str) -> Option<Action> {
 pub fn run_tool(input: Input<'_>, options: &ToolOptions) -> ToolOutput {
     let mut result = ToolOutput::default();
     let Some(mut module) = input.parse_ir(driver::Detail::EveryStage, &mut result.report) else { return result };
+    let Some(()) = result.report.record(ir::check_complexity(&module)) else { return result };
     if let Some(triple) = &options.triple {
         module.triple = Target::normalize(triple);
     }
@@ -145,7 +147,11 @@ fn run_opt(module: &mut Module, options: &ToolOptions, result: &mut ToolOutput) 
         }
         report.is_ok().then_some(())?;
     }
-    Some(ir::text::print(module).into_bytes())
+    print(module, report).map(String::into_bytes)
+}
+
+fn print(module: &Module, report: &mut Report) -> Option<String> {
+    report.record(print_listing(module, PrintOptions::default()).into_whole_text())
 }
 
 fn run_llc(module: &mut Module, options: &ToolOptions, report: &mut Report) -> Option<Vec<u8>> {
@@ -176,6 +182,6 @@ fn run_llc(module: &mut Module, options: &ToolOptions, report: &mut Report) -> O
         Some(Action::Print(print)) if options.stop_after.is_none() => print(module, &mut report.diagnostics),
         _ => String::new(),
     };
-    text.push_str(&ir::text::print(module));
+    text.push_str(&print(module, report)?);
     Some(text.into_bytes())
 }

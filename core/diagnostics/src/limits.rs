@@ -15,8 +15,10 @@ limits! {
     "Files" {
         SOURCE_BYTES: usize = 16 << 20, "Bytes in one source file, included file or inputs file";
         CONTAINER_BYTES: usize = 16 << 20, "Bytes in a container that is read or written";
-        CONTAINER_EXPANSION_BYTES: usize = 256 << 20, "Bytes made from what a container stores once and uses many times";
-        BITCODE_ABBREVIATION_FIELDS: u64 = 256, "Fields in one abbreviation of bitcode";
+        CONTAINER_EXPANSION_BYTES: usize = 256 << 20, "Bytes made from the records of a container, and from what it stores once and uses many times";
+        IR_EXPANSION_BYTES: usize = 32 << 20, "Bytes made from the attribute groups, splats, type aliases and attachments of IR text";
+        IR_LIST_LENGTH: usize = 1024, "Metadata names in a module, or entries in its data layout";
+        LISTING_BYTES: usize = 128 << 20, "Bytes in the text of a module that is printed";
     }
     "The preprocessor" {
         INCLUDE_DEPTH: usize = 200, "Levels of `#include` within `#include`";
@@ -39,13 +41,17 @@ limits! {
         TYPE_SCALARS: u64 = 1 << 28, "Scalars in an array or any other type";
         AGGREGATE_ELEMENTS: usize = 1 << 17, "Elements of an array or struct that is copied or taken apart one by one";
         STRUCT_FIELDS: u32 = 1 << 16, "Fields in one struct, counting those of the structs in it";
-        VECTOR_LANES: u32 = 1024, "Elements in a vector type of LLVM IR";
+        VECTOR_LANES: u32 = 1024, "Elements in a vector type of LLVM IR or bitcode";
         TEMPLATE_INSTANCES: usize = 20_000, "Instances of templates";
+        CONTROL_DEPENDENCES: usize = 1 << 22, "Pairs of a block and a branch or loop that it depends on, in functions of over 512 blocks";
+        ADDRESS_STEPS: usize = 1 << 23, "Casts and `getelementptr`s between each use of a pointer and its variable, added up";
+        INITIAL_ELEMENTS: u64 = 1 << 22, "Elements in the initial values of all variables that are flattened or split";
+        POINTER_CHOICES: usize = 256, "Variables or resources that one pointer of LLVM IR is chosen from";
         UNROLLED_TURNS: usize = 1 << 16, "Turns of one loop with `[unroll]`";
         INSTRUCTIONS: usize = 1 << 20, "Instructions that the front end or a pass may grow a module to";
     }
     "Running" {
-        RUN_STEPS: u64 = 100_000_000, "Steps of one thread group: about the instructions of all its threads together";
+        RUN_STEPS: u64 = 100_000_000, "Steps of one thread group: about the scalar operations of all its threads together";
         RUN_THREADS: u32 = 1 << 22, "Threads";
         RUN_THREAD_BYTES: usize = 16 << 20, "Bytes of one thread's variables, or of its values";
         RUN_GROUP_BYTES: usize = 384 << 20, "Bytes of all the threads of a group";

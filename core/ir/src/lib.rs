@@ -7,10 +7,12 @@
 mod attributes;
 mod builder;
 pub mod cfg;
+mod complexity;
 mod constants;
 mod edit;
 mod global;
 mod ids;
+mod indexed;
 mod inst;
 mod layout;
 mod metadata;
@@ -26,9 +28,11 @@ mod view;
 
 pub use attributes::{Attr, AttrList, AttrSet, AttrSlot, Effects};
 pub use builder::{Builder, Position};
+pub use complexity::check_complexity;
 pub use constants::Constant;
 pub use global::{GlobalProps, Linkage, UnnamedAddr, Visibility};
 pub use ids::{Arg, Block, Const, Func, Global, Inst, Md, StructId, Symbol, Type, Use, Value};
+pub use indexed::Indexed;
 pub use inst::{Align, BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Opcode, Ordering, Origin, RmwOp};
 pub use layout::{DEFAULT_DATA_LAYOUT, Layout};
 pub use metadata::{Field, Metadata, NamedMetadata};

@@ -181,6 +181,10 @@ impl Module {
         self.named_metadata_mut(name).push(operand);
     }
 
+    pub(crate) fn extend_named_metadata(&mut self, name: &str, operands: &[Md]) {
+        self.named_metadata_mut(name).extend_from_slice(operands);
+    }
+
     pub fn remove_named_metadata(&mut self, name: &str) {
         if let Some(index) = self.named_metadata_index(name) {
             self.named_metadata.remove(index);

@@ -33,7 +33,6 @@ pub enum TypeData {
     Function {
         result: Type,
         params: List<Type>,
-        variadic: bool,
     },
     /// `target("name", types..., numbers...)`
     Target {
@@ -146,7 +145,7 @@ impl Module {
 
     pub fn function_type(&mut self, result: Type, params: &[Type]) -> Type {
         let params = self.type_lists.intern(params);
-        self.intern_type(TypeData::Function { result, params, variadic: false })
+        self.intern_type(TypeData::Function { result, params })
     }
 
     pub fn target_type(&mut self, name: &str, types: &[Type], numbers: &[u32]) -> Type {

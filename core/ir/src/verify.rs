@@ -36,15 +36,14 @@ pub fn verify(module: &Module) -> Vec<Diagnostic> {
 
 fn verify_function(module: &Module, func: Func, errors: &mut Vec<Diagnostic>) {
     let known = errors.len();
-    let mut report = |inst: Inst, check: Check| {
-        errors.extend(
-            check
-                .err()
-                .map(|why| module.error_at(inst, CODE, format!("invalid '{}': {why}", module.opcode(inst).keyword()))),
-        );
-    };
     for inst in module.function_insts(func) {
-        report(inst, check_place(module, func, inst).and_then(|()| check_types(module, inst)));
+        // Checking a phi that is wrong can cost far more than its own size.
+        if errors.len() >= MOST_ERRORS {
+            return;
+        }
+        if let Err(why) = check_place(module, func, inst).and_then(|()| check_types(module, inst)) {
+            errors.push(module.error_at(inst, CODE, format!("invalid '{}': {why}", module.opcode(inst).keyword())));
+        }
     }
     for block in module.blocks(func).filter(|&block| module.terminator(block).is_none()) {
         let span = module.last_inst(block).map_or(module.global_span(func), |last| module.span(last));
@@ -60,6 +59,9 @@ fn verify_function(module: &Module, func: Func, errors: &mut Vec<Diagnostic>) {
         for slot in
             module.uses(inst).filter(|&slot| is_reachable(slot) && !dominators.dominates_use(module, inst, slot))
         {
+            if errors.len() >= MOST_ERRORS {
+                return;
+            }
             let error = module.error_at(module.user(slot), CODE, "an operand is not defined on every path to this use");
             errors.push(error.with_note(module.span(inst), "it is defined here"));
         }

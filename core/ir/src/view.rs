@@ -121,16 +121,21 @@ impl Module {
     }
 
     /// The pointer that `pointer` is computed from by `getelementptr` and pointer casts.
-    pub fn underlying_object(&self, mut pointer: Value) -> Value {
+    pub fn underlying_object(&self, pointer: Value) -> Value {
+        self.pointer_bases(pointer).last().unwrap_or(pointer)
+    }
+
+    /// Each pointer on the way there.
+    pub(crate) fn pointer_bases(&self, mut pointer: Value) -> impl Iterator<Item = Value> {
         // Unreachable code may define a value from itself.
-        for _ in 0..=self.inst_ids() + self.const_ids() {
-            match self.definition(pointer) {
-                Some(View::Gep { pointer: base, .. })
-                | Some(View::Cast { op: CastOp::Bitcast | CastOp::AddrSpaceCast, operand: base }) => pointer = base,
-                _ => break,
-            }
-        }
-        pointer
+        (0..=self.inst_ids() + self.const_ids()).map_while(move |_| {
+            pointer = match self.definition(pointer)? {
+                View::Gep { pointer: base, .. }
+                | View::Cast { op: CastOp::Bitcast | CastOp::AddrSpaceCast, operand: base } => base,
+                _ => return None,
+            };
+            Some(pointer)
+        })
     }
 
     /// None where the number or kind of the operands does not fit the opcode.

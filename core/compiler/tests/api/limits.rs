@@ -9,6 +9,17 @@ fn on_a_main_stack(test: fn()) {
     std::thread::Builder::new().stack_size(8 << 20).spawn(test).unwrap().join().unwrap();
 }
 
+/// Each line's name, which lacks its closing parenthesis, and its pattern.
+fn rows(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.lines().filter(|line| !line.is_empty() && !line.starts_with("# ")).map(|line| line.split_once("): ").unwrap())
+}
+
+/// The value of a limit, from the manual's table of them all.
+fn value_of(constant: &str) -> String {
+    let row = include_str!("../../../../docs/limits.md").lines().find(|row| row.ends_with(&format!("`{constant}` |")));
+    row.unwrap().rsplit(" | ").nth(1).unwrap().replace(',', "")
+}
+
 /// The source of a pattern, as `nesting.txt` describes them.
 fn expand(pattern: &str, count: usize) -> String {
     let repeat = |part: &str| -> String {
@@ -40,8 +51,7 @@ fn assert_refused(bytes: &[u8], files: &mut MemoryFiles, limit: &dyn std::fmt::D
 #[test]
 fn nesting_is_bounded_and_chains_are_not() {
     on_a_main_stack(|| {
-        for line in include_str!("nesting.txt").lines().filter(|line| !line.is_empty() && !line.starts_with("# ")) {
-            let (name, pattern) = line.split_once("): ").unwrap();
+        for (name, pattern) in rows(include_str!("nesting.txt")) {
             let compile = |count| outcome(expand(pattern, count).as_bytes(), &mut MemoryFiles::default());
             let (status, message) = compile(2000);
             if let Ok(depth) = name.rsplit('(').next().unwrap().parse() {
@@ -57,31 +67,12 @@ fn nesting_is_bounded_and_chains_are_not() {
 #[test]
 fn what_multiplies_is_refused() {
     on_a_main_stack(|| {
-        let tree = "template<int N, int K> struct F { static const int v = F<N - 1, 2 * K>::v + F<N - 1, 2 * K + 1>::v; };\
-                    template<int K> struct F<0, K> { static const int v = 1; }; | x = F<∞, 0>::v;";
-        for (pattern, count, limit) in [
-            ("#define M0 x++;¶«#define M§ M$ M$¶» | M∞", 40, limits::TOKENS),
-            ("#define F(«a$, »b)¶ |", 300, limits::MACRO_PARAMETERS),
-            ("«#if __has_include(\"a\")¶#endif¶» |", 9000, limits::INCLUDES),
-            (tree, 20, limits::TEMPLATE_INSTANCES),
-            ("struct S0 { float a; }; «struct S§ { S$ a, b; }; » |", 40, limits::STRUCT_FIELDS as usize),
-            ("| float4 a[100000][1000];", 0, limits::TYPE_SCALARS as usize),
-            ("| float a[200000] = (float[200000])x;", 0, limits::AGGREGATE_ELEMENTS),
-            ("@g = external global <2000 x i8>", 0, limits::VECTOR_LANES as usize),
-            ("| [unroll] for (int i = 0; i < 100000; i++) x++;", 0, limits::UNROLLED_TURNS),
-            ("| [unroll] for (int i = 0; i < 60000; i++) { «x = x * x + 1; » }", 20, limits::INSTRUCTIONS),
-            (
-                "float f0(float a) { return a * a; } «float f§(float a) { return f$(f$(a)); } » | x = f∞(x);",
-                40,
-                limits::INSTRUCTIONS,
-            ),
-            (
-                "float f0(float a = 1) { return a; } «float f§(float a = f$() + f$()) { return a; } » | x = f∞();",
-                40,
-                limits::INSTRUCTIONS,
-            ),
-        ] {
-            assert_refused(expand(pattern, count).as_bytes(), &mut MemoryFiles::default(), &limit);
+        for (name, pattern) in rows(include_str!("excess.txt")) {
+            let (count, limit) = name.rsplit('(').next().unwrap().split_once(", ").unwrap();
+            let (status, message) =
+                outcome(expand(pattern, count.parse().unwrap()).as_bytes(), &mut MemoryFiles::default());
+            let names_limit = message.contains(&format!("limit of {}", value_of(limit)));
+            assert!(status == Status::Unsupported && names_limit, "{name}): {message}");
         }
     });
 }

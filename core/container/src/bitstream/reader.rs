@@ -2,16 +2,20 @@
 
 use std::ops::Range;
 
-use diagnostics::limits::BITCODE_ABBREVIATION_FIELDS;
 use rustc_hash::FxHashMap;
 
 use super::*;
 use crate::bytes::Cursor;
-use crate::error::{ReadError, Result};
+use crate::error::{Expansion, ReadError, Result};
 
 /// The block that defines abbreviations for other blocks, and its record that says for which.
 const BLOCK_INFO: u32 = 0;
 const SELECT_BLOCK: u32 = 1;
+
+/// About what the thing that a record makes, and each of its fields, take in memory. In the file, an abbreviation can
+/// supply them for a few bits.
+const RECORD_BYTES: usize = 80;
+const FIELD_BYTES: usize = 16;
 
 const CHAR6_ALPHABET: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 
@@ -54,6 +58,7 @@ pub(crate) struct BitReader<'a> {
     /// By block id.
     shared_abbreviations: FxHashMap<u32, Vec<Abbreviation>>,
     selected_block: u32,
+    expansion: Expansion,
 }
 
 impl<'a> BitReader<'a> {
@@ -69,6 +74,7 @@ impl<'a> BitReader<'a> {
             fields: Vec::new(),
             shared_abbreviations: FxHashMap::default(),
             selected_block: 0,
+            expansion: Expansion::default(),
         })
     }
 
@@ -81,8 +87,20 @@ impl<'a> BitReader<'a> {
         ReadError::corrupt(self.offset(), message)
     }
 
-    /// More than the number of things that the rest of the stream can hold.
-    pub fn bits_left(&self) -> u64 {
+    /// Counts bytes that the latest entry makes.
+    pub fn expand(&mut self, bytes: usize) -> Result<()> {
+        self.expansion.add(bytes, self.offset())
+    }
+
+    /// Counts things that the latest entry says there are. Each takes at least a bit of the file.
+    pub fn expect_items(&mut self, count: u64, bytes: usize) -> Result<()> {
+        if count > self.bits_left() {
+            return Err(self.error("the bitcode ends too early"));
+        }
+        self.expand((count as usize).saturating_mul(bytes))
+    }
+
+    fn bits_left(&self) -> u64 {
         (self.data.rest.len() as u64 * 8).saturating_sub(self.position)
     }
 
@@ -91,6 +109,7 @@ impl<'a> BitReader<'a> {
         loop {
             record.clear();
             self.entry_start = self.position;
+            self.expand(RECORD_BYTES)?;
             let (block, width) = self.blocks.last().map_or((None, TOP_LEVEL_ID_WIDTH), |b| (Some(b.id), b.id_width));
             let entry = match self.fixed(width)? as u32 {
                 ENTER_BLOCK => Entry::Block(self.enter_block()?),
@@ -158,10 +177,7 @@ impl<'a> BitReader<'a> {
 
     fn define_abbreviation(&mut self) -> Result<()> {
         let (start, count) = (self.fields.len(), self.vbr(5)?);
-        if count > BITCODE_ABBREVIATION_FIELDS {
-            let message = format!("an abbreviation has more than the limit of {BITCODE_ABBREVIATION_FIELDS} fields");
-            return Err(ReadError::limit(self.offset(), message));
-        }
+        self.expect_items(count, 2 * FIELD_BYTES)?;
         for _ in 0..count {
             let field = self.abbreviation_field()?;
             self.fields.push(field);
@@ -197,17 +213,18 @@ impl<'a> BitReader<'a> {
             shared.get(index).or_else(|| block.own_abbreviations.get(index - shared.len()))
         });
         let mut fields = abbreviation.ok_or_else(|| self.error("a record uses an unknown abbreviation"))?.clone();
+        self.expand(fields.len() * FIELD_BYTES)?;
         let code = fields.next().ok_or_else(|| self.error("an abbreviation is empty"))?;
         let code = self.scalar(self.fields[code])?;
         while let Some(index) = fields.next() {
             match self.fields[index] {
-                // Elements that take no bits would let a short file fill the memory.
                 Field::Array => match fields.next().map(|element| self.fields[element]) {
                     None | Some(Field::Literal(_)) => return Err(self.error("an array has no element encoding")),
                     Some(element) => self.array(element, record)?,
                 },
                 Field::Blob => {
                     let length = self.vbr(6)?;
+                    self.expect_items(length, FIELD_BYTES)?;
                     self.align();
                     for _ in 0..length {
                         record.push(self.fixed(8)?);
@@ -221,7 +238,9 @@ impl<'a> BitReader<'a> {
     }
 
     fn array(&mut self, element: Field, record: &mut Vec<u64>) -> Result<()> {
-        for _ in 0..self.vbr(6)? {
+        let length = self.vbr(6)?;
+        self.expect_items(length, FIELD_BYTES)?;
+        for _ in 0..length {
             record.push(self.scalar(element)?);
         }
         Ok(())

@@ -58,7 +58,9 @@ pub fn disassemble(file: &[u8]) -> Result<String, Diagnostic> {
         comments.subobjects(&shader.interface.subobjects);
     }
     let comment = |inst, line: &mut String| annotate(&module, inst, line);
-    Ok(comments.0 + &print_listing(&module, PrintOptions { facts: true, comment: Some(&comment) }).text)
+    let mut text = print_listing(&module, PrintOptions { facts: true, comment: Some(&comment) }).into_whole_text()?;
+    text.insert_str(0, &comments.0);
+    Ok(text)
 }
 
 impl Comments {

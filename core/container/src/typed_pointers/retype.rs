@@ -2,6 +2,7 @@
 
 use diagnostics::{Diagnostic, Diagnostics};
 use ir::*;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::addresses::Addresses;
@@ -274,6 +275,9 @@ impl Retyper<'_> {
 
     /// Converts each pointer operand to the type that the instruction needs.
     fn operands(&mut self, inst: Inst) {
+        let incoming: Vec<Block> = self.module.incoming(inst).map(|(_, from)| from).collect();
+        // Two entries of a phi for one block must hold the same value.
+        let mut converted_in = FxHashMap::default();
         for index in 0..self.module.operands(inst).len() {
             let operand = self.module.operand(inst, index);
             let Some(space) = self.module.address_space(self.module.type_of(operand)) else { continue };
@@ -281,16 +285,12 @@ impl Retyper<'_> {
             else {
                 continue;
             };
-            let incoming =
-                self.module.is_phi(inst).then(|| self.module.incoming(inst).take(index + 1).last()).flatten();
-            let Some((_, from)) = incoming else {
-                let converted = self.operand_as(Some(inst), operand, wanted);
-                self.module.set_operand(inst, index, converted);
-                continue;
+            let converted = match incoming.get(index) {
+                Some(&from) => *converted_in
+                    .entry(from)
+                    .or_insert_with(|| self.operand_as(self.module.terminator(from), operand, wanted)),
+                None => self.operand_as(Some(inst), operand, wanted),
             };
-            // Two entries for one block must hold the same value.
-            let earlier = self.module.incoming_from(inst, from).filter(|&first| first != operand);
-            let converted = earlier.unwrap_or_else(|| self.operand_as(self.module.terminator(from), operand, wanted));
             self.module.set_operand(inst, index, converted);
         }
     }

@@ -12,7 +12,7 @@ pub struct Dominators<'g> {
 
 impl<'g> Dominators<'g> {
     pub fn new(cfg: &'g Cfg) -> Dominators<'g> {
-        let parents = immediate_dominators(cfg.blocks().len(), cfg.predecessor_lists());
+        let parents = cfg.immediate_dominators();
         let mut subtrees = vec![(0, 1); parents.len()];
         (1..parents.len()).rev().for_each(|node| subtrees[parents[node]].1 += subtrees[node].1);
         let mut next_free = vec![1; parents.len()];
@@ -54,7 +54,7 @@ impl<'g> Dominators<'g> {
     }
 
     /// Whether the value of `definition` is available to a use. A phi needs it at the end of the incoming block.
-    pub fn dominates_use(&self, module: &Module, definition: Inst, slot: Use) -> bool {
+    pub(crate) fn dominates_use(&self, module: &Module, definition: Inst, slot: Use) -> bool {
         let (user, block) = (module.user(slot), module.block_of_use(slot));
         if module.is_phi(user) || self.cfg.node(block).is_none() {
             return self.block_dominates(module.block_of(definition), block);
@@ -71,6 +71,11 @@ impl<'g> Dominators<'g> {
 
     /// For each node, the joins at which its dominance ends.
     pub fn frontiers(&self) -> Adjacency {
+        Adjacency::new(self.parents.len(), &self.frontier_edges(usize::MAX))
+    }
+
+    /// Stops once it has more than `most`.
+    pub(crate) fn frontier_edges(&self, most: usize) -> Vec<(Node, Node)> {
         let mut edges = Vec::new();
         let mut last_join = vec![0; self.parents.len()];
         for join in self.cfg.nodes().skip(1) {
@@ -80,29 +85,10 @@ impl<'g> Dominators<'g> {
                     node = self.parents[node];
                 }
             }
+            if edges.len() > most {
+                break;
+            }
         }
-        Adjacency::new(self.parents.len(), &edges)
+        edges
     }
-}
-
-/// The algorithm of Cooper, Harvey and Kennedy, on a graph numbered in reverse postorder with sorted predecessors.
-pub(super) fn immediate_dominators(nodes: usize, predecessors: &Adjacency) -> Vec<Node> {
-    const UNKNOWN: Node = Node::MAX;
-    let mut parents: Vec<Node> = (0..nodes).map(|node| if node == 0 { 0 } else { UNKNOWN }).collect();
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for node in 1..nodes {
-            // Deepest first, so that a join of many blocks along one chain climbs the chain once.
-            let known = predecessors[node].iter().rev().copied().filter(|&from| parents[from] != UNKNOWN);
-            let common = known.reduce(|mut left, mut right| {
-                while left != right {
-                    if left > right { left = parents[left] } else { right = parents[right] }
-                }
-                left
-            });
-            let common = common.unwrap_or(0);
-            changed |= std::mem::replace(&mut parents[node], common) != common;
-        }
-    }
-    parents
 }

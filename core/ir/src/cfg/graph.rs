@@ -4,6 +4,7 @@ use std::ops::{Index, Range};
 
 use rustc_hash::FxHashMap;
 
+use super::lengauer_tarjan::immediate_dominators;
 use crate::{Block, Func, Module};
 
 /// A block's place in reverse postorder. The entry is 0, and in reducible flow only back edges lead to a lower number.
@@ -27,6 +28,10 @@ impl Adjacency {
             targets[starts[from]] = to;
         }
         Adjacency { starts, targets }
+    }
+
+    pub(super) fn node_count(&self) -> usize {
+        self.starts.len() - 1
     }
 }
 
@@ -115,7 +120,7 @@ impl Cfg {
         self.nodes().any(|node| self.predecessors(node).last().is_some_and(|&from| from >= node))
     }
 
-    pub(super) fn predecessor_lists(&self) -> &Adjacency {
-        &self.predecessors
+    pub(super) fn immediate_dominators(&self) -> Vec<Node> {
+        immediate_dominators(&self.successors, &self.predecessors)
     }
 }

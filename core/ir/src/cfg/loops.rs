@@ -26,9 +26,32 @@ pub struct Loops {
 
 impl Loops {
     pub fn new(dominators: &Dominators<'_>) -> Loops {
+        let mut found = Loops::without_nodes(dominators);
+        for (node, &(mut around)) in found.innermost.iter().enumerate() {
+            while let Some(index) = around {
+                found.loops[index].nodes.push(node);
+                around = found.loops[index].parent;
+            }
+        }
+        found
+    }
+
+    /// How many nodes the loops would list together.
+    pub(crate) fn total_size(dominators: &Dominators<'_>) -> usize {
+        let Loops { loops, innermost, .. } = Loops::without_nodes(dominators);
+        let mut depths = vec![0; loops.len()];
+        for (index, each) in loops.iter().enumerate().rev() {
+            depths[index] = each.parent.map_or(1, |parent| depths[parent] + 1);
+        }
+        innermost.iter().flatten().fold(0, |sum, &index| sum.saturating_add(depths[index]))
+    }
+
+    fn without_nodes(dominators: &Dominators<'_>) -> Loops {
         let cfg = dominators.cfg();
         let mut loops: Vec<Loop> = Vec::new();
         let mut innermost = vec![None; cfg.blocks().len()];
+        // For each loop, itself or one around it.
+        let mut shortcuts = Vec::new();
         let mut reducible = true;
         for header in cfg.nodes().rev() {
             let retreating = cfg.predecessors(header).iter().copied().filter(|&from| from >= header);
@@ -42,25 +65,20 @@ impl Loops {
             let index = loops.len();
             let mut pending = latches.clone();
             loops.push(Loop { header, latches, nodes: Vec::new(), parent: None });
+            shortcuts.push(index);
             innermost[header] = Some(index);
             while let Some(node) = pending.pop() {
-                match std::iter::successors(innermost[node], |&inner| loops[inner].parent).last() {
+                match innermost[node].map(|inner| outermost(&mut shortcuts, inner)) {
                     None => {
                         innermost[node] = Some(index);
                         pending.extend(cfg.predecessors(node));
                     }
                     Some(inner) if inner != index => {
-                        loops[inner].parent = Some(index);
+                        (loops[inner].parent, shortcuts[inner]) = (Some(index), index);
                         pending.extend(cfg.predecessors(loops[inner].header));
                     }
                     Some(_) => {}
                 }
-            }
-        }
-        for (node, &(mut around)) in innermost.iter().enumerate() {
-            while let Some(index) = around {
-                loops[index].nodes.push(node);
-                around = loops[index].parent;
             }
         }
         Loops { loops, innermost, reducible }
@@ -80,4 +98,13 @@ impl Loops {
     pub fn is_reducible(&self) -> bool {
         self.reducible
     }
+}
+
+/// The outermost loop so far around one. The way there is halved for the next search.
+fn outermost(shortcuts: &mut [usize], mut index: usize) -> usize {
+    while shortcuts[index] != index {
+        shortcuts[index] = shortcuts[shortcuts[index]];
+        index = shortcuts[index];
+    }
+    index
 }

@@ -1,6 +1,6 @@
 //! The post-dominator tree, which says where the paths of a branch meet again.
 
-use super::dominators::immediate_dominators;
+use super::lengauer_tarjan::immediate_dominators;
 use super::{Adjacency, Cfg, Node};
 
 pub struct PostDominators {
@@ -10,35 +10,25 @@ pub struct PostDominators {
 impl PostDominators {
     /// Every block without successors leads to one imaginary exit, and so does the last block of an endless loop.
     pub fn new(cfg: &Cfg) -> PostDominators {
+        // In the reversed graph, the imaginary exit is node 0 and each block is one further on.
         let count = cfg.blocks().len();
-        let mut seen = vec![false; count];
-        let (mut postorder, mut exits, mut stack) = (Vec::with_capacity(count), Vec::new(), Vec::new());
+        let (mut seen, mut pending, mut edges) = (vec![false; count], Vec::new(), Vec::with_capacity(2 * count));
         for exit in cfg.nodes().filter(|&node| cfg.successors(node).is_empty()).chain(cfg.nodes().rev()) {
-            if std::mem::replace(&mut seen[exit], true) {
-                continue;
+            if !seen[exit] {
+                edges.push((0, exit + 1));
+                pending.push(exit);
             }
-            exits.push(exit);
-            stack.push((exit, cfg.predecessors(exit).iter()));
-            while let Some((node, rest)) = stack.last_mut() {
-                if let Some(&next) = rest.find(|&&next| !std::mem::replace(&mut seen[next], true)) {
-                    stack.push((next, cfg.predecessors(next).iter()));
-                } else {
-                    postorder.push(*node);
-                    stack.pop();
+            while let Some(node) = pending.pop() {
+                if !std::mem::replace(&mut seen[node], true) {
+                    edges.extend(cfg.predecessors(node).iter().map(|&from| (node + 1, from + 1)));
+                    pending.extend(cfg.predecessors(node));
                 }
             }
         }
-
-        // The reversed graph has the imaginary exit as its node 0.
-        let mut reversed = vec![0; count];
-        postorder.iter().enumerate().for_each(|(place, &node)| reversed[node] = count - place);
-        let mut edges: Vec<(Node, Node)> = exits.iter().map(|&exit| (reversed[exit], 0)).collect();
-        for &node in postorder.iter().rev() {
-            edges.extend(cfg.predecessors(node).iter().map(|&from| (reversed[from], reversed[node])));
-        }
-        let parents = immediate_dominators(count + 1, &Adjacency::new(count + 1, &edges));
-        let parent = |node: Node| postorder.get(count - parents[reversed[node]]).copied();
-        PostDominators { parents: cfg.nodes().map(parent).collect() }
+        let successors = Adjacency::new(count + 1, &edges);
+        edges.iter_mut().for_each(|edge| *edge = (edge.1, edge.0));
+        let parents = immediate_dominators(&successors, &Adjacency::new(count + 1, &edges));
+        PostDominators { parents: parents[1..].iter().map(|parent| parent.checked_sub(1)).collect() }
     }
 
     /// The immediate post-dominator; none where the paths from `node` leave the function without meeting.
@@ -49,6 +39,11 @@ impl PostDominators {
 
     /// For each node, the branches that directly decide whether it runs.
     pub fn control_dependences(&self, cfg: &Cfg) -> Adjacency {
+        Adjacency::new(self.parents.len(), &self.dependence_edges(cfg, usize::MAX))
+    }
+
+    /// Stops once it has more than `most`.
+    pub(crate) fn dependence_edges(&self, cfg: &Cfg, most: usize) -> Vec<(Node, Node)> {
         let mut edges = Vec::new();
         let mut last_branch = vec![Node::MAX; self.parents.len()];
         for branch in cfg.nodes() {
@@ -59,7 +54,10 @@ impl PostDominators {
                 });
                 edges.extend(dependent.map(|node| (node, branch)));
             }
+            if edges.len() > most {
+                break;
+            }
         }
-        Adjacency::new(self.parents.len(), &edges)
+        edges
     }
 }

@@ -10,7 +10,7 @@ fn random_graph(seed: u64) -> Cfg {
     let mut module = Module::new(Dialect::Llvm22);
     let ty = module.function_type(Type::VOID, &[Type::I1]);
     let func = module.add_function("f", ty, Span::NONE);
-    let blocks: Vec<_> = (0..random.usize(2..12)).map(|_| module.add_block(func, "")).collect();
+    let blocks: Vec<_> = (0..random.usize(2..20)).map(|_| module.add_block(func, "")).collect();
     let condition = module.arg(func, 0);
     for &block in &blocks {
         let [left, right] = [(); 2].map(|()| blocks[random.usize(1..blocks.len())]);

@@ -3,7 +3,6 @@
 use std::cell::Cell;
 
 use diagnostics::Span;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::module::{ArgData, GlobalData};
@@ -81,11 +80,12 @@ impl Module {
         self.edits += 1;
     }
 
-    /// Costs the number of globals.
-    pub fn move_global_before(&mut self, global: Global, before: Global) {
-        self.global_order.retain(|&other| other != global);
-        let at = self.global_order.iter().position(|&other| other == before).unwrap_or(self.global_order.len());
-        self.global_order.insert(at, global);
+    /// Puts some globals last, in the order given. Costs the number of all globals.
+    pub fn move_globals_to_end(&mut self, moved: &[Global]) {
+        let mut is_moved = vec![false; self.global_ids()];
+        moved.iter().for_each(|global| is_moved[global.index()] = true);
+        self.global_order.retain(|global| !is_moved[global.index()]);
+        self.global_order.extend_from_slice(moved);
         self.edits += 1;
     }
 
@@ -101,51 +101,6 @@ impl Module {
         self.release_name(global.into());
         self.globals[global.index()].erased = true;
         self.edits += 1;
-    }
-
-    /// Replaces globals by other constants everywhere: in instructions, constant expressions, initialisers and
-    /// metadata. It sweeps the last two, so give it all the pairs at once.
-    pub fn replace_globals(&mut self, pairs: &[(Global, Value)]) {
-        let mut replacements: FxHashMap<Value, Value> = pairs.iter().map(|&(old, new)| (old.into(), new)).collect();
-        for &(old, new) in pairs {
-            self.replace_all_uses(old, new);
-            for expr in self.expressions_on(old).to_vec() {
-                let rebuilt = self.substitute(expr.into(), &mut replacements);
-                self.replace_all_uses(expr, rebuilt);
-            }
-        }
-        for global in self.variables().collect::<Vec<_>>() {
-            let initializer = self.initializer(global).map(|value| self.substitute(value, &mut replacements));
-            self.set_initializer(global, initializer);
-        }
-        for index in 0..self.md_ids() {
-            if let Metadata::Value(old) = self.metadata.items[index] {
-                let new = self.substitute(old, &mut replacements);
-                if new != old {
-                    self.metadata.overwrite(index, Metadata::Value(new));
-                }
-            }
-        }
-    }
-
-    fn substitute(&mut self, value: Value, replacements: &mut FxHashMap<Value, Value>) -> Value {
-        if let Some(&known) = replacements.get(&value) {
-            return known;
-        }
-        let mut operands = SmallVec::<[Value; 8]>::from_slice(self.const_operands(value));
-        operands.iter_mut().for_each(|operand| *operand = self.substitute(*operand, replacements));
-        let rebuilt = match self.constant(value) {
-            _ if operands[..] == *self.const_operands(value) => return value,
-            Some(Constant::Expr { opcode: Opcode::Gep { source }, flags, .. }) => {
-                self.const_gep(source, operands[0], &operands[1..], flags)
-            }
-            Some(Constant::Expr { opcode, flags, .. }) => {
-                self.const_expr(opcode, flags, self.type_of(value), &operands)
-            }
-            _ => self.const_aggregate(self.type_of(value), &operands),
-        };
-        replacements.insert(value, rebuilt);
-        rebuilt
     }
 
     /// Turns each use of a constant expression on a global into instructions of its own, so that the global's users

@@ -23,10 +23,6 @@ impl Module {
         self.edits += u64::from(std::mem::replace(&mut self.insts[inst.index()].ty, ty) != ty);
     }
 
-    pub fn set_span(&mut self, inst: Inst, span: Span) {
-        self.origins[inst.index()].span = span;
-    }
-
     /// Stands for a value that a reader has not reached yet. It is in no block; give its uses away with
     /// [`Module::replace_all_uses`].
     pub fn placeholder(&mut self, ty: Type) -> Value {

@@ -19,8 +19,8 @@ impl Module {
         }
     }
 
-    /// Makes every instruction that uses `old` use `new`. For a global, see also [`Module::replace_globals`]; for a
-    /// block, phis keep their incoming blocks.
+    /// Makes every instruction that uses `old` use `new`. Constants and metadata go on naming a global,
+    /// and phis keep their incoming blocks.
     #[inline]
     pub fn replace_all_uses(&mut self, old: impl Into<Value>, new: impl Into<Value>) {
         self.move_uses(old.into(), new.into());
@@ -54,12 +54,6 @@ impl Module {
     /// A phi needs one entry for each edge, so two edges from one block need two.
     pub fn add_incoming(&mut self, phi: Inst, value: Value, from: Block) {
         self.push_operand(phi, value, Some(from));
-    }
-
-    pub fn set_incoming_block(&mut self, phi: Inst, index: usize, from: Block) {
-        let slot = self.slot(phi, index);
-        self.uses[slot.index()].incoming = Some(from);
-        self.edits += 1;
     }
 
     /// Removes an entry of a phi in constant time: the last entry takes its place.

@@ -121,9 +121,9 @@ fn errors_say_where_and_what() {
 #[test]
 fn deep_input_is_refused_and_long_chains_are_not() {
     let deep = format!("@g = external global {}i8{}", "[1 x ".repeat(100_000), "]".repeat(100_000));
-    assert!(errors(&deep).contains("nesting limit of 256"));
+    assert!(errors(&deep).contains("limit of 256 levels"));
     let structs: String = (0..1000).map(|index| format!("%T{index} = type {{ %T{} }}\n", index + 1)).collect();
-    assert!(errors(&format!("{structs}%T1000 = type {{}}")).contains("nesting limit of 256"));
+    assert!(errors(&format!("{structs}%T1000 = type {{}}")).contains("limit of 256 levels"));
     let nodes: String = (0..20_000).map(|index| format!("!{index} = !{{!{}}}\n", index + 1)).collect();
     assert!(print(&checked(&format!("!all = !{{!0}}\n{nodes}!20000 = !{{}}"))).ends_with("!20000 = !{}\n"));
 }
@@ -147,4 +147,14 @@ fn what_survives_mutation_prints_as_a_fixed_point() {
         }
     }
     assert!(survivors > 100);
+}
+
+#[test]
+fn text_that_repeats_a_long_name_is_cut_short() {
+    let mut module = Module::new(Dialect::Llvm22);
+    let name = module.md_string(&"x".repeat(1 << 20));
+    let node = module.md_node(&vec![Some(name); 1 << 20]);
+    module.set_named_metadata("all", &[node]);
+    let listing = print_listing(&module, PrintOptions::default());
+    assert!(listing.text.ends_with("past the limit of 134217728 bytes\n") && listing.into_whole_text().is_err());
 }

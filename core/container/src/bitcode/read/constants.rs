@@ -68,7 +68,7 @@ impl Reader<'_> {
         if height >= NESTING {
             return Err(too_deep(&record));
         }
-        self.expansion.add(weight, record.offset)?;
+        self.bits.expand(weight.saturating_mul(size_of::<Value>()))?;
         let built = Built { value: self.build_constant(*ty, record, parts)?, height, weight };
         pool.built[index as usize] = Some(built);
         Ok(built)

@@ -10,8 +10,8 @@ use crate::bitcode::codes::{block, inst, metadata};
 use crate::bitstream::Entry;
 use crate::error::Result;
 
-/// The fewest bits that a block's terminator can take.
-const BITS_PER_BLOCK: u64 = 3;
+/// About what a block takes in memory, with the analyses that verify it.
+const BLOCK_BYTES: usize = 256;
 
 #[derive(Default)]
 pub struct Body {
@@ -54,9 +54,7 @@ impl Reader<'_> {
                     self.records(&mut |reader, record| reader.attachments(func, &body, record))?
                 }
                 Entry::Block(_) => self.bits.skip_block(),
-                Entry::Record(code) => {
-                    self.record(code, &fields).and_then(|record| self.body_record(func, &mut body, record))?
-                }
+                Entry::Record(code) => self.body_record(func, &mut body, self.record(code, &fields))?,
                 Entry::End => break,
             }
         }
@@ -69,9 +67,10 @@ impl Reader<'_> {
         match record.code {
             inst::DECLARE_BLOCKS => {
                 let count = record.number()?;
-                if !body.blocks.is_empty() || count > self.bits.bits_left() / BITS_PER_BLOCK {
-                    return Err(record.error("a function has an impossible number of blocks"));
+                if !body.blocks.is_empty() {
+                    return Err(record.error("a function declares its blocks twice"));
                 }
+                self.bits.expect_items(count, BLOCK_BYTES)?;
                 body.blocks = (0..count).map(|_| self.module.add_block(func, "")).collect();
             }
             inst::LOCATION | inst::SAME_LOCATION => {
@@ -130,9 +129,9 @@ impl Reader<'_> {
         while !record.is_empty() {
             let (kind, node) = (record.number()?, self.metadata_node(&mut record)?);
             let kind = self.attachment_kinds.get(&kind).ok_or_else(|| record.missing("kind of metadata", kind))?;
-            // Each attachment copies the list of those before it.
+            // Each attachment copies and sorts the list of those before it.
             let earlier = inst.map_or(self.module.global_attachments(func), |inst| self.module.attachments(inst));
-            self.expansion.add(kind.len() + size_of_val(earlier), record.offset)?;
+            self.bits.expand(kind.len() + 8 * size_of_val(earlier))?;
             match inst {
                 Some(inst) => self.module.set_attachment(inst, kind, Some(node)),
                 None => self.module.set_global_attachment(func, kind, Some(node)),
@@ -142,7 +141,7 @@ impl Reader<'_> {
     }
 
     fn finish_body(&mut self, body: Body) -> Result<()> {
-        let end = self.record(0, &[])?;
+        let end = self.record(0, &[]);
         if body.blocks.is_empty() || body.current < body.blocks.len() {
             return Err(end.error("a function ends before its last block does"));
         }

@@ -1,5 +1,6 @@
 //! Reads the module's metadata, whose nodes may refer to later ones and form cycles.
 
+use diagnostics::limits::IR_LIST_LENGTH;
 use ir::{Md, Module};
 
 use super::Reader;
@@ -42,7 +43,7 @@ impl Reader<'_> {
             Ok(())
         })?;
 
-        self.expansion.add(self.metadata.len(), self.bits.offset())?;
+        self.bits.expand(size_of_val(&self.metadata[..]))?;
         slots.0.splice(..0, self.metadata.drain(..).map(Some));
         for (number, record) in &nodes {
             slots.0[*number] = Some(self.node(record.get(), *number, &mut slots)?);
@@ -50,8 +51,9 @@ impl Reader<'_> {
         self.metadata = slots.0.into_iter().flatten().collect();
         for (name, record) in named {
             let mut record = record.get();
-            // Names are found by a search through all of them.
-            self.expansion.add(self.module.all_named_metadata().len(), record.offset)?;
+            if self.module.all_named_metadata().len() == IR_LIST_LENGTH {
+                return Err(record.past_limit(IR_LIST_LENGTH, "metadata names"));
+            }
             let operands =
                 (0..record.rest.len()).map(|_| self.metadata_node(&mut record)).collect::<Result<Vec<Md>>>()?;
             self.module.set_named_metadata(&name, &operands);

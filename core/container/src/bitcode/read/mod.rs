@@ -18,12 +18,11 @@ use self::record::Record;
 use super::codes::*;
 use crate::bitstream::{BitReader, Entry};
 use crate::bytes::Cursor;
-use crate::error::{Expansion, Result};
+use crate::error::Result;
 
 struct Reader<'a> {
     bits: BitReader<'a>,
     module: Module,
-    expansion: Expansion,
     types: Vec<Type>,
     /// The module's values, then those of the function being read.
     values: Vec<Value>,
@@ -42,7 +41,6 @@ pub(crate) fn read(bitcode: Cursor) -> Result<Module> {
     let mut reader = Reader {
         bits: BitReader::new(bitcode)?,
         module: Module::new(Dialect::Dxil37),
-        expansion: Expansion::default(),
         types: Vec::new(),
         values: Vec::new(),
         metadata: Vec::new(),
@@ -65,16 +63,13 @@ impl Reader<'_> {
     fn records(&mut self, each: &mut dyn FnMut(&mut Self, Record) -> Result<()>) -> Result<()> {
         let mut fields = Vec::new();
         while let Some(code) = self.bits.next_record(&mut fields)? {
-            let record = self.record(code, &fields)?;
-            each(self, record)?;
+            each(self, self.record(code, &fields))?;
         }
         Ok(())
     }
 
-    /// Counts the fields, since an abbreviation can supply many for a few bits.
-    fn record<'f>(&mut self, code: u32, fields: &'f [u64]) -> Result<Record<'f>> {
-        self.expansion.add(size_of_val(fields), self.bits.offset())?;
-        Ok(Record { code, rest: fields, offset: self.bits.offset() })
+    fn record<'f>(&self, code: u32, fields: &'f [u64]) -> Record<'f> {
+        Record { code, rest: fields, offset: self.bits.offset() }
     }
 
     fn module_block(&mut self) -> Result<()> {
@@ -89,12 +84,12 @@ impl Reader<'_> {
                 Entry::Block(block::SYMBOLS) => self.symbols_block(&[])?,
                 Entry::Block(block::FUNCTION) => self.function_block()?,
                 Entry::Block(_) => self.bits.skip_block(),
-                Entry::Record(code) => self.record(code, &fields).and_then(|record| self.module_record(record))?,
+                Entry::Record(code) => self.module_record(self.record(code, &fields))?,
                 Entry::End if self.bodiless.is_empty() => break,
                 Entry::End => return Err(self.bits.error("a function's body is missing")),
             }
         }
-        let end = self.record(0, &[])?;
+        let end = self.record(0, &[]);
         for &(variable, number) in &self.initializers {
             self.module.set_initializer(variable, Some(end.lookup(&self.values, number, "constant")?));
         }
@@ -109,7 +104,7 @@ impl Reader<'_> {
             module::TRIPLE => self.module.triple = record.text(),
             module::DATA_LAYOUT => {
                 // Every type is measured again.
-                self.expansion.add(record.rest.len().saturating_mul(self.types.len()), record.offset)?;
+                self.bits.expand(record.rest.len().saturating_mul(self.types.len()))?;
                 self.module.set_data_layout(&record.text());
             }
             module::SECTION_NAME => self.sections.push(self.module.symbol(&record.text())),
@@ -144,7 +139,7 @@ impl Reader<'_> {
         let TypeData::Function { params, .. } = self.module[ty] else {
             return Err(record.error("a function's type is not a function type"));
         };
-        self.expansion.add(params.len() * size_of::<[Value; 2]>(), record.offset)?;
+        self.bits.expand(params.len() * size_of::<[Value; 4]>())?;
         let func = self.module.add_function("", ty, Span::NONE);
         let calling_convention = match record.number()? {
             0 => None,
@@ -215,7 +210,7 @@ impl Reader<'_> {
             let &(slot, set) = self.attribute_groups.get(id).ok_or_else(|| record.missing("attribute group", *id))?;
             // The function's slot wraps around to the front, which is where the IR has it.
             let index = (slot as u32).wrapping_add(1) as usize;
-            self.expansion.add(index.saturating_mul(size_of::<AttrSet>()), record.offset)?;
+            self.bits.expand(index.saturating_mul(size_of::<[AttrSet; 2]>()))?;
             sets.resize(sets.len().max(index + 1), AttrSet::EMPTY);
             sets[index] = set;
         }
@@ -233,5 +228,34 @@ impl Reader<'_> {
             reader.module.set_name(value, &record.text());
             Ok(())
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bitcode::codes;
+    use crate::bitstream::BitWriter;
+
+    /// The refusal of a module whose contents `write` gives.
+    fn refusal(write: &dyn Fn(&mut BitWriter)) -> String {
+        let mut bits = BitWriter::new(Vec::new());
+        bits.enter_block(block::MODULE);
+        write(&mut bits);
+        bits.end_block();
+        read(Cursor::new(&bits.finish())).err().unwrap().report("it").message
+    }
+
+    #[test]
+    fn a_few_bits_cannot_ask_for_much() {
+        let huge_vector = refusal(&|bits| {
+            bits.enter_block(block::TYPES);
+            bits.record(codes::types::INTEGER, &[32]);
+            bits.record(codes::types::VECTOR, &[1 << 30, 0]);
+            bits.end_block();
+        });
+        assert!(huge_vector.ends_with("limit of 1024 elements in a vector"), "{huge_vector}");
+        let empty_records = refusal(&|bits| (0..4 << 20).for_each(|_| bits.record(0, &[])));
+        assert!(empty_records.ends_with("limit of 268435456 bytes"), "{empty_records}");
     }
 }

@@ -38,6 +38,10 @@ impl Record<'_> {
         ReadError::unsupported(self.offset, format!("{what} is not supported"))
     }
 
+    pub fn past_limit(&self, limit: usize, what: &str) -> ReadError {
+        ReadError::limit(self.offset, format!("this is past the limit of {limit} {what}"))
+    }
+
     /// For a record whose code is not known. `what` is the kind of thing that its block holds.
     pub fn unknown(&self, what: &str) -> ReadError {
         self.unsupported(&format!("{what} with record code {}", self.code))

@@ -1,6 +1,6 @@
 //! Reads the table of types.
 
-use diagnostics::limits::NESTING;
+use diagnostics::limits::{NESTING, VECTOR_LANES};
 use ir::{Type, TypeData};
 
 use super::Reader;
@@ -9,7 +9,7 @@ use crate::bitcode::codes::types;
 use crate::error::{ReadError, Result};
 
 pub fn too_deep(record: &Record) -> ReadError {
-    ReadError::limit(record.offset, format!("a type or constant nests deeper than the limit of {NESTING} levels"))
+    record.past_limit(NESTING as usize, "levels of nesting")
 }
 
 impl Reader<'_> {
@@ -49,7 +49,7 @@ impl Reader<'_> {
                     let mut weight = 1usize;
                     module.for_each_subtype(ty, |inner| weight = weight.saturating_add(weights[inner.index()]));
                     weights[ty.index()] = weight;
-                    reader.expansion.add(weight.saturating_mul(size_of::<TypeData>()), record.offset)?;
+                    reader.bits.expand(weight.saturating_mul(size_of::<TypeData>()))?;
                     reader.types.push(ty);
                 }
             }
@@ -67,6 +67,9 @@ impl Reader<'_> {
             types::POINTER => TypeData::Ptr { pointee: Some(self.ty(&mut record)?), space: record.optional() as u32 },
             types::ARRAY => TypeData::Array { len: record.small()?, element: self.storable_type(&mut record)? },
             types::VECTOR => match (record.small()?, self.ty(&mut record)?) {
+                (len, _) if len > VECTOR_LANES => {
+                    return Err(record.past_limit(VECTOR_LANES as usize, "elements in a vector"));
+                }
                 (len @ 1.., element) if self.module.bit_width(element).is_some() => TypeData::Vector { element, len },
                 _ => return Err(record.error("a vector must hold at least one number")),
             },

@@ -99,9 +99,7 @@ impl Fields<'_> {
             (Opcode::Call(list), &[ref args @ .., callee @ Value::Global(func)]) => {
                 self.numbers([self.numbers.attribute_list(list), flags | convention << 1 | inst::CALL_EXPLICIT_TYPE]);
                 self.ty(module.value_type(func)).typed(callee);
-                let (fixed, extra) = args.split_at_checked(module.param_types(func).len())?;
-                fixed.iter().for_each(|&arg| _ = self.value(arg));
-                extra.iter().fold(self, |fields, &arg| fields.typed(arg)).code(inst::CALL)
+                args.iter().fold(self, |fields, &arg| fields.value(arg)).code(inst::CALL)
             }
             (Opcode::Binary(op), &[left, right]) => self
                 .typed(left)

@@ -52,13 +52,13 @@ impl Writer<'_> {
     fn module(&mut self) {
         let module = self.module;
         self.bits.record(module::VERSION, &[module::RELATIVE_OPERANDS]);
-        if self.numbers.attribute_lists.len() > 1 {
+        if !self.numbers.attribute_lists.items.is_empty() {
             self.attributes();
         }
         self.block(block::TYPES, Writer::types);
         self.text(module::TRIPLE, &[], &module.triple);
         self.text(module::DATA_LAYOUT, &[], module.data_layout());
-        let mut sections = Vec::new();
+        let mut sections = Indexed::default();
         module.variables().chain(module.functions()).for_each(|global| self.global(global, &mut sections));
         self.block(block::CONSTANTS, Writer::constants);
         self.block(block::METADATA, Writer::metadata);
@@ -75,15 +75,15 @@ impl Writer<'_> {
 
     /// A group is the set of one slot, and a list names its groups.
     fn attributes(&mut self) {
-        let mut groups: Vec<(u64, AttrSet)> = Vec::new();
+        let mut groups: Indexed<(u64, AttrSet)> = Indexed::default();
         let mut lists: Vec<Vec<u64>> = Vec::new();
-        for &list in &self.numbers.attribute_lists[1..] {
+        for &list in &self.numbers.attribute_lists.items {
             let slots = [attribute::FUNCTION_SLOT].into_iter().chain(0..);
             let used = slots.zip(self.module.attr_sets(list)).filter(|(_, set)| !set.is_empty());
             lists.push(used.map(|(slot, &set)| place_in(&mut groups, (slot, set)) + 1).collect());
         }
         self.block(block::ATTRIBUTE_GROUPS, |writer| {
-            for ((slot, set), id) in groups.into_iter().zip(1..) {
+            for ((slot, set), id) in groups.items.into_iter().zip(1..) {
                 writer.record.extend([id, slot]);
                 writer.module[set].iter().for_each(|&attr| writer.attribute(attr));
                 writer.finish_record(attribute::GROUP);
@@ -128,7 +128,8 @@ impl Writer<'_> {
                 TypeData::Struct { packed, .. } => (types::LITERAL_STRUCT, Some(packed.into()), None),
                 TypeData::Named(_) if module.struct_body(ty).is_none() => (types::OPAQUE, Some(0), None),
                 TypeData::Named(_) => (types::NAMED_STRUCT, Some(module.is_packed(ty).into()), None),
-                TypeData::Function { variadic, .. } => (types::FUNCTION, Some(variadic.into()), None),
+                // No function is variadic.
+                TypeData::Function { .. } => (types::FUNCTION, Some(0), None),
                 _ if let Some(plain) = types::PLAIN.iter().find(|row| row.1 == ty) => (plain.0, None, None),
                 _ => return self.numbers.problem = Some("an opaque pointer or a target type"),
             };
@@ -144,10 +145,10 @@ impl Writer<'_> {
         CALLING_CONVENTIONS.iter().find(|row| Some(row.1) == name).map_or(0, |row| row.0)
     }
 
-    fn global(&mut self, global: Global, sections: &mut Vec<Symbol>) {
+    fn global(&mut self, global: Global, sections: &mut Indexed<Symbol>) {
         let (module, props) = (self.module, self.module.props(global));
         let section = props.section.map_or(0, |name| {
-            if !sections.contains(&name) {
+            if sections.insert(name) {
                 self.text(module::SECTION_NAME, &[], &module[name]);
             }
             place_in(sections, name) + 1
@@ -256,7 +257,7 @@ impl Writer<'_> {
             self.record.extend(named.operands.iter().map(|&node| self.numbers.value(node.into())));
             self.finish_record(metadata::NAMED_NODE);
         }
-        for (kind, number) in self.numbers.attachment_kinds.clone().into_iter().zip(0..) {
+        for (kind, number) in self.numbers.attachment_kinds.items.clone().into_iter().zip(0..) {
             self.text(metadata::KIND, &[number], &module[kind]);
         }
     }

@@ -1,5 +1,7 @@
 //! Gives each type, value, metadata node and attribute list the number by which bitcode refers to it.
 
+use std::hash::Hash;
+
 use diagnostics::limits::NESTING;
 use ir::*;
 
@@ -41,8 +43,9 @@ pub struct Numbering<'m> {
     pub globals: Order<Global>,
     pub constants: Order<Const>,
     pub metadata: Order<Md>,
-    pub attribute_lists: Vec<AttrList>,
-    pub attachment_kinds: Vec<Symbol>,
+    /// Those that are not empty.
+    pub attribute_lists: Indexed<AttrList>,
+    pub attachment_kinds: Indexed<Symbol>,
     /// Counted from the function's first parameter.
     insts: Vec<u32>,
     blocks: Vec<u32>,
@@ -50,12 +53,10 @@ pub struct Numbering<'m> {
     pub problem: Option<&'static str>,
 }
 
-/// The place of `item` in a short list, to which it is added if it is new.
-pub fn place_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> u64 {
-    list.iter().position(|known| *known == item).unwrap_or_else(|| {
-        list.push(item);
-        list.len() - 1
-    }) as u64
+/// The place of `item` in a list, to which it is added if it is new.
+pub fn place_in<T: Copy + Eq + Hash>(list: &mut Indexed<T>, item: T) -> u64 {
+    list.insert(item);
+    list.number(item).map_or(0, u64::from)
 }
 
 /// The bits of each element of a constant that a single record can hold in full.
@@ -76,8 +77,8 @@ impl<'m> Numbering<'m> {
             globals: Order::new(module.global_ids()),
             constants: Order::new(module.const_ids()),
             metadata: Order::new(module.md_ids()),
-            attribute_lists: vec![AttrList::EMPTY],
-            attachment_kinds: Vec::new(),
+            attribute_lists: Indexed::default(),
+            attachment_kinds: Indexed::default(),
             insts: vec![0; module.inst_ids()],
             blocks: vec![0; module.block_ids()],
             problem: None,
@@ -132,13 +133,20 @@ impl<'m> Numbering<'m> {
             .map_or(0, |number| u64::from(number) + 1)
     }
 
+    /// Counted from 1, with 0 for the empty list.
     pub fn attribute_list(&self, list: AttrList) -> u64 {
-        self.attribute_lists.iter().position(|&known| known == list).unwrap_or(0) as u64
+        if list.is_empty() { 0 } else { self.attribute_lists.number(list).map_or(0, |number| u64::from(number) + 1) }
+    }
+
+    fn add_attributes(&mut self, list: AttrList) {
+        if !list.is_empty() {
+            self.attribute_lists.insert(list);
+        }
     }
 
     fn add_function(&mut self, func: Func) {
         let module = self.module;
-        place_in(&mut self.attribute_lists, module.attrs(func));
+        self.add_attributes(module.attrs(func));
         let mut next = module.args(func).len() as u32;
         for (block, number) in module.blocks(func).zip(0..) {
             self.blocks[block.index()] = number;
@@ -148,10 +156,10 @@ impl<'m> Numbering<'m> {
                 self.add_type(module.type_of(inst));
                 module.operands(inst).iter().for_each(|&operand| self.add_value(operand));
                 if let Opcode::Call(list) = module.opcode(inst) {
-                    place_in(&mut self.attribute_lists, list);
+                    self.add_attributes(list);
                 }
                 for &(kind, node) in module.attachments(inst) {
-                    place_in(&mut self.attachment_kinds, kind);
+                    self.attachment_kinds.insert(kind);
                     self.add_metadata(node);
                 }
             }

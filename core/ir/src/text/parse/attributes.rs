@@ -16,14 +16,17 @@ impl Parser<'_> {
         self.advance();
         self.expect(b'=')?;
         self.expect(b'{')?;
-        let mut attrs = Vec::new();
+        let (mut attrs, first) = (Vec::new(), self.at);
         while !self.eat(b'}') {
             if !matches!(self.token().kind, Kind::Word | Kind::String) {
                 return self.expected("an attribute or '}'");
             }
             attrs.push(self.attribute()?);
         }
-        self.attribute_groups.entry(id).or_default().extend(attrs);
+        let bytes = self.bytes_from(first);
+        let group = self.attribute_groups.entry(id).or_default();
+        group.0.extend(attrs);
+        group.1 += bytes;
         Ok(())
     }
 
@@ -41,7 +44,10 @@ impl Parser<'_> {
         let mut attrs = Items::new();
         loop {
             if self.token().kind == Kind::Hash && !self.text().starts_with("#dbg") {
-                attrs.extend_from_slice(self.attribute_groups.get(self.text()).map_or(&[], |group| group));
+                if let Some((group, bytes)) = self.attribute_groups.get(self.text()) {
+                    attrs.extend_from_slice(group);
+                    self.expand(*bytes)?;
+                }
                 self.advance();
             } else if self.is_at_attribute() && self.word() != "align" {
                 attrs.push(self.attribute()?);

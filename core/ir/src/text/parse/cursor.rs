@@ -47,6 +47,11 @@ impl<'t> Parser<'t> {
         self.file.span(self.tokens[first].start as usize, self.tokens[self.at.max(first + 1) - 1].end as usize)
     }
 
+    /// The length of the text from the token at `first` to the last one taken.
+    pub(super) fn bytes_from(&self, first: usize) -> usize {
+        (self.tokens[self.at - 1].end - self.tokens[first].start) as usize
+    }
+
     pub(super) fn advance(&mut self) {
         self.at += usize::from(self.token().kind != Kind::End);
     }
@@ -126,11 +131,19 @@ impl<'t> Parser<'t> {
     }
 
     pub(super) fn check_nesting(&self, depth: u32) -> Parsed<()> {
-        if depth <= limits::NESTING {
-            return Ok(());
-        }
-        Err(Diagnostic::limit(self.span(), format!("this is past the nesting limit of {} levels", limits::NESTING))
-            .into())
+        self.check_count(depth as usize, limits::NESTING as usize, "levels of nesting")
+    }
+
+    /// Counts what a few tokens stand for, against the limit on that.
+    pub(super) fn expand(&mut self, bytes: usize) -> Parsed<()> {
+        self.expansion += bytes;
+        let what = "bytes made from attribute groups, splats, type aliases and attachments";
+        self.check_count(self.expansion, limits::IR_EXPANSION_BYTES, what)
+    }
+
+    #[inline]
+    pub(super) fn check_count(&self, count: usize, limit: usize, what: &str) -> Parsed<()> {
+        if count <= limit { Ok(()) } else { Err(past_limit(self.span(), limit, what)) }
     }
 
     pub(super) fn expected<T>(&self, what: &str) -> Parsed<T> {
@@ -147,6 +160,11 @@ impl<'t> Parser<'t> {
     pub(super) fn unsupported<T>(&self, message: impl Into<String>) -> Parsed<T> {
         Err(Diagnostic::unsupported(self.span(), message).into())
     }
+}
+
+#[cold]
+pub fn past_limit(span: Span, limit: usize, what: &str) -> Box<Diagnostic> {
+    Diagnostic::limit(span, format!("this is past the limit of {limit} {what}")).into()
 }
 
 pub fn error(span: Span, message: String) -> Box<Diagnostic> {

@@ -36,7 +36,7 @@ impl<'t> Parser<'t> {
         let mut props = self.module.props(global);
         while self.eat(b',') {
             if !self.placement(&mut props)? {
-                let (kind, md) = self.attachment()?;
+                let (kind, md) = self.attachment(self.module.global_attachments(global).len())?;
                 self.module.set_global_attachment(global, &kind, Some(md));
             }
         }
@@ -91,7 +91,7 @@ impl<'t> Parser<'t> {
             self.at = entity.start + 1;
         }
         while self.token().kind == Kind::Meta && self.at < entity.end {
-            let (kind, md) = self.attachment()?;
+            let (kind, md) = self.attachment(self.module.global_attachments(func).len())?;
             self.module.set_global_attachment(func, &kind, Some(md));
         }
         if is_definition {

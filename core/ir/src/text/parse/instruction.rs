@@ -46,7 +46,7 @@ impl<'t> Parser<'t> {
         let inst = self.module.build_at_end(block, span).with_flags(flags).inst(opcode, ty, &operands);
         incoming.into_iter().for_each(|(value, from)| self.module.add_incoming(inst, value, from));
         while self.eat(b',') {
-            let (kind, md) = self.attachment()?;
+            let (kind, md) = self.attachment(self.module.attachments(inst).len())?;
             self.module.set_attachment(inst, &kind, Some(md));
         }
         Ok(inst)
@@ -220,23 +220,22 @@ impl<'t> Parser<'t> {
         }
         let callee = match (self.globals.get(&name), name) {
             (Some(&callee), _) => callee,
-            (None, Name::Text(name)) if name.starts_with("llvm.") => {
-                self.implicit_function(name, result, operands, name_span)
-            }
+            (None, Name::Text(name)) if name.starts_with("llvm.") => self.implicit_function(name, result, operands),
             _ => return Err(error(name_span, format!("use of undefined function '{name_text}'"))),
         };
         operands.push(callee.into());
         Ok((Opcode::Call(self.module.attr_list(&sets)), result))
     }
 
-    /// LLVM declares an intrinsic by its use.
-    fn implicit_function(&mut self, name: Cow<'t, str>, result: Type, args: &[Value], span: Span) -> Func {
+    /// LLVM declares an intrinsic by its use. Such a declaration has no place in the text.
+    fn implicit_function(&mut self, name: Cow<'t, str>, result: Type, args: &[Value]) -> Func {
         let params: Items<Type> = args.iter().map(|&arg| self.module.type_of(arg)).collect();
         let ty = self.module.function_type(result, &params);
-        *self
-            .implicit_functions
-            .entry((name, ty))
-            .or_insert_with_key(|(name, _)| self.module.add_function(name, ty, span))
+        let entry = self.implicit_functions.entry((name, ty));
+        let (func, last_call) =
+            entry.or_insert_with_key(|(name, _)| (self.module.add_function(name, ty, Span::NONE), 0));
+        *last_call = self.at;
+        *func
     }
 
     fn debug_record(&mut self, block: Block, first: usize) -> Parsed<Inst> {
@@ -247,7 +246,7 @@ impl<'t> Parser<'t> {
         let (location, span) = (nodes.pop(), self.span_from(first));
         let mut operands: Operands = nodes.into_iter().map(Value::from).collect();
         let name = format!("{DEBUG_INTRINSIC_PREFIX}{kind}").into();
-        operands.push(self.implicit_function(name, Type::VOID, &operands, span).into());
+        operands.push(self.implicit_function(name, Type::VOID, &operands).into());
         let inst = self.module.build_at_end(block, span).inst(Opcode::Call(AttrList::EMPTY), Type::VOID, &operands);
         self.module.set_attachment(inst, "dbg", location);
         Ok(inst)

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use diagnostics::limits;
+
 use super::cursor::Items;
 use super::{Entity, Name, Parsed, Parser};
 use crate::text::lexer::{Kind, unescape};
@@ -51,17 +53,21 @@ impl<'t> Parser<'t> {
         self.at += 2;
         self.expect(b'!')?;
         self.expect(b'{')?;
-        let mut operands = self.module.named_metadata(name.as_str()).unwrap_or_default().to_vec();
-        operands.extend(self.list(b'}', Self::metadata_node)?);
-        self.module.set_named_metadata(name.as_str(), &operands);
+        if self.module.named_metadata(name.as_str()).is_none() {
+            self.module.set_named_metadata(name.as_str(), &[]);
+            self.check_count(self.module.all_named_metadata().len(), limits::IR_LIST_LENGTH, "metadata names")?;
+        }
+        let operands = self.list(b'}', Self::metadata_node)?;
+        self.module.extend_named_metadata(name.as_str(), &operands);
         if is_fact {
             self.module.set_aside(name.as_str());
         }
         Ok(())
     }
 
-    /// `!kind !node`
-    pub(super) fn attachment(&mut self) -> Parsed<(Cow<'t, str>, Md)> {
+    /// `!kind !node`, after some on the same instruction or global. Each makes a new list of them all.
+    pub(super) fn attachment(&mut self, earlier: usize) -> Parsed<(Cow<'t, str>, Md)> {
+        self.expand(earlier * size_of::<(Symbol, Md)>())?;
         if self.token().kind != Kind::Meta {
             return self.expected("a metadata attachment");
         }

@@ -11,8 +11,9 @@ mod types;
 mod values;
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 
-use diagnostics::{Diagnostic, SourceFile, SourceMap, Span};
+use diagnostics::{Diagnostic, SourceFile, SourceMap, Span, limits};
 use rustc_hash::FxHashMap;
 
 use super::lexer::{Kind, Token, tokenize};
@@ -52,11 +53,14 @@ struct Parser<'t> {
     at: usize,
     depth: u32,
     module: Module,
-    types: FxHashMap<Name<'t>, Type>,
-    attribute_groups: FxHashMap<&'t str, Vec<Attr>>,
+    /// The bytes that writing out the text's abbreviations would add to it.
+    expansion: usize,
+    /// This and the next hold, beside what a name stands for, the bytes that each use adds to `expansion`.
+    types: FxHashMap<Name<'t>, (Type, usize)>,
+    attribute_groups: FxHashMap<&'t str, (Vec<Attr>, usize)>,
     globals: FxHashMap<Name<'t>, Global>,
-    /// The intrinsics that are called without a declaration, by name and type.
-    implicit_functions: FxHashMap<(Cow<'t, str>, Type), Func>,
+    /// The intrinsics that are called without a declaration, by name and type, each with the token of its last call.
+    implicit_functions: FxHashMap<(Cow<'t, str>, Type), (Func, usize)>,
     /// Each numbered node, once it is read or a cycle has made it necessary to reserve it.
     nodes: FxHashMap<Name<'t>, Option<Md>>,
     locals: function::Locals<'t>,
@@ -74,6 +78,7 @@ pub fn parse_into(file: &SourceFile, module: Module) -> Result<Module, Diagnosti
         tokens: tokenize(file)?,
         at: 0,
         depth: 0,
+        expansion: 0,
         module,
         types: FxHashMap::default(),
         attribute_groups: FxHashMap::default(),
@@ -126,7 +131,16 @@ impl<'t> Parser<'t> {
             }
             self.expect_entity_end(entity.end)?;
         }
+        self.order_implicit_functions();
         Ok(())
+    }
+
+    /// LLVM declares them by name, and the overloads of one name from the last call back.
+    fn order_implicit_functions(&mut self) {
+        let mut all: Vec<_> =
+            self.implicit_functions.iter().map(|((name, _), &(func, last))| (name, Reverse(last), func)).collect();
+        all.sort_unstable();
+        self.module.move_globals_to_end(&all.into_iter().map(|(.., func)| func).collect::<Vec<_>>());
     }
 
     fn find_entities(&mut self) -> Parsed<Vec<Entity>> {
@@ -194,7 +208,10 @@ impl<'t> Parser<'t> {
         match key {
             "source_filename" => self.module.source_filename = value,
             "triple" => self.module.triple = value,
-            _ => self.module.set_data_layout(&value),
+            _ => {
+                self.check_count(value.split('-').count(), limits::IR_LIST_LENGTH, "entries in a data layout")?;
+                self.module.set_data_layout(&value);
+            }
         }
         Ok(())
     }

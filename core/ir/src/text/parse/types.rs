@@ -1,8 +1,8 @@
 //! Types and type definitions.
 
-use diagnostics::{Diagnostic, limits};
+use diagnostics::limits;
 
-use super::cursor::{Items, error};
+use super::cursor::{Items, error, past_limit};
 use super::{Entity, Parsed, Parser};
 use crate::text::lexer::Kind;
 use crate::{Type, TypeData};
@@ -15,7 +15,7 @@ impl Parser<'_> {
             self.at = entity.start;
             let name = self.name();
             let ty = self.module.add_opaque_struct(name.as_str());
-            self.types.insert(name, ty);
+            self.types.insert(name, (ty, 0));
         }
         order.into_iter().try_for_each(|entity| self.read_entity(entity, Self::type_definition))
     }
@@ -26,17 +26,17 @@ impl Parser<'_> {
         if self.eat_word("opaque") {
             return Ok(());
         }
-        let is_literal = self.token().kind != Kind::Local;
+        let (is_literal, first, expansion) = (self.token().kind != Kind::Local, self.at, self.expansion);
         let body = self.ty()?;
         let Some((fields, packed)) = self.module.struct_body(body).filter(|_| is_literal) else {
-            self.types.insert(name, body);
+            self.types.insert(name, (body, self.bytes_from(first) + self.expansion - expansion));
             return Ok(());
         };
         let fields = Items::from_slice(&self.module[fields]);
         if !fields.iter().all(|&field| self.is_complete(field)) {
             return Err(error(span, "a struct cannot hold itself or an opaque struct".into()));
         }
-        self.module.set_struct_body(self.types[&name], &fields, packed);
+        self.module.set_struct_body(self.types[&name].0, &fields, packed);
         Ok(())
     }
 
@@ -127,7 +127,7 @@ impl Parser<'_> {
         }
         let ty = match self.token().kind {
             Kind::Local => match self.types.get(&self.name()) {
-                Some(&ty) => ty,
+                Some(&(ty, bytes)) => self.expand(bytes).map(|()| ty)?,
                 None => return self.fail(format!("use of undefined type '{}'", self.text())),
             },
             _ => self.word_type()?,
@@ -162,11 +162,7 @@ impl Parser<'_> {
         let (len, element) = self.sequence(b'>')?;
         let span = self.span_from(first);
         if len > limits::VECTOR_LANES {
-            return Err(Diagnostic::limit(
-                span,
-                format!("this vector is past the limit of {} elements", limits::VECTOR_LANES),
-            )
-            .into());
+            return Err(past_limit(span, limits::VECTOR_LANES as usize, "elements in a vector"));
         }
         if len == 0 || self.module.bit_width(element).is_none() && !self.module.is_pointer(element) {
             return Err(error(span, "a vector holds one or more numbers or pointers".into()));

@@ -62,6 +62,7 @@ impl Parser<'_> {
                 self.module.const_bytes(&unescape_bytes(self.text()))
             }
             (Kind::Word, "splat") if self.module.is_vector(ty) => {
+                self.expand(self.module.member_count(ty) as usize * size_of::<Value>())?;
                 self.advance();
                 self.expect(b'(')?;
                 let scalar = self.typed_constant()?;

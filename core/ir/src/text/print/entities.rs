@@ -18,6 +18,9 @@ impl Printer<'_> {
         self.write_structs("", 0..self.numbering.proper_structs);
         self.write_section(module.variables(), Self::write_variable);
         for func in module.functions().filter(|&func| !is_debug_record(module, func)) {
+            if self.is_full() {
+                return;
+            }
             self.end_line(Line::Other);
             self.write_function(func, options);
         }
@@ -37,6 +40,9 @@ impl Printer<'_> {
     /// Writes the items after a blank line, if there are any.
     fn write_section<T>(&mut self, items: impl Iterator<Item = T>, mut write_item: impl FnMut(&mut Self, T)) {
         for (index, item) in items.enumerate() {
+            if self.is_full() {
+                return;
+            }
             if index == 0 {
                 self.end_line(Line::Other);
             }
@@ -160,6 +166,9 @@ impl Printer<'_> {
         for block in module.blocks(func) {
             self.write_label(block);
             for inst in module.insts(block) {
+                if self.is_full() {
+                    return;
+                }
                 self.write("  ");
                 self.write_inst(inst);
                 options.comment.into_iter().for_each(|comment| comment(inst, &mut self.out));

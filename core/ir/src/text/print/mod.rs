@@ -5,6 +5,8 @@ mod instruction;
 mod numbering;
 mod operands;
 
+use diagnostics::limits::LISTING_BYTES;
+use diagnostics::{Diagnostic, Span};
 use numbering::Numbering;
 
 use crate::{Block, Func, Global, Inst, Md, Module, Symbol, Type, Value};
@@ -29,6 +31,17 @@ pub struct Listing {
     pub lines: Vec<Line>,
 }
 
+impl Listing {
+    /// The text, unless it was cut short.
+    pub fn into_whole_text(self) -> Result<String, Diagnostic> {
+        if self.text.len() > LISTING_BYTES { Err(Diagnostic::limit(Span::NONE, too_long())) } else { Ok(self.text) }
+    }
+}
+
+fn too_long() -> String {
+    format!("the module's text is past the limit of {LISTING_BYTES} bytes")
+}
+
 type Commenter<'a> = &'a dyn Fn(Inst, &mut String);
 
 #[derive(Clone, Copy, Default)]
@@ -51,10 +64,15 @@ pub fn print(module: &Module) -> String {
     print_listing(module, PrintOptions::default()).text
 }
 
+/// A long name or type can be used any number of times, so the text is cut short at a limit, and then says so.
 pub fn print_listing(module: &Module, options: PrintOptions<'_>) -> Listing {
     let mut printer = Printer::new(module);
     printer.out.reserve(96 * module.inst_count());
     printer.write_module(options);
+    if printer.is_full() {
+        printer.write(&format!("; {}", too_long()));
+        printer.end_line(Line::Other);
+    }
     Listing { text: printer.out, lines: printer.lines }
 }
 
@@ -99,6 +117,10 @@ impl<'m> Printer<'m> {
         self.out.push_str(text);
     }
 
+    fn is_full(&self) -> bool {
+        self.out.len() > LISTING_BYTES
+    }
+
     fn write_number(&mut self, number: impl Into<i64>) {
         use std::fmt::Write;
         let _ = write!(self.out, "{}", number.into());
@@ -114,6 +136,9 @@ impl<'m> Printer<'m> {
 
     fn write_list<T>(&mut self, items: impl IntoIterator<Item = T>, mut write_item: impl FnMut(&mut Self, T)) {
         for (index, item) in items.into_iter().enumerate() {
+            if self.is_full() {
+                return;
+            }
             self.write(if index == 0 { "" } else { ", " });
             write_item(self, item);
         }

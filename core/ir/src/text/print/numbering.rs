@@ -1,10 +1,6 @@
 //! The numbers of unnamed values, metadata nodes and attribute groups, and the order of named types, all as LLVM
 //! assigns them.
 
-use std::hash::Hash;
-
-use rustc_hash::FxHashMap;
-
 use super::is_debug_record;
 use crate::*;
 
@@ -21,32 +17,6 @@ pub struct Numbering {
     /// How many of the nodes and structs belong to the IR proper. Only set-aside metadata uses the rest.
     pub proper_nodes: usize,
     pub proper_structs: usize,
-}
-
-/// Items numbered by first appearance.
-pub struct Indexed<T> {
-    pub items: Vec<T>,
-    numbers: FxHashMap<T, u32>,
-}
-
-impl<T> Default for Indexed<T> {
-    fn default() -> Indexed<T> {
-        Indexed { items: Vec::new(), numbers: FxHashMap::default() }
-    }
-}
-
-impl<T: Copy + Eq + Hash> Indexed<T> {
-    /// Whether the item is new.
-    pub fn insert(&mut self, item: T) -> bool {
-        let next = self.items.len() as u32;
-        let is_new = *self.numbers.entry(item).or_insert(next) == next;
-        self.items.extend(is_new.then_some(item));
-        is_new
-    }
-
-    pub fn number(&self, item: T) -> Option<u32> {
-        self.numbers.get(&item).copied()
-    }
 }
 
 impl Numbering {

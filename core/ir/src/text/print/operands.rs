@@ -39,17 +39,11 @@ impl Printer<'_> {
             TypeData::Named(_) => {
                 self.write_name('%', module.struct_name(ty), self.numbering.unnamed_structs.number(ty))
             }
-            TypeData::Function { result, params, variadic } => {
+            TypeData::Function { result, params } => {
                 self.write_type(result);
                 self.write(" (");
                 self.write_list(module[params].iter().copied(), Self::write_type);
-                self.write(if !variadic {
-                    ")"
-                } else if params.is_empty() {
-                    "...)"
-                } else {
-                    ", ...)"
-                });
+                self.write(")");
             }
             TypeData::Target { name, types, numbers } => {
                 self.write("target(");
