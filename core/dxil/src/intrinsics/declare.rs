@@ -1,6 +1,6 @@
 //! Declaring and calling intrinsics, with LLVM's names and attributes.
 
-use diagnostics::{Diagnostic, Span};
+use diagnostics::Span;
 use ir::{AttrList, AttrSlot, Builder, Func, Module, Type, Value};
 use smallvec::SmallVec;
 
@@ -46,7 +46,7 @@ impl Intrinsic {
         builder.call(callee, args)
     }
 
-    fn mangled(self, module: &Module, result: Type, params: &[Type]) -> String {
+    pub(super) fn mangled(self, module: &Module, result: Type, params: &[Type]) -> String {
         let mut name = self.base_name();
         for ty in self.overload_types(module, result, params) {
             name.push('.');
@@ -55,7 +55,7 @@ impl Intrinsic {
         name
     }
 
-    fn set_attributes(self, module: &mut Module, func: Func) {
+    pub(super) fn set_attributes(self, module: &mut Module, func: Func) {
         let memory: &[&str] = match self.memory() {
             Memory::Speculatable => &["speculatable", "memory(none)"],
             Memory::None => &["memory(none)"],
@@ -89,38 +89,4 @@ pub fn call_op(builder: &mut Builder, op: Op, result: Type, args: &[Value]) -> V
         }
     }
     intrinsic.call(builder, result, &placed)
-}
-
-/// Does for a parsed module what LLVM's reader does: checks the type of each intrinsic, and gives it its full name and
-/// its attributes.
-pub fn upgrade(module: &mut Module) -> Result<(), Diagnostic> {
-    if module.dialect() == ir::Dialect::Dxil37 {
-        return Ok(());
-    }
-    let mut misnamed = Vec::new();
-    for func in module.functions().collect::<Vec<_>>() {
-        let Some(intrinsic) = Intrinsic::of_function(module, func) else { continue };
-        let (result, params) = (module.result_type(func), module.param_types(func));
-        if !intrinsic.accepts(module, result, params) || !module.is_declaration(func) {
-            let span = module.users(func).last().map_or(module.global_span(func), |call| module.span(call));
-            return Err(Diagnostic::error("intrinsic-signature", span, "invalid intrinsic signature"));
-        }
-        let name = intrinsic.mangled(module, result, params);
-        intrinsic.set_attributes(module, func);
-        if name != module.name(func) {
-            // Another declaration may need this name, so all are freed before any is given.
-            module.set_name(func, "");
-            misnamed.push((func, name));
-        }
-    }
-    for (func, name) in misnamed {
-        match module.find_global(&name).filter(|&twin| module.value_type(twin) == module.value_type(func)) {
-            Some(twin) => {
-                module.replace_all_uses(func, twin);
-                module.erase_global(func);
-            }
-            None => module.set_name(func, &name),
-        }
-    }
-    Ok(())
 }

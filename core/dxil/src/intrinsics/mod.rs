@@ -9,11 +9,13 @@ mod name;
 mod row;
 mod signature;
 mod table;
+mod upgrade;
 
-pub use declare::{call_op, upgrade};
+pub use declare::call_op;
 pub use mangle::mangle_type;
 pub use row::{Memory, Pattern, Source};
 pub use table::Intrinsic;
+pub use upgrade::upgrade;
 
 use crate::ops::{Effect, Op, Traits, Ty};
 use row::Row;
