@@ -22,8 +22,8 @@ pub struct Job {
 }
 
 impl Job {
-    pub fn trace(self) -> Result<Trace, JsError> {
-        self.open(|input, options, files| Trace::new(input, options, files, &clock()))
+    pub fn trace(self, focus: Option<&str>) -> Result<Trace, JsError> {
+        self.open(|input, options, files| Trace::focused(input, options, files, &clock(), focus))
     }
 
     pub fn linkage(self, vertex: &str, pixel: &str) -> Result<Linkage, JsError> {

@@ -2,6 +2,7 @@
 
 mod clock;
 mod job;
+mod view;
 mod worker;
 
 use compiler::Progress;
@@ -27,7 +28,7 @@ impl Trace {
     /// Compiles. Only flags that cannot be understood are an exception; faults of the source are in the summary.
     #[wasm_bindgen(constructor)]
     pub fn new(job: JsValue) -> Result<Trace, JsError> {
-        from_value::<Job>(job)?.trace().map(Trace)
+        from_value::<Job>(job)?.trace(None).map(Trace)
     }
 
     pub fn summary(&self) -> Result<JsValue, JsError> {

@@ -8,6 +8,8 @@ use serde_wasm_bindgen::{from_value, preserve};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
+use crate::job::Job;
+use crate::view::Selection;
 use crate::{Trace, linkage, reference, to_js};
 
 #[derive(Deserialize)]
@@ -17,6 +19,11 @@ enum Request {
         trace: u32,
         #[serde(with = "preserve")]
         job: JsValue,
+        selection: Option<Selection>,
+    },
+    View {
+        trace: u32,
+        selection: Selection,
     },
     Ask {
         trace: u32,
@@ -80,10 +87,15 @@ struct Server {
 impl Server {
     fn handle(&mut self, request: JsValue) -> Result<JsValue, JsError> {
         match from_value(request)? {
-            Request::Compile { trace, job } => {
-                self.traces.insert(trace, Trace::new(job)?);
-                self.trace(trace)?.summary()
+            Request::Compile { trace: number, job, selection } => {
+                let focus = selection.as_ref().and_then(|selection| selection.stage.as_deref());
+                let mut trace = from_value::<Job>(job)?.trace(focus)?;
+                let view = selection.and_then(|selection| selection.view(&mut trace));
+                let reply = to_js(&(trace.summary(), view));
+                self.traces.insert(number, Trace(trace));
+                reply
             }
+            Request::View { trace, selection } => to_js(&selection.view(&mut self.trace(trace)?.0)),
             Request::Ask { trace, query } => self.trace(trace)?.answer(query),
             Request::Container { trace } => Ok(self.trace(trace)?.container().map_or(JsValue::NULL, JsValue::from)),
             Request::Run { trace, stage, inputs } => {

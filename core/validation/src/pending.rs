@@ -1,6 +1,7 @@
 //! What is not legal DXIL yet. It is nobody's fault: it is the work that later passes have left to do.
 
-use ir::{Dialect, Inst, Module, Opcode, Type, View};
+use dxil::intrinsics::Intrinsic;
+use ir::{Dialect, Func, Inst, Module, Opcode, Type, Value};
 
 /// Counts, in the order of [`Pending::KINDS`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -8,51 +9,68 @@ pub struct Pending {
     pub counts: [u32; Pending::KINDS.len()],
 }
 
+/// What the tests below need of an instruction, looked up once.
+struct Subject {
+    inst: Inst,
+    opcode: Opcode,
+    /// The type that it gives, stores or takes apart.
+    ty: Type,
+    /// Where it loads or stores.
+    pointer: Option<Value>,
+    callee: Option<Func>,
+}
+
 /// Declares the kinds, each with its name and the test of an instruction.
 macro_rules! kinds {
-    (|$module:ident, $inst:ident, $ty:ident| $($name:literal => $test:expr,)*) => {
+    (|$module:ident, $subject:pat_param| $($name:literal => $test:expr,)*) => {
         impl Pending {
             pub const KINDS: &[&str] = &[$($name,)*];
 
-            /// `ty` is the type that the instruction gives, stores or takes apart.
-            fn count(&mut self, $module: &Module, $inst: Inst, $ty: Type) {
-                self.counts.iter_mut().zip([$($test,)*]).for_each(|(count, is_one)| *count += u32::from(is_one));
+            fn count(&mut self, $module: &Module, $subject: Subject) {
+                let passes = [$($test,)*];
+                for (count, is_one) in self.counts.iter_mut().zip(&passes) {
+                    *count += u32::from(*is_one);
+                }
             }
         }
     };
 }
 
-kinds! { |module, inst, ty|
-    "calls to functions that must be inlined" => module.callee(inst).is_some_and(|callee| module.has_fn_attr(callee, "alwaysinline")),
-    "accesses to constant buffer globals" => accessed(module, inst).is_some_and(|pointer| is_cbuffer_global(module, pointer)),
+kinds! { |module, Subject { inst, opcode, ty, pointer, callee }|
+    "calls to functions that must be inlined" => callee.is_some_and(|callee| module.has_fn_attr(callee, "alwaysinline")),
+    "accesses to constant buffer globals" => pointer.is_some_and(|pointer| is_cbuffer_global(module, pointer)),
     "vector instructions" => module.is_vector(ty),
-    "loads and stores of whole arrays or structs" => accessed(module, inst).is_some() && module.is_aggregate(ty),
-    "nested arrays" => matches!(module.opcode(inst), Opcode::Gep { source } if is_nested_array(module, source)),
-    "handles in memory" => accessed(module, inst).is_some() && dxil::resource::is_handle_type(module, ty),
-    "instructions that LLVM 3.7 lacks" => matches!(module.opcode(inst), Opcode::FNeg | Opcode::Freeze),
-    "calls to intrinsics" => module.dialect() == Dialect::Llvm22 && dxil::intrinsics::Intrinsic::of(module, inst).is_some(),
+    "loads and stores of whole arrays or structs" => pointer.is_some() && module.is_aggregate(ty),
+    "nested arrays" => matches!(opcode, Opcode::Gep { source } if is_nested_array(module, source)),
+    "handles in memory" => pointer.is_some() && dxil::resource::is_handle_type(module, ty),
+    "instructions that LLVM 3.7 lacks" => matches!(opcode, Opcode::FNeg | Opcode::Freeze),
+    "calls to intrinsics" => callee.is_some() && module.dialect() == Dialect::Llvm22 && Intrinsic::of(module, inst).is_some(),
     "opaque pointers" => module.dialect() == Dialect::Llvm22 && module.is_pointer(ty),
 }
 
 impl Pending {
     pub fn of(module: &Module) -> Pending {
         let mut pending = Pending::default();
-        for inst in module.functions().flat_map(|func| module.function_insts(func)) {
-            let takes_apart = matches!(module.opcode(inst), Opcode::Store(_) | Opcode::ExtractElement);
-            pending.count(
-                module,
-                inst,
-                module.type_of(if takes_apart { module.operand(inst, 0) } else { inst.into() }),
-            );
+        for block in module.functions().flat_map(|func| module.blocks(func)) {
+            for inst in module.insts(block) {
+                pending.count(module, Subject::of(module, inst));
+            }
         }
         pending
     }
 }
 
-fn accessed(module: &Module, inst: Inst) -> Option<ir::Value> {
-    match module.view(inst) {
-        View::Load { pointer } | View::Store { pointer, .. } => Some(pointer),
-        _ => None,
+impl Subject {
+    fn of(module: &Module, inst: Inst) -> Subject {
+        let (opcode, operand) = (module.opcode(inst), |index| module.operand(inst, index));
+        let (value, pointer, callee) = match opcode {
+            Opcode::Load(_) => (inst.into(), Some(operand(0)), None),
+            Opcode::Store(_) => (operand(0), Some(operand(1)), None),
+            Opcode::ExtractElement => (operand(0), None, None),
+            Opcode::Call(_) => (inst.into(), None, module.callee(inst)),
+            _ => (inst.into(), None, None),
+        };
+        Subject { inst, opcode, ty: module.type_of(value), pointer, callee }
     }
 }
 
@@ -60,6 +78,6 @@ fn is_nested_array(module: &Module, ty: Type) -> bool {
     module.is_array(ty) && module.member_type(ty, 0).is_some_and(|element| module.is_array(element))
 }
 
-fn is_cbuffer_global(module: &Module, pointer: ir::Value) -> bool {
+fn is_cbuffer_global(module: &Module, pointer: Value) -> bool {
     module.address_space_of(pointer) == 2 && module.underlying_object(pointer).as_global().is_some()
 }

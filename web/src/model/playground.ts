@@ -1,9 +1,10 @@
 // One view of the compiler: its state, and the results that follow from it. Panes read these signals.
 
 import { batch, computed, signal } from "@preact/signals";
-import type { Diff, Listing, Place, Reference, Stage, StageCheck, StageMatch, Summary } from "../api/types";
+import type { Place, Reference, StageCheck, Summary } from "../api/types";
 import { Crash } from "../worker/channel";
 import { type Client, type RemoteTrace, sharedClient } from "../worker/client";
+import type { Selection, StageView } from "../worker/protocol";
 import { withFlag } from "./flags";
 import { INPUT_NAME, isSameSource, type State, toJob, type View } from "./state";
 
@@ -16,13 +17,8 @@ export interface Verdict {
 }
 
 /** The stage that the panes show. */
-export interface Shown extends StageMatch {
+export interface Shown extends StageView {
   trace: RemoteTrace;
-  stage: Stage;
-  listing: Listing | null;
-  /** The index of the stage that `diff` starts from. */
-  base: number | null;
-  diff: Diff | null;
 }
 
 /** What is followed through the passes: lines of source, and perhaps one instruction that came from them. */
@@ -192,7 +188,7 @@ export class Playground {
     const last = this.verdict.peek();
     if (last && isSameSource(last.source, source) && !(last.error instanceof Crash)) return last;
     try {
-      return { source, trace: await this.#client.compile(toJob(source)), error: null };
+      return { source, trace: await this.#client.compile(toJob(source), selectionOf(source)), error: null };
     } catch (error) {
       return { source, trace: null, error: error as Error };
     }
@@ -227,27 +223,14 @@ function hasResult({ ok, stages }: Summary): boolean {
   return ok || stages.some(({ instructions }) => instructions > 0);
 }
 
-/** What the panes need of the state's stage. What `known` already holds is not asked for again. */
-async function fetchStage(trace: RemoteTrace, state: State, known: Shown | null): Promise<Shown | null> {
-  const match = await findStage(trace, state.stage);
-  if (!match) return null;
-  const { index, exact } = match;
-  const wanted = state.view.base === null ? index - 1 : ((await findStage(trace, state.view.base))?.index ?? -1);
-  const same = known?.trace === trace && known.index === index ? known : null;
-  const base = state.view.diff && wanted >= 0 ? wanted : null;
-  if (same?.base === base && same.exact === exact) return same;
-  const [stage, listing, diff] = await Promise.all([
-    same ? same.stage : trace.ask({ kind: "stage", stage: index }),
-    same ? same.listing : trace.ask({ kind: "listing", stage: index }),
-    base === null ? null : trace.ask({ kind: "diff", stage: index, base }),
-  ]);
-  return stage && { trace, index, exact, stage, listing, base, diff };
+function selectionOf({ stage, view: { base, diff } }: State): Selection {
+  return { stage, base, diff };
 }
 
-async function findStage(trace: RemoteTrace, id: string | null): Promise<StageMatch | null> {
-  const { stages } = trace.summary;
-  if (stages.length === 0) return null;
-  if (id === null) return { index: stages.length - 1, exact: true };
-  const index = stages.findIndex(({ name }) => name === id);
-  return index >= 0 ? { index, exact: true } : trace.ask({ kind: "find", id });
+/** What the panes need of the state's stage. It is `known` itself if nothing changed, so that nothing is drawn again. */
+async function fetchStage(trace: RemoteTrace, state: State, known: Shown | null): Promise<Shown | null> {
+  const view = await trace.view(selectionOf(state));
+  const isKnown =
+    known?.trace === trace && known.index === view?.index && known.base === view.base && known.exact === view.exact;
+  return isKnown ? known : view && { ...view, trace };
 }

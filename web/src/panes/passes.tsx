@@ -1,5 +1,6 @@
 // The list of passes: which changed the module, by how much, and where the first error shows.
 
+import { useComputed } from "@preact/signals";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { StageCheck, StageSummary } from "../api/types";
 import { IconButton } from "../ui/controls";
@@ -11,7 +12,8 @@ export function PassList({ playground }: PaneProps) {
   const [search, setSearch] = useState("");
   const id = useId();
   const list = useRef<HTMLDivElement>(null);
-  const { view, stage: wanted } = playground.state.value;
+  const wanted = useComputed(() => playground.state.value.stage).value;
+  const view = useComputed(() => playground.state.value.view).value;
   const checks = playground.checks.value;
   const shown = playground.shown.value;
   const stages = shown?.trace.summary.stages ?? [];

@@ -1,8 +1,11 @@
 // Numbers in words.
 
+/** One for all, as `toLocaleString` is slow enough to show in a keystroke. */
+const GROUPED = new Intl.NumberFormat("en");
+
 /** Such as "1 error" or "3 errors". */
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${GROUPED.format(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 /** With its sign, and a real minus. */

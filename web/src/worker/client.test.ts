@@ -22,7 +22,7 @@ class FakeWorker {
       const source = new TextDecoder().decode(request.compile.job.bytes);
       this.#sources.set(request.compile.trace, source);
       if (source === "hang") return;
-      this.#reply(source === "panic" ? { kind: "crashed", message: "oops" } : { kind: "done", value: {} });
+      this.#reply(source === "panic" ? { kind: "crashed", message: "oops" } : { kind: "done", value: [{}, null] });
     } else if ("ask" in request) {
       const value = this.#sources.get(request.ask.trace);
       this.#reply(value ? { kind: "done", value } : { kind: "refused", error: new Error("the trace is closed") });

@@ -4,7 +4,7 @@ import wasmPath from "../../../pkg/dxil_bg.wasm?url";
 import type { Answer, Inputs, Job, Query } from "../api/job";
 import type { Linkage, Reference, Run, StageCheck, Summary } from "../api/types";
 import { Cancelled, Channel, type ChannelOptions, Crash } from "./channel";
-import type { Request } from "./protocol";
+import type { Request, Selection, StageView } from "./protocol";
 import workerPath from "./worker?worker&url";
 
 export class Client {
@@ -16,11 +16,16 @@ export class Client {
     this.#channel = new Channel({ createWorker: startWorker, hasWatchdog: true, ...options });
   }
 
-  /** Rejects with a `Crash`, or with a plain error if the flags cannot be understood. Close the trace after use. */
-  async compile(job: Job): Promise<RemoteTrace> {
+  /**
+   * Rejects with a `Crash`, or with a plain error if the flags cannot be understood. Close the trace after use.
+   * The view of `selection` comes in the same reply, and the trace then has it at hand.
+   */
+  async compile(job: Job, selection?: Selection): Promise<RemoteTrace> {
     const trace = this.#traces++;
-    const summary = await this.#channel.send<Summary>({ compile: { trace, job } });
-    return new RemoteTrace(this.#channel, trace, job, summary);
+    const [summary, view] = await this.#channel.send<[Summary, StageView | null]>({
+      compile: { trace, job, selection },
+    });
+    return new RemoteTrace(this.#channel, trace, job, summary, selection && { selection, view });
   }
 
   /** Ends all work at once. What was waiting is rejected as `Cancelled`. */
@@ -47,8 +52,16 @@ export class RemoteTrace {
     private readonly trace: number,
     readonly job: Job,
     readonly summary: Summary,
+    private latest?: { selection: Selection; view: StageView | null },
   ) {
     this.#generation = channel.generation;
+  }
+
+  /** Gives the same object for as long as the selection stays the same. */
+  async view(selection: Selection): Promise<StageView | null> {
+    if (!this.latest || JSON.stringify(this.latest.selection) !== JSON.stringify(selection))
+      this.latest = { selection, view: await this.#send<StageView>({ view: { trace: this.trace, selection } }) };
+    return this.latest.view;
   }
 
   ask<Q extends Query>(query: Q): Promise<Answer<Q>> {

@@ -1,9 +1,10 @@
 //! What is wrong at each stage, and the first stage at which it shows.
 
 use diagnostics::{Diagnostic, Span};
+use rustc_hash::FxHashSet;
 
 use super::Trace;
-use crate::json::{Finding, Pending};
+use crate::json::Finding;
 
 /// What makes a finding the same one at another stage. Its wording may change, as resources lose their names.
 fn identity(diagnostic: &Diagnostic) -> (&'static str, Span, Option<&str>) {
@@ -25,31 +26,24 @@ impl Trace {
 
     /// The stage that reported each diagnostic, or an earlier one on which its rule already fails.
     fn first_stages(&mut self) -> Vec<usize> {
-        let last = self.records.len() - 1;
+        let last = self.last();
         let reporter = |index| self.records.iter().position(|record| record.diagnostics > index).unwrap_or(last);
         let mut firsts: Vec<usize> = (0..self.report.diagnostics.len()).map(reporter).collect();
         let start = self.first_module_stage();
         let is_rule =
             |index: &usize| firsts[*index] > start && validation::rule(self.report.diagnostics[*index].code).is_some();
         let mut unplaced: Vec<usize> = (0..firsts.len()).filter(is_rule).collect();
-        let Some(snapshot) = self.snapshot(start).filter(|_| !unplaced.is_empty()) else { return firsts };
-        let mut module = snapshot.module.clone();
-        for stage in start..last {
-            self.replay(stage, &mut module);
-            if self.summary.stages[stage].changed {
-                let found = validation::check(&module);
-                unplaced.retain(|&index| {
-                    let shows = found.iter().any(|other| identity(other) == identity(&self.report.diagnostics[index]));
-                    if shows {
-                        firsts[index] = firsts[index].min(stage);
-                    }
-                    !shows
-                });
-            }
-            if unplaced.is_empty() {
-                break;
-            }
+        if unplaced.is_empty() {
+            return firsts;
         }
+        self.walk(start, &mut |trace, stage, module| {
+            let found = validation::check(module);
+            let found: FxHashSet<_> = found.iter().map(identity).collect();
+            for index in unplaced.extract_if(.., |index| found.contains(&identity(&trace.report.diagnostics[*index]))) {
+                firsts[index] = firsts[index].min(stage);
+            }
+            !unplaced.is_empty()
+        });
         firsts
     }
 
@@ -60,24 +54,12 @@ impl Trace {
         };
         let mut findings: Vec<Finding> = self.summary.diagnostics.iter().filter(shows).cloned().collect();
         // At the last stage the verdict is all there is to say.
-        if let Some(snapshot) =
-            self.snapshot(index).filter(|_| self.state_of(index) < self.state_of(self.records.len() - 1))
-        {
-            let is_final =
-                |found: &Diagnostic| self.report.diagnostics.iter().any(|last| identity(last) == identity(found));
-            let passing = validation::check(&snapshot.module).into_iter().filter(|found| !is_final(found));
+        if let Some(snapshot) = self.snapshot(index).filter(|_| self.state_of(index) < self.state_of(self.last())) {
+            let verdict: FxHashSet<_> = self.report.diagnostics.iter().map(identity).collect();
+            let passing =
+                validation::check(&snapshot.module).into_iter().filter(|found| !verdict.contains(&identity(found)));
             findings.extend(passing.map(|found| Finding { provisional: true, ..self.report.finding(&found) }));
         }
         findings
-    }
-
-    pub(super) fn pending_at(&self, index: usize) -> Vec<Pending> {
-        let count = |stage: usize, kind: usize| self.records[stage].pending.counts[kind];
-        let describe = |(kind, name): (usize, &&str)| {
-            let last_with_any = (index..self.records.len()).rfind(|&stage| count(stage, kind) > 0)?;
-            let removed_by = self.summary.stages.get(last_with_any + 1).map(|stage| stage.name.clone());
-            (count(index, kind) > 0).then(|| Pending { kind: (*name).into(), count: count(index, kind), removed_by })
-        };
-        validation::Pending::KINDS.iter().enumerate().filter_map(describe).collect()
     }
 }

@@ -14,8 +14,7 @@ impl Trace {
     /// The life of an instruction, given by its id in [`Listing::instructions`](crate::json::Listing::instructions).
     pub fn history(&mut self, instruction: u32) -> Option<History> {
         // Origins outlive their instructions, so the last module knows of all.
-        let last =
-            self.snapshot(self.records.len() - 1).filter(|last| (instruction as usize) < last.module.inst_ids())?;
+        let last = self.snapshot(self.last()).filter(|last| (instruction as usize) < last.module.inst_ids())?;
         let (module, inst) = (&last.module, Inst::from_index(instruction as usize));
         let mut ancestors: Vec<Inst> =
             std::iter::successors(module.origin(inst).from, |&from| module.origin(from).from).collect();
@@ -53,14 +52,14 @@ impl Trace {
     fn steps_that_rework(&mut self, inst: Inst, made: usize) -> Vec<u16> {
         let shape =
             |module: &Module| (!module.is_erased(inst)).then(|| (module.opcode(inst).keyword(), module.callee(inst)));
-        let Some(mut module) = self.snapshot(made).map(|snapshot| snapshot.module.clone()) else { return Vec::new() };
-        let mut steps = Vec::new();
-        for stage in made + 1..self.records.len() {
-            let Some(before) = shape(&module) else { break };
-            self.replay(stage, &mut module);
-            let is_reworked = shape(&module).is_some_and(|after| after != before);
-            steps.extend(self.records[stage].step.filter(|_| is_reworked).map(Step::number));
-        }
+        let (mut steps, mut before) = (Vec::new(), None);
+        self.walk(made, &mut |trace, stage, module| {
+            let after = shape(module);
+            let is_reworked = before.zip(after).is_some_and(|(before, after)| before != after);
+            steps.extend(trace.records[stage].step.filter(|_| is_reworked).map(Step::number));
+            before = after;
+            after.is_some()
+        });
         steps
     }
 

@@ -8,12 +8,12 @@ mod findings;
 mod history;
 mod listing;
 mod metadata;
+mod pending;
 mod pictures;
 mod query;
 mod run;
 mod snapshots;
 
-use dxil::resource::Resources;
 use ir::{Module, Pass};
 pub use pictures::check_linkage;
 pub use query::{Answer, Query};
@@ -38,20 +38,30 @@ pub struct Trace {
 type Choice<'a> = &'a dyn Fn(&'static Pass) -> &'static Pass;
 
 /// What is noted of a stage on the way.
-#[derive(Default)]
 struct Record {
     step: Option<Step>,
     /// How many diagnostics there were by its end.
     diagnostics: usize,
-    pending: validation::Pending,
-    /// The names of the resources that the code still uses.
-    resources: Vec<String>,
+    /// Of a stage that changed the module, once it has been counted.
+    pending: Option<validation::Pending>,
 }
 
 impl Trace {
     /// Compiles, timing each pass by `clock`, which gives milliseconds.
     pub fn new(input: Input<'_>, options: &Options, files: &mut dyn Files, clock: &dyn Fn() -> f64) -> Trace {
-        Trace::with_passes(input, options, files, clock, &|pass| pass)
+        Trace::focused(input, options, files, clock, None)
+    }
+
+    /// The same, keeping what the stage with the id `focus` needs, so that its first answers take no replay.
+    /// The last stage never takes one.
+    pub fn focused(
+        input: Input<'_>,
+        options: &Options,
+        files: &mut dyn Files,
+        clock: &dyn Fn() -> f64,
+        focus: Option<&str>,
+    ) -> Trace {
+        Trace::with_passes(input, options, files, clock, focus, &|pass| pass)
     }
 
     /// `choose` may put another pass in the place of each.
@@ -60,6 +70,7 @@ impl Trace {
         options: &Options,
         files: &mut dyn Files,
         clock: &dyn Fn() -> f64,
+        focus: Option<&str>,
         choose: Choice<'_>,
     ) -> Trace {
         let (mut report, began) = (Report::default(), clock());
@@ -85,61 +96,79 @@ impl Trace {
         };
         driver::apply_warning_flags(options, 0, &mut trace.report);
         if trace.preprocessed.is_some() {
-            trace.record(PREPROCESS, Record::default(), None, 0.0);
+            trace.record(PREPROCESS, None, None, 0.0);
         }
         let first = if language == Language::Hlsl { CODEGEN } else { INPUT };
-        trace.record(first, Record::default(), start.module.as_ref(), clock() - began);
+        trace.record(first, None, start.module.as_ref(), clock() - began);
         if let Some(module) = start.module {
-            trace.run_passes(module, options, clock, choose);
+            trace.run_passes(module, options, clock, focus, choose);
         }
         trace.summary.ok = trace.report.is_ok();
         trace.conclude();
         trace
     }
 
-    fn run_passes(&mut self, mut module: Module, options: &Options, clock: &dyn Fn() -> f64, choose: Choice<'_>) {
-        self.snapshots.pin(self.records.len() - 1, module.clone());
+    fn run_passes(
+        &mut self,
+        mut module: Module,
+        options: &Options,
+        clock: &dyn Fn() -> f64,
+        focus: Option<&str>,
+        choose: Choice<'_>,
+    ) {
+        self.snapshots.pin(self.last(), module.clone());
+        let mut is_counting = focus == Some(&self.summary.stages[self.last()].name);
         for mut step in driver::plan(&module, options, &mut self.report) {
             step.pass = choose(step.pass);
             if !self.report.is_ok() {
                 break;
+            }
+            let id = step.id();
+            let is_focus = focus == Some(&id);
+            if is_focus {
+                self.keep_as_last(&module);
             }
             let (began, edits, known) = (clock(), module.edit_count(), self.report.diagnostics.len());
             driver::run_step(step, &mut module, &mut self.report);
             let milliseconds = clock() - began;
             driver::apply_warning_flags(options, known, &mut self.report);
             let changed = (module.edit_count() != edits).then_some(&module);
-            let record = Record { step: Some(step), ..Record::default() };
-            self.record(SourceStage { name: &step.id(), summary: step.pass.summary }, record, changed, milliseconds);
+            self.record(SourceStage { name: &id, summary: step.pass.summary }, Some(step), changed, milliseconds);
+            if is_focus {
+                self.keep_as_last(&module);
+            }
+            // A stage tells which later one removes what is pending in it.
+            is_counting |= is_focus;
+            if is_counting {
+                self.count_pending(self.last(), &module);
+            }
         }
         if self.report.is_ok() && self.container.is_none() {
             binary::strip(&mut module, options);
             self.container = binary::write(&module, &mut self.report);
         }
-        self.snapshots.pin(self.state_of(self.records.len() - 1), module);
+        self.snapshots.pin(self.state_of(self.last()), module);
+    }
+
+    fn keep_as_last(&mut self, module: &Module) {
+        self.snapshots.keep(self.state_of(self.last()), module);
     }
 
     /// Notes a stage. `changed` is the module, if the stage made or changed it.
-    fn record(&mut self, stage: SourceStage<'_>, mut record: Record, changed: Option<&Module>, milliseconds: f64) {
+    fn record(&mut self, stage: SourceStage<'_>, step: Option<Step>, changed: Option<&Module>, milliseconds: f64) {
         let before = self.summary.stages.last().map_or(0, |previous| previous.instructions);
         let instructions = changed.map_or(before, |module| module.inst_count() as u32);
-        if let Some(module) = changed {
-            record.pending = validation::Pending::of(module);
-            record.resources = Resources::of(module).list.into_iter().map(|resource| resource.name).collect();
-        } else if let Some(previous) = self.records.last() {
-            (record.pending, record.resources) = (previous.pending, previous.resources.clone());
-        }
-        record.diagnostics = if stage.name == PREPROCESS.name { 0 } else { self.report.diagnostics.len() };
+        let diagnostics = if stage.name == PREPROCESS.name { 0 } else { self.report.diagnostics.len() };
         self.summary.stages.push(StageSummary {
             name: stage.name.into(),
             summary: stage.summary.into(),
-            changed: changed.is_some() || record.step.is_none(),
+            changed: changed.is_some() || step.is_none(),
             instructions,
             delta: instructions as i32 - before as i32,
             milliseconds,
             first_error: None,
         });
-        self.records.push(record);
+        self.records.push(Record { step, diagnostics, pending: None });
     }
 
     pub fn summary(&self) -> &Summary {
@@ -182,6 +211,11 @@ impl Trace {
         };
         let (metadata, diagnostics, pending) = (self.metadata(index), self.findings_at(index), self.pending_at(index));
         Some(Stage { name, changed, ir, metadata, diagnostics, pending })
+    }
+
+    /// The index of the last stage.
+    fn last(&self) -> usize {
+        self.records.len() - 1
     }
 
     fn stage_name(&self, index: usize) -> String {

@@ -58,6 +58,13 @@ impl Snapshots {
         self.by_stage.insert(stage, Snapshot::new(module, true));
     }
 
+    /// Keeps a copy of a module for the time being, unless there is one.
+    pub fn keep(&mut self, stage: usize, module: &Module) {
+        if !self.by_stage.contains_key(&stage) {
+            self.cache(stage, module.clone());
+        }
+    }
+
     fn cache(&mut self, stage: usize, module: Module) -> Rc<Snapshot> {
         let cached = self.by_stage.values().filter(|snapshot| !snapshot.pinned);
         if cached.map(|snapshot| snapshot.module.inst_ids()).sum::<usize>() > CACHED_INSTRUCTIONS {
@@ -81,7 +88,7 @@ impl Trace {
             self.replay(stage, &mut module);
             // A stage is shown as a difference from the one before, which is on the way.
             if stage == previous {
-                self.snapshots.cache(stage, module.clone());
+                self.snapshots.keep(stage, &module);
             }
         }
         Some(self.snapshots.cache(wanted, module))
@@ -92,8 +99,23 @@ impl Trace {
         usize::from(self.preprocessed.is_some())
     }
 
+    /// Shows `visit` the module at stage `first`, and at each later stage that changes it, while it returns true.
+    pub(super) fn walk(&mut self, first: usize, visit: &mut dyn FnMut(&mut Trace, usize, &Module) -> bool) {
+        let Some(snapshot) = self.snapshot(first) else { return };
+        if !visit(self, first, &snapshot.module) || self.state_of(self.last()) <= first {
+            return;
+        }
+        let mut module = snapshot.module.clone();
+        for stage in first + 1..self.records.len() {
+            self.replay(stage, &mut module);
+            if self.summary.stages[stage].changed && !visit(self, stage, &module) {
+                return;
+            }
+        }
+    }
+
     /// Takes a module from the stage before `stage` to `stage`.
-    pub(super) fn replay(&self, stage: usize, module: &mut Module) {
+    fn replay(&self, stage: usize, module: &mut Module) {
         if let Some(step) = self.records[stage].step {
             driver::run_step(step, module, &mut Report::default());
         }

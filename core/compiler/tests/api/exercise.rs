@@ -37,6 +37,7 @@ fn inspect(mut trace: Trace, rng: &mut Rng) {
     for stage in [rng.usize(..=last), last] {
         for query in [
             Query::Stage { stage },
+            Query::Listing { stage },
             Query::Diff { stage, base: rng.usize(..=stage) },
             Query::Decode { stage, line: rng.u32(..100) },
             Query::Pictures { stage },

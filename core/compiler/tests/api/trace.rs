@@ -1,5 +1,5 @@
-use compiler::json::HistoryEventKind;
-use compiler::{MemoryFiles, compile};
+use compiler::json::{HistoryEventKind, StageSummary};
+use compiler::{MemoryFiles, Trace, compile};
 
 use crate::{input, last_stage, options, stage, trace};
 
@@ -132,4 +132,17 @@ fn entry_points_are_suggested() {
     let entries: Vec<_> = trace.summary().entries.iter().map(|entry| (&*entry.name, &*entry.target)).collect();
     assert_eq!(entries, [("Shape", "vs_6_6"), ("Paint", "ps_6_6")]);
     assert_eq!(trace.summary().diagnostics[0].message, "HLSL needs a target, such as '-T vs_6_6 -E Shape'");
+}
+
+#[test]
+fn a_focus_changes_no_answer() {
+    let source = "cbuffer C { float4 a; }; Buffer<float> Unused; RWBuffer<float4> Out;
+        [numthreads(1, 1, 1)] void main() { float dead = Unused[0]; Out[0] = -a; }";
+    let mut plain = trace("-T cs_6_6", source);
+    for (index, StageSummary { name, .. }) in plain.summary().stages.clone().iter().enumerate() {
+        let (options, files) = (options("-T cs_6_6"), &mut MemoryFiles::default());
+        let mut focused = Trace::focused(input(source), &options, files, &|| 0.0, Some(name));
+        assert_eq!(focused.stage(index), plain.stage(index), "{name}");
+        assert_eq!(focused.diff(index, index.saturating_sub(1)), plain.diff(index, index.saturating_sub(1)), "{name}");
+    }
 }

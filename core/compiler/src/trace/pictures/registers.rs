@@ -3,6 +3,7 @@
 use dxil::layout::Declaration;
 use dxil::resource::{Binding, BindingCall, Properties, Resource, ResourceKind, Resources};
 use dxil::shader::Shader;
+use rustc_hash::FxHashSet;
 
 use crate::json::{self, Register};
 use crate::trace::Trace;
@@ -14,11 +15,12 @@ impl Trace {
         let Some(first) = self.snapshot(start) else { return Vec::new() };
         let original = Resources::of(&first.module);
         let implicit = BindingCall::all(&first.module).into_iter().filter(|call| call.order.is_some());
-        let automatic: Vec<&str> =
+        let automatic: FxHashSet<&str> =
             implicit.filter_map(|call| Some(&*original.list[original.made_by(call.inst)?].name)).collect();
+        let dropped = self.dropped_by_stage(&original, index);
         let row = |resource: &Resource, dropped_by: Option<usize>| Register {
             resource: describe_resource(resource, &self.report),
-            automatic: automatic.contains(&&*resource.name),
+            automatic: automatic.contains(&*resource.name),
             dropped_by: dropped_by.map(|stage| self.stage_name(stage)),
             overlaps: Vec::new(),
         };
@@ -38,16 +40,18 @@ impl Trace {
             }
         }
 
-        let has = |stage: usize, name: &String| self.records[stage].resources.contains(name);
-        for resource in original.list.iter().filter(|resource| !has(index, &resource.name)) {
-            let mut dropped = row(resource, (start..=index).find(|&stage| !has(stage, &resource.name)));
+        for (resource, stage) in dropped {
+            let mut dropped = row(resource, Some(stage));
             if dropped.automatic {
                 dropped.resource = json::Resource { register: None, slot: String::new(), ..dropped.resource };
             }
             rows.push(dropped);
         }
         // Code generation makes no handle for what the entry point never mentions.
-        for declared in Declaration::all(&first.module).into_iter().filter(|declared| !has(start, &declared.name)) {
+        let mentioned = names(&original);
+        for declared in
+            Declaration::all(&first.module).into_iter().filter(|declared| !mentioned.contains(&*declared.name))
+        {
             let binding = Binding { space: 0, lower_bound: Binding::UNASSIGNED, size: 1 };
             let properties = Properties::new(declared.class, ResourceKind::RawBuffer);
             let resource =
@@ -60,4 +64,25 @@ impl Trace {
         }
         rows
     }
+
+    /// Those of the `original` resources that stage `index` lacks, each with the first stage that does.
+    fn dropped_by_stage<'r>(&mut self, original: &'r Resources, index: usize) -> Vec<(&'r Resource, usize)> {
+        let Some(remaining) = self.snapshot(index).map(|now| Resources::of(&now.module)) else { return Vec::new() };
+        let remaining = names(&remaining);
+        let gone = original.list.iter().filter(|resource| !remaining.contains(&*resource.name));
+        let mut dropped: Vec<_> = gone.map(|resource| (resource, index)).collect();
+        self.walk(self.first_module_stage(), &mut |_, stage, module| {
+            let present = Resources::of(module);
+            let present = names(&present);
+            for (_, first) in dropped.iter_mut().filter(|(resource, _)| !present.contains(&*resource.name)) {
+                *first = stage.min(*first);
+            }
+            dropped.iter().any(|&(_, first)| first > stage)
+        });
+        dropped
+    }
+}
+
+fn names(resources: &Resources) -> FxHashSet<&str> {
+    resources.list.iter().map(|resource| &*resource.name).collect()
 }

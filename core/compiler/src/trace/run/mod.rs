@@ -168,7 +168,7 @@ impl Trace {
         // What a failing pass leaves need not be valid IR.
         let is_broken = !self.summary.ok
             && self.records.get(index).is_some_and(|record| record.step.is_some())
-            && self.state_of(index) == self.records.len() - 1;
+            && self.state_of(index) == self.last();
         match self.snapshot(index).filter(|_| !is_broken) {
             Some(snapshot) => interpreter::run(&snapshot.module, &inputs.0, precedent, progress),
             None => Err(Diagnostic::error("run-stage", Span::NONE, "this stage has no module to run")),
@@ -177,8 +177,7 @@ impl Trace {
 
     /// The resources as the first stage declares them, at the registers that they have in the end.
     fn settled_resources(&mut self) -> Vec<Resource> {
-        let Some((first, last)) = self.snapshot(self.first_module_stage()).zip(self.snapshot(self.records.len() - 1))
-        else {
+        let Some((first, last)) = self.snapshot(self.first_module_stage()).zip(self.snapshot(self.last())) else {
             return Vec::new();
         };
         let (original, kept) = (Resources::of(&first.module), Resources::of(&last.module).list);
@@ -219,7 +218,7 @@ mod tests {
             b"RWBuffer<uint> Out; [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) { Out[i] = i + 10; }";
         let (input, options) = (Input { name: "add.hlsl", bytes: source }, Options::parse(&["-T", "cs_6_0"]).unwrap());
         let sabotage = |pass: &'static Pass| if pass.name == "dse" { &ADD_BECOMES_SUB } else { pass };
-        let mut trace = Trace::with_passes(input, &options, &mut MemoryFiles::default(), &|| 0.0, &sabotage);
+        let mut trace = Trace::with_passes(input, &options, &mut MemoryFiles::default(), &|| 0.0, None, &sabotage);
         let mut culprits = Vec::new();
         trace.check_every_pass(&Inputs::default(), &mut |index, check| {
             culprits.extend((check.verdict == Verdict::Different).then_some((index, check.detail)))
