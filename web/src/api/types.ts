@@ -337,7 +337,7 @@ automatic: boolean,
  */
 droppedBy: string | null,
 /**
- * The names of the resources that share a register with it.
+ * The names of the resources that share a register with it, or of the first eight.
  */
 overlaps: Array<string>, };
 

@@ -43,7 +43,7 @@ json_types! {
         pub automatic: bool,
         /// The id of the stage that dropped it as unused, if that has happened yet.
         pub dropped_by: Option<String>,
-        /// The names of the resources that share a register with it.
+        /// The names of the resources that share a register with it, or of the first eight.
         pub overlaps: Vec<String>,
     }
 

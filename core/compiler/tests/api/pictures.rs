@@ -132,3 +132,30 @@ fn linkage_finds_a_missing_and_a_misplaced_input() {
     );
     assert!(!linkage.ok);
 }
+
+#[test]
+fn every_overlap_is_marked_and_few_are_named() {
+    let each = |text: &str| (0..30).map(|at| text.replace('$', &at.to_string())).collect::<String>();
+    let (declarations, sum) = (each("Buffer<float> B$ : register(t$);"), each(" + B$[0]"));
+    let source = format!(
+        "Buffer<float> All[40] : register(t0); {declarations} float main() : SV_Target {{ return All[1][0]{sum}; }}"
+    );
+    let mut trace = trace("-T ps_6_6", &source);
+    for row in trace.pictures(last_stage(&trace)).unwrap().registers {
+        match &*row.resource.name {
+            "All" => assert_eq!(row.overlaps, ["B0", "B1", "B2", "B3", "B4", "B5", "B6", "B7"]),
+            _ => assert_eq!(row.overlaps, ["All"]),
+        }
+    }
+}
+
+#[test]
+fn a_member_is_named_past_what_is_drawn() {
+    let source = "struct S { float a, b, c, d; }; S big[2000]; float main() : SV_Target { return big[1999].b; }";
+    let mut trace = trace("-T ps_6_6", source);
+    let last = last_stage(&trace);
+    assert!(trace.pictures(last).unwrap().buffers[0].truncated);
+    let line = trace.stage(last).unwrap().ir.lines().position(|line| line.contains("extractvalue")).unwrap();
+    let decoded = trace.decode(last, line as u32 + 1).unwrap();
+    assert_eq!(decoded.operands.last().unwrap().meaning, "big[1999].b, at byte 31988");
+}

@@ -1,5 +1,6 @@
 //! Constant and structured buffers as rows of 16 bytes.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use dxil::layout::{DataType, Declaration, Form, Number};
@@ -12,6 +13,8 @@ use crate::trace::Trace;
 pub const ROW_BYTES: u32 = 16;
 /// Enough for every vector of the largest constant buffer.
 const MOST_CELLS: usize = 4096;
+/// What a buffer gets when the others have used up the budget.
+const LEAST_CELLS: usize = 16;
 
 /// A buffer whose members are known.
 pub struct Buffer {
@@ -40,11 +43,22 @@ impl Trace {
     }
 }
 
+/// Each buffer may take what the earlier ones left of a budget.
+pub fn describe(buffers: &[Buffer]) -> Vec<BufferLayout> {
+    let mut budget = 4 * MOST_CELLS;
+    let describe = |buffer: &Buffer| {
+        let layout = buffer.describe(budget.clamp(LEAST_CELLS, MOST_CELLS));
+        budget = budget.saturating_sub(layout.cells.len());
+        layout
+    };
+    buffers.iter().map(describe).collect()
+}
+
 impl Buffer {
-    pub fn describe(&self) -> BufferLayout {
-        let mut members = self.members();
-        let truncated = members.len() > MOST_CELLS;
-        members.truncate(MOST_CELLS);
+    fn describe(&self, most: usize) -> BufferLayout {
+        let mut members = self.members(0..u32::MAX, most);
+        let truncated = members.len() > most;
+        members.truncate(most);
         let size = if self.kind == "structured" {
             self.contents.size
         } else {
@@ -60,13 +74,13 @@ impl Buffer {
         let (mut cells, mut end) = (Vec::new(), 0);
         for member in members {
             if member.offset > end {
-                push_by_rows(padding(end, member.offset), &mut cells);
+                push_by_rows(padding(end, member.offset), 4 * most, &mut cells);
             }
             end = end.max(member.offset.saturating_add(member.size));
-            push_by_rows(member, &mut cells);
+            push_by_rows(member, 4 * most, &mut cells);
         }
         if size > end && !truncated {
-            push_by_rows(padding(end, size), &mut cells);
+            push_by_rows(padding(end, size), 4 * most, &mut cells);
         }
         let [cpp, rust] = host_structs::declare(&self.name, &self.contents, size);
         BufferLayout { name: self.name.clone(), kind: self.kind.into(), size, cells, truncated, cpp, rust }
@@ -74,17 +88,15 @@ impl Buffer {
 
     /// The names of the members that have a byte in a range.
     pub fn members_within(&self, offset: u32, size: u32) -> Vec<String> {
-        let is_inside = |cell: &LayoutCell| {
-            cell.offset < offset.saturating_add(size) && offset < cell.offset.saturating_add(cell.size)
-        };
-        self.members().into_iter().filter(is_inside).map(|cell| cell.name).collect()
+        self.members(offset..offset.saturating_add(size), MOST_CELLS).into_iter().map(|cell| cell.name).collect()
     }
 
-    /// Each scalar, vector, and row or column of a matrix, by offset.
-    fn members(&self) -> Vec<LayoutCell> {
-        let mut cells = Vec::new();
+    /// Each scalar, vector, and row or column of a matrix that has a byte in `bytes`, by offset. It stops after `most`.
+    fn members(&self, bytes: Range<u32>, most: usize) -> Vec<LayoutCell> {
+        let mut collector = Collector { bytes, most, cells: Vec::new() };
         let root = if matches!(self.contents.form, Form::Struct(_)) { "" } else { "element" };
-        add_cells(&self.contents, root, 0, None, &mut cells);
+        collector.add(&self.contents, root, 0, None);
+        let mut cells = collector.cells;
         cells.sort_by_key(|cell| cell.offset);
         // Bit-fields share their bytes.
         cells.dedup_by(|later, first| {
@@ -94,36 +106,49 @@ impl Buffer {
     }
 }
 
-fn add_cells(ty: &DataType, name: &str, offset: u32, member: Option<u32>, cells: &mut Vec<LayoutCell>) {
-    if cells.len() > MOST_CELLS || ty.size == 0 {
-        return;
+struct Collector {
+    bytes: Range<u32>,
+    most: usize,
+    cells: Vec<LayoutCell>,
+}
+
+impl Collector {
+    fn wants(&self, offset: u32, size: u32) -> bool {
+        let end = offset.saturating_add(size);
+        self.cells.len() <= self.most && offset.max(self.bytes.start) < end.min(self.bytes.end)
     }
-    match &ty.form {
-        Form::Number(number) => {
-            let (label, lines, stride, length) = lines_of(*number);
-            cells.extend((0..lines).map(|line| LayoutCell {
-                name: if lines == 1 { name.into() } else { format!("{name} {label} {line}") },
-                type_name: ty.name.clone(),
-                offset: offset.saturating_add(stride.saturating_mul(line)),
-                size: length * number.component.bits() / 8,
-                member: member.or(Some(0)),
-            }));
+
+    fn add(&mut self, ty: &DataType, name: &str, offset: u32, member: Option<u32>) {
+        if !self.wants(offset, ty.size) {
+            return;
         }
-        Form::Array { element, length, stride } => {
-            for index in 0..(*length).min(MOST_CELLS as u32 + 1) {
-                add_cells(
-                    element,
-                    &format!("{name}[{index}]"),
-                    offset.saturating_add(stride.saturating_mul(index)),
-                    member,
-                    cells,
-                );
+        let step = |stride: u32, index| offset.saturating_add(stride.saturating_mul(index));
+        match &ty.form {
+            Form::Number(number) => {
+                let (label, lines, stride, length) = lines_of(*number);
+                for line in 0..lines {
+                    let (offset, size) = (step(stride, line), length * number.component.bits() / 8);
+                    if self.wants(offset, size) {
+                        let name = if lines == 1 { name.into() } else { format!("{name} {label} {line}") };
+                        let (type_name, member) = (ty.name.clone(), member.or(Some(0)));
+                        self.cells.push(LayoutCell { name, type_name, offset, size, member });
+                    }
+                }
             }
-        }
-        Form::Struct(fields) => {
-            for (field, index) in fields.iter().zip(0..) {
-                let path = if name.is_empty() { field.name.clone() } else { format!("{name}.{}", field.name) };
-                add_cells(&field.ty, &path, offset.saturating_add(field.offset), member.or(Some(index)), cells);
+            Form::Array { element, length, stride } => {
+                let first = self.bytes.start.saturating_sub(offset).checked_div(*stride).unwrap_or(0);
+                for index in (first..*length).take(self.most + 1) {
+                    if !self.wants(step(*stride, index), *stride) {
+                        break;
+                    }
+                    self.add(element, &format!("{name}[{index}]"), step(*stride, index), member);
+                }
+            }
+            Form::Struct(fields) => {
+                for (field, index) in fields.iter().zip(0..) {
+                    let path = if name.is_empty() { field.name.clone() } else { format!("{name}.{}", field.name) };
+                    self.add(&field.ty, &path, offset.saturating_add(field.offset), member.or(Some(index)));
+                }
             }
         }
     }
@@ -141,8 +166,8 @@ pub fn lines_of(number: Number) -> (&'static str, u32, u32, u32) {
     }
 }
 
-fn push_by_rows(mut cell: LayoutCell, cells: &mut Vec<LayoutCell>) {
-    while cell.size > 0 && cells.len() < 4 * MOST_CELLS {
+fn push_by_rows(mut cell: LayoutCell, most: usize, cells: &mut Vec<LayoutCell>) {
+    while cell.size > 0 && cells.len() < most {
         let size = cell.size.min(ROW_BYTES - cell.offset % ROW_BYTES);
         cells.push(LayoutCell { size, ..cell.clone() });
         (cell.offset, cell.size) = (cell.offset.saturating_add(size), cell.size - size);

@@ -23,7 +23,7 @@ impl Trace {
         let snapshot = self.snapshot(index)?;
         let shader = snapshot.described().shader.as_ref()?;
         Some(Pictures {
-            buffers: self.buffers().iter().map(Buffer::describe).collect(),
+            buffers: buffers::describe(&self.buffers()),
             registers: self.registers(index, shader),
             root_signatures: root_signatures::describe(&snapshot.module, shader, &self.report),
             signatures: signatures::describe(shader),

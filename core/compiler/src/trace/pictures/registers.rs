@@ -9,6 +9,9 @@ use crate::json::{self, Register};
 use crate::trace::Trace;
 use crate::trace::metadata::describe_resource;
 
+/// Named beside one resource.
+const MOST_OVERLAPS: usize = 8;
+
 impl Trace {
     pub(super) fn registers(&mut self, index: usize, shader: &Shader) -> Vec<Register> {
         let start = self.first_module_stage();
@@ -28,15 +31,9 @@ impl Trace {
         let mut live: Vec<&Resource> = shader.resources.iter().collect();
         live.sort_by_key(|resource| (resource.properties.class, resource.binding));
         let mut rows: Vec<Register> = live.iter().map(|resource| row(resource, None)).collect();
-        for (at, resource) in live.iter().enumerate().filter(|(_, resource)| resource.binding.is_assigned()) {
-            let clashes = |other: &Resource| {
-                other.properties.class == resource.properties.class && other.binding.overlaps(resource.binding)
-            };
-            for later in
-                (at + 1..live.len()).take_while(|&later| clashes(live[later]) && live[later].binding.is_assigned())
-            {
-                rows[at].overlaps.push(super::display_name(live[later], &self.report));
-                rows[later].overlaps.push(super::display_name(resource, &self.report));
+        for (one, other) in overlapping(&live).into_iter().flat_map(|(a, b)| [(a, b), (b, a)]) {
+            if rows[one].overlaps.len() < MOST_OVERLAPS {
+                rows[one].overlaps.push(super::display_name(live[other], &self.report));
             }
         }
 
@@ -81,6 +78,24 @@ impl Trace {
         });
         dropped
     }
+}
+
+/// Pairs of indices into resources that are sorted by binding. Each that overlaps another is in a pair, but of thousands
+/// on one register not every two are.
+fn overlapping(sorted: &[&Resource]) -> Vec<(usize, usize)> {
+    let (mut pairs, mut reached) = (Vec::new(), 0);
+    for (at, resource) in sorted.iter().enumerate().filter(|(_, resource)| resource.binding.is_assigned()) {
+        let clashes = |&later: &usize| {
+            let Resource { properties, binding, .. } = sorted[later];
+            properties.class == resource.properties.class && binding.is_assigned() && binding.overlaps(resource.binding)
+        };
+        let near = sorted.len().min(at + 1 + MOST_OVERLAPS);
+        for later in (at + 1..near).chain(near.max(reached)..sorted.len()).take_while(clashes) {
+            pairs.push((at, later));
+            reached = reached.max(later + 1);
+        }
+    }
+    pairs
 }
 
 fn names(resources: &Resources) -> FxHashSet<&str> {
