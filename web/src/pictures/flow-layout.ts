@@ -1,4 +1,5 @@
-// Places the blocks and edges of a control-flow graph. It is loaded on demand, and dagre with it.
+// Places the blocks and edges of a control-flow graph. This is a worker's script, so that dagre is loaded on demand and
+// never holds up typing.
 
 import { graphlib, layout } from "@dagrejs/dagre";
 import type { FlowBlock, FlowEdge, FlowGraph } from "../api/types";
@@ -19,7 +20,9 @@ export interface Drawing {
 /** Of the monospaced font in the picture. */
 const CHARACTER_WIDTH = 6.7;
 
-export function layOut({ blocks }: FlowGraph): Drawing {
+onmessage = ({ data }: MessageEvent<FlowGraph>) => postMessage(layOut(data));
+
+function layOut({ blocks }: FlowGraph): Drawing {
   const graph = new graphlib.Graph({ multigraph: true });
   const size = { width: 0, height: 0, nodesep: 16, edgesep: 12, ranksep: 30, marginx: 8, marginy: 4 };
   graph.setGraph(size);

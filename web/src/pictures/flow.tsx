@@ -2,16 +2,17 @@
 
 import { useId, useState } from "preact/hooks";
 import type { FlowGraph } from "../api/types";
-import { useAnswer, useLoaded } from "../model/answers";
+import { useAnswer } from "../model/answers";
 import type { Shown } from "../model/playground";
 import type { PaneProps } from "../panes/links";
 import { Empty } from "../ui/pane";
 import { Heading } from "../ui/table";
 import { count } from "../ui/text";
 import type { Drawing } from "./flow-layout";
+import { useDrawing } from "./flow-worker";
 
-/** Laying out more would hold up typing, and nobody could read the result. */
-const MOST_BLOCKS = 200;
+/** Laying out more would take many seconds, and nobody could read the result. */
+const MOST_BLOCKS = 500;
 
 export function ControlFlow({ playground, shown }: PaneProps & { shown: Shown }) {
   const graphs = useAnswer(shown.trace, { kind: "flow", stage: shown.index });
@@ -46,7 +47,7 @@ export function ControlFlow({ playground, shown }: PaneProps & { shown: Shown })
 }
 
 function Graph({ playground, graph }: PaneProps & { graph: FlowGraph }) {
-  const drawing = useLoaded(async () => (await import("./flow-layout")).layOut(graph), [graph]);
+  const drawing = useDrawing(graph);
   const arrow = useId();
   if (!drawing) return null;
   if (drawing instanceof Error) return <Empty>The graph could not be laid out: {drawing.message}</Empty>;

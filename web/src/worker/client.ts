@@ -5,6 +5,7 @@ import type { Answer, Inputs, Job, Query } from "../api/job";
 import type { Linkage, Reference, Run, StageCheck, Summary } from "../api/types";
 import { Cancelled, Channel, type ChannelOptions, Crash } from "./channel";
 import type { Request, Selection, StageView } from "./protocol";
+import { startWorker } from "./start";
 import workerPath from "./worker?worker&url";
 
 export class Client {
@@ -13,7 +14,7 @@ export class Client {
   #reference: Promise<Reference> | null = null;
 
   constructor(options: Partial<ChannelOptions> = {}) {
-    this.#channel = new Channel({ createWorker: startWorker, hasWatchdog: true, ...options });
+    this.#channel = new Channel({ createWorker: startCompiler, hasWatchdog: true, ...options });
   }
 
   /**
@@ -111,14 +112,9 @@ export class RemoteTrace {
   }
 }
 
-function startWorker(): Worker {
-  const url = new URL(workerPath, import.meta.url);
+function startCompiler(): Worker {
   // A bundler that takes in our files moves them, and follows addresses here but not inside the worker's script.
-  const options = { type: "module", name: new URL(wasmPath, import.meta.url).href } as const;
-  if (url.origin === location.origin) return new Worker(url, options);
-  // A worker's script must be of the page's origin, though it may import from another.
-  const script = new Blob([`import ${JSON.stringify(url.href)};`], { type: "text/javascript" });
-  return new Worker(URL.createObjectURL(script), options);
+  return startWorker(new URL(workerPath, import.meta.url), new URL(wasmPath, import.meta.url).href);
 }
 
 /** The client that all views of a page share. Its worker starts with the first request. */

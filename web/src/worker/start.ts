@@ -1,0 +1,9 @@
+// Starts a worker, from the page's origin or another.
+
+export function startWorker(url: URL, name?: string): Worker {
+  const options = { type: "module", name } as const;
+  if (url.origin === location.origin) return new Worker(url, options);
+  // A worker's script must be of the page's origin, though it may import from another.
+  const script = new Blob([`import ${JSON.stringify(url.href)};`], { type: "text/javascript" });
+  return new Worker(URL.createObjectURL(script), options);
+}
