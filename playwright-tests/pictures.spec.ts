@@ -78,3 +78,13 @@ test("the control-flow graph loads its library on demand, follows the pass and l
   await expect(app.lines(app.ir).filter({ hasText: /^for\.end:/ })).toBeInViewport();
   await expect(graph.locator(".is-current")).toContainText("for.end");
 });
+
+test("a long list opens with its start, and shows the rest when asked", async ({ app }) => {
+  const each = (line: (at: number) => string) => Array.from({ length: 150 }, (_, at) => line(at)).join("\n");
+  const sum = each((at) => `+ B${at}[0]`);
+  await app.paste(`${each((at) => `Buffer<float> B${at};`)} float main() : SV_Target { return ${sum}; }`, "-T ps_6_6");
+  await app.chooseTab("Registers");
+  await expect(app.metadata.locator("tbody tr")).toHaveCount(100);
+  await app.metadata.getByRole("button", { name: "Show 50 more" }).click();
+  await expect(app.metadata.locator("tbody tr").last()).toContainText("t149");
+});

@@ -60,7 +60,7 @@ async function readFile(file: File): Promise<{ name: string; bytes: Uint8Array }
 
 /** The first file that no `#include` names becomes the input. The others join the tabs, or replace their namesakes. */
 function withSources({ files, flags, view }: State, sources: SourceFile[]): Partial<State> {
-  const includeLines = [...files, ...sources].flatMap(({ text }) => text.match(/^\s*#\s*include.*/gm) ?? []);
+  const includeLines = [...files, ...sources].flatMap(({ text }) => text.match(/^[ \t]*#[ \t]*include.*/gm) ?? []);
   const isIncluded = (name: string) =>
     /\.(hlsli|h|inc|ush|fxh)$/i.test(name) || includeLines.some((l) => l.includes(name));
   const input = sources.find(({ name }) => !isIncluded(name));

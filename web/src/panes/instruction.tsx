@@ -6,6 +6,7 @@ import { useAnswer } from "../model/answers";
 import type { Shown } from "../model/playground";
 import { Link } from "../ui/controls";
 import { Empty, Pane } from "../ui/pane";
+import { Table } from "../ui/table";
 import { Decoding } from "./decoding";
 import { type PaneProps, PlaceLink } from "./links";
 
@@ -54,29 +55,27 @@ const VERBS: Record<HistoryEventKind, string> = {
 
 function Life({ playground, history: { place, events } }: PaneProps & { history: History }) {
   return (
-    <table class="history" aria-label="History">
-      <tbody>
-        {events.map(({ kind, stage, instruction, text }) => (
-          <tr>
-            <th scope="row">{VERBS[kind]}</th>
-            <td>
-              <Link
-                title="Follow it in this pass"
-                onClick={() =>
-                  instruction === null
-                    ? playground.update({ stage })
-                    : playground.showInstruction(instruction, place, stage)
-                }
-              >
-                {stage}
-              </Link>
-            </td>
-            <td class="mono clipped" title={text}>
-              {text}
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    <Table class="history" label="History">
+      {events.map(({ kind, stage, instruction, text }) => (
+        <tr>
+          <th scope="row">{VERBS[kind]}</th>
+          <td>
+            <Link
+              title="Follow it in this pass"
+              onClick={() =>
+                instruction === null
+                  ? playground.update({ stage })
+                  : playground.showInstruction(instruction, place, stage)
+              }
+            >
+              {stage}
+            </Link>
+          </td>
+          <td class="mono clipped" title={text}>
+            {text}
+          </td>
+        </tr>
+      ))}
+    </Table>
   );
 }

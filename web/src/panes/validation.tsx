@@ -6,7 +6,9 @@ import { flagValue, withFlag } from "../model/flags";
 import type { Verdict } from "../model/playground";
 import { TABS } from "../model/state";
 import { Link } from "../ui/controls";
+import { useFirst } from "../ui/first";
 import { Empty, Pane } from "../ui/pane";
+import { Table } from "../ui/table";
 import { count } from "../ui/text";
 import { Crash } from "../worker/channel";
 import { currentFindings, hasPlace } from "./findings";
@@ -93,14 +95,18 @@ function Suggestions({ playground, summary, flags }: PaneProps & { summary: Summ
 }
 
 function Findings({ playground, findings }: PaneProps & { findings: Finding[] }) {
+  const [listed, more] = useFirst(findings);
   if (findings.length === 0) return null;
   return (
-    <ul>
-      {findings.map((finding, index) => {
-        const isRepeat = findings.findIndex(({ code }) => code === finding.code) < index;
-        return <FindingItem playground={playground} finding={finding} isRepeat={isRepeat} />;
-      })}
-    </ul>
+    <>
+      <ul>
+        {listed.map((finding, index) => {
+          const isRepeat = findings.findIndex(({ code }) => code === finding.code) < index;
+          return <FindingItem playground={playground} finding={finding} isRepeat={isRepeat} />;
+        })}
+      </ul>
+      {more}
+    </>
   );
 }
 
@@ -161,23 +167,21 @@ function PendingWork({ playground, pending }: PaneProps & { pending: Pending[] }
   return (
     <>
       <h3>Not legal DXIL yet</h3>
-      <table class="pending" aria-label="Not legal DXIL yet">
-        <tbody>
-          {pending.map(({ kind, count, removedBy }) => (
-            <tr>
-              <td>{kind}</td>
-              <td class="mono">{count}</td>
-              <td class="muted">
-                {removedBy && (
-                  <>
-                    until <StageLink playground={playground} stage={removedBy} />
-                  </>
-                )}
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <Table class="pending" label="Not legal DXIL yet">
+        {pending.map(({ kind, count, removedBy }) => (
+          <tr>
+            <td>{kind}</td>
+            <td class="mono">{count}</td>
+            <td class="muted">
+              {removedBy && (
+                <>
+                  until <StageLink playground={playground} stage={removedBy} />
+                </>
+              )}
+            </td>
+          </tr>
+        ))}
+      </Table>
     </>
   );
 }

@@ -2,24 +2,28 @@
 
 import type { BufferLayout, LayoutCell } from "../api/types";
 import { CopyButton } from "../ui/controls";
+import { First } from "../ui/first";
 import { Empty } from "../ui/pane";
 import { Heading } from "../ui/table";
 import { count } from "../ui/text";
 
 const ROW_BYTES = 16;
+const FIRST_BUFFERS = 24;
 
 export function BufferLayouts({ buffers }: { buffers: BufferLayout[] }) {
   if (buffers.length === 0) return <Empty>The shader has no constant or structured buffers.</Empty>;
-  return buffers.map((buffer) => <Layout buffer={buffer} />);
+  return (
+    <First count={FIRST_BUFFERS}>
+      {buffers.map((buffer) => (
+        <Layout buffer={buffer} />
+      ))}
+    </First>
+  );
 }
 
 function Layout({ buffer }: { buffer: BufferLayout }) {
   const { name, kind, size, cells, truncated, cpp, rust } = buffer;
-  const rows = new Map<number, LayoutCell[]>();
-  for (const cell of cells) {
-    const start = cell.offset - (cell.offset % ROW_BYTES);
-    rows.set(start, [...(rows.get(start) ?? []), cell]);
-  }
+  const rows = Map.groupBy(cells, ({ offset }) => offset - (offset % ROW_BYTES));
   const padding = cells.reduce((sum, cell) => sum + (cell.name ? 0 : cell.size), 0);
   return (
     <div class="picture" role="group" aria-label={name}>
@@ -32,14 +36,16 @@ function Layout({ buffer }: { buffer: BufferLayout }) {
         </CopyButton>
       </Heading>
       <Ruler marks={["+0", "+4", "+8", "+12"]} />
-      {[...rows].map(([start, cells]) => (
-        <div class="grid-row">
-          <span class="index">{start}</span>
-          {cells.map((cell) => (
-            <Cell cell={cell} />
-          ))}
-        </div>
-      ))}
+      <First>
+        {[...rows].map(([start, cells]) => (
+          <div class="grid-row">
+            <span class="index">{start}</span>
+            {cells.map((cell) => (
+              <Cell cell={cell} />
+            ))}
+          </div>
+        ))}
+      </First>
       <p class="caption">
         {count(size, "byte")}
         {truncated ? "; only the start is drawn" : padding > 0 && `, ${padding} of them padding`}

@@ -3,7 +3,7 @@
 import type { ContainerPart } from "../api/types";
 import { useAnswer } from "../model/answers";
 import { Empty } from "../ui/pane";
-import { Heading } from "../ui/table";
+import { Heading, Table } from "../ui/table";
 import { count } from "../ui/text";
 import type { RemoteTrace } from "../worker/client";
 
@@ -37,16 +37,14 @@ function Part({ part: { name, help, offset, size, fields } }: { part: ContainerP
       <Heading title={name} note={`${count(size, "byte")} at offset ${offset}`} />
       <p class="muted">{help}</p>
       {fields.length > 0 && (
-        <table class="fields" aria-label={`Fields of ${name}`}>
-          <tbody>
-            {fields.map(([field, value]) => (
-              <tr>
-                <th scope="row">{field}</th>
-                <td class="mono">{value}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <Table class="fields" label={`Fields of ${name}`}>
+          {fields.map(([field, value]) => (
+            <tr>
+              <th scope="row">{field}</th>
+              <td class="mono">{value}</td>
+            </tr>
+          ))}
+        </Table>
       )}
     </div>
   );

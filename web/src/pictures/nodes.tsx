@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import type { Metadata, MetadataField } from "../api/types";
 import { type PaneProps, PlaceLink } from "../panes/links";
 import { Link } from "../ui/controls";
+import { useFirst } from "../ui/first";
 import { Heading, Table } from "../ui/table";
 
 const changeMark = (changed: boolean) => (changed ? { class: "is-changed", title: "Changed by this pass" } : {});
@@ -80,12 +81,16 @@ const MOST_OPEN = 6;
 
 function Fields({ playground, fields }: PaneProps & { fields: MetadataField[] }) {
   const isOpen = fields.filter((field) => field.fields.length > 0).length <= MOST_OPEN;
+  const [listed, more] = useFirst(fields);
   return (
-    <ul class="tree">
-      {fields.map((field, index) => (
-        <Field key={`${index} ${field.name}`} playground={playground} field={field} startsOpen={isOpen} />
-      ))}
-    </ul>
+    <>
+      <ul class="tree">
+        {listed.map((field, index) => (
+          <Field key={`${index} ${field.name}`} playground={playground} field={field} startsOpen={isOpen} />
+        ))}
+      </ul>
+      {more}
+    </>
   );
 }
 

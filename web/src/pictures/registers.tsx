@@ -2,28 +2,30 @@
 
 import type { Register } from "../api/types";
 import { type PaneProps, PlaceLink, StageLink } from "../panes/links";
+import { First } from "../ui/first";
 import { Empty } from "../ui/pane";
 import { Heading, Table } from "../ui/table";
 
 export function Registers({ playground, registers }: PaneProps & { registers: Register[] }) {
   if (registers.length === 0) return <Empty>The shader has no resources.</Empty>;
-  const groups = new Map<string, Register[]>();
-  for (const register of registers) {
-    const { resource, droppedBy } = register;
-    const title = droppedBy ? "Dropped as unused" : `${resource.class}, space ${resource.space}`;
-    groups.set(title, [...(groups.get(title) ?? []), register]);
-  }
-  return [...groups].map(([title, group]) => (
-    <div class="picture registers">
-      <Heading title={title} />
-      <Occupancy registers={group} />
-      <Table label={title} columns={["Register", "Resource", "Binding"]}>
-        {group.map((register) => (
-          <RegisterRow playground={playground} register={register} />
-        ))}
-      </Table>
-    </div>
-  ));
+  const groups = Map.groupBy(registers, ({ resource, droppedBy }) =>
+    droppedBy ? "Dropped as unused" : `${resource.class}, space ${resource.space}`,
+  );
+  return (
+    <First>
+      {[...groups].map(([title, group]) => (
+        <div class="picture registers">
+          <Heading title={title} />
+          <Occupancy registers={group} />
+          <Table label={title} columns={["Register", "Resource", "Binding"]}>
+            {group.map((register) => (
+              <RegisterRow playground={playground} register={register} />
+            ))}
+          </Table>
+        </div>
+      ))}
+    </First>
+  );
 }
 
 function RegisterRow({ playground, register }: PaneProps & { register: Register }) {
@@ -63,7 +65,7 @@ function Occupancy({ registers }: { registers: Register[] }) {
     register === null || droppedBy ? [] : [{ name, from: register, to: register + (count ?? Infinity) }],
   );
   if (ranges.length === 0) return null;
-  const start = Math.floor(Math.min(...ranges.map(({ from }) => from)) / SLOTS) * SLOTS;
+  const start = Math.floor(ranges.reduce((least, { from }) => Math.min(least, from), Infinity) / SLOTS) * SLOTS;
   return (
     <div class="slots" aria-hidden="true">
       {Array.from({ length: SLOTS }, (_, index) => {

@@ -3,9 +3,9 @@
 import { useState } from "preact/hooks";
 import type { ValueRow, ValueTable } from "../api/types";
 import type { RunInputs } from "../model/state";
-import { Link } from "../ui/controls";
+import { First } from "../ui/first";
 import { Empty } from "../ui/pane";
-import { Heading } from "../ui/table";
+import { Heading, Table } from "../ui/table";
 import { count } from "../ui/text";
 
 interface Editing {
@@ -18,13 +18,17 @@ const FIRST_ROWS = 16;
 
 export function ValueTables({ verb, tables, editing }: { verb: string; tables: ValueTable[]; editing?: Editing }) {
   if (tables.length === 0) return <Empty>No values were {verb}.</Empty>;
-  return tables.map((table) => <Values key={table.name + table.slot} verb={verb} table={table} editing={editing} />);
+  return (
+    <First>
+      {tables.map((table) => (
+        <Values key={table.name + table.slot} verb={verb} table={table} editing={editing} />
+      ))}
+    </First>
+  );
 }
 
 function Values({ verb, table, editing }: { verb: string; table: ValueTable; editing?: Editing }) {
   const { name, slot, rows, omitted } = table;
-  const [isWhole, setWhole] = useState(false);
-  const listed = isWhole ? rows : rows.slice(0, FIRST_ROWS);
   return (
     <>
       <Heading title={name} note={slot}>
@@ -32,24 +36,16 @@ function Values({ verb, table, editing }: { verb: string; table: ValueTable; edi
           {count(rows.length + omitted, "value")} {verb}
         </span>
       </Heading>
-      <table class="values mono" aria-label={name}>
-        <tbody>
-          {listed.map((row) => (
-            <tr key={row.label}>
-              <th scope="row">{row.name}</th>
-              <td class="muted">{row.typeName}</td>
-              <td>{editing ? <ValueField table={name} row={row} {...editing} /> : row.value}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      <p class="caption">
-        {listed.length < rows.length ? (
-          <Link onClick={() => setWhole(true)}>Show {rows.length - listed.length} more</Link>
-        ) : (
-          omitted > 0 && `${omitted} more are not listed.`
-        )}
-      </p>
+      <Table class="values mono" label={name} first={FIRST_ROWS}>
+        {rows.map((row) => (
+          <tr key={row.label}>
+            <th scope="row">{row.name}</th>
+            <td class="muted">{row.typeName}</td>
+            <td>{editing ? <ValueField table={name} row={row} {...editing} /> : row.value}</td>
+          </tr>
+        ))}
+      </Table>
+      {omitted > 0 && <p class="caption">The last {omitted} are not listed.</p>}
     </>
   );
 }

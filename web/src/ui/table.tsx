@@ -1,19 +1,35 @@
-// A table with named columns, and the heading above one.
+// A table of any length, and the heading above one.
 
-import type { ComponentChildren } from "preact";
+import type { ComponentChild, ComponentChildren } from "preact";
+import { useFirst } from "./first";
 
-export function Table({ label, columns, children }: { label: string; columns: string[]; children: ComponentChildren }) {
+interface TableProps {
+  label: string;
+  class?: string;
+  columns?: string[];
+  /** How many rows it opens with. */
+  first?: number;
+  children: ComponentChild[];
+}
+
+export function Table({ label, class: className, columns, first, children }: TableProps) {
+  const [rows, more] = useFirst(children, first);
   return (
-    <table aria-label={label}>
-      <thead>
-        <tr>
-          {columns.map((column) => (
-            <th scope="col">{column}</th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>{children}</tbody>
-    </table>
+    <>
+      <table class={className} aria-label={label}>
+        {columns && (
+          <thead>
+            <tr>
+              {columns.map((column) => (
+                <th scope="col">{column}</th>
+              ))}
+            </tr>
+          </thead>
+        )}
+        <tbody>{rows}</tbody>
+      </table>
+      {more}
+    </>
   );
 }
 

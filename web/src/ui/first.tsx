@@ -1,0 +1,26 @@
+// Long lists, of which only the start is drawn until more is asked for. Drawing holds up typing, and a shader can have
+// thousands of anything.
+
+import type { ComponentChild } from "preact";
+import { useState } from "preact/hooks";
+import { Link } from "./controls";
+
+const STEP = 100;
+
+/** The items to draw, and a link that adds to them if any are left. */
+export function useFirst<T>(items: T[], first = STEP): [listed: T[], more: ComponentChild] {
+  const [most, setMost] = useState(first);
+  const left = items.length - most;
+  const more = left > 0 && (
+    <p class="caption">
+      <Link onClick={() => setMost(most + 10 * STEP)}>
+        Show {left > 10 * STEP ? `${10 * STEP} of ${left}` : left} more
+      </Link>
+    </p>
+  );
+  return [items.slice(0, most), more];
+}
+
+export function First({ count, children }: { count?: number; children: ComponentChild[] }) {
+  return useFirst(children, count);
+}
