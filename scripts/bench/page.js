@@ -63,9 +63,14 @@ export async function typing(page, report) {
   await examples.first().click();
   await page.getByRole("tab", { name: "Decoded" }).click();
   await paste(page, LONG_SHADER);
-  // Into the last constant.
-  for (const key of ["ControlOrMeta+End", "ArrowLeft", "ArrowLeft", "ArrowLeft"]) await source.press(key);
-  report("keystroke on 2,000 lines, 95th percentile", percentile95(await timeKeys(page, "5", 20)), "ms", 150);
+  for (const pass of ["dxil-validate", "dxil-cbuffer-access"]) {
+    await page.getByRole("listbox", { name: "Passes" }).getByRole("option").filter({ hasText: pass }).click();
+    await settle(page);
+    // Into the last constant.
+    for (const key of ["ControlOrMeta+End", "ArrowLeft", "ArrowLeft", "ArrowLeft"]) await source.press(key);
+    const times = await timeKeys(page, "5", 20);
+    report(`keystroke on 2,000 lines at ${pass}, 95th percentile`, percentile95(times), "ms", 150);
+  }
 }
 
 export async function scrolling(page, report) {

@@ -1,54 +1,53 @@
-// How the wasm's time and memory grow with its input, and with the number of edits.
+// How the wasm's time and memory grow with its input and with the number of edits, and what a refusal costs.
 
 import { readFileSync } from "node:fs";
+import { compileInWorker } from "../bare-wasm.js";
+import { readPatterns } from "../patterns.js";
 import { GROWING } from "./shaders.js";
 
-const PACKAGE = new URL("../../pkg/", import.meta.url);
-const module = new WebAssembly.Module(readFileSync(new URL("dxil_bg.wasm", PACKAGE)));
-let instances = 0;
+const ROUNDS = 12;
 
-/** An instance of its own, as wasm memory never shrinks. It does what the page does for a keystroke. */
-async function newCompiler() {
-  const { initSync, Trace } = await import(new URL(`dxil.js?${instances++}`, PACKAGE));
-  const { memory } = initSync({ module });
-  function compile(source) {
-    const bytes = new TextEncoder().encode(source);
-    const trace = new Trace({ name: "input.hlsl", bytes, includes: [], args: [], flags: "-T cs_6_6" });
-    const { ok, stages, diagnostics } = trace.summary();
-    if (!ok) throw new Error(diagnostics[0].message);
-    const stage = stages.length - 1;
-    for (const kind of ["stage", "listing", "diff"]) trace.answer({ kind, stage, base: stage - 1 });
-    trace.free();
-  }
-  return { compile, megabytes: () => memory.buffer.byteLength / 2 ** 20 };
+async function compileAll(page, sources, verdict = "ok") {
+  const results = await compileInWorker(page, sources);
+  const other = results.find((result) => result.verdict !== verdict);
+  if (other) throw new Error(`a shader gave "${other.verdict}" in place of "${verdict}"`);
+  return results;
 }
 
-async function measure(source) {
-  const { compile, megabytes } = await newCompiler();
-  const before = megabytes();
-  const times = Array.from({ length: 7 }, () => {
-    const start = performance.now();
-    compile(source);
-    return performance.now() - start;
-  });
-  return { milliseconds: Math.min(...times), megabytes: megabytes() - before };
-}
-
-export async function scaling(report) {
+export async function scaling(page, report) {
   for (const [direction, [size, generate]] of Object.entries(GROWING)) {
-    const [small, large] = [await measure(generate(size)), await measure(generate(10 * size))];
+    // The sizes take turns, so that both meet the same noise and equally warm code. The fastest round counts.
+    const pair = [generate(size), generate(10 * size)];
+    const [empty, ...rounds] = await compileAll(page, [generate(1), ...Array(ROUNDS).fill(pair).flat()]);
+    const fastest = (which) => Math.min(...rounds.filter((_, at) => at % 2 === which).map((r) => r.milliseconds));
     const name = `${size} to ${10 * size} ${direction}`;
-    report(`${name}: time`, large.milliseconds / small.milliseconds, "times", 15);
-    report(`${name}: memory`, large.megabytes / small.megabytes, "times", 15);
+    report(`${name}: time`, fastest(1) / fastest(0), "times", 15);
+    const [small, large] = rounds.map(({ megabytes }) => megabytes - empty.megabytes);
+    report(`${name}: memory`, large / small, "times", 15);
   }
 }
 
-export async function memoryOverEdits(report) {
-  const { compile, megabytes } = await newCompiler();
+export async function memoryOverEdits(page, report) {
+  const WARM = 20;
   const source = readFileSync(new URL("../../examples/fog.hlsl", import.meta.url), "utf8");
-  const edit = (number) => compile(source.replace("lit, 1", `lit, ${number}`));
-  for (let number = 0; number < 20; number++) edit(number);
-  const warm = megabytes();
-  for (let number = 0; number < 1000; number++) edit(number);
-  report("growth of memory over 1,000 edits", megabytes() - warm, "MB", 0.25);
+  const edits = Array.from({ length: WARM + 1000 }, (_, number) => source.replace("lit, 1", `lit, ${number}`));
+  const results = await compileAll(page, edits);
+  report("growth of memory over 1,000 edits", results.at(-1).megabytes - results[WARM - 1].megabytes, "MB", 0.25);
+}
+
+/** Each is the first compile of its instance, as when a link is opened. */
+export async function refusals(page, report) {
+  const nested = readPatterns("nesting.txt").filter(({ count }) => count !== "any");
+  const results = [];
+  for (const { name, count, source } of [
+    ...readPatterns("excess.txt"),
+    ...nested.map((row) => ({ ...row, count: 100_000 })),
+  ]) {
+    const [result] = await compileAll(page, [source(Number(count))], "limit");
+    results.push({ name, ...result });
+  }
+  const [slowest] = results.toSorted((a, b) => b.milliseconds - a.milliseconds);
+  const [largest] = results.toSorted((a, b) => b.megabytes - a.megabytes);
+  report(`slowest of ${results.length} refusals: ${slowest.name}`, slowest.milliseconds, "ms", 2000);
+  report(`largest: ${largest.name}`, largest.megabytes, "MB", 512);
 }

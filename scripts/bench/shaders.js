@@ -37,7 +37,7 @@ export const GROWING = {
         repeat(n, (i) => `x += B${i}[id];`),
       ),
   ],
-  "unrolled iterations": [100, (n) => shader("", `[unroll] for (int i = 0; i < ${n}; i++) x = sin(x) + i;`)],
+  "unrolled iterations": [500, (n) => shader("", `[unroll] for (int i = 0; i < ${n}; i++) x = sin(x) + i;`)],
   "macro expansions": [
     500,
     (n) =>
