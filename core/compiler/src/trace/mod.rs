@@ -14,6 +14,7 @@ mod query;
 mod run;
 mod snapshots;
 
+use diagnostics::Fault;
 use ir::{Module, Pass};
 pub use pictures::check_linkage;
 pub use query::{Answer, Query};
@@ -132,8 +133,13 @@ impl Trace {
             driver::run_step(step, &mut module, &mut self.report);
             let milliseconds = clock() - began;
             driver::apply_warning_flags(options, known, &mut self.report);
-            let changed = (module.edit_count() != edits).then_some(&module);
+            // What a pass has half made when it meets a limit is huge, and tells nothing.
+            let is_abandoned = self.report.diagnostics[known..].iter().any(|found| found.fault == Fault::Limit);
+            let changed = (module.edit_count() != edits && !is_abandoned).then_some(&module);
             self.record(SourceStage { name: &id, summary: step.pass.summary }, Some(step), changed, milliseconds);
+            if is_abandoned {
+                return;
+            }
             if is_focus {
                 self.keep_as_last(&module);
             }

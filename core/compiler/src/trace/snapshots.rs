@@ -102,11 +102,12 @@ impl Trace {
     /// Shows `visit` the module at stage `first`, and at each later stage that changes it, while it returns true.
     pub(super) fn walk(&mut self, first: usize, visit: &mut dyn FnMut(&mut Trace, usize, &Module) -> bool) {
         let Some(snapshot) = self.snapshot(first) else { return };
-        if !visit(self, first, &snapshot.module) || self.state_of(self.last()) <= first {
+        let end = self.state_of(self.last());
+        if !visit(self, first, &snapshot.module) || end <= first {
             return;
         }
         let mut module = snapshot.module.clone();
-        for stage in first + 1..self.records.len() {
+        for stage in first + 1..=end {
             self.replay(stage, &mut module);
             if self.summary.stages[stage].changed && !visit(self, stage, &module) {
                 return;

@@ -146,3 +146,14 @@ fn a_focus_changes_no_answer() {
         assert_eq!(focused.diff(index, index.saturating_sub(1)), plain.diff(index, index.saturating_sub(1)), "{name}");
     }
 }
+
+#[test]
+fn a_pass_that_meets_a_limit_shows_the_module_as_it_found_it() {
+    let source = "float main(float x : X) : SV_Target { [unroll] for (int i = 0; i < 100000; i++) x++; return x; }";
+    let mut trace = trace("-T ps_6_6", source);
+    let last = last_stage(&trace);
+    let StageSummary { name, changed, first_error, .. } = trace.summary().stages[last].clone();
+    assert_eq!((&*name, changed), ("loop-unroll", false));
+    assert!(first_error.unwrap().contains("limit of"));
+    assert_eq!(trace.stage(last).unwrap().ir, trace.stage(last - 1).unwrap().ir);
+}
