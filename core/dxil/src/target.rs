@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// The address space of constant buffers, until their loads are lowered.
+pub const CONSTANT_SPACE: u32 = 2;
+
 /// The address space of `groupshared` memory.
 pub const GROUP_SHARED_SPACE: u32 = 3;
 

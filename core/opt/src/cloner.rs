@@ -7,6 +7,7 @@ use ir::cfg::{Cfg, Node};
 use ir::{Block, Flags, Inst, Module, Opcode, Position, Value};
 use smallvec::SmallVec;
 
+use crate::effort::{CONSTANT_STEPS, Effort};
 use crate::flow::{copy_loop_hints, known_target};
 use crate::simplify::{Operands, simplify_with};
 
@@ -46,6 +47,7 @@ pub struct Cloner {
     pub args: Operands,
     /// The calls and allocas among the copies, for the caller to take.
     pub calls_and_allocas: Vec<Inst>,
+    pub effort: Effort,
     /// By place in the region: the edges that wait for the block, and its copy once that is made.
     blocks: Vec<(Edges, Option<Block>)>,
 }
@@ -78,6 +80,7 @@ impl Cloner {
         entries: Edges,
         last: &mut Block,
     ) -> Edges {
+        self.effort.spend(region.len() / 4);
         self.blocks.clear();
         self.blocks.resize(region.len(), (Edges::new(), None));
         self.blocks[0].0 = entries;
@@ -127,6 +130,7 @@ impl Cloner {
         // Phis take their values at once: one may read another from the turn before.
         let mut phis: SmallVec<[(Inst, Value); 8]> = module.phis(original).map(|phi| (phi, phi.into())).collect();
         for (phi, value) in &mut phis {
+            self.effort.spend(entries.len() * (1 + module.operands(*phi).len() / 64));
             let incoming: SmallVec<[(Value, Block); 4]> =
                 entries.iter().map(|&edge| (self.incoming(module, *phi, edge), edge.tail)).collect();
             *value = incoming[0].0;
@@ -142,7 +146,7 @@ impl Cloner {
 
     /// Copies what lies between a block's phis and its terminator.
     pub fn copy_body(&mut self, module: &mut Module, block: Block, at: Position) {
-        let mut operands = Operands::new();
+        let (mut operands, constants) = (Operands::new(), module.const_ids());
         let mut next = module.first_non_phi(block);
         while let Some(inst) = next.filter(|&inst| !module.opcode(inst).is_terminator()) {
             next = module.next_inst(inst);
@@ -153,20 +157,24 @@ impl Cloner {
                 may_fold |= value != original && value.is_constant();
                 operands.push(value);
             }
+            self.effort.spend(1 + operands.len() / 16);
             // Without the fast-math flags, since it may not be known yet which values are `precise`.
             let flags = module.flags(inst) - Flags::FAST;
             let folded = if may_fold { simplify_with(module, inst, &operands, flags) } else { None };
             let value = folded.unwrap_or_else(|| self.copy_inst(module, inst, &operands, at).into());
             self.map(module, inst, value);
         }
+        self.effort.spend(CONSTANT_STEPS * (module.const_ids() - constants));
     }
 
     fn copy_terminator(&mut self, module: &mut Module, original: Inst, tail: Block) -> Edges {
-        let operands: Operands = module.operands(original).iter().map(|&operand| self.value(module, operand)).collect();
-        let to = operands.first().and_then(|&condition| known_target(module, original, condition));
+        self.effort.spend(1 + module.operands(original).len() / 16);
+        let condition = module.operands(original).first().map(|&condition| self.value(module, condition));
+        let to = condition.and_then(|condition| known_target(module, original, condition));
         if to.is_some() || module.opcode(original) == Opcode::Ret {
             return Edges::from_elem(Edge { original, to, tail, slot: None }, 1);
         }
+        let operands: Operands = module.operands(original).iter().map(|&operand| self.value(module, operand)).collect();
         let copy = self.copy_inst(module, original, &operands, Position::End(tail));
         let targets = operands.iter().enumerate().filter(|(_, operand)| operand.as_block().is_some());
         targets.map(|(operand, to)| Edge { original, to: to.as_block(), tail, slot: Some((copy, operand)) }).collect()
@@ -177,6 +185,7 @@ impl Cloner {
         edge.connect(module, header);
         let phis: SmallVec<[Inst; 8]> = edge.to.into_iter().flat_map(|original| module.phis(original)).collect();
         for phi in phis {
+            self.effort.spend(1 + module.operands(phi).len() / 64);
             if let Value::Inst(copy) = self.value(module, phi.into()) {
                 module.add_incoming(copy, self.incoming(module, phi, edge), edge.tail);
             }

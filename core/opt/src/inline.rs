@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::cloner::{Cloner, Edge, Edges};
+use crate::effort::too_many_steps;
 use crate::simplify::Operands;
 
 pub static PASS: Pass = Pass {
@@ -158,6 +159,9 @@ impl Inliner {
         if self.inlined > INSTRUCTIONS {
             let message = format!("inlining makes more than the limit of {INSTRUCTIONS} instructions");
             return Err(module.blame(call, Diagnostic::limit(module.span(call), message)));
+        }
+        if self.cloner.effort.left() == 0 {
+            return Err(too_many_steps(module, call, "inlining"));
         }
         let before = module.inst_ids();
         self.cloner.args = Operands::from_slice(module.call_args(call));

@@ -1,13 +1,14 @@
 //! The optimiser: passes that work on intrinsics and on `dx.op.*` calls alike, before and between the DirectX passes.
 //!
-//! Each pass takes time in proportion to its input or output, and leaves convergent operations under the control flow
-//! that they had. The order of the passes is the `compiler` crate's business.
+//! Each pass takes time in proportion to its input or output, or else counts its steps against a limit, and leaves
+//! convergent operations under the control flow that they had. The order of the passes is the `compiler` crate's business.
 
 mod bounds;
 mod calls;
 mod cloner;
 pub mod dce;
 pub mod dse;
+mod effort;
 mod flow;
 pub mod globaldce;
 pub mod globalopt;

@@ -3,11 +3,12 @@
 //! Joins are placed at iterated dominance frontiers, after Cytron et al., but one becomes a phi only once a load or
 //! another phi turns out to need it.
 
-use diagnostics::Diagnostics;
+use diagnostics::{Diagnostic, Diagnostics};
 use ir::cfg::{Cfg, Dominators, Node};
 use ir::{Flags, Func, Inst, Module, Opcode, Pass, Type, Value};
 
 use crate::calls::is_hint;
+use crate::effort::{Effort, phi_search_steps, too_many_steps};
 use crate::flow::remove_unreachable_blocks;
 use crate::pointers::locals;
 use crate::simplify::is_free_choice;
@@ -19,11 +20,9 @@ pub static PASS: Pass = Pass {
     run,
 };
 
-fn run(module: &mut Module, _: &mut Diagnostics) {
+fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     let mut promoter = Promoter::default();
-    for func in module.defined_functions() {
-        promoter.promote(module, func);
-    }
+    diagnostics.extend(module.defined_functions().into_iter().find_map(|func| promoter.promote(module, func).err()));
 }
 
 pub fn is_promotable(module: &Module, alloca: Inst, ty: Type) -> bool {
@@ -66,18 +65,31 @@ pub struct Promoter {
     current: Vec<Definition>,
     /// The joins that have become phis.
     needed: Vec<usize>,
+    effort: Effort,
 }
 
 impl Promoter {
-    pub fn promote(&mut self, module: &mut Module, func: Func) {
+    pub fn promote(&mut self, module: &mut Module, func: Func) -> Result<(), Diagnostic> {
         // Promoting a local that held the address of another may free that one.
-        while self.promote_once(module, func) && self.variables.iter().any(|&(_, ty)| module.is_pointer(ty)) {}
+        while self.promote_once(module, func) && self.variables.iter().any(|&(_, ty)| module.is_pointer(ty)) {
+            self.effort.spend(module.function_insts(func).count());
+        }
+        // Later passes search phis by block, whether those are new or not.
+        for phi in module.blocks(func).flat_map(|block| module.phis(block)) {
+            self.effort.spend(phi_search_steps(module.operands(phi).len()));
+        }
+        match module.function_insts(func).next() {
+            Some(first) if self.effort.left() == 0 => {
+                Err(too_many_steps(module, first, "merging the values of variables where paths meet"))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn promote_once(&mut self, module: &mut Module, func: Func) -> bool {
         self.variables.clear();
         self.variables.extend(locals(module, func).filter(|&(alloca, ty)| is_promotable(module, alloca, ty)));
-        if self.variables.is_empty() {
+        if self.variables.is_empty() || self.effort.left() == 0 {
             return false;
         }
         self.numbers.resize(module.inst_ids(), 0);
@@ -92,7 +104,9 @@ impl Promoter {
             let cfg = Cfg::new(module, func);
             remove_unreachable_blocks(module, func, &cfg);
             let dominators = Dominators::new(&cfg);
-            self.place_joins(module, &dominators);
+            if !self.place_joins(module, &dominators) {
+                return false;
+            }
             self.rename(module, &dominators);
             self.fill_phis(module, &dominators);
         }
@@ -104,7 +118,8 @@ impl Promoter {
         true
     }
 
-    fn place_joins(&mut self, module: &Module, dominators: &Dominators<'_>) {
+    /// Says whether that stayed within the limit.
+    fn place_joins(&mut self, module: &Module, dominators: &Dominators<'_>) -> bool {
         let (cfg, frontiers) = (dominators.cfg(), dominators.frontiers());
         self.joins.clear();
         self.incoming.clear();
@@ -112,24 +127,29 @@ impl Promoter {
         self.first_join.resize(cfg.blocks().len(), None);
         let mut pending = Vec::new();
         for (variable, &(alloca, _)) in self.variables.iter().enumerate() {
-            if is_block_local(module, alloca) {
-                continue;
-            }
+            let scope = scope_of(module, dominators, alloca);
             let stores = module.users(alloca).filter(|&user| matches!(module.opcode(user), Opcode::Store(_)));
             pending.extend(stores.filter_map(|store| cfg.node(module.block_of(store))));
             while let Some(defining) = pending.pop() {
-                for &node in &frontiers[defining] {
+                if !self.effort.spend(frontiers[defining].len() / 8) {
+                    return false;
+                }
+                for &node in
+                    frontiers[defining].iter().filter(|&&node| node != scope && dominators.dominates(scope, node))
+                {
                     let next_in_block = self.first_join[node];
                     if next_in_block.is_none_or(|join| self.joins[join].variable != variable) {
                         self.first_join[node] = Some(self.joins.len());
                         let incoming = self.incoming.len();
                         self.joins.push(Join { variable, node, incoming, next_in_block, phi: None });
                         self.incoming.resize(incoming + cfg.predecessors(node).len(), Definition::Undefined);
+                        self.effort.spend(cfg.predecessors(node).len() + 2);
                         pending.push(node);
                     }
                 }
             }
         }
+        true
     }
 
     fn rename(&mut self, module: &mut Module, dominators: &Dominators<'_>) {
@@ -210,6 +230,15 @@ impl Promoter {
             self.needed.get(phis.len()).map(|&join| &self.joins[join])
         {
             let predecessors = cfg.predecessors(node);
+            let lanes = module.vector_len(self.variables[variable].1).unwrap_or(1) as usize;
+            if !self.effort.spend(3 * lanes * predecessors.len()) {
+                // The pass fails, and only has to leave a module that can be shown.
+                self.needed.drain(phis.len()..).filter_map(|join| self.joins[join].phi).for_each(|phi| {
+                    let undef = module.undef(module.type_of(phi));
+                    module.replace_and_erase(phi, undef);
+                });
+                break;
+            }
             for &from in predecessors {
                 let definition = self.incoming[incoming + predecessors.partition_point(|&other| other < from)];
                 let value = self.value_of(module, Some(cfg), variable, definition);
@@ -227,12 +256,24 @@ impl Promoter {
     }
 }
 
-/// Whether all accesses are in one block and the first is a store, so that no value crosses an edge.
-fn is_block_local(module: &Module, alloca: Inst) -> bool {
-    let Some(block) = module.users(alloca).next().map(|user| module.block_of(user)) else { return true };
-    let first = |earliest: Inst, user: Inst| if module.comes_before(user, earliest) { user } else { earliest };
-    module.users(alloca).all(|user| module.block_of(user) == block)
-        && module.users(alloca).reduce(first).is_some_and(|user| matches!(module.opcode(user), Opcode::Store(_)))
+/// A block outside which a variable needs no joins: that of a store which dominates all its accesses, or else the entry.
+fn scope_of(module: &Module, dominators: &Dominators<'_>, alloca: Inst) -> Node {
+    let node = |user| dominators.cfg().node(module.block_of(user));
+    let is_earlier = |user, other| {
+        if module.block_of(user) == module.block_of(other) {
+            module.comes_before(user, other)
+        } else {
+            node(user) < node(other)
+        }
+    };
+    let first = module.users(alloca).reduce(|first, user| if is_earlier(user, first) { user } else { first });
+    let dominates_all =
+        |&scope: &Node| module.users(alloca).filter_map(node).all(|user| dominators.dominates(scope, user));
+    first
+        .filter(|&first| matches!(module.opcode(first), Opcode::Store(_)))
+        .and_then(node)
+        .filter(dominates_all)
+        .unwrap_or(0)
 }
 
 /// The one defined value that reaches a phi, if it is available there.

@@ -29,3 +29,10 @@ define float @exact(float %x) {
   %result = fmul float %third, 0.0
   ret float %result
 }
+
+define i1 @opposites(i32 %x) {
+  %above = icmp sgt i32 %x, 0
+  %others = icmp sle i32 %x, 0
+  %either = or i1 %above, %others
+  ret i1 %either
+}

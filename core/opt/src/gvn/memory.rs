@@ -6,6 +6,7 @@
 use dxil::intrinsics::Intrinsic;
 use dxil::ops::{Effect, Op};
 use dxil::resource::{HandleType, ResourceClass};
+use dxil::target::{CONSTANT_SPACE, GROUP_SHARED_SPACE};
 use ir::cfg::{Dominators, Node};
 use ir::{Effects, Flags, Inst, Module, Opcode, Value};
 
@@ -26,9 +27,6 @@ const SHARED: Regions = 0x000e;
 /// Locals and statics, likewise.
 const PRIVATE: Regions = 0xfff0;
 const EVERYTHING: Regions = Regions::MAX;
-
-const CONSTANT_BUFFER_SPACE: u32 = 2;
-const GROUPSHARED_SPACE: u32 = 3;
 
 pub struct Memory {
     /// By node: the regions that may be written between the immediate dominator's end and the block's start.
@@ -99,10 +97,10 @@ impl Memory {
 fn regions_at(module: &Module, pointer: Value) -> Regions {
     let one_of = |regions: Regions, id: usize| 1 << (regions.trailing_zeros() + id as u32 % regions.count_ones());
     match (module.underlying_object(pointer), module.address_space_of(pointer)) {
-        (_, CONSTANT_BUFFER_SPACE) => 0,
+        (_, CONSTANT_SPACE) => 0,
         (Value::Global(global), _) if module.props(global).constant => 0,
         (Value::Global(global), _) => {
-            one_of(if module.address_space_of(global) == GROUPSHARED_SPACE { SHARED } else { PRIVATE }, global.index())
+            one_of(if module.address_space_of(global) == GROUP_SHARED_SPACE { SHARED } else { PRIVATE }, global.index())
         }
         (Value::Inst(inst), _) if matches!(module.opcode(inst), Opcode::Alloca { .. }) => one_of(PRIVATE, inst.index()),
         (Value::Inst(inst), _) if Intrinsic::of(module, inst) == Some(Intrinsic::GetPointer) => {

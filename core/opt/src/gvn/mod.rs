@@ -1,5 +1,6 @@
 //! Removes instructions that compute what a dominating one has computed already.
 
+mod copied_arrays;
 mod memory;
 
 use std::hash::{Hash, Hasher};
@@ -13,19 +14,21 @@ use rustc_hash::FxHasher;
 
 use self::memory::{Memory, Version};
 use crate::calls::Builtin;
+use crate::effort::Effort;
 use crate::flow::remove_unreachable_blocks;
 
 pub static PASS: Pass = Pass {
     name: "gvn",
     summary: "Global value numbering: an instruction that repeats an earlier one is replaced by its result. That covers \
               arithmetic, handles, constant buffer rows, and loads from memory that cannot have changed in between. \
-              Wave operations are never merged.",
+              An array that was copied from a constant buffer is read from there. Wave operations are never merged.",
     run,
 };
 
 fn run(module: &mut Module, _: &mut Diagnostics) {
+    let mut effort = Effort::default();
     for func in module.defined_functions() {
-        number_function(module, func);
+        number_function(module, func, &mut effort);
     }
 }
 
@@ -38,10 +41,11 @@ struct Available {
     hash: u64,
 }
 
-fn number_function(module: &mut Module, func: Func) {
+fn number_function(module: &mut Module, func: Func, effort: &mut Effort) {
     let cfg = Cfg::new(module, func);
     remove_unreachable_blocks(module, func, &cfg);
     let dominators = Dominators::new(&cfg);
+    copied_arrays::read_in_place(module, func, &dominators, effort);
     let count = cfg.blocks().iter().map(|&block| module.insts(block).count()).sum();
     let mut numbering = Numbering {
         memory: Memory::new(module, &dominators),

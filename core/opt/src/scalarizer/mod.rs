@@ -9,8 +9,10 @@ mod split;
 
 use diagnostics::{Diagnostic, Diagnostics};
 use ir::cfg::Cfg;
-use ir::{Block, Func, Inst, Module, Pass, Position, Type, Value};
+use ir::{Func, Inst, Module, Pass, Position, Type, Value};
 use smallvec::SmallVec;
+
+use crate::flow::remove_unreachable_blocks;
 
 pub static PASS: Pass = Pass {
     name: "scalarizer",
@@ -54,23 +56,25 @@ struct Source {
 }
 
 fn run(module: &mut Module, splits_memory: bool, diagnostics: &mut Diagnostics) {
-    let (inst_runs, arg_runs) = (vec![None; module.inst_ids()], vec![None; module.arg_ids()]);
-    let scalar_callees = vec![None; module.global_ids()];
-    let mut scalarizer =
-        Scalarizer { module, splits_memory, lanes: Vec::new(), inst_runs, arg_runs, split: Vec::new(), scalar_callees };
-    for func in scalarizer.module.defined_functions() {
-        if let Some(error) = scalarizer.function(func) {
-            return diagnostics.push(error);
-        }
-    }
+    let mut scalarizer = Scalarizer::new(module, splits_memory);
+    diagnostics.extend(scalarizer.module.defined_functions().into_iter().find_map(|func| scalarizer.function(func)));
+}
+
+pub(crate) fn split_function(module: &mut Module, func: Func) -> Result<(), Diagnostic> {
+    Scalarizer::new(module, false).function(func).map_or(Ok(()), Err)
 }
 
 impl Scalarizer<'_> {
+    fn new(module: &mut Module, splits_memory: bool) -> Scalarizer<'_> {
+        let (inst_runs, arg_runs) = (vec![None; module.inst_ids()], vec![None; module.arg_ids()]);
+        let scalar_callees = vec![None; module.global_ids()];
+        Scalarizer { module, splits_memory, lanes: Vec::new(), inst_runs, arg_runs, split: Vec::new(), scalar_callees }
+    }
+
     /// Gives an error if the module grows too large, and then leaves the function only partly split.
     fn function(&mut self, func: Func) -> Option<Diagnostic> {
         let cfg = Cfg::new(self.module, func);
-        let unreachable: Vec<Block> = self.module.blocks(func).filter(|&block| cfg.node(block).is_none()).collect();
-        self.module.erase_blocks(&unreachable);
+        remove_unreachable_blocks(self.module, func, &cfg);
         let mut error = None;
         for inst in cfg.blocks().iter().flat_map(|&block| self.module.insts(block)).collect::<Vec<_>>() {
             error = self.module.growth_error(inst, self.lanes.len() / LANES_PER_INSTRUCTION);

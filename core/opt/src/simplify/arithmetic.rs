@@ -2,7 +2,7 @@
 
 use dxil::eval::{self, Scalar};
 use dxil::ops::Op;
-use ir::{BinaryOp, CastOp, Flags, Inst, IntPredicate, Module, Type, Value, View};
+use ir::{BinaryOp, CastOp, Flags, Inst, IntPredicate, Module, Opcode, Type, Value, View};
 
 use super::{float_splat, splat};
 use crate::calls::Builtin;
@@ -52,6 +52,13 @@ fn possible_bits(module: &Module, value: Value, ty: Scalar, depth: u32) -> u64 {
     }
 }
 
+fn are_opposite_tests(module: &Module, first: Value, second: Value) -> bool {
+    first.as_inst().zip(second.as_inst()).is_some_and(|(first, second)| {
+        matches!(module.opcode(first), Opcode::ICmp(test) if module.opcode(second) == Opcode::ICmp(test.inverse()))
+            && module.operands(first) == module.operands(second)
+    })
+}
+
 fn constant_last(op: BinaryOp, left: Value, right: Value) -> (Value, Value) {
     if op.is_commutative() && left.is_constant() { (right, left) } else { (left, right) }
 }
@@ -75,6 +82,7 @@ pub fn integer(module: &mut Module, op: BinaryOp, left: Value, right: Value) -> 
         (LShr, Some(count)) if eval::binary(op, scalar, possible_bits(module, left, scalar, 0), count) == 0 => 0,
         (And | Or, None) if left == right => return Some(left),
         (Sub | Xor, None) if left == right => 0,
+        (And | Or, None) if are_opposite_tests(module, left, right) => (op == Or).into(),
         (Shl | LShr | AShr, None) if module.is_zero(left) => 0,
         (Xor, Some(mask)) if mask == ones => return inverted(module, left),
         (Sub, _) => {

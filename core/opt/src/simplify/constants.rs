@@ -1,7 +1,9 @@
 //! Constant folding, element by element, with the meanings in `dxil::eval`.
+//!
+//! Arithmetic that takes or gives a 32-bit denormal is left to the hardware, which `-denorm` may tell to keep them.
 
 use dxil::eval::{self, CallTypes, Scalar};
-use ir::{Constant, Inst, Module, Opcode, Type, Value};
+use ir::{CastOp, Constant, Inst, Module, Opcode, Type, Value};
 use smallvec::SmallVec;
 
 use super::Operands;
@@ -22,8 +24,8 @@ pub fn splat(module: &Module, value: Value) -> Option<u64> {
 }
 
 pub fn float_splat(module: &Module, value: Value) -> Option<f64> {
-    let bits = splat(module, value)?;
-    Some(Scalar::of(module, module.type_of(value))?.float(bits))
+    let (bits, ty) = (splat(module, value)?, Scalar::of(module, module.type_of(value))?);
+    (!is_denormal(ty, bits)).then(|| ty.float(bits))
 }
 
 /// An element of a constant vector. A scalar stands for each element.
@@ -49,8 +51,10 @@ pub fn fold(module: &mut Module, inst: Inst, operands: &[Value]) -> Option<Value
         return None;
     }
     let element = |index| {
-        let operand = |number: usize| lane(module, operands[number], index);
-        Some(match opcode {
+        let is_move = matches!(opcode, Opcode::FNeg | Opcode::Select | Opcode::Cast(CastOp::Bitcast));
+        let operand =
+            |number: usize| lane(module, operands[number], index).filter(|&bits| is_move || !is_denormal(from, bits));
+        let bits = match opcode {
             Opcode::Binary(op) => eval::binary(op, from, operand(0)?, operand(1)?),
             Opcode::FNeg => eval::negate(from, operand(0)?),
             Opcode::Cast(op) => eval::cast(op, from, to, operand(0)?),
@@ -58,10 +62,24 @@ pub fn fold(module: &mut Module, inst: Inst, operands: &[Value]) -> Option<Value
             Opcode::FCmp(predicate) => eval::compare_floats(predicate, from, operand(0)?, operand(1)?).into(),
             Opcode::Select => operand(if operand(0)? != 0 { 1 } else { 2 })?,
             _ => return None,
-        })
+        };
+        if to == Scalar::F32 && bits & !to.sign_bit() == 0 {
+            let wide = |number| Some(from.float(operand(number)?).to_bits());
+            let exact = match opcode {
+                Opcode::Binary(op) => eval::binary(op, Scalar::F64, wide(0)?, wide(1)?),
+                Opcode::Cast(CastOp::FpTrunc) => wide(0)?,
+                _ => 0,
+            };
+            (!is_denormal(to, (f64::from_bits(exact) as f32).to_bits().into())).then_some(())?;
+        }
+        Some(bits)
     };
     let elements = (0..module.vector_len(ty).unwrap_or(1)).map(element).collect::<Option<Bits>>()?;
     constant_of(module, ty, &elements)
+}
+
+fn is_denormal(ty: Scalar, bits: u64) -> bool {
+    ty == Scalar::F32 && f32::from_bits(bits as u32).is_subnormal()
 }
 
 fn fold_call(module: &mut Module, builtin: Builtin, operands: &[Value], ty: Type) -> Option<Value> {
@@ -70,18 +88,23 @@ fn fold_call(module: &mut Module, builtin: Builtin, operands: &[Value], ty: Type
     let mut results = Bits::new();
     if builtin.intrinsic.is_elementwise() {
         for index in 0..module.vector_len(ty).unwrap_or(1) {
-            let bits = args.iter().map(|&arg| lane(module, arg, index)).collect::<Option<Bits>>()?;
+            let bits = args.iter().map(|&arg| argument(module, arg, index)).collect::<Option<Bits>>()?;
             results.extend(eval::intrinsic(builtin.intrinsic, types, &bits)?);
         }
     } else {
         let module = &*module;
         let elements = |&arg: &Value| {
-            (0..module.vector_len(module.type_of(arg)).unwrap_or(1)).map(move |index| lane(module, arg, index))
+            (0..module.vector_len(module.type_of(arg)).unwrap_or(1)).map(move |index| argument(module, arg, index))
         };
         let bits = args.iter().flat_map(elements).collect::<Option<Bits>>()?;
         results.extend(eval::intrinsic(builtin.intrinsic, types, &bits)?);
     }
     constant_of(module, ty, &results)
+}
+
+fn argument(module: &Module, arg: Value, index: u32) -> Option<u64> {
+    let ty = Scalar::of(module, module.type_of(arg))?;
+    lane(module, arg, index).filter(|&bits| !is_denormal(ty, bits))
 }
 
 /// A number, or a vector or struct of numbers.

@@ -8,6 +8,9 @@ use crate::flow::known_target;
 /// A block with more edges into it is left alone, lest a long ladder of joins hand its entries up again and again.
 const MOST_EDGES: usize = 16;
 
+/// No edge is led to a block whose phis have more entries, since that means searching them.
+const MOST_ENTRIES: usize = 256;
+
 /// Removes a block that holds nothing but phis and a jump to `target`.
 pub fn remove_if_empty(module: &mut Module, block: Block, target: Block) {
     let Some(jump) = module.first_non_phi(block) else { return };
@@ -63,7 +66,10 @@ fn value_through(module: &Module, phi: Inst, from: Block, block: Block) -> Optio
 fn can_redirect(module: &Module, edge: Use, block: Block, target: Block) -> bool {
     let from = module.block_of(module.user(edge));
     let agrees = |phi| module.incoming_from(phi, from) == value_through(module, phi, from, block);
-    module.successors(from).all(|to| to != target) || module.phis(target).all(agrees)
+    module.phis(target).next().is_none_or(|phi| {
+        module.operands(phi).len() <= MOST_ENTRIES
+            && (module.successors(from).all(|to| to != target) || module.phis(target).all(agrees))
+    })
 }
 
 fn redirect(module: &mut Module, edge: Use, block: Block, target: Block) {

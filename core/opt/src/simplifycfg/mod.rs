@@ -1,6 +1,7 @@
 //! Simplifies control flow. Loops keep their headers and back edges, so flow stays reducible.
 
 mod bypass;
+mod hoist;
 mod selects;
 
 use diagnostics::Diagnostics;
@@ -14,8 +15,9 @@ use crate::simplify::{replace_and_simplify, simplify};
 
 pub static PASS: Pass = Pass {
     name: "simplifycfg",
-    summary: "Takes branches whose condition is known, removes unreachable and empty blocks, merges straight runs, and \
-              turns small `if`s into selects. `[branch]` keeps a branch, and `[flatten]` lifts the limit on size.",
+    summary: "Takes branches whose condition is known, removes unreachable and empty blocks, merges straight runs, \
+              hoists what both sides of a branch start with, and turns small `if`s into selects. `[branch]` keeps a \
+              branch, and `[flatten]` lifts the limit on size.",
     run,
 };
 
@@ -128,5 +130,7 @@ fn simplify_terminator(module: &mut Module, terminator: Inst) {
         let matches = module.build_before(terminator).icmp(IntPredicate::Eq, condition, case);
         module.set_opcode(terminator, Opcode::Br);
         module.set_operands(terminator, &[matches, target, first.into()]);
+    } else if let View::Branch { if_true, if_false, .. } = module.view(terminator) {
+        hoist::common_start(module, terminator, [if_true, if_false]);
     }
 }

@@ -5,18 +5,26 @@ use dxil::intrinsics::Intrinsic;
 use ir::cfg::{Cfg, Dominators, Loops};
 use ir::{Func, Inst, Module, Opcode, Type, Value};
 
+use crate::effort::Effort;
 use crate::pointers::{Accesses, Action, has_member};
 
-pub fn forward_copies(module: &mut Module, func: Func, locals: &[(Inst, Type)], accesses: &mut Accesses) {
+pub fn forward_copies(
+    module: &mut Module,
+    func: Func,
+    locals: &[(Inst, Type)],
+    accesses: &mut Accesses,
+    effort: &mut Effort,
+) {
     let mut copies = Vec::new();
-    // Without an array, splitting the copy is as good.
-    for &(alloca, ty) in locals.iter().filter(|&&(_, ty)| has_member(module, ty, Module::is_array)) {
+    for &(alloca, ty) in locals {
         let fills = |&user: &Inst| {
             Intrinsic::of(module, user) == Some(Intrinsic::MemCpy)
                 && module.operand(user, 0) == alloca.into()
                 && module.int_value(module.operand(user, 2)) == Some(module.size_of(ty))
         };
-        copies.extend(module.users(alloca).find(fills).map(|copy| (alloca, copy)));
+        // Without an array, splitting the copy is as good.
+        let copy = module.users(alloca).find(fills).filter(|_| has_member(module, ty, Module::is_array));
+        copies.extend(copy.map(|copy| (alloca, copy)));
     }
     if copies.is_empty() {
         return;
@@ -29,6 +37,10 @@ pub fn forward_copies(module: &mut Module, func: Func, locals: &[(Inst, Type)], 
             let source = module.operand(copy, 1);
             hints.into_iter().chain([copy]).for_each(|inst| module.erase(inst));
             module.replace_and_erase(alloca, source);
+        }
+        // Each copy looks at all the accesses of its source. Those that are left are split like any other.
+        if !effort.spend(4 * accesses.list.len()) {
+            break;
         }
     }
 }

@@ -9,6 +9,7 @@ use diagnostics::{Diagnostic, Diagnostics};
 use ir::{Func, Inst, Module, Pass, Type};
 
 use self::pieces::Plan;
+use crate::effort::Effort;
 use crate::mem2reg::{Promoter, is_promotable};
 use crate::pointers::{Accesses, locals};
 
@@ -21,25 +22,34 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
-    let (mut promoter, mut accesses) = (Promoter::default(), Accesses::default());
-    for func in module.defined_functions() {
-        if let Err(diagnostic) = split_locals(module, func, &mut accesses) {
-            return diagnostics.push(diagnostic);
-        }
-        promoter.promote(module, func);
+    let mut replacer = Replacer::default();
+    diagnostics.extend(module.defined_functions().into_iter().find_map(|func| replacer.replace(module, func).err()));
+}
+
+/// Keeps its tables from one function to the next.
+#[derive(Default)]
+pub(crate) struct Replacer {
+    pub promoter: Promoter,
+    accesses: Accesses,
+    forwarding: Effort,
+}
+
+impl Replacer {
+    pub fn replace(&mut self, module: &mut Module, func: Func) -> Result<(), Diagnostic> {
+        split_locals(module, func, &mut self.accesses, &mut self.forwarding)?;
+        self.promoter.promote(module, func)
     }
 }
 
-pub(crate) fn replace_aggregates(module: &mut Module, func: Func) -> Result<(), Diagnostic> {
-    split_locals(module, func, &mut Accesses::default())?;
-    Promoter::default().promote(module, func);
-    Ok(())
-}
-
-fn split_locals(module: &mut Module, func: Func, accesses: &mut Accesses) -> Result<(), Diagnostic> {
+fn split_locals(
+    module: &mut Module,
+    func: Func,
+    accesses: &mut Accesses,
+    effort: &mut Effort,
+) -> Result<(), Diagnostic> {
     let is_candidate = |&(alloca, ty): &(Inst, Type)| !is_promotable(module, alloca, ty);
     let candidates: Vec<(Inst, Type)> = locals(module, func).filter(is_candidate).collect();
-    forwarding::forward_copies(module, func, &candidates, accesses);
+    forwarding::forward_copies(module, func, &candidates, accesses, effort);
     for (alloca, ty) in candidates {
         if module.is_erased(alloca) {
             continue;

@@ -2,7 +2,7 @@
 
 use dxil::eval::Scalar;
 use ir::{CastOp, Flags, Inst, Module, Opcode, Type, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::pointers::{Access, Accesses, Action, Member, members_around};
@@ -12,22 +12,20 @@ use crate::simplify::Operands;
 pub struct Plan {
     pub ty: Type,
     /// The offsets and types of what is indexed by a value that is not constant.
-    kept: SmallVec<[(u64, Type); 4]>,
+    kept: FxHashSet<(u64, Type)>,
 }
 
 impl Plan {
     /// None if the local cannot be split.
     pub fn new(module: &Module, ty: Type, accesses: &[Access]) -> Option<Plan> {
-        let mut kept = SmallVec::new();
+        let mut kept = FxHashSet::default();
         for access in accesses {
             let (Action::Index { operand }, Some(offset)) = (access.action, access.offset) else { continue };
             let Opcode::Gep { source } = module.opcode(access.inst) else { continue };
             let fixed = &module.operands(access.inst)[1..operand];
             let indexed = if fixed.is_empty() { None } else { Some(module.gep_result_type(source, fixed)?) };
             let array = indexed_array(module, ty, offset.try_into().ok()?, indexed).filter(|array| array.ty != ty)?;
-            if !kept.contains(&(array.offset, array.ty)) {
-                kept.push((array.offset, array.ty));
-            }
+            kept.insert((array.offset, array.ty));
         }
         Some(Plan { ty, kept })
     }

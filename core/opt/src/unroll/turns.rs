@@ -5,11 +5,9 @@ use ir::{BinaryOp, Block, Inst, Module, Opcode, Type, Value, View};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use crate::effort::{CONSTANT_STEPS, Effort, phi_search_steps};
 use crate::flow::known_target;
 use crate::simplify::{Operands, simplify_with};
-
-/// The instructions that one count may run, which bounds the time spent on a loop that never ends.
-const MOST_STEPS: usize = 1 << 22;
 
 /// Keeps its tables from one loop to the next.
 #[derive(Default)]
@@ -20,45 +18,65 @@ pub struct Counter {
     slices: Vec<Vec<Inst>>,
     /// For each block of the loop: the blocks from which control may come in this turn.
     arrivals: Vec<SmallVec<[Block; 2]>>,
-    /// Whether the latest count was given up only because it reached its limit, and not for want of a constant bound.
-    pub reached_limit: bool,
+}
+
+/// Why a loop has no count.
+#[derive(Clone, Copy)]
+pub enum Uncounted {
+    NoConstantBound,
+    TooManyTurns,
+    TooManySteps,
 }
 
 impl Counter {
     /// The most times that the header can run, if that is no more than `limit`.
-    pub fn count(&mut self, module: &mut Module, cfg: &Cfg, looped: &Loop, limit: usize) -> Option<usize> {
-        self.reached_limit = false;
-        (limit > 1 || looped.nodes.len() == 1).then_some(())?;
-        self.slice(module, cfg, looped)?;
+    pub fn count(
+        &mut self,
+        module: &mut Module,
+        cfg: &Cfg,
+        looped: &Loop,
+        limit: usize,
+        effort: &mut Effort,
+    ) -> Result<usize, Uncounted> {
+        let mut outcome = Err(Uncounted::NoConstantBound);
+        if (limit <= 1 && looped.nodes.len() > 1) || self.slice(module, cfg, looped, effort).is_none() {
+            return outcome;
+        }
         self.known.resize(module.inst_ids(), None);
         self.arrivals.clear();
         self.arrivals.resize(looped.nodes.len(), SmallVec::new());
         let outside = cfg.predecessors(looped.header).iter().filter(|&&from| from < looped.header);
         self.arrivals[0].extend(outside.map(|&from| cfg.blocks()[from]));
 
-        let steps: usize = self.slices.iter().map(|slice| slice.len() + 1).sum();
+        // A loop that never ends must leave some steps to the others.
+        let reserve = effort.left() / 2;
         let mut previous = None;
-        let mut turns = None;
-        for turn in 1..=limit.min(MOST_STEPS / steps) {
-            let has_known_exit = self.run_turn(module, cfg, looped);
-            let state: Operands = self.slices[0].iter().map(|&inst| self.value(inst.into())).collect();
+        for turn in 1..=limit {
+            let constants = module.const_ids();
+            let has_known_exit = self.run_turn(module, cfg, looped, effort);
+            effort.spend(CONSTANT_STEPS * (module.const_ids() - constants));
             if self.arrivals[0].is_empty() {
-                turns = Some(turn);
+                outcome = Ok(turn);
                 break;
             }
-            let state = Some((state, self.arrivals[0].clone()));
+            let values: Operands = self.slices[0].iter().map(|&inst| self.value(inst.into())).collect();
+            let state = Some((values, self.arrivals[0].clone()));
             if previous == state {
                 break;
+            } else if effort.left() <= reserve {
+                outcome = if has_known_exit { Err(Uncounted::TooManySteps) } else { outcome };
+                break;
+            } else if turn == limit && has_known_exit {
+                outcome = Err(Uncounted::TooManyTurns);
             }
             previous = state;
-            self.reached_limit = turn == limit && has_known_exit;
         }
         self.slices.iter().flatten().for_each(|inst| self.known[inst.index()] = None);
-        turns
+        outcome
     }
 
     /// None if no branch out of the loop could ever have a constant condition.
-    fn slice(&mut self, module: &Module, cfg: &Cfg, looped: &Loop) -> Option<()> {
+    fn slice(&mut self, module: &Module, cfg: &Cfg, looped: &Loop, effort: &mut Effort) -> Option<()> {
         let block_of = |node: Node| cfg.blocks()[node];
         let mut pending: Vec<Inst> =
             looped.nodes.iter().filter_map(|&node| module.terminator(block_of(node))).collect();
@@ -70,6 +88,7 @@ impl Counter {
             pending.extend(operands.filter(is_inside).filter(|&operand| needed.insert(operand)));
         }
 
+        effort.spend(2 * needed.len() + looped.nodes.len());
         self.slices.clear();
         let mut knowable = FxHashSet::default();
         let mut may_end = false;
@@ -92,13 +111,16 @@ impl Counter {
     }
 
     /// Whether some branch out of the loop had a constant condition.
-    fn run_turn(&mut self, module: &mut Module, cfg: &Cfg, looped: &Loop) -> bool {
+    fn run_turn(&mut self, module: &mut Module, cfg: &Cfg, looped: &Loop, effort: &mut Effort) -> bool {
         let mut has_known_exit = false;
+        effort.spend(looped.nodes.len() / 8);
         for (place, &node) in looped.nodes.iter().enumerate() {
             let arrivals = std::mem::take(&mut self.arrivals[place]);
             if arrivals.is_empty() {
                 continue;
             }
+            let searches = phi_search_steps(arrivals.len()) + cfg.successors(node).len() / 8;
+            effort.spend((1 + self.slices[place].len()) * arrivals.len() + searches);
             let is_inner_header = place > 0 && cfg.predecessors(node).last().is_some_and(|&from| from >= node);
             self.run_block(module, place, if is_inner_header { &[] } else { &arrivals });
 
@@ -154,8 +176,9 @@ fn may_become_known(module: &Module, inst: Inst, knowable: &FxHashSet<Inst>) -> 
         Opcode::Binary(BinaryOp::And | BinaryOp::Or) if module.type_of(inst) == Type::I1 => operands.any(is_knowable),
         Opcode::Select | Opcode::InsertElement | Opcode::ShuffleVector => operands.any(is_knowable),
         // A bound that is one of two constants is passed by the greater.
-        Opcode::ICmp(_) => operands.all(|operand| {
-            may_be_constant(operand) || matches!(module.definition(*operand), Some(View::Select { if_true, if_false, .. }) if if_true.is_constant() && if_false.is_constant())
+        Opcode::ICmp(_) => operands.all(|operand| match module.definition(*operand) {
+            Some(View::Select { if_true, if_false, .. }) if if_true.is_constant() && if_false.is_constant() => true,
+            _ => may_be_constant(operand),
         }),
         _ => operands.all(may_be_constant),
     }
