@@ -8,7 +8,7 @@ use ir::{Opcode, Type, Value};
 
 use crate::emit::Values;
 use crate::generator::Generator;
-use crate::place::{Address, Elements, Location, Place, Selection, Sharing};
+use crate::place::{Address, Elements, Location, Place, Selection, Sharing, rows_and_columns, swizzle_of};
 use crate::types::{memory_scalar, scalar_type};
 
 impl Generator<'_> {
@@ -25,6 +25,7 @@ impl Generator<'_> {
         match place.at {
             Location::Value(value) => self.pick(value, elements),
             Location::Memory(pointer, _) => {
+                let elements = self.in_memory_order(elements);
                 let stored = if elements.moved_by == [None; 2] || self.is_variable(pointer) {
                     let ty = self.memory_type(elements.whole);
                     let whole = self.b().load(ty, pointer);
@@ -83,7 +84,7 @@ impl Generator<'_> {
         match place.at {
             Location::Memory(pointer, _) => {
                 let value = self.cast(value, numeric.scalar, memory_scalar(numeric.scalar));
-                self.store_in_memory(pointer, elements, value);
+                self.store_in_memory(pointer, self.in_memory_order(elements), value);
             }
             Location::Buffer(address) => self.store_in_buffer(address, elements, value),
             Location::Texel(texel) => self.store_channels(texel, elements, value),
@@ -96,8 +97,13 @@ impl Generator<'_> {
     }
 
     fn store_in_memory(&mut self, pointer: Value, elements: Elements, value: Value) {
+        let count = u32::from(elements.numbers.count());
         if self.covers_whole(elements) {
             self.b().store(value, pointer);
+        } else if count == self.numeric(elements.whole).shape.count() {
+            let lane_of = |number| elements.numbers.elements().position(|own| u32::from(own) == number).unwrap_or(0);
+            let ordered = self.swizzle(value, swizzle_of((0..count).map(|number| lane_of(number) as u32)));
+            self.b().store(ordered, pointer);
         } else if self.is_variable(pointer) {
             let ty = self.memory_type(elements.whole);
             let old = self.b().load(ty, pointer);
@@ -110,6 +116,21 @@ impl Generator<'_> {
                 let element = self.lane(value, lane);
                 self.b().store(element, pointer);
             }
+        }
+    }
+
+    /// The same elements, numbered as a variable holds them.
+    pub fn in_memory_order(&self, elements: Elements) -> Elements {
+        if !self.lies_by_columns(elements.whole) {
+            return elements;
+        }
+        let Numeric { scalar, shape, .. } = self.numeric(elements.whole);
+        let ((rows, columns), [by_rows, by_columns]) = (rows_and_columns(shape), elements.moved_by);
+        let numbers = elements.numbers.elements().map(u32::from).map(|at| at % columns * rows + at / columns);
+        Elements {
+            whole: TypeId::numeric(scalar, Shape::Matrix(columns as u8, rows as u8)),
+            numbers: swizzle_of(numbers),
+            moved_by: [by_columns, by_rows],
         }
     }
 
@@ -187,7 +208,7 @@ impl Generator<'_> {
         let ty = self.memory_type(to.ty);
         if let (Some(target), Some(source)) = (self.private_pointer(to), self.private_pointer(from))
             && !to.is_precise
-            && ty == self.memory_type(from.ty)
+            && self.lie_alike(to.ty, from.ty)
             && let Ok(bytes) = u32::try_from(self.module.size_of(ty))
         {
             if bytes > 0 && target != source {
@@ -203,7 +224,7 @@ impl Generator<'_> {
     }
 
     /// A copy of an aggregate moves the words of its `bool`s as they are.
-    fn as_stored(&self, place: Place) -> Place {
+    pub fn as_stored(&self, place: Place) -> Place {
         match self.types.numeric(place.ty) {
             Some(Numeric { scalar: Scalar::Bool, shape: shape @ (Shape::Scalar | Shape::Vector(_)), .. }) => {
                 Place { ty: TypeId::numeric(Scalar::UInt, shape), ..place }
@@ -237,6 +258,7 @@ impl Generator<'_> {
             let message = format!("this value is past the limit of {} elements", limits::AGGREGATE_ELEMENTS);
             self.report(Diagnostic::limit(self.span, message));
         }
+        self.steps += 1;
         (1..=limits::AGGREGATE_ELEMENTS).contains(&count) && self.is_within_budget()
     }
 
@@ -254,8 +276,17 @@ impl Generator<'_> {
         self.private_pointer(place).expect("a temporary is in memory")
     }
 
+    /// A value, or else a copy of it, with the orientation of `ty`, which differs from its own type in nothing else.
+    pub fn oriented_as(&mut self, from: Place, ty: TypeId) -> Place {
+        if self.lies_by_columns(from.ty) == self.lies_by_columns(ty) { from } else { self.copy_as(from, ty) }
+    }
+
     pub fn copy_to_temporary(&mut self, from: Place) -> Place {
-        let to = self.temporary(from.ty);
+        self.copy_as(from, from.ty)
+    }
+
+    pub fn copy_as(&mut self, from: Place, ty: TypeId) -> Place {
+        let to = self.temporary(ty);
         self.copy(to, from);
         to
     }

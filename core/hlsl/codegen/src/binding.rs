@@ -14,7 +14,6 @@ use rustc_hash::FxHashMap;
 
 use crate::cbuffer::GLOBALS;
 use crate::generator::Generator;
-use crate::packing::Slot;
 use crate::place::Offset;
 
 /// What a handle is made from, but for its index in an array.
@@ -157,7 +156,11 @@ impl Generator<'_> {
         // The index must become a constant by unrolling, and the choice then folds away.
         let index = self.offset_value(number);
         let mut chosen = None;
+        self.steps += count as usize;
         for candidate in 0..count {
+            if !self.is_within_budget() {
+                break;
+            }
             if self.find_member(whole, candidate, &mut String::new()) == ty {
                 let range = self.member_range(global, candidate);
                 let (handle, candidate) = (self.create_handle(range, zero), self.int(candidate));
@@ -172,6 +175,8 @@ impl Generator<'_> {
         if let Some(&range) = self.bindings.0.get(&(global, number)) {
             return range;
         }
+        // Its register is found by counting those before it.
+        self.steps += number as usize / 4;
         let (declared, name) = (&self.program[global], &mut self.qualified_name(global));
         let ty = self.find_member(declared.ty, number, name);
         let class = self.register_class(ty);
@@ -196,9 +201,9 @@ impl Generator<'_> {
                 (ty, number) = (element, number % each);
             } else if let Some(declared) = self.types.as_struct(ty) {
                 let record = self.layouts.record(ty);
-                let holds = |slot: &Slot| slot.before.objects <= number && self.layouts.leaves(slot.ty).objects > 0;
-                let Some(slot) = record.slots.iter().rposition(holds) else { return ty };
-                let part = record.parts.iter().position(|part| part.slot as usize == slot).unwrap_or(0);
+                let past = record.slots.partition_point(|slot| slot.before.objects <= number);
+                let Some(slot) = past.checked_sub(1) else { return ty };
+                let part = record.parts.partition_point(|part| (part.slot as usize) < slot);
                 if let Some(field) = part.checked_sub(usize::from(declared.base.is_some())) {
                     path.extend([".", self.program.name(declared.fields[field].name)]);
                 }

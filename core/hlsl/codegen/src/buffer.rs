@@ -1,10 +1,10 @@
 //! Loads and stores in constant, structured and byte-address buffers.
 
 use dxil::intrinsics::Intrinsic;
+use dxil::target::CONSTANT_SPACE;
 use ir::{Align, Flags, Opcode, Type, Value};
 use smallvec::SmallVec;
 
-use crate::cbuffer::CONSTANT_SPACE;
 use crate::emit::Values;
 use crate::generator::Generator;
 use crate::packing::{Grid, Packing, ROW};

@@ -21,13 +21,17 @@ impl Generator<'_> {
         let object = this.map(|this| self.place(this));
         let mut places = SmallVec::<[Place; 4]>::new();
         let mut copies_out = Vec::new();
-        for (position, &arg) in args.iter().enumerate() {
-            let ty = self.program[arg].ty;
-            let is_shared = |generator: &Self| generator.shares_variable(position, args, this);
+        for (position, (&arg, &param)) in args.iter().zip(&self.program[function].params).enumerate() {
+            // The parameter's type also has the orientation of its matrices.
+            let (given, wanted) = (self.program[arg].ty, self.program[param].ty);
+            let ty = if self.lies_by_columns(given) == self.lies_by_columns(wanted) { given } else { wanted };
             places.push(if let ExprKind::OutArgument { place, copy_in } = self.program[arg].kind {
                 let target = self.place(place);
-                let is_direct = target.sharing() == Some(Sharing::Local) && !target.is_precise && !is_shared(self);
-                if is_direct && self.memory_type(target.ty) == self.memory_type(ty) && self.types.same(target.ty, ty) {
+                let is_direct = target.sharing() == Some(Sharing::Local)
+                    && !target.is_precise
+                    && !self.shares_variable(position, args, this);
+                let is_only_read = matches!(target.at, Location::Binding(..)) && !self.assigned[param.index()];
+                if is_only_read || (is_direct && self.lie_alike(target.ty, ty) && self.types.same(target.ty, ty)) {
                     target
                 } else {
                     let temporary = self.out_temporary(target, ty, copy_in);
@@ -36,7 +40,8 @@ impl Generator<'_> {
                 }
             } else {
                 let value = self.operand(arg);
-                let is_steady = value.is_immutable() || (value.sharing() == Some(Sharing::Local) && !is_shared(self));
+                let is_steady = value.is_immutable()
+                    || (value.sharing() == Some(Sharing::Local) && !self.shares_variable(position, args, this));
                 if is_steady { value } else { self.copy_to_temporary(value) }
             });
         }
@@ -47,7 +52,8 @@ impl Generator<'_> {
     }
 
     /// Whether another argument, or the object, is a part of the same variable, and one of the two may be written.
-    fn shares_variable(&self, position: usize, args: &[ExprId], this: Option<ExprId>) -> bool {
+    fn shares_variable(&mut self, position: usize, args: &[ExprId], this: Option<ExprId>) -> bool {
+        self.steps += args.len() / 8;
         let is_out = |arg: ExprId| matches!(self.program[arg].kind, ExprKind::OutArgument { .. });
         let (own, variable) = (args[position], root_local(self.program, args[position]));
         let is_by_pointer = |other: ExprId| is_out(other) || (is_out(own) && self.is_aggregate(self.program[other].ty));
@@ -77,7 +83,9 @@ impl Generator<'_> {
     /// Calls with one place for each parameter. Those of `out` parameters are written directly.
     pub fn call_function(&mut self, id: FunctionId, this: Option<Place>, args: &[Place]) -> Place {
         let declared = &self.program[id];
-        self.calls.extend(self.frame.call.function.map(|caller| (caller, id)));
+        if let Some(caller) = self.frame.call.function {
+            self.callees[caller.index()].push(id);
+        }
         let must_expand = this.is_some_and(|this| self.private_pointer(this).is_none())
             || declared
                 .params
@@ -91,7 +99,12 @@ impl Generator<'_> {
         let result = self.is_aggregate(declared.result).then(|| self.temporary(declared.result));
         let mut operands: Values = result.into_iter().chain(this).map(|place| self.in_memory(place)).collect();
         for (&param, &arg) in declared.params.iter().zip(args) {
-            let operand = if self.is_by_pointer(param) { self.in_memory(arg) } else { self.load(arg) };
+            let operand = if self.is_by_pointer(param) {
+                let arg = self.oriented_as(arg, self.program[param].ty);
+                self.in_memory(arg)
+            } else {
+                self.load(arg)
+            };
             operands.push(self.retype_handle(operand, self.module.param_types(func)[operands.len()]));
         }
         let value = self.module.build_at_end(self.frame.block, self.span).named("call").call(func, &operands);

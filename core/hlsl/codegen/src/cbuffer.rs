@@ -2,6 +2,7 @@
 
 use diagnostics::Diagnostic;
 use dxil::resource::{HandleType, Properties, ResourceClass, ResourceKind};
+use dxil::target::CONSTANT_SPACE;
 use hlsl_sema::hir::{BufferId, GlobalId};
 use hlsl_sema::types::{Numeric, Scalar, Shape, TypeId};
 use ir::{Global, GlobalProps, Md, Type, Visibility};
@@ -10,8 +11,6 @@ use crate::binding::{Declared, annotated, binding_order};
 use crate::generator::Generator;
 use crate::packing::{Packing, ROW, align_up};
 use crate::place::{Address, Base, Location, Offset, Place};
-
-pub const CONSTANT_SPACE: u32 = 2;
 
 /// The buffer of the variables that are declared in none.
 pub const GLOBALS: &str = "$Globals";
@@ -25,8 +24,6 @@ pub struct ConstantBuffer {
 pub struct Member {
     pub global: GlobalId,
     pub offset: u32,
-    /// Only a member that is used has one.
-    variable: Option<Global>,
 }
 
 impl Generator<'_> {
@@ -51,7 +48,7 @@ impl Generator<'_> {
                 size = offset.saturating_add(size_of(global));
                 offset
             });
-            members.push(Member { global, offset, variable: None });
+            members.push(Member { global, offset });
         }
         members.sort_by_key(|member| member.offset);
         ConstantBuffer { members, size }
@@ -68,10 +65,9 @@ impl Generator<'_> {
 
     pub fn buffer_member(&mut self, id: BufferId, global: GlobalId) -> Place {
         let declared = &self.program[global];
-        let mut buffer = self.constant_buffers[id.index()].take().unwrap_or_else(|| self.lay_out_buffer(id));
-        let member = buffer.members.iter_mut().find(|member| member.global == global);
-        let variable = member.map(|member| *member.variable.get_or_insert_with(|| self.member_variable(global)));
-        self.constant_buffers[id.index()] = Some(buffer);
+        let takes_room = self.layouts.size(declared.ty, Packing::Rows) > 0;
+        let variable = takes_room.then(|| self.member_variable(global));
+        self.used_buffers[id.index()] |= takes_room;
         let at = variable.map_or(Location::Binding(global, Offset::default()), |variable| {
             let resources = (self.layouts.leaves(declared.ty).objects > 0).then_some((global, Offset::default()));
             Location::Buffer(Address { base: Base::Constant(variable.into()), offset: Offset::default(), resources })
@@ -93,11 +89,9 @@ impl Generator<'_> {
     pub fn finish_constant_buffers(&mut self) {
         let Some(constructor) = self.statics.bindings_constructor else { return };
         self.define(constructor, |this| {
-            for (buffer, id) in std::mem::take(&mut this.constant_buffers).into_iter().zip(0..) {
-                if let Some(buffer) =
-                    buffer.filter(|buffer| buffer.members.iter().any(|member| member.variable.is_some()))
-                {
-                    this.finish_constant_buffer(BufferId(id), &buffer);
+            for id in (0..this.used_buffers.len() as u32).map(BufferId) {
+                if this.used_buffers[id.index()] {
+                    this.finish_constant_buffer(id, &this.lay_out_buffer(id));
                 }
             }
             this.b().ret(None);
@@ -129,8 +123,12 @@ impl Generator<'_> {
         let handle = self.create_handle(range, zero);
         self.b().store(handle, variable.into());
 
-        let globals = std::iter::once(Some(variable)).chain(buffer.members.iter().map(|member| member.variable));
-        let operands: Vec<Option<Md>> = globals.map(|global| Some(self.module.md_value(global?.into()))).collect();
+        let address = |member: &Member| match self.statics.places.get(&member.global)?.at {
+            Location::Buffer(Address { base: Base::Constant(variable), .. }) => Some(variable),
+            _ => None,
+        };
+        let globals = std::iter::once(Some(variable.into())).chain(buffer.members.iter().map(address));
+        let operands: Vec<Option<Md>> = globals.map(|global| Some(self.module.md_value(global?))).collect();
         let node = self.module.md_node(&operands);
         self.module.push_named_metadata("hlsl.cbs", node);
     }

@@ -116,7 +116,7 @@ impl Generator<'_> {
             Conversion::Identity | Conversion::Discard => from,
             Conversion::Truncate(numbers) if keeps_scalar() => self.select_elements(from, numbers, ty),
             Conversion::Cast if keeps_scalar() && !matches!(from.at, Location::Value(_)) => {
-                self.select_elements(from, self.elements_of(from).numbers, ty)
+                self.select_elements(from, consecutive(0, self.numeric(ty).shape.count()), ty)
             }
             Conversion::Flat if self.is_base_of(ty, from.ty) => {
                 let base = self.base(from);
@@ -155,7 +155,7 @@ impl Generator<'_> {
         let mut flat = Flat::new();
         self.flatten(from, Grain::Slots, &mut flat);
         let mut rest = &flat[..];
-        self.walk(to, Grain::Slots, &mut |this, leaf| {
+        self.for_each_leaf(to, &mut |this, leaf| {
             let (own, later) = rest.split_at(rest.len().min(this.layouts.leaves(leaf.ty).scalars.max(1) as usize));
             rest = later;
             match (this.types.numeric(leaf.ty), own) {
@@ -182,9 +182,9 @@ impl Generator<'_> {
         self.unflatten(&flat, Grain::Fields, ty)
     }
 
-    /// Visits each number and object in a value, in the order of an initialiser list.
+    /// Visits each number and object that a value is stored as. A run of bit-fields is one number.
     pub fn for_each_leaf(&mut self, place: Place, visit: &mut dyn FnMut(&mut Self, Place)) {
-        self.walk(place, Grain::Fields, visit);
+        self.walk(place, Grain::Slots, visit);
     }
 
     fn walk(&mut self, place: Place, grain: Grain, visit: &mut dyn FnMut(&mut Self, Place)) {
@@ -203,12 +203,12 @@ impl Generator<'_> {
         };
         if declared.base.is_some() {
             let base = self.base(place);
-            self.for_each_leaf(base, visit);
+            self.walk(base, grain, visit);
         }
         for (field, index) in declared.fields.iter().zip(0..) {
             if !self.is_padding(field) {
                 let field = self.field(place, index);
-                self.for_each_leaf(field, visit);
+                self.walk(field, grain, visit);
             }
         }
     }
@@ -220,6 +220,7 @@ impl Generator<'_> {
     fn flatten(&mut self, place: Place, grain: Grain, flat: &mut Flat) {
         self.walk(place, grain, &mut |this, leaf| {
             let value = this.load(leaf);
+            this.steps += 1;
             match this.types.numeric(leaf.ty) {
                 Some(numeric) => flat.extend(this.lanes(value).into_iter().map(|lane| (lane, Some(numeric.scalar)))),
                 None => flat.push((value, None)),
@@ -275,8 +276,14 @@ impl Generator<'_> {
         ty: TypeId,
         next: &mut dyn FnMut(&mut Self, Scalar) -> Value,
     ) -> Option<Value> {
+        self.is_within_budget().then_some(())?;
+        self.steps += 1;
         if let Some(numeric) = self.types.numeric(ty) {
-            let value = self.gather(ty, next);
+            self.steps += numeric.shape.count() as usize;
+            let mut value = self.gather(ty, next);
+            if self.lies_by_columns(ty) {
+                value = self.transpose(value, numeric.shape);
+            }
             return Some(self.cast(value, numeric.scalar, memory_scalar(numeric.scalar)))
                 .filter(|value| value.is_constant());
         }

@@ -13,7 +13,6 @@ use rustc_hash::FxHashMap;
 use crate::Options;
 use crate::assigned::assigned_locals;
 use crate::binding::Bindings;
-use crate::cbuffer::ConstantBuffer;
 use crate::function::Frame;
 use crate::globals::Statics;
 use crate::packing::{Layouts, Packing};
@@ -30,6 +29,8 @@ pub struct Generator<'a> {
     pub span: Span,
     pub frame: Frame,
     depth: u32,
+    /// Counts the work that need not make instructions, since a body may be expanded many times.
+    pub steps: usize,
     is_past_limit: bool,
 
     pub assigned: Vec<bool>,
@@ -38,14 +39,16 @@ pub struct Generator<'a> {
     pub functions: Vec<Option<Func>>,
     /// The functions that are declared and still lack their bodies.
     pub pending: VecDeque<FunctionId>,
-    /// Callers and callees.
-    pub calls: Vec<(FunctionId, FunctionId)>,
-    /// The type of each payload of `DispatchMesh`, with the function that sends it.
-    pub mesh_payloads: Vec<(FunctionId, TypeId)>,
+    /// By function: those that it calls.
+    pub callees: Vec<Vec<FunctionId>>,
+    /// By function: the size of the largest payload that it gives to `DispatchMesh`.
+    pub mesh_payload_sizes: Vec<u32>,
+    pub pixel_entries: Vec<Func>,
     pub breaks: Vec<Break>,
     pub statics: Statics,
     pub bindings: Bindings,
-    pub constant_buffers: Vec<Option<ConstantBuffer>>,
+    /// By `cbuffer` or `tbuffer`: whether code uses a member that takes room.
+    pub used_buffers: Vec<bool>,
 }
 
 impl<'a> Generator<'a> {
@@ -73,18 +76,20 @@ impl<'a> Generator<'a> {
             // Nothing is built before `define` has set up a real frame.
             frame: Frame::new(Func::from_index(0), Block::from_index(0)),
             depth: 0,
+            steps: 0,
             is_past_limit: false,
             assigned: assigned_locals(program),
             memory_types: vec![None; program.types.count()],
             buffer_types: FxHashMap::default(),
             functions: vec![None; program.functions.len()],
             pending: VecDeque::new(),
-            calls: Vec::new(),
-            mesh_payloads: Vec::new(),
+            callees: vec![Vec::new(); program.functions.len()],
+            mesh_payload_sizes: vec![0; program.functions.len()],
+            pixel_entries: Vec::new(),
             breaks: Vec::new(),
-            statics: Statics::default(),
+            statics: Statics::new(program, layouts),
             bindings: Bindings::default(),
-            constant_buffers: program.buffers.iter().map(|_| None).collect(),
+            used_buffers: vec![false; program.buffers.len()],
         }
     }
 
@@ -92,6 +97,7 @@ impl<'a> Generator<'a> {
         self.define_static_constructor();
         self.define_pending_functions();
         self.finish_constant_buffers();
+        self.emulate_helper_lanes();
         wave_breaks::keep_in_loops(&mut self.module, &self.breaks);
         if self.options.is_inspected {
             self.record_declarations();
@@ -126,6 +132,7 @@ impl<'a> Generator<'a> {
     /// Goes into a statement or an expression, and gives the span to hand to [`Generator::leave`].
     pub fn enter(&mut self, span: Span) -> Span {
         self.depth += 1;
+        self.steps += 1;
         std::mem::replace(&mut self.span, span)
     }
 
@@ -137,6 +144,8 @@ impl<'a> Generator<'a> {
     pub fn is_within_budget(&mut self) -> bool {
         if self.module.inst_ids() > limits::INSTRUCTIONS {
             self.stop(self.span, format!("the shader is past the limit of {} instructions", limits::INSTRUCTIONS));
+        } else if self.steps > limits::STEPS {
+            self.stop(self.span, format!("generating code is past the limit of {} steps", limits::STEPS));
         }
         !self.is_past_limit
     }

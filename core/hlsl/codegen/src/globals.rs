@@ -1,26 +1,47 @@
 //! Static and groupshared variables, and the constructors that run before a shader's own code.
 
 use diagnostics::Span;
-
-use hlsl_sema::hir::{Global, GlobalId, Modifiers, Storage};
-
+use dxil::target::GROUP_SHARED_SPACE;
+use hlsl_sema::hir::{GlobalId, Modifiers, Program, Storage};
 use hlsl_sema::types::{Scalar, TypeId};
 use ir::{Func, GlobalProps, Linkage, Type, UnnamedAddr, Value};
 use rustc_hash::FxHashMap;
 
 use crate::generator::Generator;
+use crate::packing::Layouts;
 use crate::place::{Location, Offset, Place, Sharing};
 use crate::types::scalar_type;
 
-pub const GROUP_SHARED_SPACE: u32 = 3;
-
 #[derive(Default)]
 pub struct Statics {
-    places: FxHashMap<GlobalId, Place>,
+    pub places: FxHashMap<GlobalId, Place>,
     /// For each static local, whether its initialiser has run.
     guards: FxHashMap<GlobalId, Place>,
     pub bindings_constructor: Option<Func>,
     constructor: Option<Func>,
+    /// The statics to which the constructor gives their first values.
+    computed: Vec<GlobalId>,
+    /// Those of them that are `const` and hold handles.
+    with_handles: Vec<GlobalId>,
+}
+
+impl Statics {
+    pub fn new(program: &Program, layouts: &Layouts) -> Statics {
+        let mut statics = Statics::default();
+        for (global, id) in program.globals.iter().zip((0..).map(GlobalId)) {
+            let is_computed = match (global.storage, global.init) {
+                (Storage::Static, Some(_)) => global.value.is_none() && global.ty != TypeId::STRING,
+                (Storage::Static | Storage::StaticLocal, None) => layouts.leaves(global.ty).has_ray_queries,
+                _ => false,
+            };
+            if is_computed {
+                statics.computed.push(id);
+                let has_handles = global.modifiers.contains(Modifiers::CONST) && layouts.leaves(global.ty).objects > 0;
+                statics.with_handles.extend(has_handles.then_some(id));
+            }
+        }
+        statics
+    }
 }
 
 impl Generator<'_> {
@@ -88,12 +109,16 @@ impl Generator<'_> {
     }
 
     fn variable(&mut self, name: &str, ty: TypeId, space: u32, contents: Value, span: Span) -> Place {
+        Place::new(ty, Location::Memory(self.add_variable(name, ty, space, contents, span), Sharing::Global))
+    }
+
+    pub fn add_variable(&mut self, name: &str, ty: TypeId, space: u32, contents: Value, span: Span) -> Value {
         let lowered = self.memory_type(ty);
         let variable = self.module.add_variable(name, lowered, space, span);
         let align = self.module.align_of(lowered);
         self.module.set_props(variable, GlobalProps { linkage: Linkage::Internal, align, ..GlobalProps::default() });
         self.module.set_initializer(variable, Some(contents));
-        Place::new(ty, Location::Memory(variable.into(), Sharing::Global))
+        variable.into()
     }
 
     pub fn constant_variable(&mut self, name: &str, ty: TypeId, contents: Value, span: Span) -> Place {
@@ -131,6 +156,9 @@ impl Generator<'_> {
     }
 
     fn run_initializer(&mut self, id: GlobalId) {
+        if !self.is_within_budget() {
+            return;
+        }
         let place = self.global(id);
         match self.program[id].init {
             Some(init) => {
@@ -141,20 +169,10 @@ impl Generator<'_> {
         }
     }
 
-    fn needs_constructor(&self, global: &Global) -> bool {
-        let is_computed = global.init.is_some() && global.value.is_none() && global.ty != TypeId::STRING;
-        (global.storage == Storage::Static && is_computed)
-            || (matches!(global.storage, Storage::Static | Storage::StaticLocal)
-                && global.init.is_none()
-                && self.layouts.leaves(global.ty).has_ray_queries)
-    }
-
     /// Makes the handles of the constant buffers, and then initialises the statics in the order of their declaration.
     pub fn call_constructors(&mut self) {
         self.create_buffer_handles();
-        if self.statics.constructor.is_some()
-            || self.program.globals.iter().any(|global| self.needs_constructor(global))
-        {
+        if !self.statics.computed.is_empty() {
             self.statics.constructor = self.call_constructor(self.statics.constructor, "_init_statics");
         }
     }
@@ -162,22 +180,18 @@ impl Generator<'_> {
     /// A function that stays a function needs handles of its own, since none can be kept in memory.
     pub fn create_own_handles(&mut self) {
         self.create_buffer_handles();
-        for (global, id) in self.program.globals.iter().zip(0..) {
-            if global.modifiers.contains(Modifiers::CONST)
-                && self.needs_constructor(global)
-                && self.types.contains_object(global.ty)
-            {
-                self.run_initializer(GlobalId(id));
-            }
+        for id in self.statics.with_handles.clone() {
+            self.run_initializer(id);
         }
     }
 
-    /// The variable of a static that is in use, if the constructor gives it its first value.
-    pub fn computed_static(&self, id: GlobalId) -> Option<ir::Global> {
-        match self.statics.places.get(&id)?.at {
-            Location::Memory(pointer, _) if self.needs_constructor(&self.program[id]) => pointer.as_global(),
+    /// The statics that are in use and get their first values from the constructor, with their variables.
+    pub fn computed_statics(&self) -> Vec<(GlobalId, ir::Global)> {
+        let with_variable = |&id: &GlobalId| match self.statics.places.get(&id)?.at {
+            Location::Memory(pointer, _) => Some((id, pointer.as_global()?)),
             _ => None,
-        }
+        };
+        self.statics.computed.iter().filter_map(with_variable).collect()
     }
 
     fn create_buffer_handles(&mut self) {
@@ -201,11 +215,9 @@ impl Generator<'_> {
     pub fn define_static_constructor(&mut self) {
         let Some(constructor) = self.statics.constructor else { return };
         self.define(constructor, |this| {
-            for (global, id) in this.program.globals.iter().zip(0..) {
-                if this.needs_constructor(global) {
-                    this.span = global.span;
-                    this.run_initializer(GlobalId(id));
-                }
+            for id in this.statics.computed.clone() {
+                this.span = this.program[id].span;
+                this.run_initializer(id);
             }
             this.b().ret(None);
         });

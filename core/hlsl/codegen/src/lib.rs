@@ -20,6 +20,7 @@ mod function;
 mod generator;
 mod globals;
 mod handle;
+mod helper_lanes;
 mod operators;
 mod packing;
 mod place;

@@ -106,7 +106,7 @@ impl Grid {
 
 /// The layouts of a program's types, each worked out when it is first needed.
 pub struct Layouts<'a> {
-    types: &'a Types,
+    pub types: &'a Types,
     records: Vec<OnceCell<Box<Record>>>,
 }
 
@@ -221,7 +221,9 @@ impl<'a> Layouts<'a> {
                 (_, Some(0)) => 0,
                 (Some((bits, taken)), Some(width)) if bits == unit && taken + width <= unit => taken,
                 _ => {
-                    self.add_slot(&mut record, ty, width.is_some());
+                    // A `bool` would keep only one bit of the run.
+                    let is_word = width.is_some() && self.types.same(ty, TypeId::BOOL);
+                    self.add_slot(&mut record, if is_word { TypeId::UINT } else { ty }, width.is_some());
                     0
                 }
             };

@@ -6,6 +6,7 @@ use hlsl_sema::hir::{GlobalId, Modifiers, Swizzle};
 use hlsl_sema::objects::Object;
 use hlsl_sema::types::{Shape, TypeId};
 use ir::{Type, Value};
+use smallvec::SmallVec;
 
 use crate::emit::Values;
 use crate::generator::Generator;
@@ -259,6 +260,14 @@ impl Generator<'_> {
         let (_, columns) = rows_and_columns(self.numeric(elements.whole).shape);
         let first = elements.numbers.elements().next().map_or(0, u32::from);
         let is_run = elements.numbers == consecutive(first, count * width);
+        let numbers: SmallVec<[u8; 16]> = elements.numbers.elements().collect();
+        let is_in_one_row =
+            |row: &[u8]| row.windows(2).all(|pair| pair[0] + 1 == pair[1] && u32::from(pair[1]) % columns > 0);
+        if !numbers.chunks(width as usize).all(is_in_one_row) {
+            // A cast has made rows that the whole does not have.
+            let value = Place::value(whole.ty, self.load(whole));
+            return self.numeric_element(value, index);
+        }
         let mut moves = [None, Some(index)];
         if is_run && shape != Shape::Scalar && width == columns {
             moves.reverse();

@@ -58,6 +58,7 @@ impl Generator<'_> {
     }
 
     fn statements(&mut self, statements: &[StmtId]) {
+        self.steps += statements.len() / 4;
         let outer = self.frame.targets.may_be_skipped;
         let last_label = statements.iter().rposition(|&statement| self.has_label(statement));
         for (position, &statement) in statements.iter().enumerate() {

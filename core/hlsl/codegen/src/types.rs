@@ -1,7 +1,8 @@
 //! The IR types of HLSL's types: in registers, in private memory and in buffers.
 
+use dxil::target::Stage;
 use hlsl_sema::objects::ObjectKind;
-use hlsl_sema::types::{Numeric, Scalar, Type as Hlsl, TypeId};
+use hlsl_sema::types::{Numeric, Scalar, Shape, Type as Hlsl, TypeId};
 use ir::Type;
 
 use crate::generator::Generator;
@@ -56,7 +57,32 @@ impl Generator<'_> {
         }
     }
 
-    /// The type in a variable. No application sees that memory, so a matrix's orientation plays no part.
+    /// Whether another shader or library may see a variable, as a payload or as an argument.
+    pub fn shares_variables(&self) -> bool {
+        matches!(self.options.profile.stage, Stage::Library | Stage::Mesh | Stage::Amplification)
+    }
+
+    /// Whether a variable holds a matrix, or each of an array of them, column by column. Where nobody else can see
+    /// variables, they spare the shuffles and keep the order of registers.
+    pub fn lies_by_columns(&self, mut ty: TypeId) -> bool {
+        if !self.shares_variables() {
+            return false;
+        }
+        while let Some((element, _)) = self.array_parts(ty) {
+            ty = element;
+        }
+        self.types
+            .numeric(ty)
+            .is_some_and(|it| matches!(it.shape, Shape::Matrix(2.., 2..)) && !self.types.is_row_major(it))
+    }
+
+    /// Whether a variable of one type can stand for a variable of the other.
+    pub fn lie_alike(&mut self, first: TypeId, second: TypeId) -> bool {
+        self.memory_type(first) == self.memory_type(second)
+            && self.lies_by_columns(first) == self.lies_by_columns(second)
+    }
+
+    /// The type in a variable.
     pub fn memory_type(&mut self, ty: TypeId) -> Type {
         if let Some(known) = self.memory_types[ty.index()] {
             return known;

@@ -1,13 +1,12 @@
 //! The `Interlocked` functions and methods.
 
 use dxil::ops::Op;
-
+use dxil::target::GROUP_SHARED_SPACE;
 use ir::{RmwOp, Type, Value};
 
 use super::Arguments;
 use crate::emit::Values;
 use crate::generator::Generator;
-use crate::globals::GROUP_SHARED_SPACE;
 use crate::packing::Packing;
 use crate::place::{Location, Place, Selection};
 use crate::types::{memory_scalar, scalar_type};
@@ -58,7 +57,7 @@ impl Generator<'_> {
         let original = match (place.at, place.selection) {
             (_, Some(Selection::Bits { .. })) => None,
             (Location::Memory(pointer, _), _) if self.module.address_space_of(pointer) == GROUP_SHARED_SPACE => {
-                let pointer = self.element_pointers(pointer, self.elements_of(place))[0];
+                let pointer = self.element_pointers(pointer, self.in_memory_order(self.elements_of(place)))[0];
                 Some(self.atomic_in_memory(atomic, pointer, &values))
             }
             _ => self.atomic_address(place).map(|mut operands| {

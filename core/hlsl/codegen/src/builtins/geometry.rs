@@ -60,7 +60,7 @@ impl Generator<'_> {
         })
     }
 
-    pub(super) fn transpose(&mut self, matrix: Value, shape: Shape) -> Value {
+    pub fn transpose(&mut self, matrix: Value, shape: Shape) -> Value {
         let (rows, columns) = rows_and_columns(shape);
         self.swizzle(matrix, swizzle_of((0..rows * columns).map(|at| at % rows * columns + at / rows)))
     }

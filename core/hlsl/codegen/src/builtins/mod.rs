@@ -18,6 +18,7 @@ use hlsl_sema::types::{Scalar, TypeId};
 use ir::{Type, Value};
 use smallvec::SmallVec;
 
+use crate::assigned::root_local;
 use crate::generator::Generator;
 use crate::place::Place;
 
@@ -55,6 +56,10 @@ impl Generator<'_> {
         | Hlsl::GetAttributeAtVertex = intrinsic
         {
             return self.evaluate_attribute(intrinsic, args);
+        }
+        if let (Hlsl::TraceRay, Some(&payload)) = (intrinsic, args.last()) {
+            let span = root_local(self.program, payload).map_or(self.span, |variable| self.program[variable].span);
+            self.check_payload_type(self.program[payload].ty, span).unwrap_or_else(|error| self.report(error));
         }
         let args = &self.arguments(args, result);
         let groups = [Self::math, Self::geometry, Self::bits, Self::threads, Self::ray_tracing, Self::tessellation];

@@ -52,9 +52,6 @@ impl Generator<'_> {
         let mut operands = Values::from_slice(&args.values);
         Some(match intrinsic {
             Hlsl::TraceRay => {
-                if let Err(error) = self.check_payload_type(args.outputs[0].1, self.span) {
-                    self.report(error);
-                }
                 operands.extend(self.ray_operands(args.records[0]));
                 self.call_with_payload(Op::TraceRay, operands, args)
             }

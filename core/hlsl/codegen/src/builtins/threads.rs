@@ -9,6 +9,7 @@ use ir::{Type, Value};
 use super::Arguments;
 use crate::emit::Values;
 use crate::generator::Generator;
+use crate::packing::Packing;
 use crate::place::Location;
 
 /// The bits of a barrier's mode.
@@ -86,7 +87,10 @@ impl Generator<'_> {
                     Location::Memory(pointer, _) => pointer,
                     _ => self.in_memory(args.records[0]),
                 };
-                self.mesh_payloads.extend(self.frame.call.function.map(|sender| (sender, args.records[0].ty)));
+                if let Some(sender) = self.frame.call.function {
+                    let largest = &mut self.mesh_payload_sizes[sender.index()];
+                    *largest = self.layouts.size(args.records[0].ty, Packing::Natural).max(*largest);
+                }
                 let call = self.op(Op::DispatchMesh, Type::VOID, &[args[0], args[1], args[2], payload]);
                 self.state_pointee(call, ir::AttrSlot::Param(3), args.records[0].ty)
             }

@@ -1,6 +1,7 @@
 //! Takes a parameter apart into leaves: the scalars, vectors and matrices that each become a signature element.
 //!
-//! An array of structs has one leaf for each field, with an instance for each element of the array.
+//! An array of structs has one leaf for each field, with an instance for each element of the array. A run of
+//! bit-fields is one leaf, which is declared by the first of them.
 
 use diagnostics::{Diagnostic, Span};
 use dxil::semantic::split_index;
@@ -8,6 +9,8 @@ use dxil::signature::{Footprint, ROWS, STREAMS};
 use hlsl_sema::hir::{Function, Local, Modifiers, Semantic};
 use hlsl_sema::types::{Numeric, Shape, Type, TypeId, Types};
 use smallvec::SmallVec;
+
+use crate::packing::Layouts;
 
 /// More leaves than this fit in no signature, even with the values that take no place in it.
 const MAX_LEAVES: usize = (ROWS * 4 * STREAMS) as usize;
@@ -71,15 +74,15 @@ pub(super) struct Instance {
 }
 
 /// The instances in the order of memory. The type must be one that [`flatten`] accepts.
-pub(super) fn instances(types: &Types, ty: TypeId) -> Vec<Instance> {
+pub(super) fn instances(layouts: &Layouts, ty: TypeId) -> Vec<Instance> {
     let mut found = Vec::new();
-    walk(types, ty, Instance { leaf: 0, number: 0 }, &mut found);
+    walk(layouts, ty, Instance { leaf: 0, number: 0 }, &mut found);
     found
 }
 
 /// Returns the leaf after those of `ty`.
-fn walk(types: &Types, ty: TypeId, first: Instance, found: &mut Vec<Instance>) -> u32 {
-    match types[ty] {
+fn walk(layouts: &Layouts, ty: TypeId, first: Instance, found: &mut Vec<Instance>) -> u32 {
+    match layouts.types[ty] {
         Type::Numeric(_) | Type::Enum(_) => {
             found.push(first);
             first.leaf + 1
@@ -87,12 +90,13 @@ fn walk(types: &Types, ty: TypeId, first: Instance, found: &mut Vec<Instance>) -
         Type::Array(element, Some(length)) => {
             let mut walk_element = |index| {
                 let number = first.number.wrapping_mul(length).wrapping_add(index);
-                walk(types, element, Instance { number, ..first }, found)
+                walk(layouts, element, Instance { number, ..first }, found)
             };
             (0..length).map(&mut walk_element).take_while(|&next| next != first.leaf).last().unwrap_or(first.leaf)
         }
-        Type::Struct(id) => {
-            types[id].parts().fold(first.leaf, |leaf, part| walk(types, part, Instance { leaf, ..first }, found))
+        Type::Struct(_) => {
+            let slots = layouts.record(ty).slots.iter();
+            slots.fold(first.leaf, |leaf, slot| walk(layouts, slot.ty, Instance { leaf, ..first }, found))
         }
         _ => first.leaf,
     }
@@ -100,18 +104,18 @@ fn walk(types: &Types, ty: TypeId, first: Instance, found: &mut Vec<Instance>) -
 
 /// The leaves of a declaration. `text` gives the spelling of a semantic.
 pub(super) fn flatten<'a>(
-    types: &Types,
+    layouts: &Layouts,
     root: Declaration,
     text: &dyn Fn(Semantic) -> &'a str,
 ) -> Result<Vec<Leaf>, Diagnostic> {
     let mut leaves = Vec::new();
-    collect(types, root, 0, 1, &mut leaves)?;
+    collect(layouts, root, 0, 1, &mut leaves)?;
     let first_index = |leaf: &Leaf| leaf.semantic.map_or(0, |semantic| split_index(text(semantic)).1);
     let mut next_indices: Vec<u32> = leaves.iter().map(first_index).collect();
-    for instance in instances(types, root.ty) {
+    for instance in instances(layouts, root.ty) {
         let leaf = &mut leaves[instance.leaf as usize];
         let next = &mut next_indices[leaf.group];
-        for _ in 0..footprint(types, leaf.numeric).rows {
+        for _ in 0..footprint(layouts.types, leaf.numeric).rows {
             leaf.indices.push(std::mem::replace(next, next.saturating_add(1)));
         }
     }
@@ -119,13 +123,13 @@ pub(super) fn flatten<'a>(
 }
 
 fn collect(
-    types: &Types,
+    layouts: &Layouts,
     outer: Declaration,
     group: usize,
     instances: u32,
     leaves: &mut Vec<Leaf>,
 ) -> Result<(), Diagnostic> {
-    let Declaration { ty, span, semantic, modifiers } = outer;
+    let (types, Declaration { ty, span, semantic, modifiers }) = (layouts.types, outer);
     let error = |message: String| Err(Diagnostic::error("entry-parameter", span, message));
     if let Some(numeric) = types.numeric(ty) {
         if instances.saturating_mul(footprint(types, numeric).rows) > ROWS || leaves.len() == MAX_LEAVES {
@@ -137,20 +141,22 @@ fn collect(
     match types[ty] {
         Type::Void => Ok(()),
         Type::Array(ty, Some(length)) => {
-            collect(types, Declaration { ty, ..outer }, group, instances.saturating_mul(length), leaves)
+            collect(layouts, Declaration { ty, ..outer }, group, instances.saturating_mul(length), leaves)
         }
         Type::Struct(id) => {
             if let Some(ty) = types[id].base {
-                collect(types, Declaration { ty, ..outer }, group, instances, leaves)?;
+                collect(layouts, Declaration { ty, ..outer }, group, instances, leaves)?;
             }
-            types[id].fields.iter().try_for_each(|field| {
-                if field.bit_width.is_some() {
-                    return Err(Diagnostic::unsupported(field.span, "bit-fields in a signature are not supported"));
+            let record = layouts.record(ty);
+            let mut fields = types[id].fields.iter().zip(&record.parts[usize::from(types[id].base.is_some())..]);
+            fields.try_for_each(|(field, part)| {
+                if field.bit_width == Some(0) || part.shift > 0 {
+                    return Ok(());
                 }
+                let ty = record.slots[part.slot as usize].ty;
                 let modifiers = if field.modifiers.intersects(INTERPOLATION) { field.modifiers } else { modifiers };
-                let inner =
-                    Declaration { ty: field.ty, span: field.span, semantic: semantic.or(field.semantic), modifiers };
-                collect(types, inner, if semantic.is_some() { group } else { leaves.len() }, instances, leaves)
+                let inner = Declaration { ty, span: field.span, semantic: semantic.or(field.semantic), modifiers };
+                collect(layouts, inner, if semantic.is_some() { group } else { leaves.len() }, instances, leaves)
             })
         }
         _ => error(format!("a value of type '{}' cannot pass between shader stages", types.name(ty))),

@@ -3,7 +3,7 @@
 use diagnostics::{Diagnostic, Span};
 use dxil::semantic::{Semantic, split_index};
 use dxil::shader::Interface;
-use hlsl_sema::hir::{self, Function, FunctionId, GlobalId, Modifiers};
+use hlsl_sema::hir::{self, Function, FunctionId, Modifiers};
 use hlsl_sema::types::{Type as Hlsl, TypeId};
 use ir::{Attr, AttrSlot, Func, Linkage, Module, Opcode, Type, Value};
 use rustc_hash::FxHashSet;
@@ -29,6 +29,11 @@ impl Generator<'_> {
             };
             if stage.is_none() && !is_function {
                 continue;
+            }
+            // To decorate a qualified name, all types are searched for its scope.
+            self.steps += if self.program.name(declared.qualifier).is_empty() { 0 } else { self.types.count() / 8 };
+            if !self.is_within_budget() {
+                return;
             }
             let (plain, decorated) = (self.program.name(declared.name), mangle::function_name(self.program, id, None));
             let program = self.program;
@@ -71,7 +76,7 @@ impl Generator<'_> {
             .map(|&param| &self.program[param])
             .filter(|param| param.modifiers.contains(Modifiers::OUT));
         let mut outputs = outputs.map(Declaration::from).chain([Declaration::result_of(declared)]);
-        outputs.any(|output| flatten(self.types, output, &text).is_ok_and(|leaves| leaves.iter().any(is_factor)))
+        outputs.any(|output| flatten(self.layouts, output, &text).is_ok_and(|leaves| leaves.iter().any(is_factor)))
     }
 
     fn export(&mut self, id: FunctionId, name: &str) {
@@ -179,13 +184,11 @@ impl Generator<'_> {
 
     /// An entry initialises the statics itself. For an exported function, whoever links it must call a constructor.
     fn register_constructor(&mut self, exported: &[FunctionId]) {
-        let is_reached = self.reached_from(exported);
-        let functions =
-            self.functions.iter().zip(is_reached).filter_map(|(function, is_reached)| function.filter(|_| is_reached));
-        let functions: FxHashSet<Func> = functions.collect();
+        let functions: FxHashSet<Func> =
+            self.reached_from(exported).iter().filter_map(|id| self.functions[id.index()]).collect();
         let mut is_needed = false;
-        for (declared, id) in self.program.globals.iter().zip((0..).map(GlobalId)) {
-            let Some(variable) = self.computed_static(id) else { continue };
+        for (id, variable) in self.computed_statics() {
+            let declared = &self.program[id];
             let addresses =
                 self.module.expressions_on(variable).iter().map(|&part| Value::from(part)).chain([variable.into()]);
             if !addresses

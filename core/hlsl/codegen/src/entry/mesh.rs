@@ -5,14 +5,11 @@ use hlsl_sema::hir::{FunctionId, Modifiers};
 use ir::{Value, View};
 
 use crate::generator::Generator;
-use crate::packing::Packing;
 
 impl Generator<'_> {
     /// An amplification shader's payload is whatever it gives to `DispatchMesh`.
     pub(super) fn dispatched_size(&mut self, entry: FunctionId) -> u32 {
-        let is_reached = self.reached_from(&[entry]);
-        let payloads = self.mesh_payloads.iter().filter(|(function, _)| is_reached[function.index()]);
-        payloads.map(|&(_, ty)| self.layouts.size(ty, Packing::Natural)).max().unwrap_or(0)
+        self.reached_from(&[entry]).iter().map(|sender| self.mesh_payload_sizes[sender.index()]).max().unwrap_or(0)
     }
 
     /// Outputs go straight to the hardware, so they cannot be read back, and a primitive's indices go together.

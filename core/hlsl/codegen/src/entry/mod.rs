@@ -76,12 +76,16 @@ impl Generator<'_> {
             self.report(Diagnostic::unsupported(declared.span, "work graphs are not supported"));
             return None;
         }
+        if !self.is_within_budget() {
+            return None;
+        }
         attributes::check(attributes, stage, self.options.profile, declared.span, self.diagnostics);
         if stage.is_ray_tracing() {
             return self.ray_tracing_entry(id, name, stage);
         }
         let function = self.visible_function(name, Type::VOID, &[], declared.span);
-        let mut signatures = Signatures::new(self.program, self.options, described(function, name, stage, attributes));
+        let mut signatures =
+            Signatures::new(self.program, self.layouts, self.options, described(function, name, stage, attributes));
         let mut plan = self.plan(id, &mut signatures, false);
         self.plan_clip_planes(&mut plan, attributes, &mut signatures);
         let patch_function = value(attributes.patch_constant_function).filter(|_| stage == Stage::Hull);
@@ -96,6 +100,7 @@ impl Generator<'_> {
             self.module.add_attrs(function, AttrSlot::Function, &[attribute]);
         }
         self.define_wrapper(function, &plan);
+        self.pixel_entries.extend((stage == Stage::Pixel).then_some(function));
         if let (State::Hull(hull), Some(plan)) = (&mut entry.state, patch_plan) {
             let name = mangle::function_name(self.program, plan.function, None);
             hull.patch_function = self.module.find_global(&name).unwrap_or_else(|| {
@@ -130,18 +135,19 @@ impl Generator<'_> {
         function
     }
 
-    /// For each function, whether it is one of `roots` or they call it, directly or not.
-    fn reached_from(&mut self, roots: &[FunctionId]) -> Vec<bool> {
+    /// `roots`, and the functions that they call, directly or not.
+    fn reached_from(&mut self, roots: &[FunctionId]) -> Vec<FunctionId> {
         self.define_pending_functions();
-        self.calls.sort_unstable();
         let (mut is_reached, mut stack) = (vec![false; self.program.functions.len()], roots.to_vec());
+        let mut reached = Vec::new();
         while let Some(id) = stack.pop() {
             if !std::mem::replace(&mut is_reached[id.index()], true) {
-                let calls = &self.calls[self.calls.partition_point(|call| call.0 < id)..];
-                stack.extend(calls.iter().take_while(|call| call.0 == id).map(|call| call.1));
+                reached.push(id);
+                stack.extend(&self.callees[id.index()]);
+                self.steps += 1 + self.callees[id.index()].len();
             }
         }
-        is_reached
+        reached
     }
 
     fn entry_root_signature(&mut self, entry: &mut Entry, attributes: &EntryAttributes) {

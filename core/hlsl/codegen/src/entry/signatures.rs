@@ -8,11 +8,12 @@ use dxil::shader::Entry;
 use dxil::signature::{Element, Footprint, Interpolation, SignatureKind};
 use dxil::target::Profile;
 use hlsl_sema::hir::{Modifiers, Program};
+use hlsl_sema::types::Scalar;
 
 use super::leaves::{Declaration, Leaf, flatten, footprint};
 use crate::Options;
 use crate::handle::component_type;
-use hlsl_sema::types::Scalar;
+use crate::packing::Layouts;
 
 /// What Direct3D 9 called a system value at a point.
 const LEGACY_SEMANTICS: [(Point, &str, Semantic); 4] = [
@@ -56,6 +57,7 @@ struct Claim<'a> {
 
 pub(super) struct Signatures<'a> {
     program: &'a Program,
+    layouts: &'a Layouts<'a>,
     profile: Profile,
     has_legacy_semantics: bool,
     pub entry: Entry,
@@ -74,9 +76,9 @@ fn under(code: &'static str, error: Diagnostic) -> Diagnostic {
 }
 
 impl<'a> Signatures<'a> {
-    pub fn new(program: &'a Program, options: &Options, entry: Entry) -> Signatures<'a> {
+    pub fn new(program: &'a Program, layouts: &'a Layouts<'a>, options: &Options, entry: Entry) -> Signatures<'a> {
         let (profile, has_legacy_semantics) = (options.profile, options.interface.legacy_semantics);
-        Signatures { program, profile, has_legacy_semantics, entry, function: Span::NONE, claims: Vec::new() }
+        Signatures { program, layouts, profile, has_legacy_semantics, entry, function: Span::NONE, claims: Vec::new() }
     }
 
     pub fn begin_function(&mut self, name: Span) {
@@ -91,7 +93,7 @@ impl<'a> Signatures<'a> {
     }
 
     fn leaves(&self, declaration: Declaration) -> Result<Vec<Leaf>, Diagnostic> {
-        flatten(&self.program.types, declaration, &|semantic| self.program.name(semantic.name))
+        flatten(self.layouts, declaration, &|semantic| self.program.name(semantic.name))
     }
 
     fn name_of(&self, leaf: &Leaf, point: Point) -> Result<&'a str, Diagnostic> {

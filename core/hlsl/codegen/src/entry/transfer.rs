@@ -11,7 +11,7 @@ use super::leaves::{footprint, instances};
 use super::signatures::{Route, Slot};
 use crate::emit::Values;
 use crate::generator::Generator;
-use crate::place::Place;
+use crate::place::{Location, Place};
 use crate::types::{memory_scalar, scalar_type};
 
 impl Generator<'_> {
@@ -25,7 +25,7 @@ impl Generator<'_> {
         if slots.is_empty() {
             return;
         }
-        let mut instances = instances(self.types, place.ty).into_iter();
+        let mut instances = instances(self.layouts, place.ty).into_iter();
         self.for_each_leaf(place, &mut |this, leaf| {
             let instance = instances.next().expect("both walks meet the same leaves");
             let slot = slots[instance.leaf as usize];
@@ -52,15 +52,8 @@ impl Generator<'_> {
             let (op, args) = match slot.route {
                 Route::Op(Some(op), count) if column < count => {
                     let selector = if op == Op::DomainLocation { Type::I8 } else { Type::I32 };
-                    (
-                        op,
-                        op.info()
-                            .class
-                            .params
-                            .iter()
-                            .map(|_| self.module.const_bits(selector, column.into()))
-                            .collect(),
-                    )
+                    let component = self.module.const_bits(selector, column.into());
+                    (op, Values::from_elem(component, op.info().class.params.len()))
                 }
                 Route::Op(..) => {
                     lanes.push(self.module.zero(scalar_type(given)));
@@ -81,6 +74,7 @@ impl Generator<'_> {
 
     /// Writes one instance of a leaf to its rows of an element.
     pub(super) fn write_leaf(&mut self, leaf: Place, element: Value, number: u32, store: Op) {
+        let leaf = if matches!(leaf.at, Location::Value(_)) { leaf } else { self.as_stored(leaf) };
         let numeric = self.numeric(leaf.ty);
         let (footprint, value) = (footprint(self.types, numeric), self.load(leaf));
         let value = self.cast(value, numeric.scalar, memory_scalar(numeric.scalar));
@@ -99,8 +93,9 @@ impl Generator<'_> {
         let stream = self.value(stream);
         if let Some(vertex) = vertex {
             // The stream's own type says which way its matrices lie.
-            let (vertex, first) = (Place { ty: declared, ..self.place(vertex) }, self.lane(stream, 1));
-            let mut instances = instances(self.types, declared).into_iter();
+            let (given, first) = (self.place(vertex), self.lane(stream, 1));
+            let vertex = if given.ty == declared { given } else { self.copy_as(given, declared) };
+            let mut instances = instances(self.layouts, declared).into_iter();
             self.for_each_leaf(vertex, &mut |this, leaf| {
                 let Some(instance) = instances.next() else { return };
                 let offset = this.int(instance.leaf);

@@ -5,7 +5,7 @@ use dxil::intrinsics::call_op;
 use dxil::ops::Op;
 use dxil::semantic::{Point, Semantic};
 use dxil::shader::State;
-use dxil::signature::{ArrayLeaf, StageArray};
+use dxil::signature::{ArrayLeaf, Footprint, StageArray};
 use hlsl_sema::hir::{EntryAttributes, ExprId, FunctionId, LocalId, Modifiers};
 use hlsl_sema::types::TypeId;
 use ir::{AttrSlot, Func, GlobalProps, Type, Value};
@@ -114,8 +114,14 @@ impl Generator<'_> {
                 } else {
                     signatures.add(element, point, 0)?
                 };
-                let leaf =
-                    |slot: &Slot| ArrayLeaf { element: slot.element().unwrap_or_default(), footprint: slot.footprint };
+                let leaf = |slot: &Slot| {
+                    // A variable that follows a matrix's orientation has its lanes in the order of the signature.
+                    let transposed = slot.footprint.transposed && !self.shares_variables();
+                    ArrayLeaf {
+                        element: slot.element().unwrap_or_default(),
+                        footprint: Footprint { transposed, ..slot.footprint },
+                    }
+                };
                 let op = match point {
                     Point::HullPointOut => Op::LoadOutputControlPoint,
                     Point::MeshVertexOut => Op::StoreVertexOutput,
