@@ -23,10 +23,17 @@ Flags start with - or /, and a value may be joined or apart. The file - is stand
 ";
 
 const STATUSES: &str = "
+dxc's flags for debug information, such as -Zi, get a warning: none is written.
 Exit status: 0 success, 1 the input has errors, 2 wrong usage, 3 not supported or past a limit.
 ";
 
+/// The room before the explanations, as in `FORMS`.
+const FLAG_WIDTH: usize = 34;
+
 pub fn text() -> String {
-    let row = |flag: &compiler::Flag| format!("  {:<35}{}\n", format!("-{} {}", flag.name, flag.value), flag.help);
+    let row = |flag: &compiler::Flag| match format!("-{} {}", flag.name, flag.value) {
+        usage if usage.len() < FLAG_WIDTH => format!("  {usage:FLAG_WIDTH$}{}\n", flag.help),
+        usage => format!("  {usage}\n  {:FLAG_WIDTH$}{}\n", "", flag.help),
+    };
     format!("{FORMS}{}{STATUSES}", compiler::FLAGS.iter().map(row).collect::<String>())
 }

@@ -5,12 +5,13 @@ mod console;
 mod disk;
 mod help;
 mod llvm_tools;
+mod outputs;
 mod run;
 mod trace;
 
 use std::process::ExitCode;
 
-use compiler::{LlvmTool, Options, Status, UsageError};
+use compiler::{LlvmTool, Status, UsageError};
 
 /// A compile makes thousands of small allocations, and the system's allocator would take a tenth of its time.
 #[global_allocator]
@@ -40,20 +41,6 @@ fn dispatch(args: &[String]) -> Outcome {
         Some(("trace", rest)) => trace::run(rest),
         Some(_) => compile::run(args),
     }
-}
-
-/// The flags of a command that only prints. They may be copied from a build script, with its outputs.
-fn options_without_files(command: &str, args: &[String]) -> Result<Options, UsageError> {
-    let options = Options::parse(args)?;
-    let Options { object_file, listing_file, header_file, dependency_file, messages_file, preprocessed_file, .. } =
-        &options;
-    for path in [object_file, listing_file, header_file, dependency_file, messages_file, preprocessed_file]
-        .into_iter()
-        .flatten()
-    {
-        console::warn(&format!("'{path}' is not written: '{command}' only prints"));
-    }
-    Ok(options)
 }
 
 /// Removes `--name` from the arguments, and tells whether it was there.

@@ -1,10 +1,11 @@
 //! `dxilc run`: runs a shader, or checks that every pass keeps its results.
 
-use compiler::json::{Run, Verdict};
-use compiler::{Inputs, Language, Options, Status, Trace};
+use compiler::json::{Run, StageCheck, StageSummary, Verdict};
+use compiler::{Inputs, Language, Options, Status, Trace, UsageError};
+use serde_json::{Value, json};
 
 use crate::disk::{Disk, InputFile};
-use crate::{Outcome, console, options_without_files, take_switch, take_value};
+use crate::{Outcome, console, outputs, take_switch, take_value};
 
 pub fn run(args: &[String]) -> Outcome {
     let mut args = args.to_vec();
@@ -12,7 +13,12 @@ pub fn run(args: &[String]) -> Outcome {
     let (inputs_path, stage) =
         (take_value::<String>(&mut args, "--inputs")?, take_value::<String>(&mut args, "--stage")?);
     let seed = take_value(&mut args, "--seed")?;
-    let file = InputFile::named_by(&options_without_files("run", &args)?)?;
+    if every_pass && stage.is_some() {
+        return Err(UsageError::new("'--every-pass' runs all stages, so it takes no '--stage'"));
+    }
+    let options = Options::parse(&args)?;
+    outputs::warn_of_unwritten(&options, &[]);
+    let file = InputFile::named_by(&options)?;
     // A compiled shader is run as it is, whatever our validator would say of it.
     args.extend((file.input().language() == Language::Container).then(|| "-Vd".into()));
     let inputs = match inputs_path {
@@ -33,7 +39,7 @@ pub fn run(args: &[String]) -> Outcome {
         (failure, _) => return Ok(failure),
     };
     if every_pass {
-        return check_every_pass(&mut trace, &inputs);
+        return check_every_pass(&mut trace, &inputs, as_json);
     }
     match trace.try_run(index, &inputs, &mut |_, _| {}) {
         Ok(run) if as_json => console::print(to_json(&run).as_bytes()),
@@ -43,24 +49,31 @@ pub fn run(args: &[String]) -> Outcome {
 }
 
 /// Fails if a pass changes the results, and is not supported if no stage runs.
-fn check_every_pass(trace: &mut Trace, inputs: &Inputs) -> Outcome {
-    let stages = trace.summary().stages.clone();
-    let (mut text, mut verdicts) = (String::new(), Vec::new());
-    trace.check_every_pass(inputs, &mut |index, check| {
-        let verdict = match check.verdict {
-            Verdict::Same => "same results".into(),
-            Verdict::Different => format!("DIFFERENT: {}", check.detail),
-            _ => format!("not run: {}", check.detail),
-        };
-        text.extend(stages[index].changed.then(|| format!("{:36}{verdict}\n", stages[index].name)));
-        verdicts.push(check.verdict);
-    });
+fn check_every_pass(trace: &mut Trace, inputs: &Inputs, as_json: bool) -> Outcome {
+    let mut checks = Vec::new();
+    trace.check_every_pass(inputs, &mut |_, check| checks.push(check));
+    let changed = trace.summary().stages.iter().zip(&checks).filter(|(stage, _)| stage.changed);
+    let text: String = if as_json {
+        let row = |(stage, check): (&StageSummary, &StageCheck)| json!({ "name": stage.name, "verdict": check.verdict, "detail": check.detail });
+        format!("{}\n", json!({ "stages": changed.map(row).collect::<Value>() }))
+    } else {
+        changed.map(|(stage, check)| format!("{:36}{}\n", stage.name, in_words(check))).collect()
+    };
     console::print(text.as_bytes())?;
-    Ok(match (verdicts.contains(&Verdict::Different), verdicts.contains(&Verdict::Same)) {
+    let has = |verdict| checks.iter().any(|check| check.verdict == verdict);
+    Ok(match (has(Verdict::Different), has(Verdict::Same)) {
         (true, _) => Status::Invalid,
         (false, true) => Status::Success,
         (false, false) => Status::Unsupported,
     })
+}
+
+fn in_words(check: &StageCheck) -> String {
+    match check.verdict {
+        Verdict::Same => "same results".into(),
+        Verdict::Different => format!("DIFFERENT: {}", check.detail),
+        _ => format!("not run: {}", check.detail),
+    }
 }
 
 /// Each map is written as it stands, since a copy of a million results would take hundreds of megabytes.

@@ -3,16 +3,17 @@
 use std::time::Instant;
 
 use compiler::json::{Severity, Stage};
-use compiler::{Trace, UsageError};
+use compiler::{Options, Trace, UsageError};
 use serde_json::{Value, json};
 
 use crate::disk::{Disk, InputFile};
-use crate::{Outcome, console, options_without_files, take_switch, take_value};
+use crate::{Outcome, console, outputs, take_switch, take_value};
 
 pub fn run(args: &[String]) -> Outcome {
     let mut args = args.to_vec();
     let (as_json, only) = (take_switch(&mut args, "--json"), take_value::<String>(&mut args, "--stage")?);
-    let options = options_without_files("trace", &args)?;
+    let options = Options::parse(&args)?;
+    outputs::warn_of_unwritten(&options, &[]);
     let began = Instant::now();
     let clock = || began.elapsed().as_secs_f64() * 1e3;
     let mut trace = Trace::new(InputFile::named_by(&options)?.input(), &options, &mut Disk, &clock);

@@ -94,7 +94,13 @@ fn wrong_usage_is_told_from_what_is_not_supported() {
         ("main.hlsl -T cs_6_6 -quickly", 2),
         ("missing.hlsl -T cs_6_6", 2),
         ("main.hlsl -T cs_6_6 -Fo missing/out.dxil", 2),
+        ("main.hlsl -T cs_6_6 -start-after inline", 2),
         ("main.hlsl -T cs_6_6 -spirv", 3),
+        ("main.hlsl -T cs_6_6 -Fo out.dxil", 0),
+        ("out.dxil -P", 2),
+        ("out.dxil -start-after nothing", 2),
+        ("opt out.dxil", 3),
+        ("run out.dxil --every-pass --stage input", 2),
     ] {
         assert_eq!(folder.run(&args.split_whitespace().collect::<Vec<_>>(), "").status.code(), Some(status), "{args}");
     }
@@ -133,5 +139,21 @@ fn a_debug_build_compiles_and_is_told_what_it_misses() {
 #[test]
 fn an_output_that_a_command_does_not_write_is_named() {
     let output = Folder::new("unwritten").run(&["run", "main.hlsl", "-T", "cs_6_6", "-Fo", "out.dxil"], "");
-    assert_eq!(output.stderr, b"dxilc: warning: 'out.dxil' is not written: 'run' only prints\n");
+    assert_eq!(output.stderr, b"dxilc: warning: '-Fo out.dxil' has no effect: this command does not write that file\n");
+}
+
+#[test]
+fn messages_about_a_container_name_it() {
+    let folder = Folder::new("container");
+    assert_eq!(folder.compile_to_every_output(), Some(0));
+    let warning = folder.run(&["out.dxil", "-T", "ps_6_0"], "").stderr;
+    assert_eq!(warning, b"out.dxil: warning: '-T ps_6_0' has no effect: the module's own target is cs_6_6\n");
+    assert!(folder.run(&["-dumpbin", "out.h"], "").stderr.starts_with(b"out.h: error: in the container's header"));
+}
+
+#[test]
+fn the_check_of_every_pass_can_be_json() {
+    let output = Folder::new("every pass").run(&["run", "main.hlsl", "-T", "cs_6_6", "--every-pass", "--json"], "");
+    let checks: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(checks["stages"][1], serde_json::json!({ "name": "codegen", "verdict": "same", "detail": "" }));
 }

@@ -1,5 +1,6 @@
 //! Containers, in and out.
 
+use diagnostics::Span;
 use dxil::target::{Stage, Target};
 use ir::Module;
 
@@ -7,7 +8,13 @@ use crate::json::{Container, ContainerPart};
 use crate::{Input, Options, Report};
 
 pub(crate) fn read(input: Input<'_>, report: &mut Report) -> Option<Module> {
+    name_in_messages(input, report);
     report.record(container::read(input.bytes))
+}
+
+/// A message with no place names the first source file, so a container is added as one with no text.
+fn name_in_messages(input: Input<'_>, report: &mut Report) {
+    report.sources.add_file(input.name, "", Span::NONE);
 }
 
 /// Applies `-Qstrip_rootsignature`, once the shader has been checked against it. A library keeps those of its entries.
@@ -24,6 +31,7 @@ pub(crate) fn write(module: &Module, report: &mut Report) -> Option<Vec<u8>> {
 /// A container as text, as `dxc -dumpbin` prints it.
 pub fn disassemble(input: Input<'_>) -> Result<String, Report> {
     let mut report = Report::default();
+    name_in_messages(input, &mut report);
     report.record(container::disassemble(input.bytes)).ok_or(report)
 }
 

@@ -30,14 +30,17 @@ pub struct Start {
 pub fn start(input: Input<'_>, options: &Options, files: &mut dyn Files, detail: Detail, report: &mut Report) -> Start {
     report.diagnostics.extend(options.warnings());
     let of_module = |module| Start { module, ..Start::default() };
-    let mut start = match language_of(input, options) {
+    let language = language_of(input, options);
+    let mut start = match language {
         Language::Hlsl => frontend::generate(input, options, files, detail, report),
-        Language::Ir => {
-            of_module(input.parse_ir(detail, report).inspect(|module| check_target(module, options, report)))
-        }
+        Language::Ir => of_module(input.parse_ir(detail, report)),
         Language::Container => of_module(binary::read(input, report)),
     };
-    start.module = start.module.filter(|module| report.is_ok() && report.record(check_complexity(module)).is_some());
+    if let Some(module) = start.module.as_ref().filter(|_| report.is_ok()) {
+        report.diagnostics.extend(misapplied_flag(language, module, options));
+        report.record(check_complexity(module));
+    }
+    start.module = start.module.filter(|_| report.is_ok());
     start
 }
 
@@ -45,13 +48,20 @@ pub fn language_of(input: Input<'_>, options: &Options) -> Language {
     options.language.filter(|_| !container::is_binary(input.bytes)).unwrap_or_else(|| input.language())
 }
 
-/// IR has its own target, which `-T` cannot change.
-fn check_target(module: &Module, options: &Options, report: &mut Report) {
-    let own = dxil::target::Target::parse(&module.triple).profile();
-    if let Some((own, asked)) = own.zip(options.profile).filter(|(own, asked)| own != asked) {
-        let message = format!("'-T {asked}' has no effect: the module's triple makes it {own}");
-        report.diagnostics.push(Diagnostic::warning("target-ignored", Span::NONE, message));
+/// What to say of a flag that is meant for input in another language.
+fn misapplied_flag(language: Language, module: &Module, options: &Options) -> Option<Diagnostic> {
+    let usage = |message: String| Diagnostic::error(USAGE, Span::NONE, message);
+    if language == Language::Hlsl {
+        let id = options.start_after.as_ref().filter(|id| !is_source_stage(id))?;
+        return Some(usage(format!("'-start-after {id}' takes that stage's IR, and this is HLSL")));
     }
+    if options.preprocess_only {
+        return Some(usage("'-P' is for HLSL alone".into()));
+    }
+    let (own, asked) =
+        dxil::Settings::of(module).target.profile().zip(options.profile).filter(|(own, asked)| own != asked)?;
+    let message = format!("'-T {asked}' has no effect: the module's own target is {own}");
+    Some(Diagnostic::warning("target-ignored", Span::NONE, message))
 }
 
 /// The steps that are left to run on `module`. DXIL only has to be validated.
@@ -59,6 +69,8 @@ pub fn plan(module: &Module, options: &Options, report: &mut Report) -> Vec<Step
     let mut steps = Step::of_compile(!options.unoptimized, !options.skip_validation);
     if module.dialect() == Dialect::Dxil37 {
         steps.retain(|step| step.when == When::Validating);
+        // DXIL is validated even where it comes from the last stage, so only the id is checked.
+        options.start_after.iter().for_each(|id| skip_through(id, &mut Vec::new(), report));
     } else if let Some(id) = &options.start_after {
         skip_through(id, &mut steps, report);
     }

@@ -41,6 +41,10 @@ impl Input<'_> {
 
     /// Reads the text as LLVM IR, and verifies it.
     pub(crate) fn parse_ir(&self, detail: Detail, report: &mut Report) -> Option<Module> {
+        if container::is_binary(self.bytes) {
+            let message = format!("'{}' is bitcode or a container, and only IR as text can be read here", self.name);
+            return report.record(Err(Diagnostic::unsupported(Span::NONE, message)));
+        }
         let file = self.load(report)?;
         let mut empty = Module::new(Dialect::Llvm22);
         if detail == Detail::ContainerOnly {
