@@ -239,7 +239,8 @@ impl<'a> BitReader<'a> {
 
     fn array(&mut self, element: Field, record: &mut Vec<u64>) -> Result<()> {
         let length = self.vbr(6)?;
-        self.expect_items(length, FIELD_BYTES)?;
+        // A long list is copied whole on its way into the module.
+        self.expect_items(length, if length > 1024 { 2 * FIELD_BYTES } else { FIELD_BYTES })?;
         for _ in 0..length {
             record.push(self.scalar(element)?);
         }
