@@ -35,7 +35,7 @@ pub fn write(module: &Module) -> Result<Vec<u8>, Diagnostic> {
     } else {
         let entry = shader.entry().ok_or_else(|| layout::ENTRY_POINTS.malformed("the shader has no entry point"))?;
         parts.extend(signatures(&shader, entry));
-        parts.push((parts::PIPELINE_STATE, pipeline_state::pipeline_state(module, &shader, entry).write()));
+        parts.push((parts::PIPELINE_STATE, pipeline_state::pipeline_state(module, &shader, entry)?.write()));
         parts.extend(root_signature(module, entry)?.map(|bytes| (parts::ROOT_SIGNATURE, bytes)));
     }
     parts.push((parts::HASH, ShaderHash::of_bitcode(&bitcode).write()));

@@ -1,6 +1,8 @@
 //! The PSV0 part, from a shader's entry and resources.
 
+use diagnostics::Diagnostic;
 use dxil::flags::ShaderFlags;
+use dxil::metadata::layout::VIEW_ID_STATE;
 use dxil::resource::{Resource, ResourceKind};
 use dxil::semantic::Semantic;
 use dxil::shader::{Entry, Shader, State};
@@ -13,12 +15,21 @@ use super::{lane_range, resources_in_order};
 use crate::parts::psv::{Binding, Element, PipelineState};
 use crate::view_id::ViewIdState;
 
-pub(super) fn pipeline_state<'a>(module: &Module, shader: &Shader, entry: &'a Entry) -> PipelineState<'a> {
+pub(super) fn pipeline_state<'a>(
+    module: &Module,
+    shader: &Shader,
+    entry: &'a Entry,
+) -> Result<PipelineState<'a>, Diagnostic> {
     let uses_view_id = shader.flags.contains(ShaderFlags::VIEW_ID);
-    let dependencies = ViewIdState::from_words(&shader.view_id_state, entry.stage, uses_view_id).unwrap_or_default();
+    let state = match &shader.view_id_state[..] {
+        [] => Some(ViewIdState::default()),
+        words => ViewIdState::from_words(words, entry.stage, uses_view_id),
+    };
+    let dependencies = state.and_then(|state| state.to_pipeline_state(entry, uses_view_id));
+    let dependencies = dependencies.ok_or_else(|| VIEW_ID_STATE.malformed("its counts do not fit the signatures"))?;
     let patch_rows = entry.patch_constant.rows(0) as u8;
     let elements = |kind| entry.signature(kind).elements.iter().map(|it| element(it, shader.validator)).collect();
-    PipelineState {
+    Ok(PipelineState {
         version: PipelineState::version_for(shader.validator),
         stage_info: stage_info(module, entry),
         wave_size: entry.wave_size.filter(|_| entry.stage == Stage::Compute).map_or([0, u32::MAX], lane_range),
@@ -35,8 +46,8 @@ pub(super) fn pipeline_state<'a>(module: &Module, shader: &Shader, entry: &'a En
         entry_name: &entry.name,
         bindings: resources_in_order(shader).map(|(_, resource)| binding(resource)).collect(),
         signatures: SignatureKind::ALL.map(elements),
-        dependencies: dependencies.to_pipeline_state(entry, uses_view_id),
-    }
+        dependencies,
+    })
 }
 
 fn stage_info(module: &Module, entry: &Entry) -> [u32; 4] {

@@ -58,8 +58,11 @@ pub(crate) const COMPONENT_TYPES: [(ComponentType, &str, u32); 10] = [
 
 /// The index into `COMPONENT_TYPES`.
 pub(super) fn component_type(element: &Element, validator: Version) -> usize {
-    let is_bool = element.component == ComponentType::I1 && validator.at_least(1, 5);
-    let component = if is_bool { ComponentType::U32 } else { element.component };
+    let component = match element.component {
+        ComponentType::I1 if validator.at_least(1, 5) => ComponentType::U32,
+        ComponentType::PackedS8x32 | ComponentType::PackedU8x32 => ComponentType::U32,
+        other => other,
+    };
     COMPONENT_TYPES.iter().position(|row| row.0 == component).unwrap_or(0)
 }
 

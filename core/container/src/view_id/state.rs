@@ -89,8 +89,9 @@ impl ViewIdState {
         Some(state)
     }
 
-    /// The words that end the PSV0 part: all the view masks, then all the tables, each widened to whole rows.
-    pub fn to_pipeline_state(&self, entry: &Entry, uses_view: bool) -> Vec<u32> {
+    /// The words that end the PSV0 part: all the view masks, then all the tables, each widened to whole rows. None if
+    /// a table does not fit the signatures, as the validator then copies other words.
+    pub fn to_pipeline_state(&self, entry: &Entry, uses_view: bool) -> Option<Vec<u32>> {
         let empty = Table::default();
         let (input_rows, patch_rows) = (entry.input.rows(0), entry.patch_constant.rows(0));
         let stream = |index| (self.streams.get(index as usize).unwrap_or(&empty), input_rows, entry.output.rows(index));
@@ -109,10 +110,14 @@ impl ViewIdState {
             put_mask(&mut words, table.on_view, 4 * output_rows.min(ROWS));
         }
         for (table, input_rows, output_rows) in tables {
+            let is_as_wide = table.outputs == 0 || table.outputs.div_ceil(32) == output_rows.div_ceil(8);
+            if !is_as_wide || table.on_input.len().div_ceil(4) > input_rows as usize {
+                return None;
+            }
             for input in 0..4 * input_rows.min(ROWS) as usize {
                 put_mask(&mut words, table.on_input.get(input).copied().unwrap_or(0), 4 * output_rows.min(ROWS));
             }
         }
-        words
+        Some(words)
     }
 }
