@@ -8,7 +8,7 @@ use diagnostics::Diagnostics;
 use dxil::intrinsics::{Intrinsic, call_op};
 use dxil::ops::{Op, OpCall};
 use ir::{Builder, CastOp, Inst, IntPredicate, Module, Opcode, Pass, Type, Value, View};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub static PASS: Pass = Pass {
     name: "dxil-attribute-evaluation",
@@ -20,7 +20,9 @@ pub static PASS: Pass = Pass {
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     let mut mirrors = Mirrors::default();
     for call in Intrinsic::calls(module, |intrinsic| intrinsic == Intrinsic::EvaluateAttribute) {
-        if resolve(module, call, &mut mirrors).is_none() {
+        if let Some(error) = module.growth_error(call, 0) {
+            return diagnostics.push(error);
+        } else if resolve(module, call, &mut mirrors).is_none() {
             let message = "attribute evaluation can only be done on values taken directly from inputs";
             diagnostics.push(module.error_at(call, "attribute-evaluation", message));
         }
@@ -70,13 +72,13 @@ fn evaluate(b: &mut Builder, op: Op, input: Inst, position: [Value; 2], ty: Type
 
 impl Web {
     fn behind(module: &Module, value: Value) -> Option<Web> {
-        let (mut web, mut stack, mut is_seen) = (Web::default(), vec![value], vec![false; module.inst_ids()]);
+        let (mut web, mut stack, mut seen) = (Web::default(), vec![value], FxHashSet::default());
         while let Some(value) = stack.pop() {
             if module.is_undefined(value) {
                 continue;
             }
             let inst = value.as_inst()?;
-            if std::mem::replace(&mut is_seen[inst.index()], true) {
+            if !seen.insert(inst) {
                 continue;
             }
             let writers =

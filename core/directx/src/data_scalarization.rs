@@ -5,7 +5,7 @@ use ir::{Builder, Constant, Flags, Func, Inst, Module, Opcode, Pass, Position, T
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::memory::Object;
+use crate::memory::{Object, retyped_constant};
 
 pub static PASS: Pass = Pass {
     name: "dxil-data-scalarization",
@@ -62,7 +62,7 @@ fn scalarize_function(module: &mut Module, func: Func, diagnostics: &mut Diagnos
 fn scalarize_object(module: &mut Module, pointer: Value) -> bool {
     let Some(object) = Object::at(module, pointer) else { return false };
     let Some(ty) = as_arrays(module, object.ty) else { return false };
-    let initializer = object.initializer(module).map(|value| retype_constant(module, value, ty));
+    let initializer = object.initializer(module).map(|value| retyped_constant(module, value, ty));
     object.retype(module, ty, initializer, ".scalarized");
     true
 }
@@ -77,19 +77,6 @@ fn as_arrays(module: &mut Module, ty: Type) -> Option<Type> {
     };
     let array = module.array_type(element, len);
     (module.size_of(array) == module.size_of(ty)).then_some(array)
-}
-
-fn retype_constant(module: &mut Module, value: Value, ty: Type) -> Value {
-    match (module.constant(value), module.member_type(ty, 0)) {
-        (Some(Constant::Aggregate(members)), Some(element)) => {
-            let mut members = module[members].to_vec();
-            members.iter_mut().for_each(|member| *member = retype_constant(module, *member, element));
-            module.const_aggregate(ty, &members)
-        }
-        (Some(Constant::Zero), _) => module.zero(ty),
-        (Some(Constant::Undef | Constant::Poison), _) => module.undef(ty),
-        _ => value,
-    }
 }
 
 struct Spills {
@@ -111,15 +98,27 @@ fn index_in_memory(module: &mut Module, inst: Inst, spills: &mut Spills) {
         View::InsertElement { vector, element, index } => (vector, Some(element), index),
         _ => (module.operand(inst, 0), None, module.operand(inst, 1)),
     };
+    // Unless this runs once for each time that the array is filled and nothing else reads it, the array is put back.
+    let filled_in =
+        vector.as_inst().map_or(module.entry_block(module.function_of(inst)), |it| Some(module.block_of(it)));
+    let is_shared = module.only_user(vector) != Some(inst) || filled_in != Some(module.block_of(inst));
     let spill = spills.by_vector.entry(vector).or_insert_with(|| spill(module, vector, inst, &mut spills.last_alloca));
     let element_type = module.scalar_type(module.type_of(vector));
     let b = &mut module.build_before(inst);
     let index = b.resize_int(index, Type::I32, false);
     let pointer = b.member_pointer(spill.ty, spill.array, index);
-    let selected = b.load(element_type, pointer);
-    name(b, inst, &[(pointer, "index"), (selected, "load")]);
-    let Some(inserted) = inserted else { return module.replace_and_erase(inst, selected) };
+    name(b, inst, &[(pointer, "index")]);
+    let load_selected = |b: &mut Builder| {
+        let selected = b.load(element_type, pointer);
+        name(b, inst, &[(selected, "load")]);
+        selected
+    };
+    let Some(inserted) = inserted else {
+        let selected = load_selected(b);
+        return module.replace_and_erase(inst, selected);
+    };
 
+    let overwritten = is_shared.then(|| load_selected(b));
     b.store(inserted, pointer);
     let ty = b.type_of(vector);
     let mut result = b.poison(ty);
@@ -128,8 +127,9 @@ fn index_in_memory(module: &mut Module, inst: Inst, spills: &mut Spills) {
         result = b.insert_lane(result, element, lane);
         name(b, inst, &[(element, "load"), (result, "insert")]);
     }
-    // Other users of the vector share the array.
-    b.store(selected, pointer);
+    if let Some(overwritten) = overwritten {
+        b.store(overwritten, pointer);
+    }
     module.replace_and_erase(inst, result);
 }
 

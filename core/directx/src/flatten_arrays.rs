@@ -1,9 +1,9 @@
 //! Arrays of arrays become one-dimensional, and each pointer into an array becomes a single index.
 
-use diagnostics::{Diagnostics, limits};
-use ir::{Builder, Constant, Flags, Inst, Module, Opcode, Pass, Type, Value, View};
+use diagnostics::{Diagnostic, Diagnostics};
+use ir::{Builder, Inst, Module, Opcode, Pass, Type, Value, View};
 
-use crate::memory::{Address, Object, Offset, access_of, folded_gep};
+use crate::memory::{Address, Object, Offset, Spelled, access_of, folded_gep, gep_flags};
 
 pub static PASS: Pass = Pass {
     name: "dxil-flatten-arrays",
@@ -13,25 +13,24 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
-    for object in Object::all(module).into_iter().filter(|object| module.is_array(object.ty)).collect::<Vec<_>>() {
-        let (element, count) = object.array_shape(module);
-        let lists_values = object.initializer(module).is_some_and(|value| !module.const_operands(value).is_empty());
-        let most = if lists_values { limits::AGGREGATE_ELEMENTS as u64 } else { u32::MAX.into() };
-        if count > most && module.member_type(object.ty, 0) != Some(element) {
-            diagnostics.push(Object::too_large(object.span(module)));
-            continue;
-        }
-        let ty = module.array_type(element, count as u32);
-        if ty != object.ty {
-            let initializer = object.initializer(module).map(|value| flatten_constant(module, value, ty));
-            object.retype(module, ty, initializer, ".1dim");
-        }
-        index_flatly(module, Object { ty, ..object }, element);
+    let mut spelled = Spelled::default();
+    let arrays: Vec<Object> = Object::all(module).into_iter().filter(|object| module.is_array(object.ty)).collect();
+    diagnostics.extend(arrays.into_iter().try_for_each(|array| flatten(module, array, &mut spelled)).err());
+}
+
+fn flatten(module: &mut Module, array: Object, spelled: &mut Spelled) -> Result<(), Diagnostic> {
+    let (element, count) = array.array_shape(module);
+    let ty = module.array_type(element, count.try_into().map_err(|_| Object::too_large(array.span(module)))?);
+    if ty != array.ty {
+        spelled.add(module, array, count)?;
+        let initializer = array.initializer(module).map(|value| flatten_constant(module, value, ty));
+        array.retype(module, ty, initializer, ".1dim");
     }
+    index_flatly(module, Object { ty, ..array }, element)
 }
 
 fn flatten_constant(module: &mut Module, value: Value, ty: Type) -> Value {
-    if !matches!(module.constant(value), Some(Constant::Aggregate(_))) {
+    if module.const_operands(value).is_empty() || module.member_count(ty) == 0 {
         return if module.is_zero(value) { module.zero(ty) } else { module.undef(ty) };
     }
     let (mut pending, mut elements) = (vec![value], Vec::new());
@@ -46,13 +45,12 @@ fn flatten_constant(module: &mut Module, value: Value, ty: Type) -> Value {
     module.const_aggregate(ty, &elements)
 }
 
-fn index_flatly(module: &mut Module, array: Object, element: Type) {
+fn index_flatly(module: &mut Module, array: Object, element: Type) -> Result<(), Diagnostic> {
     let expressions = array.pointer.as_global().map_or(&[][..], |global| module.expressions_on(global));
     let mut pointers: Vec<Value> =
         std::iter::once(array.pointer).chain(expressions.iter().map(|&expr| expr.into())).collect();
     // Every address is worked out before any pointer on its way is replaced.
-    let mut rewrites = Vec::new();
-    let mut next = 0;
+    let (mut rewrites, mut next, mut added) = (Vec::new(), 0, 0);
     while let Some(&pointer) = pointers.get(next) {
         next += 1;
         pointers.extend(module.users(pointer).filter(|&user| is_gep(module, user)).map(Value::from));
@@ -60,26 +58,21 @@ fn index_flatly(module: &mut Module, array: Object, element: Type) {
             || (pointer.as_inst().is_some() && !module.has_uses(pointer));
         if ends_chain && is_other_gep(module, array, pointer) {
             let offset = Address::of(module, pointer).offset;
+            added += 2 * offset.terms.len();
+            pointer.as_inst().and_then(|gep| module.growth_error(gep, added)).map_or(Ok(()), Err)?;
             rewrites.extend(reaches_element(module, pointer, &offset, element).then_some((pointer, offset)));
         }
     }
     let size = module.size_of(element);
     for (pointer, offset) in rewrites {
-        let flat = match pointer {
-            Value::Inst(gep) => {
-                let (flags, b) = (module.flags(gep), &mut module.build_before(gep));
-                let indices = [b.const_i32(0), flat_index(b, &offset, size)];
-                folded_gep(b, array.ty, array.pointer, &indices, flags)
-            }
-            _ => {
-                let flags = if let Some(Constant::Expr { flags, .. }) = module.constant(pointer) {
-                    flags
-                } else {
-                    Flags::empty()
-                };
-                let indices = [module.const_i32(0), module.const_i32((offset.constant / size as i64) as u32)];
-                module.const_gep(array.ty, array.pointer, &indices, flags)
-            }
+        let (flags, zero) = (gep_flags(module, pointer), module.const_i32(0));
+        let flat = if let Value::Inst(gep) = pointer {
+            let b = &mut module.build_before(gep);
+            let indices = [zero, flat_index(b, &offset, size)];
+            folded_gep(b, array.ty, array.pointer, &indices, flags)
+        } else {
+            let index = module.const_i32((offset.constant / size as i64) as u32);
+            module.const_gep(array.ty, array.pointer, &[zero, index], flags)
         };
         if !flat.is_constant() {
             module.take_name(flat, pointer);
@@ -92,6 +85,7 @@ fn index_flatly(module: &mut Module, array: Object, element: Type) {
             module.erase(gep);
         }
     }
+    Ok(())
 }
 
 fn is_gep(module: &Module, inst: Inst) -> bool {
@@ -126,7 +120,9 @@ fn flat_index(b: &mut Builder, offset: &Offset, size: u64) -> Value {
         let mut term = b.mul(index, factor);
         if !is_whole {
             let shift = b.const_i32(size.trailing_zeros());
-            term = b.lshr(term, shift);
+            // Only beside another step can this one go backwards.
+            let is_alone = offset.constant == 0 && offset.terms.len() == 1;
+            term = if is_alone { b.lshr(term, shift) } else { b.ashr(term, shift) };
         }
         sum = b.add(sum, term);
     }

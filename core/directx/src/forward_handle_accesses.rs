@@ -6,8 +6,8 @@ use ir::cfg::{Cfg, Dominators};
 use ir::{Func, Inst, Module, Opcode, Pass, Value, View};
 use rustc_hash::FxHashMap;
 
-use crate::memory::Address;
-use crate::merge_handles::ambiguous_resource;
+use crate::handles::{ambiguous_resource, are_made_alike};
+use crate::memory::{Address, Object};
 
 pub static PASS: Pass = Pass {
     name: "dxil-forward-handle-accesses",
@@ -30,7 +30,7 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     let traffic: Vec<(Func, Traffic)> =
         module.defined_functions().into_iter().map(|func| (func, survey(module, func))).collect();
     let errors = diagnostics.error_count();
-    let mut forwarded: Vec<(Inst, Value)> = Vec::new();
+    let (remade, mut forwarded) = (remade_handles(module, &traffic), Vec::new());
     for (func, own) in
         traffic.iter().filter(|(_, own)| !own.loads.is_empty() || own.stores.values().any(|list| list.len() > 1))
     {
@@ -38,7 +38,7 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
         let cfg = Cfg::new(module, *func);
         let dominators = Dominators::new(&cfg);
         for &load in &own.loads {
-            match source_of(module, load, own, &traffic, &dominators) {
+            match source_of(module, load, own, &remade, &dominators) {
                 Ok(handle) => forwarded.push((load, handle)),
                 Err(message) => diagnostics.push(module.error_at(load, "handle-source", message)),
             }
@@ -69,7 +69,7 @@ fn survey(module: &Module, func: Func) -> Traffic {
         let is_handle = |value: Value| is_handle_type(module, module.type_of(value));
         match module.opcode(inst) {
             Opcode::Load(_) if is_handle(inst.into()) => traffic.loads.push(inst),
-            Opcode::Store(_) if is_handle(module.operand(inst, 0)) => {
+            Opcode::Store(_) if is_handle(module.operand(inst, 0)) || copies_handle_bits(module, inst) => {
                 if let Some(slot) = slot_of(module, module.operand(inst, 1)) {
                     traffic.stores.entry(slot).or_default().push(inst);
                 }
@@ -78,6 +78,28 @@ fn survey(module: &Module, func: Func) -> Traffic {
         }
     }
     traffic
+}
+
+/// Clang's optimiser may copy a handle to a local as an integer.
+fn copies_handle_bits(module: &Module, store: Inst) -> bool {
+    let local = Some(module.operand(store, 1)).filter(|pointer| !pointer.is_constant());
+    local.and_then(|local| Object::at(module, local)).is_some_and(|local| is_handle_type(module, local.ty))
+}
+
+/// For each slot, its handle if any function can make that again: all its stores agree on one call with constants.
+fn remade_handles(module: &Module, traffic: &[(Func, Traffic)]) -> FxHashMap<Slot, Option<Value>> {
+    let is_constant = |&handle: &Value| match module.definition(handle) {
+        Some(View::Call { args, .. }) => args.iter().all(|arg| arg.is_constant()),
+        _ => false,
+    };
+    let mut handles = FxHashMap::default();
+    for (&slot, stores) in traffic.iter().flat_map(|(_, own)| &own.stores) {
+        for handle in stores.iter().map(|&store| module.operand(store, 0)) {
+            let agreed = handles.entry(slot).or_insert(Some(handle).filter(is_constant));
+            *agreed = agreed.filter(|&first| are_made_alike(module, first, handle));
+        }
+    }
+    handles
 }
 
 /// Looks through the locals in which unoptimised code keeps `this`.
@@ -116,26 +138,21 @@ fn source_of(
     module: &Module,
     mut load: Inst,
     own: &Traffic,
-    all: &[(Func, Traffic)],
+    remade: &FxHashMap<Slot, Option<Value>>,
     dominators: &Dominators,
 ) -> Result<Value, String> {
+    let ty = module.type_of(load);
     for _ in 0..limits::NESTING {
         let Some(slot) = slot_of(module, module.operand(load, 0)) else { break };
         let is_global = slot.0.as_global().is_some();
         let Some(stores) = own.stores.get(&slot) else {
-            let is_constant = |&handle: &Value| matches!(module.definition(handle), Some(View::Call { args, .. }) if args.iter().all(|arg| arg.is_constant()));
-            let mut elsewhere = all
-                .iter()
-                .filter_map(|(_, other)| other.stores.get(&slot))
-                .flatten()
-                .map(|&store| module.operand(store, 0));
-            match elsewhere.next().filter(is_constant) {
-                Some(handle) => return Ok(handle),
-                None => break,
+            match remade.get(&slot) {
+                Some(&Some(handle)) if module.type_of(handle) == ty => return Ok(handle),
+                _ => break,
             }
         };
         let handle = module.operand(stores[0], 0);
-        if module.type_of(handle) != module.type_of(load) || (!is_global && stores.len() > 1) {
+        if !is_global && stores.len() > 1 {
             break;
         } else if !dominators.inst_dominates(module, stores[0], load) {
             let (load, handle) = (module.name(load), module.name(handle));
@@ -143,7 +160,7 @@ fn source_of(
         }
         match handle {
             Value::Inst(earlier) if matches!(module.opcode(earlier), Opcode::Load(_)) => load = earlier,
-            _ if is_global => return Ok(handle),
+            _ if is_global && module.type_of(handle) == ty => return Ok(handle),
             _ => break,
         }
     }
@@ -160,7 +177,11 @@ fn erase_unread_store(module: &mut Module, store: Inst, passed_on: &mut FxHashMa
     if base.as_arg().is_some() || *passed_on.entry(base).or_insert_with(|| module.users(base).any(calls_code)) {
         return;
     }
+    let value = module.operand(store, 0);
     erase_access(module, store, 1);
+    if !is_handle_type(module, module.type_of(value)) {
+        module.erase_if_dead(value);
+    }
     if let Some(global) = base.as_global().filter(|&global| !module.is_used_by_code(global)) {
         module.erase_global(global);
     }

@@ -1,9 +1,9 @@
 //! Replaces the instructions that LLVM 3.7 or the DXIL validator does not know.
 
 use diagnostics::Diagnostics;
-use ir::{BinaryOp, Builder, CastOp, Constant, Flags, Func, Inst, Module, Opcode, Pass, Type, Value, View};
+use ir::{BinaryOp, Builder, CastOp, Func, Inst, Module, Opcode, Pass, Type, Value, View};
 
-use crate::memory::{Object, PointerUses, access_of, folded_gep};
+use crate::memory::{Object, PointerUses, access_of, folded_gep, gep_flags};
 use crate::widen_integers::{is_odd, widen};
 
 pub static PASS: Pass = Pass {
@@ -113,11 +113,7 @@ fn element_pointer(b: &mut Builder, pointer: Value) -> Option<Value> {
     let (element, count) = Object::at(b, base)?.array_shape(b);
     let (bytes, size) = (b.int_value(bytes)?, b.size_of(element));
     b.bit_width(element).filter(|_| bytes.is_multiple_of(size))?;
-    let flags = match (pointer, b.constant(pointer)) {
-        (Value::Inst(gep), _) => b.flags(gep),
-        (_, Some(Constant::Expr { flags, .. })) => flags,
-        _ => Flags::empty(),
-    };
+    let flags = gep_flags(b, pointer);
     let (array, indices) =
         (b.array_type(element, count.try_into().ok()?), [b.const_i32(0), b.const_i32((bytes / size) as u32)]);
     Some(folded_gep(b, array, base, &indices, flags))

@@ -8,7 +8,7 @@ use dxil::resource::{HandleType, ResourceKind};
 use ir::{Builder, CastOp, Flags, Inst, Module, Pass, Type, Value};
 
 use crate::calls::erase_unused_declarations;
-use crate::memory::{Address, Object, byte_pointer, fields_between, folded_gep};
+use crate::memory::{Address, Object, byte_pointer, fields_between, folded_gep, scalar_count};
 
 pub static PASS: Pass = Pass {
     name: "dxil-mem-intrinsics",
@@ -19,21 +19,34 @@ pub static PASS: Pass = Pass {
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     let is_expanded = |intrinsic| matches!(intrinsic, Intrinsic::MemCpy | Intrinsic::MemSet);
-    for call in Intrinsic::calls(module, is_expanded) {
-        let is_copy = Intrinsic::of(module, call) == Some(Intrinsic::MemCpy);
-        let expanded = if is_copy { copy(module, call) } else { fill(module, call, false) };
-        if let Err(error) = expanded {
-            return diagnostics.push(*error);
-        }
-    }
+    let calls = Intrinsic::calls(module, is_expanded);
+    diagnostics.extend(expand(module, &calls, false).err());
     erase_unused_declarations(module, is_expanded);
 }
 
-pub type Expanded<T> = Result<T, Box<Diagnostic>>;
+/// The offset and type of each scalar or vector that a call covers.
+type Fields = Vec<(u64, Type)>;
 
-fn copy(module: &mut Module, call: Inst) -> Expanded<()> {
+/// Expands calls, unless they come to too much in all. LLVM's pass puts a `memset` byte that is not a constant only in
+/// the lowest byte of each field, so `dxil-split-aggregates` takes those calls first, with `repeats_byte` set.
+pub(crate) fn expand(module: &mut Module, calls: &[Inst], repeats_byte: bool) -> Result<(), Diagnostic> {
+    let (mut plans, mut added) = (Vec::with_capacity(calls.len()), 0);
+    for &call in calls {
+        let pointers = if Intrinsic::of(module, call) == Some(Intrinsic::MemCpy) { 2 } else { 1 };
+        let fields = covered_fields(module, call, pointers)?;
+        // Each scalar ends as an address and an access, for each pointer.
+        added += 2 * pointers * fields.iter().map(|field| scalar_count(module, field.1)).sum::<usize>();
+        module.growth_error(call, added).map_or(Ok(()), Err)?;
+        plans.push((call, pointers == 2, fields));
+    }
+    for (call, is_copy, fields) in plans {
+        if is_copy { copy(module, call, fields) } else { fill(module, call, fields, repeats_byte) }
+    }
+    Ok(())
+}
+
+pub(crate) fn copy(module: &mut Module, call: Inst, fields: Fields) {
     let (target, source) = (module.operand(call, 0), module.operand(call, 1));
-    let fields = covered_fields(module, call, &[target, source])?;
     let b = &mut module.build_before(call);
     for (offset, ty) in fields {
         let from = byte_pointer(b, source, offset);
@@ -42,14 +55,10 @@ fn copy(module: &mut Module, call: Inst) -> Expanded<()> {
         b.store(value, to);
     }
     module.erase(call);
-    Ok(())
 }
 
-/// Expands a `memset`. LLVM's pass puts a byte that is not a constant only in the lowest byte of each field, so
-/// `dxil-split-aggregates` takes those calls first, with `repeats_byte` set.
-pub fn fill(module: &mut Module, call: Inst, repeats_byte: bool) -> Expanded<()> {
+fn fill(module: &mut Module, call: Inst, fields: Fields, repeats_byte: bool) {
     let (target, byte) = (module.operand(call, 0), module.operand(call, 1));
-    let fields = covered_fields(module, call, &[target])?;
     let array = Object::at(module, target).map(|object| object.ty).filter(|&ty| module.is_array(ty));
     let b = &mut module.build_before(call);
     let mut pattern: Option<Value> = None;
@@ -68,7 +77,6 @@ pub fn fill(module: &mut Module, call: Inst, repeats_byte: bool) -> Expanded<()>
         b.store(value, pointer);
     }
     module.erase(call);
-    Ok(())
 }
 
 /// A scalar or vector that is made of one byte.
@@ -90,24 +98,19 @@ fn spread(b: &mut Builder, byte: Value, ty: Type, repeats_byte: bool) -> Value {
     b.vector_len(ty).map_or(value, |len| b.vector(&vec![value; len as usize]))
 }
 
-/// The offset and type of each field that a call covers, by the first of its pointers whose memory has a known type.
-/// Failing that, it covers integers.
-fn covered_fields(module: &mut Module, call: Inst, pointers: &[Value]) -> Expanded<Vec<(u64, Type)>> {
+/// Goes by the first of the call's `pointers` whose memory has a known type. Failing that, it covers integers.
+fn covered_fields(module: &mut Module, call: Inst, pointers: usize) -> Result<Fields, Diagnostic> {
     let Some(length) = module.int_value(module.operand(call, 2)) else {
-        return Err(Box::new(
-            module.unsupported_at(call, "memcpy and memset are supported only with a constant length"),
-        ));
+        return Err(module.unsupported_at(call, "memcpy and memset are supported only with a constant length"));
     };
-    let (ty, bytes) = pointers.iter().find_map(|&pointer| typed_bytes(module, pointer, length)).unwrap_or_else(|| {
+    let typed = module.operands(call)[..pointers].iter().find_map(|&pointer| typed_bytes(module, pointer, length));
+    let (ty, bytes) = typed.unwrap_or_else(|| {
         let word = [Type::I32, Type::I16].into_iter().find(|&word| length.is_multiple_of(module.size_of(word)));
         (module.array_type(word.unwrap_or(Type::I8), u32::MAX), 0..length)
     });
     let start = bytes.start;
     let fields =
         fields_between(module, ty, bytes).ok_or_else(|| module.blame(call, Object::too_large(module.span(call))))?;
-    if let Some(error) = module.growth_error(call, fields.len()) {
-        return Err(Box::new(error));
-    }
     Ok(fields.into_iter().map(|(offset, ty)| (offset - start, ty)).collect())
 }
 

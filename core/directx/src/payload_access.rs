@@ -8,7 +8,7 @@ use ir::{Attr, AttrList, AttrSlot, Builder, Flags, Inst, Module, Opcode, Pass, T
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::memory::{Address, Object, access_of, folded_gep, stated_pointee};
+use crate::memory::{Address, Object, access_of, folded_gep, retyped_constant, stated_pointee};
 
 pub static PASS: Pass = Pass {
     name: "dxil-payload-access",
@@ -66,7 +66,7 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
         if let (None, Value::Inst(call)) = (Object::at(module, object.pointer), object.pointer) {
             retyper.call(module, call, AttrSlot::Result);
         } else if ty != object.ty {
-            let contents = object.initializer(module).map(|old| retyper.constant(module, old, ty));
+            let contents = object.initializer(module).map(|old| retyped_constant(module, old, ty));
             object.retype(module, ty, contents, "");
         }
     }
@@ -139,21 +139,6 @@ impl Retyper {
         };
         self.known.insert(ty, new);
         new
-    }
-
-    fn constant(&mut self, module: &mut Module, value: Value, ty: Type) -> Value {
-        if module.type_of(value) == ty {
-            value
-        } else if module.const_operands(value).is_empty() {
-            if module.is_zero(value) { module.zero(ty) } else { module.undef(ty) }
-        } else {
-            let mut members = module.const_operands(value).to_vec();
-            for member in &mut members {
-                let ty = self.ty(module, module.type_of(*member));
-                *member = self.constant(module, *member, ty);
-            }
-            module.const_aggregate(ty, &members)
-        }
     }
 
     /// Renews what a call says that one of its pointers points at.

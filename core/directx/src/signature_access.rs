@@ -4,10 +4,12 @@ use diagnostics::{Diagnostic, Diagnostics};
 use dxil::intrinsics::{Intrinsic, call_op};
 use dxil::ops::Op;
 use dxil::signature::{ArrayLeaf, StageArray};
-use ir::{Builder, Inst, Module, Pass, Type, TypeData, Value, View};
+use ir::{Builder, Global, Inst, Module, Pass, Type, TypeData, Value, View};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::memory::{Address, Offset, PointerUses, byte_pointer, fields_between};
+use crate::mem_intrinsics;
+use crate::memory::{Address, Offset, PointerUses, fields_between, last_first};
 
 pub static PASS: Pass = Pass {
     name: "dxil-signature-access",
@@ -17,8 +19,11 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
-    let lower_all =
-        |module: &mut Module| StageArray::take_all(module)?.iter().try_for_each(|array| lower(module, array));
+    let lower_all = |module: &mut Module| {
+        let arrays = StageArray::take_all(module)?;
+        split_copies(module, &arrays)?;
+        arrays.iter().try_for_each(|array| lower(module, array))
+    };
     diagnostics.extend(lower_all(module).err());
 }
 
@@ -37,7 +42,10 @@ fn unsupported(module: &Module, inst: Inst) -> Diagnostic {
 }
 
 fn lower(module: &mut Module, array: &StageArray) -> Result<(), Diagnostic> {
-    let accesses = accesses(module, array)?;
+    let mut uses = PointerUses::default();
+    uses.find(module, array.variable.into());
+    uses.escape.map_or(Ok(()), |escape| Err(unsupported(module, escape)))?;
+    let accesses = last_first(module, &uses.accesses);
     let is_store = |module: &Module, inst| matches!(module.view(inst), View::Store { .. });
     let is_partial = |inst| array.op == Op::EmitIndices && !module.is_vector(module.type_of(module.operand(inst, 0)));
     // Outputs cannot be read, and indices are sent whole. A function that was handed one as an `out` argument
@@ -45,6 +53,7 @@ fn lower(module: &mut Module, array: &StageArray) -> Result<(), Diagnostic> {
     let keeps_copy = !array.is_input() && accesses.iter().any(|&inst| !is_store(module, inst) || is_partial(inst));
     let contents = module.value_type(array.variable);
     for inst in accesses {
+        module.growth_error(inst, 0).map_or(Ok(()), Err)?;
         let pointer = match module.view(inst) {
             View::Load { .. } if keeps_copy => continue,
             View::Load { pointer } => pointer,
@@ -80,35 +89,30 @@ fn lower(module: &mut Module, array: &StageArray) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// Every load and store of the array. Copies are split on the way.
-fn accesses(module: &mut Module, array: &StageArray) -> Result<Vec<Inst>, Diagnostic> {
-    let mut uses = PointerUses::default();
+/// Replaces each `memcpy` to or from one of the arrays by a load and a store for each scalar or vector.
+fn split_copies(module: &mut Module, arrays: &[StageArray]) -> Result<(), Diagnostic> {
+    if arrays.is_empty() {
+        return Ok(());
+    }
+    let variables: FxHashSet<Global> = arrays.iter().map(|array| array.variable).collect();
     for copy in Intrinsic::calls(module, |intrinsic| intrinsic == Intrinsic::MemCpy) {
         let mut ends = module.call_args(copy).iter().take(2).map(|&pointer| Address::of(module, pointer));
-        if let Some(end) = ends.find(|end| end.base == array.variable.into()) {
-            split_copy(module, copy, module.value_type(array.variable), end.offset)
-                .ok_or_else(|| unsupported(module, copy))?;
-        }
+        let in_array = |end: Address| Some((*variables.get(&end.base.as_global()?)?, end.offset));
+        let Some((variable, offset)) = ends.find_map(in_array) else { continue };
+        let fields = copied_fields(module, copy, module.value_type(variable), offset);
+        module.growth_error(copy, 0).map_or(Ok(()), Err)?;
+        mem_intrinsics::copy(module, copy, fields.ok_or_else(|| unsupported(module, copy))?);
     }
-    uses.find(module, array.variable.into());
-    uses.escape.map_or(Ok(uses.accesses), |escape| Err(unsupported(module, escape)))
+    Ok(())
 }
 
-/// Replaces a `memcpy` of the part of `ty` at `offset` by a load and a store for each scalar or vector.
-fn split_copy(module: &mut Module, copy: Inst, mut ty: Type, mut offset: Offset) -> Option<()> {
-    let &[to, from, size, ..] = module.call_args(copy) else { return None };
-    let size = module.int_value(size)?;
+/// The scalars and vectors of the part of `ty` at `offset` that a `memcpy` covers whole.
+fn copied_fields(module: &Module, copy: Inst, mut ty: Type, mut offset: Offset) -> Option<Vec<(u64, Type)>> {
+    let size = module.int_value(module.operand(copy, 2))?;
     while module.size_of(ty) != size {
         ty = offset.take_member(module, ty)?.1;
     }
-    for (start, field) in fields_between(module, ty, 0..size)? {
-        let b = &mut module.build_before(copy);
-        let [to, from] = [to, from].map(|pointer| byte_pointer(b, pointer, start));
-        let value = b.load(field, from);
-        b.store(value, to);
-    }
-    module.erase(copy);
-    Some(())
+    fields_between(module, ty, 0..size)
 }
 
 fn leaf_count(module: &Module, ty: Type) -> usize {

@@ -1,6 +1,6 @@
 //! Values of struct or array type are replaced by their scalars and vectors.
 
-use diagnostics::{Diagnostics, limits};
+use diagnostics::{Diagnostic, Diagnostics, limits};
 use dxil::intrinsics::Intrinsic;
 use ir::cfg::Cfg;
 use ir::{Builder, Flags, Func, Inst, Module, Opcode, Pass, Type, Value, View};
@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::mem_intrinsics;
-use crate::memory::{Object, access_of, byte_pointer, is_padding};
+use crate::memory::{MOST_PARTS, Object, access_of, byte_pointer, is_padding, scalar_count};
 
 pub static PASS: Pass = Pass {
     name: "dxil-split-aggregates",
@@ -18,16 +18,13 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
-    for call in Intrinsic::calls(module, |intrinsic| intrinsic == Intrinsic::MemSet) {
-        if !module.operand(call, 1).is_constant()
-            && let Err(error) = mem_intrinsics::fill(module, call, true)
-        {
-            return diagnostics.push(*error);
-        }
-    }
-    for func in module.defined_functions() {
-        split_aggregates(module, func, diagnostics);
-    }
+    let mut fills = Intrinsic::calls(module, |intrinsic| intrinsic == Intrinsic::MemSet);
+    fills.retain(|&call| !module.operand(call, 1).is_constant());
+    let split_all = |module: &mut Module| {
+        mem_intrinsics::expand(module, &fills, true)?;
+        module.defined_functions().into_iter().try_for_each(|func| split_aggregates(module, func))
+    };
+    diagnostics.extend(split_all(module).err());
 }
 
 /// How many listed parts take the memory of one instruction.
@@ -40,39 +37,25 @@ struct Leaf {
     ty: Type,
 }
 
+#[derive(Default)]
 struct Splitter {
     leaves: FxHashMap<Type, Vec<Leaf>>,
-    /// The value of each leaf, for the instructions that were taken apart.
+    /// The value of each leaf, for the instructions that are taken apart.
     parts: FxHashMap<Inst, Vec<Value>>,
     split: Vec<Inst>,
-    /// The length of all those lists.
-    copied: usize,
+    /// About how many instructions the work that is planned comes to.
+    cost: usize,
 }
 
-pub fn split_aggregates(module: &mut Module, func: Func, diagnostics: &mut Diagnostics) {
-    if !module.function_insts(func).any(|inst| moved_aggregate(module, inst).is_some()) {
-        return;
-    }
-    let insts: Vec<Inst> = Cfg::new(module, func).blocks().iter().flat_map(|&block| module.insts(block)).collect();
-    let mut splitter =
-        Splitter { leaves: FxHashMap::default(), parts: FxHashMap::default(), split: Vec::new(), copied: 0 };
-    for inst in insts {
-        let is_split = |value: Value| value.as_inst().is_some_and(|inst| splitter.parts.contains_key(&inst));
-        let ty = match module.view(inst) {
-            View::ExtractValue { aggregate, .. } if is_split(aggregate) || aggregate.is_constant() => {
-                module.type_of(aggregate)
-            }
-            _ if let Some(ty) = moved_aggregate(module, inst) => ty,
-            _ => continue,
-        };
-        let too_large = (!splitter.learn(module, ty)).then(|| module.blame(inst, Object::too_large(module.span(inst))));
-        if let Some(error) = too_large.or_else(|| module.growth_error(inst, splitter.copied / PARTS_PER_INSTRUCTION)) {
-            diagnostics.push(error);
-            break;
+pub(crate) fn split_aggregates(module: &mut Module, func: Func) -> Result<(), Diagnostic> {
+    if module.function_insts(func).any(|inst| moved_aggregate(module, inst).is_some()) {
+        let mut splitter = Splitter::default();
+        for (inst, ty) in splitter.plan(module, func)? {
+            splitter.visit(&mut module.build_before(inst), inst, ty);
         }
-        splitter.visit(&mut module.build_before(inst), inst, ty);
+        splitter.finish(module);
     }
-    splitter.finish(module);
+    Ok(())
 }
 
 /// The type of the struct or array that an instruction loads, stores, builds or chooses.
@@ -85,20 +68,57 @@ fn moved_aggregate(module: &Module, inst: Inst) -> Option<Type> {
 }
 
 impl Splitter {
+    /// The instructions to take apart, each with the aggregate that it works on, unless they come to too much in all.
+    fn plan(&mut self, module: &Module, func: Func) -> Result<Vec<(Inst, Type)>, Diagnostic> {
+        let mut planned = Vec::new();
+        for inst in Cfg::new(module, func).blocks().iter().flat_map(|&block| module.insts(block)) {
+            let is_split = |value: Value| value.as_inst().is_some_and(|inst| self.parts.contains_key(&inst));
+            let ty = match module.view(inst) {
+                View::ExtractValue { aggregate, .. } if is_split(aggregate) || aggregate.is_constant() => {
+                    module.type_of(aggregate)
+                }
+                _ if let Some(ty) = moved_aggregate(module, inst) => ty,
+                _ => continue,
+            };
+            let result = Some(module.type_of(inst)).filter(|&result| module.is_aggregate(result));
+            if !self.learn(module, ty) || result.is_some_and(|result| !self.learn(module, result)) {
+                return Err(module.blame(inst, Object::too_large(module.span(inst))));
+            }
+            if let Some(result) = result {
+                self.parts.insert(inst, Vec::new());
+                self.cost += self.leaves[&result].len() / PARTS_PER_INSTRUCTION;
+            }
+            let per_scalar = match module.opcode(inst) {
+                Opcode::Load(_) | Opcode::Store(_) | Opcode::Select => 2,
+                Opcode::Phi => module.operands(inst).len(),
+                _ => 0,
+            };
+            if per_scalar != 0 {
+                let scalars: usize = self.leaves[&ty].iter().map(|leaf| scalar_count(module, leaf.ty)).sum();
+                self.cost = self.cost.saturating_add(scalars.saturating_mul(per_scalar)).min(limits::INSTRUCTIONS);
+            }
+            module.growth_error(inst, self.cost).map_or(Ok(()), Err)?;
+            planned.push((inst, ty));
+        }
+        Ok(planned)
+    }
+
     /// Lists the leaves of a type, unless there are too many.
     fn learn(&mut self, module: &Module, ty: Type) -> bool {
         if self.leaves.contains_key(&ty) {
             return true;
         }
-        let (mut pending, mut leaves) = (vec![Leaf { path: SmallVec::new(), offset: 0, ty }], Vec::new());
+        let (mut pending, mut leaves, mut seen) = (vec![Leaf { path: SmallVec::new(), offset: 0, ty }], Vec::new(), 0);
         while let Some(node) = pending.pop() {
             if is_padding(module, node.ty) {
                 continue;
             } else if !module.is_aggregate(node.ty) {
                 leaves.push(node);
                 continue;
-            } else if leaves.len() + pending.len() + module.member_count(node.ty) as usize > limits::AGGREGATE_ELEMENTS
-            {
+            }
+            let count = (module.member_count(node.ty) as usize).min(MOST_PARTS);
+            seen += count;
+            if seen > MOST_PARTS || leaves.len() + pending.len() + count > limits::AGGREGATE_ELEMENTS {
                 return false;
             }
             for index in (0..module.member_count(node.ty)).rev() {
@@ -107,6 +127,7 @@ impl Splitter {
                 pending.extend(module.member_type(node.ty, index).map(|ty| Leaf { path, offset, ty }));
             }
         }
+        self.cost += seen / 2;
         self.leaves.insert(ty, leaves);
         true
     }
@@ -151,12 +172,10 @@ impl Splitter {
                     let value = parts.first().copied().unwrap_or_else(|| b.poison(result));
                     return b.replace_and_erase(inst, value);
                 }
-                self.learn(b, result);
                 parts
             }
             _ => self.parts_of(b, operand(b, 0), leaves, 0),
         };
-        self.copied += parts.len();
         self.parts.insert(inst, parts);
         self.split.push(inst);
     }

@@ -5,7 +5,8 @@ use dxil::intrinsics::Intrinsic;
 use ir::{Global, Inst, Module, Pass, Value, View};
 use smallvec::SmallVec;
 
-use crate::merge_handles::{holds_handles, makes_handle};
+use crate::handles::makes_handle;
+use crate::memory::holds_handles;
 
 pub static PASS: Pass = Pass {
     name: "dxil-remove-unused-resources",

@@ -95,11 +95,11 @@ impl Widener {
                 return None;
             }
             Opcode::Load(_) => {
-                let element = wider_element(b, operands[0])?;
+                let element = wider_element(b, operands[0], b.type_of(inst))?;
                 b.load(element, operands[0])
             }
             Opcode::Store(_) if self.assumes_fit => {
-                let element = wider_element(b, operands[1])?;
+                let element = wider_element(b, operands[1], b.type_of(operands[0]))?;
                 let ty = self.wide.get(&operands[0]).map_or(element, |&wide| b.type_of(wide));
                 let value = self.operand(b, operands[0], ty, High::Anything);
                 b.store(value, operands[1]).into()
@@ -210,10 +210,11 @@ fn next_width(module: &Module, odd: Type) -> Type {
     if module.bit_width(odd) < Some(32) { Type::I32 } else { Type::I64 }
 }
 
-/// The element type of the variable of wider integers at whose element `pointer` points.
-fn wider_element(module: &Module, pointer: Value) -> Option<Type> {
+/// The element type of the variable of integers wider than `odd` at whose element `pointer` points.
+fn wider_element(module: &Module, pointer: Value, odd: Type) -> Option<Type> {
     let Address { base, mut offset, .. } = Address::of(module, pointer);
     let (element, _) = Object::at(module, base)?.array_shape(module);
     offset.take_units(module.size_of(element));
-    (matches!(element, Type::I16 | Type::I32 | Type::I64) && offset.is_zero()).then_some(element)
+    let is_wider = module.bit_width(element) > module.bit_width(odd);
+    (matches!(element, Type::I16 | Type::I32 | Type::I64) && is_wider && offset.is_zero()).then_some(element)
 }

@@ -1,6 +1,7 @@
-//! Which intrinsic or operation a function is, worked out from its name once.
+//! What code calls. Which intrinsic or operation a function is, is worked out from its name once.
 
 use ir::{Func, Inst, Module};
+use rustc_hash::FxHashSet;
 
 use crate::intrinsics::Intrinsic;
 use crate::ops::Op;
@@ -25,6 +26,17 @@ pub(crate) fn calls_to(module: &Module, wanted: &dyn Fn(Func) -> bool) -> Vec<In
     }
     calls.sort_unstable();
     calls
+}
+
+/// A function and the defined functions that it calls, directly or not, without those that are `seen` already.
+pub fn reachable(module: &Module, root: Func, seen: &mut FxHashSet<Func>) -> Vec<Func> {
+    let (mut found, mut next) = (Vec::from_iter(seen.insert(root).then_some(root)), 0);
+    while let Some(&func) = found.get(next) {
+        let callees = module.function_insts(func).filter_map(|inst| module.callee(inst));
+        found.extend(callees.filter(|&callee| !module.is_declaration(callee) && seen.insert(callee)));
+        next += 1;
+    }
+    found
 }
 
 impl Intrinsic {

@@ -15,4 +15,5 @@ pub mod shader;
 pub mod signature;
 pub mod target;
 
-pub use settings::{Settings, declared_flags, module_flag};
+pub use callee::reachable;
+pub use settings::{Settings, declared_flags};

@@ -18,7 +18,7 @@ const MAY_ALIAS: &str = "dx.resmayalias";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub target: Target,
-    /// 0.0 when the module names none.
+    /// For a module that names none, 0.0 until its metadata is translated, and then 1.0 as the validator assumes.
     pub validator: Version,
     /// The shader flags that come from options and not from code.
     pub options: ShaderFlags,
@@ -39,7 +39,7 @@ impl Settings {
         let is_chosen = |&&(name, flag): &&(_, _)| is_set(name) || declared.is_some_and(|flags| flags.contains(flag));
         Settings {
             target,
-            validator: Version::new(number(0).unwrap_or(0), number(1).unwrap_or(0)),
+            validator: Version::new(number(0).unwrap_or(declared.is_some().into()), number(1).unwrap_or(0)),
             options: OPTIONS.iter().filter(is_chosen).map(|option| option.1).collect(),
             resources_may_alias: is_set(MAY_ALIAS)
                 || declared.is_some_and(|flags| !flags.contains(ShaderFlags::RES_MAY_NOT_ALIAS)),
@@ -73,7 +73,7 @@ fn set_module_flag(module: &mut Module, key: &str) {
 }
 
 /// The integer under a key of `!llvm.module.flags`.
-pub fn module_flag(module: &Module, key: &str) -> Option<u64> {
+fn module_flag(module: &Module, key: &str) -> Option<u64> {
     let has_key = |&&flag: &&_| module.md_operand(flag, 1).and_then(|name| module.md_as_str(name)) == Some(key);
     module.md_as_int(module.md_operand(*module.named_metadata("llvm.module.flags")?.iter().find(has_key)?, 2)?)
 }

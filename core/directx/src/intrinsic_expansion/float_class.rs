@@ -5,19 +5,17 @@ use ir::{CastOp, IntPredicate, Type, Value};
 
 use super::Expansion;
 
-/// The masks of `llvm.is.fpclass` that DXIL has an operation for.
-const OPERATIONS: [(u64, Op); 4] = [(0x3, Op::IsNaN), (0x204, Op::IsInf), (0x1f8, Op::IsFinite), (0x108, Op::IsNormal)];
-
 impl Expansion<'_, '_> {
     pub(super) fn float_class(&mut self) -> Option<Value> {
         let (mask, scalar) = (self.b.int_value(self.args[1])?, self.b.scalar_type(self.b.type_of(self.args[0])));
-        match OPERATIONS.iter().find(|row| row.0 == mask && scalar == Type::F32) {
-            Some(&(_, op)) => Some(self.declarations.call(self.b, op.into(), self.ty, &self.args[..1])),
+        match Op::testing_classes(mask).filter(|_| scalar == Type::F32) {
+            Some(op) => Some(self.declarations.call(self.b, op.into(), self.ty, &self.args[..1])),
             None => self.test_bits(mask, scalar),
         }
     }
 
-    /// Before DXIL 1.9 drivers need not test a half. A float with the same value is of the same class.
+    /// Before DXIL 1.9 drivers need not test a half. A float with the same value is of the same class. LLVM tests the
+    /// bits, which a minimum-precision value does not have.
     pub(super) fn half_class(&mut self, op: Op) -> Option<Value> {
         let ty = self.b.type_of(self.args[0]);
         if self.b.scalar_type(ty) != Type::F16 || self.target.dxil.at_least(1, 9) {

@@ -1,6 +1,6 @@
 //! Pointers as a base and a byte offset, whatever chain of `getelementptr` made them.
 
-use ir::{Builder, CastOp, Flags, Module, Type, Value, View};
+use ir::{Builder, CastOp, Constant, Flags, Module, Type, Value, View};
 use smallvec::SmallVec;
 
 /// A constant plus run-time integers, each times its stride.
@@ -58,11 +58,13 @@ impl Offset {
             return Some((self.take_units(module.size_of(element)), element));
         }
         let offset = u64::try_from(self.constant).ok()?;
-        let mut fields = (0..).zip(module.fields(ty)).zip(module.field_offsets(ty));
-        let ((index, &field), start) =
-            fields.find(|&((_, &field), start)| (start..start + module.size_of(field)).contains(&offset))?;
+        let index = module.field_at(ty, offset)?;
+        let (start, field) = (module.member_offset(ty, index), module.member_type(ty, index)?);
+        if offset - start >= module.size_of(field) {
+            return None;
+        }
         self.constant -= start as i64;
-        Some((Offset { constant: index, ..Offset::default() }, field))
+        Some((Offset { constant: index.into(), ..Offset::default() }, field))
     }
 
     /// `self * factor + other`
@@ -141,6 +143,15 @@ pub fn folded_gep(b: &mut Builder, source: Type, pointer: Value, indices: &[Valu
         return b.const_gep(source, pointer, indices, flags);
     }
     b.with_flags(flags).gep(source, pointer, indices)
+}
+
+/// The flags of a `getelementptr`, whether it is an instruction or a constant.
+pub fn gep_flags(module: &Module, gep: Value) -> Flags {
+    match (gep, module.constant(gep)) {
+        (Value::Inst(gep), _) => module.flags(gep),
+        (_, Some(Constant::Expr { flags, .. })) => flags,
+        _ => Flags::empty(),
+    }
 }
 
 /// The pointer `bytes` further on in the same object.

@@ -1,23 +1,42 @@
 //! Pointers that come from a phi or a select. DXIL needs each access to name its variable or resource, so the choice
 //! moves into integers: an offset, an element index and, where the bases differ, the number of the base.
 
+use diagnostics::{Diagnostic, Span, limits};
 use dxil::intrinsics::Intrinsic;
 use ir::{Builder, Func, Inst, IntPredicate, Module, Opcode, Position, Type, Value, View};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Address, Object, Offset, access_of};
+use super::{Address, Object, Offset, access_of, last_first};
+use crate::handles::are_made_alike;
+
+/// About what it takes to repeat an access for one more base.
+const INSTRUCTIONS_PER_BASE: usize = 8;
 
 /// Rewrites the accesses through merged pointers, wherever all that is merged points into variables or resources.
-pub fn separate_merged_pointers(module: &mut Module, func: Func) {
-    let merges: Vec<Inst> = module.function_insts(func).filter(|&inst| is_merge(module, inst.into())).collect();
-    let mut seen = vec![false; if merges.is_empty() { 0 } else { module.inst_ids() }];
-    for merge in merges {
-        if !seen[merge.index()]
-            && let Some(web) = Web::around(module, merge, &mut seen)
-        {
-            web.separate(module);
+pub fn separate_merged_pointers(module: &mut Module, func: Func) -> Result<(), Diagnostic> {
+    let (mut seen, mut webs, mut added) = (FxHashSet::default(), Vec::new(), 0);
+    for merge in module.function_insts(func).filter(|&inst| is_merge(module, inst.into())) {
+        let Some(web) = Web::around(module, merge, &mut seen) else { continue };
+        if web.bases.len() > limits::POINTER_CHOICES {
+            let message = format!("this pointer is chosen from more than the limit of {}", limits::POINTER_CHOICES);
+            return Err(module.blame(merge, Diagnostic::limit(Span::NONE, message + " variables or resources")));
         }
+        added += INSTRUCTIONS_PER_BASE * web.accesses.len() * web.bases.len();
+        module.growth_error(merge, added).map_or(Ok(()), Err)?;
+        webs.push(web);
     }
+    let (mut made, mut web_of, mut accesses) = (FxHashMap::default(), FxHashMap::default(), Vec::new());
+    for (index, web) in webs.iter().enumerate() {
+        web.choose_integers(module, &mut made);
+        web_of.extend(web.accesses.iter().map(|&access| (access, index)));
+        accesses.extend(&web.accesses);
+    }
+    for access in last_first(module, &accesses) {
+        module.growth_error(access, 0).map_or(Ok(()), Err)?;
+        webs[web_of[&access]].rewrite_access(module, access, &made);
+    }
+    webs.iter().for_each(|web| web.erase(module, &made));
+    Ok(())
 }
 
 fn is_merge(module: &Module, value: Value) -> bool {
@@ -50,10 +69,10 @@ struct Web {
 type Choice = [Value; 3];
 
 impl Web {
-    fn around(module: &Module, first: Inst, seen: &mut [bool]) -> Option<Web> {
+    fn around(module: &Module, first: Inst, seen: &mut FxHashSet<Inst>) -> Option<Web> {
         let (mut web, mut pending, mut remainder, mut is_closed) = (Web::default(), vec![first], None, true);
         while let Some(pointer) = pending.pop() {
-            if std::mem::replace(seen.get_mut(pointer.index())?, true) {
+            if !seen.insert(pointer) {
                 continue;
             }
             for slot in module.uses(pointer) {
@@ -81,7 +100,7 @@ impl Web {
                     step = step.wrapping_sub(*remainder.get_or_insert(step));
                     is_closed &= Object::at(module, base).is_some()
                         || handle_of(module, base).is_some_and(|h| is_remade(module, h));
-                    if web.number_of(module, base).is_none() {
+                    if web.bases.len() <= limits::POINTER_CHOICES && web.number_of(module, base).is_none() {
                         web.bases.push(base);
                     }
                 }
@@ -93,15 +112,17 @@ impl Web {
     }
 
     fn number_of(&self, module: &Module, base: Value) -> Option<usize> {
-        let same_resource =
-            |other| handle_of(module, base).zip(handle_of(module, other)).is_some_and(|(a, b)| is_same(module, a, b));
+        let handle = handle_of(module, base);
+        let same_resource = |other| {
+            handle.is_some_and(|handle| handle_of(module, other).is_some_and(|it| are_made_alike(module, handle, it)))
+        };
         self.bases.iter().position(|&other| other == base || same_resource(other))
     }
 
-    fn separate(self, module: &mut Module) {
+    /// Adds the integer phis and selects that stand for the merges.
+    fn choose_integers(&self, module: &mut Module, made: &mut FxHashMap<Value, Choice>) {
         // Selects start on zeros, so that merges can refer to each other in any order.
         let (zero, varies) = (module.const_i32(0), [self.bases.len() > 1, self.has_indices, self.unit != 0]);
-        let mut made: FxHashMap<Value, Choice> = FxHashMap::default();
         for &merge in &self.merges {
             let operands = if module.is_phi(merge) { vec![] } else { vec![module.operand(merge, 0), zero, zero] };
             let b = &mut module.build_before(merge);
@@ -110,10 +131,10 @@ impl Web {
                 varies.map(|varies| if varies { b.copy(merge, Type::I32, &operands).into() } else { zero }),
             );
         }
-        self.merges.iter().for_each(|&merge| self.connect(module, merge, &made));
-        for &access in &self.accesses {
-            self.rewrite_access(module, access, &made);
-        }
+        self.merges.iter().for_each(|&merge| self.connect(module, merge, made));
+    }
+
+    fn erase(&self, module: &mut Module, made: &FxHashMap<Value, Choice>) {
         let old = || self.merges.iter().chain(&self.steps).copied();
         let sources: Vec<Value> = old().flat_map(|pointer| module.operands(pointer).to_vec()).collect();
         old().for_each(|pointer| module.drop_operands(pointer));
@@ -250,15 +271,6 @@ fn remake(b: &mut Builder, handle: Value) -> Value {
 
 fn is_from_entry(module: &Module, value: Value) -> bool {
     value.as_inst().is_none_or(|inst| module.prev_block(module.block_of(inst)).is_none())
-}
-
-/// Whether two handles are made in the same way.
-fn is_same(module: &Module, first: Value, second: Value) -> bool {
-    let recipe = |handle: Value| {
-        let inst = handle.as_inst().filter(|&inst| !module.is_phi(inst))?;
-        Some((module.opcode(inst), module.operands(inst)))
-    };
-    first == second || (recipe(first).is_some() && recipe(first) == recipe(second))
 }
 
 fn gcd(mut a: u64, mut b: u64) -> u64 {

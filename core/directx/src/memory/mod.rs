@@ -3,9 +3,11 @@
 mod address;
 mod merged;
 mod objects;
+mod types;
+mod uses;
 
-pub use address::{Address, Offset, byte_pointer, folded_gep};
+pub use address::{Address, Offset, byte_pointer, folded_gep, gep_flags};
 pub use merged::separate_merged_pointers;
-pub use objects::{
-    Object, PointerUses, access_of, fields_between, globals_in_initializers, is_padding, stated_pointee,
-};
+pub use objects::{Object, Spelled, globals_in_initializers};
+pub use types::{MOST_PARTS, contains, fields_between, holds_handles, is_padding, retyped_constant, scalar_count};
+pub use uses::{PointerUses, access_of, last_first, stated_pointee};

@@ -1,8 +1,7 @@
-//! Variables in memory, their fields, and the instructions that reach them.
+//! Variables in memory.
 
 use diagnostics::{Diagnostic, Span, limits};
-use dxil::intrinsics::Intrinsic;
-use ir::{Attr, AttrList, AttrSlot, CastOp, Constant, Global, Inst, Module, Opcode, Type, TypeData, Value, View};
+use ir::{Constant, Global, Module, Opcode, Type, TypeData, Value, View};
 use rustc_hash::FxHashSet;
 
 /// A local or global variable.
@@ -43,6 +42,11 @@ impl Object {
         module.initializer(self.pointer.as_global()?)
     }
 
+    /// Whether its initial value is a list, and not zero or undefined as a whole.
+    pub fn lists_values(self, module: &Module) -> bool {
+        self.initializer(module).is_some_and(|value| !module.const_operands(value).is_empty())
+    }
+
     /// Gives the variable another type with the same bytes, and its name a suffix.
     pub fn retype(self, module: &mut Module, ty: Type, initializer: Option<Value>, suffix: &str) {
         match self.pointer {
@@ -55,9 +59,7 @@ impl Object {
             }
             _ => {}
         }
-        if !module.name(self.pointer).is_empty() {
-            module.set_name(self.pointer, &format!("{}{suffix}", module.name(self.pointer)));
-        }
+        module.set_name(self.pointer, &[module.name(self.pointer), suffix].concat());
     }
 
     /// The innermost element of nested arrays, and how many of it there are. The count saturates.
@@ -81,99 +83,22 @@ impl Object {
     }
 }
 
-/// Which operand of a load, store or atomic operation is its pointer, and the type that it reads or writes.
-pub fn access_of(module: &Module, inst: Inst) -> Option<(usize, Type)> {
-    match module.opcode(inst) {
-        Opcode::Load(_) => Some((0, module.type_of(inst))),
-        Opcode::Store(_) => Some((1, module.type_of(module.operand(inst, 0)))),
-        Opcode::AtomicRmw { .. } | Opcode::CmpXchg { .. } => Some((0, module.type_of(module.operand(inst, 1)))),
-        _ => None,
-    }
-}
-
-/// What an attribute such as `elementtype` or `sret` says that a pointer points at.
-pub fn stated_pointee(module: &Module, list: AttrList, slot: AttrSlot) -> Option<Type> {
-    module[module.attrs_at(list, slot)]
-        .iter()
-        .find_map(|attr| if let Attr::Typed(_, ty) = *attr { Some(ty) } else { None })
-}
-
-/// All that is done with a pointer and with those made from it. It can be used again, to keep its allocations.
+/// Counts the elements of the initial values that a pass spells out, since a short `zeroinitializer` can stand for many.
 #[derive(Default)]
-pub struct PointerUses {
-    /// Loads, stores and atomic operations.
-    pub accesses: Vec<Inst>,
-    /// `getelementptr`s and casts, each after the one that it is made from, and lifetime markers.
-    pub steps: Vec<Inst>,
-    /// An instruction that does anything else.
-    pub escape: Option<Inst>,
-}
+pub struct Spelled(u64);
 
-impl PointerUses {
-    pub fn find(&mut self, module: &Module, base: Value) {
-        self.accesses.clear();
-        self.steps.clear();
-        self.escape = None;
-        self.add_users(module, base);
-        for &expr in base.as_global().map_or(&[][..], |global| module.expressions_on(global)) {
-            self.add_users(module, expr.into());
+impl Spelled {
+    /// Adds `count` elements of the object's initial value, if that is a list.
+    pub fn add(&mut self, module: &Module, object: Object, count: u64) -> Result<(), Diagnostic> {
+        if object.lists_values(module) {
+            self.0 = self.0.saturating_add(count);
         }
-        let mut next = 0;
-        while let Some(&step) = self.steps.get(next) {
-            self.add_users(module, step.into());
-            next += 1;
+        if self.0 > limits::INITIAL_ELEMENTS {
+            let message = format!("initial values are past the limit of {} elements", limits::INITIAL_ELEMENTS);
+            return Err(Diagnostic::limit(object.span(module), message));
         }
+        Ok(())
     }
-
-    fn add_users(&mut self, module: &Module, pointer: Value) {
-        for slot in module.uses(pointer) {
-            let user = module.user(slot);
-            match module.opcode(user) {
-                Opcode::Gep { .. } | Opcode::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast) => self.steps.push(user),
-                _ if access_of(module, user).is_some_and(|(operand, _)| operand == module.operand_number(slot)) => {
-                    self.accesses.push(user);
-                }
-                _ if matches!(Intrinsic::of(module, user), Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)) => {
-                    self.steps.push(user);
-                }
-                _ => self.escape = Some(user),
-            }
-        }
-    }
-}
-
-/// Whether a field holds nothing: it is empty, or `target("dx.Padding", N)`.
-pub fn is_padding(module: &Module, ty: Type) -> bool {
-    module.size_of(ty) == 0 || module.target_parts(ty).is_some_and(|(name, ..)| name == "dx.Padding")
-}
-
-/// The offset and type of each scalar or vector of `ty` that lies wholly in `bytes`, in order. A vector that is cut
-/// gives its scalars. None if there are more than the limit.
-pub fn fields_between(module: &Module, ty: Type, bytes: std::ops::Range<u64>) -> Option<Vec<(u64, Type)>> {
-    let (mut pending, mut fields) = (vec![(0u64, ty)], Vec::new());
-    while let Some((start, ty)) = pending.pop() {
-        let end = start.saturating_add(module.store_size_of(ty));
-        if is_padding(module, ty) || end <= bytes.start || bytes.end <= start {
-            continue;
-        }
-        let first_member = pending.len();
-        if module.is_struct(ty) {
-            let offsets = module.field_offsets(ty).map(|offset| start.saturating_add(offset));
-            pending.extend(offsets.zip(module.fields(ty).iter().copied()));
-        } else if !module.is_array(ty) && bytes.start <= start && end <= bytes.end {
-            fields.push((start, ty));
-        } else if let Some(element) = module.member_type(ty, 0) {
-            let stride = module.size_of(element);
-            let last = (bytes.end - start).div_ceil(stride).min(module.member_count(ty).into());
-            let indices = (bytes.start.saturating_sub(start) / stride..last).take(limits::AGGREGATE_ELEMENTS + 1);
-            pending.extend(indices.map(|index| (start + index * stride, element)));
-        }
-        pending[first_member..].reverse();
-        if fields.len() + pending.len() > limits::AGGREGATE_ELEMENTS {
-            return None;
-        }
-    }
-    Some(fields)
 }
 
 /// The globals whose address is part of some variable's first value.

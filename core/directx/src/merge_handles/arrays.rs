@@ -1,10 +1,10 @@
 //! Variables that hold arrays of handles.
 
 use dxil::resource::is_handle_type;
-use ir::{Inst, Module, Opcode, Type, TypeData, Value};
+use ir::{Inst, Module, Opcode, Type, TypeData};
 use rustc_hash::FxHashMap;
 
-use crate::memory::{Address, Object, PointerUses, access_of};
+use crate::memory::{Address, Object, PointerUses, access_of, contains, holds_handles, retyped_constant};
 
 #[derive(Default)]
 pub(super) struct HandleArrays {
@@ -81,25 +81,6 @@ impl HandleArrays {
     }
 }
 
-/// Whether a type is a handle's, or is made of them.
-pub(crate) fn holds_handles(module: &Module, ty: Type) -> bool {
-    contains(module, ty, &|part| is_handle_type(module, part))
-}
-
-fn contains(module: &Module, ty: Type, wanted: &dyn Fn(Type) -> bool) -> bool {
-    if !module.is_aggregate(ty) {
-        return wanted(ty);
-    }
-    let (mut parts, mut next) = (vec![ty], 0);
-    while let Some(&part) = parts.get(next).filter(|&&part| !wanted(part)) {
-        next += 1;
-        if module.is_aggregate(part) {
-            module.for_each_subtype(part, |inner| parts.extend((!parts.contains(&inner)).then_some(inner)));
-        }
-    }
-    next < parts.len()
-}
-
 /// The offset that a field has when every array index on the way to it is 0.
 fn field_of(module: &Module, mut ty: Type, mut offset: u64) -> u64 {
     let mut field = 0;
@@ -108,8 +89,8 @@ fn field_of(module: &Module, mut ty: Type, mut offset: u64) -> u64 {
             (ty, offset) = (element, offset % module.size_of(element).max(1));
             continue;
         }
-        let starts = module.field_offsets(ty).zip(module.fields(ty));
-        let Some((start, &inner)) = starts.take_while(|&(start, _)| start <= offset).last() else { return field };
+        let Some(index) = module.field_at(ty, offset) else { return field };
+        let (start, inner) = (module.member_offset(ty, index), module.fields(ty)[index as usize]);
         (ty, offset, field) = (inner, offset - start, field + start);
     }
 }
@@ -134,16 +115,4 @@ fn with_indices(module: &mut Module, ty: Type, known: &mut FxHashMap<Type, Type>
     };
     known.insert(ty, new);
     new
-}
-
-/// No constant is a handle, so each becomes index 0; the other members stay.
-fn retyped_constant(module: &mut Module, old: Value, ty: Type) -> Value {
-    if module.type_of(old) == ty {
-        return old;
-    }
-    let mut members = module.const_operands(old).to_vec();
-    for (member, index) in members.iter_mut().zip(0..) {
-        *member = retyped_constant(module, *member, module.member_type(ty, index).unwrap_or(Type::I32));
-    }
-    if members.is_empty() { module.zero(ty) } else { module.const_aggregate(ty, &members) }
 }

@@ -4,7 +4,7 @@ use diagnostics::{Diagnostic, Span};
 use ir::cfg::{Cfg, Dominators};
 use ir::{Inst, Module, Opcode};
 
-use super::ambiguous_resource;
+use crate::handles::ambiguous_resource;
 
 const MOST_ERRORS: usize = 8;
 

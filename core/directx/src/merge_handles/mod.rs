@@ -4,15 +4,13 @@ mod arrays;
 mod blame;
 mod web;
 
-use diagnostics::{Diagnostic, Diagnostics};
+use diagnostics::Diagnostics;
 use dxil::intrinsics::Intrinsic;
-use dxil::ops::Op;
-use dxil::resource::{BindingCall, is_handle_type};
 use ir::{Inst, Module, Pass};
 use rustc_hash::FxHashSet;
 
+use crate::handles::{makes_handle, non_uniform_handles};
 use arrays::HandleArrays;
-pub(crate) use arrays::holds_handles;
 use web::{Web, is_choice};
 
 pub static PASS: Pass = Pass {
@@ -62,25 +60,4 @@ fn merge_webs(module: &mut Module, starts: Vec<Inst>, arrays: &HandleArrays, dia
     webs.iter().for_each(|web| web.choose_indices(module, &non_uniform));
     webs.iter().for_each(|web| web.erase_dead_calls(module));
     true
-}
-
-pub(crate) fn makes_handle(intrinsic: Intrinsic) -> bool {
-    BindingCall::is_intrinsic(intrinsic) || intrinsic == Intrinsic::Op(Op::CreateHandleFromHeap)
-}
-
-/// DXC's words.
-pub(crate) fn ambiguous_resource(module: &Module, inst: Inst) -> Diagnostic {
-    module.error_at(inst, "ambiguous-resource", "local resource not guaranteed to map to unique global resource.")
-}
-
-/// All that is computed from an index marked as non-uniform, up to the handles made from it. A store ends the trail.
-pub(crate) fn non_uniform_handles(module: &Module) -> FxHashSet<Inst> {
-    let mut pending = Intrinsic::calls(module, |intrinsic| intrinsic == Intrinsic::NonUniformIndex);
-    let mut reached = FxHashSet::default();
-    while let Some(inst) = pending.pop() {
-        if !is_handle_type(module, module.type_of(inst)) {
-            pending.extend(module.users(inst).filter(|&user| reached.insert(user)));
-        }
-    }
-    reached
 }

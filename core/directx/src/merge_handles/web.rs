@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::arrays::HandleArrays;
 use super::blame::ambiguous_choices;
-use super::makes_handle;
+use crate::handles::makes_handle;
 
 pub(super) struct Web {
     /// Phis, selects, loads and stores.

@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{Failure, Lowered, Lowerer};
-use crate::memory::folded_gep;
-use crate::merge_handles::{ambiguous_resource, holds_handles, non_uniform_handles};
+use crate::handles::{ambiguous_resource, non_uniform_handles};
+use crate::memory::{folded_gep, holds_handles};
 use crate::op_builder::op_type;
 
 /// What must be known of handles before any call is lowered.

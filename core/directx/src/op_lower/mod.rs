@@ -9,13 +9,13 @@ use dxil::Settings;
 use dxil::intrinsics::{Intrinsic, Source};
 use dxil::ops::Op;
 use dxil::resource::BindingCall;
+use dxil::shader::Interface;
 use dxil::target::Stage;
 use ir::{Func, Inst, Module, Opcode, Pass, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::op_builder::{OpBuilder, Reason, Refusal};
-use crate::printers::entries;
 
 pub static PASS: Pass = Pass {
     name: "dxil-op-lower",
@@ -71,7 +71,9 @@ impl Lowerer<'_> {
     fn lower_module(&mut self, diagnostics: &mut Diagnostics) {
         let module_stage = self.ops.stage;
         // In a library each entry has a stage of its own.
-        let entries = if module_stage == Stage::Library { entries(self.module, diagnostics) } else { Vec::new() };
+        let interface =
+            if module_stage == Stage::Library { Interface::of(self.module) } else { Ok(Interface::default()) };
+        let entries = interface.map_err(|error| diagnostics.push(error)).unwrap_or_default().entries;
         let stages: FxHashMap<Func, Stage> =
             entries.iter().flat_map(|entry| entry.functions().map(|func| (func, entry.stage))).collect();
         let errors = diagnostics.error_count();
@@ -192,13 +194,8 @@ impl Lowerer<'_> {
 
     fn lower_class_test(&mut self, inst: Inst) -> Lowered {
         let (value, classes) = (self.module.operand(inst, 0), self.module.int_value(self.module.operand(inst, 1)));
-        // From the lowest bit: two kinds of NaN, then infinite, normal, denormal and zero, negative and then mirrored.
-        let op = match classes {
-            Some(0b00_0000_0011) => Op::IsNaN,
-            Some(0b10_0000_0100) => Op::IsInf,
-            Some(0b01_1111_1000) => Op::IsFinite,
-            Some(0b01_0000_1000) => Op::IsNormal,
-            _ => return Err(Failure::Unsupported("no DXIL operation tests for this set of float classes".into())),
+        let Some(op) = classes.and_then(Op::testing_classes) else {
+            return Err(Failure::Unsupported("no DXIL operation tests for this set of float classes".into()));
         };
         Ok(self.ops.rewrite(self.module, inst, op, &[value], None)?)
     }

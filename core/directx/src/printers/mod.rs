@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 use diagnostics::Diagnostics;
 use dxil::Settings;
-use dxil::shader::{Entry, Interface, Shader};
+use dxil::shader::{Entry, Interface};
 use ir::Module;
 
 pub type Printer = fn(&Module, &mut Diagnostics) -> String;
@@ -21,13 +21,8 @@ pub static PRINTERS: &[(&str, Printer)] = &[
     ("dxil-pretty-printer", resources::binding_table),
 ];
 
-/// The entries of a module at any stage.
-pub(crate) fn entries(module: &Module, diagnostics: &mut Diagnostics) -> Vec<Entry> {
-    let interface = match Shader::is_described(module) {
-        true => Shader::read(module).map(|shader| shader.interface),
-        false => Interface::declared(module),
-    };
-    interface.map_err(|error| diagnostics.push(error)).unwrap_or_default().entries
+fn entries(module: &Module, diagnostics: &mut Diagnostics) -> Vec<Entry> {
+    Interface::of(module).map_err(|error| diagnostics.push(error)).unwrap_or_default().entries
 }
 
 fn module_metadata(module: &Module, diagnostics: &mut Diagnostics) -> String {

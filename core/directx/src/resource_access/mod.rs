@@ -55,13 +55,15 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     irregular.sort_unstable();
     irregular.dedup();
     for func in irregular {
-        split_aggregates(module, func, diagnostics);
-        separate_merged_pointers(module, func);
+        if let Err(error) = split_aggregates(module, func).and_then(|()| separate_merged_pointers(module, func)) {
+            return diagnostics.push(error);
+        }
         let calls =
             module.function_insts(func).filter(|&inst| Intrinsic::of(module, inst) == Some(Intrinsic::GetPointer));
         for call in calls.collect::<Vec<_>>() {
             uses.find(module, call.into());
-            let message = "a pointer into a resource can only be loaded from and stored to, and this is not inlined or folded to that";
+            let message = "a pointer into a resource can only be loaded from and stored to, and this is not inlined or \
+                           folded to that";
             match uses.escape {
                 Some(user) => diagnostics.push(module.unsupported_at(user, message)),
                 None => lower_pointer(module, call, &uses, &mut declarations, diagnostics),

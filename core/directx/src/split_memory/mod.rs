@@ -8,11 +8,13 @@ mod access;
 mod place;
 
 use diagnostics::{Diagnostic, Diagnostics, limits};
+use dxil::target::GROUP_SHARED_SPACE;
 use ir::{Align, Constant, Flags, GlobalProps, Inst, Module, Pass, Type, Value};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::memory::{
-    Address, Object, PointerUses, access_of, folded_gep, globals_in_initializers, separate_merged_pointers,
+    Address, Object, PointerUses, Spelled, access_of, folded_gep, globals_in_initializers, separate_merged_pointers,
 };
 use place::{Field, Piece};
 
@@ -25,24 +27,29 @@ pub static PASS: Pass = Pass {
 };
 
 const PRIVATE_SPACE: u32 = 0;
-const GROUPSHARED_SPACE: u32 = 3;
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
-    module.defined_functions().into_iter().for_each(|func| separate_merged_pointers(module, func));
+    let merged = module.defined_functions().into_iter().try_for_each(|func| separate_merged_pointers(module, func));
+    diagnostics.extend(merged.and_then(|()| split_all(module)).err());
+}
+
+fn split_all(module: &mut Module) -> Result<(), Diagnostic> {
     let (in_initializers, mut uses) = (globals_in_initializers(module), PointerUses::default());
+    let mut spelled = Spelled::default();
     for object in Object::all(module) {
         let is_ours = object.pointer.as_global().is_none_or(|global| match module.address_space_of(global) {
             PRIVATE_SPACE if module.is_declaration(global) => false,
-            PRIVATE_SPACE | GROUPSHARED_SPACE => module.is_used_by_code(global) && !in_initializers.contains(&global),
+            PRIVATE_SPACE | GROUP_SHARED_SPACE => module.is_used_by_code(global) && !in_initializers.contains(&global),
             _ => false,
         });
         uses.find(module, object.pointer);
         let is_scalar =
             |&access: &Inst| access_of(module, access).is_some_and(|(_, ty)| module.bit_width(ty).is_some());
         if is_ours && uses.escape.is_none() && uses.accesses.iter().all(is_scalar) && !is_legal(module, object, &uses) {
-            diagnostics.extend(split(module, object, &uses).err().map(|error| *error));
+            split(module, object, &uses, &mut spelled)?;
         }
     }
+    Ok(())
 }
 
 fn is_legal(module: &Module, object: Object, uses: &PointerUses) -> bool {
@@ -67,7 +74,7 @@ fn storage_type(module: &Module, scalar: Type) -> Type {
     }
 }
 
-fn split(module: &mut Module, object: Object, uses: &PointerUses) -> Result<(), Box<Diagnostic>> {
+fn split(module: &mut Module, object: Object, uses: &PointerUses, spelled: &mut Spelled) -> Result<(), Diagnostic> {
     let addresses: Vec<(Inst, Address, Type)> = Vec::from_iter(uses.accesses.iter().filter_map(|&inst| {
         access_of(module, inst).map(|(operand, ty)| (inst, Address::of(module, module.operand(inst, operand)), ty))
     }));
@@ -78,20 +85,23 @@ fn split(module: &mut Module, object: Object, uses: &PointerUses) -> Result<(), 
             .collect()
     };
     // Where an offset does not tell which field it means, a variable of equally wide scalars can stay in one array.
-    let has_values = object.initializer(module).is_some_and(|value| !module.const_operands(value).is_empty());
+    let allows_gaps = !object.lists_values(module);
     let by_field = place_all(module, object.ty);
-    let as_words = by_field.is_err().then(|| place::as_words(module, object.ty, !has_values)).flatten();
+    let as_words = by_field.is_err().then(|| place::as_words(module, object.ty, allows_gaps)).flatten();
     let placed = as_words.map_or(by_field, |words| place_all(module, words)).map_err(|inst| {
         module.unsupported_at(inst, "this access cannot be traced to one field of its variable, which DXIL needs")
     })?;
 
-    let mut parts: Vec<(Field, Object)> = Vec::new();
+    let mut parts: FxHashMap<&[u32], Object> = FxHashMap::default();
     for (&(inst, ..), pieces) in addresses.iter().zip(&placed) {
+        module.growth_error(inst, 0).map_or(Ok(()), Err)?;
         let mut pointers = SmallVec::<[Value; 2]>::new();
-        for piece in pieces {
-            let known = parts.iter().find(|part| part.0.path == piece.field.path).map(|part| part.1);
-            let part = known.map_or_else(|| add_part(module, object, &piece.field, as_words.is_some()), Ok)?;
-            parts.extend(known.is_none().then(|| (piece.field.clone(), part)));
+        for piece @ Piece { field, .. } in pieces {
+            if !parts.contains_key(&field.path[..]) {
+                spelled.add(module, object, field.count.unwrap_or(1))?;
+                parts.insert(&field.path, add_part(module, object, field, as_words.is_some())?);
+            }
+            let part = parts[&field.path[..]];
             let b = &mut module.build_before(inst);
             pointers.push(match b.is_array(part.ty) {
                 true => {
@@ -104,9 +114,7 @@ fn split(module: &mut Module, object: Object, uses: &PointerUses) -> Result<(), 
         access::rewrite(module, inst, pieces, &pointers);
     }
     uses.steps.iter().rev().for_each(|&step| module.erase(step));
-    if let [(Field { path, .. }, only)] = &parts[..]
-        && path.is_empty()
-    {
+    if let Some(only) = parts.get(&[][..]) {
         module.take_name(only.pointer, object.pointer);
     }
     match object.pointer {
@@ -117,14 +125,9 @@ fn split(module: &mut Module, object: Object, uses: &PointerUses) -> Result<(), 
 }
 
 /// The variable for one field. With `takes_all_fields`, it is for every scalar of the object instead.
-fn add_part(
-    module: &mut Module,
-    object: Object,
-    field: &Field,
-    takes_all_fields: bool,
-) -> Result<Object, Box<Diagnostic>> {
+fn add_part(module: &mut Module, object: Object, field: &Field, takes_all_fields: bool) -> Result<Object, Diagnostic> {
     if field.count > Some(limits::AGGREGATE_ELEMENTS as u64) {
-        return Err(Box::new(Object::too_large(object.span(module))));
+        return Err(Object::too_large(object.span(module)));
     }
     let scalar = storage_type(module, field.scalar);
     let ty = field.count.map_or(scalar, |count| module.array_type(scalar, count as u32));

@@ -6,7 +6,6 @@ use smallvec::SmallVec;
 use crate::memory::{Address, Offset, fields_between};
 
 /// All the scalars that one choice of struct fields leads to, through any arrays and vectors on the way.
-#[derive(Clone)]
 pub struct Field {
     pub path: SmallVec<[u32; 4]>,
     pub scalar: Type,
@@ -52,10 +51,9 @@ fn locate(module: &mut Module, mut ty: Type, mut offset: Offset, follows_types: 
             return None;
         }
         if module.is_struct(ty) {
-            let fields = module.field_offsets(ty).zip(module.fields(ty)).zip(0..);
-            let begun =
-                fields.filter(|((start, field), _)| *start as i64 <= offset.constant && module.size_of(**field) != 0);
-            let ((start, &field), number) = begun.last()?;
+            let last = module.field_at(ty, offset.constant.try_into().ok()?)?;
+            let number = (0..=last).rfind(|&number| module.size_of(module.fields(ty)[number as usize]) != 0)?;
+            let (start, field) = (module.member_offset(ty, number), module.fields(ty)[number as usize]);
             path.push(number);
             (offset.constant, ty) = (offset.constant - start as i64, field);
             continue;
@@ -65,9 +63,7 @@ fn locate(module: &mut Module, mut ty: Type, mut offset: Offset, follows_types: 
         let is_past = (count.is_some() || !path.is_empty())
             && offset.constant as u64 >= len.saturating_mul(module.size_of(element));
         let inner = if is_past { Offset::default() } else { offset.take_units(module.size_of(element)) };
-        index.constant = index.constant.wrapping_mul(len as i64).wrapping_add(inner.constant);
-        index.terms.iter_mut().for_each(|term| term.1 = term.1.wrapping_mul(len));
-        index.terms.extend(inner.terms);
+        index = index.times_plus(len as u32, &inner);
         (count, ty) = (Some(count.unwrap_or(1u64).saturating_mul(len)), element);
     }
     let scalar = module.vector_len(ty).filter(|&bits| bits <= 64).map_or(ty, |bits| module.int_type(bits));

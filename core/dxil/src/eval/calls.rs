@@ -116,16 +116,10 @@ fn power(base: f64, exponent: f64) -> f64 {
 }
 
 fn float_op(op: Op, types: CallTypes, args: &[u64]) -> Option<u64> {
-    const NAN: u64 = 0x003;
-    const INFINITE: u64 = 0x204;
-    const NORMAL: u64 = 0x108;
     let ty = types.operand;
     Some(match (op, args) {
         (Op::FAbs, &[a]) => a & !ty.sign_bit(),
-        (Op::IsNaN, &[a]) => (ty.class(a) & NAN != 0).into(),
-        (Op::IsInf, &[a]) => (ty.class(a) & INFINITE != 0).into(),
-        (Op::IsFinite, &[a]) => (ty.class(a) & (NAN | INFINITE) == 0).into(),
-        (Op::IsNormal, &[a]) => (ty.class(a) & NORMAL != 0).into(),
+        (_, &[a]) if let Some(classes) = op.tested_classes() => (ty.class(a) & classes != 0).into(),
         (Op::BitcastF16toI16 | Op::BitcastF32toI32 | Op::BitcastF64toI64, &[a]) => a,
         (Op::LegacyF32ToF16, &[a]) => cast(CastOp::FpTrunc, ty, Scalar::F16, a),
         (Op::LegacyDoubleToFloat, &[a]) => cast(CastOp::FpTrunc, ty, types.result, a),

@@ -1,14 +1,15 @@
 //! The shader flags that a module needs, exactly as Microsoft's validator 1.8 recomputes them, at any stage.
 
 use ir::{Func, Inst, Module};
+use rustc_hash::FxHashSet;
 
 use super::ShaderFlags as Flag;
 use super::code::Scanner;
-use crate::Settings;
 use crate::resource::{Resource, Resources};
 use crate::semantic::Semantic;
 use crate::shader::{Entry, Shader};
 use crate::target::Stage;
+use crate::{Settings, reachable};
 
 /// More UAV registers than this need a device with 64.
 const FEW_UAVS: u64 = 8;
@@ -57,10 +58,10 @@ impl RequiredFlags {
             required.own.push((func, (flags | everywhere | options) - ignored));
         }
         required.module = required.own.iter().fold(required.of_resources, |all, own| all | own.1);
-        let in_meshes = |entry: &&Entry| matches!(entry.stage, Stage::Mesh | Stage::Amplification);
-        for entry in entries.iter().filter(in_meshes) {
+        let mut seen = FxHashSet::default();
+        for entry in entries.iter().filter(|entry| matches!(entry.stage, Stage::Mesh | Stage::Amplification)) {
             let has_quads = |func| module.function_insts(func).any(|inst| scanner.takes_derivatives(inst));
-            if reachable(module, entry.function).into_iter().any(has_quads) {
+            if reachable(module, entry.function, &mut seen).into_iter().any(has_quads) {
                 required.note(Flag::DERIVATIVES_IN_MESH_AND_AMP, Cause::Entry(entry.function));
                 required.module |= Flag::DERIVATIVES_IN_MESH_AND_AMP;
             }
@@ -71,7 +72,8 @@ impl RequiredFlags {
 
     /// The flags of a function and of all that it calls.
     pub fn with_callees(&self, module: &Module, func: Func) -> Flag {
-        let called = reachable(module, func);
+        let mut called = FxHashSet::default();
+        reachable(module, func, &mut called);
         self.own.iter().filter(|own| called.contains(&own.0)).map(|own| own.1).collect()
     }
 
@@ -138,19 +140,4 @@ fn signature_flags(settings: &Settings, entry: &Entry) -> Flag {
         _ => Flag::empty(),
     });
     flags.collect()
-}
-
-/// A function, and the defined functions that it calls directly or not.
-fn reachable(module: &Module, root: Func) -> Vec<Func> {
-    let (mut found, mut seen) = (vec![root], vec![false; module.global_ids()]);
-    seen[root.index()] = true;
-    let mut next = 0;
-    while let Some(&func) = found.get(next) {
-        let callees = module.function_insts(func).filter_map(|inst| module.callee(inst));
-        let is_new =
-            |callee: &Func| !module.is_declaration(*callee) && !std::mem::replace(&mut seen[callee.index()], true);
-        found.extend(callees.filter(is_new));
-        next += 1;
-    }
-    found
 }

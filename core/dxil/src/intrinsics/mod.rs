@@ -17,7 +17,7 @@ pub use row::{Memory, Pattern, Source};
 pub use table::Intrinsic;
 pub use upgrade::upgrade;
 
-use crate::ops::{Effect, Op, Traits, Ty};
+use crate::ops::{Effect, Op, Traits};
 use row::Row;
 use table::ROWS;
 
@@ -86,20 +86,6 @@ impl Intrinsic {
     /// every element.
     pub fn is_elementwise(self) -> bool {
         self.traits().contains(Traits::ELEMENTWISE)
-    }
-
-    /// Whether argument `index` of an element-wise intrinsic is a scalar even when the others are vectors.
-    pub fn is_scalar_operand(self, index: usize) -> bool {
-        match self.row() {
-            Ok(row) => {
-                let is_exponent = self == Intrinsic::PowI && index == 1;
-                is_exponent || matches!(row.params.get(index), Some(Pattern::I1 | Pattern::I32))
-            }
-            Err(op) => {
-                let class = op.info().class;
-                class.overloaded_param().is_some() && class.params.get(index).is_some_and(|param| param.ty != Ty::T)
-            }
-        }
     }
 
     /// Whether the set of threads that reach a call matters, so that its control dependence must be kept.

@@ -117,6 +117,8 @@ const RESOURCE_PROPERTIES: Field = field(
     "What only some kinds of resource have.",
 );
 
+const NO_TAGS: Node = tags(&[]);
+
 const SRV: Kind = node!(record: ID, SYMBOL, NAME, SPACE, REGISTER, COUNT, SHAPE,
     field("samples", I32, "The samples in a pixel of a multisampled texture, if the source says."),
     RESOURCE_PROPERTIES,
@@ -129,7 +131,7 @@ const UAV: Kind = node!(record: ID, SYMBOL, NAME, SPACE, REGISTER, COUNT, SHAPE,
 );
 const CBV: Kind = node!(record: ID, SYMBOL, NAME, SPACE, REGISTER, COUNT,
     field("size", I32, "The bytes up to the end of the last member."),
-    field("properties", Unknown, "Unused."),
+    field("properties", Kind::Node(&NO_TAGS), "Unused."),
 );
 const SAMPLER: Kind = node!(record: ID, SYMBOL, NAME, SPACE, REGISTER, COUNT,
     field("kind", code!(32, SamplerKind), "Whether the sampler compares."),

@@ -1,6 +1,7 @@
 //! DXIL's operations: the `dx.op.*` functions, told apart by their first operand.
 
 mod call;
+mod classes;
 mod row;
 mod table;
 mod types;

@@ -1,6 +1,6 @@
 //! Gives registers to resources that name none.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::{Binding, BindingCall, ResourceClass, ResourceKind};
 
@@ -18,13 +18,14 @@ impl FreeRanges {
         }
     }
 
-    /// The lowest gap that is large enough. An unbounded array needs everything from some register up.
-    fn find(&self, size: u32) -> Option<u32> {
+    /// The lowest gap that is large enough. An unbounded array needs everything from some register up. No such gap
+    /// ends before `from`.
+    fn find(&self, size: u32, from: u32) -> Option<u32> {
         let fits = |&&(first, last): &&(u32, u32)| match size {
             Binding::UNBOUNDED => last == u32::MAX,
             _ => last - first >= size.saturating_sub(1),
         };
-        self.0.iter().find(fits).map(|range| range.0)
+        self.0[self.0.partition_point(|range| range.1 < from)..].iter().find(fits).map(|range| range.0)
     }
 }
 
@@ -37,13 +38,17 @@ pub(super) fn allocate(calls: &mut [BindingCall]) {
     let turn =
         |call: &BindingCall| call.order.map(|order| (call.handle.properties.kind == ResourceKind::TBuffer, order));
     calls.sort_by_key(turn);
-    let mut spaces: BTreeMap<(ResourceClass, u32), FreeRanges> = BTreeMap::new();
+    let mut spaces: FxHashMap<(ResourceClass, u32), FreeRanges> = FxHashMap::default();
+    // Gaps only shrink, so the search for a size goes on where the last one ended.
+    let mut last_found = FxHashMap::default();
     for same in calls.chunk_by_mut(|a, b| a.order.is_some() && a.order == b.order) {
         let mut binding = same[0].binding;
         let key = (same[0].handle.properties.class, binding.space);
         let free = spaces.entry(key).or_insert_with(|| FreeRanges(vec![(0, u32::MAX)]));
         if same[0].order.is_some() {
-            binding.lower_bound = free.find(binding.size).unwrap_or(Binding::UNASSIGNED);
+            let from = last_found.entry((key, binding.size)).or_insert(0);
+            *from = free.find(binding.size, *from).unwrap_or(Binding::UNASSIGNED);
+            binding.lower_bound = *from;
             same.iter_mut().for_each(|call| call.binding.lower_bound = binding.lower_bound);
         }
         if binding.is_assigned() {
@@ -68,9 +73,9 @@ mod tests {
             }
             let size = random.usize(1..8);
             let expected = taken.windows(size).position(|gap| !gap.contains(&true));
-            assert_eq!(free.find(size as u32), expected.map(|first| first as u32));
+            assert_eq!(free.find(size as u32, 0), expected.map(|first| first as u32));
             let end = taken.iter().rposition(|&taken| taken).map(|last| last as u32 + 1);
-            assert_eq!(free.find(Binding::UNBOUNDED), end);
+            assert_eq!(free.find(Binding::UNBOUNDED, 0), end);
         }
     }
 }

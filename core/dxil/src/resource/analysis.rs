@@ -164,7 +164,7 @@ impl Resources {
         #[derive(PartialEq, Eq, Hash)]
         enum Key {
             Id(u32, u32),
-            Range(u32, u32, u32),
+            Range([u32; 4]),
             Symbol(Global),
         }
         if self.list.is_empty() {
@@ -173,15 +173,15 @@ impl Resources {
         let mut places = FxHashMap::default();
         for (index, resource) in self.list.iter().enumerate() {
             let (class, binding) = (resource.properties.class.code(), resource.binding);
-            let keys = [Key::Id(class, resource.id), Key::Range(class, binding.space, binding.lower_bound)];
+            let keys = [
+                Key::Id(class, resource.id),
+                Key::Range([binding.lower_bound, binding.upper_bound(), binding.space, class]),
+            ];
             places.extend(keys.into_iter().chain(self.symbols[index].map(Key::Symbol)).map(|key| (key, index)));
         }
         let key = |call: OpCall| match call.op {
             Op::CreateHandle => Some(Key::Id(call.const_arg(module, 0)? as u32, call.const_arg(module, 1)? as u32)),
-            Op::CreateHandleFromBinding => {
-                let [lower_bound, _, space, class] = words(module, call.arg(module, 0)?);
-                Some(Key::Range(class, space, lower_bound))
-            }
+            Op::CreateHandleFromBinding => Some(Key::Range(words(module, call.arg(module, 0)?))),
             _ => match module.definition(call.arg(module, 0)?)? {
                 View::Load { pointer } => module.underlying_object(pointer).as_global().map(Key::Symbol),
                 _ => None,

@@ -132,6 +132,11 @@ pub fn is_handle_type(module: &Module, ty: Type) -> bool {
         .is_some_and(|(name, ..)| name.starts_with("dx.") && !matches!(name, "dx.Padding" | "dx.Layout"))
 }
 
+/// Whether a field is `target("dx.Padding", N)`.
+pub fn is_padding_type(module: &Module, ty: Type) -> bool {
+    module.target_parts(ty).is_some_and(|(name, ..)| name == "dx.Padding")
+}
+
 /// LLVM 21 states the size in `target("dx.Layout", ...)`; LLVM 22 pads the struct.
 fn layout_size(module: &Module, layout: Type) -> Option<u32> {
     match module.target_parts(layout) {

@@ -12,7 +12,7 @@ mod table_row;
 
 pub use analysis::{CounterUpdate, Resources, handle_sources};
 pub use binding_call::BindingCall;
-pub use handle_type::{HandleType, is_handle_type};
+pub use handle_type::{HandleType, is_handle_type, is_padding_type};
 pub use kinds::{ComponentType, FeedbackKind, ResourceClass, ResourceKind, SamplerKind};
 pub use members::BufferMember;
 pub use record::{Binding, Properties, Resource};

@@ -32,6 +32,13 @@ pub struct Interface {
     pub payloads: Vec<PayloadQualifiers>,
 }
 
+impl Interface {
+    /// The interface of a module at any stage.
+    pub fn of(module: &Module) -> Result<Interface, Diagnostic> {
+        if Shader::is_described(module) { Ok(Shader::read(module)?.interface) } else { Interface::declared(module) }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Shader {
     pub target: Target,
