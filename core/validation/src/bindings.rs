@@ -2,10 +2,11 @@
 
 use diagnostics::{Diagnostic, Diagnostics, limits};
 use dxil::Settings;
-use dxil::resource::{CounterUpdate, Resource, ResourceClass, ResourceKind, Resources};
+use dxil::resource::{Binding, CounterUpdate, Resource, ResourceClass, ResourceKind, Resources};
 use dxil::target::Stage;
 use ir::{Dialect, Func, Module};
 use root_signature::{Element, RootBinding, RootSignature};
+use rustc_hash::FxHashSet;
 
 use crate::rules::*;
 
@@ -75,12 +76,23 @@ fn check_overlaps(resources: &[Resource], is_final: bool, diagnostics: &mut Diag
 /// Reports the resources that a shader of this stage cannot reach through the root signature.
 fn check_coverage(signature: &RootSignature, stage: Stage, resources: &[&Resource], diagnostics: &mut Diagnostics) {
     let bindings = signature.bindings();
-    for &resource in resources.iter().filter(|resource| resource.binding.is_assigned()) {
-        match bindings.iter().find(|root| root.covers(resource.properties.class, resource.binding, stage)) {
-            Some(root) => diagnostics.extend(misfit_of_descriptor(resource, root)),
-            None => diagnostics.push(missing_binding(resource, &bindings, stage)),
+    let start = |class: ResourceClass, registers: Binding| (class, registers.space, registers.lower_bound);
+    let mut visible: Vec<&RootBinding> = bindings.iter().filter(|root| root.is_visible_to(stage)).collect();
+    visible.sort_unstable_by_key(|root| start(root.class, root.registers));
+    // With no range inside another, only the last that starts early enough can cover a resource.
+    let end = |root: &RootBinding| (root.class, root.registers.space, root.registers.upper_bound());
+    visible.dedup_by(|later, earlier| end(later) <= end(earlier));
+    let fault = |&resource: &&Resource| {
+        let (class, binding) = (resource.properties.class, resource.binding);
+        let earlier =
+            &visible[..visible.partition_point(|root| start(root.class, root.registers) <= start(class, binding))];
+        match earlier.last().filter(|root| root.covers(class, binding, stage)) {
+            Some(root) => misfit_of_descriptor(resource, root),
+            None => Some(missing_binding(resource, &bindings, stage)),
         }
-    }
+    };
+    let assigned = resources.iter().filter(|resource| resource.binding.is_assigned());
+    diagnostics.extend(assigned.filter_map(fault).take(limits::DIAGNOSTICS));
     if let Some(resource) = resources.first().filter(|_| signature.denies(stage)) {
         let message = "Shader has root bindings but root signature uses a DENY flag to disallow root binding access to \
                        the shader stage.";
@@ -124,16 +136,10 @@ fn misfit_of_descriptor(resource: &Resource, root: &RootBinding) -> Option<Diagn
 
 /// The resources that one entry of a library makes handles to, itself or in what it calls.
 fn used_by<'r>(module: &Module, resources: &'r Resources, entry: Func) -> Vec<&'r Resource> {
-    let (mut pending, mut seen) = (vec![entry], vec![false; module.global_ids()]);
-    let mut is_used = vec![false; resources.list.len()];
-    while let Some(func) = pending.pop() {
-        if std::mem::replace(&mut seen[func.index()], true) {
-            continue;
-        }
-        for inst in module.function_insts(func) {
-            pending.extend(module.callee(inst));
-            resources.made_by(inst).into_iter().for_each(|index| is_used[index] = true);
-        }
-    }
-    resources.list.iter().zip(is_used).filter_map(|(resource, is_used)| is_used.then_some(resource)).collect()
+    let functions = dxil::reachable(module, entry, &mut FxHashSet::default());
+    let insts = functions.into_iter().flat_map(|func| module.function_insts(func));
+    let mut used: Vec<usize> = insts.filter_map(|inst| resources.made_by(inst)).collect();
+    used.sort_unstable();
+    used.dedup();
+    used.into_iter().map(|index| &resources.list[index]).collect()
 }

@@ -4,8 +4,10 @@ use dxil::shader::Entry;
 use ir::{Func, Inst, Module};
 use smallvec::SmallVec;
 
+use crate::operations::forms_quads;
+
 /// An entry from which a function is reached.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(crate) struct Root {
     pub entry: usize,
     /// The entry's own function, or its patch-constant function.
@@ -27,12 +29,18 @@ impl CallGraph {
             }
         }
         calls.iter_mut().for_each(|calls| calls.sort_unstable());
-        let mut roots = vec![SmallVec::new(); module.global_ids()];
+        let mut roots = vec![SmallVec::<[Root; 1]>::new(); module.global_ids()];
+        let mut kinds = vec![0u32; module.global_ids()];
         for (index, entry) in entries.iter().enumerate() {
+            let kind = 1 << (2 * entry.stage.kind() + u32::from(entry.threads.is_none_or(forms_quads)));
             for function in entry.functions() {
-                let (root, mut pending) = (Root { entry: index, function }, vec![function]);
+                let root = Root { entry: index, function };
+                roots[function.index()].push(root);
+                let mut pending = Vec::from_iter(calls[function.index()].iter().map(|call| call.1));
                 while let Some(func) = pending.pop() {
-                    if roots[func.index()].last() != Some(&root) {
+                    // Entries of one kind find the same faults in what they call, so the first stands for them all.
+                    if kinds[func.index()] & kind == 0 {
+                        kinds[func.index()] |= kind;
                         roots[func.index()].push(root);
                         pending.extend(calls[func.index()].iter().map(|call| call.1));
                     }

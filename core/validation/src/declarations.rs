@@ -4,33 +4,46 @@ use dxil::intrinsics::Intrinsic;
 use dxil::ops::Op;
 use dxil::shader::Entry;
 use dxil::target::{GROUP_SHARED_SPACE, Stage};
-use ir::{Attr, Func, Global, Linkage, Type};
+use ir::{Attr, Func, Global, Linkage, Module, Opcode, Type};
+use rustc_hash::FxHashSet;
 
 use crate::checker::Checker;
+use crate::operations::is_dxil_struct;
+use crate::resources::users;
 use crate::rules::*;
 use crate::types::{Types, innermost};
 
 pub(crate) fn check(checker: &mut Checker) {
     let module = checker.module;
     let mut types = Types::new(module, checker.is_library());
-    module.variables().for_each(|variable| check_variable(checker, variable, &mut types));
+    let mut is_symbol = vec![false; if checker.is_library() { module.global_ids() } else { 0 }];
+    for index in (0..checker.resources.list.len()).filter(|_| checker.is_library()) {
+        checker.resources.symbol(index).into_iter().for_each(|symbol| is_symbol[symbol.index()] = true);
+    }
+    for variable in module.variables() {
+        check_variable(checker, variable, is_symbol.get(variable.index()) == Some(&true), &mut types);
+    }
     for func in module.functions() {
         match module.is_declaration(func) {
             true if checker.calls.is_root(func) => check_bodiless_entry(checker, func),
             true => check_external(checker, func),
             false => check_definition(checker, func),
         }
+        let mut passed = module.param_types(func).iter().copied().chain([module.result_type(func)]);
+        if !Op::is_function(module, func) && passed.any(|ty| is_dxil_struct(module, innermost(module, ty))) {
+            let message = format!("'{}' takes or returns a handle or another of DXIL's structs", module.name(func));
+            checker.at_global(func, &EXPORTED_RESOURCE, message);
+        }
     }
     checker.entries.iter().for_each(|entry| check_parameters(checker, entry));
 }
 
-fn check_variable(checker: &mut Checker, variable: Global, types: &mut Types) {
+/// `is_symbol` tells whether the variable stands for one of a library's resources.
+fn check_variable(checker: &mut Checker, variable: Global, is_symbol: bool, types: &mut Types) {
     let module = checker.module;
     let (name, space) = (module.name(variable), module.address_space_of(variable));
     let is_own = space == GROUP_SHARED_SPACE || space == 0 && module.props(variable).linkage == Linkage::Internal;
-    let resources = checker.resources;
-    let is_symbol = || (0..resources.list.len()).any(|index| resources.symbol(index) == Some(variable));
-    if !is_own && !(checker.is_library() && (name == "dx.ishelper" || is_symbol())) {
+    if !is_own && !is_symbol && !(checker.is_library() && name == "dx.ishelper") {
         if let Some(user) = module.users(variable).next() {
             checker.at(
                 user,
@@ -42,6 +55,21 @@ fn check_variable(checker: &mut Checker, variable: Global, types: &mut Types) {
         checker.at_global(variable, &UNUSED_DECLARATION, format!("'{name}' is never used"));
     } else if let Some((rule, what)) = types.fault(module.type_of(variable)).filter(|_| is_own) {
         checker.at_global(variable, rule, format!("'{name}' has {what}, which DXIL does not allow"));
+    } else if is_symbol {
+        check_symbol_users(checker, variable);
+    }
+}
+
+/// A resource is only picked from its array, loaded and passed to a call.
+fn check_symbol_users(checker: &mut Checker, symbol: Global) {
+    let module = checker.module;
+    let (mut pending, mut seen) = (Vec::from_iter(users(module, symbol)), FxHashSet::default());
+    while let Some(user) = pending.pop() {
+        match module.opcode(user) {
+            Opcode::Gep { .. } | Opcode::Load(_) => pending.extend(module.users(user).filter(|&it| seen.insert(it))),
+            Opcode::Call(_) => {}
+            _ => checker.at(user, &HANDLE_SOURCE, "a library's resource can only be loaded to make a handle"),
+        }
     }
 }
 
@@ -52,6 +80,11 @@ fn check_bodiless_entry(checker: &mut Checker, func: Func) {
     }
 }
 
+/// Whether the module has debug information, which is left out of the program that is signed.
+fn is_stripped(module: &Module) -> bool {
+    module.named_metadata("llvm.dbg.cu").is_some()
+}
+
 fn check_external(checker: &mut Checker, func: Func) {
     let module = checker.module;
     let name = module.name(func);
@@ -59,6 +92,7 @@ fn check_external(checker: &mut Checker, func: Func) {
         matches!(Intrinsic::of_function(module, func), Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd));
     match module.users(func).next() {
         _ if is_marker && checker.has_model(6) => {}
+        _ if name.starts_with("llvm.dbg.") && is_stripped(module) && module.result_type(func) == Type::VOID => {}
         None => checker.at_global(func, &UNUSED_DECLARATION, format!("'{name}' is never called")),
         Some(call) if !Op::is_function(module, func) && !checker.is_library() => {
             checker.at(call, &EXTERNAL_SYMBOL, format!("'{name}' has no body, and is not a DXIL operation"));
@@ -76,6 +110,11 @@ fn check_definition(checker: &mut Checker, func: Func) {
     let name = module.name(func);
     if Op::is_function(module, func) {
         checker.at_global(func, &RESERVED_NAME, format!("'{name}' is named as an operation, and cannot have a body"));
+    }
+    if let Some(&(kind, _)) =
+        module.global_attachments(func).iter().find(|attached| &module[attached.0] != "dbg" || !is_stripped(module))
+    {
+        checker.at_global(func, &UNKNOWN_METADATA, format!("DXIL does not allow !{} on a function", &module[kind]));
     }
     if checker.is_library() {
         return;

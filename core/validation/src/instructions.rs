@@ -3,10 +3,10 @@
 use dxil::intrinsics::Intrinsic;
 use dxil::ops::{Op, Traits};
 use dxil::target::{GROUP_SHARED_SPACE, Stage};
-use ir::{BinaryOp, CastOp, Constant, Inst, Module, Opcode, Type, Value, View};
+use ir::{BinaryOp, CastOp, Constant, Inst, Opcode, Type, Value, View};
 
+use crate::attachments;
 use crate::checker::Checker;
-use crate::metadata;
 use crate::operations::{self, Declarations, is_dxil_struct};
 use crate::rules::*;
 use crate::types::{Fault, Types, innermost};
@@ -21,7 +21,7 @@ pub(crate) fn check(checker: &mut Checker) {
     for func in module.defined_functions() {
         for inst in module.function_insts(func) {
             if checker.is_final && !module.attachments(inst).is_empty() {
-                metadata::check_attachments(checker, inst);
+                attachments::check(checker, inst);
             }
             match module.view(inst) {
                 View::Call { callee, .. } if module.is_declaration(callee) => {
@@ -103,7 +103,8 @@ fn check_form(checker: &mut Checker, inst: Inst, view: View, types: &mut Types) 
         }
         _ => {}
     }
-    if module.address_space(module.type_of(inst)) == Some(GROUP_SHARED_SPACE) && !has_one_variable(module, inst) {
+    let is_shared = module.address_space(module.type_of(inst)) == Some(GROUP_SHARED_SPACE);
+    if is_shared && module.underlying_object(inst.into()).as_global().is_none() {
         checker.at(inst, &GROUP_SHARED_POINTER, "this pointer does not lead to one known groupshared variable");
     }
 }
@@ -181,8 +182,4 @@ fn check_atomic(checker: &mut Checker, inst: Inst, pointer: Value, value: Value)
     if is_constant || !matches!(module.address_space_of(pointer), GROUP_SHARED_SPACE | NODE_RECORD_SPACE) {
         checker.at(inst, &ATOMIC_TARGET, "an atomic instruction needs groupshared memory that can be written");
     }
-}
-
-fn has_one_variable(module: &Module, pointer: Inst) -> bool {
-    module.underlying_object(pointer.into()).as_global().is_some()
 }

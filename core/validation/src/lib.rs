@@ -3,6 +3,7 @@
 //! Microsoft's validator 1.8 decides what is refused. Finished DXIL is held to every rule. An earlier stage is held to
 //! those that it can decide, so that a fault can be traced to where it first shows.
 
+mod attachments;
 mod barriers;
 pub mod bindings;
 mod calls;
@@ -82,7 +83,5 @@ fn describe(module: &Module, is_final: bool) -> Result<(Interface, Resources), D
         let shader = Shader::read(module)?;
         return Ok((shader.interface, Resources::lowered(module, shader.resources)));
     }
-    let is_described = Shader::is_described(module);
-    let interface = if is_described { Shader::read(module)?.interface } else { Interface::declared(module)? };
-    Ok((interface, Resources::of(module)))
+    Ok((Interface::of(module)?, Resources::of(module)))
 }

@@ -80,8 +80,8 @@ fn check_payload(checker: &mut Checker, entry: &Entry, pointer: Value) {
 }
 
 fn calls_in(checker: &Checker, entry: &Entry, ops: &[Op]) -> Vec<Inst> {
-    let calls = OpCall::all(checker.module, ops).into_iter().map(|call| call.inst);
-    calls.filter(|&call| checker.module.function_of(call) == entry.function).collect()
+    let is_wanted = |&inst: &Inst| OpCall::of(checker.module, inst).is_some_and(|call| ops.contains(&call.op));
+    checker.module.function_insts(entry.function).filter(is_wanted).collect()
 }
 
 /// The first call to an operation. Any other breaks the rule.

@@ -4,7 +4,8 @@ use diagnostics::{Diagnostic, Span};
 use dxil::metadata::layout::{self, entry_tag};
 use dxil::metadata::{Field, Kind, Rest};
 use dxil::target::{Stage, Version};
-use ir::{Inst, Md, Module, Opcode};
+use ir::{Md, Module};
+use rustc_hash::FxHashSet;
 
 use crate::checker::Checker;
 use crate::rules::*;
@@ -34,6 +35,7 @@ pub(crate) fn span_of(module: &Module, name: &str) -> Span {
 pub(crate) fn check(checker: &mut Checker) {
     let module = checker.module;
     check_versions(checker);
+    check_module_flags(checker);
     for named in module.all_named_metadata().iter().filter(|named| !named.aside) {
         let name = &module[named.name];
         let is_described = name.starts_with("dx.") && layout::NAMED.iter().any(|list| list.name == name);
@@ -49,6 +51,12 @@ pub(crate) fn check(checker: &mut Checker) {
     if !checker.is_library() && (nodes.len() != 1 || checker.entries.len() != 1) {
         let span = span_of(module, layout::ENTRY_POINTS.name);
         checker.push(locate(module, Diagnostic::error(ENTRY_COUNT.code, span, "a shader must have exactly one entry")));
+    }
+    // The validator and the runtime find the resources through the first entry.
+    let listed = module.named_metadata(layout::RESOURCES.name).and_then(|lists| lists.first().copied());
+    if let Some(&first) = nodes.first().filter(|&&first| module.md_operand(first, 3) != listed) {
+        let message = "the resources of the first entry must be the node in !dx.resources";
+        checker.at_span(module.md_span(first), &MALFORMED_METADATA, message);
     }
     nodes.iter().for_each(|&node| check_wave_size_tags(checker, node));
     if let Err(error) = layout::TYPE_ANNOTATIONS.read(module) {
@@ -84,6 +92,12 @@ fn check_versions(checker: &mut Checker) {
     let (list, message) = match target.profile() {
         _ if module.triple != TRIPLE => (&layout::SHADER_MODEL, format!("the target triple must be '{TRIPLE}'")),
         Some(profile) if !profile.exists() => (&layout::SHADER_MODEL, format!("there is no shader model {profile}")),
+        _ if module.named_metadata(layout::VERSION.name).is_none_or(|nodes| nodes.len() != 1) => {
+            (&layout::SHADER_MODEL, "the module must state one version of DXIL in !dx.version".into())
+        }
+        _ if module.named_metadata(layout::VALIDATOR_VERSION.name).is_some_and(|nodes| nodes.len() != 1) => {
+            (&layout::VALIDATOR_VERSION, "!dx.valver must state one version".into())
+        }
         _ if dxil != Version::new(1, model.minor) => {
             (&layout::VERSION, format!("shader model {model} goes with DXIL 1.{}, not {dxil}", model.minor))
         }
@@ -116,57 +130,20 @@ fn check_wave_size_tags(checker: &mut Checker, entry: Md) {
     checker.at_span(module.md_span(entry), &WAVE_SIZE, problem);
 }
 
-pub(crate) fn check_attachments(checker: &mut Checker, inst: Inst) {
-    let module = checker.module;
-    for &(kind, node) in module.attachments(inst) {
-        match &module[kind] {
-            "dx.precise" | "dbg" | "tbaa" | "range" | "noalias" | "alias.scope" => {}
-            "dx.nonuniform" if checker.is_library() && matches!(module.opcode(inst), Opcode::Gep { .. }) => {}
-            "dx.controlflow.hints" => {
-                branch_hint_fault(module, inst, node)
-                    .into_iter()
-                    .for_each(|problem| checker.at(inst, &BRANCH_HINT, problem));
+/// What LLVM's verifier asks of `!llvm.module.flags`.
+fn check_module_flags(checker: &mut Checker) {
+    let (module, mut keys) = (checker.module, FxHashSet::default());
+    for &flag in module.named_metadata("llvm.module.flags").unwrap_or_default() {
+        let is_sound = match *module.md_operands(flag).unwrap_or_default() {
+            [Some(behaviour), Some(key), value] if module.md_as_str(key).is_some() && keys.insert(key) => {
+                let is_list = value.is_some_and(|value| module.md_operands(value).is_some());
+                matches!((module.md_as_int(behaviour), is_list), (Some(1 | 2 | 4), _) | (Some(5 | 6), true))
             }
-            "llvm.loop" if is_loop_hint(module, node) => {}
-            "llvm.loop" => {
-                checker.at(inst, &LOOP_METADATA, "a loop's metadata must be itself and at most one unroll hint")
-            }
-            kind => checker.at(inst, &UNKNOWN_METADATA, format!("DXIL does not allow !{kind} on this instruction")),
+            _ => false,
+        };
+        if !is_sound {
+            let message = "a module flag must be a way to merge it, a name of its own, and a value that fits the way";
+            checker.at_span(module.md_span(flag), &MALFORMED_METADATA, message);
         }
-    }
-}
-
-fn branch_hint_fault(module: &Module, inst: Inst, node: Md) -> Option<&'static str> {
-    const BRANCH: u64 = 1;
-    const FLATTEN: u64 = 2;
-    const FORCE_CASE: u64 = 5;
-    let hints = module.md_operands(node).and_then(|operands| operands.get(2..)).unwrap_or_default();
-    let mut hints = hints.iter().map(|&hint| module.md_as_int(hint?));
-    let has = |wanted| hints.clone().any(|hint| hint == Some(wanted));
-    let opcode = module.opcode(inst);
-    Some(match () {
-        () if !opcode.is_terminator() => "only a branch can have a control flow hint",
-        () if has(BRANCH) && has(FLATTEN) => "a branch cannot be both [branch] and [flatten]",
-        () if has(FORCE_CASE) && opcode != Opcode::Switch => "only a switch can be [forcecase]",
-        () if hints.any(|hint| !matches!(hint, Some(BRANCH | FLATTEN | FORCE_CASE))) => {
-            "this is no known control flow hint"
-        }
-        () => return None,
-    })
-}
-
-fn is_loop_hint(module: &Module, node: Md) -> bool {
-    match *module.md_operands(node).unwrap_or_default() {
-        [Some(first)] => first == node,
-        [Some(first), Some(hint)] if first == node => {
-            let name = module.md_operand(hint, 0);
-            let count = module.md_operand(hint, 1).and_then(|count| module.md_as_int(count));
-            match name.and_then(|name| module.md_as_str(name)) {
-                Some("llvm.loop.unroll.full" | "llvm.loop.unroll.disable") => true,
-                Some("llvm.loop.unroll.count") => count.is_some(),
-                _ => name == Some(hint),
-            }
-        }
-        _ => false,
     }
 }

@@ -94,7 +94,7 @@ fn check_availability(checker: &mut Checker, call: OpCall, func: Func) -> bool {
     true
 }
 
-fn forms_quads([x, y, z]: [u32; 3]) -> bool {
+pub(crate) fn forms_quads([x, y, z]: [u32; 3]) -> bool {
     if [y, z] == [1, 1] { x % 4 == 0 } else { x % 2 == 0 && y % 2 == 0 }
 }
 
@@ -112,13 +112,7 @@ fn check_function(checker: &Checker, op: Op, function: Func) -> Result<(), (&'st
         || (&OPERATION_FUNCTION, format!("'{name}' is not a function of {}, whose class is {}", info.name, class.name));
     let suffix = suffix.ok_or_else(misnamed)?.trim_start_matches('.');
     let (result, params) = (module.result_type(function), &module.param_types(function)[1..]);
-    let overload = match (class.result, class.overloaded_param()) {
-        (Ty::T, _) => Some(result),
-        (returned, _) if returned.is_overloaded() => module.fields(result).first().copied(),
-        (_, Some(index)) => params.get(index).copied(),
-        (_, None) => None,
-    };
-    let overload = overload.unwrap_or(Type::VOID);
+    let overload = op.overload_type(module, result, params).unwrap_or(Type::VOID);
     let fits = |expected: Ty, actual: Type| match expected.scalar(overload) {
         Some(Type::PTR) => module.is_pointer(actual),
         Some(scalar) => scalar == actual,

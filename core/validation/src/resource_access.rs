@@ -69,6 +69,9 @@ fn check_creation(checker: &mut Checker, call: OpCall) {
         Op::CreateHandleForLib if !checker.is_library() => {
             checker.at(call.inst, &OPERATION_STAGE, "only a library can use CreateHandleForLib");
         }
+        Op::CreateHandleForLib if !checker.has_model(3) => {
+            checker.at(call.inst, &OPERATION_MODEL, "a library that uses resources needs shader model 6.3");
+        }
         Op::CreateHandle if constant_operand(checker, call, 0).and(constant_operand(checker, call, 1)).is_some() => {
             let Some(index) = resources.made_by(call.inst) else {
                 return checker.at(call.inst, &HANDLE_RANGE, "!dx.resources has no resource of this class and id");

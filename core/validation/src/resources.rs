@@ -25,7 +25,7 @@ pub(crate) fn check(checker: &mut Checker) {
     }
     for (resource, ty) in list.iter().zip(Resources::recorded_types(module)) {
         let fits = |ty| module.is_struct(innermost(module, ty)) && (resource.binding.size == 1 || module.is_array(ty));
-        if resource.properties.class == ResourceClass::Cbv && !ty.is_none_or(fits) && !checker.is_library() {
+        if resource.properties.class == ResourceClass::Cbv && !ty.is_none_or(fits) {
             let message = format!("{} must have the type of a struct for each of its registers", describe(resource));
             checker.at_span(resource.span, &RESOURCE_RECORD, message);
         }
@@ -69,6 +69,7 @@ fn fault(checker: &Checker, resource: &Resource) -> Option<(&'static Rule, Strin
         {
             (&RESOURCE_RECORD, format!("is a {}, which its class cannot be", kind.name()))
         }
+        () if resource.binding.size == 0 => (&RESOURCE_RECORD, "has no registers".into()),
         () if it.sample_count > 0 && !kind.is_multisampled() => {
             (&RESOURCE_RECORD, "has a sample count, but is not multisampled".into())
         }
@@ -120,7 +121,7 @@ pub(crate) fn check_group_shared(checker: &mut Checker) {
 }
 
 /// The instructions that use a variable, directly or in a constant expression.
-fn users(module: &Module, global: Global) -> impl Iterator<Item = Inst> {
+pub(crate) fn users(module: &Module, global: Global) -> impl Iterator<Item = Inst> {
     let expressions = module.expressions_on(global).iter().map(|&constant| Value::Const(constant));
     std::iter::once(Value::Global(global)).chain(expressions).flat_map(|value| module.users(value))
 }

@@ -98,8 +98,9 @@ fn check_element_access(checker: &mut Checker, call: OpCall, index: usize) {
     if let Some(row) = call.const_arg(module, 1).filter(|&row| row >= element.rows().into()) {
         checker.at(call.inst, &OPERAND_RANGE, format!("{name} has no row {}", row as i32));
     }
-    // The validator lets one column too many pass.
-    if let Some(column) = column.filter(|&column| column > element.columns.into()) {
+    // The validator lets one column too many pass, except where exactly the element's own must be written.
+    let is_exact = kind == complete_signature(entry) && must_be_written(element);
+    if let Some(column) = column.filter(|&column| column >= u64::from(element.columns) + u64::from(!is_exact)) {
         checker.at(call.inst, &OPERAND_RANGE, format!("{name} has no column {column}"));
     } else if kind == complete_signature(entry) {
         checker.usage[index].written[id as usize] |= column.map_or(all_columns(element), |column| 1 << column);
@@ -145,6 +146,10 @@ fn check_vertex(checker: &mut Checker, call: OpCall, entry: &Entry) {
     }
 }
 
+fn must_be_written(element: &Element) -> bool {
+    !matches!(element.semantic, Semantic::Arbitrary | Semantic::Target)
+}
+
 fn all_columns(element: &Element) -> u8 {
     (1 << element.columns.min(4)) - 1
 }
@@ -166,7 +171,7 @@ pub(crate) fn check_use(checker: &mut Checker, index: usize) {
     let written = std::mem::take(&mut checker.usage[index].written);
     for (element, written) in entry.signature(complete_signature(entry)).elements.iter().zip(written) {
         let missing = all_columns(element) & !written;
-        if missing != 0 && !matches!(element.semantic, Semantic::Arbitrary | Semantic::Target) {
+        if missing != 0 && must_be_written(element) {
             let lanes: String =
                 "xyzw".chars().zip(0..).filter(|lane| missing >> lane.1 & 1 != 0).map(|lane| lane.0).collect();
             let part = if element.columns == 1 { String::new() } else { format!(".{lanes}") };

@@ -79,6 +79,9 @@ fn fault(checker: &Checker, element: &Element, point: Point) -> Fault {
             (&SEMANTIC_INDEX, format!("cannot have an index above {last_index}"))
         }
         () if element.rows() > rows => (&SEMANTIC_INDEX, "must have one row".into()),
+        () if element.in_grid(element.used).count_ones() != element.used.count_ones() => {
+            (&SIGNATURE_PACKING, "is said to use columns beyond its row".into())
+        }
         () if element.stream >= streams(point) => {
             (&GEOMETRY_STREAMS, format!("cannot be in stream {}", element.stream))
         }

@@ -171,11 +171,13 @@ fn check_dimensions(checker: &mut Checker, call: OpCall, resource: Properties) {
         checker.at(call.inst, &TEXTURE_LEVEL, "a buffer has no mip levels, so that operand must be undef");
     }
     for user in module.users(call.inst) {
-        if let View::ExtractValue { indices: &[field @ 0..4], .. } = module.view(user)
-            && defined >> field & 1 == 0
-        {
-            let message = format!("field {field} of the dimensions of a {} has no meaning", resource.kind.name());
-            checker.at(user, &DIMENSION_UNDEFINED, message);
+        match module.view(user) {
+            View::ExtractValue { indices: &[field @ 0..4], .. } if defined >> field & 1 == 0 => {
+                let message = format!("field {field} of the dimensions of a {} has no meaning", resource.kind.name());
+                checker.at(user, &DIMENSION_UNDEFINED, message);
+            }
+            View::ExtractValue { .. } | View::Phi => {}
+            _ => checker.at(user, &ILLEGAL_INSTRUCTION, "the result of GetDimensions can only be taken apart"),
         }
     }
 }

@@ -74,13 +74,8 @@ pub static MISSING_RULES: &[&str] = &[
     // The layouts in type annotations, which only reflection reads.
     "Sm.CBufferArrayOffsetAlignment",
     "Sm.CBufferElementOverflow",
-    // Uses of operations' results, resources and `!dx.precise` that only hand-written DXIL can have.
+    // The validator lists these, but never reports them.
     "Decl.RayQueryInFnSig",
-    "Instr.DxilStructUser",
-    "Instr.ResourceUser",
-    "Meta.ValueRange",
-    // The validator's source lists these, but has no path that reports them.
-    "Instr.MinPrecisionNotPrecise",
     "Instr.ResourceKindForTraceRay",
     "Instr.Status",
     "Instr.TGSMRaceCond",

@@ -43,9 +43,9 @@ super::rules! {
     MALFORMED_METADATA "malformed-metadata" [
         "Meta.WellFormed" "Meta.Required" "Meta.ValidSamplerMode" "Sm.InvalidSamplerFeedbackType"
         "Sm.WaveSizeExpectsOneParam" "Sm.WaveSizeRangeExpectsThreeParams" "Sm.WaveSizeNeedsConstantOperands"
-        "Meta.InterpModeValid" "Meta.SemaKindValid" "Sm.GSValidInputPrimitive"
+        "Meta.InterpModeValid" "Meta.SemaKindValid" "Sm.GSValidInputPrimitive" "Meta.ValueRange"
     ] {
-        "A node of the dx.* metadata does not have the operands that its place calls for.",
+        "A node of metadata does not have the operands that its place calls for.",
         "Correct the node. The Metadata pane names each operand of a sound one.",
         "",
         dxil!(

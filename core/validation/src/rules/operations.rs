@@ -128,6 +128,19 @@ super::rules! {
         )
     }
 
+    PRECISE_MINIMUM "precise-minimum" ["Instr.MinPrecisionNotPrecise"] {
+        "A precise result must be the same on every device, and a minimum-precision value has whatever precision the \
+         device gives it. -Gis makes every operation precise.",
+        "Convert the operands to float first, or compile with -enable-16bit-types.",
+        "-T ps_6_0",
+        hlsl!(
+            "float main(min16float angle : ANGLE) : SV_Target {"
+            "    precise float sine = sin(angle);"
+            "    return sine;"
+            "}"
+        )
+    }
+
     BARRIER_STAGE "barrier-stage" [
         "Instr.BarrierModeForNonCS" "Instr.BarrierRequiresNode" "Sm.IncompatibleRequiresGroup"
     ] {

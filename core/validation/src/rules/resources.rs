@@ -142,7 +142,7 @@ super::rules! {
         )
     }
 
-    HANDLE_SOURCE "handle-source" ["Instr.HandleNotFromCreateHandle"] {
+    HANDLE_SOURCE "handle-source" ["Instr.HandleNotFromCreateHandle" "Instr.ResourceUser"] {
         "A handle must come straight from the operation that makes it, and from shader model 6.6 through \
          annotateHandle. It cannot be undefined or pass through a phi or a select.",
         "Make the handle where it is used, and choose between indices instead.",
