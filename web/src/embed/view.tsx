@@ -4,6 +4,7 @@ import { useComputed } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import type { Playground } from "../model/playground";
 import { isSameSource, type State } from "../model/state";
+import { FlagsField } from "../panes/flags-field";
 import { InputPane } from "../panes/input";
 import { IrPane } from "../panes/ir";
 import type { PaneProps } from "../panes/links";
@@ -65,18 +66,7 @@ function Flags({ playground, isReadOnly }: PaneProps & { isReadOnly: boolean }) 
   const flags = useComputed(() => playground.state.value.flags).value;
   const isBinary = useComputed(() => playground.state.value.binary !== null).value;
   if (isReadOnly || isBinary) return <span class="flags mono clipped">{flags}</span>;
-  return (
-    <input
-      class="flags mono"
-      aria-label="Flags"
-      placeholder="Flags"
-      spellcheck={false}
-      autocapitalize="off"
-      autocomplete="off"
-      value={flags}
-      onInput={({ currentTarget }) => playground.update({ flags: currentTarget.value })}
-    />
-  );
+  return <FlagsField playground={playground} class="flags mono" placeholder="Flags" />;
 }
 
 /** The pass list in little room. It offers the passes that did something. */

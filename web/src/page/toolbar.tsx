@@ -3,6 +3,7 @@
 import { useComputed } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { flagValue, withFlag } from "../model/flags";
+import { FlagsField } from "../panes/flags-field";
 import type { PaneProps } from "../panes/links";
 import { Icon, IconButton } from "../ui/controls";
 import type { DialogName } from "./app";
@@ -82,16 +83,7 @@ function Flags({ playground }: PaneProps) {
           </option>
         ))}
       </select>
-      <input
-        class="mono"
-        aria-label="Flags"
-        placeholder="dxc's flags, such as -T ps_6_6 -E main -D FOG=1"
-        spellcheck={false}
-        autocapitalize="off"
-        autocomplete="off"
-        value={flags}
-        onInput={(event) => playground.update({ flags: event.currentTarget.value })}
-      />
+      <FlagsField playground={playground} class="mono" placeholder="dxc's flags, such as -T ps_6_6 -E main -D FOG=1" />
     </fieldset>
   );
 }
