@@ -84,3 +84,10 @@ test("a source file and its header open together, in UTF-16 too, and the old tex
   await page.getByRole("button", { name: "Go back" }).click();
   await expect(app.source).toContainText("cbuffer Fog");
 });
+
+test("a Shift-JIS character that ends in the byte of a backslash does not swallow the next line", async ({ app }) => {
+  await app.drop("size.hlsl", Buffer.from("// \x95\x5c\n[numthreads(48, 1, 1)]\nvoid main() {}", "latin1"));
+  await expect(app.source).toContainText("// 表");
+  await app.chooseTab("Decoded");
+  await expect(app.metadata).toContainText("48 × 1 × 1");
+});

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use compiler::{Encoding, Input, Language};
 use gloo::events::EventListener;
+use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::{from_value, preserve};
 use wasm_bindgen::prelude::*;
@@ -52,6 +54,11 @@ enum Request {
         job: JsValue,
         vertex: String,
         pixel: String,
+    },
+    Encoding {
+        name: String,
+        #[serde(with = "preserve")]
+        bytes: Uint8Array,
     },
     Reference,
 }
@@ -116,6 +123,11 @@ impl Server {
                 Ok(JsValue::NULL)
             }
             Request::Linkage { job, vertex, pixel } => linkage(job, &vertex, &pixel),
+            Request::Encoding { name, bytes } => {
+                let bytes = &bytes.to_vec();
+                let is_text = Input { name: &name, bytes }.language() != Language::Container;
+                to_js(&is_text.then(|| Encoding::of(bytes).label()))
+            }
             Request::Reference => reference(),
         }
     }

@@ -46,7 +46,7 @@ mod usage;
 
 pub use binary::disassemble;
 pub use compile::{Compiled, compile};
-pub use diagnostics::{Style, limits};
+pub use diagnostics::{Encoding, Style, limits};
 pub use hlsl_syntax::{Files, MemoryFiles};
 pub use input::Input;
 pub use json::Language;

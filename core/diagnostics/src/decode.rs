@@ -3,18 +3,61 @@
 /// The characters of Windows-1252 from 0x80 to 0x9F. The rest are those of Unicode.
 const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and failing those Shift-JIS or Windows-1252.
+/// How a file is saved. In the last two, a line that is valid UTF-8 is that, since files that many people have edited
+/// mix encodings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Encoding {
+    Utf8,
+    Utf16Le,
+    Utf16Be,
+    ShiftJis,
+    Windows1252,
+}
+
+impl Encoding {
+    /// It needs no byte-order mark.
+    pub fn of(bytes: &[u8]) -> Encoding {
+        match bytes {
+            [0xff, 0xfe, ..] => Encoding::Utf16Le,
+            [0xfe, 0xff, ..] => Encoding::Utf16Be,
+            _ if has_zeros_at(bytes, 1) => Encoding::Utf16Le,
+            _ if has_zeros_at(bytes, 0) => Encoding::Utf16Be,
+            _ if str::from_utf8(bytes).is_ok() => Encoding::Utf8,
+            _ if reads_as_japanese(lines(without_utf8_mark(bytes)).filter(|line| str::from_utf8(line).is_err())) => {
+                Encoding::ShiftJis
+            }
+            _ => Encoding::Windows1252,
+        }
+    }
+
+    /// Its name in the WHATWG Encoding Standard.
+    pub fn label(self) -> &'static str {
+        ["utf-8", "utf-16le", "utf-16be", "shift_jis", "windows-1252"][self as usize]
+    }
+}
+
+/// Decodes a file, without its byte-order mark. Line endings stay as they are.
 ///
 /// Shift-JIS can stand only in comments and strings, so each of its characters becomes U+FFFD. That keeps columns right
-/// without a table, and hides the second bytes that would read as `\`. Line endings stay as they are.
+/// without a table, and hides the second bytes that would read as `\`.
 pub fn decode(bytes: &[u8]) -> String {
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ if has_zeros_at(bytes, 1) => utf16(bytes, u16::from_le_bytes),
-        _ if has_zeros_at(bytes, 0) => utf16(bytes, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => str::from_utf8(rest).map_or_else(|_| legacy(rest), str::to_owned),
+    match Encoding::of(bytes) {
+        Encoding::Utf16Le => utf16(bytes, u16::from_le_bytes),
+        Encoding::Utf16Be => utf16(bytes, u16::from_be_bytes),
+        other => {
+            let bytes = without_utf8_mark(bytes);
+            str::from_utf8(bytes).map_or_else(|_| legacy(bytes, other == Encoding::ShiftJis), str::to_owned)
+        }
     }
+}
+
+fn without_utf8_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split_inclusive(|&byte| byte == b'\n' || byte == b'\r')
 }
 
 /// Whether many of the first pairs of bytes have a zero on this side alone, as ASCII has in UTF-16.
@@ -24,16 +67,13 @@ fn has_zeros_at(bytes: &[u8], side: usize) -> bool {
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.as_chunks::<2>().0.iter().map(|&pair| unit(pair));
+    let units = bytes.as_chunks::<2>().0.iter().map(|&pair| unit(pair)).skip_while(|&unit| unit == 0xfeff);
     char::decode_utf16(units).map(|result| result.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
 }
 
-/// Decides line by line, since files that many people have edited mix encodings.
-fn legacy(bytes: &[u8]) -> String {
-    let lines = || bytes.split_inclusive(|&byte| byte == b'\n' || byte == b'\r');
-    let is_japanese = reads_as_japanese(lines().filter(|line| str::from_utf8(line).is_err()));
+fn legacy(bytes: &[u8], is_japanese: bool) -> String {
     let mut text = String::with_capacity(bytes.len());
-    for line in lines() {
+    for line in lines(bytes) {
         match str::from_utf8(line) {
             Ok(line) => text.push_str(line),
             Err(_) if is_japanese => {

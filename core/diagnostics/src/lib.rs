@@ -7,7 +7,7 @@ mod render;
 mod source_map;
 mod span;
 
-pub use decode::decode;
+pub use decode::{Encoding, decode};
 pub use diagnostic::{Diagnostic, Diagnostics, Fault, Note, Severity};
 pub use render::{Style, render};
 pub use source_map::{FileId, Location, SourceFile, SourceMap};

@@ -1,6 +1,6 @@
 // Reads the files that an author put in an element, or named with `src`.
 
-import { decodeText, isCompiled } from "../model/decode";
+import { readText } from "../model/decode";
 import { newState, type State, toBase64 } from "../model/state";
 import { blocksIn, codeOf } from "./code-blocks";
 import { readMarker } from "./marker";
@@ -27,6 +27,6 @@ async function fetchInput(src: string): Promise<State> {
   if (!response?.ok) throw new Error(`${src} ${response ? `gave status ${response.status}` : "could not be fetched"}.`);
   const bytes = new Uint8Array(await response.arrayBuffer());
   const name = new URL(response.url).pathname.split("/").at(-1) ?? src;
-  if (isCompiled(name, bytes)) return newState("", { binary: { name, base64: toBase64(bytes) } });
-  return newState(decodeText(bytes).trimEnd());
+  const text = await readText(name, bytes);
+  return text === null ? newState("", { binary: { name, base64: toBase64(bytes) } }) : newState(text.trimEnd());
 }

@@ -1,20 +1,18 @@
-import { expect, test } from "vitest";
-import { decodeText, isCompiled } from "./decode";
+import { expect, test, vi } from "vitest";
+import { decodeAs } from "./decode";
+
+vi.mock("../worker/client", () => ({}));
 
 const TEXT = "// Größe\nfloat x;";
 
 test.each([
-  ["UTF-8 with a mark", Buffer.from(`\ufeff${TEXT}`)],
-  ["UTF-16 with a mark", Buffer.from(`\ufeff${TEXT}`, "utf16le")],
-  ["big-endian UTF-16 without one", Buffer.from(TEXT, "utf16le").swap16()],
-  ["Windows-1252 with CRLF", Buffer.from(TEXT.replace("\n", "\r\n"), "latin1")],
-])("reads %s", (_, bytes) => expect(decodeText(bytes)).toBe(TEXT));
+  ["utf-8", Buffer.from(`\ufeff${TEXT}`)],
+  ["utf-16le", Buffer.from(`\ufeff${TEXT}`, "utf16le")],
+  ["utf-16be", Buffer.from(TEXT, "utf16le").swap16()],
+  ["windows-1252", Buffer.from(TEXT.replace("\n", "\r\n"), "latin1")],
+])("reads %s", (encoding, bytes) => expect(decodeAs(encoding, bytes)).toBe(TEXT));
 
-test("reads Shift-JIS whose last byte is that of a backslash", () => {
-  expect(decodeText(Uint8Array.of(0x2f, 0x2f, 0x82, 0xcc, 0x95, 0x5c))).toBe("//の表");
-});
-
-test("tells a compiled shader from its disassembly", () => {
-  expect(isCompiled("shader.txt", Buffer.from("DXBC"))).toBe(true);
-  expect(isCompiled("shader.dxil", Buffer.from("; disassembly"))).toBe(false);
+test("keeps the lines of UTF-8 in a file that is otherwise not", () => {
+  const bytes = Buffer.concat([Buffer.from("\ufeff"), Buffer.from("// é\r", "latin1"), Buffer.from("// é")]);
+  expect(decodeAs("windows-1252", bytes)).toBe("// é\n// é");
 });

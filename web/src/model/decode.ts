@@ -1,31 +1,32 @@
-// Turns a file's bytes into text for the editor, in whichever encoding it was saved.
+// Turns a file's bytes into text for the editor. The compiler says in which encoding, so that a file means the same in
+// the page as on the command line, and the browser has the tables.
 
-export function isCompiled(name: string, bytes: Uint8Array): boolean {
-  if (String.fromCharCode(...bytes.subarray(0, 4)) === "DXBC") return true;
-  // A damaged container goes to the compiler too, which can say what is wrong with it.
-  return /\.(dxil|cso|bin)$/i.test(name) && bytes.includes(0);
+import { sharedClient } from "../worker/client";
+
+/** Null for a compiled shader. */
+export async function readText(name: string, bytes: Uint8Array): Promise<string | null> {
+  const encoding = await sharedClient.encoding(name, bytes);
+  return encoding === null ? null : decodeAs(encoding, bytes);
 }
 
-export function decodeText(bytes: Uint8Array): string {
-  return decode(bytes).replace(/\r\n?/g, "\n");
+export function decodeAs(encoding: string, bytes: Uint8Array): string {
+  const decoder = new TextDecoder(encoding);
+  const text = encoding.startsWith("utf") ? decoder.decode(bytes) : decodeMixed(decoder, bytes);
+  return text.replace(/\r\n?/g, "\n");
 }
 
-function decode(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  // Without a byte-order mark, UTF-16 shows by the zero beside its first character.
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return decodeAs("utf-16le", bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return decodeAs("utf-16be", bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    // Much Western text is also valid Shift-JIS, but gives no kana when it is read so.
-    const japanese = decodeAs("shift_jis", bytes);
-    return /[\u3041-\u30ff]/.test(japanese) && !japanese.includes("\ufffd")
-      ? japanese
-      : decodeAs("windows-1252", bytes);
+const [LINE_FEED, CARRIAGE_RETURN] = [10, 13];
+
+/** Lines that are valid UTF-8 are that. */
+function decodeMixed(legacy: TextDecoder, bytes: Uint8Array): string {
+  const utf8 = new TextDecoder();
+  let text = "";
+  for (let start = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0; start < bytes.length;) {
+    const length = bytes.subarray(start).findIndex((byte) => byte === LINE_FEED || byte === CARRIAGE_RETURN) + 1;
+    const line = bytes.subarray(start, length > 0 ? start + length : undefined);
+    const decoded = utf8.decode(line);
+    text += decoded.includes("\ufffd") ? legacy.decode(line) : decoded;
+    start += line.length;
   }
-}
-
-function decodeAs(encoding: string, bytes: Uint8Array): string {
-  return new TextDecoder(encoding).decode(bytes);
+  return text;
 }

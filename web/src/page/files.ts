@@ -1,7 +1,7 @@
 // Files in and out: open, drop and download.
 
 import { useEffect, useState } from "preact/hooks";
-import { decodeText, isCompiled } from "../model/decode";
+import { readText } from "../model/decode";
 import { withFlag } from "../model/flags";
 import { isSameFile, type Playground } from "../model/playground";
 import { INPUT_NAME, type SourceFile, type State, toBase64 } from "../model/state";
@@ -39,12 +39,12 @@ export function useDrop(playground: Playground): boolean {
 async function openFiles(playground: Playground, files: File[]): Promise<void> {
   try {
     const read = await Promise.all(files.map(readFile));
-    const binary = read.find(({ name, bytes }) => isCompiled(name, bytes));
+    const binary = read.find(({ text }) => text === null);
     if (binary) {
       const view = { ...playground.state.peek().view, base: null };
       playground.load({ binary: { name: binary.name, base64: toBase64(binary.bytes) }, stage: null, view });
     } else if (read.length > 0) {
-      const sources = read.map(({ name, bytes }) => ({ name, text: decodeText(bytes) }));
+      const sources = read.map(({ name, text }) => ({ name, text: text ?? "" }));
       const message = `Opened ${sources.map(({ name }) => name).join(", ")}.`;
       playground.load(withSources(playground.state.peek(), sources), message);
     }
@@ -53,9 +53,10 @@ async function openFiles(playground: Playground, files: File[]): Promise<void> {
   }
 }
 
-async function readFile(file: File): Promise<{ name: string; bytes: Uint8Array }> {
+async function readFile(file: File): Promise<{ name: string; bytes: Uint8Array; text: string | null }> {
   if (file.size > MOST_MEGABYTES << 20) throw new Error(`${file.name} is past the limit of ${MOST_MEGABYTES} MB.`);
-  return { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  return { name: file.name, bytes, text: await readText(file.name, bytes) };
 }
 
 /** The first file that no `#include` names becomes the input. The others join the tabs, or replace their namesakes. */

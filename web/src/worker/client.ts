@@ -34,6 +34,11 @@ export class Client {
     this.#channel.cancel();
   }
 
+  /** The label of the encoding in which the compiler would read a file; null if it is a compiled shader. */
+  encoding(name: string, bytes: Uint8Array): Promise<string | null> {
+    return this.#channel.send({ encoding: { name, bytes } });
+  }
+
   reference(): Promise<Reference> {
     this.#reference ??= this.#channel.send<Reference>("reference").catch((error: unknown) => {
       this.#reference = null;

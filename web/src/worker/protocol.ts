@@ -31,6 +31,7 @@ export type Request =
   | { check: { trace: number; inputs: Inputs } }
   | { close: { trace: number } }
   | { linkage: { job: Job; vertex: string; pixel: string } }
+  | { encoding: { name: string; bytes: Uint8Array } }
   | "reference";
 
 export type Reply =
