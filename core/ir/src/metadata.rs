@@ -251,9 +251,11 @@ impl Module {
     fn with_attachment(&mut self, old: Attachments, kind: &str, md: Option<Md>) -> Attachments {
         let kind = self.symbol(kind);
         let others = self.attachment_lists.get(old).iter().copied().filter(|&(key, _)| key != kind);
-        let mut all: SmallVec<[(Symbol, Md); 4]> = others.chain(md.map(|md| (kind, md))).collect();
+        let mut all: SmallVec<[(Symbol, Md); 4]> = others.collect();
         let rank = |key: Symbol| FIXED_KINDS.iter().position(|&fixed| fixed == &self[key]).unwrap_or(usize::MAX);
-        all.sort_unstable_by_key(|&(key, _)| (rank(key), key));
+        if let Some(md) = md {
+            all.insert(all.partition_point(|&(key, _)| (rank(key), key) < (rank(kind), kind)), (kind, md));
+        }
         let new = self.attachment_lists.intern(&all);
         self.edits += u64::from(new != old);
         new

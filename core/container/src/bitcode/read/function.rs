@@ -129,9 +129,9 @@ impl Reader<'_> {
         while !record.is_empty() {
             let (kind, node) = (record.number()?, self.metadata_node(&mut record)?);
             let kind = self.attachment_kinds.get(&kind).ok_or_else(|| record.missing("kind of metadata", kind))?;
-            // Each attachment copies and sorts the list of those before it.
+            // Each attachment copies the list of those before it.
             let earlier = inst.map_or(self.module.global_attachments(func), |inst| self.module.attachments(inst));
-            self.bits.expand(kind.len() + 8 * size_of_val(earlier))?;
+            self.bits.expand(kind.len() + 4 * size_of_val(earlier))?;
             match inst {
                 Some(inst) => self.module.set_attachment(inst, kind, Some(node)),
                 None => self.module.set_global_attachment(func, kind, Some(node)),
