@@ -42,7 +42,7 @@ pub fn run(args: &[String]) -> Outcome {
         return check_every_pass(&mut trace, &inputs, as_json);
     }
     match trace.try_run(index, &inputs, &mut |_, _| {}) {
-        Ok(run) if as_json => console::print(to_json(&run).as_bytes()),
+        Ok(run) if as_json => console::print(&to_json(&run)),
         Ok(run) => console::print(to_text(&run).as_bytes()),
         Err(report) => Ok(console::show(&report)),
     }
@@ -76,11 +76,15 @@ fn in_words(check: &StageCheck) -> String {
     }
 }
 
-/// Each map is written as it stands, since a copy of a million results would take hundreds of megabytes.
-fn to_json(run: &Run) -> String {
-    let [results, types] =
-        [&run.results, &run.types].map(|map| serde_json::to_string(map).expect("the keys are strings"));
-    format!("{{\"results\":{results},\"types\":{types}}}\n")
+/// Written in place, since each copy of a million results would take a hundred megabytes.
+fn to_json(run: &Run) -> Vec<u8> {
+    let mut json = Vec::new();
+    for (opening, map) in [(r#"{"results":"#, &run.results), (r#","types":"#, &run.types)] {
+        json.extend_from_slice(opening.as_bytes());
+        serde_json::to_writer(&mut json, map).expect("the keys are strings");
+    }
+    json.extend_from_slice(b"}\n");
+    json
 }
 
 fn to_text(run: &Run) -> String {
