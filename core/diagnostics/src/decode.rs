@@ -108,7 +108,7 @@ fn reads_as_japanese<'a>(lines: impl Iterator<Item = &'a [u8]>) -> bool {
     for character in lines.flat_map(shift_jis_characters) {
         match *character {
             [byte] if is_lead_byte(byte) => return false,
-            [0x81..=0x84 | 0x86..=0x90, _] | [0x85..=0x9f, b'\\' | 0x80..] => is_likely = true,
+            [0x81..=0x84 | 0x86..=0x90, _] | [0x85..=0x9f, 0x80..=0xff] | [_, b'\\'] => is_likely = true,
             _ => {}
         }
     }
@@ -134,6 +134,7 @@ mod tests {
     #[test]
     fn a_shift_jis_trail_byte_is_not_a_backslash() {
         assert_eq!(decode(b"// \x95\x5c\nfloat a;"), "// \u{fffd}\nfloat a;");
+        assert_eq!(decode(b"// \xe4\x5c\nfloat a;"), "// \u{fffd}\nfloat a;");
         assert_eq!(decode(b"// \x82\xa0\x94\x5c\r\n#define A \\\n"), "// \u{fffd}\u{fffd}\r\n#define A \\\n");
     }
 

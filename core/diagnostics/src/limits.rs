@@ -36,7 +36,7 @@ limits! {
     "Types and code" {
         NAME_BYTES: usize = 1024, "Bytes in a name of HLSL, or in the file name of a `#line`";
         ATTRIBUTES: usize = 256, "Attributes of one declaration or statement";
-        CHECK_STEPS: usize = 1 << 25, "Steps of looking up names, or of checking types: about 12 for an expression";
+        CHECK_STEPS: usize = 1 << 24, "Steps of looking up names, or of checking types: about 12 for an expression";
         ROOT_ELEMENTS: usize = 1 << 16, "Parameters, ranges and static samplers of root signatures";
         TYPE_SCALARS: u64 = 1 << 28, "Scalars in an array or any other type";
         AGGREGATE_ELEMENTS: usize = 1 << 17, "Elements of an array or struct that is copied or taken apart one by one";

@@ -320,7 +320,7 @@ impl<'a> Parser<'a> {
     /// Moves to the next token: a word, a number, or any other single character.
     fn advance(&mut self) {
         self.previous_end = self.end;
-        let rest = self.text[self.end..].trim_ascii_start();
+        let rest = self.text[self.end..].trim_start();
         let in_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '+' | '-');
         let word = rest.find(|c| !in_word(c)).unwrap_or(rest.len());
         self.start = self.text.len() - rest.len();

@@ -7,7 +7,7 @@ use expect_test::expect;
 
 use crate::*;
 
-const EVERYTHING: &str = "rootflags(ALLOW_STREAM_OUTPUT | deny_pixel_shader_root_access), CBV(b1, space = 2, \
+const EVERYTHING: &str = "rootflags(ALLOW_STREAM_OUTPUT |\u{a0}deny_pixel_shader_root_access), CBV(b1, space = 2, \
     flags = DATA_STATIC), RootConstants(b0, num32BitConstants = 3, visibility = SHADER_VISIBILITY_VERTEX), \
     StaticSampler(s1, filter = FILTER_MAXIMUM_ANISOTROPIC, mipLODBias = -1.5f, maxLOD = 1e3), \
     DescriptorTable(SRV(t2, numDescriptors = unbounded), UAV(u0, offset = 7, flags = DESCRIPTORS_VOLATILE))";

@@ -106,6 +106,11 @@ fn what_is_pasted_by_mistake_is_named() {
         &numbered(IR, "  "),
         &numbered(&dxil(), ": "),
         "\x1b[32mfloat\x1b[0m a;",
+        "```hlsl\nfloat a;\n```",
+        "Buffer&lt;float&gt; b;",
+        "float a；",
+        "sampler s; static float4 a = tex2D(s, 0);",
+        "CBUFFER_START(Material)\nfloat4 a;\nCBUFFER_END",
         "#version 450\nlayout(location = 0) out vec4 colour;",
         "Shader \"Unlit\" { SubShader { Pass {\nCGPROGRAM\n#include \"UnityCG.cginc\"\nENDCG\n} } }",
         "[numthreads(1, 1, 1)] void main() {}\ntechnique11 T { pass P {} }",
@@ -118,6 +123,11 @@ fn what_is_pasted_by_mistake_is_named() {
         shader:1:1: error: this looks like a listing with line numbers; copy the IR without them
         shader:1:1: error: this looks like a listing with line numbers; copy the IR without them
         shader:1:1: error: this is a terminal's colour code; save the source without colours
+        shader:1:1: error: this is a Markdown fence; copy only what is inside it
+        shader:1:7: error: this text has HTML's escapes; write < for &lt;, > for &gt; and & for &amp;
+        shader:1:8: error: unexpected character '；' (U+FF1B); code is written in ASCII
+        shader:1:30: error: this is Direct3D 9 or Cg syntax, which Shader Model 6 does not have
+        shader:1:1: error: this shader needs Unity's own include files, which are not among the files given
         shader:1:2: error: this looks like GLSL; only HLSL can be compiled
         shader:3:10: error: this looks like a Unity ShaderLab file; compile only the code inside HLSLPROGRAM or CGPROGRAM
         shader:2:1: warning: effect technique ignored - effect syntax is deprecated

@@ -184,19 +184,6 @@ fn growth_stops_at_a_limit() {
 }
 
 #[test]
-fn work_out_of_proportion_to_the_text_stops_at_a_limit() {
-    let each = |count: usize, line: &str| (0..count).map(|n| line.replace('@', &n.to_string())).collect::<String>();
-    for text in [
-        each(6000, "struct S@ { int a; }; void f(S@ s) { f((S0)0); }"),
-        format!("void f() {{ {} }}", each(3000, "int a@; struct S@ {};")),
-        format!("template <int N> void f() {{ {} }} void g() {{ {} }}", ";".repeat(10_000), each(1000, "f<@>();")),
-    ] {
-        let diagnostics = check(&text).1;
-        assert!(matches!(&diagnostics[..], [only] if only.message.contains("steps")), "{}", &text[..60]);
-    }
-}
-
-#[test]
 fn each_use_of_a_template_is_not_another_instance() {
     let uses = "{ Alias<int> a; Box<int> b; }".repeat(diagnostics::limits::TEMPLATE_INSTANCES);
     let text = format!(

@@ -3,6 +3,8 @@
 use diagnostics::{Diagnostic, Diagnostics, SourceFile, SourceMap};
 
 const LISTING: &str = "this looks like a listing with line numbers; remove the number from the start of each line";
+const FENCE: &str = "this is a Markdown fence; copy only what is inside it";
+const HTML: &str = "this text has HTML's escapes; write < for &lt;, > for &gt; and & for &amp;";
 const GLSL: &str = "this looks like GLSL; only HLSL can be compiled";
 const SHADERLAB: &str = "this looks like a Unity ShaderLab file; compile only the code inside HLSLPROGRAM or CGPROGRAM";
 const UNITY: &str = "this shader needs Unity's own include files, which are not among the files given";
@@ -12,6 +14,9 @@ const DIRECT3D_9: &str = "this is Direct3D 9 or Cg syntax, which Shader Model 6 
 const TELLTALES: &[(&str, &[&str])] = &[
     (GLSL, &["vec2", "vec3", "vec4", "ivec2", "ivec3", "ivec4", "uvec2", "uvec3", "uvec4", "mat2", "mat3", "mat4"]),
     (GLSL, &["layout", "precision", "varying", "attribute", "gl_Position", "gl_FragCoord", "gl_FragColor"]),
+    (GLSL, &["highp", "mediump", "lowp"]),
+    (UNITY, &["CBUFFER_START", "TEXTURE2D"]),
+    (DIRECT3D_9, &["tex1D", "tex2D", "tex3D", "texCUBE", "tex2Dlod", "tex2Dproj"]),
     (SHADERLAB, &["CGPROGRAM", "HLSLPROGRAM", "CGINCLUDE", "HLSLINCLUDE", "SubShader"]),
     (DIRECT3D_9, &["sampler1D", "sampler2D", "sampler3D", "samplerCUBE", "fixed2", "fixed3", "fixed4"]),
 ];
@@ -35,6 +40,10 @@ fn cause(file: &SourceFile, line: u32, culprit: &str) -> Option<&'static str> {
         |word: &str, next: char| text.strip_prefix(word).is_some_and(|rest| rest.trim_start().starts_with(next));
     if is_numbered(file, line) {
         Some(LISTING)
+    } else if text.starts_with("```") {
+        Some(FENCE)
+    } else if ["&lt;", "&gt;", "&amp;"].iter().any(|escape| text.contains(escape)) {
+        Some(HTML)
     } else if text.starts_with("#version") || text.starts_with("#extension") || starts_with("layout", '(') {
         Some(GLSL)
     } else if starts_with("Shader", '"') || file.text.lines().any(|line| line.starts_with("Shader \"")) {

@@ -37,6 +37,15 @@ fn is_typographic_quote(character: char) -> bool {
     matches!(character, '“' | '”' | '„' | '″')
 }
 
+/// What may stand between a backslash and the end of the line that it splices.
+const SPLICE_BLANKS: [char; 3] = [' ', '\t', '\u{a0}'];
+
+/// The next line on, if the text after a backslash makes a splice of it.
+pub(crate) fn after_splice(text: &str) -> Option<&str> {
+    let rest = text.trim_start_matches(SPLICE_BLANKS);
+    rest.strip_prefix("\r\n").or_else(|| rest.strip_prefix(['\n', '\r']))
+}
+
 impl Lexer {
     pub fn new(text: Arc<str>, base: u32) -> Lexer {
         Lexer { text, base, at: 0, flags: TokenFlags::LINE_START, in_directive: false, open_comment: None }
@@ -199,9 +208,7 @@ impl Lexer {
 
     /// Where the next line starts, if the backslash at `at` is the last thing on its own.
     fn splice_end(&self, at: usize) -> Option<usize> {
-        let rest = self.text[at + 1..].trim_start_matches([' ', '\t', '\u{a0}']);
-        let next_line = rest.strip_prefix("\r\n").or_else(|| rest.strip_prefix(['\n', '\r']))?;
-        Some(self.text.len() - next_line.len())
+        Some(self.text.len() - after_splice(&self.text[at + 1..])?.len())
     }
 
     fn is_spliced(&self, line_end: usize) -> bool {

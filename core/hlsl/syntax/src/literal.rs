@@ -3,6 +3,7 @@
 use diagnostics::Span;
 
 use crate::ast::{ExprKind, FloatSuffix, IntSuffix};
+use crate::lexer::after_splice;
 use crate::{Interner, Token};
 
 /// An [`ExprKind::Int`] or an [`ExprKind::Float`], or what is wrong with the text.
@@ -119,8 +120,7 @@ fn unescape(text: &str, out: &mut String, mut on_run: impl FnMut(usize, usize)) 
         on_run(out.len(), text.len() - rest.len());
         let Some((plain, escape)) = rest.split_once('\\') else { return out.push_str(rest) };
         out.push_str(plain);
-        let trimmed = escape.trim_start_matches([' ', '\t']);
-        if let Some(next_line) = trimmed.strip_prefix("\r\n").or_else(|| trimmed.strip_prefix(['\n', '\r'])) {
+        if let Some(next_line) = after_splice(escape) {
             rest = next_line;
             continue;
         }

@@ -199,7 +199,8 @@ impl Preprocessor<'_> {
             c @ ('‘' | '’') => format!("{c} is a typographic quote; write ' in its place"),
             '\x1b' => "this is a terminal's colour code; save the source without colours".into(),
             c if c.is_ascii_graphic() => format!("unexpected character '{c}'"),
-            c => format!("unexpected character U+{:04X}", u32::from(c)),
+            c if c.is_control() => format!("unexpected character U+{:04X}", u32::from(c)),
+            c => format!("unexpected character '{c}' (U+{:04X}); code is written in ASCII", u32::from(c)),
         };
         self.error(token.span, message)
     }

@@ -39,7 +39,8 @@ pub struct Hints {
 
 impl Checker<'_> {
     pub(super) fn has_attribute(&self, attributes: ast::List<ast::Attribute>, name: &str) -> bool {
-        self.ast[attributes].iter().any(|attribute| self.text(attribute.name.symbol).eq_ignore_ascii_case(name))
+        self.spend(attributes.len())
+            && self.ast[attributes].iter().any(|attribute| self.text(attribute.name.symbol).eq_ignore_ascii_case(name))
     }
 
     pub(super) fn function_attributes(&mut self, function: FunctionId, attributes: ast::List<ast::Attribute>) {

@@ -48,7 +48,9 @@ impl Checker<'_> {
         let ty = self.type_name(self.ty(base));
         let message = format!("the index {at} is out of bounds for '{ty}', whose length is {length}");
         if is_error {
-            self.error("index-out-of-bounds", self.span(index), message);
+            // DXC places that of an array at the array.
+            let start = if self.numeric(base).is_some() { index } else { base };
+            self.error("index-out-of-bounds", self.span(start).to(self.span(index)), message);
         } else {
             self.warn("array-bounds", self.span(index), message);
         }

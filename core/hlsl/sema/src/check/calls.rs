@@ -50,18 +50,21 @@ impl Checker<'_> {
             let ty = self.entity_type(entity, segment).ty;
             return self.construct(ty, written_args, span);
         }
-        let template_args = match segment.args.map(|args| self.template_arguments(args)) {
+        let template_args = match segment.args.map(|args| self.qualified_arguments(args)) {
             Some(None) => return POISON,
             args => args.flatten(),
         };
         let name = segment.name;
-        let Some(args) = self.exprs(written_args) else {
+        let Some(mut args) = self.exprs(written_args) else {
             // A template may call, with an argument that depends on a parameter, what is declared only where it is used.
             if entity.is_none() && object.is_none() && !self.is_rehearsal {
                 self.undeclared("use of undeclared identifier", name);
             }
             return POISON;
         };
+        if matches!(entity, Some(Entity::Functions(_))) {
+            args.iter_mut().for_each(|arg| *arg = self.characters(*arg));
+        }
         let call = Call { name, template_args: template_args.as_deref(), object, args: &args, span };
         match (entity, object) {
             (None, Some(object)) => self.method_call(object, &call),

@@ -66,10 +66,16 @@ impl Checker<'_> {
     /// Converts implicitly.
     #[inline]
     pub(super) fn convert(&mut self, expr: ExprId, to: TypeId) -> ExprId {
-        if self.ty(expr) == to { expr } else { self.convert_other(expr, to) }
+        self.convert_at(expr, to, Span::NONE)
     }
 
-    fn convert_other(&mut self, expr: ExprId, to: TypeId) -> ExprId {
+    /// Like [`Checker::convert`], and an error is placed at the variable or operator that asks for the conversion.
+    #[inline]
+    pub(super) fn convert_at(&mut self, expr: ExprId, to: TypeId, asker: Span) -> ExprId {
+        if self.ty(expr) == to { expr } else { self.convert_other(expr, to, asker) }
+    }
+
+    fn convert_other(&mut self, expr: ExprId, to: TypeId, asker: Span) -> ExprId {
         let Expr { ty: from, span, kind } = self.program[expr];
         match (self.types()[from], self.types()[to]) {
             (Type::Error, _) | (_, Type::Error) => return POISON,
@@ -89,7 +95,7 @@ impl Checker<'_> {
             _ if self.conversion_cost(from, to).is_none() => {
                 let advice = if self.can_cast(from, to) && to != TypeId::VOID { " without a cast" } else { "" };
                 let message = format!("cannot convert '{}' to '{}'{advice}", self.type_name(from), self.type_name(to));
-                return self.fail("type-mismatch", span, message);
+                return self.fail("type-mismatch", asker.or(span), message);
             }
             _ => {}
         }

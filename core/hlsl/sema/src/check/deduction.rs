@@ -9,7 +9,12 @@ struct Deduction<'a> {
     found: SmallVec<[Option<Argument>; 3]>,
     /// How many arguments were written. These are not deduced.
     explicit: usize,
+    /// How many alias templates have been looked through to get here.
+    aliases: u8,
 }
+
+/// A chain of alias templates is followed this far, which bounds the call stack.
+const ALIAS_DEPTH: u8 = 4;
 
 impl Deduction<'_> {
     fn position(&self, symbol: Symbol) -> Option<usize> {
@@ -87,16 +92,23 @@ impl<'a> Checker<'a> {
         self.spend(4 + params.len() + explicit.len()).then_some(())?;
         let mut found: SmallVec<_> = explicit.iter().copied().map(Some).collect();
         found.resize(params.len().max(explicit.len()), None);
-        Some(Deduction { params, found, explicit: explicit.len() })
+        Some(Deduction { params, found, explicit: explicit.len(), aliases: 0 })
+    }
+
+    fn canonical_argument(&self, arg: Argument) -> Argument {
+        match arg {
+            Argument::Type(ty) => Argument::Type(self.types().canonical(ty)),
+            Argument::ConstType(ty) => Argument::ConstType(self.types().canonical(ty)),
+            Argument::Value(_) => arg,
+        }
+    }
+
+    pub(super) fn canonical_arguments(&self, args: &[Argument]) -> Arguments {
+        args.iter().map(|&arg| self.canonical_argument(arg)).collect()
     }
 
     pub(super) fn same_argument(&self, a: Argument, b: Argument) -> bool {
-        match (a, b) {
-            (Argument::Type(a), Argument::Type(b)) | (Argument::ConstType(a), Argument::ConstType(b)) => {
-                self.types().same(a, b)
-            }
-            _ => a == b,
-        }
+        self.canonical_argument(a) == self.canonical_argument(b)
     }
 
     /// Returns whether that agrees with what is known.
@@ -153,13 +165,30 @@ impl<'a> Checker<'a> {
                     }
                     None => true,
                     Some(patterns) => {
-                        let args = self.arguments_as(path.last.name.symbol, ty);
+                        let name = path.last.name.symbol;
+                        let args =
+                            self.arguments_as(name, ty).or_else(|| self.alias_arguments(name, ty, deduction.aliases));
                         args.is_none_or(|args| self.deduce_list(deduction, patterns, &args))
                     }
                 }
             }
             _ => true,
         }
+    }
+
+    /// The arguments that make `ty` from an alias template called `name`.
+    fn alias_arguments(&self, name: Symbol, ty: TypeId, aliases: u8) -> Option<Arguments> {
+        (aliases < ALIAS_DEPTH && self.spend(self.templates.len() / 4)).then_some(())?;
+        self.templates.iter().find_map(|template| {
+            let ast::Decl { kind: ast::DeclKind::Alias(aliased), name: found, .. } = self.ast[template.decl] else {
+                return None;
+            };
+            (found.symbol == name).then_some(())?;
+            let mut deduction =
+                Deduction { aliases: aliases + 1, ..self.deduction(self.template_params(template.decl), &[])? };
+            self.deduce_type(&mut deduction, aliased, ty).then_some(())?;
+            Some(deduction.found.into_iter().map_while(|arg| arg).collect())
+        })
     }
 
     /// The arguments that make `ty`, or a base of it, from the template called `name`.

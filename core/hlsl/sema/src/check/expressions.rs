@@ -52,8 +52,8 @@ impl Checker<'_> {
             ast::ExprKind::Unary { op, operand } => self.unary(op, operand, span),
             ast::ExprKind::Binary { first, rest } => self.binary_chain(first, rest),
             ast::ExprKind::Assign { op, op_span, target, value } => self.assignment(op, op_span, target, value, span),
-            ast::ExprKind::Conditional { condition, then, otherwise } => {
-                self.conditional(condition, then, otherwise, span)
+            ast::ExprKind::Conditional { condition, op_span, then, otherwise } => {
+                self.conditional(condition, op_span, then, otherwise, span)
             }
             ast::ExprKind::Call { callee, args } => self.call(callee, args, span),
             ast::ExprKind::Construct { ty, args } => {
@@ -147,6 +147,20 @@ impl Checker<'_> {
             ast::FloatSuffix::L => Scalar::Double,
         };
         self.constant(Value::Float(value).cast(Scalar::Double, scalar), TypeId::scalar(scalar), span)
+    }
+
+    /// A string literal as the array of its characters and a final 0, which is how shaders that print take it apart.
+    /// Anything else stays as it is.
+    pub(super) fn characters(&mut self, expr: ExprId) -> ExprId {
+        let Expr { kind: ExprKind::String(text), span, .. } = self.program[expr] else { return expr };
+        let bytes = [self.text(text).as_bytes(), &[0]].concat();
+        if !self.afford(bytes.len() * steps::EXPRESSION, span) {
+            return POISON;
+        }
+        let characters: Exprs =
+            bytes.iter().map(|&byte| self.constant(Value::Int(byte.into()), TypeId::INT, span)).collect();
+        let (characters, ty) = (self.list(&characters), self.array_of(TypeId::INT, Some(bytes.len() as u32), span));
+        self.add(ExprKind::Construct(characters), ty, span)
     }
 
     pub(super) fn entity_value(&mut self, entity: Entity, name: ast::Name) -> ExprId {

@@ -216,7 +216,7 @@ impl Checker<'_> {
         }
         local.ty = if is_valid { ty } else { TypeId::ERROR };
         (local.modifiers, local.semantic) = (modifiers, self.semantic(decl, Declared::Parameter));
-        (local, init.filter(|_| is_valid).map(|init| self.initializer(init, ty)))
+        (local, init.filter(|_| is_valid).map(|init| self.initializer(init, ty, span)))
     }
 
     pub(super) fn check_operator(&mut self, decl: &ast::Decl, is_member: bool) {
@@ -300,7 +300,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_body(&mut self, id: FunctionId) {
-        let Some((decl, scope)) = self.functions[id.index()].pending.take() else { return };
+        let Some((decl, scope)) = self.functions[id.index()].pending.take().filter(|_| !self.is_out_of_steps()) else {
+            return;
+        };
         let ast::DeclKind::Function { body: Some(body), .. } = self.ast[decl].kind else { return };
         let outer = self.enter(scope);
         self.context.function = Some(id);

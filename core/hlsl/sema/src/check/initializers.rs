@@ -4,7 +4,7 @@ use super::*;
 
 impl Checker<'_> {
     /// The value that a variable starts with. Its type gives the length to an array that has none.
-    pub(super) fn initializer(&mut self, init: ast::ExprId, ty: TypeId) -> ExprId {
+    pub(super) fn initializer(&mut self, init: ast::ExprId, ty: TypeId, variable: Span) -> ExprId {
         let ast::Expr { kind, span } = self.ast[init];
         if let ast::ExprKind::InitList(items) = kind {
             let mut operands = Exprs::new();
@@ -22,7 +22,7 @@ impl Checker<'_> {
                 "an array must be initialised with a list or another array".into(),
             );
         }
-        self.convert(value, ty)
+        self.convert_at(value, ty, variable)
     }
 
     /// Braces within a list mean nothing.

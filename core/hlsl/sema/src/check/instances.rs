@@ -4,7 +4,7 @@ use super::templates::Instance;
 use super::*;
 
 impl Checker<'_> {
-    /// The arguments of a function or a built-in type, to which `const` means nothing.
+    /// The arguments of a built-in type, to which `const` means nothing.
     pub(super) fn template_arguments(&mut self, args: ast::List<ast::TemplateArg>) -> Option<Arguments> {
         let mut args = self.qualified_arguments(args)?;
         args.iter_mut().for_each(|arg| *arg = arg.without_const());
@@ -204,6 +204,12 @@ impl Checker<'_> {
         let Some(args) = self.written_arguments(template, args, span) else { return TypeId::ERROR.into() };
         let Template { decl, scope, ref instances, .. } = self.templates[template.index()];
         if let Some(&Instance::Type(ty)) = instances.get(&args) {
+            return ty;
+        }
+        // A matrix's orientation makes an instance with another layout, unless it has a specialisation.
+        if let Some(&Instance::Type(ty)) = instances.get(&self.canonical_arguments(&args))
+            && self.record(ty.ty).is_some_and(|record| record.is_specialized)
+        {
             return ty;
         }
         let ast::DeclKind::Alias(aliased) = self.ast[decl].kind else {

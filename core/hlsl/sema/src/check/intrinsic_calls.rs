@@ -117,7 +117,9 @@ impl Checker<'_> {
     fn match_call(&mut self, callee: Callee, object: Option<Object>, call: &Call) -> Option<(Exprs, TypeId)> {
         let template_arg = match call.template_args {
             None | Some([]) => None,
-            Some(&[Argument::Type(ty)]) if matches!(callee, Callee::Method(Method::Load | Method::Store, _)) => {
+            Some(&[Argument::Type(ty) | Argument::ConstType(ty)])
+                if matches!(callee, Callee::Method(Method::Load | Method::Store, _)) =>
+            {
                 self.require_complete(ty, "the template argument", call.name.span).then_some(())?;
                 Some(ty)
             }

@@ -146,6 +146,7 @@ impl Checker<'_> {
     }
 
     fn element(&mut self, base: ExprId, index: ast::ExprId, span: Span) -> ExprId {
+        let base = self.characters(base);
         let (ty, index) = (self.ty(base), self.expr(index));
         let (element, length) = match self.types()[ty] {
             _ if ty == TypeId::ERROR || self.ty(index) == TypeId::ERROR => return POISON,

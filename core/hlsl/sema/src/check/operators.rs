@@ -236,7 +236,7 @@ impl Checker<'_> {
         }
         let ty = self.ty(place);
         let Some(op) = op else {
-            let value = self.convert(value, ty);
+            let value = self.convert_at(value, ty, op_span);
             return self.add(ExprKind::Assign(place, value), ty, span);
         };
         let Some(target) = self.numeric(place) else { return self.not_numeric(op.spelling(), place, op_span) };
@@ -259,6 +259,7 @@ impl Checker<'_> {
     pub(super) fn conditional(
         &mut self,
         condition: ast::ExprId,
+        op_span: Span,
         then: ast::ExprId,
         otherwise: ast::ExprId,
         span: Span,
@@ -269,18 +270,16 @@ impl Checker<'_> {
         if [condition, then, otherwise].iter().any(|&operand| self.ty(operand) == TypeId::ERROR) {
             return POISON;
         }
-        // DXC reports at the `?`, which is nearly always on the line where the condition ends.
-        let at = Span::new(self.span(condition).end.saturating_sub(1), self.span(condition).end).or(span);
-        let Some(test) = self.numeric(condition) else { return self.not_numeric("?:", condition, at) };
+        let Some(test) = self.numeric(condition) else { return self.not_numeric("?:", condition, op_span) };
         if self.is_2021() && test.shape != Shape::Scalar {
             let message = "the condition of '?:' must be a scalar in HLSL 2021; use 'select(c, a, b)' for vectors";
-            return self.fail("non-scalar-condition", self.span(condition), message.into());
+            return self.fail("non-scalar-condition", op_span, message.into());
         }
         let Some(ty) = self.conditional_type(test.shape, then, otherwise) else {
             if self.types().same(self.ty(then), self.ty(otherwise)) && self.numeric(then).is_none() {
-                return self.not_numeric("?:", then, at);
+                return self.not_numeric("?:", then, op_span);
             }
-            return self.mismatch("?:", then, otherwise, at);
+            return self.mismatch("?:", then, otherwise, op_span);
         };
         let (then, otherwise) = (self.convert(then, ty), self.convert(otherwise, ty));
         match self.types().numeric(ty).filter(|_| !self.is_2021()) {

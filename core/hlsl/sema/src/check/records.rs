@@ -9,6 +9,8 @@ pub struct Record {
     has_error: bool,
     /// Whether the definition of an instance has started.
     pub is_begun: bool,
+    /// Whether it is an explicit specialisation.
+    pub is_specialized: bool,
     pub keyword: ast::RecordKeyword,
     pub instance_of: Option<(TemplateId, Arguments)>,
     /// The field that a struct without a name is, in the struct that has its members.
@@ -35,6 +37,7 @@ impl Checker<'_> {
             is_complete: false,
             has_error: false,
             is_begun: false,
+            is_specialized: false,
             keyword: ast::RecordKeyword::Struct,
             instance_of: None,
             anonymous_field: None,

@@ -198,7 +198,7 @@ impl<'a> Checker<'a> {
         }
         let outer = self.enter(scope);
         let signature = self.signature(decl);
-        let explicit = self.template_arguments(decl.specialization.unwrap_or_default());
+        let explicit = self.qualified_arguments(decl.specialization.unwrap_or_default());
         self.context = outer;
         let (Some((function, info)), Some(explicit)) = (signature, explicit) else { return };
         let types: Vec<_> = function.params.iter().map(|&param| self.program[param].ty).collect();
@@ -242,6 +242,7 @@ impl<'a> Checker<'a> {
         else {
             return;
         };
+        let args = self.canonical_arguments(&args);
         let record = match self.templates[template.index()].instances.get(&args) {
             Some(&Instance::Type(Qualified { ty, .. })) if let Type::Struct(record) = self.types()[ty] => record,
             _ => self.new_instance_record(template, args).0,
@@ -250,6 +251,7 @@ impl<'a> Checker<'a> {
             return self.redefinition(decl.name, self.types()[record].span);
         }
         self.records[record.index()].is_begun = true;
+        self.records[record.index()].is_specialized = true;
         self.define_record(record, decl);
     }
 

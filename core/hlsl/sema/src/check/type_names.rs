@@ -50,7 +50,12 @@ impl Checker<'_> {
             ast::TypeKind::Of(expr) => {
                 let expr = self.unevaluated_expr(expr);
                 let expr = self.settle(expr);
-                self.ty(expr).into()
+                let modifiers = match self.program[expr].kind {
+                    ExprKind::Local(id) => self.program[id].modifiers,
+                    ExprKind::Global(id) => self.program[id].modifiers,
+                    _ => Modifiers::empty(),
+                };
+                Qualified { ty: self.ty(expr), is_const: modifiers.contains(Modifiers::CONST) }
             }
         };
         Qualified {
@@ -81,7 +86,7 @@ impl Checker<'_> {
         }
         let qualified = match self.types()[ty] {
             Type::Error => return ty,
-            Type::Array(element, length) => match self.qualify(element, modifiers, span) {
+            Type::Array(element, length) => match self.qualify(element, modifiers - Written::OF_PRAGMA, span) {
                 TypeId::ERROR => return TypeId::ERROR,
                 element => return self.program.types.intern(Type::Array(element, length)),
             },

@@ -36,7 +36,7 @@ impl Checker<'_> {
 
         let id = self.add_local(Local { name: decl.name.symbol, span: decl.name.span, ty, modifiers, semantic: None });
         self.declare(decl.name, Entity::Local(id));
-        let init = init.map(|init| self.initializer(init, ty));
+        let init = init.map(|init| self.initializer(init, ty, decl.name.span));
         if let Some(init) = init {
             if matches!(self.types()[ty], Type::Array(_, None)) {
                 self.program[id].ty = self.ty(init);
@@ -67,7 +67,9 @@ impl Checker<'_> {
     /// The type, if a variable can have it. If not, the name is declared as an error.
     fn variable_type(&mut self, decl: &ast::Decl, ty: TypeId, may_be_unsized: bool) -> Option<TypeId> {
         let is_sized_later = may_be_unsized && matches!(self.types()[ty], Type::Array(_, None));
-        if is_sized_later || self.require_value_type(ty, "a variable", decl.name.span) {
+        // A static member may be of its own struct.
+        if is_sized_later || self.home_record() == Some(ty) || self.require_value_type(ty, "a variable", decl.name.span)
+        {
             return Some(ty);
         }
         self.declare(decl.name, Entity::Error);
@@ -196,7 +198,7 @@ impl Checker<'_> {
     fn initialize_global(&mut self, id: GlobalId, init: Option<ast::ExprId>) {
         let Some(init) = init else { return };
         let ty = self.program[id].ty;
-        let init = self.initializer(init, ty);
+        let init = self.initializer(init, ty, self.program[id].span);
         if matches!(self.types()[ty], Type::Array(_, None)) {
             self.program[id].ty = self.ty(init);
         }

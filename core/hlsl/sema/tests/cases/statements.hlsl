@@ -57,3 +57,17 @@ void labels(int a) {
   }
   [loop] [unroll] for (;;) {} // error: invalid-attribute
 }
+
+// An error in a statement of several lines is on the line where DXC has it.
+void lines(float2 v, float a[2]) {
+  float4 wide = // error: type-mismatch
+    v;
+  wide
+    = // error: type-mismatch
+    v;
+  v
+    ? 1 // error: non-scalar-condition
+    : 2;
+  a[ // error: index-out-of-bounds
+    2];
+}

@@ -99,3 +99,15 @@ template <typename T, typename U> struct Either {
   template <typename X> uint which(U a, X x) { return 1; }
 };
 void either(Either<int, bool> both) { HAS_TYPE(uint, both.which(true, 1)); }
+
+template <typename T> using Triple = vector<T, 3>;
+template <typename T> T head(Triple<T> v) { return v.x; }
+HAS_TYPE(uint, head(uint3(1, 2, 3)));
+
+template <> struct Lanes<float2x2> { static const uint count = 4; };
+HOLDS(Lanes<row_major float2x2>::count == 4);
+
+struct Unit { int head; static const Unit zero; };
+bool compares(Unit u, int i) { return u.head < i && i > (0); }
+static const int fixed = 1;
+HOLDS(Bare<__decltype(fixed)>::n == 1);

@@ -185,5 +185,6 @@ bitflags::bitflags! {
 impl Modifiers {
     /// Those that qualify a type: `CONST` to `UNSIGNED`.
     pub const OF_TYPE: Modifiers = Modifiers::from_bits_retain(0xff);
+    pub const OF_PRAGMA: Modifiers = Modifiers::PRAGMA_ROW_MAJOR.union(Modifiers::PRAGMA_COLUMN_MAJOR);
     pub const INOUT: Modifiers = Modifiers::IN.union(Modifiers::OUT);
 }

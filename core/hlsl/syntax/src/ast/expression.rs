@@ -52,6 +52,8 @@ pub enum ExprKind {
     },
     Conditional {
         condition: ExprId,
+        /// The `?`.
+        op_span: Span,
         then: ExprId,
         otherwise: ExprId,
     },

@@ -81,11 +81,12 @@ impl Parser<'_> {
             let kind = if op.is_some() || parser.is(TokenKind::Equal) {
                 parser.wrap()?;
                 ExprKind::Assign { op, op_span: parser.bump().span, target: left, value: parser.assignment()? }
-            } else if parser.eat(TokenKind::Question) {
+            } else if parser.is(TokenKind::Question) {
+                let op_span = parser.bump().span;
                 parser.wrap()?;
                 let then = parser.bracketed_expression()?;
                 parser.expect(TokenKind::Colon)?;
-                ExprKind::Conditional { condition: left, then, otherwise: parser.assignment()? }
+                ExprKind::Conditional { condition: left, op_span, then, otherwise: parser.assignment()? }
             } else {
                 return Ok(left);
             };
@@ -221,8 +222,18 @@ impl Parser<'_> {
 
     /// Whether the `<` after a member's name starts the template arguments of a call.
     fn is_template_call(&mut self, name: Symbol) -> bool {
-        (name == Symbol::LOAD || self.scopes.may_be_value_template(name) || self.is_at_type(1))
-            && self.scan_template_args(self.at).is_some_and(|end| self.token_at(end).kind == TokenKind::LParen)
+        let starts_with_type = self.is_at_type(1);
+        if !starts_with_type && name != Symbol::LOAD && !self.scopes.may_be_value_template(name) {
+            return false;
+        }
+        // `a.b < c && d > (e)` compares, even if some template is called `b`.
+        let is_logical = |token: &Token| matches!(token.kind, TokenKind::AmpAmp | TokenKind::PipePipe);
+        self.scan_template_args(self.at).is_some_and(|end| {
+            self.token_at(end).kind == TokenKind::LParen
+                && (starts_with_type
+                    || self.peek(1).kind == TokenKind::LParen
+                    || !self.tokens[self.at..end].iter().any(is_logical))
+        })
     }
 
     /// From `(` to `)`.

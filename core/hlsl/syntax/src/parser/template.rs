@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::scope::Meaning;
 use super::{Parsed, Parser, is_identifier};
-use crate::ast::{List, TemplateArg, TemplateParam};
+use crate::ast::{List, Modifiers, TemplateArg, TemplateParam};
 use crate::{Symbol, Token, TokenKind};
 
 impl Parser<'_> {
@@ -60,7 +60,10 @@ impl Parser<'_> {
 
     fn template_arg(&mut self, is_type: bool) -> Parsed<TemplateArg> {
         if is_type {
-            return self.type_name().map(TemplateArg::Type);
+            let ty = self.type_name()?;
+            // In DXC, `#pragma pack_matrix` does not reach the element of a `StructuredBuffer<float4x4>`.
+            self.ast.types[ty.0 as usize].modifiers -= Modifiers::OF_PRAGMA;
+            return Ok(TemplateArg::Type(ty));
         }
         let outer = std::mem::replace(&mut self.in_template_args, true);
         let value = self.assignment();

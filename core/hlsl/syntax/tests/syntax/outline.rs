@@ -71,7 +71,7 @@ impl Outline<'_> {
             ExprKind::Assign { op, target, value, .. } => {
                 format!("({} {}= {})", show(target), op.map_or("", BinaryOp::spelling), show(value))
             }
-            ExprKind::Conditional { condition, then, otherwise } => {
+            ExprKind::Conditional { condition, then, otherwise, .. } => {
                 format!("({} ? {} : {})", show(condition), show(then), show(otherwise))
             }
             ExprKind::Call { callee, args } => format!("{}({})", show(callee), self.exprs(args)),
