@@ -25,11 +25,10 @@ impl Checker<'_> {
         match self.program[index].kind {
             ExprKind::Local(local)
                 if !self.program[local].modifiers.contains(Modifiers::CONST)
-                    && self.local_values.get(&local).is_some_and(|values| is_outside(values)) =>
+                    && self.local_values.get(&local).is_some_and(|values| is_outside(values))
+                    && self.spend(steps::EXPRESSION + self.guards.len()) =>
             {
-                if self.spend(steps::EXPRESSION + self.guards.len()) {
-                    self.suspects.push(Suspect { local, base, index, length, guards: self.guards.clone() });
-                }
+                self.suspects.push(Suspect { local, base, index, length, guards: self.guards.clone() });
             }
             _ if self.evaluate(index).is_some_and(|values| is_outside(&values)) => {
                 // DXC lets these pass: Clang takes a field of one element for an array of any length, as in old C.
