@@ -189,8 +189,8 @@ impl Checker<'_> {
     pub(super) fn upcast(&mut self, mut expr: ExprId, base: TypeId) -> ExprId {
         while let Some(next) = self.types().as_struct(self.ty(expr)).and_then(|record| record.base)
             && self.ty(expr) != base
-            && self.spend(steps::EXPRESSION)
         {
+            self.spend(steps::EXPRESSION);
             expr = self.add(ExprKind::Base(expr), next, self.span(expr));
         }
         expr
