@@ -3,8 +3,9 @@
 use dxil::resource::ComponentType;
 use dxil::semantic::{Interpretation, Point, Semantic};
 use dxil::shader::Entry;
-use dxil::signature::{Conflict, Element, Grid, Interpolation, ROWS, STREAMS, SignatureKind};
+use dxil::signature::{Conflict, Element, Grid, Interpolation, MOST_INDICES, ROWS, STREAMS, SignatureKind};
 use dxil::target::Stage;
+use rustc_hash::FxHashSet;
 
 use crate::checker::Checker;
 use crate::rules::*;
@@ -104,10 +105,8 @@ fn interpolation_fault(element: &Element, point: Point) -> Option<&'static str> 
 fn clash(element: &Element, earlier: &[Element]) -> Fault {
     let peers = || earlier.iter().filter(|other| other.stream == element.stream);
     let namesakes = peers().filter(|other| other.name.eq_ignore_ascii_case(&element.name));
-    let mut taken = namesakes.flat_map(|other| other.indices.iter().take(ROWS as usize));
-    let own = &element.indices[..element.indices.len().min(ROWS as usize)];
-    let repeated = || (1..own.len()).find(|&row| own[..row].contains(&own[row])).map(|row| &own[row]);
-    if let Some(index) = taken.find(|index| own.contains(index)).or_else(repeated) {
+    let mut taken: FxHashSet<u32> = namesakes.flat_map(|other| other.all_indices().take(MOST_INDICES)).collect();
+    if let Some(index) = element.all_indices().take(MOST_INDICES).find(|&index| !taken.insert(index)) {
         return Some((&SEMANTIC_OVERLAP, format!("has the index {index}, which is already taken")));
     }
     if is_depth(element) && peers().any(is_depth) {

@@ -101,7 +101,8 @@ fn binding(Resource { binding, properties, atomic64, .. }: &Resource) -> Binding
 fn element(element: &signature::Element, validator: Version) -> Element<'_> {
     Element {
         name: if element.semantic == Semantic::Arbitrary { &element.name } else { "" },
-        indices: element.indices.to_vec(),
+        indices: element.all_indices().collect(),
+        rows: element.rows() as u8,
         start: element.place.map(|place| (place.row as u8, place.column)),
         columns: element.columns,
         semantic_kind: element.semantic as u8,

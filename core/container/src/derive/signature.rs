@@ -104,7 +104,8 @@ pub(super) fn signature(
             (false, false) => !element.mask(),
         };
         let (component_type, system_value) = (component_type(element, validator), system_value(element, entry));
-        part.rows.extend(element.indices.iter().zip(0..).map(|(&index, row)| Row {
+        let rows = (0..).map(|row| row % element.rows());
+        part.rows.extend(element.all_indices().zip(rows).map(|(index, row)| Row {
             stream: element.stream,
             name,
             index,

@@ -38,8 +38,9 @@ pub(crate) const BINDING_TYPES: [&str; 10] = [
 pub(crate) struct Element<'a> {
     /// Empty for a system value.
     pub name: &'a str,
-    /// The semantic index of each row.
+    /// The semantic index of each row, and any spare ones.
     pub indices: Vec<u32>,
+    pub rows: u8,
     /// The first row and column, if the element is packed.
     pub start: Option<(u8, u8)>,
     pub columns: u8,
@@ -177,7 +178,7 @@ impl<'a> Element<'a> {
         }
         put_words(out, &[name, first_index as u32]);
         let (row, placement) = self.start.map_or((0, 0), |(row, column)| (row, ALLOCATED | column << 4));
-        out.extend([self.indices.len() as u8, row, placement | self.columns & 15, self.semantic_kind]);
+        out.extend([self.rows, row, placement | self.columns & 15, self.semantic_kind]);
         out.extend([self.component_type, self.interpolation, (self.stream & 3) << 4 | self.dynamic_mask & 15, 0]);
     }
 
@@ -187,6 +188,7 @@ impl<'a> Element<'a> {
         Ok(Element {
             name: names.text_at(name)?,
             indices: indices.at(first_index.saturating_mul(4))?.word_list(rows.into())?,
+            rows,
             start: (placement & ALLOCATED != 0).then_some((row, placement >> 4 & 3)),
             columns: placement & 15,
             semantic_kind,

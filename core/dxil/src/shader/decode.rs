@@ -8,7 +8,7 @@ use crate::metadata::layout::{self, element_tag, entry_tag, resource_tag};
 use crate::metadata::{Datum, Field};
 use crate::resource::{Binding, ComponentType, FeedbackKind, Properties, ResourceClass, ResourceKind, SamplerKind};
 use crate::semantic::Semantic;
-use crate::signature::{Element, Interpolation, Place, SignatureKind};
+use crate::signature::{Element, Interpolation, MOST_INDICES, Place, SignatureKind};
 use crate::target::Stage;
 
 impl Shader {
@@ -147,9 +147,12 @@ fn element(node: &Datum, id: u32) -> Result<Element, String> {
     let int = |position: usize| node[position].as_u32();
     let (name, indices, tags) = (node[1].as_text(), node[4].operands(), &node[10]);
     let place = (int(8) != u32::MAX).then(|| Place { row: int(8), column: int(9).min(u8::MAX.into()) as u8 });
+    let (indices, spare) = indices.split_at_checked(int(6) as usize).unwrap_or_default();
     let problem = match () {
         () if int(0) != id => "must have its position as its id",
-        () if indices.is_empty() || indices.len() != int(6) as usize => "must have one semantic index for each row",
+        () if indices.is_empty() || spare.len() >= if indices.len() == 1 { MOST_INDICES } else { 1 } => {
+            "must have one semantic index for each row"
+        }
         () if !(1..=4).contains(&int(7)) => "must have from 1 to 4 columns",
         () => {
             return Ok(Element {
@@ -158,6 +161,7 @@ fn element(node: &Datum, id: u32) -> Result<Element, String> {
                 semantic: Semantic::from_code(int(3)).unwrap_or(Semantic::Arbitrary),
                 component: ComponentType::from_code(int(2)).unwrap_or_default(),
                 indices: indices.iter().map(Datum::as_u32).collect(),
+                spare_indices: spare.iter().map(Datum::as_u32).collect(),
                 interpolation: Interpolation::from_code(int(5)).unwrap_or(Interpolation::Undefined),
                 columns: int(7) as u8,
                 place,

@@ -125,7 +125,7 @@ fn element_node(element: &Element, id: u32) -> Datum<'_> {
         element.name.as_str().into(),
         element.component.code().into(),
         (element.semantic as u32).into(),
-        Datum::ints(&element.indices),
+        Datum::ints(&element.all_indices().collect::<Vec<_>>()),
         element.interpolation.code().into(),
         element.rows().into(),
         u32::from(element.columns).into(),

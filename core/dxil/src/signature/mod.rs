@@ -75,6 +75,9 @@ pub struct Place {
     pub column: u8,
 }
 
+/// The most semantic indices of a sound element: one for each vertex of a mesh.
+pub const MOST_INDICES: usize = 256;
+
 /// A rectangle of components under one semantic name. Operations name it by its position in its signature.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Element {
@@ -86,6 +89,8 @@ pub struct Element {
     pub component: ComponentType,
     /// The semantic index of each row.
     pub indices: SmallVec<[u32; 4]>,
+    /// Indices past the last row, which DXC lists for a mesh shader's output with the semantic on the parameter.
+    pub spare_indices: Vec<u32>,
     pub interpolation: Interpolation,
     pub columns: u8,
     pub place: Option<Place>,
@@ -99,6 +104,11 @@ pub struct Element {
 impl Element {
     pub fn rows(&self) -> u32 {
         self.indices.len() as u32
+    }
+
+    /// Those of the rows, then the spare ones.
+    pub fn all_indices(&self) -> impl Iterator<Item = u32> {
+        self.indices.iter().chain(&self.spare_indices).copied()
     }
 
     /// What the element means in the signature of `point`; `None` if it may not be there.

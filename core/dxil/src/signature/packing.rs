@@ -225,6 +225,7 @@ mod tests {
             stream: 0,
             used: 0,
             dynamically_indexed: 0,
+            spare_indices: Vec::new(),
         }
     }
 

@@ -241,6 +241,7 @@ impl<'a> Signatures<'a> {
             stream,
             used: 0,
             dynamically_indexed: 0,
+            spare_indices: Vec::new(),
         })
     }
 
@@ -310,6 +311,7 @@ impl<'a> Signatures<'a> {
             stream: 0,
             used: 0,
             dynamically_indexed: 0,
+            spare_indices: Vec::new(),
         };
         self.push(element, Point::VertexOut)
     }
