@@ -60,15 +60,18 @@ fn index_flatly(module: &mut Module, array: Object, element: Type) -> Result<(),
             let offset = Address::of(module, pointer).offset;
             added += 2 * offset.terms.len();
             pointer.as_inst().and_then(|gep| module.growth_error(gep, added)).map_or(Ok(()), Err)?;
-            rewrites.extend(reaches_element(module, pointer, &offset, element).then_some((pointer, offset)));
+            rewrites.extend(
+                reaches_element(module, pointer, &offset, element)
+                    .then(|| (pointer, goes_forwards(module, pointer, &offset), offset)),
+            );
         }
     }
     let size = module.size_of(element);
-    for (pointer, offset) in rewrites {
+    for (pointer, is_forwards, offset) in rewrites {
         let (flags, zero) = (gep_flags(module, pointer), module.const_i32(0));
         let flat = if let Value::Inst(gep) = pointer {
             let b = &mut module.build_before(gep);
-            let indices = [zero, flat_index(b, &offset, size)];
+            let indices = [zero, flat_index(b, &offset, size, is_forwards)];
             folded_gep(b, array.ty, array.pointer, &indices, flags)
         } else {
             let index = module.const_i32((offset.constant / size as i64) as u32);
@@ -110,8 +113,19 @@ fn reaches_element(module: &Module, pointer: Value, offset: &Offset, element: Ty
     size != 0 && rest.constant == 0 && (rest.terms.is_empty() || (rest.terms.len() == 1 && is_aligned()))
 }
 
+/// Whether the one step that is not constant starts from the start of the array, and so cannot go backwards.
+fn goes_forwards(module: &Module, mut pointer: Value, offset: &Offset) -> bool {
+    while let Some(gep) = pointer.as_inst().filter(|&inst| is_gep(module, inst)) {
+        if !module.operands(gep)[1..].iter().all(|index| index.is_constant()) {
+            return offset.terms.len() == 1 && Address::of(module, pointer).offset.constant == 0;
+        }
+        pointer = module.operand(gep, 0);
+    }
+    offset.constant == 0 && offset.terms.len() == 1
+}
+
 /// As LLVM spells it, with every term multiplied and added, even by 1 and to 0.
-fn flat_index(b: &mut Builder, offset: &Offset, size: u64) -> Value {
+fn flat_index(b: &mut Builder, offset: &Offset, size: u64, is_forwards: bool) -> Value {
     let mut sum = b.const_i32((offset.constant / size as i64) as u32);
     for (index, stride) in offset.merged().terms {
         let is_whole = stride.is_multiple_of(size);
@@ -120,9 +134,7 @@ fn flat_index(b: &mut Builder, offset: &Offset, size: u64) -> Value {
         let mut term = b.mul(index, factor);
         if !is_whole {
             let shift = b.const_i32(size.trailing_zeros());
-            // Only beside another step can this one go backwards.
-            let is_alone = offset.constant == 0 && offset.terms.len() == 1;
-            term = if is_alone { b.lshr(term, shift) } else { b.ashr(term, shift) };
+            term = if is_forwards { b.lshr(term, shift) } else { b.ashr(term, shift) };
         }
         sum = b.add(sum, term);
     }
