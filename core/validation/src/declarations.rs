@@ -43,7 +43,7 @@ fn check_variable(checker: &mut Checker, variable: Global, is_symbol: bool, type
     let module = checker.module;
     let (name, space) = (module.name(variable), module.address_space_of(variable));
     let is_own = space == GROUP_SHARED_SPACE || space == 0 && module.props(variable).linkage == Linkage::Internal;
-    if !is_own && !is_symbol && !(checker.is_library() && name == "dx.ishelper") {
+    if !(is_own || is_symbol || (checker.is_library() && name == "dx.ishelper")) {
         if let Some(user) = module.users(variable).next() {
             checker.at(
                 user,
