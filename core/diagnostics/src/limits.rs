@@ -49,7 +49,7 @@ limits! {
         POINTER_CHOICES: usize = 256, "Variables or resources that one pointer of LLVM IR is chosen from";
         UNROLLED_TURNS: usize = 1 << 16, "Turns of one loop with `[unroll]`";
         INSTRUCTIONS: usize = 1 << 20, "Instructions that the front end or a pass may grow a module to";
-        STEPS: usize = 1 << 22, "Steps of generating code, inlining, unrolling or placing phis: about one for an instruction, even if it folds";
+        STEPS: usize = 1 << 22, "Steps of generating code, inlining, unrolling or placing phis: one for each instruction that is visited, and 8 for each that is copied";
     }
     "Running" {
         RUN_STEPS: u64 = 100_000_000, "Steps of one thread group: about the scalar operations of all its threads together";

@@ -7,7 +7,7 @@ use ir::cfg::{Cfg, Node};
 use ir::{Block, Flags, Inst, Module, Opcode, Position, Value};
 use smallvec::SmallVec;
 
-use crate::effort::{CONSTANT_STEPS, Effort};
+use crate::effort::{CONSTANT_STEPS, COPY_STEPS, Effort};
 use crate::flow::{copy_loop_hints, known_target};
 use crate::simplify::{Operands, simplify_with};
 
@@ -193,6 +193,7 @@ impl Cloner {
     }
 
     fn copy_inst(&mut self, module: &mut Module, original: Inst, operands: &[Value], at: Position) -> Inst {
+        self.effort.spend(COPY_STEPS);
         let ty = module.type_of(original);
         let copy = module.build_from(at, original).copy(original, ty, operands);
         if module.keeps_local_names() {

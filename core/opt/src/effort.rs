@@ -22,6 +22,9 @@ impl Effort {
     }
 }
 
+/// What a new instruction costs, with its name and its uses.
+pub const COPY_STEPS: usize = 8;
+
 /// What a new constant costs. A large table of them outgrows the caches.
 pub const CONSTANT_STEPS: usize = 8;
 

@@ -1,6 +1,5 @@
 //! Inlines calls, from the top of the call graph down, so that the cost is that of the result.
 
-use diagnostics::limits::INSTRUCTIONS;
 use diagnostics::{Diagnostic, Diagnostics};
 use dxil::resource::is_handle_type;
 use dxil::target::Target;
@@ -82,7 +81,6 @@ struct Inliner {
     is_library: bool,
     graphs: FxHashMap<Func, (Cfg, Vec<Node>)>,
     cloner: Cloner,
-    inlined: usize,
 }
 
 impl Inliner {
@@ -156,14 +154,10 @@ impl Inliner {
     }
 
     fn inline(&mut self, module: &mut Module, call: Inst, callee: Func) -> Result<(), Diagnostic> {
-        if self.inlined > INSTRUCTIONS {
-            let message = format!("inlining makes more than the limit of {INSTRUCTIONS} instructions");
-            return Err(module.blame(call, Diagnostic::limit(module.span(call), message)));
-        }
         if self.cloner.effort.left() == 0 {
             return Err(too_many_steps(module, call, "inlining"));
         }
-        let before = module.inst_ids();
+        self.cloner.effort.spend(1);
         self.cloner.args = Operands::from_slice(module.call_args(call));
         let only_block = module.entry_block(callee).filter(|&entry| module.next_block(entry).is_none());
         let result = match only_block.zip(only_block.and_then(|block| module.terminator(block))) {
@@ -175,7 +169,6 @@ impl Inliner {
         };
         result.into_iter().for_each(|result| module.replace_all_uses(call, result));
         module.erase(call);
-        self.inlined += 1 + module.inst_ids() - before;
         Ok(())
     }
 

@@ -247,8 +247,12 @@ impl Promoter {
             phis.push(phi);
         }
         self.needed.clear();
+        // From the first on, or each phi of a chain would hand all the uses so far to the one before it.
+        phis.reverse();
         while let Some(phi) = phis.pop() {
-            if let Some(value) = only_value(module, dominators, phi) {
+            if let Some(value) = only_value(module, dominators, phi)
+                && self.effort.spend(module.users(phi).count() / 4)
+            {
                 phis.extend(module.users(phi).filter(|&user| module.is_phi(user)));
                 module.replace_and_erase(phi, value);
             }

@@ -14,6 +14,9 @@ use crate::function::Activation;
 use crate::generator::Generator;
 use crate::place::{Location, Place, Sharing};
 
+/// A call is dearer than other expressions, and default arguments can multiply it.
+const CALL_STEPS: usize = 16;
+
 impl Generator<'_> {
     pub fn call(&mut self, function: FunctionId, this: Option<ExprId>, args: &[ExprId]) -> Place {
         // A call takes the stack of two levels.
@@ -83,6 +86,7 @@ impl Generator<'_> {
     /// Calls with one place for each parameter. Those of `out` parameters are written directly.
     pub fn call_function(&mut self, id: FunctionId, this: Option<Place>, args: &[Place]) -> Place {
         let declared = &self.program[id];
+        self.steps += CALL_STEPS;
         if let Some(caller) = self.frame.call.function {
             self.callees[caller.index()].push(id);
         }

@@ -183,11 +183,15 @@ impl Generator<'_> {
         tests_first: bool,
         hint: Option<LoopHint>,
     ) {
-        let names = if tests_first { ["for.cond", "for.inc", "for.end"] } else { ["do.body", "do.cond", "do.end"] };
+        let [body_name, names @ ..] = match (tests_first, step) {
+            (false, _) => ["", "do.body", "do.cond", "do.end"],
+            (true, None) => ["while.body", "while.cond", "while.next", "while.end"],
+            (true, Some(_)) => ["for.body", "for.cond", "for.inc", "for.end"],
+        };
         let [header, latch, end] = names.map(|name| self.block(name));
         self.begin(header);
         if let Some(condition) = condition.filter(|_| tests_first) {
-            let (condition, inside) = (self.value(condition), self.block("for.body"));
+            let (condition, inside) = (self.value(condition), self.block(body_name));
             self.branch_or_jump(condition, inside, end);
             self.begin_if_reached(inside);
         }

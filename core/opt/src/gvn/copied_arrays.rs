@@ -22,17 +22,43 @@ type Source = (Value, i64);
 type Dimension = (Value, i64, i64);
 
 pub fn read_in_place(module: &mut Module, func: Func, dominators: &Dominators<'_>, effort: &mut Effort) {
-    let mut accesses = Accesses::default();
+    let (mut accesses, mut reads) = (Accesses::default(), Vec::new());
     for (alloca, ty) in locals(module, func).collect::<Vec<_>>() {
         let list = accesses.collect(module, alloca.into()).unwrap_or_default();
         let mut local = Local { ty, dominators, scalars: FxHashMap::default(), last_unknown_write: None };
         if list.iter().any(|access| source_of(module, access, 0).is_some())
             && list.iter().filter(|access| access.action.writes()).all(|write| local.record(module, write).is_some())
         {
-            for load in list.iter().filter(|access| matches!(access.action, Action::Load(_))) {
-                local.redirect(module, load.inst, effort);
-            }
+            let loads = list.iter().filter(|access| matches!(access.action, Action::Load(_)));
+            reads.extend(loads.filter_map(|load| local.trace(module, load.inst, effort)));
         }
+    }
+    // Each new instruction makes the next question of order cost a whole block, and one load may be another's index.
+    let values: Vec<Value> = reads.iter().map(|read| read.build(module)).collect();
+    reads.iter().zip(values).for_each(|(read, value)| module.replace_and_erase(read.load, value));
+}
+
+/// A load from a local, as loads from a constant buffer.
+struct Read {
+    load: Inst,
+    dimensions: Vec<Dimension>,
+    /// For each lane: its source when the indices are 0, and its stride in each dimension.
+    lanes: Vec<(Source, Vec<i64>)>,
+}
+
+impl Read {
+    fn build(&self, module: &mut Module) -> Value {
+        let (ty, b, mut scalars) = (module.type_of(self.load), &mut module.build_before(self.load), Operands::new());
+        for &((mut pointer, offset), ref strides) in &self.lanes {
+            for (&(index, ..), &stride) in self.dimensions.iter().zip(strides) {
+                let element = b.array_type(Type::I8, stride as u32);
+                pointer = b.gep(element, pointer, &[index]);
+            }
+            let (offset, scalar) = (b.const_int(Type::I32, offset), b.scalar_type(ty));
+            pointer = b.gep(Type::I8, pointer, &[offset]);
+            scalars.push(b.load(scalar, pointer));
+        }
+        if b.is_vector(ty) { b.vector(&scalars) } else { scalars[0] }
     }
 }
 
@@ -96,24 +122,11 @@ impl Local<'_> {
             && members.any(|member| (member.offset, member.ty) == (offset as u64, ty))
     }
 
-    fn redirect(&self, module: &mut Module, load: Inst, effort: &mut Effort) -> Option<()> {
+    fn trace(&self, module: &Module, load: Inst, effort: &mut Effort) -> Option<Read> {
         let (ty, (start, dimensions)) = (module.type_of(load), self.locate(module, module.operand(load, 0))?);
         self.has_member(module, start, ty).then_some(())?;
-        let plans: Option<Vec<_>> =
-            lanes(module, ty, start).map(|(_, offset)| self.plan(module, load, offset, &dimensions, effort)).collect();
-        let (b, mut scalars) = (&mut module.build_before(load), Operands::new());
-        for ((mut pointer, offset), strides) in plans? {
-            for (&(index, ..), stride) in dimensions.iter().zip(strides) {
-                let element = b.array_type(Type::I8, stride as u32);
-                pointer = b.gep(element, pointer, &[index]);
-            }
-            let (offset, scalar) = (b.const_int(Type::I32, offset), b.scalar_type(ty));
-            pointer = b.gep(Type::I8, pointer, &[offset]);
-            scalars.push(b.load(scalar, pointer));
-        }
-        let value = if b.is_vector(ty) { b.vector(&scalars) } else { scalars[0] };
-        module.replace_and_erase(load, value);
-        Some(())
+        let plans = lanes(module, ty, start).map(|(_, offset)| self.plan(module, load, offset, &dimensions, effort));
+        Some(Read { load, lanes: plans.collect::<Option<_>>()?, dimensions })
     }
 
     /// The offset of a pointer into the local when its indices are 0, and those indices.
@@ -160,7 +173,7 @@ impl Local<'_> {
                     (offset + element % length * own, expected.wrapping_add(element % length * stride));
                 element /= length;
             }
-            (effort.spend(1) && source_at(offset)? == (base, expected)).then_some(())?;
+            (effort.spend(2) && source_at(offset)? == (base, expected)).then_some(())?;
         }
         Some(((base, start), strides))
     }

@@ -65,11 +65,9 @@ fn value_through(module: &Module, phi: Inst, from: Block, block: Block) -> Optio
 /// Two edges from one block must bring the same values.
 fn can_redirect(module: &Module, edge: Use, block: Block, target: Block) -> bool {
     let from = module.block_of(module.user(edge));
-    let agrees = |phi| module.incoming_from(phi, from) == value_through(module, phi, from, block);
-    module.phis(target).next().is_none_or(|phi| {
-        module.operands(phi).len() <= MOST_ENTRIES
-            && (module.successors(from).all(|to| to != target) || module.phis(target).all(agrees))
-    })
+    let agrees =
+        |phi| module.incoming_from(phi, from).is_none_or(|own| Some(own) == value_through(module, phi, from, block));
+    module.phis(target).all(|phi| module.operands(phi).len() <= MOST_ENTRIES && agrees(phi))
 }
 
 fn redirect(module: &mut Module, edge: Use, block: Block, target: Block) {

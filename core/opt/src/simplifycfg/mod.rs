@@ -17,7 +17,7 @@ pub static PASS: Pass = Pass {
     name: "simplifycfg",
     summary: "Takes branches whose condition is known, removes unreachable and empty blocks, merges straight runs, \
               hoists what both sides of a branch start with, and turns small `if`s into selects. `[branch]` keeps a \
-              branch, and `[flatten]` lifts the limit on size.",
+              branch, and `[flatten]` raises the limit on size.",
     run,
 };
 

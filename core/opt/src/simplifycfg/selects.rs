@@ -10,6 +10,8 @@ use crate::simplify::{replace_and_simplify, simplify};
 
 /// What both arms together may cost, in simple instructions.
 const BUDGET: u32 = 6;
+/// The same under `[flatten]`. Nested `if`s move their instructions again at each level.
+const FLATTEN_BUDGET: u32 = 1024;
 const EXPENSIVE: u32 = 4;
 
 const HINT: &str = "hlsl.controlflow.hint";
@@ -23,7 +25,7 @@ pub fn flatten_into(module: &mut Module, join: Block) -> bool {
     let mut budget =
         match module.attachment(branch, HINT).and_then(|hint| module.md_as_int(module.md_operand(hint, 1)?)) {
             Some(BRANCH) => return false,
-            Some(FLATTEN) => u32::MAX,
+            Some(FLATTEN) => FLATTEN_BUDGET,
             _ => BUDGET,
         };
     let arms: SmallVec<[Block; 2]> = ends.into_iter().filter(|&end| end != head).collect();

@@ -7,10 +7,9 @@ mod exits;
 mod plan;
 mod turns;
 
-use diagnostics::limits::INSTRUCTIONS;
 use diagnostics::{Diagnostic, Diagnostics};
 use ir::cfg::{Cfg, Dominators, Loop, Loops, Node};
-use ir::{Block, Func, Inst, Module, Opcode, Pass, Position, Use};
+use ir::{Block, Func, Inst, Module, Opcode, Pass, Position, Use, check_complexity};
 use smallvec::SmallVec;
 
 use self::plan::{Plan, has_variable_offset};
@@ -36,6 +35,9 @@ pub static MARKED: Pass = Pass {
               rely on those for constants. It takes the place of `loop-unroll` when optimisation is off.",
     run: |module, diagnostics| run(module, diagnostics, false),
 };
+
+/// A round that makes more blocks may have made control flow that is too costly to analyse.
+const MANY_BLOCKS: usize = 1024;
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics, small_too: bool) {
     let mut unroller = Unroller::default();
@@ -64,8 +66,12 @@ impl Unroller {
     fn unroll_function(&mut self, module: &mut Module, func: Func) -> Result<(), Diagnostic> {
         let mut is_tidy = false;
         loop {
-            let before = module.edit_count();
+            let (before, blocks) = (module.edit_count(), module.block_ids());
             let more_loops = self.round(module, func)?;
+            if module.block_ids() > blocks + MANY_BLOCKS {
+                self.cloner.effort.spend(module.block_ids() + module.inst_count() / 8);
+                check_complexity(module)?;
+            }
             if module.edit_count() != before {
                 self.replacer.promoter.promote(module, func)?;
                 is_tidy = false;
@@ -139,7 +145,7 @@ impl Unroller {
             Edge { original, to: Some(header), tail: module.block_of(original), slot: Some((original, operand)) }
         };
         let mut edges: Edges = module.uses(header).map(entry).filter(|edge| !is_inside(edge.tail)).collect();
-        let (mut last, start) = (module.prev_block(header).unwrap_or(header), module.inst_ids());
+        let mut last = module.prev_block(header).unwrap_or(header);
         for &latch in &looped.latches {
             module
                 .terminator(cfg.blocks()[latch])
@@ -148,10 +154,6 @@ impl Unroller {
         }
         for turn in 1..=plan.turns {
             let Some(back_edge) = edges.first().map(|edge| edge.original) else { break };
-            if module.inst_count().max(module.inst_ids() - start + turn) > INSTRUCTIONS {
-                let message = format!("unrolling makes more than the limit of {INSTRUCTIONS} instructions");
-                return Err(module.blame(back_edge, Diagnostic::limit(module.span(back_edge), message)));
-            }
             if self.cloner.effort.left() == 0 {
                 return Err(too_many_steps(module, back_edge, "unrolling"));
             }
