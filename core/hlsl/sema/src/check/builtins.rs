@@ -73,7 +73,7 @@ impl Checker<'_> {
                 None => Entity::Constant(TypeId::UINT, constant(text)?),
             },
         };
-        self.scopes.insert(ScopeId::FILE, ast::Name { symbol, span: Span::NONE }, entity);
+        self.scopes.remember_builtin(symbol, entity);
         Some(entity)
     }
 

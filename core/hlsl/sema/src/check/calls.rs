@@ -69,7 +69,7 @@ impl Checker<'_> {
         match (entity, object) {
             (None, Some(object)) => self.method_call(object, &call),
             (Some(Entity::Intrinsic(intrinsic)), _) => {
-                self.intrinsic_call(intrinsic, &call).unwrap_or_else(|| self.no_intrinsic_overload(intrinsic, &call))
+                self.intrinsic_call(intrinsic, &call).unwrap_or_else(|| self.namesake_call(intrinsic, &call))
             }
             (Some(Entity::Functions(_)) | None, _) => self.function_call(entity, is_unqualified, &call),
             (Some(entity), _) => {
@@ -90,6 +90,16 @@ impl Checker<'_> {
                 self.fail("not-callable", span, format!("a '{}' cannot be called", self.type_name(self.ty(callee))))
             }
         }
+    }
+
+    /// A call that no form of an intrinsic fits. Its arguments may bring in a function of the same name.
+    fn namesake_call(&mut self, intrinsic: Intrinsic, call: &Call) -> ExprId {
+        let mut candidates = Candidates::new();
+        self.add_namespace_candidates(&mut candidates, None, call);
+        if candidates.is_empty() {
+            return self.no_intrinsic_overload(intrinsic, call);
+        }
+        self.resolve_call(&candidates, call)
     }
 
     fn function_call(&mut self, entity: Option<Entity>, is_unqualified: bool, call: &Call) -> ExprId {
@@ -147,13 +157,14 @@ impl Checker<'_> {
 
     /// Adds the overloads in the namespaces of the arguments' types, and in those that `using` has brought in.
     fn add_namespace_candidates(&self, candidates: &mut Candidates, found: Option<Entity>, call: &Call) {
-        if !self.has_namespaces {
+        if !self.has_namespaces && found.is_some() {
             return;
         }
         let types = call.args.iter().filter_map(|&arg| self.scope_of_type(self.types().innermost(self.ty(arg))));
         let associated = types.map(|scope| self.namespace_around(scope));
         let mut visible = SmallVec::<[ScopeId; 8]>::new();
-        for scope in self.outwards(self.context.scope) {
+        let is_record = |&scope: &ScopeId| matches!(self.scopes[scope].kind, ScopeKind::Record(_));
+        for scope in self.outwards(self.context.scope).filter(|scope| !is_record(scope)) {
             visible.extend(self.with_imports(scope));
             if self.scopes.own(scope, call.name.symbol).is_some() {
                 break;

@@ -14,6 +14,9 @@ impl Checker<'_> {
             if !self.is_past_limit() {
                 self.declaration(decl);
             }
+            if self.scopes[self.context.scope].kind == ScopeKind::Namespace {
+                self.scopes.latest = Some(decl);
+            }
         }
     }
 

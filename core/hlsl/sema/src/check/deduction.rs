@@ -55,18 +55,18 @@ impl<'a> Checker<'a> {
     pub(super) fn deduce_pattern(
         &mut self,
         template: TemplateId,
-        params: &'a [ast::TemplateParam],
+        head: Head<'a>,
         pattern: ast::List<ast::TemplateArg>,
         args: &[Argument],
         scope: ScopeId,
     ) -> Option<Arguments> {
-        let mut deduction = self.deduction(params, &[])?;
+        let mut deduction = self.deduction(head.params, &[])?;
         if !self.deduce_list(&mut deduction, pattern, args) {
             return None;
         }
         let found: Arguments = deduction.found.into_iter().collect::<Option<_>>()?;
         let substituted = self.tentatively(|checker| {
-            let bindings = checker.bind_parameters(params, &found, scope);
+            let bindings = checker.bind_parameters(head, &found, scope);
             let outer = checker.enter(bindings);
             let substituted = checker.written_arguments(template, pattern, Span::NONE);
             checker.context = outer;

@@ -51,16 +51,11 @@ impl Checker<'_> {
     }
 
     /// A scope within `parent` where each parameter means its argument.
-    pub(super) fn bind_parameters(
-        &mut self,
-        params: &[ast::TemplateParam],
-        args: &[Argument],
-        parent: ScopeId,
-    ) -> ScopeId {
-        let scope = self.scopes.add(ScopeKind::Bindings, parent, None);
+    pub(super) fn bind_parameters(&mut self, head: Head, args: &[Argument], parent: ScopeId) -> ScopeId {
+        let scope = self.scopes.add_template(head.decl, parent);
         let outer = self.enter(scope);
         self.spend((1 + args.len()) * steps::NAME_IN_SCOPE);
-        for (param, &arg) in params.iter().zip(args) {
+        for (param, &arg) in head.params.iter().zip(args) {
             let entity = match arg {
                 Argument::Type(ty) => Entity::Type(ty),
                 Argument::ConstType(ty) => Entity::ConstType(ty),
@@ -100,7 +95,7 @@ impl Checker<'_> {
             let arg = match (given.get(at).copied().flatten(), default) {
                 (Some(arg), _) => arg,
                 (None, Some(default)) => {
-                    let scope = self.bind_parameters(params, &args, scope);
+                    let scope = self.bind_parameters(self.head(first), &args, scope);
                     let outer = self.enter_instance(scope, self.text(name.symbol).into(), span)?;
                     let arg = self.template_argument(default);
                     self.abandon_instance(outer);
@@ -113,7 +108,7 @@ impl Checker<'_> {
             };
             match (arg, param.ty) {
                 (Argument::Value(value), Some(_)) => {
-                    args.push(Argument::Value(self.converted(params, &args, value, scope)?))
+                    args.push(Argument::Value(self.converted(self.head(first), &args, value, scope)?))
                 }
                 (Argument::Value(_), None) => problem = Some("a value where a type is expected in the arguments"),
                 (_, Some(_)) => problem = Some("a type where a value is expected in the arguments"),
@@ -130,19 +125,13 @@ impl Checker<'_> {
     }
 
     /// A value as the parameter after those of `earlier` holds it, so that `S<2>` and `S<true>` are one instance.
-    fn converted(
-        &mut self,
-        params: &[ast::TemplateParam],
-        earlier: &[Argument],
-        value: i64,
-        scope: ScopeId,
-    ) -> Option<i64> {
-        let param = &params[earlier.len()];
+    fn converted(&mut self, head: Head, earlier: &[Argument], value: i64, scope: ScopeId) -> Option<i64> {
+        let param = &head.params[earlier.len()];
         let entity = if param.ty.is_some_and(|ty| matches!(self.ast[ty].kind, ast::TypeKind::Numeric(_))) {
             self.value_parameter(param, value)
         } else {
             // Its type may depend on the earlier arguments, or be an instance itself.
-            let scope = self.bind_parameters(params, earlier, scope);
+            let scope = self.bind_parameters(head, earlier, scope);
             let outer = self.enter_instance(scope, self.text(param.name.symbol).into(), param.name.span)?;
             let entity = self.value_parameter(param, value);
             self.abandon_instance(outer);
@@ -215,7 +204,7 @@ impl Checker<'_> {
         let ast::DeclKind::Alias(aliased) = self.ast[decl].kind else {
             return self.new_instance_record(template, args).1.into();
         };
-        let scope = self.bind_parameters(self.template_params(decl), &args, scope);
+        let scope = self.bind_parameters(self.head(decl), &args, scope);
         let Some(outer) = self.enter_instance(scope, self.instance_name(template, &args), span) else {
             return TypeId::ERROR.into();
         };
@@ -237,7 +226,7 @@ impl Checker<'_> {
         let (decl, deduced) = self.definition_for(template, &args);
         // Each instance is declared in a namespace of its own.
         let (name, bindings) =
-            (self.instance_name(template, &args), self.bind_parameters(self.template_params(decl), &deduced, scope));
+            (self.instance_name(template, &args), self.bind_parameters(self.head(decl), &deduced, scope));
         let (scope, _) = self.named_scope(ScopeKind::Namespace, bindings, &name);
         let outer = self.enter_instance(scope, name, span)?;
         // A specialisation need not say `static` again.
@@ -277,7 +266,7 @@ impl Checker<'_> {
         let partials = if self.spend(partials.len()) { partials.clone() } else { vec![] };
         let matches = partials.into_iter().filter_map(|partial| {
             let pattern = self.ast[partial].specialization?;
-            let args = self.deduce_pattern(template, self.template_params(partial), pattern, args, scope)?;
+            let args = self.deduce_pattern(template, self.head(partial), pattern, args, scope)?;
             Some((self.specificity_of_partial(partial), partial, args))
         });
         matches.max_by_key(|found| found.0).map_or_else(|| (decl, args.into()), |(_, partial, args)| (partial, args))
@@ -294,7 +283,7 @@ impl Checker<'_> {
         if matches!(self.ast[decl].kind, ast::DeclKind::Record { members: None, .. }) {
             return false;
         }
-        let bindings = self.bind_parameters(self.template_params(decl), &args, scope);
+        let bindings = self.bind_parameters(self.head(decl), &args, scope);
         self.scopes[self.records[id.index()].scope].parent = Some(bindings);
         self.records[id.index()].is_begun = true;
         match self.enter_instance(scope, self.types()[id].name.clone(), span) {
@@ -325,7 +314,7 @@ impl Checker<'_> {
             return Some(id);
         }
         let errors = self.diagnostics.error_count();
-        let bindings = self.bind_parameters(self.template_params(first), &args, scope);
+        let bindings = self.bind_parameters(self.head(first), &args, scope);
         let outer = self.enter_instance(bindings, self.instance_name(template, &args), span)?;
         // A template cannot return an array, as in DXC.
         let signature = self.signature(&self.ast[first]).filter(|(function, _)| {
@@ -363,7 +352,7 @@ impl Checker<'_> {
                 && self.functions[id.index()].definition.is_none()
             {
                 let Template { decl, scope, .. } = self.templates[template.index()];
-                let bindings = self.bind_parameters(self.template_params(decl), &args, scope);
+                let bindings = self.bind_parameters(self.head(decl), &args, scope);
                 let outer = self.enter(bindings);
                 let signature = self.signature(&self.ast[decl]);
                 self.context = outer;

@@ -54,7 +54,7 @@ use self::constants::Values;
 use self::functions::{Candidate, FunctionInfo};
 use self::records::Record;
 use self::scope::{Entity, ScopeId, ScopeKind, Scopes};
-use self::templates::{Argument, Arguments, Origin, Template, TemplateId};
+use self::templates::{Argument, Arguments, Head, Origin, Template, TemplateId};
 use self::type_names::Qualified;
 use crate::hir::*;
 use crate::objects::{Object, ObjectKind};

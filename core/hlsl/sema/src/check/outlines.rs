@@ -1,4 +1,5 @@
-//! Compares templates by how they are written: which two are the same, and which is the more specialised.
+//! Judges templates by how they are written: which two are the same, which is the more specialised, and what depends
+//! on their parameters.
 
 use super::*;
 
@@ -47,6 +48,19 @@ impl Checker<'_> {
     fn is_parameter_of(&self, owner: ScopeId, symbol: Symbol) -> bool {
         let binds = |scope| self.scopes[scope].kind == ScopeKind::Bindings && self.scopes.own(scope, symbol).is_some();
         self.outwards(owner).any(binds)
+    }
+
+    /// Whether a type that is written in `scope` names a parameter or a member of a template around it.
+    pub(super) fn is_dependent(&self, ty: ast::TypeId, scope: ScopeId) -> bool {
+        let is_in_template = |scope| self.outwards(scope).any(|scope| self.scopes[scope].template.is_some());
+        let mut is_dependent = false;
+        self.visit_type(ty, &mut |part| {
+            if let Part::Name(symbol) = part {
+                let owner = self.outwards(scope).find(|&scope| self.scopes.own(scope, symbol).is_some());
+                is_dependent |= owner.is_some_and(is_in_template);
+            }
+        });
+        is_dependent
     }
 
     /// Of two templates that fit, the one that spells more out is the more specialised.

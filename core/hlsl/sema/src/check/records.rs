@@ -125,6 +125,7 @@ impl Checker<'_> {
             Some(record) => {
                 let (scope, base_scope) = (self.records[id.index()].scope, record.scope);
                 self.scopes[scope].imports.push(base_scope);
+                self.scopes[scope].has_dependent_base = self.is_dependent(written, scope);
                 self.program.types[id].base = Some(base);
                 return;
             }

@@ -54,6 +54,25 @@ pub struct Scope {
     pub qualifier: Symbol,
     /// The bases of a struct, or the namespaces of `using namespace`.
     pub imports: Vec<ScopeId>,
+    /// The declaration whose template parameters this binds.
+    pub template: Option<ast::DeclId>,
+    /// Whether the last import is a base that depends on a template's parameters.
+    pub has_dependent_base: bool,
+}
+
+impl Scope {
+    fn new(kind: ScopeKind, parent: Option<ScopeId>, qualifier: Symbol) -> Scope {
+        Scope { kind, parent, qualifier, imports: vec![], template: None, has_dependent_base: false }
+    }
+}
+
+/// A name in a scope.
+#[derive(Clone, Copy)]
+struct Member {
+    entity: Entity,
+    span: Span,
+    /// What [`Scopes::latest`] was when it was declared.
+    follows: Option<ast::DeclId>,
 }
 
 /// A name in a block.
@@ -69,33 +88,53 @@ struct Binding {
 
 pub struct Scopes {
     scopes: Vec<Scope>,
-    members: FxHashMap<(ScopeId, Symbol), (Entity, Span)>,
+    members: FxHashMap<(ScopeId, Symbol), Member>,
     bindings: Vec<Binding>,
     /// By symbol: one more than the index of its innermost binding, or 0.
     innermost: Vec<u32>,
     block_start: usize,
+    /// The last declaration of a namespace that is complete. Declarations are numbered in the order of the source.
+    pub latest: Option<ast::DeclId>,
 }
 
 impl Scopes {
     pub fn new(symbols: usize) -> Scopes {
-        let file = Scope { kind: ScopeKind::Namespace, parent: None, qualifier: Symbol::EMPTY, imports: vec![] };
+        let file = Scope::new(ScopeKind::Namespace, None, Symbol::EMPTY);
         let members = FxHashMap::with_capacity_and_hasher(symbols / 2, Default::default());
-        Scopes { scopes: vec![file], members, bindings: vec![], innermost: vec![0; symbols], block_start: 0 }
+        Scopes {
+            scopes: vec![file],
+            members,
+            bindings: vec![],
+            innermost: vec![0; symbols],
+            block_start: 0,
+            latest: None,
+        }
     }
 
     pub fn add(&mut self, kind: ScopeKind, parent: ScopeId, qualifier: Option<Symbol>) -> ScopeId {
         let qualifier = qualifier.unwrap_or(self[parent].qualifier);
-        self.scopes.push(Scope { kind, parent: Some(parent), qualifier, imports: vec![] });
+        self.scopes.push(Scope::new(kind, Some(parent), qualifier));
         ScopeId(self.scopes.len() as u32 - 1)
     }
 
+    /// A scope for the parameters of the template `decl`.
+    pub fn add_template(&mut self, decl: ast::DeclId, parent: ScopeId) -> ScopeId {
+        let scope = self.add(ScopeKind::Bindings, parent, None);
+        self[scope].template = Some(decl);
+        scope
+    }
+
+    pub fn remember_builtin(&mut self, symbol: Symbol, entity: Entity) {
+        self.members.entry((ScopeId::FILE, symbol)).or_insert(Member { entity, span: Span::NONE, follows: None });
+    }
+
     pub fn insert(&mut self, scope: ScopeId, name: ast::Name, entity: Entity) {
-        self.members.insert((scope, name.symbol), (entity, name.span));
+        self.members.insert((scope, name.symbol), Member { entity, span: name.span, follows: self.latest });
     }
 
     /// What is declared in this very scope.
     pub fn own(&self, scope: ScopeId, symbol: Symbol) -> Option<(Entity, Span)> {
-        self.members.get(&(scope, symbol)).copied()
+        self.members.get(&(scope, symbol)).map(|member| (member.entity, member.span))
     }
 
     pub fn binding_count(&self) -> usize {
@@ -141,10 +180,14 @@ crate::arenas!(Scopes { scopes: ScopeId => Scope });
 impl Checker<'_> {
     /// What is declared in a scope, or in those that it imports.
     pub(super) fn find_member(&self, scope: ScopeId, symbol: Symbol) -> Option<Entity> {
-        match self.scopes.own(scope, symbol) {
-            Some((entity, _)) => Some(entity),
-            None if self.scopes[scope].imports.is_empty() => None,
-            None => self.with_imports(scope).iter().find_map(|&scope| Some(self.scopes.own(scope, symbol)?.0)),
+        Some(self.find_with_owner(scope, symbol)?.1.entity)
+    }
+
+    fn find_with_owner(&self, scope: ScopeId, symbol: Symbol) -> Option<(ScopeId, Member)> {
+        let find = |scope| Some((scope, *self.scopes.members.get(&(scope, symbol))?));
+        match find(scope) {
+            None if !self.scopes[scope].imports.is_empty() => self.with_imports(scope).into_iter().find_map(find),
+            found => found,
         }
     }
 
@@ -258,9 +301,28 @@ impl Checker<'_> {
         }
     }
 
+    /// A name in a template means what it meant where the template is written. What is declared later, or in a
+    /// dependent base, is found only if the name has no other meaning.
     fn lookup_from(&mut self, scope: ScopeId, symbol: Symbol) -> Option<Entity> {
-        let found = self.outwards(scope).find_map(|scope| self.find_member(scope, symbol));
-        found.or_else(|| self.builtin(symbol))
+        let (mut template, mut out_of_sight) = (None, None);
+        for scope in self.outwards(scope) {
+            template = template.or(self.scopes[scope].template);
+            let Some((owner, member)) = self.find_with_owner(scope, symbol) else { continue };
+            let is_in_sight = match self.scopes[scope].kind {
+                ScopeKind::Namespace => template.is_none() || member.follows < template,
+                _ => !self.is_in_dependent_base(scope, owner),
+            };
+            if is_in_sight {
+                return Some(member.entity);
+            }
+            out_of_sight.get_or_insert(member.entity);
+        }
+        self.builtin(symbol).or(out_of_sight)
+    }
+
+    fn is_in_dependent_base(&self, record: ScopeId, owner: ScopeId) -> bool {
+        let base = self.scopes[record].imports.last().filter(|_| self.scopes[record].has_dependent_base);
+        base.is_some_and(|&base| self.with_imports(base).contains(&owner))
     }
 
     #[cold]

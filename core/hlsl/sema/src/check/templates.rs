@@ -24,6 +24,13 @@ impl Argument {
 
 pub type Arguments = SmallVec<[Argument; 3]>;
 
+/// One `template <...>`, and the declaration that it stands before.
+#[derive(Clone, Copy)]
+pub struct Head<'a> {
+    pub decl: ast::DeclId,
+    pub params: &'a [ast::TemplateParam],
+}
+
 pub struct Template {
     /// The definition if there is one, and else the first declaration.
     pub decl: ast::DeclId,
@@ -67,6 +74,10 @@ impl<'a> Checker<'a> {
 
     pub(super) fn template_params(&self, decl: ast::DeclId) -> &'a [ast::TemplateParam] {
         &self.ast[self.ast[decl].template.unwrap_or_default()]
+    }
+
+    pub(super) fn head(&self, decl: ast::DeclId) -> Head<'a> {
+        Head { decl, params: self.template_params(decl) }
     }
 
     pub(super) fn template_declaration(&mut self, id: ast::DeclId) {
@@ -278,10 +289,10 @@ impl<'a> Checker<'a> {
     pub(super) fn define_outside_member(&mut self, id: ast::DeclId, record: StructId) {
         let (decl, owner) = (&self.ast[id], self.records[record.index()].scope);
         let Some((template, args)) = self.records[record.index()].instance_of.clone() else { return };
-        let params = &self.ast[decl.owner_template.unwrap_or_default()];
+        let head = Head { decl: id, params: &self.ast[decl.owner_template.unwrap_or_default()] };
         let pattern = decl.owner.and_then(|path| self.ast[path].last.args).unwrap_or_default();
-        let Some(args) = self.deduce_pattern(template, params, pattern, &args, owner) else { return };
-        let scope = self.bind_parameters(params, &args, owner);
+        let Some(args) = self.deduce_pattern(template, head, pattern, &args, owner) else { return };
+        let scope = self.bind_parameters(head, &args, owner);
         let Some(outer) = self.enter_instance(scope, self.types()[record].name.clone(), decl.name.span) else { return };
         self.context.scope = ScopeId::FILE;
         self.define_member(id, owner, scope);

@@ -24,7 +24,7 @@ impl Checker<'_> {
 
     fn rehearse(&mut self, id: ast::DeclId, parent: ScopeId) {
         let decl = &self.ast[id];
-        let scope = self.scopes.add(ScopeKind::Bindings, parent, None);
+        let scope = self.scopes.add_template(id, parent);
         let outer = self.enter(scope);
         for param in self.template_params(id) {
             let entity = param.ty.map_or(Entity::Error, |ty| Entity::UnknownValue(self.resolve_type(ty)));
