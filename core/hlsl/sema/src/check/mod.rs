@@ -24,6 +24,7 @@ mod lints;
 mod literals;
 mod members;
 mod modifiers;
+mod names;
 mod operators;
 mod outlines;
 mod payloads;

@@ -1,4 +1,4 @@
-//! Scopes, and what a name means in them.
+//! The table of scopes, and of the names in them.
 
 use super::*;
 use crate::intrinsics::Intrinsic;
@@ -68,18 +68,18 @@ impl Scope {
 
 /// A name in a scope.
 #[derive(Clone, Copy)]
-struct Member {
-    entity: Entity,
+pub struct Member {
+    pub entity: Entity,
     span: Span,
     /// What [`Scopes::latest`] was when it was declared.
-    follows: Option<ast::DeclId>,
+    pub follows: Option<ast::DeclId>,
 }
 
 /// A name in a block.
 #[derive(Clone, Copy)]
-struct Binding {
-    name: ast::Name,
-    entity: Entity,
+pub struct Binding {
+    pub name: ast::Name,
+    pub entity: Entity,
     /// One more than the index of the binding that this one hides, or 0.
     hidden: u32,
     /// Declared by a `for` before HLSL 2021, which leaves it in the enclosing block.
@@ -134,7 +134,27 @@ impl Scopes {
 
     /// What is declared in this very scope.
     pub fn own(&self, scope: ScopeId, symbol: Symbol) -> Option<(Entity, Span)> {
-        self.members.get(&(scope, symbol)).map(|member| (member.entity, member.span))
+        self.member(scope, symbol).map(|member| (member.entity, member.span))
+    }
+
+    pub fn member(&self, scope: ScopeId, symbol: Symbol) -> Option<Member> {
+        self.members.get(&(scope, symbol)).copied()
+    }
+
+    /// Every name of every scope, in no fixed order.
+    pub fn all_names(&self) -> impl Iterator<Item = (ScopeId, Symbol)> {
+        self.members.keys().copied()
+    }
+
+    /// The names of the open blocks, from the one at `first` on.
+    pub fn bindings_from(&self, first: usize) -> &[Binding] {
+        &self.bindings[first..]
+    }
+
+    /// What the innermost block itself declares by this name.
+    pub fn own_in_block(&self, symbol: Symbol) -> Option<(Entity, Span)> {
+        let binding = self.binding(symbol, self.block_start)?;
+        (!binding.has_leaked).then_some((binding.entity, binding.name.span))
     }
 
     pub fn binding_count(&self) -> usize {
@@ -160,7 +180,7 @@ impl Scopes {
     }
 
     #[inline]
-    fn binding(&self, symbol: Symbol, first: usize) -> Option<&Binding> {
+    pub fn binding(&self, symbol: Symbol, first: usize) -> Option<&Binding> {
         let position = *self.innermost.get(symbol.index())? as usize;
         (position > first).then(|| &self.bindings[position - 1])
     }
@@ -169,264 +189,10 @@ impl Scopes {
         self.binding(name, 0).is_some_and(|binding| binding.entity == Entity::Local(local))
     }
 
-    fn bind(&mut self, name: ast::Name, entity: Entity) {
+    pub fn bind(&mut self, name: ast::Name, entity: Entity) {
         let hidden = std::mem::replace(&mut self.innermost[name.symbol.index()], self.bindings.len() as u32 + 1);
         self.bindings.push(Binding { name, entity, hidden, has_leaked: false });
     }
 }
 
 crate::arenas!(Scopes { scopes: ScopeId => Scope });
-
-impl Checker<'_> {
-    /// What is declared in a scope, or in those that it imports.
-    pub(super) fn find_member(&self, scope: ScopeId, symbol: Symbol) -> Option<Entity> {
-        Some(self.find_with_owner(scope, symbol)?.1.entity)
-    }
-
-    fn find_with_owner(&self, scope: ScopeId, symbol: Symbol) -> Option<(ScopeId, Member)> {
-        let find = |scope| Some((scope, *self.scopes.members.get(&(scope, symbol))?));
-        match find(scope) {
-            None if !self.scopes[scope].imports.is_empty() => self.with_imports(scope).into_iter().find_map(find),
-            found => found,
-        }
-    }
-
-    pub(super) fn with_imports(&self, scope: ScopeId) -> SmallVec<[ScopeId; 8]> {
-        let mut found: SmallVec<[ScopeId; 8]> = smallvec::smallvec![scope];
-        let mut next = 0;
-        while let Some(&scope) = found.get(next) {
-            for import in &self.scopes[scope].imports {
-                if !self.spend(2 + found.len() / steps::COMPARISONS) {
-                    return found;
-                }
-                if !found.contains(import) {
-                    found.push(*import);
-                }
-            }
-            next += 1;
-        }
-        found
-    }
-
-    /// A scope and all those around it.
-    pub(super) fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
-        std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent.filter(|_| self.spend(1)))
-    }
-
-    /// The names in a scope and its imports, in no fixed order, for a suggestion.
-    fn names_in(&self, scope: ScopeId) -> impl Iterator<Item = Symbol> {
-        let scopes = self.with_imports(scope);
-        let cost = 1 + scopes.len() / steps::COMPARISONS;
-        let keys = self.scopes.members.keys().take_while(move |_| self.spend_on_suggestion(cost));
-        keys.filter(move |key| scopes.contains(&key.0)).map(|key| key.1)
-    }
-
-    /// The scope that a declaration here belongs to, unless it is in a function.
-    pub(super) fn home(&self) -> ScopeId {
-        let is_home = |&scope: &ScopeId| self.scopes[scope].kind != ScopeKind::Bindings;
-        self.outwards(self.context.scope).find(is_home).unwrap_or(ScopeId::FILE)
-    }
-
-    /// The struct whose member is being declared.
-    pub(super) fn home_record(&self) -> Option<TypeId> {
-        match self.scopes[self.home()].kind {
-            ScopeKind::Record(record) if self.context.function.is_none() => Some(record),
-            _ => None,
-        }
-    }
-
-    /// The innermost namespace that a scope is or lies in.
-    pub(super) fn namespace_around(&self, scope: ScopeId) -> ScopeId {
-        self.outwards(scope).find(|&scope| self.scopes[scope].kind == ScopeKind::Namespace).unwrap_or(ScopeId::FILE)
-    }
-
-    /// What a declaration of this name here would clash with.
-    pub(super) fn previous(&self, symbol: Symbol) -> Option<(Entity, Span)> {
-        if self.context.function.is_none() {
-            return self.scopes.own(self.home(), symbol).filter(|found| !matches!(found.0, Entity::Intrinsic(_)));
-        }
-        let binding = self.scopes.binding(symbol, self.scopes.block_start)?;
-        (!binding.has_leaked).then_some((binding.entity, binding.name.span))
-    }
-
-    pub(super) fn declare(&mut self, name: ast::Name, entity: Entity) {
-        match self.previous(name.symbol) {
-            Some((Entity::Error, _)) | None => {}
-            Some(_) if entity == Entity::Error => return,
-            // As in C, a variable or function may have the name of a struct or enum, and hides it.
-            Some((Entity::Type(ty), _)) if self.hides_tag(entity, ty, name.symbol) => {}
-            Some((_, span)) => return self.redefinition(name, span),
-        }
-        self.replace(name, entity);
-    }
-
-    fn hides_tag(&self, entity: Entity, ty: TypeId, symbol: Symbol) -> bool {
-        let is_value =
-            matches!(entity, Entity::Local(_) | Entity::Global(_) | Entity::Field(..) | Entity::Functions(_));
-        is_value && self.scope_of_type(ty).is_some() && self.type_name(ty).ends_with(self.text(symbol))
-    }
-
-    /// Declares a name, whatever it meant before.
-    pub(super) fn replace(&mut self, name: ast::Name, entity: Entity) {
-        if name.symbol == Symbol::EMPTY {
-            return;
-        }
-        if self.context.function.is_some() {
-            self.scopes.bind(name, entity);
-        } else {
-            self.scopes.insert(self.home(), name, entity);
-        }
-    }
-
-    /// A scope that holds the block-scope names in sight, for a struct that is defined in a function.
-    pub(super) fn capture_bindings(&mut self) -> ScopeId {
-        if self.context.function.is_none() {
-            return self.context.scope;
-        }
-        let scope = self.scopes.add(ScopeKind::Bindings, self.context.scope, None);
-        let in_sight = self.context.first_binding..self.scopes.bindings.len();
-        self.spend(in_sight.len() * steps::NAME_IN_SCOPE);
-        for at in in_sight {
-            let Binding { name, entity, .. } = self.scopes.bindings[at];
-            self.scopes.insert(scope, name, entity);
-        }
-        scope
-    }
-
-    #[inline]
-    pub(super) fn lookup(&mut self, symbol: Symbol) -> Option<Entity> {
-        match self.scopes.binding(symbol, self.context.first_binding) {
-            Some(binding) => Some(binding.entity),
-            None => self.lookup_from(self.context.scope, symbol),
-        }
-    }
-
-    /// A name in a template means what it meant where the template is written. What is declared later, or in a
-    /// dependent base, is found only if the name has no other meaning.
-    fn lookup_from(&mut self, scope: ScopeId, symbol: Symbol) -> Option<Entity> {
-        let (mut template, mut out_of_sight) = (None, None);
-        for scope in self.outwards(scope) {
-            template = template.or(self.scopes[scope].template);
-            let Some((owner, member)) = self.find_with_owner(scope, symbol) else { continue };
-            let is_in_sight = match self.scopes[scope].kind {
-                ScopeKind::Namespace => template.is_none() || member.follows < template,
-                _ => !self.is_in_dependent_base(scope, owner),
-            };
-            if is_in_sight {
-                return Some(member.entity);
-            }
-            out_of_sight.get_or_insert(member.entity);
-        }
-        self.builtin(symbol).or(out_of_sight)
-    }
-
-    fn is_in_dependent_base(&self, record: ScopeId, owner: ScopeId) -> bool {
-        let base = self.scopes[record].imports.last().filter(|_| self.scopes[record].has_dependent_base);
-        base.is_some_and(|&base| self.with_imports(base).contains(&owner))
-    }
-
-    #[cold]
-    pub(super) fn undeclared(&mut self, what: &str, name: ast::Name) {
-        let locals = self.scopes.bindings[self.context.first_binding..].iter().map(|binding| binding.name.symbol);
-        let others = self.outwards(self.context.scope).flat_map(|scope| self.names_in(scope));
-        let intrinsics = Intrinsic::ALL.iter().map(|intrinsic| intrinsic.name());
-        let objects = ObjectKind::ALL.iter().map(|kind| kind.name());
-        let text = self.text(name.symbol);
-        let suggestion = self.suggestion(
-            text,
-            &mut locals.chain(others).map(|symbol| self.text(symbol)).chain(intrinsics).chain(objects),
-        );
-        let message = format!("{what} '{text}'{suggestion}");
-        self.error("undeclared-name", name.span, message);
-    }
-
-    #[cold]
-    pub(super) fn no_member(&mut self, scope: ScopeId, name: ast::Name) {
-        let owner = self.text(self.scopes[scope].qualifier).trim_end_matches(':');
-        let owner = if scope == ScopeId::FILE { "the global namespace".into() } else { format!("'{owner}'") };
-        let text = self.text(name.symbol);
-        let suggestion = self.suggestion(text, &mut self.names_in(scope).map(|symbol| self.text(symbol)));
-        self.error("no-member", name.span, format!("no member named '{text}' in {owner}{suggestion}"));
-    }
-
-    /// What a path's last name means, before its template arguments. `what` starts the error if it means nothing.
-    pub(super) fn resolve_path(&mut self, path: &ast::Path, what: &str) -> Entity {
-        let mut scope = path.global.then_some(ScopeId::FILE);
-        if let &[first, second] = &self.ast[path.qualifier]
-            && (first.name.symbol, second.name.symbol) == (Symbol::STD, Symbol::IS_SAME)
-            && self.lookup(Symbol::STD).is_none()
-        {
-            return self.is_same_value(second);
-        }
-        self.spend(4 * path.qualifier.len());
-        for &segment in &self.ast[path.qualifier] {
-            let entity = match self.resolve_in(scope, segment.name, "use of undeclared identifier") {
-                // A variable does not hide a type or namespace here.
-                hiding @ Entity::Local(_) => {
-                    self.lookup_from(self.context.scope, segment.name.symbol).unwrap_or(hiding)
-                }
-                entity => entity,
-            };
-            scope = self.scope_of(entity, segment);
-            if scope.is_none() {
-                return Entity::Error;
-            }
-        }
-        self.resolve_in(scope, path.last.name, what)
-    }
-
-    fn resolve_in(&mut self, scope: Option<ScopeId>, name: ast::Name, what: &str) -> Entity {
-        let found = match scope {
-            None => self.lookup(name.symbol),
-            Some(ScopeId::FILE) => self.lookup_from(ScopeId::FILE, name.symbol),
-            Some(scope) => self.find_member(scope, name.symbol),
-        };
-        match (found, scope) {
-            (Some(entity), _) => return entity,
-            (None, Some(scope)) => self.no_member(scope, name),
-            (None, None) => self.undeclared(what, name),
-        }
-        Entity::Error
-    }
-
-    /// The namespace, struct or enum that a whole path names.
-    pub(super) fn resolve_scope(&mut self, path: ast::PathId) -> Option<ScopeId> {
-        let path = &self.ast[path];
-        let entity = self.resolve_path(path, "use of undeclared identifier");
-        self.scope_of(entity, path.last)
-    }
-
-    fn scope_of(&mut self, entity: Entity, segment: ast::Segment) -> Option<ScopeId> {
-        let ty = match entity {
-            Entity::Error => return None,
-            Entity::Namespace(scope) => return Some(scope),
-            Entity::Type(_) | Entity::ConstType(_) | Entity::Template(_) => self.entity_type(entity, segment).ty,
-            _ => TypeId::VOID,
-        };
-        if let Type::Struct(id) = self.types()[ty] {
-            self.complete_instance(id, segment.name.span);
-        }
-        let scope = self.scope_of_type(ty);
-        if scope.is_none() && ty != TypeId::ERROR {
-            let message = format!("'{}' is not a struct, a namespace or an enum", self.text(segment.name.symbol));
-            self.error("not-a-scope", segment.name.span, message);
-        }
-        scope
-    }
-
-    pub(super) fn scope_of_type(&self, ty: TypeId) -> Option<ScopeId> {
-        match self.types()[ty] {
-            Type::Struct(id) => Some(self.records[id.index()].scope),
-            Type::Enum(id) => Some(self.enums[id.index()].scope),
-            _ => None,
-        }
-    }
-
-    /// A scope called `name` within `parent`, and its full name.
-    pub(super) fn named_scope(&mut self, kind: ScopeKind, parent: ScopeId, name: &str) -> (ScopeId, String) {
-        let full_name = [self.text(self.scopes[parent].qualifier), name].concat();
-        self.spend(full_name.len() / 2);
-        let qualifier = self.program.names.intern(&[&full_name, "::"].concat());
-        (self.scopes.add(kind, parent, Some(qualifier)), if name.is_empty() { String::new() } else { full_name })
-    }
-}
