@@ -2,7 +2,7 @@
 
 use dxil::semantic::Semantic;
 use dxil::shader::*;
-use dxil::signature::{ROWS, Signature};
+use dxil::signature::{ROWS, STREAMS, Signature};
 use dxil::target::Stage;
 
 use crate::checker::Checker;
@@ -74,6 +74,8 @@ fn check_geometry(checker: &mut Checker, entry: &Entry, geometry: Geometry) {
     if geometry.streams == 0 || !(is_strip || geometry.topology == Topology::PointList) {
         let message = "a geometry shader needs a stream of points, of line strips or of triangle strips";
         checker.at_global(entry.function, &GEOMETRY_STREAMS, message);
+    } else if geometry.streams >> STREAMS != 0 {
+        checker.at_global(entry.function, &GEOMETRY_STREAMS, format!("there are only {STREAMS} output streams"));
     } else if is_strip && !checker.is_library() && entry.output.elements.iter().any(|element| element.stream != 0) {
         checker.at_global(entry.function, &GEOMETRY_STREAMS, "with several output streams, each must hold points");
     }
@@ -83,7 +85,7 @@ fn check_hull(checker: &mut Checker, entry: &Entry, hull: Hull) {
     let (inputs, outputs) = (hull.input_points.into(), hull.output_points.into());
     let least = u64::from(!entry.input.elements.is_empty());
     checker.bound(entry, &CONTROL_POINTS, "the number of input control points", inputs, least..=PATCH_POINTS);
-    checker.bound(entry, &CONTROL_POINTS, "the number of output control points", outputs, 0..=PATCH_POINTS);
+    checker.bound(entry, &CONTROL_POINTS, "the number of output control points", outputs, 1..=PATCH_POINTS);
     // A hull shader without a body passes its control points through.
     if checker.module.is_declaration(entry.function) {
         checker.bound(entry, &CONTROL_POINTS, "the number of control points passed through", outputs, 0..=inputs);

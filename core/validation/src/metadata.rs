@@ -51,6 +51,9 @@ pub(crate) fn check(checker: &mut Checker) {
     if !checker.is_library() && (nodes.len() != 1 || checker.entries.len() != 1) {
         let span = span_of(module, layout::ENTRY_POINTS.name);
         checker.push(locate(module, Diagnostic::error(ENTRY_COUNT.code, span, "a shader must have exactly one entry")));
+    } else if nodes.is_empty() {
+        let message = "a library must describe itself in the first node of !dx.entryPoints";
+        checker.at_span(span_of(module, layout::SHADER_MODEL.name), &MALFORMED_METADATA, message);
     }
     // The validator and the runtime find the resources through the first entry.
     let listed = module.named_metadata(layout::RESOURCES.name).and_then(|lists| lists.first().copied());
@@ -105,6 +108,12 @@ fn check_versions(checker: &mut Checker) {
             &layout::VALIDATOR_VERSION,
             format!("this asks for validator {validator}, and there are only 1.0 to {}", Version::VALIDATOR),
         ),
+        _ if validator.major == 1
+            && validator.minor < 4
+            && module.named_metadata(layout::SUBOBJECTS.name).is_some() =>
+        {
+            (&layout::SUBOBJECTS, format!("subobjects need validator 1.4, and this asks for {validator}"))
+        }
         _ => return,
     };
     checker.at_span(span_of(module, list.name), &VERSION, message);

@@ -49,7 +49,7 @@ impl Comments {
             return;
         }
         self.heading("Subobjects:");
-        for Subobject { name, value } in subobjects {
+        for Subobject { name, value, .. } in subobjects {
             self.line(&format!(" {} {name} = {{ {} }};", value.kind().name(), subobject_fields(value)));
         }
         self.blank();

@@ -305,6 +305,6 @@ impl<'a> Sections<'a> {
                 intersection: self.text(fourth)?.into(),
             },
         };
-        Ok(Subobject { name: self.text(name)?.into(), value })
+        Ok(Subobject { name: self.text(name)?.into(), value, span: diagnostics::Span::NONE })
     }
 }

@@ -238,7 +238,7 @@ fn subobject(node: &Datum) -> Option<Subobject> {
             closest_hit: text(5),
         },
     };
-    Some(Subobject { name: text(0), value })
+    Some(Subobject { name: text(0), value, span: node.span() })
 }
 
 fn payloads(node: &Datum) -> impl Iterator<Item = PayloadQualifiers> {

@@ -164,7 +164,7 @@ fn subobject_node(subobject: &Subobject) -> Datum<'_> {
             operands.extend([intersection, any_hit, closest_hit].map(|name| Datum::Text(name)));
         }
     }
-    Datum::node(operands)
+    Datum::node(operands).at(subobject.span)
 }
 
 pub(super) fn write_payloads(module: &mut Module, payloads: &[PayloadQualifiers]) {

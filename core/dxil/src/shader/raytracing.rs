@@ -1,5 +1,6 @@
 //! What a library says about ray-tracing pipelines: subobjects, and who may touch each field of a payload.
 
+use diagnostics::Span;
 use ir::Type;
 
 use crate::numbered::numbered;
@@ -10,6 +11,7 @@ use crate::target::Stage;
 pub struct Subobject {
     pub name: String,
     pub value: SubobjectValue,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

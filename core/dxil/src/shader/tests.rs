@@ -44,7 +44,7 @@ fn a_declared_interface_reads_back() {
     let mut interface = Shader::read(&module).unwrap().interface;
     interface.auto_binding_space = Some(3);
     let value = SubobjectValue::Association { subobject: "root".into(), exports: vec!["a".into(), "b".into()] };
-    interface.subobjects.push(Subobject { name: "link".into(), value });
+    interface.subobjects.push(Subobject { name: "link".into(), value, span: diagnostics::Span::NONE });
     interface.declare(&mut module);
     assert_eq!(Interface::declared(&module).unwrap(), interface);
 }

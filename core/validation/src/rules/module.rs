@@ -18,7 +18,7 @@ super::rules! {
     VERSION "version" ["Sm.Name" "Sm.DxilVersion" "Meta.VersionSupported" "Meta.Target"] {
         "Shader model 6.N goes with DXIL 1.N, and must be one that has the stage. The validator that the module asks \
          for must exist.",
-        "Correct !dx.shaderModel, !dx.version or !dx.valver.",
+        "Correct !dx.shaderModel, !dx.version or !dx.valver, which -validator-version sets.",
         "",
         dxil!(
             "ms",

@@ -108,9 +108,9 @@ super::rules! {
         "Sm.ZeroHSInputControlPointWithInput" "Sm.HullPassThruControlPointCountMatch"
         "Sm.OutputControlPointsTotalScalars"
     ] {
-        "A patch has at most 32 control points. A hull shader that passes them through cannot output more than it is \
-         given.",
-        "Use a smaller patch.",
+        "A patch has at most 32 control points, and a hull shader outputs at least one. One that passes them through \
+         cannot output more than it is given.",
+        "Change the size of the patch.",
         "",
         dxil!(
             "ds",

@@ -131,6 +131,6 @@ impl Generator<'_> {
                 closest_hit: text(closest_hit),
             },
         };
-        Some(Subobject { name: text(declared.name), value })
+        Some(Subobject { name: text(declared.name), value, span: declared.span })
     }
 }
