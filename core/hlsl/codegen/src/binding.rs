@@ -149,11 +149,13 @@ impl Generator<'_> {
             self.report(Diagnostic::limit(self.program[global].span, message));
             return self.module.poison(lowered);
         }
-        if number.dynamic.is_none() {
+        let has_type = |this: &Self, number| this.find_member(whole, number, &mut String::new()) == ty;
+        if number.dynamic.is_none() && number.constant < count && has_type(self, number.constant) {
             let range = self.member_range(global, number.constant);
             return self.create_handle(range, zero);
         }
-        // The index must become a constant by unrolling, and the choice then folds away.
+        // The index must become a constant by unrolling, and the choice then folds away. One that is out of bounds
+        // gives the first resource of the type.
         let index = self.offset_value(number);
         let mut chosen = None;
         self.steps += count as usize;
@@ -161,7 +163,7 @@ impl Generator<'_> {
             if !self.is_within_budget() {
                 break;
             }
-            if self.find_member(whole, candidate, &mut String::new()) == ty {
+            if has_type(self, candidate) {
                 let range = self.member_range(global, candidate);
                 let (handle, candidate) = (self.create_handle(range, zero), self.int(candidate));
                 let is_chosen = self.b().icmp(IntPredicate::Eq, index, candidate);
