@@ -2,7 +2,7 @@
 
 import { history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { indentUnit } from "@codemirror/language";
-import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, diagnosticCount, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { Annotation, Compartment, EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import type { Finding, Place } from "../api/types";
@@ -76,6 +76,8 @@ export class SourceEditor {
 
   /** Marks findings, all of which have a place in the open file. */
   mark(findings: (Finding & Place)[]): void {
+    const { state } = this.#view;
+    if (findings.length + diagnosticCount(state) + state.field(faultyLines.field).size === 0) return;
     const diagnostics = findings.map((finding): Diagnostic => ({
       ...this.#range(finding),
       severity: finding.provisional ? "info" : finding.severity,
@@ -84,7 +86,7 @@ export class SourceEditor {
     const lines = findings
       .filter(({ provisional }) => !provisional)
       .map(({ line, severity }) => ({ line, name: `has-${severity}` }));
-    this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics), { effects: faultyLines.set.of(lines) });
+    this.#view.dispatch(setDiagnostics(state, diagnostics), { effects: faultyLines.set.of(lines) });
   }
 
   light(line: number | null, shouldScroll: boolean): void {

@@ -23,6 +23,9 @@ import { Toolbar } from "./toolbar";
 
 const DIALOGS = { gallery: Gallery, share: ShareDialog, keys: KeyboardHelp, about: About };
 
+/** How long the compiler may take before the page shows that it is at work. */
+const NOTICEABLE_MS = 300;
+
 export type DialogName = keyof typeof DIALOGS;
 
 export function App({ playground }: PaneProps) {
@@ -76,7 +79,19 @@ function Workbench({ playground }: PaneProps) {
 
 /** A component of its own, so that being busy redraws nothing inside it. */
 function Main({ playground, children }: PaneProps & { children: ComponentChildren }) {
-  return <main aria-busy={playground.isBusy.value}>{children}</main>;
+  const isBusy = playground.isBusy.value;
+  const [isSlow, setSlow] = useState(false);
+  // A delayed CSS transition would do the same, at the cost of an extra frame for every keystroke.
+  useEffect(() => {
+    if (!isBusy) return setSlow(false);
+    const timer = setTimeout(() => setSlow(true), NOTICEABLE_MS);
+    return () => clearTimeout(timer);
+  }, [isBusy]);
+  return (
+    <main aria-busy={isBusy} data-slow={isSlow || undefined}>
+      {children}
+    </main>
+  );
 }
 
 function NoticeBar({ playground }: PaneProps) {

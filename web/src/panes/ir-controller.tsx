@@ -18,6 +18,7 @@ export class IrController {
   readonly #viewer: IrViewer;
   readonly #stops: (() => void)[];
   #shown: Shown | null = null;
+  #lit: Followed | null = null;
 
   constructor(parent: HTMLElement, playground: Playground) {
     this.#playground = playground;
@@ -37,8 +38,11 @@ export class IrController {
         (shown) => this.#show(shown),
       ),
       watch(
-        () => playground.followed.value,
-        (followed) => this.#onFollowed(followed),
+        () => [playground.followed.value, playground.isBusy.value] as const,
+        ([followed, isBusy]) => {
+          // While an edit compiles, the input's lines are not those that the IR came from.
+          if (followed !== this.#lit && !(isBusy && followed?.origin === "input")) this.#onFollowed(followed);
+        },
       ),
       watch(
         () => playground.irJump.value,
@@ -90,6 +94,7 @@ export class IrController {
 
   /** Lights the followed rows, and gives the index of the chief one or -1. */
   #light(followed: Followed | null): number {
+    this.#lit = followed;
     const isFromSource = this.#sourceTest(followed);
     const findings = this.#shown?.stage.diagnostics ?? [];
     const faulty = new Set(findings.filter(({ severity }) => severity === "error").map((f) => f.instruction));

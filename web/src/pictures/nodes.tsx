@@ -1,6 +1,6 @@
 // The metadata as labelled tables: entry points, resources, flags, and then every node field by field.
 
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Metadata, MetadataField } from "../api/types";
 import { type PaneProps, PlaceLink } from "../panes/links";
 import { Link } from "../ui/controls";
@@ -64,6 +64,11 @@ export function DecodedMetadata({ playground, metadata }: PaneProps & { metadata
 
 function Nodes({ playground, metadata }: PaneProps & { metadata: Metadata }) {
   const [isExplained, setExplained] = useState(false);
+  // Most edits leave the nodes as they were, and comparing them is far cheaper than drawing them.
+  const tree = useMemo(
+    () => <Fields playground={playground} fields={metadata.nodes} />,
+    [playground, JSON.stringify(metadata.nodes)],
+  );
   return (
     <div class={isExplained ? "is-explained" : undefined} role="group" aria-label="Nodes">
       <Heading title="Nodes" note={metadata.projected && "as they would be written"}>
@@ -71,7 +76,7 @@ function Nodes({ playground, metadata }: PaneProps & { metadata: Metadata }) {
           Explain
         </button>
       </Heading>
-      <Fields playground={playground} fields={metadata.nodes} />
+      {tree}
     </div>
   );
 }

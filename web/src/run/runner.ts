@@ -13,6 +13,9 @@ import { Client, type RemoteTrace } from "../worker/client";
 /** How long work that is out of date may go on. Letting it end is cheaper than a new worker. */
 const GRACE_MS = 200;
 
+/** How long an edit's run waits. While keys follow each other it would be thrown away, and slow the page for nothing. */
+const TYPING_PAUSE_MS = 120;
+
 /** The check draws every stage, and a small picture tells as much as a large one. */
 const CHECKED_PIXELS = 16;
 
@@ -35,25 +38,32 @@ export class Runner {
   #current: Task | null = null;
   #waiting: Task[] = [];
   #grace: ReturnType<typeof setTimeout> | undefined;
+  #pause: ReturnType<typeof setTimeout> | undefined;
 
   constructor(playground: Playground) {
     this.#playground = playground;
     const trace = computed(() => playground.shown.value?.trace);
     const index = computed(() => playground.shown.value?.index);
     const inputs = computed(() => playground.state.value.inputs);
+    let latest = trace.peek();
     this.#stops = [
       watch(
         () => [trace.value, inputs.value],
         () => (playground.checks.value = []),
       ),
       watch(
-        () => [trace.value, index.value, inputs.value],
-        () => this.run(),
+        () => [trace.value, index.value, inputs.value] as const,
+        ([next]) => {
+          if (latest && next && next !== latest) this.#runAfterPause();
+          else this.run();
+          latest = next;
+        },
       ),
     ];
   }
 
   run(): void {
+    clearTimeout(this.#pause);
     this.#request("run");
   }
 
@@ -63,6 +73,7 @@ export class Runner {
 
   cancel(): void {
     if (this.#current?.kind === "run") this.outcome.value = new Cancelled("The run was cancelled.");
+    clearTimeout(this.#pause);
     this.#waiting = [];
     this.#client.cancel();
   }
@@ -71,6 +82,11 @@ export class Runner {
     for (const stop of this.#stops) stop();
     this.cancel();
     this.#playground.checks.value = [];
+  }
+
+  #runAfterPause(): void {
+    clearTimeout(this.#pause);
+    this.#pause = setTimeout(() => this.run(), TYPING_PAUSE_MS);
   }
 
   #request(kind: Task["kind"]): void {
