@@ -11,6 +11,8 @@ function serve(script) {
   self.onmessage = async ({ data: { sources, queries } }) => {
     const { default: init, Trace } = await loading;
     const { memory } = await init();
+    const size = () => memory.buffer.byteLength / 2 ** 20;
+    const initial = size();
     const compile = (source) => {
       const [bytes, flags] = [new TextEncoder().encode(source), "-T cs_6_6 -no-warnings"];
       const start = performance.now();
@@ -19,8 +21,8 @@ function serve(script) {
       const last = stages.length - 1;
       for (const query of queries) trace.answer({ stage: last, base: Math.max(0, last - 1), ...query });
       trace.free();
-      const [milliseconds, megabytes] = [performance.now() - start, memory.buffer.byteLength / 2 ** 20];
-      return { verdict: ok ? "ok" : diagnostics[0].fault, milliseconds, megabytes };
+      const [milliseconds, megabytes] = [performance.now() - start, size()];
+      return { verdict: ok ? "ok" : diagnostics[0].fault, milliseconds, megabytes, heap: megabytes - initial };
     };
     try {
       self.postMessage(sources.map(compile));
@@ -34,7 +36,7 @@ const KEYSTROKE = [{ kind: "stage" }, { kind: "listing" }, { kind: "diff" }];
 
 /**
  * Compiles the sources in turn, in a new instance, as wasm memory never shrinks. Each gives a verdict ("ok", or the
- * fault of its first diagnostic), its time, and the size of the memory after it.
+ * fault of its first diagnostic), its time, the size of the memory after it, and how much of that is heap.
  */
 export async function compileInWorker(page, sources, queries = KEYSTROKE) {
   const folder = new URL("bare-wasm/", page.url()).href;

@@ -18,12 +18,11 @@ export async function scaling(page, report) {
   for (const [direction, [size, generate]] of Object.entries(GROWING)) {
     // The sizes take turns, so that both meet the same noise and equally warm code. The fastest round counts.
     const pair = [generate(size), generate(10 * size)];
-    const [empty, ...rounds] = await compileAll(page, [generate(1), ...Array(ROUNDS).fill(pair).flat()]);
+    const rounds = await compileAll(page, Array(ROUNDS).fill(pair).flat());
     const fastest = (which) => Math.min(...rounds.filter((_, at) => at % 2 === which).map((r) => r.milliseconds));
     const name = `${size} to ${10 * size} ${direction}`;
     report(`${name}: time`, fastest(1) / fastest(0), "times", 15);
-    const [small, large] = rounds.map(({ megabytes }) => megabytes - empty.megabytes);
-    report(`${name}: memory`, large / small, "times", 15);
+    report(`${name}: memory`, rounds[1].heap / rounds[0].heap, "times", 15);
   }
 }
 
