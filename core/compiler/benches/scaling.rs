@@ -79,13 +79,21 @@ struct Cost {
 
 fn measure<T>(work: impl Fn() -> T) -> Cost {
     HEAP.reset_peak_memory();
-    let time = |_| {
-        let began = Instant::now();
-        black_box(work());
-        began.elapsed().as_secs_f64() * 1000.0
-    };
-    let milliseconds = (0..ROUNDS).map(time).fold(f64::INFINITY, f64::min);
+    let began = Instant::now();
+    black_box(work());
+    let milliseconds = began.elapsed().as_secs_f64() * 1000.0;
     Cost { milliseconds, megabytes: HEAP.get_peak_memory() as f64 / f64::from(1 << 20) }
+}
+
+/// The sizes take turns, so that each meets the same noise, and none finds its data still in the processor's cache.
+fn fastest<const N: usize>(sizes: [usize; N], cost_of: &dyn Fn(usize) -> Cost) -> [Cost; N] {
+    let mut best = sizes.map(cost_of);
+    for _ in 1..ROUNDS {
+        for (best, size) in best.iter_mut().zip(sizes) {
+            best.milliseconds = best.milliseconds.min(cost_of(size).milliseconds);
+        }
+    }
+    best
 }
 
 fn cost_to_compile(source: &str, flags: &[&str]) -> Cost {
@@ -98,7 +106,7 @@ fn cost_to_compile(source: &str, flags: &[&str]) -> Cost {
 
 /// Prints the rows of a size and of ten times that, and tells whether the growth is within bounds.
 fn compare(name: &str, size: usize, cost_of: &dyn Fn(usize) -> Cost) -> bool {
-    let (small, large) = (cost_of(size), cost_of(10 * size));
+    let [small, large] = fastest([size, 10 * size], cost_of);
     let (time, memory) = (large.milliseconds / small.milliseconds, large.megabytes / small.megabytes);
     println!("{}", row(name, size, &small));
     println!("{} {time:>8.1} {memory:>8.1}", row(name, 10 * size, &large));
@@ -121,8 +129,9 @@ fn main() -> ExitCode {
     ];
     let mut is_linear = true;
     for (name, cost_of) in phases {
-        println!("{}", row(name, 100, &cost_of(&module(100))));
-        is_linear &= compare(name, 10_000, &|size| cost_of(&module(size)));
+        let cost_of = |size| cost_of(&module(size));
+        println!("{}", row(name, 100, &fastest([100], &cost_of)[0]));
+        is_linear &= compare(name, 10_000, &cost_of);
     }
     for (name, size, parts) in DIRECTIONS {
         is_linear &= compare(name, size, &|size| cost_to_compile(&shader(parts(size)), &["-T", "cs_6_6"]));
