@@ -53,8 +53,9 @@ fn nesting_is_bounded_and_chains_are_not() {
     on_a_main_stack(|| {
         for (name, pattern) in rows(include_str!("nesting.txt")) {
             let compile = |count| outcome(expand(pattern, count).as_bytes(), &mut MemoryFiles::default());
-            let (status, message) = compile(2000);
-            if let Ok(depth) = name.rsplit('(').next().unwrap().parse() {
+            let depth: Option<usize> = name.rsplit('(').next().unwrap().parse().ok();
+            let (status, message) = compile(depth.map_or(2000, |depth| 2000.max(2 * depth)));
+            if let Some(depth) = depth {
                 assert!(status == Status::Unsupported && message.contains("limit of"), "{name}): {message}");
                 assert_eq!(compile(depth), (Status::Success, String::new()), "{name})");
             } else {
