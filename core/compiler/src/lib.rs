@@ -29,30 +29,10 @@
 //! # Ok::<(), compiler::UsageError>(())
 //! ```
 
-mod binary;
-mod compile;
-mod driver;
-mod frontend;
-mod input;
-pub mod json;
-mod llvm_tools;
-mod options;
-mod pipeline;
-mod reference;
-mod report;
-mod suggest;
-mod trace;
-mod usage;
-
-pub use binary::disassemble;
-pub use compile::{Compiled, compile};
 pub use diagnostics::{Encoding, Style, limits};
-pub use hlsl_syntax::{Files, MemoryFiles};
-pub use input::Input;
-pub use json::Language;
-pub use llvm_tools::{LlvmTool, ToolOptions, ToolOutput, run_tool};
-pub use options::{FLAGS, Flag, Options, split_flags};
-pub use reference::reference;
-pub use report::{Report, Status};
-pub use trace::{Answer, Inputs, Progress, Query, Trace, check_linkage};
-pub use usage::UsageError;
+pub use driver::json::Language;
+pub use driver::{
+    Compiled, FLAGS, Files, Flag, Input, LlvmTool, MemoryFiles, Options, Report, Status, ToolOptions, ToolOutput,
+    UsageError, compile, disassemble, run_tool, split_flags,
+};
+pub use inspect::{Answer, Inputs, Progress, Query, Trace, check_linkage, json, reference};

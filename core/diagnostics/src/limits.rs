@@ -74,7 +74,7 @@ Each limit is far above what real shaders need, and bounds time, memory or the c
 with exit status 3 and a message that gives the limit, and existing output files stay as they were. The limits on \
 messages only shorten the report. The browser has the same limits as the command line.
 
-<!-- Written from core/diagnostics/src/limits.rs by `UPDATE_EXPECT=1 cargo test -p diagnostics`. -->
+<!-- Written from core/diagnostics/src/limits.rs by `UPDATE_EXPECT=1 cargo test -p dxilc-diagnostics`. -->
 ";
 
     fn with_commas(number: u64) -> String {

@@ -1,4 +1,4 @@
-// Generated from core/compiler/src/json by `UPDATE_EXPECT=1 cargo test -p compiler`.
+// Generated from core/inspect/src/json by `UPDATE_EXPECT=1 cargo test -p dxilc-compiler`.
 
 export type Language = "hlsl" | "ir" | "container";
 

@@ -10,6 +10,7 @@ mod rules;
 mod run;
 mod saved;
 mod trace;
+mod typescript;
 
 use compiler::{Input, MemoryFiles, Options, Trace, split_flags};
 

@@ -1,0 +1,176 @@
+//! HLSL to its first module: preprocess, parse, check and generate.
+
+use diagnostics::{Diagnostic, Severity, Span};
+use dxil::flags::ShaderFlags;
+use dxil::target::{Profile, Stage, Version};
+use hlsl_syntax::Preprocessed;
+use hlsl_syntax::ast::Ast;
+use ir::{AttrSlot, Module};
+
+use crate::json::EntrySuggestion;
+use crate::report::USAGE;
+use crate::steps::{Detail, Start, assert_valid};
+use crate::{Files, Input, Options, Report, suggest};
+
+pub fn generate(
+    input: Input<'_>,
+    options: &Options,
+    files: &mut dyn Files,
+    detail: Detail,
+    report: &mut Report,
+) -> Start {
+    let Some(main) = input.load(report) else { return Start::default() };
+    let profile = options.profile.unwrap_or(Profile { stage: Stage::Library, model: Version::LATEST_MODEL });
+    let settings = hlsl_syntax::Options {
+        language_version: options.language_version(),
+        stage: profile.stage.kind(),
+        shader_model: (profile.model.major, profile.model.minor),
+        enable_16bit_types: options.native_16bit,
+        expands_pasted_arguments: options.expands_pasted_arguments,
+        defines: &options.defines,
+        include_folders: &options.include_folders,
+        root_signature_macro: options
+            .root_signature_macro
+            .as_deref()
+            .or(options.is_root_signature_target.then(|| options.entry())),
+    };
+    let mut tokens = hlsl_syntax::preprocess(main, &settings, files, &mut report.sources, &mut report.diagnostics);
+    let is_shown = options.preprocess_only || detail == Detail::EveryStage;
+    let mut start = Start {
+        preprocessed: is_shown.then(|| tokens.print(&report.sources, options.preprocess_only)),
+        ..Start::default()
+    };
+    let was_stopped = tokens.tokens.len() == 1 && !report.is_ok();
+    if was_stopped {
+        hlsl_syntax::explain_foreign_source(&report.sources, &mut report.diagnostics);
+    }
+    if options.preprocess_only || was_stopped {
+        return start;
+    }
+    if let Some(name) = settings.root_signature_macro.filter(|_| tokens.root_signature.is_none()) {
+        report.diagnostics.push(missing_root_signature(name, options));
+    }
+    if options.is_root_signature_target {
+        return Start { container: root_signature_alone(&tokens, options, report), ..start };
+    }
+    let ast = hlsl_syntax::parse(&mut tokens, &mut report.diagnostics);
+    let lacks_target = options.profile.is_none();
+    if lacks_target || detail == Detail::EveryStage {
+        let model = options.profile.map(|profile| profile.model);
+        start.entries = suggest::entries(&ast, &tokens.interner, options.entry(), model);
+    }
+    if !lacks_target {
+        start.module = translate(&ast, &mut tokens, profile, options, detail, report);
+    } else if report.is_ok() {
+        report.diagnostics.push(missing_target(&start.entries));
+    }
+    tokens.apply_diagnostic_pragmas(&report.sources, &mut report.diagnostics);
+    if !report.is_ok() {
+        hlsl_syntax::explain_foreign_source(&report.sources, &mut report.diagnostics);
+        start.module = None;
+    }
+    start
+}
+
+fn root_signature_alone(tokens: &Preprocessed, options: &Options, report: &mut Report) -> Option<Vec<u8>> {
+    let (string, version) = (tokens.root_signature.as_ref()?, options.root_signature_version);
+    let locate = |start, end| string.span(start, end);
+    let signature =
+        root_signature::parse(&string.text, version, root_signature::Scope::Either, &locate, &mut report.diagnostics)?;
+    Some(container::write_root_signature(&signature))
+}
+
+/// Engines pass `-rootsig-define` for all their shaders, and DXC lets those that lack the macro go without.
+fn missing_root_signature(name: &str, options: &Options) -> Diagnostic {
+    let severity = if options.is_root_signature_target { Severity::Error } else { Severity::Warning };
+    let message = format!("undeclared identifier {name}: no macro holds the root signature");
+    Diagnostic { severity, ..Diagnostic::error("root-signature-macro", Span::NONE, message) }
+}
+
+fn missing_target(entries: &[EntrySuggestion]) -> Diagnostic {
+    let example = entries.first().map_or("-T cs_6_6".into(), |entry| format!("-T {} -E {}", entry.target, entry.name));
+    Diagnostic::error(USAGE, Span::NONE, format!("HLSL needs a target, such as '{example}'"))
+}
+
+fn translate(
+    ast: &Ast,
+    tokens: &mut Preprocessed,
+    profile: Profile,
+    options: &Options,
+    detail: Detail,
+    report: &mut Report,
+) -> Option<Module> {
+    let settings = hlsl_sema::Options {
+        profile,
+        entry: options.entry(),
+        version: options.language_version(),
+        native_16bit: options.native_16bit,
+        default_row_major: options.row_major,
+        exports_by_default: options.external_by_default == Some(true),
+        payload_qualifiers: has_payload_qualifiers(options, profile),
+    };
+    let program = hlsl_sema::check(ast, std::mem::take(&mut tokens.interner), &settings, &mut report.diagnostics);
+    if !report.is_ok() {
+        return None;
+    }
+    let settings = generation_options(tokens, profile, options, detail);
+    let mut module = hlsl_codegen::generate(&program, &settings, &mut report.diagnostics);
+    apply_module_flags(&mut module, options);
+    if cfg!(debug_assertions) && report.is_ok() {
+        assert_valid(&module, "codegen");
+    }
+    Some(module)
+}
+
+/// Records the flags that mean nothing to the language.
+fn apply_module_flags(module: &mut Module, options: &Options) {
+    if options.resources_may_alias {
+        dxil::Settings::let_resources_alias(module);
+    }
+    if let Some(validator) = options.validator {
+        dxil::Settings::declare(module, validator, ShaderFlags::empty());
+    }
+    if let Some(mode) = options.denormals {
+        let attr = module.quoted_attr("fp32-denorm-mode", mode);
+        module.defined_functions().into_iter().for_each(|func| module.add_attrs(func, AttrSlot::Function, &[attr]));
+    }
+}
+
+fn has_payload_qualifiers(options: &Options, profile: Profile) -> bool {
+    options.payload_qualifiers.unwrap_or(profile.model.at_least(6, 7))
+}
+
+fn generation_options(
+    tokens: &Preprocessed,
+    profile: Profile,
+    options: &Options,
+    detail: Detail,
+) -> hlsl_codegen::Options {
+    let mut flags = ShaderFlags::empty();
+    flags.set(ShaderFlags::NATIVE_LOW_PRECISION, options.native_16bit);
+    flags.set(ShaderFlags::ALL_RESOURCES_BOUND, options.all_resources_bound);
+    flags.set(ShaderFlags::DISABLE_OPTIMIZATIONS, options.unoptimized);
+    let root_signature = tokens.root_signature.as_ref();
+    hlsl_codegen::Options {
+        profile,
+        auto_binding_space: options.auto_binding_space,
+        interface: hlsl_codegen::InterfaceOptions {
+            root_signature: root_signature.map(|string| (string.text.clone(), string.span(0, string.text.len()))),
+            exports_by_default: options.external_by_default == Some(true),
+            exports: options.exports.clone(),
+            file_name: tokens
+                .files_read
+                .first()
+                .and_then(|path| path.rsplit(['/', '\\']).next())
+                .unwrap_or_default()
+                .into(),
+            root_signature_version: options.root_signature_version,
+            exports_only_shaders: options.exports_only_shaders,
+            payload_qualifiers: has_payload_qualifiers(options, profile),
+            legacy_semantics: options.legacy_semantics,
+        },
+        flags,
+        ieee_strict: options.ieee_strict,
+        is_inspected: detail == Detail::EveryStage,
+    }
+}

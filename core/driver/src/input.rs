@@ -1,0 +1,72 @@
+//! What the user gives us, and which language it is in.
+
+use diagnostics::{Diagnostic, FileId, Span, limits};
+use dxil::resource::BindingCall;
+use ir::{Dialect, Module};
+
+use crate::steps::Detail;
+use crate::{Language, Report};
+
+/// A file to compile, as it was saved: text in any common encoding, or a container.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    /// For messages, and as the place from which includes are looked up.
+    pub name: &'a str,
+    pub bytes: &'a [u8],
+}
+
+impl Input<'_> {
+    /// Told from the first bytes, then from the name's ending, and last from the text.
+    pub fn language(&self) -> Language {
+        let ending = self.name.rsplit_once('.').map_or("", |(_, ending)| ending).to_ascii_lowercase();
+        match &*ending {
+            _ if container::is_binary(self.bytes) => Language::Container,
+            "hlsl" | "hlsli" | "fx" => Language::Hlsl,
+            "ll" => Language::Ir,
+            _ if looks_like_ir(&diagnostics::decode(self.bytes)) => Language::Ir,
+            "dxil" | "cso" | "bin" => Language::Container,
+            _ => Language::Hlsl,
+        }
+    }
+
+    /// Decodes the text and adds it to the report's sources.
+    #[doc(hidden)]
+    pub fn load(&self, report: &mut Report) -> Option<FileId> {
+        if self.bytes.len() > limits::SOURCE_BYTES {
+            let message =
+                format!("'{}' is past the limit of {} bytes for a source file", self.name, limits::SOURCE_BYTES);
+            return report.record(Err(Diagnostic::limit(Span::NONE, message)));
+        }
+        Some(report.sources.add_file(self.name, diagnostics::decode(self.bytes), Span::NONE))
+    }
+
+    /// Reads the text as LLVM IR, and verifies it.
+    pub(crate) fn parse_ir(&self, detail: Detail, report: &mut Report) -> Option<Module> {
+        if container::is_binary(self.bytes) {
+            let message = format!("'{}' is bitcode or a container, and only IR as text can be read here", self.name);
+            return report.record(Err(Diagnostic::unsupported(Span::NONE, message)));
+        }
+        let file = self.load(report)?;
+        let mut empty = Module::new(Dialect::Llvm22);
+        if detail == Detail::ContainerOnly {
+            empty.discard_local_names();
+        }
+        let mut module = report.record(ir::text::parse_into(report.sources.file(file), empty))?;
+        report.diagnostics.extend(ir::verify(&module));
+        if report.is_ok() {
+            report.record(dxil::intrinsics::upgrade(&mut module));
+            BindingCall::place_declarations(&mut module);
+        }
+        report.is_ok().then_some(module)
+    }
+}
+
+fn looks_like_ir(text: &str) -> bool {
+    const OPENINGS: [&str; 5] = ["target triple", "target datalayout", "; ModuleID", "source_filename", "!dx."];
+    text.split(['\n', '\r'])
+        .map(|line| line.trim_start_matches(|c: char| c.is_whitespace() || c.is_ascii_digit() || c == ':'))
+        .any(|line| {
+            let is_function = (line.starts_with("define ") || line.starts_with("declare ")) && line.contains('@');
+            is_function || OPENINGS.iter().any(|opening| line.starts_with(opening))
+        })
+}

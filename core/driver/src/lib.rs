@@ -1,0 +1,24 @@
+//! The flags, the pipeline of passes, and a whole compile.
+
+pub mod binary;
+mod compile;
+mod frontend;
+mod input;
+pub mod json;
+mod llvm_tools;
+mod options;
+pub mod pipeline;
+mod report;
+pub mod steps;
+mod suggest;
+mod usage;
+
+pub use binary::disassemble;
+pub use compile::{Compiled, compile};
+pub use hlsl_syntax::{Files, MemoryFiles};
+pub use input::Input;
+use json::Language;
+pub use llvm_tools::{LlvmTool, ToolOptions, ToolOutput, run_tool};
+pub use options::{FLAGS, Flag, Options, split_flags};
+pub use report::{Report, Status};
+pub use usage::UsageError;

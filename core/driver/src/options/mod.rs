@@ -1,0 +1,135 @@
+//! What the flags ask of a compile.
+
+mod flags;
+mod parse;
+
+use diagnostics::{Diagnostic, Severity, Span};
+use dxil::target::{Profile, Version};
+pub use flags::{FLAGS, Flag};
+pub use parse::split_flags;
+
+use crate::{Language, UsageError};
+
+/// The code of the warning about a flag that has no effect. It is Clang's.
+const UNUSED_FLAG: &str = "unused-command-line-argument";
+
+/// How to compile. Make one with [`Options::parse`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The arguments that are not flags.
+    pub inputs: Vec<String>,
+    /// `-Fo`
+    pub object_file: Option<String>,
+    /// `-Fc`
+    pub listing_file: Option<String>,
+    /// `-Fh`
+    pub header_file: Option<String>,
+    /// `-Vn`
+    pub header_variable: Option<String>,
+    /// `-MF`, or the file that `-MD` implies
+    pub dependency_file: Option<String>,
+    /// `-Fe`
+    pub messages_file: Option<String>,
+    /// `-Fi`
+    pub preprocessed_file: Option<String>,
+    /// `-P`
+    pub preprocess_only: bool,
+    /// `-dumpbin`
+    pub dump_binary: bool,
+    /// `-x`. Without it, the language is told from the input.
+    pub language: Option<Language>,
+
+    #[doc(hidden)]
+    pub profile: Option<Profile>,
+    /// Whether `-T` is `rootsig_1_x`: the output is the root signature in the macro that `-E` names.
+    pub(crate) is_root_signature_target: bool,
+    pub(crate) root_signature_version: root_signature::Version,
+    pub(crate) entry: Option<String>,
+    pub(crate) defines: Vec<String>,
+    pub(crate) include_folders: Vec<String>,
+    pub(crate) language_version: Option<u32>,
+    pub(crate) unoptimized: bool,
+    pub(crate) row_major: bool,
+    pub(crate) ieee_strict: bool,
+    /// The value of `"fp32-denorm-mode"`.
+    pub(crate) denormals: Option<&'static str>,
+    pub(crate) legacy_semantics: bool,
+    pub(crate) native_16bit: bool,
+    pub(crate) warnings_are_errors: bool,
+    pub(crate) no_warnings: bool,
+    /// What `-W` flags make of the warnings with a code, in order. `None` hides them.
+    pub(crate) warning_levels: Vec<(String, Option<Severity>)>,
+    /// What to say of each flag that has no effect.
+    pub(crate) unused_flags: Vec<String>,
+    pub(crate) writes_dependencies: bool,
+    pub(crate) skip_validation: bool,
+    pub(crate) validator: Option<Version>,
+    pub(crate) all_resources_bound: bool,
+    pub(crate) resources_may_alias: bool,
+    pub(crate) strips_root_signature: bool,
+    pub(crate) expands_pasted_arguments: bool,
+    pub(crate) root_signature_macro: Option<String>,
+    pub(crate) auto_binding_space: Option<u32>,
+    /// Whether `-default-linkage` is `external`, if it is given.
+    pub(crate) external_by_default: Option<bool>,
+    pub(crate) exports: Vec<String>,
+    pub(crate) exports_only_shaders: bool,
+    pub(crate) payload_qualifiers: Option<bool>,
+    pub(crate) start_after: Option<String>,
+}
+
+impl Options {
+    /// The name of the entry point.
+    pub fn entry(&self) -> &str {
+        self.entry.as_deref().unwrap_or("main")
+    }
+
+    /// The same flags, for another entry point of the file.
+    #[doc(hidden)]
+    pub fn for_entry(&self, name: &str, profile: Profile) -> Options {
+        Options { profile: Some(profile), entry: Some(name.into()), ..self.clone() }
+    }
+
+    pub(crate) fn language_version(&self) -> u32 {
+        self.language_version.unwrap_or(if self.legacy_semantics { 2016 } else { 2021 })
+    }
+
+    /// A warning for each flag that has no effect.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        self.unused_flags.iter().map(|message| Diagnostic::warning(UNUSED_FLAG, Span::NONE, message))
+    }
+
+    /// What becomes of a warning with this code. `None` hides it.
+    pub(crate) fn warning_level(&self, code: &str) -> Option<Severity> {
+        // Debug builds pass `-WX` with `-Zi`, and mean it for faults in their shaders.
+        let usual = if self.warnings_are_errors && code != UNUSED_FLAG { Severity::Error } else { Severity::Warning };
+        let chosen = self.warning_levels.iter().rfind(|(named, _)| named == code || named == "everything");
+        chosen.map_or(Some(usual), |&(_, level)| level).filter(|_| !self.no_warnings)
+    }
+
+    /// Settles what depends on several flags, once all are read.
+    fn complete(&mut self) -> Result<(), UsageError> {
+        if let Some(input) = self.inputs.first().filter(|_| self.writes_dependencies) {
+            let stem = input.rsplit_once('.').filter(|(_, ending)| !ending.contains(['/', '\\']));
+            self.dependency_file.get_or_insert(format!("{}.d", stem.map_or(&**input, |(stem, _)| stem)));
+        }
+        let model = self.profile.map_or(Version::new(6, 2), |profile| profile.model);
+        let fault = match self.validator {
+            _ if self.native_16bit && (!model.at_least(6, 2) || self.language_version() < 2018) => {
+                "'-enable-16bit-types' needs shader model 6.2 and HLSL 2018, or later"
+            }
+            _ if self.denormals.is_some() && !model.at_least(6, 2) => "'-denorm' needs shader model 6.2 or later",
+            _ if self.legacy_semantics && self.language_version() > 2016 => "'-Gec' needs HLSL 2016",
+            Some(version) if version.major != 1 || version > Version::VALIDATOR => {
+                let message = format!("'-validator-version' is supported from 1.0 to {}", Version::VALIDATOR);
+                return Err(UsageError::unsupported(message));
+            }
+            Some(version) if self.profile.is_some() && version.minor < model.minor => {
+                "'-validator-version' is too old for the target: shader model 6.N needs validator 1.N or later"
+            }
+            _ => return Ok(()),
+        };
+        Err(UsageError::new(fault))
+    }
+}

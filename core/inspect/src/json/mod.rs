@@ -1,0 +1,29 @@
+//! What a trace tells, as plain data. These are the Rust API, the JSON of `dxilc trace --json` and, through the
+//! generated `web/src/api/types.ts`, the JavaScript API. Lines and columns count from 1, and indices from 0.
+
+mod pictures;
+mod reference;
+mod run;
+mod stage;
+mod summary;
+
+pub use driver::json::{EntrySuggestion, Fault, Finding, FindingNote, Language, Place, Rule, Severity};
+pub use pictures::*;
+pub use reference::*;
+pub use run::*;
+pub use stage::*;
+pub use summary::*;
+
+/// The TypeScript declaration of every type here.
+#[cfg(feature = "typescript")]
+pub fn declarations() -> Vec<String> {
+    let lists = [
+        driver::json::declarations(),
+        summary::declarations(),
+        stage::declarations(),
+        pictures::declarations(),
+        run::declarations(),
+        reference::declarations(),
+    ];
+    lists.concat()
+}

@@ -1,0 +1,236 @@
+//! A compile that can be asked about every stage.
+//!
+//! The pipeline runs once, and records little for each pass. A stage's module is made again when it is asked for, by
+//! replaying from the nearest one that is kept.
+
+mod decode;
+mod findings;
+mod history;
+mod listing;
+mod metadata;
+mod pending;
+mod pictures;
+mod query;
+mod run;
+mod snapshots;
+
+use diagnostics::Fault;
+use ir::{Module, Pass};
+pub use pictures::check_linkage;
+pub use query::{Answer, Query};
+pub use run::{Inputs, Progress};
+use snapshots::Snapshots;
+
+use crate::json::Language;
+use crate::json::{Stage, StageMatch, StageSummary, Summary};
+use driver::pipeline::{CODEGEN, INPUT, PREPROCESS, SourceStage, Step, is_source_stage};
+use driver::steps::{self, Detail};
+use driver::{Files, Input, Options, Report, binary};
+
+/// A compile with all its stages. A stage is named by its index in [`Summary::stages`].
+pub struct Trace {
+    summary: Summary,
+    report: Report,
+    container: Option<Vec<u8>>,
+    preprocessed: Option<hlsl_syntax::PreprocessedText>,
+    records: Vec<Record>,
+    snapshots: Snapshots,
+}
+
+type Choice<'a> = &'a dyn Fn(&'static Pass) -> &'static Pass;
+
+/// What is noted of a stage on the way.
+struct Record {
+    step: Option<Step>,
+    /// How many diagnostics there were by its end.
+    diagnostics: usize,
+    /// Of a stage that changed the module, once it has been counted.
+    pending: Option<validation::Pending>,
+}
+
+impl Trace {
+    /// Compiles, timing each pass by `clock`, which gives milliseconds.
+    pub fn new(input: Input<'_>, options: &Options, files: &mut dyn Files, clock: &dyn Fn() -> f64) -> Trace {
+        Trace::focused(input, options, files, clock, None)
+    }
+
+    /// The same, keeping what the stage with the id `focus` needs, so that its first answers take no replay.
+    /// The last stage never takes one.
+    pub fn focused(
+        input: Input<'_>,
+        options: &Options,
+        files: &mut dyn Files,
+        clock: &dyn Fn() -> f64,
+        focus: Option<&str>,
+    ) -> Trace {
+        Trace::with_passes(input, options, files, clock, focus, &|pass| pass)
+    }
+
+    /// `choose` may put another pass in the place of each.
+    fn with_passes(
+        input: Input<'_>,
+        options: &Options,
+        files: &mut dyn Files,
+        clock: &dyn Fn() -> f64,
+        focus: Option<&str>,
+        choose: Choice<'_>,
+    ) -> Trace {
+        let (mut report, began) = (Report::default(), clock());
+        let start = steps::start(input, options, files, Detail::EveryStage, &mut report);
+        let language = steps::language_of(input, options);
+        let target =
+            start.module.as_ref().and_then(|module| dxil::Settings::of(module).target.profile()).or(options.profile);
+        let mut trace = Trace {
+            summary: Summary {
+                ok: false,
+                language,
+                target: target.map(|profile| profile.to_string()),
+                diagnostics: Vec::new(),
+                stages: Vec::new(),
+                files: report.sources.files().iter().map(|file| file.name.clone()).collect(),
+                entries: start.entries,
+            },
+            report,
+            container: (language == Language::Container).then(|| input.bytes.to_vec()).or(start.container),
+            preprocessed: start.preprocessed,
+            records: Vec::new(),
+            snapshots: Snapshots::default(),
+        };
+        steps::apply_warning_flags(options, 0, &mut trace.report);
+        if trace.preprocessed.is_some() {
+            trace.record(PREPROCESS, None, None, 0.0);
+        }
+        let first = if language == Language::Hlsl { CODEGEN } else { INPUT };
+        trace.record(first, None, start.module.as_ref(), clock() - began);
+        if let Some(module) = start.module {
+            trace.run_passes(module, options, clock, focus, choose);
+        }
+        trace.summary.ok = trace.report.is_ok();
+        trace.conclude();
+        trace
+    }
+
+    fn run_passes(
+        &mut self,
+        mut module: Module,
+        options: &Options,
+        clock: &dyn Fn() -> f64,
+        focus: Option<&str>,
+        choose: Choice<'_>,
+    ) {
+        self.snapshots.pin(self.last(), module.clone());
+        let mut is_counting = focus == Some(&self.summary.stages[self.last()].name);
+        for mut step in steps::plan(&module, options, &mut self.report) {
+            step.pass = choose(step.pass);
+            if !self.report.is_ok() {
+                break;
+            }
+            let id = step.id();
+            let is_focus = focus == Some(&id);
+            if is_focus {
+                self.keep_as_last(&module);
+            }
+            let (began, edits, known) = (clock(), module.edit_count(), self.report.diagnostics.len());
+            steps::run_step(step, &mut module, &mut self.report);
+            let milliseconds = clock() - began;
+            steps::apply_warning_flags(options, known, &mut self.report);
+            // What a pass has half made when it meets a limit is huge, and tells nothing.
+            let is_abandoned = self.report.diagnostics[known..].iter().any(|found| found.fault == Fault::Limit);
+            let changed = (module.edit_count() != edits && !is_abandoned).then_some(&module);
+            self.record(SourceStage { name: &id, summary: step.pass.summary }, Some(step), changed, milliseconds);
+            if is_abandoned {
+                return;
+            }
+            if is_focus {
+                self.keep_as_last(&module);
+            }
+            // A stage tells which later one removes what is pending in it.
+            is_counting |= is_focus;
+            if is_counting {
+                self.count_pending(self.last(), &module);
+            }
+        }
+        if self.report.is_ok() && self.container.is_none() {
+            binary::strip(&mut module, options);
+            self.container = binary::write(&module, &mut self.report);
+        }
+        self.snapshots.pin(self.state_of(self.last()), module);
+    }
+
+    fn keep_as_last(&mut self, module: &Module) {
+        self.snapshots.keep(self.state_of(self.last()), module);
+    }
+
+    /// Notes a stage. `changed` is the module, if the stage made or changed it.
+    fn record(&mut self, stage: SourceStage<'_>, step: Option<Step>, changed: Option<&Module>, milliseconds: f64) {
+        let before = self.summary.stages.last().map_or(0, |previous| previous.instructions);
+        let instructions = changed.map_or(before, |module| module.inst_count() as u32);
+        let diagnostics = if stage.name == PREPROCESS.name { 0 } else { self.report.diagnostics.len() };
+        self.summary.stages.push(StageSummary {
+            name: stage.name.into(),
+            summary: stage.summary.into(),
+            changed: changed.is_some() || step.is_none(),
+            instructions,
+            delta: instructions as i32 - before as i32,
+            milliseconds,
+            first_error: None,
+        });
+        self.records.push(Record { step, diagnostics, pending: None });
+    }
+
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// The signed container, unless there are errors. Where the input is a container, it is that one.
+    pub fn container(&self) -> Option<&[u8]> {
+        self.container.as_deref()
+    }
+
+    /// The stage with an id, or else the nearest: the last before its place in the pipeline, or one of its name.
+    pub fn find(&self, id: &str) -> StageMatch {
+        let stages = &self.summary.stages;
+        if let Some(index) = stages.iter().position(|stage| stage.name == id) {
+            return StageMatch { index: index as u32, exact: true };
+        }
+        let name = id.split_once('.').map_or(id, |(name, _)| name);
+        let wanted =
+            Step::all().find(|step| step.id() == id).or_else(|| Step::all().filter(|step| step.name() == name).last());
+        let is_early_enough = |record: &Record| match (record.step, wanted) {
+            (None, _) => true,
+            (Some(step), Some(wanted)) => !step.is_after(wanted),
+            (Some(_), None) => !is_source_stage(id),
+        };
+        StageMatch { index: self.records.iter().rposition(is_early_enough).unwrap_or(0) as u32, exact: false }
+    }
+
+    /// A stage's text, metadata and findings.
+    pub fn stage(&mut self, index: usize) -> Option<Stage> {
+        let StageSummary { name, changed, .. } = self.summary.stages.get(index)?.clone();
+        let ir = match (self.snapshot(index), &self.preprocessed) {
+            (Some(snapshot), _) => snapshot.listing().text.clone(),
+            (None, Some(preprocessed)) if index == 0 => preprocessed.text.clone(),
+            (None, _) => String::new(),
+        };
+        let (metadata, diagnostics, pending) = (self.metadata(index), self.findings_at(index), self.pending_at(index));
+        Some(Stage { name, changed, ir, metadata, diagnostics, pending })
+    }
+
+    /// The index of the last stage.
+    fn last(&self) -> usize {
+        self.records.len() - 1
+    }
+
+    fn stage_name(&self, index: usize) -> String {
+        self.summary.stages[index].name.clone()
+    }
+
+    /// The last stage up to `index` that changed something, whose module is therefore this one's too.
+    fn state_of(&self, index: usize) -> usize {
+        self.summary.stages[..=index].iter().rposition(|stage| stage.changed).unwrap_or(0)
+    }
+}

@@ -1,0 +1,39 @@
+//! The data of the pictures.
+
+mod buffers;
+mod flow;
+mod host_structs;
+mod ir_layouts;
+mod parts;
+mod registers;
+mod root_signatures;
+mod signatures;
+
+pub use buffers::{Buffer, ROW_BYTES};
+use dxil::resource::Resource;
+pub use signatures::check_linkage;
+
+use super::Trace;
+use super::metadata::describe_resource;
+use crate::json::Pictures;
+use driver::Report;
+pub(super) use parts::describe_container;
+
+impl Trace {
+    /// Layouts, registers, root signatures and signatures, as they stand at a stage.
+    pub fn pictures(&mut self, index: usize) -> Option<Pictures> {
+        let snapshot = self.snapshot(index)?;
+        let shader = snapshot.described().shader.as_ref()?;
+        Some(Pictures {
+            buffers: buffers::describe(&self.buffers()),
+            registers: self.registers(index, shader),
+            root_signatures: root_signatures::describe(&snapshot.module, shader, &self.report),
+            signatures: signatures::describe(shader),
+        })
+    }
+}
+
+/// A resource's name, or its register where names were stripped.
+pub fn display_name(resource: &Resource, report: &Report) -> String {
+    if resource.name.is_empty() { describe_resource(resource, report).slot } else { resource.name.clone() }
+}

@@ -1,0 +1,74 @@
+//! Root signatures, with the resources that each parameter covers.
+
+use dxil::resource::Resource;
+use dxil::shader::{Entry, Shader};
+use ir::Module;
+use root_signature::{Element, ParameterKind, RootSignature};
+
+use crate::json;
+use driver::Report;
+
+pub fn describe(module: &Module, shader: &Shader, report: &Report) -> Vec<json::RootSignature> {
+    let of_entry = |entry: &Entry| {
+        Some(describe_one(&RootSignature::of(module, entry.function)?, entry, &shader.resources, report))
+    };
+    shader.interface.entries.iter().filter_map(of_entry).collect()
+}
+
+/// Such as `pixel`.
+fn in_words(visibility: &str) -> String {
+    visibility.trim_start_matches("SHADER_VISIBILITY_").to_ascii_lowercase()
+}
+
+fn describe_one(
+    signature: &RootSignature,
+    entry: &Entry,
+    resources: &[Resource],
+    report: &Report,
+) -> json::RootSignature {
+    let parameters = signature.parameters.iter().zip(0..).map(|(parameter, index)| json::RootParameter {
+        index: Some(index),
+        kind: match parameter.kind {
+            ParameterKind::Table(_) => "table".into(),
+            ParameterKind::Constants { .. } => "constants".into(),
+            ParameterKind::Descriptor { .. } => "descriptor".into(),
+        },
+        text: parameter.display(signature.version).to_string(),
+        visibility: in_words(parameter.visibility.keyword()),
+        cost: parameter.cost(),
+        covers: Vec::new(),
+        place: report.place(parameter.span),
+    });
+    let samplers = signature.static_samplers.iter().map(|sampler| json::RootParameter {
+        index: None,
+        kind: "static sampler".into(),
+        text: sampler.to_string(),
+        visibility: in_words(sampler.visibility.keyword()),
+        cost: 0,
+        covers: Vec::new(),
+        place: report.place(sampler.span),
+    });
+    let (mut rows, mut uncovered) = (parameters.chain(samplers).collect::<Vec<_>>(), Vec::new());
+    let bindings = signature.bindings();
+    for resource in resources {
+        let cover =
+            bindings.iter().find(|binding| binding.covers(resource.properties.class, resource.binding, entry.stage));
+        let names = match cover.map(|binding| binding.element) {
+            Some(
+                Element::Range { parameter, .. } | Element::Constants { parameter } | Element::Descriptor { parameter },
+            ) => &mut rows[parameter].covers,
+            Some(Element::StaticSampler { index }) => &mut rows[signature.parameters.len() + index].covers,
+            None => &mut uncovered,
+        };
+        names.push(super::display_name(resource, report));
+    }
+    json::RootSignature {
+        entry: entry.name.clone(),
+        version: signature.version.name().into(),
+        flags: signature.flags.iter_names().map(|(name, _)| name.into()).collect(),
+        cost: signature.cost().try_into().unwrap_or(u32::MAX),
+        budget: RootSignature::BUDGET as u32,
+        parameters: rows,
+        uncovered,
+    }
+}

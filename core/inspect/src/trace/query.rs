@@ -1,0 +1,50 @@
+//! Every question that a trace answers, as data, so that a worker can pass them on without knowing them.
+
+use serde::{Deserialize, Serialize};
+
+use super::Trace;
+use crate::json::*;
+
+macro_rules! queries {
+    ($($variant:ident { $($field:ident: $ty:ty),* } => $answer:ty, |$trace:ident| $call:expr;)*) => {
+        /// Each is a method of [`Trace`]. In JSON it is `{"kind": "diff", "stage": 3, "base": 2}`.
+        #[derive(Clone, Debug, Deserialize)]
+        #[serde(tag = "kind", rename_all = "camelCase")]
+        #[non_exhaustive]
+        pub enum Query {
+            $($variant { $($field: $ty),* },)*
+        }
+
+        /// The answer to the [`Query`] of the same name. It serialises as its content, and `Nothing` as null.
+        #[derive(Clone, Debug, Serialize)]
+        #[serde(untagged)]
+        #[non_exhaustive]
+        pub enum Answer {
+            $($variant(Box<$answer>),)*
+            Nothing,
+        }
+
+        impl Trace {
+            pub fn answer(&mut self, query: &Query) -> Answer {
+                match query.clone() {
+                    $(Query::$variant { $($field),* } => {
+                        let $trace = self;
+                        $call.map_or(Answer::Nothing, |answer| Answer::$variant(Box::new(answer)))
+                    })*
+                }
+            }
+        }
+    };
+}
+
+queries! {
+    Find { id: String } => StageMatch, |trace| Some(trace.find(&id));
+    Stage { stage: usize } => Stage, |trace| trace.stage(stage);
+    Listing { stage: usize } => Listing, |trace| trace.listing(stage);
+    Diff { stage: usize, base: usize } => Diff, |trace| trace.diff(stage, base);
+    Decode { stage: usize, line: u32 } => Decoded, |trace| trace.decode(stage, line);
+    History { instruction: u32 } => History, |trace| trace.history(instruction);
+    Pictures { stage: usize } => Pictures, |trace| trace.pictures(stage);
+    Flow { stage: usize } => Vec<FlowGraph>, |trace| trace.flow(stage);
+    Container {} => Container, |trace| trace.container().and_then(super::pictures::describe_container);
+}

@@ -1,0 +1,230 @@
+//! Running the shader at any stage, and checking that no pass changes what it computes.
+
+mod compare;
+mod tables;
+
+use diagnostics::{Diagnostic, Span};
+use dxil::eval::Scalar;
+use dxil::resource::{Binding, BindingCall, Resource, Resources};
+use interpreter::{Cell, Outcome, Precedent, Slot};
+
+use super::Trace;
+use crate::json::{Picture, Run, StageCheck, Verdict};
+use driver::{Input, Report};
+
+/// Where resources go that would have had an automatic register, had a pass not dropped them.
+const SPACE_OF_DROPPED: u32 = 0xffff_ff00;
+
+/// What a shader is run on. It deserialises from the JSON of an inputs file, and by default all is generated.
+#[derive(Clone, Debug, serde::Deserialize)]
+#[serde(transparent)]
+pub struct Inputs(interpreter::Inputs);
+
+/// Called with how many of how many thread groups are done.
+pub type Progress<'a> = &'a mut dyn FnMut(u32, u32);
+
+impl Default for Inputs {
+    fn default() -> Inputs {
+        Inputs(interpreter::Inputs::default()).with_seed(0)
+    }
+}
+
+impl Inputs {
+    /// Reads an inputs file.
+    pub fn parse(input: Input<'_>) -> Result<Inputs, Report> {
+        let mut report = Report::default();
+        let Some(file) = input.load(&mut report).map(|file| report.sources.file(file)) else { return Err(report) };
+        let locate = |error: serde_json::Error| {
+            let line_start: usize =
+                file.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+            let at = file.text.floor_char_boundary(line_start + error.column().saturating_sub(1));
+            let message = cause_in_json(&file.text, at)
+                .unwrap_or_else(|| error.to_string().split(" at line ").next().unwrap_or_default().to_owned());
+            Diagnostic::error("run-inputs", file.span(at, at), message)
+        };
+        let parsed = serde_json::from_str(&file.text).map_err(locate);
+        report.record(parsed).ok_or(report)
+    }
+
+    /// Generates whatever is not given from this seed.
+    #[must_use]
+    pub fn with_seed(mut self, seed: u64) -> Inputs {
+        self.0.seed = Some(seed);
+        self
+    }
+}
+
+/// Names what people paste or type where JSON does not allow it, if that is what stands `at` an error.
+fn cause_in_json(text: &str, at: usize) -> Option<String> {
+    let cause = match (text.trim_start().chars().next(), text[at..].chars().next()) {
+        (None, _) => "the inputs file is empty; the least that it can hold is {}",
+        (Some('0'..='9'), _) => "this looks like a listing with line numbers; copy the JSON without them",
+        (_, Some('`')) => "this is a Markdown fence; copy only what is inside it",
+        (_, Some('/' | '#')) => "JSON has no comments",
+        _ if text[at..].starts_with("NaN") || text[at..].starts_with("Inf") => {
+            "JSON has no NaN or Infinity; give the bits in 'hex'"
+        }
+        (_, Some(found @ ('\u{2010}'..='\u{201f}' | '\u{2212}' | '\u{a0}'))) => {
+            let code = u32::from(found);
+            return Some(format!(
+                "U+{code:04X} is a typographic quote, dash or space, as web pages make them; JSON needs plain ones"
+            ));
+        }
+        _ => return None,
+    };
+    Some(cause.into())
+}
+
+impl Trace {
+    /// Runs a compute, vertex or pixel shader as it stands at a stage.
+    pub fn run(&mut self, index: usize, inputs: &Inputs, progress: Progress<'_>) -> Run {
+        self.try_run(index, inputs, progress)
+            .unwrap_or_else(|report| Run { error: report.findings().pop(), ..Run::default() })
+    }
+
+    /// Like [`Trace::run`], with a failure as a report that can be printed.
+    pub fn try_run(&mut self, index: usize, inputs: &Inputs, progress: Progress<'_>) -> Result<Run, Report> {
+        let resources = self.settled_resources();
+        let outcome = self.interpret(index, inputs, Precedent { resources: &resources, read: &[] }, progress).map_err(
+            |error| {
+                let mut report = Report { sources: self.report.sources.clone(), ..Report::default() };
+                report.diagnostics.push(error);
+                report
+            },
+        )?;
+        let names = tables::Names { resources: &resources, buffers: self.buffers() };
+        let mut run =
+            Run { inputs: names.tables(&outcome.read), outputs: names.tables(&outcome.written), ..Run::default() };
+        let mut add = |label: String, bytes: &[u8], ty: Scalar| {
+            run.types.insert(label.clone(), if ty.is_float() { format!("f{}", ty.width()) } else { "int".into() });
+            run.results.insert(
+                label,
+                bytes
+                    .iter()
+                    .flat_map(|byte| [byte >> 4, byte & 15])
+                    .filter_map(|digit| char::from_digit(digit.into(), 16))
+                    .collect(),
+            );
+        };
+        outcome.buffers.iter().for_each(|(slot, bytes)| add(slot.to_string(), bytes, Scalar::I32));
+        let is_given = |slot: Slot| outcome.buffers.iter().any(|given| given.0 == slot);
+        let is_listed = |cell: &&Cell| inputs.0.seed.is_some() || !cell.place.contents_of().is_some_and(is_given);
+        outcome.written.iter().filter(is_listed).for_each(|cell| add(cell.place.to_string(), &cell.bytes(), cell.ty));
+        run.picture = outcome.picture.map(|picture| {
+            let byte = |level: f32| (level.clamp(0.0, 1.0) * 255.0).round() as u8;
+            let colour = |pixel: &Option<[f32; 4]>| {
+                pixel.map_or([0; 4], |[red, green, blue, _]| [byte(red), byte(green), byte(blue), 255])
+            };
+            Picture {
+                width: picture.width,
+                height: picture.height,
+                rgba: picture.pixels.iter().flat_map(colour).collect(),
+            }
+        });
+        Ok(run)
+    }
+
+    /// Runs every stage on the same inputs, and tells `report` of each in turn. A pass is to blame if its stage differs
+    /// from the last one before it that ran.
+    pub fn check_every_pass(&mut self, inputs: &Inputs, report: &mut dyn FnMut(usize, StageCheck)) {
+        let resources = self.settled_resources();
+        let (mut read, mut previous) = (Vec::new(), None::<Outcome>);
+        let mut unchanged = StageCheck { verdict: Verdict::NotRun, detail: String::new() };
+        for index in 0..self.records.len() {
+            if !self.summary.stages[index].changed {
+                report(index, unchanged.clone());
+                continue;
+            }
+            let check =
+                match self.interpret(index, inputs, Precedent { resources: &resources, read: &read }, &mut |_, _| {}) {
+                    Ok(mut outcome) => {
+                        let difference =
+                            previous.as_ref().and_then(|previous| compare::first_difference(previous, &outcome));
+                        read.append(&mut outcome.read);
+                        previous = Some(outcome);
+                        StageCheck {
+                            verdict: if difference.is_some() { Verdict::Different } else { Verdict::Same },
+                            detail: difference.unwrap_or_default(),
+                        }
+                    }
+                    Err(error) => StageCheck { verdict: Verdict::NotRun, detail: error.message },
+                };
+            unchanged = if check.verdict == Verdict::NotRun {
+                check.clone()
+            } else {
+                StageCheck { verdict: Verdict::Same, detail: String::new() }
+            };
+            report(index, check);
+        }
+    }
+
+    fn interpret(
+        &mut self,
+        index: usize,
+        inputs: &Inputs,
+        precedent: Precedent<'_>,
+        progress: Progress<'_>,
+    ) -> Result<Outcome, Diagnostic> {
+        // What a failing pass leaves need not be valid IR.
+        let is_broken = !self.summary.ok
+            && self.records.get(index).is_some_and(|record| record.step.is_some())
+            && self.state_of(index) == self.last();
+        match self.snapshot(index).filter(|_| !is_broken) {
+            Some(snapshot) => interpreter::run(&snapshot.module, &inputs.0, precedent, progress),
+            None => Err(Diagnostic::error("run-stage", Span::NONE, "this stage has no module to run")),
+        }
+    }
+
+    /// The resources as the first stage declares them, at the registers that they have in the end.
+    fn settled_resources(&mut self) -> Vec<Resource> {
+        let Some((first, last)) = self.snapshot(self.first_module_stage()).zip(self.snapshot(self.last())) else {
+            return Vec::new();
+        };
+        let (original, kept) = (Resources::of(&first.module), Resources::of(&last.module).list);
+        let settle = |(index, resource): (usize, &Resource)| {
+            let is_automatic = original.calls(index).iter().any(|call: &BindingCall| call.order.is_some());
+            let dropped = Binding { space: SPACE_OF_DROPPED, ..resource.binding };
+            let in_the_end =
+                || kept.iter().find(|other| other.name == resource.name).map_or(dropped, |other| other.binding);
+            Resource {
+                binding: if is_automatic && !resource.name.is_empty() { in_the_end() } else { resource.binding },
+                ..resource.clone()
+            }
+        };
+        original.list.iter().enumerate().map(settle).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ir::{BinaryOp, Opcode, Pass};
+
+    use super::*;
+    use driver::{MemoryFiles, Options};
+
+    static ADD_BECOMES_SUB: Pass = Pass {
+        name: "dse",
+        summary: "",
+        run: |module, _| {
+            let is_add = |&inst: &ir::Inst| module.opcode(inst) == Opcode::Binary(BinaryOp::Add);
+            let add = module.functions().flat_map(|func| module.function_insts(func)).find(is_add).unwrap();
+            module.set_opcode(add, Opcode::Binary(BinaryOp::Sub));
+        },
+    };
+
+    #[test]
+    fn a_wrong_pass_is_caught_and_named() {
+        let source =
+            b"RWBuffer<uint> Out; [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) { Out[i] = i + 10; }";
+        let (input, options) = (Input { name: "add.hlsl", bytes: source }, Options::parse(&["-T", "cs_6_0"]).unwrap());
+        let sabotage = |pass: &'static Pass| if pass.name == "dse" { &ADD_BECOMES_SUB } else { pass };
+        let mut trace = Trace::with_passes(input, &options, &mut MemoryFiles::default(), &|| 0.0, None, &sabotage);
+        let mut culprits = Vec::new();
+        trace.check_every_pass(&Inputs::default(), &mut |index, check| {
+            culprits.extend((check.verdict == Verdict::Different).then_some((index, check.detail)))
+        });
+        let named: Vec<_> =
+            culprits.iter().map(|(index, detail)| (&*trace.summary.stages[*index].name, &**detail)).collect();
+        assert_eq!(named, [("dse", "u0 space0 (0,0,0,0).x was 10, and is 4294967286")]);
+    }
+}

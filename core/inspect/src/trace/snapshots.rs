@@ -1,0 +1,124 @@
+//! The modules of past stages, made again on demand.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use ir::Module;
+use ir::text::{Line, Listing, PrintOptions};
+use rustc_hash::FxHashMap;
+
+use super::Trace;
+use super::metadata::Described;
+use driver::{Report, steps};
+
+/// Replayed modules are forgotten once together they hold this many instructions, which is about 100 MB.
+const CACHED_INSTRUCTIONS: usize = 500_000;
+
+/// A stage's module, with what has been worked out from it so far.
+pub struct Snapshot {
+    pub module: Module,
+    pub described: OnceCell<Described>,
+    listing: OnceCell<Listing>,
+    line_numbers: OnceCell<FxHashMap<Line, u32>>,
+    pinned: bool,
+}
+
+#[derive(Default)]
+pub struct Snapshots {
+    by_stage: BTreeMap<usize, Rc<Snapshot>>,
+}
+
+impl Snapshot {
+    fn new(module: Module, pinned: bool) -> Rc<Snapshot> {
+        Rc::new(Snapshot {
+            module,
+            described: OnceCell::new(),
+            listing: OnceCell::new(),
+            line_numbers: OnceCell::new(),
+            pinned,
+        })
+    }
+
+    pub fn listing(&self) -> &Listing {
+        self.listing.get_or_init(|| ir::text::print_listing(&self.module, PrintOptions { facts: true, comment: None }))
+    }
+
+    /// The number of the first line that shows something.
+    pub fn line_of(&self, line: Line) -> Option<u32> {
+        let numbered =
+            || self.listing().lines.iter().enumerate().rev().map(|(index, &line)| (line, index as u32 + 1)).collect();
+        self.line_numbers.get_or_init(numbered).get(&line).copied()
+    }
+}
+
+impl Snapshots {
+    /// Keeps a module for as long as the trace lives.
+    pub fn pin(&mut self, stage: usize, module: Module) {
+        self.by_stage.insert(stage, Snapshot::new(module, true));
+    }
+
+    /// Keeps a copy of a module for the time being, unless there is one.
+    pub fn keep(&mut self, stage: usize, module: &Module) {
+        if !self.by_stage.contains_key(&stage) {
+            self.cache(stage, module.clone());
+        }
+    }
+
+    fn cache(&mut self, stage: usize, module: Module) -> Rc<Snapshot> {
+        let cached = self.by_stage.values().filter(|snapshot| !snapshot.pinned);
+        if cached.map(|snapshot| snapshot.module.inst_ids()).sum::<usize>() > CACHED_INSTRUCTIONS {
+            self.by_stage.retain(|_, snapshot| snapshot.pinned);
+        }
+        self.by_stage.entry(stage).or_insert(Snapshot::new(module, false)).clone()
+    }
+}
+
+impl Trace {
+    /// None where there is no module: after preprocessing, or when the input has errors.
+    pub(super) fn snapshot(&mut self, index: usize) -> Option<Rc<Snapshot>> {
+        self.records.get(index)?;
+        let wanted = self.state_of(index);
+        let (&from, nearest) = self.snapshots.by_stage.range(..=wanted).next_back()?;
+        if from == wanted {
+            return Some(nearest.clone());
+        }
+        let (mut module, previous) = (nearest.module.clone(), self.state_of(wanted - 1));
+        for stage in from + 1..=wanted {
+            self.replay(stage, &mut module);
+            // A stage is shown as a difference from the one before, which is on the way.
+            if stage == previous {
+                self.snapshots.keep(stage, &module);
+            }
+        }
+        Some(self.snapshots.cache(wanted, module))
+    }
+
+    /// The first stage that has a module, if any does.
+    pub(super) fn first_module_stage(&self) -> usize {
+        usize::from(self.preprocessed.is_some())
+    }
+
+    /// Shows `visit` the module at stage `first`, and at each later stage that changes it, while it returns true.
+    pub(super) fn walk(&mut self, first: usize, visit: &mut dyn FnMut(&mut Trace, usize, &Module) -> bool) {
+        let Some(snapshot) = self.snapshot(first) else { return };
+        let end = self.state_of(self.last());
+        if !visit(self, first, &snapshot.module) || end <= first {
+            return;
+        }
+        let mut module = snapshot.module.clone();
+        for stage in first + 1..=end {
+            self.replay(stage, &mut module);
+            if self.summary.stages[stage].changed && !visit(self, stage, &module) {
+                return;
+            }
+        }
+    }
+
+    /// Takes a module from the stage before `stage` to `stage`.
+    fn replay(&self, stage: usize, module: &mut Module) {
+        if let Some(step) = self.records[stage].step {
+            steps::run_step(step, module, &mut Report::default());
+        }
+    }
+}
