@@ -1,5 +1,6 @@
 //! The public API, used as a program would use it.
 
+mod builtins;
 mod damage;
 mod exercise;
 mod limits;
