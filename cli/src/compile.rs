@@ -1,11 +1,9 @@
 //! `dxilc FILE ...`: a compile with dxc's flags.
 
-use std::path::Path;
+use compiler::Options;
 
-use compiler::{Options, Status, Style};
-
-use crate::disk::{self, Disk, InputFile};
-use crate::{Outcome, console, outputs, take_value};
+use crate::disk::{Disk, InputFile};
+use crate::{Outcome, outputs, system_names, take_value};
 
 pub fn run(args: &[String]) -> Outcome {
     let mut args = args.to_vec();
@@ -22,18 +20,9 @@ pub fn run(args: &[String]) -> Outcome {
     for _ in 1..rounds {
         std::hint::black_box(compiler::compile(file.input(), &options, &mut Disk));
         // A pipe can be read only once.
-        if Path::new(&options.inputs[0]).is_file() {
+        if options.inputs[0] != "-" && system_names::to_path(&options.inputs[0]).is_ok_and(|path| path.is_file()) {
             file = InputFile::named_by(&options)?;
         }
     }
-    let compiled = compiler::compile(file.input(), &options, &mut Disk);
-    match &options.messages_file {
-        Some(path) => disk::write(path, compiled.report.render(Style::Plain).as_bytes())?,
-        None => _ = console::show(&compiled.report),
-    }
-    // Nothing else is written after a failure, so the files of the last good compile stay as they were.
-    match compiled.report.status() {
-        Status::Success => outputs::write(&compiled, &options),
-        failure => Ok(failure),
-    }
+    outputs::write(&compiler::compile(file.input(), &options, &mut Disk), &options)
 }

@@ -4,14 +4,14 @@ use std::io::{ErrorKind, IsTerminal, Write};
 
 use compiler::{Report, Status, Style, UsageError};
 
-use crate::Outcome;
+use crate::{Outcome, system_names};
 
 fn style() -> Style {
-    let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    if std::io::stderr().is_terminal() && !is_refused { Style::Colour } else { Style::Plain }
+    let is_disabled = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    if std::io::stderr().is_terminal() && !is_disabled { Style::Colour } else { Style::Plain }
 }
 
-/// A reader that has had enough, such as `head`, is no error.
+/// A closed pipe is not an error: a reader such as `head` has had all that it wants.
 pub fn print(bytes: &[u8]) -> Outcome {
     let mut out = std::io::stdout().lock();
     match out.write_all(bytes).and_then(|()| out.flush()) {
@@ -23,7 +23,7 @@ pub fn print(bytes: &[u8]) -> Outcome {
 }
 
 pub fn print_error(text: &str) {
-    let _ = std::io::stderr().write_all(text.as_bytes());
+    let _ = std::io::stderr().write_all(&system_names::to_bytes(text));
 }
 
 pub fn show(report: &Report) -> Status {

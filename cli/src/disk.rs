@@ -1,9 +1,54 @@
-//! Files, where `-` is standard input or output.
+//! Reads files, where `-` is standard input, and remembers them so that no output overwrites one.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Read};
+use std::path::Path;
 
 use compiler::{Files, Input, Options, UsageError, limits};
+use same_file::Handle;
+
+use crate::system_names;
+
+const STANDARD_INPUT: &str = "<stdin>";
+
+thread_local! {
+    /// The name of every file that has been read. It is global so that no command can forget to protect an input.
+    static FILES_READ: RefCell<BTreeSet<String>> = const { RefCell::new(BTreeSet::new()) };
+}
+
+/// The name under which this file was read, if it was.
+pub fn name_if_read(file: &Handle) -> Option<String> {
+    let handle = |name: &str| match name {
+        STANDARD_INPUT => regular(Handle::stdin()),
+        _ => identify(&system_names::to_path(name).ok()?),
+    };
+    FILES_READ.with_borrow(|names| names.iter().find(|name| handle(name).as_ref() == Some(file)).cloned())
+}
+
+/// A handle that is equal for every name of a regular file. Anything else is not opened, since a pipe would block.
+pub fn identify(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok())?
+}
+
+/// The handle of a standard stream, if it is redirected to a regular file.
+pub fn regular(stream: io::Result<Handle>) -> Option<Handle> {
+    stream.ok().filter(|stream| stream.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
+}
+
+fn read_file(name: &str) -> io::Result<Vec<u8>> {
+    let file = fs::File::open(system_names::to_path(name)?)?;
+    FILES_READ.with_borrow_mut(|names| names.insert(name.into()));
+    read_bounded(file)
+}
+
+fn read_standard_input() -> io::Result<Vec<u8>> {
+    if !FILES_READ.with_borrow_mut(|names| names.insert(STANDARD_INPUT.into())) {
+        return Err(io::Error::other("only one input can be '-'"));
+    }
+    read_bounded(io::stdin())
+}
 
 /// Reads no more than the compiler needs to see that a file is past its limit.
 fn read_bounded(source: impl Read) -> io::Result<Vec<u8>> {
@@ -19,12 +64,12 @@ pub struct Disk;
 
 impl Files for Disk {
     fn read(&mut self, path: &str) -> Option<Vec<u8>> {
-        fs::File::open(path).and_then(read_bounded).ok()
+        read_file(path).ok()
     }
 
     fn list(&mut self, folder: &str) -> Vec<String> {
-        let entries = fs::read_dir(if folder.is_empty() { "." } else { folder }).into_iter().flatten().flatten();
-        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+        let entries = system_names::to_path(if folder.is_empty() { "." } else { folder }).and_then(fs::read_dir);
+        entries.into_iter().flatten().flatten().map(|entry| system_names::to_text(&entry.file_name())).collect()
     }
 }
 
@@ -35,11 +80,7 @@ pub struct InputFile {
 
 impl InputFile {
     pub fn read(path: &str) -> Result<InputFile, UsageError> {
-        let (name, bytes) = if path == "-" {
-            ("<stdin>", read_bounded(io::stdin()))
-        } else {
-            (path, fs::File::open(path).and_then(read_bounded))
-        };
+        let (name, bytes) = if path == "-" { (STANDARD_INPUT, read_standard_input()) } else { (path, read_file(path)) };
         let bytes = bytes.map_err(|error| UsageError::new(format!("cannot read '{name}': {error}")))?;
         Ok(InputFile { name: name.into(), bytes })
     }
@@ -58,11 +99,4 @@ impl InputFile {
     pub fn input(&self) -> Input<'_> {
         Input { name: &self.name, bytes: &self.bytes }
     }
-}
-
-pub fn write(path: &str, bytes: &[u8]) -> Result<(), UsageError> {
-    if path == "-" {
-        return crate::console::print(bytes).map(drop);
-    }
-    fs::write(path, bytes).map_err(|error| UsageError::new(format!("cannot write '{path}': {error}")))
 }

@@ -2,12 +2,15 @@
 
 mod compile;
 mod console;
+mod depfile;
 mod disk;
 mod help;
 mod llvm_tools;
 mod outputs;
 mod run;
+mod system_names;
 mod trace;
+mod transaction;
 
 use std::process::ExitCode;
 
@@ -17,11 +20,11 @@ use compiler::{LlvmTool, Status, UsageError};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// How a command ended, or what is wrong with how it was asked for.
+/// A command's exit status, or an error in its arguments or files.
 type Outcome = Result<Status, UsageError>;
 
 fn main() -> ExitCode {
-    let args: Vec<String> = std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into_owned()).collect();
+    let args: Vec<String> = std::env::args_os().skip(1).map(|arg| system_names::to_text(&arg)).collect();
     let status = dispatch(&args).unwrap_or_else(|error| {
         console::complain(&error.message);
         error.status

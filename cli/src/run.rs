@@ -9,9 +9,10 @@ use crate::{Outcome, console, outputs, take_switch, take_value};
 
 pub fn run(args: &[String]) -> Outcome {
     let mut args = args.to_vec();
-    let (as_json, every_pass) = (take_switch(&mut args, "--json"), take_switch(&mut args, "--every-pass"));
-    let (inputs_path, stage) =
-        (take_value::<String>(&mut args, "--inputs")?, take_value::<String>(&mut args, "--stage")?);
+    let as_json = take_switch(&mut args, "--json");
+    let every_pass = take_switch(&mut args, "--every-pass");
+    let inputs_path = take_value::<String>(&mut args, "--inputs")?;
+    let stage = take_value::<String>(&mut args, "--stage")?;
     let seed = take_value(&mut args, "--seed")?;
     if every_pass && stage.is_some() {
         return Err(UsageError::new("'--every-pass' runs all stages, so it takes no '--stage'"));
@@ -48,7 +49,7 @@ pub fn run(args: &[String]) -> Outcome {
     }
 }
 
-/// Fails if a pass changes the results, and is not supported if no stage runs.
+/// Exits with 1 if a pass changes the results, and with 3 if no stage can be run.
 fn check_every_pass(trace: &mut Trace, inputs: &Inputs, as_json: bool) -> Outcome {
     let mut checks = Vec::new();
     trace.check_every_pass(inputs, &mut |_, check| checks.push(check));
@@ -76,7 +77,7 @@ fn in_words(check: &StageCheck) -> String {
     }
 }
 
-/// Written in place, since each copy of a million results would take a hundred megabytes.
+/// Serialises without `json!`, whose copy of a million results would take a hundred megabytes.
 fn to_json(run: &Run) -> Vec<u8> {
     let mut json = Vec::new();
     for (opening, map) in [(r#"{"results":"#, &run.results), (r#","types":"#, &run.types)] {

@@ -11,7 +11,8 @@ use crate::{Outcome, console, outputs, take_switch, take_value};
 
 pub fn run(args: &[String]) -> Outcome {
     let mut args = args.to_vec();
-    let (as_json, only) = (take_switch(&mut args, "--json"), take_value::<String>(&mut args, "--stage")?);
+    let as_json = take_switch(&mut args, "--json");
+    let only = take_value::<String>(&mut args, "--stage")?;
     let options = Options::parse(&args)?;
     outputs::warn_of_unwritten(&options, &[]);
     let began = Instant::now();

@@ -57,7 +57,7 @@ pub static FLAGS: &[Flag] = flags! { |o, value|
     "Fo" "FILE" "Writes the container" => o.object_file = Some(value.into());
     "Fc" "FILE" "Writes the disassembly" => o.listing_file = Some(value.into());
     "Fh" "FILE" "Writes the container as a C array" => o.header_file = Some(value.into());
-    "Vn" "NAME" "The name of that array (g_ and the entry point)" => o.header_variable = Some(value.into());
+    "Vn" "NAME" "The name of that array (g_ and the entry point)" => o.header_variable = Some(c_identifier(value)?);
     "MF" "FILE" "Writes the included files as a Makefile rule" => o.dependency_file = Some(value.into());
     "MD" "" "The same, to a file named after the input and ending in .d" => o.writes_dependencies = true;
     "Fe" "FILE" "Writes the errors and warnings (standard error)" => o.messages_file = Some(value.into());
@@ -153,6 +153,25 @@ impl Options {
 
 fn number(text: &str) -> Result<u32, UsageError> {
     text.parse().map_err(|_| UsageError::new(format!("'{text}' is not a number")))
+}
+
+/// A name that C and C++ both take for a variable.
+fn c_identifier(text: &str) -> Result<String, UsageError> {
+    const KEYWORDS: &str = "\
+        alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class \
+        co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype \
+        default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline \
+        int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register \
+        reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast struct switch \
+        template this thread_local throw true try typedef typeid typename typeof typeof_unqual union unsigned using \
+        virtual void volatile wchar_t while xor xor_eq _Alignas _Alignof _Atomic _BitInt _Bool _Complex _Generic \
+        _Imaginary _Noreturn _Pragma _Static_assert _Thread_local";
+    let is_identifier =
+        text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if !is_identifier || KEYWORDS.split(' ').any(|keyword| keyword == text) {
+        return Err(UsageError::new(format!("'{text}' cannot name a variable in C and C++, so '-Vn' cannot take it")));
+    }
+    Ok(text.into())
 }
 
 fn language_version(text: &str) -> Result<u32, UsageError> {

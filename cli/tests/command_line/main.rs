@@ -1,5 +1,8 @@
 //! What `dxilc` does with files, standard input and its exit status.
 
+#[cfg(unix)]
+mod outputs;
+
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
