@@ -29,7 +29,7 @@ pub enum Arguments {
 }
 
 macro_rules! object_kinds {
-    ($($kind:ident $class:literal $arguments:ident $dimensions:literal $help:literal)*) => {
+    ($($kind:ident $class:literal $arguments:ident $dimensions:literal [$($traits:ident)*] $help:literal)*) => {
         /// Each is named as in HLSL.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum ObjectKind { $(#[doc = $help] $kind),* }
@@ -39,6 +39,7 @@ macro_rules! object_kinds {
             class: $class,
             arguments: Arguments::$arguments,
             dimensions: $dimensions,
+            traits: 0 $(| $traits)*,
             help: $help,
         }),*];
 
@@ -60,55 +61,66 @@ struct Row {
     class: char,
     arguments: Arguments,
     dimensions: u8,
+    traits: u8,
     help: &'static str,
 }
 
+const TEXTURE: u8 = 1;
+const ARRAYED: u8 = 1 << 1;
+/// Rasterizer ordered.
+const ORDERED: u8 = 1 << 2;
+
+// Name, register class, template arguments, dimensions, traits, help.
 object_kinds! {
-    Buffer 't' Texel 1 "A read-only buffer whose elements are converted from its view's format."
-    RWBuffer 'u' Texel 1 "A writable buffer whose elements are converted to and from its view's format."
-    RasterizerOrderedBuffer 'u' Texel 1 "An RWBuffer that pixels reach in primitive order."
-    ByteAddressBuffer 't' None 0 "A read-only buffer of bytes."
-    RWByteAddressBuffer 'u' None 0 "A writable buffer of bytes."
-    RasterizerOrderedByteAddressBuffer 'u' None 0 "An RWByteAddressBuffer that pixels reach in primitive order."
-    StructuredBuffer 't' Element 1 "A read-only array of any type."
-    RWStructuredBuffer 'u' Element 1 "A writable array of any type, which may have a counter."
-    RasterizerOrderedStructuredBuffer 'u' Element 1 "An RWStructuredBuffer that pixels reach in primitive order."
-    AppendStructuredBuffer 'u' Element 0 "A buffer that is filled by appending to it."
-    ConsumeStructuredBuffer 'u' Element 0 "A buffer that is emptied by taking from its end."
-    ConstantBuffer 'b' Element 0 "A struct in a constant buffer."
-    TextureBuffer 't' Element 0 "A struct laid out as in a constant buffer and read as a texture."
-    Texture1D 't' Texel 1 "A read-only texture of one dimension."
-    Texture1DArray 't' Texel 1 "A read-only array of textures of one dimension."
-    Texture2D 't' Texel 2 "A read-only texture of two dimensions."
-    Texture2DArray 't' Texel 2 "A read-only array of textures of two dimensions."
-    Texture2DMS 't' Multisampled 2 "A read-only multisampled texture."
-    Texture2DMSArray 't' Multisampled 2 "A read-only array of multisampled textures."
-    Texture3D 't' Texel 3 "A read-only volume texture."
-    TextureCube 't' Texel 3 "A cube map, sampled by direction."
-    TextureCubeArray 't' Texel 3 "An array of cube maps."
-    RWTexture1D 'u' Texel 1 "A writable texture of one dimension."
-    RWTexture1DArray 'u' Texel 1 "A writable array of textures of one dimension."
-    RWTexture2D 'u' Texel 2 "A writable texture of two dimensions."
-    RWTexture2DArray 'u' Texel 2 "A writable array of textures of two dimensions."
-    RWTexture2DMS 'u' Multisampled 2 "A writable multisampled texture."
-    RWTexture2DMSArray 'u' Multisampled 2 "A writable array of multisampled textures."
-    RWTexture3D 'u' Texel 3 "A writable volume texture."
-    RasterizerOrderedTexture1D 'u' Texel 1 "An RWTexture1D that pixels reach in primitive order."
-    RasterizerOrderedTexture1DArray 'u' Texel 1 "An RWTexture1DArray that pixels reach in primitive order."
-    RasterizerOrderedTexture2D 'u' Texel 2 "An RWTexture2D that pixels reach in primitive order."
-    RasterizerOrderedTexture2DArray 'u' Texel 2 "An RWTexture2DArray that pixels reach in primitive order."
-    RasterizerOrderedTexture3D 'u' Texel 3 "An RWTexture3D that pixels reach in primitive order."
-    FeedbackTexture2D 'u' Feedback 2 "A record of which parts of a Texture2D were sampled."
-    FeedbackTexture2DArray 'u' Feedback 2 "A record of which parts of a Texture2DArray were sampled."
-    RaytracingAccelerationStructure 't' None 0 "A scene that rays are traced against."
-    SamplerState 's' None 0 "How a texture is filtered and addressed."
-    SamplerComparisonState 's' None 0 "A sampler that compares each texel with a value before it filters."
-    RayQuery '-' RayFlags 0 "The state of one ray that is traced inline."
-    InputPatch '-' Patch 0 "The control points that enter a hull or geometry shader."
-    OutputPatch '-' Patch 0 "The control points that a hull shader made."
-    PointStream '-' Element 0 "The points that a geometry shader emits."
-    LineStream '-' Element 0 "The line strips that a geometry shader emits."
-    TriangleStream '-' Element 0 "The triangle strips that a geometry shader emits."
+    Buffer 't' Texel 1 [] "A read-only buffer whose elements are converted from its view's format."
+    RWBuffer 'u' Texel 1 [] "A writable buffer whose elements are converted to and from its view's format."
+    RasterizerOrderedBuffer 'u' Texel 1 [ORDERED] "An RWBuffer that pixels reach in primitive order."
+    ByteAddressBuffer 't' None 0 [] "A read-only buffer of bytes."
+    RWByteAddressBuffer 'u' None 0 [] "A writable buffer of bytes."
+    RasterizerOrderedByteAddressBuffer 'u' None 0 [ORDERED]
+        "An RWByteAddressBuffer that pixels reach in primitive order."
+    StructuredBuffer 't' Element 1 [] "A read-only array of any type."
+    RWStructuredBuffer 'u' Element 1 [] "A writable array of any type, which may have a counter."
+    RasterizerOrderedStructuredBuffer 'u' Element 1 [ORDERED]
+        "An RWStructuredBuffer that pixels reach in primitive order."
+    AppendStructuredBuffer 'u' Element 0 [] "A buffer that is filled by appending to it."
+    ConsumeStructuredBuffer 'u' Element 0 [] "A buffer that is emptied by taking from its end."
+    ConstantBuffer 'b' Element 0 [] "A struct in a constant buffer."
+    TextureBuffer 't' Element 0 [] "A struct laid out as in a constant buffer and read as a texture."
+    Texture1D 't' Texel 1 [TEXTURE] "A read-only texture of one dimension."
+    Texture1DArray 't' Texel 1 [TEXTURE ARRAYED] "A read-only array of textures of one dimension."
+    Texture2D 't' Texel 2 [TEXTURE] "A read-only texture of two dimensions."
+    Texture2DArray 't' Texel 2 [TEXTURE ARRAYED] "A read-only array of textures of two dimensions."
+    Texture2DMS 't' Multisampled 2 [TEXTURE] "A read-only multisampled texture."
+    Texture2DMSArray 't' Multisampled 2 [TEXTURE ARRAYED] "A read-only array of multisampled textures."
+    Texture3D 't' Texel 3 [TEXTURE] "A read-only volume texture."
+    TextureCube 't' Texel 3 [TEXTURE] "A cube map, sampled by direction."
+    TextureCubeArray 't' Texel 3 [TEXTURE ARRAYED] "An array of cube maps."
+    RWTexture1D 'u' Texel 1 [TEXTURE] "A writable texture of one dimension."
+    RWTexture1DArray 'u' Texel 1 [TEXTURE ARRAYED] "A writable array of textures of one dimension."
+    RWTexture2D 'u' Texel 2 [TEXTURE] "A writable texture of two dimensions."
+    RWTexture2DArray 'u' Texel 2 [TEXTURE ARRAYED] "A writable array of textures of two dimensions."
+    RWTexture2DMS 'u' Multisampled 2 [TEXTURE] "A writable multisampled texture."
+    RWTexture2DMSArray 'u' Multisampled 2 [TEXTURE ARRAYED] "A writable array of multisampled textures."
+    RWTexture3D 'u' Texel 3 [TEXTURE] "A writable volume texture."
+    RasterizerOrderedTexture1D 'u' Texel 1 [TEXTURE ORDERED] "An RWTexture1D that pixels reach in primitive order."
+    RasterizerOrderedTexture1DArray 'u' Texel 1 [TEXTURE ARRAYED ORDERED]
+        "An RWTexture1DArray that pixels reach in primitive order."
+    RasterizerOrderedTexture2D 'u' Texel 2 [TEXTURE ORDERED] "An RWTexture2D that pixels reach in primitive order."
+    RasterizerOrderedTexture2DArray 'u' Texel 2 [TEXTURE ARRAYED ORDERED]
+        "An RWTexture2DArray that pixels reach in primitive order."
+    RasterizerOrderedTexture3D 'u' Texel 3 [TEXTURE ORDERED] "An RWTexture3D that pixels reach in primitive order."
+    FeedbackTexture2D 'u' Feedback 2 [TEXTURE] "A record of which parts of a Texture2D were sampled."
+    FeedbackTexture2DArray 'u' Feedback 2 [TEXTURE ARRAYED] "A record of which parts of a Texture2DArray were sampled."
+    RaytracingAccelerationStructure 't' None 0 [] "A scene that rays are traced against."
+    SamplerState 's' None 0 [] "How a texture is filtered and addressed."
+    SamplerComparisonState 's' None 0 [] "A sampler that compares each texel with a value before it filters."
+    RayQuery '-' RayFlags 0 [] "The state of one ray that is traced inline."
+    InputPatch '-' Patch 0 [] "The control points that enter a hull or geometry shader."
+    OutputPatch '-' Patch 0 [] "The control points that a hull shader made."
+    PointStream '-' Element 0 [] "The points that a geometry shader emits."
+    LineStream '-' Element 0 [] "The line strips that a geometry shader emits."
+    TriangleStream '-' Element 0 [] "The triangle strips that a geometry shader emits."
 }
 
 impl ObjectKind {
@@ -146,11 +158,15 @@ impl ObjectKind {
     }
 
     pub fn is_rasterizer_ordered(self) -> bool {
-        self.name().starts_with("RasterizerOrdered")
+        self.row().traits & ORDERED != 0
     }
 
     pub fn is_arrayed(self) -> bool {
-        self.name().ends_with("Array")
+        self.row().traits & ARRAYED != 0
+    }
+
+    pub fn is_texture(self) -> bool {
+        self.row().traits & TEXTURE != 0
     }
 
     pub fn is_cube(self) -> bool {

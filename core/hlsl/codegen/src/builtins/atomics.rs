@@ -2,6 +2,9 @@
 
 use dxil::ops::Op;
 use dxil::target::GROUP_SHARED_SPACE;
+use hlsl_sema::hir::ExprId;
+use hlsl_sema::intrinsics::lowering::AtomicOp;
+use hlsl_sema::types::TypeId;
 use ir::{RmwOp, Type, Value};
 
 use super::Arguments;
@@ -11,43 +14,35 @@ use crate::packing::Packing;
 use crate::place::{Location, Place, Selection};
 use crate::types::{memory_scalar, scalar_type};
 
-#[derive(Clone, Copy)]
-pub enum Atomic {
-    /// `Min` and `Max` stand for their unsigned forms too.
-    Update(RmwOp),
-    CompareExchange,
-}
-
-/// In the order of DXIL's numbers.
-const UPDATES: [RmwOp; 9] =
-    [RmwOp::Add, RmwOp::And, RmwOp::Or, RmwOp::Xor, RmwOp::Min, RmwOp::Max, RmwOp::UMin, RmwOp::UMax, RmwOp::Xchg];
-
-/// The operation of a function or a method. They share their names, up to a suffix for the type.
-pub fn named(name: &str) -> Option<Atomic> {
-    const STEMS: [(&str, Atomic); 8] = [
-        ("Add", Atomic::Update(RmwOp::Add)),
-        ("And", Atomic::Update(RmwOp::And)),
-        ("Or", Atomic::Update(RmwOp::Or)),
-        ("Xor", Atomic::Update(RmwOp::Xor)),
-        ("Min", Atomic::Update(RmwOp::Min)),
-        ("Max", Atomic::Update(RmwOp::Max)),
-        ("Exchange", Atomic::Update(RmwOp::Xchg)),
-        ("Compare", Atomic::CompareExchange),
-    ];
-    let rest = name.strip_prefix("Interlocked")?;
-    STEMS.iter().find(|(stem, _)| rest.starts_with(stem)).map(|&(_, atomic)| atomic)
+/// The instruction for memory and DXIL's number for resources. A compare-exchange has neither.
+fn read_modify_write(atomic: AtomicOp, is_signed: bool) -> Option<(RmwOp, u32)> {
+    Some(match atomic {
+        AtomicOp::Add => (RmwOp::Add, 0),
+        AtomicOp::And => (RmwOp::And, 1),
+        AtomicOp::Or => (RmwOp::Or, 2),
+        AtomicOp::Xor => (RmwOp::Xor, 3),
+        AtomicOp::Min if is_signed => (RmwOp::Min, 4),
+        AtomicOp::Max if is_signed => (RmwOp::Max, 5),
+        AtomicOp::Min => (RmwOp::UMin, 6),
+        AtomicOp::Max => (RmwOp::UMax, 7),
+        AtomicOp::Exchange => (RmwOp::Xchg, 8),
+        AtomicOp::CompareExchange => return None,
+    })
 }
 
 impl Generator<'_> {
+    pub(super) fn atomic_function(&mut self, atomic: AtomicOp, exprs: &[ExprId]) -> Value {
+        let place = self.place(exprs[0]);
+        let args = self.arguments(&exprs[1..], TypeId::VOID);
+        self.atomic(atomic, place, &args.values, &args);
+        self.void_value()
+    }
+
     /// `operands` are the last values of `args`.
-    pub(super) fn atomic(&mut self, atomic: Atomic, place: Place, operands: &[Value], args: &Arguments) {
+    pub(super) fn atomic(&mut self, atomic: AtomicOp, place: Place, operands: &[Value], args: &Arguments) {
         let scalar = memory_scalar(self.numeric(place.ty).scalar);
         let given = self.numeric(args.types[args.types.len() - 1]).scalar;
-        let atomic = match atomic {
-            Atomic::Update(RmwOp::Min) if !scalar.is_signed() => Atomic::Update(RmwOp::UMin),
-            Atomic::Update(RmwOp::Max) if !scalar.is_signed() => Atomic::Update(RmwOp::UMax),
-            other => other,
-        };
+        let update = read_modify_write(atomic, scalar.is_signed());
         let word = if scalar.bits() == 64 { Type::I64 } else { Type::I32 };
         let mut values = Values::new();
         for &value in operands {
@@ -58,12 +53,12 @@ impl Generator<'_> {
             (_, Some(Selection::Bits { .. })) => None,
             (Location::Memory(pointer, _), _) if self.module.address_space_of(pointer) == GROUP_SHARED_SPACE => {
                 let pointer = self.element_pointers(pointer, self.in_memory_order(self.elements_of(place)))[0];
-                Some(self.atomic_in_memory(atomic, pointer, &values))
+                Some(self.atomic_in_memory(update.map(|(op, _)| op), pointer, &values))
             }
             _ => self.atomic_address(place).map(|mut operands| {
                 operands.extend(values);
-                let Atomic::Update(update) = atomic else { return self.op(Op::AtomicCompareExchange, word, &operands) };
-                operands.insert(1, self.int(UPDATES.iter().position(|&known| known == update).unwrap_or(0) as u32));
+                let Some((_, number)) = update else { return self.op(Op::AtomicCompareExchange, word, &operands) };
+                operands.insert(1, self.int(number));
                 self.op(Op::AtomicBinOp, word, &operands)
             }),
         };
@@ -78,11 +73,11 @@ impl Generator<'_> {
         }
     }
 
-    fn atomic_in_memory(&mut self, atomic: Atomic, pointer: Value, values: &[Value]) -> Value {
+    fn atomic_in_memory(&mut self, update: Option<RmwOp>, pointer: Value, values: &[Value]) -> Value {
         let b = &mut self.b();
-        match atomic {
-            Atomic::Update(op) => b.atomic_rmw(op, pointer, values[0]),
-            Atomic::CompareExchange => {
+        match update {
+            Some(op) => b.atomic_rmw(op, pointer, values[0]),
+            None => {
                 let outcome = b.cmpxchg(pointer, values[0], values[1]);
                 b.extract_value(outcome, &[0])
             }

@@ -2,7 +2,6 @@
 
 use dxil::intrinsics::Intrinsic as Ir;
 use hlsl_sema::hir::BinaryOp;
-use hlsl_sema::intrinsics::Intrinsic as Hlsl;
 use hlsl_sema::types::{Scalar, Shape};
 use ir::{FloatPredicate, Value};
 use smallvec::SmallVec;
@@ -15,49 +14,46 @@ use crate::place::{rows_and_columns, swizzle_of};
 use crate::types::scalar_type;
 
 impl Generator<'_> {
-    pub(super) fn geometry(&mut self, intrinsic: Hlsl, args: &Arguments) -> Option<Value> {
-        let (x, scalar) = (*args.values.first()?, self.overload(args));
-        Some(match intrinsic {
-            Hlsl::Dot => self.dot(x, args[1], scalar),
-            Hlsl::Length => self.length(x, scalar),
-            Hlsl::Distance => {
-                let difference = self.b().fsub(x, args[1]);
-                self.length(difference, scalar)
-            }
-            Hlsl::Normalize if self.lane_count(x) > 1 => self.apply(Ir::Normalize, &[x]),
-            Hlsl::Normalize => {
-                let square = self.b().fmul(x, x);
-                let scale = self.apply(Ir::Rsqrt, &[square]);
-                self.b().fmul(x, scale)
-            }
-            Hlsl::Reflect => {
-                let (along, two) = (self.dot(x, args[1], scalar), self.module.const_float(scalar_type(scalar), 2.0));
-                let twice = self.b().fmul(along, two);
-                let change = self.scale(args[1], twice);
-                self.b().fsub(x, change)
-            }
-            Hlsl::Refract => self.refract(x, args[1], args[2], scalar),
-            Hlsl::FaceForward => {
-                let along = self.dot(args[1], args[2], scalar);
-                let (opposes, flipped) = (self.is_negative(along), self.b().fneg(x));
-                self.b().select(opposes, x, flipped)
-            }
-            Hlsl::Lit => self.lit(x, args[1], args[2]),
-            Hlsl::Dst => {
-                let [a, b] = [x, args[1]].map(|vector| self.lanes(vector));
-                let one = self.constant(hlsl_sema::hir::Value::Int(1), self.module.type_of(a[0]));
-                let product = self.binary(BinaryOp::Multiply, a[1], b[1], scalar);
-                self.vector(&[one, product, a[2], b[3]])
-            }
-            Hlsl::Transpose => self.transpose(x, self.numeric(args.types[0]).shape),
-            Hlsl::Determinant => {
-                let (size, _) = rows_and_columns(self.numeric(args.types[0]).shape);
-                let elements = self.lanes(x);
-                self.determinant(&elements, size as usize, &[0, 1, 2, 3][..size as usize])
-            }
-            Hlsl::Mul => self.multiply(args, scalar),
-            _ => return None,
-        })
+    pub(super) fn distance(&mut self, from: Value, to: Value, scalar: Scalar) -> Value {
+        let difference = self.b().fsub(from, to);
+        self.length(difference, scalar)
+    }
+
+    pub(super) fn normalize(&mut self, x: Value) -> Value {
+        if self.lane_count(x) > 1 {
+            return self.apply(Ir::Normalize, &[x]);
+        }
+        let square = self.b().fmul(x, x);
+        let scale = self.apply(Ir::Rsqrt, &[square]);
+        self.b().fmul(x, scale)
+    }
+
+    pub(super) fn reflect(&mut self, incident: Value, normal: Value, scalar: Scalar) -> Value {
+        let along = self.dot(incident, normal, scalar);
+        let two = self.module.const_float(scalar_type(scalar), 2.0);
+        let twice = self.b().fmul(along, two);
+        let change = self.scale(normal, twice);
+        self.b().fsub(incident, change)
+    }
+
+    pub(super) fn face_forward(&mut self, vector: Value, incident: Value, normal: Value, scalar: Scalar) -> Value {
+        let along = self.dot(incident, normal, scalar);
+        let opposes = self.is_negative(along);
+        let flipped = self.b().fneg(vector);
+        self.b().select(opposes, vector, flipped)
+    }
+
+    pub(super) fn dst(&mut self, left: Value, right: Value, scalar: Scalar) -> Value {
+        let [a, b] = [left, right].map(|vector| self.lanes(vector));
+        let one = self.constant(hlsl_sema::hir::Value::Int(1), self.module.type_of(a[0]));
+        let product = self.binary(BinaryOp::Multiply, a[1], b[1], scalar);
+        self.vector(&[one, product, a[2], b[3]])
+    }
+
+    pub(super) fn determinant(&mut self, args: &Arguments) -> Value {
+        let (size, _) = rows_and_columns(self.numeric(args.types[0]).shape);
+        let elements = self.lanes(args[0]);
+        self.minor(&elements, size as usize, &[0, 1, 2, 3][..size as usize])
     }
 
     pub fn transpose(&mut self, matrix: Value, shape: Shape) -> Value {
@@ -65,7 +61,7 @@ impl Generator<'_> {
         self.swizzle(matrix, swizzle_of((0..rows * columns).map(|at| at % rows * columns + at / rows)))
     }
 
-    fn dot(&mut self, left: Value, right: Value, scalar: Scalar) -> Value {
+    pub(super) fn dot(&mut self, left: Value, right: Value, scalar: Scalar) -> Value {
         let count = self.lane_count(left);
         // DXIL has no dot product of doubles.
         if count == 1 || scalar == Scalar::Double {
@@ -74,7 +70,7 @@ impl Generator<'_> {
         self.intrinsic(by_kind(scalar, [Ir::FDot, Ir::SDot, Ir::UDot]), scalar_type(scalar), &[left, right])
     }
 
-    fn length(&mut self, vector: Value, scalar: Scalar) -> Value {
+    pub(super) fn length(&mut self, vector: Value, scalar: Scalar) -> Value {
         if self.lane_count(vector) == 1 {
             return self.apply(Ir::FAbs, &[vector]);
         }
@@ -92,7 +88,7 @@ impl Generator<'_> {
         self.b().fcmp(FloatPredicate::Olt, x, zero)
     }
 
-    fn refract(&mut self, incident: Value, normal: Value, ratio: Value, scalar: Scalar) -> Value {
+    pub(super) fn refract(&mut self, incident: Value, normal: Value, ratio: Value, scalar: Scalar) -> Value {
         let cosine = self.dot(incident, normal, scalar);
         let ([zero, one], none) = ([0.0, 1.0].map(|value| self.float_like(ratio, value)), self.float_like(normal, 0.0));
         let b = &mut self.b();
@@ -108,7 +104,7 @@ impl Generator<'_> {
         self.b().select(passes, bent, none)
     }
 
-    fn lit(&mut self, to_light: Value, to_half: Value, exponent: Value) -> Value {
+    pub(super) fn lit(&mut self, to_light: Value, to_half: Value, exponent: Value) -> Value {
         let [zero, one] = [0.0, 1.0].map(|value| self.float_like(to_light, value));
         let ([is_unlit, faces_away], power) =
             ([to_light, to_half].map(|x| self.is_negative(x)), self.apply(Ir::Pow, &[to_half, exponent]));
@@ -119,12 +115,12 @@ impl Generator<'_> {
     }
 
     /// The determinant of these columns in the last rows of a square matrix, by expansion along the first of them.
-    fn determinant(&mut self, elements: &[Value], size: usize, columns: &[usize]) -> Value {
+    fn minor(&mut self, elements: &[Value], size: usize, columns: &[usize]) -> Value {
         let row = &elements[(size - columns.len()) * size..];
         let mut sum = row[columns[0]];
         for (position, &column) in columns.iter().enumerate().filter(|_| columns.len() > 1) {
             let others: SmallVec<[usize; 4]> = columns.iter().copied().filter(|&other| other != column).collect();
-            let minor = self.determinant(elements, size, &others);
+            let minor = self.minor(elements, size, &others);
             let term = self.b().fmul(row[column], minor);
             sum = match position {
                 0 => term,
@@ -135,7 +131,7 @@ impl Generator<'_> {
         sum
     }
 
-    fn multiply(&mut self, args: &Arguments, scalar: Scalar) -> Value {
+    pub(super) fn multiply(&mut self, args: &Arguments, scalar: Scalar) -> Value {
         let [left, right] = [args[0], args[1]];
         match (self.numeric(args.types[0]).shape, self.numeric(args.types[1]).shape) {
             (Shape::Scalar, _) | (_, Shape::Scalar) => {

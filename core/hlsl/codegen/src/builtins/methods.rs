@@ -5,11 +5,11 @@ use dxil::ops::Op;
 use dxil::resource::ResourceKind;
 use hlsl_sema::hir::ExprId;
 use hlsl_sema::intrinsics::Method;
-use hlsl_sema::objects::ObjectKind;
+use hlsl_sema::intrinsics::lowering::MethodLowering;
 use hlsl_sema::types::{Scalar, TypeId};
 use ir::{Type, Value};
 
-use super::{Arguments, atomics};
+use super::Arguments;
 use crate::emit::Values;
 use crate::generator::Generator;
 use crate::handle::{Resource, resource_kind};
@@ -26,40 +26,39 @@ impl Generator<'_> {
         let resource = self.resource(object);
         let stored = args.last().map_or(result, |&last| self.program[last].ty);
         let args = &self.arguments(args, result);
-        let value = match method {
-            _ if resource.object.kind == ObjectKind::RayQuery => self.ray_query_method(method, resource, args),
-            Method::Load | Method::Load2 | Method::Load3 | Method::Load4 => return self.load_method(resource, args),
-            Method::Consume => {
+        let value = match method.lowering() {
+            MethodLowering::Sample(op, extras) => self.sample(op, extras, resource, args),
+            MethodLowering::Gather(op, channel) => self.gather_texels(op, channel, resource, args),
+            MethodLowering::LevelOfDetail { is_clamped } => self.level_of_detail(is_clamped, resource, args),
+            MethodLowering::SamplePosition => {
+                self.sample_position(Op::Texture2DMSGetSamplePosition, &[resource.handle, args[0]])
+            }
+            MethodLowering::Dimensions => self.get_dimensions(resource, args),
+            MethodLowering::Load => return self.load_method(resource, args),
+            MethodLowering::Store => {
+                let place = self.bytes_at(resource, args[0], stored);
+                self.copy(place, last_input(args));
+                self.void_value()
+            }
+            MethodLowering::Counter(step) => self.update_counter(resource, step),
+            MethodLowering::Append => {
+                let index = self.update_counter(resource, 1);
+                let element = self.resource_element(resource, index, None);
+                self.copy(element, last_input(args));
+                self.void_value()
+            }
+            MethodLowering::Consume => {
                 let index = self.update_counter(resource, -1);
                 let element = self.resource_element(resource, index, None);
                 return self.read_now(element);
             }
-            Method::Store | Method::Store2 | Method::Store3 | Method::Store4 => {
-                let (value, place) = (last_input(args), self.bytes_at(resource, args[0], stored));
-                self.copy(place, value);
-                self.nothing()
+            MethodLowering::RestartStrip => unreachable!("only a stream has this method"),
+            MethodLowering::Atomic(atomic) => {
+                let place = self.bytes_at(resource, args[0], args.types[1]);
+                self.atomic(atomic, place, &args.values[1..], args);
+                self.void_value()
             }
-            Method::Append => {
-                let index = self.update_counter(resource, 1);
-                let element = self.resource_element(resource, index, None);
-                self.copy(element, last_input(args));
-                self.nothing()
-            }
-            Method::IncrementCounter => self.update_counter(resource, 1),
-            Method::DecrementCounter => self.update_counter(resource, -1),
-            Method::GetDimensions => self.get_dimensions(resource, args),
-            Method::GetSamplePosition => {
-                let position = self.op(Op::Texture2DMSGetSamplePosition, Type::VOID, &[resource.handle, args[0]]);
-                self.fields_as_vector(position, 2)
-            }
-            _ => match atomics::named(method.name()) {
-                Some(atomic) => {
-                    let place = self.bytes_at(resource, args[0], args.types[1]);
-                    self.atomic(atomic, place, &args.values[1..], args);
-                    self.nothing()
-                }
-                None => self.sampling_method(method, resource, args),
-            },
+            MethodLowering::RayQuery(op) => self.ray_query_method(op, resource, args),
         };
         Place::value(result, value)
     }
@@ -147,7 +146,7 @@ impl Generator<'_> {
             *size = self.cast(*size, Scalar::UInt, self.numeric(ty).scalar);
         }
         self.write_outputs(args, &sizes);
-        self.nothing()
+        self.void_value()
     }
 }
 

@@ -12,14 +12,17 @@ mod sampling;
 mod tessellation;
 mod threads;
 
+use dxil::intrinsics::Intrinsic as Ir;
+use dxil::ops::Op;
 use hlsl_sema::hir::{ExprId, ExprKind};
 use hlsl_sema::intrinsics::Intrinsic as Hlsl;
+use hlsl_sema::intrinsics::lowering::Lowering;
 use hlsl_sema::types::{Scalar, TypeId};
 use ir::{Type, Value};
 use smallvec::SmallVec;
 
-use crate::assigned::root_local;
 use crate::generator::Generator;
+use crate::operators::by_kind;
 use crate::place::Place;
 
 /// The evaluated arguments of a call. `out` parameters follow all the others.
@@ -43,35 +46,94 @@ impl std::ops::Index<usize> for Arguments {
 }
 
 impl Generator<'_> {
-    /// The value of a call that has none is of no use.
-    pub fn builtin(&mut self, intrinsic: Hlsl, args: &[ExprId], result: TypeId) -> Value {
-        if let Some(atomic) = atomics::named(intrinsic.name()) {
-            let (place, args) = (self.place(args[0]), self.arguments(&args[1..], result));
-            self.atomic(atomic, place, &args.values, &args);
-            return self.nothing();
+    /// For a `void` intrinsic, returns a placeholder that callers ignore.
+    pub fn builtin(&mut self, intrinsic: Hlsl, exprs: &[ExprId], result: TypeId) -> Value {
+        let lowering = intrinsic.lowering();
+        // These two take their first argument as a place, and evaluate the rest themselves.
+        let takes_place = matches!(lowering, Lowering::Atomic(_) | Lowering::EvaluateAttribute(_));
+        let args = &self.arguments(if takes_place { &[] } else { exprs }, result);
+        let scalar = self.overload(args);
+        match lowering {
+            Lowering::Call(callee) => self.call_directly(callee, args),
+            Lowering::CallByType(callees) => self.call_directly(by_kind(scalar, callees), args),
+            Lowering::Operation(op) => self.call_directly(op.into(), args),
+            Lowering::SystemValue(op) => self.read_elements(op, &[], result),
+            Lowering::CrossLane(op, number) => self.cross_lane(op, number, args),
+            Lowering::Atomic(atomic) => self.atomic_function(atomic, exprs),
+            Lowering::Barrier(mode) => self.barrier(mode),
+            Lowering::EvaluateAttribute(op) => self.evaluate_attribute(op, exprs),
+            Lowering::Terminate(op) => self.terminate_shader(op),
+            Lowering::Bitcast => self.reinterpret(args),
+            Lowering::Pack(mode) => self.pack(mode, args[0]),
+            Lowering::Unpack => self.unpack(args[0], result),
+            Lowering::DotAdd(callee) => self.dot_add(callee, args),
+            Lowering::Reduce(reduction) => {
+                let holds = self.cast(args[0], scalar, Scalar::Bool);
+                self.reduce(reduction, holds)
+            }
+            Lowering::TessFactors(reduction) => self.tess_factors(intrinsic, reduction, args),
+            Lowering::QuadVote { needs_all } => self.quad_vote(args[0], needs_all),
+            Lowering::Nothing => self.void_value(),
+            Lowering::Unavailable => {
+                self.error("no-such-operation", format!("DXIL has no operation for '{}'", intrinsic.name()));
+                self.void_value()
+            }
+            Lowering::Abs => self.abs(args[0], scalar),
+            Lowering::AddUint64 => self.add_pairs(args[0], args[1]),
+            Lowering::And => self.b().and(args[0], args[1]),
+            Lowering::Atan2 => self.fold_or_call(libm::atan2, Ir::Atan2, args),
+            Lowering::BarrierWithFlags => self.barrier_with_flags(args),
+            Lowering::CallShader => self.call_with_payload(Op::CallShader, args.values[..].into(), args),
+            Lowering::CheckAccess => self.cast(args[0], scalar, Scalar::Bool),
+            Lowering::Clip => self.clip(args[0]),
+            Lowering::ColorToBytes => self.color_to_bytes(args[0]),
+            Lowering::Determinant => self.determinant(args),
+            Lowering::DispatchMesh => self.dispatch_mesh(args),
+            Lowering::Distance => self.distance(args[0], args[1], scalar),
+            Lowering::Dot => self.dot(args[0], args[1], scalar),
+            Lowering::Dst => self.dst(args[0], args[1], scalar),
+            Lowering::FaceForward => self.face_forward(args[0], args[1], args[2], scalar),
+            Lowering::FirstBitHigh => self.first_bit_high(args[0], scalar),
+            Lowering::Fmod => self.fmod(args[0], args[1]),
+            Lowering::Frexp => self.frexp(args[0], args),
+            Lowering::Fwidth => self.fwidth(args[0]),
+            Lowering::Ldexp => self.ldexp(args[0], args[1]),
+            Lowering::Length => self.length(args[0], scalar),
+            Lowering::Lit => self.lit(args[0], args[1], args[2]),
+            Lowering::Modf => self.modf(args),
+            Lowering::Msad4 => self.masked_differences(args[0], args[1], args[2]),
+            Lowering::Mul => self.multiply(args, scalar),
+            Lowering::NonUniformIndex => self.map_lanes(args[0], &mut |this, lane| this.mark_non_uniform(lane, scalar)),
+            Lowering::Normalize => self.normalize(args[0]),
+            Lowering::Or => self.b().or(args[0], args[1]),
+            Lowering::Pow => self.fold_or_call(libm::pow, Ir::Pow, args),
+            Lowering::Rcp => self.reciprocal(args[0]),
+            Lowering::Reflect => self.reflect(args[0], args[1], scalar),
+            Lowering::Refract => self.refract(args[0], args[1], args[2], scalar),
+            Lowering::ReportHit => self.report_hit(args),
+            Lowering::SamplePosition => self.sample_position(Op::RenderTargetGetSamplePosition, &args.values),
+            Lowering::Select => self.select_values(args[0], args[1], args[2]),
+            Lowering::Sign => self.sign(args, scalar),
+            Lowering::SinCos => self.sin_cos(args),
+            Lowering::SmoothStep => self.smooth_step(args[0], args[1], args[2]),
+            Lowering::TraceRay => self.trace_ray(exprs[exprs.len() - 1], args),
+            Lowering::Transpose => self.transpose(args[0], self.numeric(args.types[0]).shape),
+            Lowering::WaveMatch => self.wave_match(args[0]),
+            Lowering::WaveMultiPrefixCountBits => {
+                let operands = self.with_mask(args);
+                self.op(Op::WaveMultiPrefixBitCount, Type::VOID, &operands)
+            }
         }
-        if let Hlsl::EvaluateAttributeAtSample
-        | Hlsl::EvaluateAttributeCentroid
-        | Hlsl::EvaluateAttributeSnapped
-        | Hlsl::GetAttributeAtVertex = intrinsic
-        {
-            return self.evaluate_attribute(intrinsic, args);
-        }
-        if let (Hlsl::TraceRay, Some(&payload)) = (intrinsic, args.last()) {
-            let span = root_local(self.program, payload).map_or(self.span, |variable| self.program[variable].span);
-            self.check_payload_type(self.program[payload].ty, span).unwrap_or_else(|error| self.report(error));
-        }
-        let args = &self.arguments(args, result);
-        let groups = [Self::math, Self::geometry, Self::bits, Self::threads, Self::ray_tracing, Self::tessellation];
-        groups.iter().find_map(|group| group(self, intrinsic, args)).unwrap_or_else(|| {
-            self.error("no-such-operation", format!("DXIL has no operation for '{}'", intrinsic.name()));
-            self.nothing()
-        })
+    }
+
+    fn call_directly(&mut self, callee: Ir, args: &Arguments) -> Value {
+        let result = self.value_type(args.result);
+        self.intrinsic(callee, result, &args.values)
     }
 
     fn arguments(&mut self, args: &[ExprId], result: TypeId) -> Arguments {
-        let (values, types, records, outputs) = Default::default();
-        let mut evaluated = Arguments { values, types, records, outputs, result };
+        let mut evaluated =
+            Arguments { values: SmallVec::new(), types: SmallVec::new(), records: vec![], outputs: vec![], result };
         for &arg in args {
             let ty = self.program[arg].ty;
             match self.program[arg].kind {
@@ -98,7 +160,8 @@ impl Generator<'_> {
         }
     }
 
-    fn nothing(&mut self) -> Value {
+    /// The placeholder that a `void` call gives.
+    fn void_value(&mut self) -> Value {
         self.module.poison(Type::I32)
     }
 }

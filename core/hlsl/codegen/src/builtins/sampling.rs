@@ -1,7 +1,7 @@
 //! The methods that take a sampler.
 
 use dxil::ops::Op;
-use hlsl_sema::intrinsics::Method;
+use hlsl_sema::intrinsics::lowering::SampleArgument;
 use ir::{Type, Value};
 
 use super::Arguments;
@@ -13,65 +13,20 @@ use crate::types::{memory_scalar, scalar_type};
 /// The range of a mip bias, which the validator enforces on constants.
 const BIAS_RANGE: (f64, f64) = (-16.0, 15.99f32 as f64);
 
-/// An argument between the coordinates and the offset.
-#[derive(Clone, Copy)]
-enum Extra {
-    Scalar,
-    Bias,
-    Gradient,
-}
-
-fn sampling(method: Method) -> Option<(Op, &'static [Extra])> {
-    use Extra::*;
-    Some(match method {
-        Method::Sample => (Op::Sample, &[]),
-        Method::SampleBias => (Op::SampleBias, &[Bias]),
-        Method::SampleLevel => (Op::SampleLevel, &[Scalar]),
-        Method::SampleGrad => (Op::SampleGrad, &[Gradient, Gradient]),
-        Method::SampleCmp => (Op::SampleCmp, &[Scalar]),
-        Method::SampleCmpBias => (Op::SampleCmpBias, &[Scalar, Bias]),
-        Method::SampleCmpGrad => (Op::SampleCmpGrad, &[Scalar, Gradient, Gradient]),
-        Method::SampleCmpLevel => (Op::SampleCmpLevel, &[Scalar, Scalar]),
-        Method::SampleCmpLevelZero => (Op::SampleCmpLevelZero, &[Scalar]),
-        Method::WriteSamplerFeedback => (Op::WriteSamplerFeedback, &[]),
-        Method::WriteSamplerFeedbackBias => (Op::WriteSamplerFeedbackBias, &[Bias]),
-        Method::WriteSamplerFeedbackLevel => (Op::WriteSamplerFeedbackLevel, &[Scalar]),
-        Method::WriteSamplerFeedbackGrad => (Op::WriteSamplerFeedbackGrad, &[Gradient, Gradient]),
-        _ => return None,
-    })
-}
-
-/// The operation, and the channel if that takes one.
-fn gathering(method: Method) -> Option<(Op, Option<u32>)> {
-    Some(match method {
-        Method::Gather | Method::GatherRed => (Op::TextureGather, Some(0)),
-        Method::GatherGreen => (Op::TextureGather, Some(1)),
-        Method::GatherBlue => (Op::TextureGather, Some(2)),
-        Method::GatherAlpha => (Op::TextureGather, Some(3)),
-        Method::GatherCmp | Method::GatherCmpRed => (Op::TextureGatherCmp, Some(0)),
-        Method::GatherCmpGreen => (Op::TextureGatherCmp, Some(1)),
-        Method::GatherCmpBlue => (Op::TextureGatherCmp, Some(2)),
-        Method::GatherCmpAlpha => (Op::TextureGatherCmp, Some(3)),
-        Method::GatherRaw => (Op::TextureGatherRaw, None),
-        _ => return None,
-    })
-}
-
 impl Generator<'_> {
-    pub(super) fn sampling_method(&mut self, method: Method, texture: Resource, args: &Arguments) -> Value {
-        if let Some((op, extras)) = sampling(method) {
-            return self.sample(op, extras, texture, args);
-        }
-        if let Some((op, channel)) = gathering(method) {
-            return self.gather_texels(op, channel, texture, args);
-        }
+    pub(super) fn sample_position(&mut self, op: Op, operands: &[Value]) -> Value {
+        let position = self.op(op, Type::VOID, operands);
+        self.fields_as_vector(position, 2)
+    }
+
+    pub(super) fn level_of_detail(&mut self, is_clamped: bool, texture: Resource, args: &Arguments) -> Value {
         let mut operands = Values::from_slice(&[texture.handle, args[0]]);
         operands.extend(self.padded_lanes(args[1], 3));
-        operands.push(self.module.const_bool(method == Method::CalculateLevelOfDetail));
+        operands.push(self.module.const_bool(is_clamped));
         self.op(Op::CalculateLOD, Type::F32, &operands)
     }
 
-    fn sample(&mut self, op: Op, extras: &[Extra], texture: Resource, args: &Arguments) -> Value {
+    pub(super) fn sample(&mut self, op: Op, extras: &[SampleArgument], texture: Resource, args: &Arguments) -> Value {
         let kind = resource_kind(texture.object.kind);
         let handles = 1 + usize::from(kind.is_feedback());
         let mut operands: Values =
@@ -85,8 +40,8 @@ impl Generator<'_> {
         }
         for (&extra, &value) in extras.iter().zip(given) {
             match (extra, self.module.float_value(value)) {
-                (Extra::Gradient, _) => operands.extend(self.padded_lanes(value, 3)),
-                (Extra::Bias, Some(bias)) => {
+                (SampleArgument::Gradient, _) => operands.extend(self.padded_lanes(value, 3)),
+                (SampleArgument::Bias, Some(bias)) => {
                     operands.push(self.float_like(value, bias.clamp(BIAS_RANGE.0, BIAS_RANGE.1)))
                 }
                 _ => operands.push(value),
@@ -113,7 +68,7 @@ impl Generator<'_> {
     }
 
     /// With four offsets, each texel comes from a gather of its own.
-    fn gather_texels(&mut self, op: Op, channel: Option<u32>, texture: Resource, args: &Arguments) -> Value {
+    pub(super) fn gather_texels(&mut self, op: Op, channel: Option<u32>, texture: Resource, args: &Arguments) -> Value {
         let (compared, offsets) = args.values[2..].split_at(usize::from(op == Op::TextureGatherCmp));
         let (scalar, coordinates) = (self.numeric(args.result).scalar, self.padded_lanes(args[1], 4));
         let mut results = Values::new();

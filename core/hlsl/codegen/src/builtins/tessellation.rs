@@ -3,6 +3,7 @@
 use dxil::intrinsics::Intrinsic as Ir;
 use hlsl_sema::hir::{Function, Partitioning};
 use hlsl_sema::intrinsics::Intrinsic as Hlsl;
+use hlsl_sema::intrinsics::lowering::Reduction;
 use ir::{CastOp, FloatPredicate, Type, Value};
 
 use super::Arguments;
@@ -12,29 +13,8 @@ use crate::place::swizzle_of;
 /// With odd fractional partitioning, an inside factor below this leaves a patch with no interior.
 const SMALLEST_INTERIOR: f64 = 3.0;
 
-/// How edge factors make an inside factor.
-#[derive(Clone, Copy, PartialEq)]
-enum Reduction {
-    Average,
-    Min,
-    Max,
-}
-
 impl Generator<'_> {
-    pub(super) fn tessellation(&mut self, intrinsic: Hlsl, args: &Arguments) -> Option<Value> {
-        let reduction = match intrinsic {
-            Hlsl::ProcessIsolineTessFactors => None,
-            Hlsl::Process2DQuadTessFactorsAvg | Hlsl::ProcessQuadTessFactorsAvg | Hlsl::ProcessTriTessFactorsAvg => {
-                Some(Reduction::Average)
-            }
-            Hlsl::Process2DQuadTessFactorsMin | Hlsl::ProcessQuadTessFactorsMin | Hlsl::ProcessTriTessFactorsMin => {
-                Some(Reduction::Min)
-            }
-            Hlsl::Process2DQuadTessFactorsMax | Hlsl::ProcessQuadTessFactorsMax | Hlsl::ProcessTriTessFactorsMax => {
-                Some(Reduction::Max)
-            }
-            _ => return None,
-        };
+    pub(super) fn tess_factors(&mut self, intrinsic: Hlsl, reduction: Option<Reduction>, args: &Arguments) -> Value {
         match (self.partitioning(), reduction) {
             (None, _) => self.error("no-partitioning", format!("'{}' works only in a hull shader", intrinsic.name())),
             (Some(partitioning), Some(reduction)) => self.process_factors(partitioning, reduction, args),
@@ -43,7 +23,7 @@ impl Generator<'_> {
                 self.write_outputs(args, &rounded);
             }
         }
-        Some(self.nothing())
+        self.void_value()
     }
 
     /// That of the entry point, or in a library that of the hull shader that this function belongs to.

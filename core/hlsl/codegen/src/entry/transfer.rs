@@ -3,7 +3,6 @@
 use dxil::intrinsics::{Intrinsic, call_op};
 use dxil::ops::Op;
 use hlsl_sema::hir::ExprId;
-use hlsl_sema::intrinsics::Intrinsic as Hlsl;
 use hlsl_sema::types::{Scalar, TypeId};
 use ir::{Type, Value};
 
@@ -109,13 +108,7 @@ impl Generator<'_> {
     }
 
     /// `EvaluateAttribute*` or `GetAttributeAtVertex`. Which input is meant is found after optimisation.
-    pub fn evaluate_attribute(&mut self, intrinsic: Hlsl, args: &[ExprId]) -> Value {
-        let op = match intrinsic {
-            Hlsl::EvaluateAttributeAtSample => Op::EvalSampleIndex,
-            Hlsl::EvaluateAttributeCentroid => Op::EvalCentroid,
-            Hlsl::EvaluateAttributeSnapped => Op::EvalSnapped,
-            _ => Op::AttributeAtVertex,
-        };
+    pub fn evaluate_attribute(&mut self, op: Op, args: &[ExprId]) -> Value {
         let scalar = self.numeric(self.program[args[0]].ty).scalar;
         let input = self.value(args[0]);
         let mut operands =

@@ -69,7 +69,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn no_intrinsic_overload(&mut self, intrinsic: Intrinsic, call: &Call) -> ExprId {
-        if intrinsic.overloads().all(|text| text.contains("struct "))
+        let overloads = self.overloads.of(Callee::Function(intrinsic));
+        let takes_struct = |overload: &Overload| overload.params.iter().any(|param| param.1 == Pattern::Struct);
+        if self.overloads.all[overloads].iter().all(takes_struct)
             && let Some(&last) = call.args.last()
             && self.types().as_struct(self.ty(last)).is_none()
         {

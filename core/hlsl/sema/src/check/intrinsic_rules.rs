@@ -2,6 +2,7 @@
 
 use super::calls::Call;
 use super::*;
+use crate::intrinsics::lowering::Lowering;
 use crate::intrinsics::{Intrinsic, Method};
 
 impl Checker<'_> {
@@ -9,17 +10,7 @@ impl Checker<'_> {
     pub(super) fn check_intrinsic(&mut self, intrinsic: Intrinsic, args: &[ExprId], call: &Call) -> bool {
         use Intrinsic::*;
         let problem = match intrinsic {
-            InterlockedAdd
-            | InterlockedAnd
-            | InterlockedOr
-            | InterlockedXor
-            | InterlockedMin
-            | InterlockedMax
-            | InterlockedExchange
-            | InterlockedCompareStore
-            | InterlockedCompareExchange
-            | InterlockedCompareStoreFloatBitwise
-            | InterlockedCompareExchangeFloatBitwise => self.atomic_problem(args[0]),
+            _ if matches!(intrinsic.lowering(), Lowering::Atomic(_)) => self.atomic_problem(args[0]),
             AddUint64 if !self.scalar_count(self.ty(args[0])).is_multiple_of(2) => {
                 Some("takes only uint2 and uint4".into())
             }

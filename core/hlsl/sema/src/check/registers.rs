@@ -58,7 +58,9 @@ impl Checker<'_> {
 
     /// As in Direct3D 9, a texture and a sampler may each be given the other's letter.
     fn resource_register(&mut self, mut registers: Vec<Register>, ty: TypeId, class: char) -> Vec<Register> {
-        let is_texture = class == 't' && self.type_name(ty).starts_with("Texture");
+        let kind = self.types().object(self.types().innermost(ty)).map(|object| object.kind);
+        let is_texture =
+            class == 't' && kind.is_some_and(|kind| kind.is_texture() || kind == ObjectKind::TextureBuffer);
         let other = if is_texture {
             's'
         } else if class == 's' {

@@ -130,7 +130,7 @@ impl Checker<'_> {
             "an element cannot hold resources"
         } else if !matches!(object.kind.arguments(), Texel | Multisampled) {
             return;
-        } else if object.kind.name().contains("Texture")
+        } else if object.kind.is_texture()
             && self.types().numeric(element).is_none_or(|texel| matches!(texel.shape, Shape::Matrix(..)))
         {
             "a texel must be a scalar or a vector"

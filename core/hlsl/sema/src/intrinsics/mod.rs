@@ -1,4 +1,4 @@
-//! The built-in functions and methods: one row for each, with its overloads and a line of help.
+//! The built-in functions and methods: one row for each, with its overloads, a line of help and its lowering.
 //!
 //! An overload is written `result(parameter, ...)`, and `;` stands between two. In a type:
 //! - `any`, `numeric`, `floating`, `real`, `integer`, `unsigned` and the like are classes of scalars. All the uses of
@@ -10,6 +10,7 @@
 //! - The parameters after `[` may be left out, from the last one back. A `ref` parameter takes a place as it is.
 
 mod functions;
+pub mod lowering;
 mod methods;
 pub(crate) mod signature;
 
