@@ -92,7 +92,8 @@ impl SourceFile {
     /// The text of a line before an offset in it, and from there on.
     pub(crate) fn split_line(&self, offset: u32) -> (&str, &str) {
         let number = self.line_of(offset);
-        let (line, start) = (self.line(number), self.line_starts()[number as usize - 1]);
+        let line = self.line(number);
+        let start = self.line_starts()[number as usize - 1];
         line.split_at(line.floor_char_boundary((offset - self.base - start) as usize))
     }
 
@@ -135,7 +136,8 @@ impl SourceMap {
     pub fn add_file(&mut self, name: impl Into<String>, text: impl Into<Arc<str>>, included_at: Span) -> FileId {
         // The gap lets the end of one file differ from the start of the next.
         let base = self.files.last().map_or(1, |last| last.base + last.text.len() as u32 + 1);
-        let (name, text) = (name.into(), text.into());
+        let name = name.into();
+        let text = text.into();
         self.files.push(SourceFile {
             name,
             text,
@@ -232,7 +234,8 @@ impl SourceMap {
         let [column, utf16_column] = if at - line_start < COLUMN_BLOCK {
             count_characters([1, 1], &file.text.as_bytes()[line_start..at])
         } else {
-            let (start, end) = (file.count_before(line_start), file.count_before(at));
+            let start = file.count_before(line_start);
+            let end = file.count_before(at);
             [end[0] - start[0] + 1, end[1] - start[1] + 1]
         };
         Some(Location { file: id, line, column, utf16_column })
@@ -250,7 +253,8 @@ mod tests {
     #[test]
     fn columns_count_characters_on_lines_of_any_length() {
         for repeats in [1, 1000] {
-            let (mut sources, text) = (SourceMap::default(), format!("é\r\n{}x", "aé日😀".repeat(repeats)));
+            let mut sources = SourceMap::default();
+            let text = format!("é\r\n{}x", "aé日😀".repeat(repeats));
             let file = sources.add_file("a", text.as_str(), Span::NONE);
             let (start, _) = sources.locate(sources.file(file).span(text.len() - 1, text.len())).unwrap();
             let repeats = repeats as u32;

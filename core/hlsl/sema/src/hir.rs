@@ -11,13 +11,14 @@ mod statement;
 
 use std::marker::PhantomData;
 
+use diagnostics::Span;
 use hlsl_syntax::{Interner, Symbol};
 
 pub use self::declaration::*;
 pub use self::expression::*;
 pub use self::pipeline::*;
 pub use self::statement::*;
-use crate::types::Types;
+use crate::types::{Numeric, Scalar, TypeId, Types};
 
 crate::ids!(ExprId, StmtId, LocalId, GlobalId, FunctionId, BufferId);
 
@@ -77,5 +78,43 @@ impl std::ops::Index<List<StmtId>> for Program {
 impl Program {
     pub fn name(&self, symbol: Symbol) -> &str {
         self.names.text(symbol)
+    }
+
+    /// With its namespaces or struct.
+    pub fn function_name(&self, id: FunctionId) -> String {
+        [self.name(self[id].qualifier), self.name(self[id].name)].concat()
+    }
+
+    #[inline]
+    pub fn ty(&self, expr: ExprId) -> TypeId {
+        self[expr].ty
+    }
+
+    #[inline]
+    pub fn numeric(&self, expr: ExprId) -> Option<Numeric> {
+        self.types.numeric(self.ty(expr))
+    }
+
+    /// The variable or resource element that an expression is a part of.
+    pub fn root(&self, mut expr: ExprId) -> ExprId {
+        while let ExprKind::Field(base, _)
+        | ExprKind::Base(base)
+        | ExprKind::Index(base, _)
+        | ExprKind::Swizzle(base, _) = self[expr].kind
+        {
+            expr = base;
+        }
+        expr
+    }
+
+    /// The scalar type of an expression that still has a literal type.
+    pub(crate) fn literal_scalar(&self, expr: ExprId) -> Option<Scalar> {
+        self.numeric(expr).map(|numeric| numeric.scalar).filter(|scalar| scalar.is_literal())
+    }
+
+    #[inline]
+    pub(crate) fn add(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
+        self.exprs.push(Expr { kind, ty, span });
+        ExprId(self.exprs.len() as u32 - 1)
     }
 }

@@ -14,7 +14,7 @@ pub struct Object {
 
 /// The template arguments of a kind of object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arguments {
+pub enum TemplateParameters {
     None,
     /// A scalar or vector, `float4` by default.
     Texel,
@@ -29,7 +29,7 @@ pub enum Arguments {
 }
 
 macro_rules! object_kinds {
-    ($($kind:ident $class:literal $arguments:ident $dimensions:literal [$($traits:ident)*] $help:literal)*) => {
+    ($($kind:ident $class:literal $parameters:ident $dimensions:literal [$($traits:ident)*] $help:literal)*) => {
         /// Each is named as in HLSL.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum ObjectKind { $(#[doc = $help] $kind),* }
@@ -37,7 +37,7 @@ macro_rules! object_kinds {
         static ROWS: &[Row] = &[$(Row {
             name: stringify!($kind),
             class: $class,
-            arguments: Arguments::$arguments,
+            parameters: TemplateParameters::$parameters,
             dimensions: $dimensions,
             traits: 0 $(| $traits)*,
             help: $help,
@@ -59,7 +59,7 @@ macro_rules! object_kinds {
 struct Row {
     name: &'static str,
     class: char,
-    arguments: Arguments,
+    parameters: TemplateParameters,
     dimensions: u8,
     traits: u8,
     help: &'static str,
@@ -136,8 +136,8 @@ impl ObjectKind {
         self.row().help
     }
 
-    pub fn arguments(self) -> Arguments {
-        self.row().arguments
+    pub fn template_parameters(self) -> TemplateParameters {
+        self.row().parameters
     }
 
     /// `t`, `u`, `b` or `s` for whatever is bound to a register.
@@ -174,7 +174,7 @@ impl ObjectKind {
     }
 
     pub fn is_multisampled(self) -> bool {
-        self.arguments() == Arguments::Multisampled
+        self.template_parameters() == TemplateParameters::Multisampled
     }
 
     /// Whether it stands for the struct that it holds.
@@ -187,7 +187,7 @@ impl ObjectKind {
     }
 
     pub fn is_patch(self) -> bool {
-        self.arguments() == Arguments::Patch
+        self.template_parameters() == TemplateParameters::Patch
     }
 
     /// The coordinates of a place in one slice: 3 for a cube, and 1 for a buffer that can be indexed.

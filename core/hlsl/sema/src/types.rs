@@ -1,5 +1,6 @@
 //! HLSL's types, interned so that equal types have equal ids.
 
+mod measures;
 mod numeric;
 
 use diagnostics::Span;
@@ -7,6 +8,7 @@ use hlsl_syntax::Symbol;
 pub use hlsl_syntax::builtin::Shape;
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::measures::Measures;
 pub use self::numeric::{Norm, Numeric, Orientation, Scalar};
 use crate::hir::{Modifiers, PayloadAccess, Semantic};
 use crate::objects::Object;
@@ -66,13 +68,14 @@ pub struct Struct {
     pub is_ray_payload: bool,
     /// Whether it is declared with `class`, which shows only in decorated names.
     pub is_class: bool,
-    pub(crate) holds: Holds,
+    pub(crate) contents: Contents,
+    pub(crate) measures: Measures,
 }
 
 bitflags::bitflags! {
     /// What a type has in it, at any depth.
     #[derive(Clone, Copy, Debug)]
-    pub(crate) struct Holds: u8 {
+    pub(crate) struct Contents: u8 {
         const NUMBER = 1;
         const DOUBLE = 1 << 1;
         /// An object or a string.
@@ -100,6 +103,8 @@ pub struct Enum {
     pub underlying: Scalar,
     /// Whether it is an `enum class`.
     pub is_scoped: bool,
+    /// The value of each enumerator, in order.
+    pub values: Vec<i64>,
 }
 
 #[derive(Clone, Copy)]
@@ -145,7 +150,8 @@ pub struct Types {
 
 impl Types {
     pub fn new(default_row_major: bool, native_16bit: bool) -> Types {
-        let (entries, ids) = (FIXED.to_vec(), FxHashMap::default());
+        let entries = FIXED.to_vec();
+        let ids = FxHashMap::default();
         Types { entries, ids, structs: vec![], enums: vec![], default_row_major, native_16bit }
     }
 
@@ -235,18 +241,18 @@ impl Types {
         }
     }
 
-    pub(crate) fn holds(&self, ty: TypeId) -> Holds {
+    pub(crate) fn contents(&self, ty: TypeId) -> Contents {
         match self[self.innermost(ty)] {
-            Type::Struct(id) => self[id].holds,
-            Type::Numeric(Numeric { scalar: Scalar::Double, .. }) => Holds::NUMBER | Holds::DOUBLE,
-            Type::Numeric(_) => Holds::NUMBER,
-            Type::Object(_) | Type::String => Holds::OBJECT,
-            _ => Holds::empty(),
+            Type::Struct(id) => self[id].contents,
+            Type::Numeric(Numeric { scalar: Scalar::Double, .. }) => Contents::NUMBER | Contents::DOUBLE,
+            Type::Numeric(_) => Contents::NUMBER,
+            Type::Object(_) | Type::String => Contents::OBJECT,
+            _ => Contents::empty(),
         }
     }
 
     pub fn contains_object(&self, ty: TypeId) -> bool {
-        self.holds(ty).contains(Holds::OBJECT)
+        self.contents(ty).contains(Contents::OBJECT)
     }
 
     /// The type as it is written in HLSL.
@@ -261,7 +267,8 @@ impl Types {
                 Shape::Matrix(rows, columns) => format!("{}{rows}x{columns}", scalar.name()),
             },
             Type::Array(..) => {
-                let (mut text, mut rest) = (self.name(self.innermost(ty)), ty);
+                let mut text = self.name(self.innermost(ty));
+                let mut rest = ty;
                 while let Type::Array(element, length) = self[rest] {
                     text += &length.map_or("[]".into(), |length| format!("[{length}]"));
                     rest = element;

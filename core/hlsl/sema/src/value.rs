@@ -94,7 +94,8 @@ impl Value {
             };
             return Some(Value::rounded(result, scalar));
         }
-        let (a, b) = (self.as_int(), other.as_int());
+        let a = self.as_int();
+        let b = other.as_int();
         let count = b as u32 & (scalar.bits() - 1);
         let result = match op {
             Add => a.wrapping_add(b),

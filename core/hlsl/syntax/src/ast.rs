@@ -8,7 +8,7 @@
 //! **Height.** Chains of binary operators and ladders of `else if` are flat lists. Nothing else nests deeper than
 //! [`NESTING`](diagnostics::limits::NESTING), so the tree can be walked by recursion.
 //!
-//! **Errors.** An `Error` node stands for text that has been reported already. Nothing more should be said of it.
+//! **Errors.** An `Error` node stands for text that has been reported already. It should get no further diagnostics.
 
 mod declaration;
 mod expression;
@@ -149,6 +149,11 @@ arenas! {
 }
 
 impl Ast {
+    /// Empty for what is not a template, and for an explicit specialisation.
+    pub fn template_params(&self, decl: DeclId) -> &[TemplateParam] {
+        &self[self[decl].template.unwrap_or_default()]
+    }
+
     #[inline]
     pub(crate) fn add<T: Node>(&mut self, node: T) -> T::Id {
         node.add_to(self)

@@ -10,8 +10,8 @@ const SHADERLAB: &str = "this looks like a Unity ShaderLab file; compile only th
 const UNITY: &str = "this shader needs Unity's own include files, which are not among the files given";
 const DIRECT3D_9: &str = "this is Direct3D 9 or Cg syntax, which Shader Model 6 does not have";
 
-/// Words that give the language away when an error is reported at them.
-const TELLTALES: &[(&str, &[&str])] = &[
+/// Words that identify another language when an error is reported at them.
+const FOREIGN_WORDS: &[(&str, &[&str])] = &[
     (GLSL, &["vec2", "vec3", "vec4", "ivec2", "ivec3", "ivec4", "uvec2", "uvec3", "uvec4", "mat2", "mat3", "mat4"]),
     (GLSL, &["layout", "precision", "varying", "attribute", "gl_Position", "gl_FragCoord", "gl_FragColor"]),
     (GLSL, &["highp", "mediump", "lowp"]),
@@ -34,7 +34,7 @@ pub fn explain_foreign_source(sources: &SourceMap, diagnostics: &mut Diagnostics
     }
 }
 
-fn cause(file: &SourceFile, line: u32, culprit: &str) -> Option<&'static str> {
+fn cause(file: &SourceFile, line: u32, spelling: &str) -> Option<&'static str> {
     let text = file.line(line).trim_start();
     let starts_with =
         |word: &str, next: char| text.strip_prefix(word).is_some_and(|rest| rest.trim_start().starts_with(next));
@@ -48,12 +48,12 @@ fn cause(file: &SourceFile, line: u32, culprit: &str) -> Option<&'static str> {
         Some(GLSL)
     } else if starts_with("Shader", '"') || file.text.lines().any(|line| line.starts_with("Shader \"")) {
         Some(SHADERLAB)
-    } else if culprit.contains(".cginc") || culprit.contains("Packages/com.unity.") {
+    } else if spelling.contains(".cginc") || spelling.contains("Packages/com.unity.") {
         Some(UNITY)
     } else {
         let first_word = text.split(|c: char| !c.is_alphanumeric()).next().filter(|&word| word != "layout");
-        let shows = |word: &&str| *word == culprit || Some(*word) == first_word && !file.text.contains("#define");
-        TELLTALES.iter().find(|(_, words)| words.iter().any(shows)).map(|&(cause, _)| cause)
+        let shows = |word: &&str| *word == spelling || Some(*word) == first_word && !file.text.contains("#define");
+        FOREIGN_WORDS.iter().find(|(_, words)| words.iter().any(shows)).map(|&(cause, _)| cause)
     }
 }
 

@@ -91,7 +91,8 @@ impl Lexer {
     /// The rest of a directive's line, which need not consist of tokens.
     pub fn rest_of_line(&mut self) -> &str {
         self.skip_blanks();
-        let (start, mut end) = (self.at, self.at);
+        let start = self.at;
+        let mut end = self.at;
         while self.at < self.text.len() && !matches!(self.byte(self.at), b'\n' | b'\r') {
             self.at = if self.byte(self.at) == b'"' { self.string_end(self.at) } else { self.at + 1 };
             end = self.at;
@@ -163,7 +164,8 @@ impl Lexer {
 
     #[inline(always)]
     fn skip_spaces(&mut self) {
-        let (bytes, mut at) = (self.text.as_bytes(), self.at);
+        let bytes = self.text.as_bytes();
+        let mut at = self.at;
         while let Some(b' ' | b'\t') = bytes.get(at) {
             at += 1;
         }
@@ -350,7 +352,8 @@ impl Lexer {
 
     #[cold]
     fn rare_token(&mut self, interner: &mut Interner) -> (TokenKind, Symbol) {
-        let (start, first) = (self.at, self.character());
+        let start = self.at;
+        let first = self.character();
         if first.is_alphabetic() {
             return (TokenKind::Word, self.rare_word(start, interner));
         }
@@ -387,7 +390,8 @@ impl Lexer {
     /// The end of the literal whose quote is at `start`, and whether it is closed before its line ends.
     fn quoted_end(&self, start: usize) -> (usize, bool) {
         let mut at = start + 1;
-        let (bytes, quote) = (self.text.as_bytes(), self.byte(start));
+        let bytes = self.text.as_bytes();
+        let quote = self.byte(start);
         while let Some(&byte) = bytes.get(at) {
             match byte {
                 b'\n' | b'\r' => return (at, false),

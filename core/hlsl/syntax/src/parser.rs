@@ -152,16 +152,16 @@ impl Parser<'_> {
         if can_go_on { Ok(()) } else { Err(Reported) }
     }
 
-    /// A `;` that is missing at the end of a line is reported and then taken as read.
+    /// A `;` that is missing at the end of a line is reported, and parsing goes on as if it were there.
     #[inline]
-    fn semicolon(&mut self, place: &str) -> Parsed<()> {
-        if self.eat(TokenKind::Semicolon) { Ok(()) } else { self.report_missing_semicolon(place) }
+    fn semicolon(&mut self, context: &str) -> Parsed<()> {
+        if self.eat(TokenKind::Semicolon) { Ok(()) } else { self.report_missing_semicolon(context) }
     }
 
     #[cold]
-    fn report_missing_semicolon(&mut self, place: &str) -> Parsed<()> {
+    fn report_missing_semicolon(&mut self, context: &str) -> Parsed<()> {
         let end = self.span_from(Span::NONE).end;
-        self.error(Span::new(end, end), format!("expected ';' {place}"));
+        self.error(Span::new(end, end), format!("expected ';' {context}"));
         let can_go_on = self.token.flags.contains(TokenFlags::LINE_START) || self.is(TokenKind::RBrace);
         if can_go_on { Ok(()) } else { Err(Reported) }
     }
@@ -244,14 +244,14 @@ impl Parser<'_> {
             return Err(self.past_limit("looking up names takes more steps than", limits::CHECK_STEPS));
         }
         self.depth += 1;
-        let result = self.measured(parse);
+        let result = self.with_own_height(parse);
         self.depth -= 1;
         result
     }
 
     /// Parses something whose height is counted apart from that of its earlier siblings.
     #[inline]
-    fn measured<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    fn with_own_height<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let siblings = std::mem::replace(&mut self.height, self.depth);
         let result = parse(self);
         self.height = self.height.max(siblings);
@@ -260,7 +260,7 @@ impl Parser<'_> {
 
     /// Accounts for a node that is put on top of what has just been parsed, as by a postfix operator.
     #[inline]
-    fn wrap(&mut self) -> Parsed<()> {
+    fn add_level(&mut self) -> Parsed<()> {
         self.height += 1;
         if self.height > limits::NESTING { Err(self.too_deep()) } else { Ok(()) }
     }

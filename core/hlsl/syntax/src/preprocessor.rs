@@ -118,7 +118,7 @@ fn is_ordinary(token: Token) -> bool {
 /// An error that has been reported, and that ends preprocessing.
 struct Fatal;
 
-type Step<T = ()> = Result<T, Fatal>;
+type OrFatal<T = ()> = Result<T, Fatal>;
 
 struct Preprocessor<'a> {
     sources: &'a mut SourceMap,
@@ -144,7 +144,7 @@ struct Preprocessor<'a> {
 }
 
 impl Preprocessor<'_> {
-    fn run(&mut self, options: &Options) -> Step {
+    fn run(&mut self, options: &Options) -> OrFatal {
         self.account_for_bytes(self.sources.file(self.file.id).text.len(), Span::NONE)?;
         self.enter_predefined(options);
         loop {
@@ -180,7 +180,7 @@ impl Preprocessor<'_> {
     }
 
     #[inline]
-    fn emit(&mut self, token: Token) -> Step {
+    fn emit(&mut self, token: Token) -> OrFatal {
         if self.output.len() == limits::TOKENS {
             return Err(self.past_limit(token.span, "the program has more tokens than", limits::TOKENS));
         }
@@ -189,7 +189,7 @@ impl Preprocessor<'_> {
     }
 
     #[cold]
-    fn emit_faulty(&mut self, token: Token) -> Step {
+    fn emit_faulty(&mut self, token: Token) -> OrFatal {
         if token.kind != TokenKind::Stray {
             self.report_lookalike(token)?;
             return self.emit(token);
@@ -206,7 +206,7 @@ impl Preprocessor<'_> {
     }
 
     /// Reports only the first, since text from a word processor or a web page is full of them.
-    fn report_lookalike(&mut self, token: Token) -> Step {
+    fn report_lookalike(&mut self, token: Token) -> OrFatal {
         if !token.flags.contains(TokenFlags::LOOKALIKE) || std::mem::replace(&mut self.has_reported_lookalike, true) {
             return Ok(());
         }
@@ -228,14 +228,14 @@ impl Preprocessor<'_> {
     }
 
     #[inline]
-    fn next_expanded(&mut self) -> Step<Token> {
+    fn next_expanded(&mut self) -> OrFatal<Token> {
         let token = self.next_raw();
         self.expanded(token)
     }
 
     /// The first token that `token` leads to once macros are expanded.
     #[inline]
-    fn expanded(&mut self, mut token: Token) -> Step<Token> {
+    fn expanded(&mut self, mut token: Token) -> OrFatal<Token> {
         while let Some(index) = self.macros.find(token.symbol)
             && self.expand(index, &mut token)?
         {
@@ -245,7 +245,7 @@ impl Preprocessor<'_> {
     }
 
     /// `None` if there is no such macro.
-    fn macro_string(&mut self, name: &str) -> Step<Option<LocatedString>> {
+    fn macro_string(&mut self, name: &str) -> OrFatal<Option<LocatedString>> {
         let symbol = self.interner.intern(name);
         let Some(index) = self.macros.find(symbol) else { return Ok(None) };
         let span = self.macros.list[index].name;
@@ -261,7 +261,7 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn report(&mut self, diagnostic: Diagnostic) -> Step {
+    fn report(&mut self, diagnostic: Diagnostic) -> OrFatal {
         self.errors += usize::from(diagnostic.is_error());
         if diagnostic.is_error() || self.diagnostics.len() < limits::DIAGNOSTICS {
             self.diagnostics.push(diagnostic);
@@ -269,7 +269,7 @@ impl Preprocessor<'_> {
         if self.errors < limits::SYNTAX_ERRORS { Ok(()) } else { Err(Fatal) }
     }
 
-    fn error(&mut self, span: Span, message: impl Into<String>) -> Step {
+    fn error(&mut self, span: Span, message: impl Into<String>) -> OrFatal {
         self.report(Diagnostic::error("preprocessor", span, message))
     }
 

@@ -58,7 +58,8 @@ impl Generator<'_> {
         let from_top = self.intrinsic(if scalar.is_signed() { Ir::FirstBitSHigh } else { Ir::FirstBitUHigh }, ty, &[x]);
         let [top, none] = [i64::from(scalar.bits() - 1), -1].map(|value| self.module.const_int(ty, value));
         let b = &mut self.b();
-        let (from_bottom, has_none) = (b.sub(top, from_top), b.icmp(IntPredicate::Eq, from_top, none));
+        let from_bottom = b.sub(top, from_top);
+        let has_none = b.icmp(IntPredicate::Eq, from_top, none);
         b.select(has_none, none, from_bottom)
     }
 
@@ -67,11 +68,14 @@ impl Generator<'_> {
             self.error("add-uint64-operands", "AddUint64 takes only uint2 and uint4 operands".into());
             return left;
         }
-        let (left, right, mut sums) = (self.lanes(left), self.lanes(right), Values::new());
+        let left = self.lanes(left);
+        let right = self.lanes(right);
+        let mut sums = Values::new();
         for (left, right) in left.chunks(2).zip(right.chunks(2)) {
             let low = self.op(Op::UAddc, Type::I32, &[left[0], right[0]]);
             let b = &mut self.b();
-            let (carry, high) = (b.extract_value(low, &[1]), b.add(left[1], right[1]));
+            let carry = b.extract_value(low, &[1]);
+            let high = b.add(left[1], right[1]);
             let carry = b.cast(CastOp::ZExt, carry, Type::I32);
             sums.extend([b.extract_value(low, &[0]), b.add(high, carry)]);
         }
@@ -83,11 +87,13 @@ impl Generator<'_> {
         let source = self.lanes(source);
         let mut windows = [source[0]; 4];
         for (window, bits) in windows[1..].iter_mut().zip([8, 16, 24]) {
-            let (width, rest) = (self.int(bits), self.int(32 - bits));
+            let width = self.int(bits);
+            let rest = self.int(32 - bits);
             let low = self.b().lshr(source[0], width);
             *window = self.op(Op::Bfi, Type::I32, &[width, rest, source[1], low]);
         }
-        let (references, windows) = (self.splat(reference, 4), self.vector(&windows));
+        let references = self.splat(reference, 4);
+        let windows = self.vector(&windows);
         self.apply(Op::Msad.into(), &[references, windows, sums])
     }
 

@@ -90,24 +90,28 @@ impl Generator<'_> {
 
     pub(super) fn refract(&mut self, incident: Value, normal: Value, ratio: Value, scalar: Scalar) -> Value {
         let cosine = self.dot(incident, normal, scalar);
-        let ([zero, one], none) = ([0.0, 1.0].map(|value| self.float_like(ratio, value)), self.float_like(normal, 0.0));
+        let [zero, one] = [0.0, 1.0].map(|value| self.float_like(ratio, value));
+        let none = self.float_like(normal, 0.0);
         let b = &mut self.b();
-        let (cosine_squared, ratio_squared) = (b.fmul(cosine, cosine), b.fmul(ratio, ratio));
+        let cosine_squared = b.fmul(cosine, cosine);
+        let ratio_squared = b.fmul(ratio, ratio);
         let sine_squared = b.fsub(one, cosine_squared);
         let bent_sine_squared = b.fmul(ratio_squared, sine_squared);
         let bent_cosine_squared = b.fsub(one, bent_sine_squared);
-        let (passes, scaled_cosine) = (b.fcmp(FloatPredicate::Oge, bent_cosine_squared, zero), b.fmul(ratio, cosine));
+        let passes = b.fcmp(FloatPredicate::Oge, bent_cosine_squared, zero);
+        let scaled_cosine = b.fmul(ratio, cosine);
         let bent_cosine = self.apply(Ir::Sqrt, &[bent_cosine_squared]);
         let inward = self.b().fadd(scaled_cosine, bent_cosine);
-        let (onward, inward) = (self.scale(incident, ratio), self.scale(normal, inward));
+        let onward = self.scale(incident, ratio);
+        let inward = self.scale(normal, inward);
         let bent = self.b().fsub(onward, inward);
         self.b().select(passes, bent, none)
     }
 
     pub(super) fn lit(&mut self, to_light: Value, to_half: Value, exponent: Value) -> Value {
         let [zero, one] = [0.0, 1.0].map(|value| self.float_like(to_light, value));
-        let ([is_unlit, faces_away], power) =
-            ([to_light, to_half].map(|x| self.is_negative(x)), self.apply(Ir::Pow, &[to_half, exponent]));
+        let [is_unlit, faces_away] = [to_light, to_half].map(|x| self.is_negative(x));
+        let power = self.apply(Ir::Pow, &[to_half, exponent]);
         let b = &mut self.b();
         let has_no_highlight = b.or(is_unlit, faces_away);
         let terms = [one, b.select(is_unlit, zero, to_light), b.select(has_no_highlight, zero, power), one];

@@ -109,14 +109,18 @@ impl Generator<'_> {
         const EXPONENT: u64 = 0x7f80_0000;
         const MANTISSA: u64 = 0x007f_ffff;
         const ONE_HALF: u64 = 0x3f00_0000;
-        let (ty, zero) = (self.module.type_of(x), self.float_like(x, 0.0));
+        let ty = self.module.type_of(x);
+        let zero = self.float_like(x, 0.0);
         let word = self.module.with_scalar_type(ty, Type::I32);
         let [exponent_mask, mantissa_mask, one_half, mantissa_bits] =
             [EXPONENT, MANTISSA, ONE_HALF, 23].map(|bits| self.module.const_bits(word, bits));
         let b = &mut self.b();
-        let (bits, is_nonzero) = (b.cast(CastOp::Bitcast, x, word), b.fcmp(FloatPredicate::Une, x, zero));
-        let (exponent, mantissa) = (b.and(bits, exponent_mask), b.and(bits, mantissa_mask));
-        let (exponent, mantissa) = (b.sub(exponent, one_half), b.or(mantissa, one_half));
+        let bits = b.cast(CastOp::Bitcast, x, word);
+        let is_nonzero = b.fcmp(FloatPredicate::Une, x, zero);
+        let exponent = b.and(bits, exponent_mask);
+        let mantissa = b.and(bits, mantissa_mask);
+        let exponent = b.sub(exponent, one_half);
+        let mantissa = b.or(mantissa, one_half);
         let exponent = b.ashr(exponent, mantissa_bits);
         let parts = [b.cast(CastOp::SiToFp, exponent, ty), b.cast(CastOp::Bitcast, mantissa, ty)];
         let [exponent, mantissa] = parts.map(|part| b.select(is_nonzero, part, zero));
@@ -125,12 +129,15 @@ impl Generator<'_> {
     }
 
     pub(super) fn smooth_step(&mut self, low: Value, high: Value, x: Value) -> Value {
-        let (width, along) = (self.b().fsub(high, low), self.b().fsub(x, low));
+        let width = self.b().fsub(high, low);
+        let along = self.b().fsub(x, low);
         let ratio = self.b().fdiv(along, width);
-        let (t, [two, three]) = (self.apply(Ir::Saturate, &[ratio]), [2.0, 3.0].map(|value| self.float_like(x, value)));
+        let t = self.apply(Ir::Saturate, &[ratio]);
+        let [two, three] = [2.0, 3.0].map(|value| self.float_like(x, value));
         let b = &mut self.b();
         let twice = b.fmul(t, two);
-        let (slope, square) = (b.fsub(three, twice), b.fmul(t, t));
+        let slope = b.fsub(three, twice);
+        let square = b.fmul(t, t);
         b.fmul(square, slope)
     }
 }

@@ -82,8 +82,10 @@ impl Generator<'_> {
     }
 
     fn load_method(&mut self, resource: Resource, args: &Arguments) -> Place {
-        let (kind, mut rest) = (resource.object.kind, args.values[1..].iter().copied());
-        let (mut at, mut level) = (args[0], kind.is_multisampled().then(|| rest.next()).flatten());
+        let kind = resource.object.kind;
+        let mut rest = args.values[1..].iter().copied();
+        let mut at = args[0];
+        let mut level = kind.is_multisampled().then(|| rest.next()).flatten();
         if self.lane_count(at) > kind.coordinates().max(1).into() {
             level = Some(self.lane(at, kind.coordinates().into()));
             at = self.swizzle(at, consecutive(0, kind.coordinates().into()));
@@ -92,7 +94,8 @@ impl Generator<'_> {
             ResourceKind::RawBuffer => self.bytes_at(resource, at, args.result),
             _ => self.resource_element(resource, at, level),
         };
-        let (offset, wants_status) = (rest.next(), !args.outputs.is_empty());
+        let offset = rest.next();
+        let wants_status = !args.outputs.is_empty();
         match place.at {
             Location::Texel(texel) if offset.is_some() || wants_status => {
                 let result = self.fetch(texel, offset);
@@ -126,7 +129,8 @@ impl Generator<'_> {
     }
 
     fn get_dimensions(&mut self, resource: Resource, args: &Arguments) -> Value {
-        let (Resource { handle, object }, count) = (resource, args.outputs.len() as u32);
+        let Resource { handle, object } = resource;
+        let count = args.outputs.len() as u32;
         let kind = resource_kind(object.kind);
         let mut sizes = Values::new();
         if kind.is_texture() || kind.is_feedback() {

@@ -60,7 +60,8 @@ impl Generator<'_> {
 
     /// An offset that is left out is 0 in each of the texture's dimensions.
     fn offset_operands(&mut self, offset: Option<Value>, dimensions: u32, count: usize) -> Values {
-        let (zero, undef) = (self.int(0), self.module.undef(Type::I32));
+        let zero = self.int(0);
+        let undef = self.module.undef(Type::I32);
         match offset {
             Some(offset) => self.padded_lanes(offset, count),
             None => (0..count as u32).map(|axis| if axis < dimensions { zero } else { undef }).collect(),
@@ -70,7 +71,8 @@ impl Generator<'_> {
     /// With four offsets, each texel comes from a gather of its own.
     pub(super) fn gather_texels(&mut self, op: Op, channel: Option<u32>, texture: Resource, args: &Arguments) -> Value {
         let (compared, offsets) = args.values[2..].split_at(usize::from(op == Op::TextureGatherCmp));
-        let (scalar, coordinates) = (self.numeric(args.result).scalar, self.padded_lanes(args[1], 4));
+        let scalar = self.numeric(args.result).scalar;
+        let coordinates = self.padded_lanes(args[1], 4);
         let mut results = Values::new();
         for position in 0..offsets.len().max(1) {
             let mut operands = Values::from_slice(&[texture.handle, args[0]]);

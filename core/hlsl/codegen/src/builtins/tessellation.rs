@@ -40,7 +40,8 @@ impl Generator<'_> {
 
     fn process_factors(&mut self, partitioning: Partitioning, reduction: Reduction, args: &Arguments) {
         let (_, edges) = self.legal_factor(args[0], partitioning);
-        let (scale, raw) = (self.clamp_to(args[1], 0.0, 1.0), self.bound(Ir::MaxNum, args[0], 1.0));
+        let scale = self.clamp_to(args[1], 0.0, 1.0);
+        let raw = self.bound(Ir::MaxNum, args[0], 1.0);
         let axes = self.lane_count(scale);
         let combined = self.combine_edges(raw, reduction, axes);
         let scaled = self.b().fmul(combined, scale);
@@ -66,8 +67,8 @@ impl Generator<'_> {
     }
 
     fn raise_small_factor(&mut self, factor: Value, fallback: Value) -> Value {
-        let (fallback, smallest) =
-            (self.bound(Ir::MinNum, fallback, SMALLEST_INTERIOR), self.float_like(factor, SMALLEST_INTERIOR));
+        let fallback = self.bound(Ir::MinNum, fallback, SMALLEST_INTERIOR);
+        let smallest = self.float_like(factor, SMALLEST_INTERIOR);
         let is_small = self.b().fcmp(FloatPredicate::Olt, factor, smallest);
         self.b().select(is_small, fallback, factor)
     }

@@ -39,7 +39,7 @@ pub struct Hints {
 
 impl Checker<'_> {
     pub(super) fn has_attribute(&self, attributes: ast::List<ast::Attribute>, name: &str) -> bool {
-        self.spend(attributes.len())
+        self.budget.spend(attributes.len())
             && self.ast[attributes].iter().any(|attribute| self.text(attribute.name.symbol).eq_ignore_ascii_case(name))
     }
 
@@ -48,7 +48,7 @@ impl Checker<'_> {
             let name = self.text(attribute.name.symbol).to_ascii_lowercase();
             match arity(&name) {
                 None if name.starts_with("node") => {
-                    self.report(Diagnostic::unsupported(attribute.span, "work graphs are not supported"));
+                    self.reporter.report(Diagnostic::unsupported(attribute.span, "work graphs are not supported"));
                 }
                 None => self.ignore_attribute(attribute, "a function"),
                 Some((least, most)) if !self.has_arity(attribute, least, most) => {}
@@ -64,7 +64,7 @@ impl Checker<'_> {
 
     fn ignore_attribute(&mut self, attribute: &ast::Attribute, target: &str) {
         let message = format!("'{}' is not an attribute of {target}, and is ignored", self.text(attribute.name.symbol));
-        self.warn("ignored-attributes", attribute.name.span, message);
+        self.reporter.warn("ignored-attributes", attribute.name.span, message);
     }
 
     fn has_arity(&mut self, attribute: &ast::Attribute, least: usize, most: usize) -> bool {
@@ -79,7 +79,7 @@ impl Checker<'_> {
 
     fn bad_attribute(&mut self, attribute: &ast::Attribute, problem: &str) {
         let message = format!("the attribute '{}' {problem}", self.text(attribute.name.symbol));
-        self.error("invalid-attribute", attribute.name.span, message);
+        self.reporter.error("invalid-attribute", attribute.name.span, message);
     }
 
     fn entry_attribute(
@@ -89,7 +89,8 @@ impl Checker<'_> {
         name: &str,
         attribute: &ast::Attribute,
     ) -> Option<()> {
-        let (args, span) = (&self.ast[attribute.args], attribute.name.span);
+        let args = &self.ast[attribute.args];
+        let span = attribute.name.span;
         let conflict = match name {
             "shader" => set(&mut entry.shader, self.shader_stage(attribute)?, span),
             "numthreads" => set(&mut entry.num_threads, self.group_size(attribute)?, span),
@@ -125,7 +126,7 @@ impl Checker<'_> {
         {
             let error =
                 Diagnostic::error("invalid-attribute", earlier, "this attribute is given again, with another value");
-            self.report(error.with_note(span, "the other is here"));
+            self.reporter.report(error.with_note(span, "the other is here"));
         }
         Some(())
     }
@@ -155,7 +156,7 @@ impl Checker<'_> {
         let names: Vec<_> = Stage::all().filter(|&stage| stage != Stage::Library).map(Stage::name).collect();
         let stage = Stage::from_name(names[self.choice(attribute, &names)?])?;
         if stage == Stage::Node {
-            self.report(Diagnostic::unsupported(attribute.span, "work graphs are not supported"));
+            self.reporter.report(Diagnostic::unsupported(attribute.span, "work graphs are not supported"));
         }
         Some(stage)
     }
@@ -166,7 +167,7 @@ impl Checker<'_> {
         if !(1..=1024).contains(&threads) {
             let message =
                 format!("a group must have from 1 to 1024 threads, not {threads}, so this attribute is ignored");
-            self.warn("ignored-attributes", attribute.name.span, message);
+            self.reporter.warn("ignored-attributes", attribute.name.span, message);
             return None;
         }
         Some(sizes)
@@ -203,7 +204,7 @@ impl Checker<'_> {
                 _ => break "a clip plane must be a global, or a member or constant element of one",
             };
         };
-        self.error("invalid-attribute", self.ast[arg].span, problem.into());
+        self.reporter.error("invalid-attribute", self.ast[arg].span, problem.into());
         None
     }
 
@@ -244,8 +245,8 @@ impl Checker<'_> {
         let count = self.expr(*self.ast[attribute.args].first()?);
         let count = self.convert(count, TypeId::INT);
         let value = self.evaluate(count).and_then(|values| u32::try_from(values.first()?.as_int()).ok());
-        if value.is_none() && count != POISON && !self.is_rehearsal {
-            self.warn(
+        if value.is_none() && count != ERROR_EXPR && !self.is_dependent_context {
+            self.reporter.warn(
                 "attribute-type",
                 self.span(count),
                 "this count is ignored, as it is negative or not constant".into(),

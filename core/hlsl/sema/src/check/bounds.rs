@@ -3,7 +3,7 @@
 use super::*;
 
 /// An index that is out of bounds unless its variable is assigned somewhere in the function.
-pub struct Suspect {
+pub struct DeferredIndexCheck {
     local: LocalId,
     base: ExprId,
     index: ExprId,
@@ -13,9 +13,9 @@ pub struct Suspect {
 
 impl Checker<'_> {
     pub(super) fn check_index(&mut self, base: ExprId, index: ExprId, length: Option<u32>) {
-        let Some(length) = length.filter(|_| !self.is_rehearsal) else { return };
+        let Some(length) = length.filter(|_| !self.is_dependent_context) else { return };
         if length == 0 {
-            return self.error(
+            return self.reporter.error(
                 "index-out-of-bounds",
                 self.span(index),
                 "an array of no elements cannot be indexed".into(),
@@ -26,9 +26,15 @@ impl Checker<'_> {
             ExprKind::Local(local)
                 if !self.program[local].modifiers.contains(Modifiers::CONST)
                     && self.local_values.get(&local).is_some_and(|values| is_outside(values))
-                    && self.spend(steps::EXPRESSION + self.guards.len()) =>
+                    && self.budget.spend(budget::EXPRESSION + self.guards.len()) =>
             {
-                self.suspects.push(Suspect { local, base, index, length, guards: self.guards.clone() });
+                self.deferred_indices.push(DeferredIndexCheck {
+                    local,
+                    base,
+                    index,
+                    length,
+                    guards: self.guards.clone(),
+                });
             }
             _ if self.evaluate(index).is_some_and(|values| is_outside(&values)) => {
                 // DXC lets these pass: Clang takes a field of one element for an array of any length, as in old C.
@@ -49,15 +55,15 @@ impl Checker<'_> {
         if is_error {
             // DXC places that of an array at the array.
             let start = if self.numeric(base).is_some() { index } else { base };
-            self.error("index-out-of-bounds", self.span(start).to(self.span(index)), message);
+            self.reporter.error("index-out-of-bounds", self.span(start).to(self.span(index)), message);
         } else {
-            self.warn("array-bounds", self.span(index), message);
+            self.reporter.warn("array-bounds", self.span(index), message);
         }
     }
 
-    /// Judges the suspects of a function whose expressions start at `first_expr`.
-    pub(super) fn check_suspects(&mut self, first_expr: usize) {
-        if self.suspects.is_empty() {
+    /// Runs the deferred checks of a function whose expressions start at `first_expr`.
+    pub(super) fn check_deferred_indices(&mut self, first_expr: usize) {
+        if self.deferred_indices.is_empty() {
             return;
         }
         for expr in &self.program.exprs[first_expr..] {
@@ -65,12 +71,12 @@ impl Checker<'_> {
             | ExprKind::CompoundAssign { place, .. }
             | ExprKind::Step { place, .. }
             | ExprKind::OutArgument { place, .. } = expr.kind
-                && let ExprKind::Local(written) = self.program[self.root(place)].kind
+                && let ExprKind::Local(written) = self.program[self.program.root(place)].kind
             {
                 self.local_values.remove(&written);
             }
         }
-        for Suspect { local, base, index, length, guards } in std::mem::take(&mut self.suspects) {
+        for DeferredIndexCheck { local, base, index, length, guards } in std::mem::take(&mut self.deferred_indices) {
             if self.local_values.contains_key(&local) {
                 self.program[local].modifiers |= Modifiers::CONST;
                 let outer = std::mem::replace(&mut self.guards, guards);
@@ -81,8 +87,14 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether a constant condition keeps control from what is being checked.
+    pub(super) fn is_dead_code(&self) -> bool {
+        self.budget.spend(self.guards.len())
+            && self.guards.iter().any(|&(condition, wanted)| self.evaluator().known_truth(condition) == Some(!wanted))
+    }
+
     fn is_in_constant_buffer(&self, expr: ExprId) -> bool {
-        match self.program[self.root(expr)].kind {
+        match self.program[self.program.root(expr)].kind {
             ExprKind::Global(id) => matches!(self.program[id].storage, Storage::Buffer(_)),
             kind => matches!(kind, ExprKind::BufferContents(_)),
         }

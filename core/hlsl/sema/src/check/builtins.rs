@@ -83,7 +83,7 @@ impl Checker<'_> {
             Some(&[a, b]) if a.is_type() && b.is_type() => {
                 return Entity::Constant(TypeId::BOOL, self.same_argument(a, b).into());
             }
-            Some(_) => self.error("template-argument", is_same.name.span, "'is_same' takes two types".into()),
+            Some(_) => self.reporter.error("template-argument", is_same.name.span, "'is_same' takes two types".into()),
             None => {}
         }
         Entity::Error

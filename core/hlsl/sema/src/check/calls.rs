@@ -11,7 +11,7 @@ pub type Candidates = SmallVec<[Candidate; 8]>;
 /// A call as it is written.
 pub struct Call<'c> {
     pub name: ast::Name,
-    pub template_args: Option<&'c [Argument]>,
+    pub template_args: Option<&'c [TemplateArgument]>,
     pub object: Option<ExprId>,
     pub args: &'c [ExprId],
     pub span: Span,
@@ -43,7 +43,7 @@ impl Checker<'_> {
             }
             _ => {
                 let callee = self.expr(callee);
-                return self.exprs(written_args).map_or(POISON, |args| self.call_value(callee, &args, span));
+                return self.exprs(written_args).map_or(ERROR_EXPR, |args| self.call_value(callee, &args, span));
             }
         };
         if let Some(entity @ (Entity::Type(_) | Entity::ConstType(_) | Entity::Template(_))) = entity {
@@ -51,16 +51,16 @@ impl Checker<'_> {
             return self.construct(ty, written_args, span);
         }
         let template_args = match segment.args.map(|args| self.qualified_arguments(args)) {
-            Some(None) => return POISON,
+            Some(None) => return ERROR_EXPR,
             args => args.flatten(),
         };
         let name = segment.name;
         let Some(mut args) = self.exprs(written_args) else {
             // A template may call, with an argument that depends on a parameter, what is declared only where it is used.
-            if entity.is_none() && object.is_none() && !self.is_rehearsal {
+            if entity.is_none() && object.is_none() && !self.is_dependent_context {
                 self.undeclared("use of undeclared identifier", name);
             }
-            return POISON;
+            return ERROR_EXPR;
         };
         if matches!(entity, Some(Entity::Functions(_))) {
             args.iter_mut().for_each(|arg| *arg = self.characters(*arg));
@@ -68,9 +68,9 @@ impl Checker<'_> {
         let call = Call { name, template_args: template_args.as_deref(), object, args: &args, span };
         match (entity, object) {
             (None, Some(object)) => self.method_call(object, &call),
-            (Some(Entity::Intrinsic(intrinsic)), _) => {
-                self.intrinsic_call(intrinsic, &call).unwrap_or_else(|| self.namesake_call(intrinsic, &call))
-            }
+            (Some(Entity::Intrinsic(intrinsic)), _) => self
+                .intrinsic_call(intrinsic, &call)
+                .unwrap_or_else(|| self.call_overload_of_intrinsic(intrinsic, &call)),
             (Some(Entity::Functions(_)) | None, _) => self.function_call(entity, is_unqualified, &call),
             (Some(entity), _) => {
                 let callee = match object {
@@ -85,15 +85,17 @@ impl Checker<'_> {
     fn call_value(&mut self, callee: ExprId, args: &[ExprId], span: Span) -> ExprId {
         match self.overloaded_operator("()", callee, args, span, span) {
             Some(call) => call,
-            None if self.ty(callee) == TypeId::ERROR => POISON,
-            None => {
-                self.fail("not-callable", span, format!("a '{}' cannot be called", self.type_name(self.ty(callee))))
-            }
+            None if self.ty(callee) == TypeId::ERROR => ERROR_EXPR,
+            None => self.reporter.fail(
+                "not-callable",
+                span,
+                format!("a '{}' cannot be called", self.type_name(self.ty(callee))),
+            ),
         }
     }
 
     /// A call that no form of an intrinsic fits. Its arguments may bring in a function of the same name.
-    fn namesake_call(&mut self, intrinsic: Intrinsic, call: &Call) -> ExprId {
+    fn call_overload_of_intrinsic(&mut self, intrinsic: Intrinsic, call: &Call) -> ExprId {
         let mut candidates = Candidates::new();
         self.add_namespace_candidates(&mut candidates, None, call);
         if candidates.is_empty() {
@@ -120,20 +122,20 @@ impl Checker<'_> {
         }
         if candidates.is_empty() {
             self.undeclared("use of undeclared identifier", call.name);
-            return POISON;
+            return ERROR_EXPR;
         }
         self.resolve_call(&candidates, call)
     }
 
     pub(super) fn candidates(&self, set: u32) -> Candidates {
         let overloads = &self.overload_sets[set as usize];
-        if self.spend(overloads.len()) { Candidates::from_slice(overloads) } else { Candidates::new() }
+        if self.budget.spend(overloads.len()) { Candidates::from_slice(overloads) } else { Candidates::new() }
     }
 
     /// A template sees only the overloads that come before it, unless the type of an argument brings in more.
     fn drop_later_candidates(&self, candidates: &mut Candidates, call: &Call) {
         let Some(caller) =
-            self.context.function.map(|caller| &self.functions[caller.index()]).filter(|caller| caller.is_lazy)
+            self.context.function.map(|caller| &self.functions[caller.index()]).filter(|caller| caller.is_instantiated)
         else {
             return;
         };
@@ -152,7 +154,7 @@ impl Checker<'_> {
             Candidate::Function(id) => return self.functions[id.index()].is_member,
             Candidate::Template(id) => self.templates[id.index()].scope,
         };
-        self.outwards(scope).any(|scope| matches!(self.scopes[scope].kind, ScopeKind::Record(_)))
+        self.scopes.outwards(scope).any(|scope| matches!(self.scopes[scope].kind, ScopeKind::Record(_)))
     }
 
     /// Adds the overloads in the namespaces of the arguments' types, and in those that `using` has brought in.
@@ -161,11 +163,11 @@ impl Checker<'_> {
             return;
         }
         let types = call.args.iter().filter_map(|&arg| self.scope_of_type(self.types().innermost(self.ty(arg))));
-        let associated = types.map(|scope| self.namespace_around(scope));
+        let associated = types.map(|scope| self.scopes.namespace_around(scope));
         let mut visible = SmallVec::<[ScopeId; 8]>::new();
         let is_record = |&scope: &ScopeId| matches!(self.scopes[scope].kind, ScopeKind::Record(_));
-        for scope in self.outwards(self.context.scope).filter(|scope| !is_record(scope)) {
-            visible.extend(self.with_imports(scope));
+        for scope in self.scopes.outwards(self.context.scope).filter(|scope| !is_record(scope)) {
+            visible.extend(self.scopes.with_imports(scope));
             if self.scopes.own(scope, call.name.symbol).is_some() {
                 break;
             }
@@ -175,7 +177,7 @@ impl Checker<'_> {
                 && Some(entity) != found
             {
                 for candidate in &self.candidates(set) {
-                    if self.spend(candidates.len() / steps::COMPARISONS) && !candidates.contains(candidate) {
+                    if self.budget.spend(candidates.len() / budget::COMPARISONS) && !candidates.contains(candidate) {
                         candidates.push(*candidate);
                     }
                 }
@@ -186,7 +188,7 @@ impl Checker<'_> {
     pub(super) fn operator_overloads(&mut self, op: &str, ty: TypeId) -> Option<(Symbol, u32)> {
         let scope = self.record(ty)?.scope;
         let symbol = self.program.names.get(&format!("operator{op}"))?;
-        if let Entity::Functions(set) = self.find_member(scope, symbol)? { Some((symbol, set)) } else { None }
+        if let Entity::Functions(set) = self.scopes.find_member(scope, symbol)? { Some((symbol, set)) } else { None }
     }
 
     /// A call of the operator, if the object's struct overloads it.
@@ -200,7 +202,7 @@ impl Checker<'_> {
     ) -> Option<ExprId> {
         let (symbol, set) = self.operator_overloads(op, self.ty(object))?;
         if args.iter().any(|&arg| self.ty(arg) == TypeId::ERROR) {
-            return Some(POISON);
+            return Some(ERROR_EXPR);
         }
         let candidates = self.candidates(set);
         let name = ast::Name { symbol, span: op_span };
@@ -213,7 +215,7 @@ impl Checker<'_> {
             Candidate::Template(template) => {
                 let deducible = |&arg: &ExprId| match self.numeric(arg) {
                     Some(numeric) if numeric.scalar.is_literal() => {
-                        TypeId::numeric(self.natural_scalar(arg), numeric.shape)
+                        TypeId::numeric(literals::natural_scalar(&self.program, self.budget, arg), numeric.shape)
                     }
                     _ => self.ty(arg),
                 };
@@ -227,8 +229,8 @@ impl Checker<'_> {
         let mut best: Option<(_, FunctionId)> = None;
         let mut rival = None;
         for &candidate in candidates {
-            if !self.afford(1 + call.args.len(), call.span) {
-                return POISON;
+            if !self.reporter.spend_or_report(1 + call.args.len(), call.span) {
+                return ERROR_EXPR;
             }
             let Some(id) = self.instantiate(candidate, call) else { continue };
             let Ok(cost) = self.call_cost(id, call.args) else { continue };
@@ -246,8 +248,8 @@ impl Checker<'_> {
                 let error = Diagnostic::error("ambiguous-call", call.name.span, message)
                     .with_note(self.program[first].span, "this overload fits")
                     .with_note(self.program[second].span, "this overload fits as well");
-                self.report(error);
-                POISON
+                self.reporter.report(error);
+                ERROR_EXPR
             }
             (None, _) => self.no_overload(candidates, call),
         }
@@ -264,32 +266,36 @@ impl Checker<'_> {
         };
         let generality = match candidate {
             Candidate::Function(_) => 0,
-            Candidate::Template(template) => usize::MAX - self.specificity_of_function(template),
+            Candidate::Template(template) => {
+                usize::MAX - self.template_syntax().specificity_of_function(self.templates[template.index()].first)
+            }
         };
         (reshaped, self.functions[id.index()].is_const != is_const, generality)
     }
 
     /// The cost of calling a function, or the first argument that does not fit; past the last for a wrong count.
     fn call_cost(&self, id: FunctionId, args: &[ExprId]) -> Result<Cost, usize> {
-        let (params, defaults) = (&self.program[id].params, &self.functions[id.index()].defaults);
+        let params = &self.program[id].params;
+        let defaults = &self.functions[id.index()].defaults;
         if args.len() > params.len()
-            || !self.spend((params.len() - args.len()) / steps::COMPARISONS)
+            || !self.budget.spend((params.len() - args.len()) / budget::COMPARISONS)
             || (args.len()..params.len()).any(|at| defaults.get(at).is_none_or(Option::is_none))
         {
             return Err(args.len());
         }
         let mut total: Cost = 0;
         for (at, (&param, &arg)) in params.iter().zip(args).enumerate() {
-            let (Local { ty, modifiers, .. }, from) = (self.program[param], self.ty(arg));
+            let Local { ty, modifiers, .. } = self.program[param];
+            let from = self.ty(arg);
             if from == ty {
                 continue;
             }
             let is_numeric = self.types().numeric(ty).is_some();
             if modifiers.contains(Modifiers::IN) || !is_numeric {
-                total = total.saturating_add(self.conversion_cost(from, ty).ok_or(at)?);
+                total = total.saturating_add(self.rules().conversion_cost(from, ty).ok_or(at)?);
             }
             if modifiers.contains(Modifiers::OUT) && is_numeric {
-                total = total.saturating_add(self.conversion_cost(ty, from).ok_or(at)?);
+                total = total.saturating_add(self.rules().conversion_cost(ty, from).ok_or(at)?);
             }
         }
         Ok(total)
@@ -314,7 +320,8 @@ impl Checker<'_> {
             };
             let reason = match self.instantiate(candidate, call).map(|id| (id, self.call_cost(id, call.args))) {
                 Some((id, Err(at))) if at < call.args.len() => {
-                    let (from, to) = (self.ty(call.args[at]), self.program[self.program[id].params[at]].ty);
+                    let from = self.ty(call.args[at]);
+                    let to = self.program[self.program[id].params[at]].ty;
                     format!("its parameter {} is '{}', not '{}'", at + 1, self.type_name(to), self.type_name(from))
                 }
                 Some((id, _)) => format!("it has {} parameters", self.program[id].params.len()),
@@ -322,8 +329,8 @@ impl Checker<'_> {
             };
             error = error.with_note(span, format!("this candidate does not fit: {reason}"));
         }
-        self.report(error);
-        POISON
+        self.reporter.report(error);
+        ERROR_EXPR
     }
 
     fn build_call(&mut self, id: FunctionId, call: &Call) -> ExprId {
@@ -335,12 +342,12 @@ impl Checker<'_> {
                 Some(self.object_of(this, owner, call.name))
             }
             (Some(_), None) => {
-                let message = format!("'{}' is not static, so it needs an object", self.function_name(id));
-                return self.fail("missing-object", call.name.span, message);
+                let message = format!("'{}' is not static, so it needs an object", self.program.function_name(id));
+                return self.reporter.fail("missing-object", call.name.span, message);
             }
         };
         let mut args = Exprs::new();
-        self.spend(self.program[id].params.len());
+        self.budget.spend(self.program[id].params.len());
         for at in 0..self.program[id].params.len() {
             let Local { ty, modifiers, .. } = self.program[self.program[id].params[at]];
             args.push(match call.args.get(at) {
@@ -348,12 +355,12 @@ impl Checker<'_> {
                     self.out_argument(arg, ty, modifiers.contains(Modifiers::IN))
                 }
                 Some(&arg) => self.convert(arg, ty),
-                None => self.functions[id.index()].defaults[at].unwrap_or(POISON),
+                None => self.functions[id.index()].defaults[at].unwrap_or(ERROR_EXPR),
             });
         }
         let result = self.program[id].result;
         if result != TypeId::VOID && !self.require_complete(result, "the result", call.span) {
-            return POISON;
+            return ERROR_EXPR;
         }
         if !self.context.is_unevaluated {
             self.note_call(id, call.name.span);
@@ -362,7 +369,9 @@ impl Checker<'_> {
         let result = self.add(ExprKind::Call { function: id, this, args }, result, call.span);
         match call.object {
             // The object of a static method is still evaluated.
-            Some(object) if this.is_none() && matches!(self.program[self.root(object)].kind, ExprKind::Call { .. }) => {
+            Some(object)
+                if this.is_none() && matches!(self.program[self.program.root(object)].kind, ExprKind::Call { .. }) =>
+            {
                 self.add(ExprKind::Comma(object, result), self.ty(result), call.span)
             }
             _ => result,
@@ -371,8 +380,8 @@ impl Checker<'_> {
 
     fn note_call(&mut self, id: FunctionId, span: Span) {
         let info = &mut self.functions[id.index()];
-        if !std::mem::replace(&mut info.is_called, true) && info.is_lazy {
-            self.wanted_bodies.push(id);
+        if !std::mem::replace(&mut info.is_called, true) && info.is_instantiated {
+            self.pending_instantiations.push(id);
         }
         match self.context.function {
             Some(caller) => self.functions[caller.index()].calls.push((id, span)),

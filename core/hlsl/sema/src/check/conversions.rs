@@ -1,68 +1,9 @@
-//! Implicit conversions and casts: which are allowed, what they cost, and their nodes.
+//! Implicit conversions and casts: their diagnostics and their nodes.
 
 use super::*;
-use crate::promotion::{self, Cost};
+use crate::promotion;
 
 impl Checker<'_> {
-    /// The cost of an implicit conversion, or `None` if there is none.
-    pub(super) fn conversion_cost(&self, from: TypeId, to: TypeId) -> Option<Cost> {
-        if self.types().same(from, to) {
-            return Some(0);
-        }
-        match (self.types()[from], self.types()[to]) {
-            (Type::Numeric(from), Type::Numeric(to)) => numeric_cost(from, to),
-            (Type::Enum(id), Type::Numeric(to)) if !self.types()[id].is_scoped => {
-                let from = Numeric::new(self.types()[id].underlying, Shape::Scalar);
-                Some(numeric_cost(from, to)? + promotion::CAST)
-            }
-            (Type::Struct(_), Type::Object(object)) => self.takes_heap_element(object, from).then_some(0),
-            (Type::Object(object), Type::Struct(_)) => {
-                (object.kind.is_constant_buffer() && object.element == to).then_some(0)
-            }
-            (Type::Struct(_), Type::Struct(_)) if let Some(distance) = self.base_distance(from, to) => {
-                Some(promotion::CAST + distance as Cost)
-            }
-            (Type::Array(from, _), Type::Array(to, None)) | (Type::Array(from, None), Type::Array(to, _)) => {
-                self.types().same(from, to).then_some(1)
-            }
-            (from_type @ (Type::Struct(_) | Type::Array(..)), to_type @ (Type::Struct(_) | Type::Array(..))) => {
-                // Before HLSL 2021, structs that hold the same scalars convert to each other.
-                let has_struct = matches!(from_type, Type::Struct(_)) || matches!(to_type, Type::Struct(_));
-                let is_unnamed = self.types().as_struct(to).is_some_and(|record| record.name.is_empty());
-                let count = self.scalar_count(to);
-                let is_alike = (!has_struct || !self.is_2021() || is_unnamed)
-                    && count == self.scalar_count(from)
-                    && self.leaves_agree(from, to, 0..count, |checker, a, b| checker.types().same(a, b));
-                is_alike.then_some(1)
-            }
-            _ => None,
-        }
-    }
-
-    fn takes_heap_element(&self, object: Object, element: TypeId) -> bool {
-        self.builtins.is_heap_element(element) && object.kind.is_resource()
-    }
-
-    fn can_cast(&self, from: TypeId, to: TypeId) -> bool {
-        match (self.types().numeric(from), self.types().numeric(to)) {
-            _ if to == TypeId::VOID || self.conversion_cost(from, to).is_some() => true,
-            (Some(from), Some(to)) => promotion::shape_converts(from.shape, to.shape),
-            _ if from == TypeId::VOID || self.builtins.is_heap_element(from) => false,
-            // The resources in a struct that is filled with a number stay unset.
-            (Some(from), _) if from.shape.count() == 1 => {
-                !self.contains_object(to) || self.types().holds(to).contains(Holds::NUMBER)
-            }
-            _ if self.scalar_count(from) < self.scalar_count(to) => false,
-            _ if !self.contains_object(from) && !self.contains_object(to) => true,
-            _ => self.leaves_agree(from, to, 0..self.scalar_count(to), Self::leaf_converts),
-        }
-    }
-
-    /// Whether one scalar or object of a flattened value can stand for another.
-    pub(super) fn leaf_converts(&self, from: TypeId, to: TypeId) -> bool {
-        self.types().same(from, to) || self.types().numeric(from).and(self.types().numeric(to)).is_some()
-    }
-
     /// Converts implicitly.
     #[inline]
     pub(super) fn convert(&mut self, expr: ExprId, to: TypeId) -> ExprId {
@@ -71,31 +12,37 @@ impl Checker<'_> {
 
     /// Like [`Checker::convert`], and an error is placed at the variable or operator that asks for the conversion.
     #[inline]
-    pub(super) fn convert_at(&mut self, expr: ExprId, to: TypeId, asker: Span) -> ExprId {
-        if self.ty(expr) == to { expr } else { self.convert_other(expr, to, asker) }
+    pub(super) fn convert_at(&mut self, expr: ExprId, to: TypeId, context_span: Span) -> ExprId {
+        if self.ty(expr) == to { expr } else { self.convert_other(expr, to, context_span) }
     }
 
-    fn convert_other(&mut self, expr: ExprId, to: TypeId, asker: Span) -> ExprId {
+    fn convert_other(&mut self, expr: ExprId, to: TypeId, context_span: Span) -> ExprId {
         let Expr { ty: from, span, kind } = self.program[expr];
         match (self.types()[from], self.types()[to]) {
-            (Type::Error, _) | (_, Type::Error) => return POISON,
+            (Type::Error, _) | (_, Type::Error) => return ERROR_EXPR,
             (Type::Numeric(source), Type::Numeric(target)) if promotion::shape_converts(source.shape, target.shape) => {
                 if source.shape.count() > target.shape.count() {
-                    let (from, to) = (self.type_name(from), self.type_name(to));
-                    self.warn("conversion", span, format!("implicit truncation of '{from}' to '{to}'"));
+                    let from = self.type_name(from);
+                    let to = self.type_name(to);
+                    self.reporter.warn("conversion", span, format!("implicit truncation of '{from}' to '{to}'"));
                 }
                 if let ExprKind::Constant(Value::Float(value)) = kind
                     && target.scalar.is_integer()
                     && value.fract() != 0.0
                 {
-                    let (to, whole) = (target.scalar.name(), value as i64);
-                    self.warn("literal-conversion", span, format!("conversion to '{to}' changes {value} to {whole}"));
+                    let to = target.scalar.name();
+                    let whole = value as i64;
+                    self.reporter.warn(
+                        "literal-conversion",
+                        span,
+                        format!("conversion to '{to}' changes {value} to {whole}"),
+                    );
                 }
             }
-            _ if self.conversion_cost(from, to).is_none() => {
-                let advice = if self.can_cast(from, to) && to != TypeId::VOID { " without a cast" } else { "" };
+            _ if self.rules().conversion_cost(from, to).is_none() => {
+                let advice = if self.rules().can_cast(from, to) && to != TypeId::VOID { " without a cast" } else { "" };
                 let message = format!("cannot convert '{}' to '{}'{advice}", self.type_name(from), self.type_name(to));
-                return self.fail("type-mismatch", asker.or(span), message);
+                return self.reporter.fail("type-mismatch", context_span.or(span), message);
             }
             _ => {}
         }
@@ -106,11 +53,11 @@ impl Checker<'_> {
         let expr = if self.types().as_struct(to).is_some() { self.buffer_contents(expr) } else { expr };
         let from = self.ty(expr);
         if from == TypeId::ERROR || (to != TypeId::VOID && !self.require_complete(to, "the cast", span)) {
-            return POISON;
+            return ERROR_EXPR;
         }
-        if !self.can_cast(from, to) {
+        if !self.rules().can_cast(from, to) {
             let message = format!("cannot cast '{}' to '{}'", self.type_name(from), self.type_name(to));
-            return self.fail("invalid-cast", span, message);
+            return self.reporter.fail("invalid-cast", span, message);
         }
         match (self.types()[from], self.types()[to]) {
             // A cast that only drops elements is still a place.
@@ -127,7 +74,8 @@ impl Checker<'_> {
 
     /// Builds a conversion that is known to be allowed.
     pub(super) fn coerce(&mut self, mut expr: ExprId, to: TypeId, span: Span) -> ExprId {
-        let (source, target) = (self.numeric(expr), self.types().numeric(to));
+        let source = self.numeric(expr);
+        let target = self.types().numeric(to);
         if let (ExprKind::Constant(value), Some(source), Some(target)) = (self.program[expr].kind, source, target) {
             let kind = ExprKind::Constant(value.cast(source.scalar, target.scalar));
             if source.scalar.is_literal() {
@@ -139,14 +87,14 @@ impl Checker<'_> {
         }
         match (source, target) {
             (Some(source), Some(target)) if source.scalar.is_literal() && !target.scalar.is_literal() => {
-                expr = self.retype(expr, target.scalar);
+                expr = self.literals().retype(expr, target.scalar);
             }
             (Some(source), None)
-                if source.scalar == Scalar::LiteralFloat && self.types().holds(to).contains(Holds::DOUBLE) =>
+                if source.scalar == Scalar::LiteralFloat && self.types().contents(to).contains(Contents::DOUBLE) =>
             {
-                expr = self.retype(expr, Scalar::Double);
+                expr = self.literals().retype(expr, Scalar::Double);
             }
-            (_, None) => expr = self.settle(expr),
+            (_, None) => expr = self.literals().make_concrete(expr),
             _ => {}
         }
         let from = self.ty(expr);
@@ -156,7 +104,9 @@ impl Checker<'_> {
                 self.retype_heap_element(expr, to)
             }
             (Type::Object(object), Type::Struct(_)) if object.kind.is_constant_buffer() => self.buffer_contents(expr),
-            (Type::Struct(_), Type::Struct(_)) if self.base_distance(from, to).is_some() => self.upcast(expr, to),
+            (Type::Struct(_), Type::Struct(_)) if self.rules().base_distance(from, to).is_some() => {
+                self.upcast(expr, to)
+            }
             (Type::Array(..), Type::Array(_, None)) | (Type::Array(_, None), Type::Array(..)) => expr,
             _ => self.add(ExprKind::Convert(expr), to, span),
         }
@@ -168,7 +118,7 @@ impl Checker<'_> {
                 if self.types().object(to).is_some_and(|object| object.kind.is_sampler() != is_sampler_heap) =>
             {
                 let heap = if is_sampler_heap { "SamplerDescriptorHeap" } else { "ResourceDescriptorHeap" };
-                return self.fail(
+                return self.reporter.fail(
                     "type-mismatch",
                     self.span(expr),
                     format!("{heap} holds no '{}'", self.type_name(to)),
@@ -190,7 +140,7 @@ impl Checker<'_> {
         while let Some(next) = self.types().as_struct(self.ty(expr)).and_then(|record| record.base)
             && self.ty(expr) != base
         {
-            self.spend(steps::EXPRESSION);
+            self.budget.spend(budget::EXPRESSION);
             expr = self.add(ExprKind::Base(expr), next, self.span(expr));
         }
         expr
@@ -205,11 +155,4 @@ impl Checker<'_> {
             _ => expr,
         }
     }
-}
-
-fn numeric_cost(from: Numeric, to: Numeric) -> Option<Cost> {
-    promotion::shape_converts(from.shape, to.shape).then(|| {
-        let size = promotion::size_cost(from.shape.count().into(), to.shape.count().into());
-        size + promotion::scalar_cost(from.scalar, to.scalar)
-    })
 }

@@ -4,14 +4,13 @@ use super::*;
 
 pub struct EnumInfo {
     pub scope: ScopeId,
-    pub values: Vec<i64>,
     is_defined: bool,
 }
 
 impl Checker<'_> {
     pub(super) fn declarations(&mut self, decls: ast::List<ast::DeclId>) {
         for &decl in &self.ast[decls] {
-            if !self.is_past_limit() {
+            if !self.reporter.is_past_limit() {
                 self.declaration(decl);
             }
             if self.scopes[self.context.scope].kind == ScopeKind::Namespace {
@@ -22,7 +21,7 @@ impl Checker<'_> {
 
     pub(super) fn declaration(&mut self, id: ast::DeclId) {
         let decl = &self.ast[id];
-        if !self.afford(steps::of_declaration(decl), decl.span) {
+        if !self.reporter.spend_or_report(budget::of_declaration(decl), decl.span) {
             return;
         }
         if decl.modifiers.contains(Written::EXPLICIT_INSTANTIATION) {
@@ -46,7 +45,7 @@ impl Checker<'_> {
             ast::DeclKind::StaticAssert { condition, message } => {
                 if self.integer_constant(condition, "the condition of a static assertion") == Some(0) {
                     let message = message.map_or(String::new(), |message| format!(": {}", self.text(message)));
-                    self.error("static-assertion", decl.span, format!("static assertion failed{message}"));
+                    self.reporter.error("static-assertion", decl.span, format!("static assertion failed{message}"));
                 }
             }
             ast::DeclKind::Error => self.declare(decl.name, Entity::Error),
@@ -54,8 +53,8 @@ impl Checker<'_> {
     }
 
     fn alias(&mut self, decl: &ast::Decl, written: ast::TypeId) {
-        self.modifiers(decl, modifiers::Declared::Alias);
-        self.semantic(decl, modifiers::Declared::Alias);
+        modifiers::check(&mut self.reporter, decl, modifiers::Declared::Alias);
+        modifiers::semantic(&mut self.reporter, self.ast, decl, modifiers::Declared::Alias);
         let aliased @ Qualified { ty, .. } = self.qualified_type(written);
         if let Type::Struct(id) = self.types()[ty]
             && self.types()[id].name.is_empty()
@@ -69,14 +68,14 @@ impl Checker<'_> {
     }
 
     fn namespace(&mut self, name: ast::Name, members: ast::List<ast::DeclId>) {
-        let home = self.home();
+        let parent = self.declaration_scope();
         self.has_namespaces = true;
         let scope = match self.previous(name.symbol) {
             Some((Entity::Namespace(scope), _)) => scope,
-            _ if name.symbol == Symbol::EMPTY => home,
+            _ if name.symbol == Symbol::EMPTY => parent,
             _ => {
                 let text = self.text(name.symbol).to_owned();
-                let (scope, _) = self.named_scope(ScopeKind::Namespace, home, &text);
+                let (scope, _) = self.named_scope(ScopeKind::Namespace, parent, &text);
                 self.declare(name, Entity::Namespace(scope));
                 scope
             }
@@ -89,14 +88,14 @@ impl Checker<'_> {
     fn using_namespace(&mut self, path: ast::PathId) {
         let Some(scope) = self.resolve_scope(path) else { return };
         if self.scopes[scope].kind != ScopeKind::Namespace {
-            return self.error("not-a-scope", self.ast[path].span, "expected the name of a namespace".into());
+            return self.reporter.error("not-a-scope", self.ast[path].span, "expected the name of a namespace".into());
         }
         if self.context.function.is_some() {
             // The block puts its own scope back when it ends.
             self.context.scope = self.scopes.add(ScopeKind::Bindings, self.context.scope, None);
         }
         let imports = &self.scopes[self.context.scope].imports;
-        if self.spend(imports.len() / steps::COMPARISONS) && !imports.contains(&scope) {
+        if self.budget.spend(imports.len() / budget::COMPARISONS) && !imports.contains(&scope) {
             self.scopes[self.context.scope].imports.push(scope);
         }
     }
@@ -114,8 +113,12 @@ impl Checker<'_> {
     }
 
     fn buffer(&mut self, decl: &ast::Decl, is_tbuffer: bool, members: ast::List<ast::DeclId>) {
-        if self.context.function.is_some() || self.home_record().is_some() {
-            return self.error("misplaced-buffer", decl.span, "a buffer can only be declared at file scope".into());
+        if self.context.function.is_some() || self.current_record().is_some() {
+            return self.reporter.error(
+                "misplaced-buffer",
+                decl.span,
+                "a buffer can only be declared at file scope".into(),
+            );
         }
         let register = self.buffer_register(decl, if is_tbuffer { 't' } else { 'b' });
         let id = BufferId(self.program.buffers.len() as u32);
@@ -136,7 +139,11 @@ impl Checker<'_> {
     ) {
         let decl = &self.ast[decl_id];
         if enumerators.is_none() && !is_scoped && underlying.is_none() {
-            self.error("incomplete-type", decl.name.span, "an enum cannot be declared before it is defined".into());
+            self.reporter.error(
+                "incomplete-type",
+                decl.name.span,
+                "an enum cannot be declared before it is defined".into(),
+            );
         }
         let is_fixed = is_scoped || underlying.is_some();
         let underlying = underlying.map_or(Scalar::Int, |written| self.underlying_type(written));
@@ -150,7 +157,8 @@ impl Checker<'_> {
             _ => self.new_enum(decl.name, underlying, is_scoped),
         };
         self.defined.insert(decl_id, ty);
-        let Some(enumerators) = enumerators.filter(|list| self.spend(2 * steps::NAME_IN_SCOPE * list.len())) else {
+        let Some(enumerators) = enumerators.filter(|list| self.budget.spend(2 * budget::NAME_IN_SCOPE * list.len()))
+        else {
             return;
         };
         self.enums[id.index()].is_defined = true;
@@ -164,7 +172,7 @@ impl Checker<'_> {
             let scalar = if is_fixed || value <= i32::MAX.into() { underlying } else { Scalar::UInt };
             let value = Value::Int(value).cast(Scalar::Int64, scalar).as_int();
             next = value.wrapping_add(1);
-            self.enums[id.index()].values.push(value);
+            self.program.types[id].values.push(value);
             match self.scopes.own(scope, enumerator.name.symbol) {
                 Some((_, previous)) => self.redefinition(enumerator.name, previous),
                 None if !is_scoped => self.declare(enumerator.name, Entity::Constant(ty, value)),
@@ -173,10 +181,10 @@ impl Checker<'_> {
             // Until the enum is complete, its enumerators are integers.
             self.scopes.insert(scope, enumerator.name, Entity::Constant(TypeId::scalar(scalar), value));
         }
-        if !is_fixed && self.enums[id.index()].values.iter().all(|&value| value >= 0) {
+        if !is_fixed && self.program.types[id].values.iter().all(|&value| value >= 0) {
             self.program.types[id].underlying = Scalar::UInt;
         }
-        for (enumerator, &value) in self.ast[enumerators].iter().zip(&self.enums[id.index()].values) {
+        for (enumerator, &value) in self.ast[enumerators].iter().zip(&self.program.types[id].values) {
             let value = Value::Int(value).cast(Scalar::Int64, self.program.types[id].underlying).as_int();
             self.scopes.insert(scope, enumerator.name, Entity::Constant(ty, value));
         }
@@ -186,8 +194,8 @@ impl Checker<'_> {
         let id = EnumId(self.enums.len() as u32);
         let text = if name.symbol == Symbol::EMPTY { "(anonymous enum)" } else { self.text(name.symbol) }.to_owned();
         let (scope, full_name) = self.named_scope(ScopeKind::Enum, self.context.scope, &text);
-        self.program.types.enums.push(Enum { name: full_name, underlying, is_scoped });
-        self.enums.push(EnumInfo { scope, values: vec![], is_defined: false });
+        self.program.types.enums.push(Enum { name: full_name, underlying, is_scoped, values: vec![] });
+        self.enums.push(EnumInfo { scope, is_defined: false });
         let ty = self.program.types.intern(Type::Enum(id));
         self.declare(name, Entity::Type(ty));
         (id, ty)
@@ -200,7 +208,7 @@ impl Checker<'_> {
             Type::Error => {}
             _ => {
                 let message = format!("an enum cannot be based on '{}', which is not an integer", self.type_name(ty));
-                self.error("invalid-enum", self.ast[written].span, message);
+                self.reporter.error("invalid-enum", self.ast[written].span, message);
             }
         }
         Scalar::Int

@@ -6,7 +6,7 @@ use super::*;
 
 struct Deduction<'a> {
     params: &'a [ast::TemplateParam],
-    found: SmallVec<[Option<Argument>; 3]>,
+    found: SmallVec<[Option<TemplateArgument>; 3]>,
     /// How many arguments were written. These are not deduced.
     explicit: usize,
     /// How many alias templates have been looked through to get here.
@@ -27,14 +27,14 @@ impl<'a> Checker<'a> {
     pub(super) fn deduce_call(
         &mut self,
         template: TemplateId,
-        explicit: &[Argument],
+        explicit: &[TemplateArgument],
         types: &[TypeId],
         result: Option<TypeId>,
         span: Span,
     ) -> Option<FunctionId> {
         let first = self.templates[template.index()].first;
         let ast::DeclKind::Function { params, result: result_pattern, .. } = self.ast[first].kind else { return None };
-        let mut deduction = self.deduction(self.template_params(first), explicit)?;
+        let mut deduction = self.deduction(self.ast.template_params(first), explicit)?;
         for (&param, &ty) in self.ast[params].iter().zip(types) {
             if let ast::DeclKind::Variable { ty: pattern, .. } = self.ast[param].kind
                 && !self.deduce_type(&mut deduction, pattern, ty)
@@ -45,7 +45,7 @@ impl<'a> Checker<'a> {
         if let Some(result) = result {
             self.deduce_type(&mut deduction, result_pattern, result);
         }
-        self.tentatively(|checker| {
+        self.with_sfinae(|checker| {
             let args = checker.complete_arguments(template, deduction.found, span)?;
             checker.function_instance(template, args, span)
         })
@@ -55,85 +55,91 @@ impl<'a> Checker<'a> {
     pub(super) fn deduce_pattern(
         &mut self,
         template: TemplateId,
-        head: Head<'a>,
+        head: TemplateHead<'a>,
         pattern: ast::List<ast::TemplateArg>,
-        args: &[Argument],
+        args: &[TemplateArgument],
         scope: ScopeId,
-    ) -> Option<Arguments> {
+    ) -> Option<TemplateArguments> {
         let mut deduction = self.deduction(head.params, &[])?;
         if !self.deduce_list(&mut deduction, pattern, args) {
             return None;
         }
-        let found: Arguments = deduction.found.into_iter().collect::<Option<_>>()?;
-        let substituted = self.tentatively(|checker| {
+        let found: TemplateArguments = deduction.found.into_iter().collect::<Option<_>>()?;
+        let substituted = self.with_sfinae(|checker| {
             let bindings = checker.bind_parameters(head, &found, scope);
             let outer = checker.enter(bindings);
             let substituted = checker.written_arguments(template, pattern, Span::NONE);
-            checker.context = outer;
+            checker.leave(outer);
             substituted
         })?;
         substituted.iter().zip(args).all(|(&a, &b)| self.same_argument(a, b)).then_some(found)
     }
 
-    /// Forgets the errors of an attempt that fails, unless it ran into a limit or left a struct broken.
-    fn tentatively<T>(&mut self, attempt: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let (count, broken) = (self.diagnostics.len(), self.broken_instances);
+    /// SFINAE: drops the errors of a failed substitution, unless it met a limit or made an invalid struct.
+    fn with_sfinae<T>(&mut self, attempt: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let count = self.reporter.diagnostics.len();
+        let broken = self.invalid_instances;
         let result = attempt(self);
         if result.is_none()
-            && self.broken_instances == broken
-            && self.diagnostics[count..].iter().all(|found| found.fault == diagnostics::Fault::Input)
+            && self.invalid_instances == broken
+            && self.reporter.diagnostics[count..].iter().all(|found| found.fault == diagnostics::Fault::Input)
         {
-            self.diagnostics.truncate(count);
+            self.reporter.diagnostics.truncate(count);
         }
         result
     }
 
-    fn deduction(&self, params: &'a [ast::TemplateParam], explicit: &[Argument]) -> Option<Deduction<'a>> {
-        self.spend(4 + params.len() + explicit.len()).then_some(())?;
+    fn deduction(&self, params: &'a [ast::TemplateParam], explicit: &[TemplateArgument]) -> Option<Deduction<'a>> {
+        self.budget.spend(4 + params.len() + explicit.len()).then_some(())?;
         let mut found: SmallVec<_> = explicit.iter().copied().map(Some).collect();
         found.resize(params.len().max(explicit.len()), None);
         Some(Deduction { params, found, explicit: explicit.len(), aliases: 0 })
     }
 
-    fn canonical_argument(&self, arg: Argument) -> Argument {
+    fn canonical_argument(&self, arg: TemplateArgument) -> TemplateArgument {
         match arg {
-            Argument::Type(ty) => Argument::Type(self.types().canonical(ty)),
-            Argument::ConstType(ty) => Argument::ConstType(self.types().canonical(ty)),
-            Argument::Value(_) => arg,
+            TemplateArgument::Type(ty) => TemplateArgument::Type(self.types().canonical(ty)),
+            TemplateArgument::ConstType(ty) => TemplateArgument::ConstType(self.types().canonical(ty)),
+            TemplateArgument::Value(_) => arg,
         }
     }
 
-    pub(super) fn canonical_arguments(&self, args: &[Argument]) -> Arguments {
+    pub(super) fn canonical_arguments(&self, args: &[TemplateArgument]) -> TemplateArguments {
         args.iter().map(|&arg| self.canonical_argument(arg)).collect()
     }
 
-    pub(super) fn same_argument(&self, a: Argument, b: Argument) -> bool {
+    pub(super) fn same_argument(&self, a: TemplateArgument, b: TemplateArgument) -> bool {
         self.canonical_argument(a) == self.canonical_argument(b)
     }
 
-    /// Returns whether that agrees with what is known.
-    fn bind(&self, deduction: &mut Deduction, symbol: Symbol, arg: Argument) -> bool {
-        self.spend(deduction.params.len() / steps::COMPARISONS)
+    /// Deduces `arg` for the parameter `symbol`. Returns false if that contradicts an earlier deduction.
+    fn bind(&self, deduction: &mut Deduction, symbol: Symbol, arg: TemplateArgument) -> bool {
+        self.budget.spend(deduction.params.len() / budget::COMPARISONS)
             && match deduction.position(symbol).filter(|&at| at >= deduction.explicit) {
                 Some(at) => self.same_argument(*deduction.found[at].get_or_insert(arg), arg),
                 None => true,
             }
     }
 
-    fn deduce_list(&self, deduction: &mut Deduction, patterns: ast::List<ast::TemplateArg>, args: &[Argument]) -> bool {
+    fn deduce_list(
+        &self,
+        deduction: &mut Deduction,
+        patterns: ast::List<ast::TemplateArg>,
+        args: &[TemplateArgument],
+    ) -> bool {
         self.ast[patterns].iter().zip(args).all(|(&pattern, &arg)| match (pattern, arg) {
-            _ if !self.spend(2) => false,
+            _ if !self.budget.spend(2) => false,
             (ast::TemplateArg::Type(pattern), _) if self.ast[pattern].modifiers.contains(Written::VOLATILE) => false,
             // A parameter that stands alone takes the `const` too.
-            (ast::TemplateArg::Type(pattern), Argument::ConstType(ty))
+            (ast::TemplateArg::Type(pattern), TemplateArgument::ConstType(ty))
                 if let ast::Type { kind: ast::TypeKind::Named(path), modifiers, .. } = self.ast[pattern]
                     && let ast::Path { qualifier, last: ast::Segment { name, args: None }, .. } = self.ast[path]
                     && qualifier.is_empty()
                     && !modifiers.contains(Written::CONST) =>
             {
-                self.bind(deduction, name.symbol, Argument::ConstType(self.types().canonical(ty)))
+                self.bind(deduction, name.symbol, TemplateArgument::ConstType(self.types().canonical(ty)))
             }
-            (ast::TemplateArg::Type(pattern), Argument::Type(ty) | Argument::ConstType(ty)) => {
+            (ast::TemplateArg::Type(pattern), TemplateArgument::Type(ty) | TemplateArgument::ConstType(ty)) => {
                 self.deduce_type(deduction, pattern, ty)
             }
             (ast::TemplateArg::Value(pattern), _) => self.deduce_value(deduction, pattern, arg),
@@ -141,7 +147,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn deduce_value(&self, deduction: &mut Deduction, pattern: ast::ExprId, arg: Argument) -> bool {
+    fn deduce_value(&self, deduction: &mut Deduction, pattern: ast::ExprId, arg: TemplateArgument) -> bool {
         match self.ast[pattern].kind {
             ast::ExprKind::Ident(symbol) => self.bind(deduction, symbol, arg),
             _ => true,
@@ -151,17 +157,18 @@ impl<'a> Checker<'a> {
     /// Returns false only for a contradiction. A type of the wrong form leaves its parameters unknown.
     fn deduce_type(&self, deduction: &mut Deduction, pattern: ast::TypeId, ty: TypeId) -> bool {
         match (self.ast[pattern].kind, self.types()[ty]) {
-            _ if !self.spend(1) => false,
+            _ if !self.budget.spend(1) => false,
             (ast::TypeKind::Array { element: pattern, size }, Type::Array(element, length)) => {
-                let agrees =
-                    |(size, length): (_, u32)| self.deduce_value(deduction, size, Argument::Value(length.into()));
+                let agrees = |(size, length): (_, u32)| {
+                    self.deduce_value(deduction, size, TemplateArgument::Value(length.into()))
+                };
                 size.zip(length).is_none_or(agrees) && self.deduce_type(deduction, pattern, element)
             }
             (ast::TypeKind::Named(path), _) => {
                 let path = &self.ast[path];
                 match path.last.args {
                     None if path.qualifier.is_empty() => {
-                        self.bind(deduction, path.last.name.symbol, Argument::Type(self.types().canonical(ty)))
+                        self.bind(deduction, path.last.name.symbol, TemplateArgument::Type(self.types().canonical(ty)))
                     }
                     None => true,
                     Some(patterns) => {
@@ -177,26 +184,26 @@ impl<'a> Checker<'a> {
     }
 
     /// The arguments that make `ty` from an alias template called `name`.
-    fn alias_arguments(&self, name: Symbol, ty: TypeId, aliases: u8) -> Option<Arguments> {
-        (aliases < ALIAS_DEPTH && self.spend(self.templates.len() / 4)).then_some(())?;
+    fn alias_arguments(&self, name: Symbol, ty: TypeId, aliases: u8) -> Option<TemplateArguments> {
+        (aliases < ALIAS_DEPTH && self.budget.spend(self.templates.len() / 4)).then_some(())?;
         self.templates.iter().find_map(|template| {
             let ast::Decl { kind: ast::DeclKind::Alias(aliased), name: found, .. } = self.ast[template.decl] else {
                 return None;
             };
             (found.symbol == name).then_some(())?;
             let mut deduction =
-                Deduction { aliases: aliases + 1, ..self.deduction(self.template_params(template.decl), &[])? };
+                Deduction { aliases: aliases + 1, ..self.deduction(self.ast.template_params(template.decl), &[])? };
             self.deduce_type(&mut deduction, aliased, ty).then_some(())?;
             Some(deduction.found.into_iter().map_while(|arg| arg).collect())
         })
     }
 
     /// The arguments that make `ty`, or a base of it, from the template called `name`.
-    fn arguments_as(&self, name: Symbol, ty: TypeId) -> Option<Arguments> {
-        let number = |value: u8| Argument::Value(value.into());
+    fn arguments_as(&self, name: Symbol, ty: TypeId) -> Option<TemplateArguments> {
+        let number = |value: u8| TemplateArgument::Value(value.into());
         match (name.builtin_type(), self.types()[ty]) {
             (Some(builtin), Type::Numeric(Numeric { scalar, shape, .. })) => {
-                let scalar = Argument::Type(TypeId::scalar(scalar));
+                let scalar = TemplateArgument::Type(TypeId::scalar(scalar));
                 match (builtin, shape) {
                     (BuiltinType::Vector, Shape::Vector(length)) => Some(smallvec::smallvec![scalar, number(length)]),
                     (BuiltinType::Matrix, Shape::Matrix(rows, columns)) => {
@@ -206,8 +213,8 @@ impl<'a> Checker<'a> {
                 }
             }
             (Some(builtin), Type::Object(object)) if builtin.name() == object.kind.name() => {
-                let element = (object.element != TypeId::VOID).then_some(Argument::Type(object.element));
-                Some(element.into_iter().chain([Argument::Value(object.count.into())]).collect())
+                let element = (object.element != TypeId::VOID).then_some(TemplateArgument::Type(object.element));
+                Some(element.into_iter().chain([TemplateArgument::Value(object.count.into())]).collect())
             }
             (_, Type::Struct(id)) => match self.instance_of(ty) {
                 Some((template, args)) if self.ast[self.templates[template.index()].decl].name.symbol == name => {

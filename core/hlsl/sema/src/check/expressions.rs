@@ -3,18 +3,18 @@
 use super::*;
 
 impl Checker<'_> {
-    /// The result may have a literal type, until it is converted or settled.
+    /// The result may have a literal type, until it is converted or made concrete.
     pub(super) fn expr(&mut self, id: ast::ExprId) -> ExprId {
         let ast::Expr { kind, span } = self.ast[id];
         match kind {
-            _ if !self.afford(steps::EXPRESSION, span) => POISON,
+            _ if !self.reporter.spend_or_report(budget::EXPRESSION, span) => ERROR_EXPR,
             ast::ExprKind::Ident(symbol) => {
                 let name = ast::Name { symbol, span };
                 match self.lookup(symbol) {
                     Some(entity) => self.entity_value(entity, name),
                     None => {
                         self.undeclared("use of undeclared identifier", name);
-                        POISON
+                        ERROR_EXPR
                     }
                 }
             }
@@ -23,8 +23,8 @@ impl Checker<'_> {
             ast::ExprKind::Bool(value) => self.constant(value.into(), TypeId::BOOL, span),
             ast::ExprKind::Char(value) => self.constant(Value::Int(value.into()), TypeId::INT, span),
             ast::ExprKind::String(text) => self.add(ExprKind::String(text), TypeId::STRING, span),
-            ast::ExprKind::Error => POISON,
-            _ if self.is_too_deep(span) => POISON,
+            ast::ExprKind::Error => ERROR_EXPR,
+            _ if self.is_too_deep(span) => ERROR_EXPR,
             _ => {
                 self.depth += 1;
                 let expr = self.compound_expr(kind, span);
@@ -32,6 +32,18 @@ impl Checker<'_> {
                 expr
             }
         }
+    }
+
+    /// Whether the tree is too high to grow by another level, which is then reported.
+    #[inline]
+    pub(super) fn is_too_deep(&mut self, span: Span) -> bool {
+        // An instance is checked on top of the code that asks for it, so its levels are on the stack.
+        let most = if self.reporter.instantiation.is_some() { limits::TREE_HEIGHT / 2 } else { limits::TREE_HEIGHT };
+        if self.depth > most {
+            let message = format!("operators and statements nest past the limit of {most} levels");
+            self.reporter.report(Diagnostic::limit(span, message));
+        }
+        self.depth > most
     }
 
     fn compound_expr(&mut self, kind: ast::ExprKind, span: Span) -> ExprId {
@@ -61,7 +73,8 @@ impl Checker<'_> {
                 self.construct(ty, args, span)
             }
             ast::ExprKind::Cast { ty, operand } => {
-                let (ty, operand) = (self.resolve_type(ty), self.expr(operand));
+                let ty = self.resolve_type(ty);
+                let operand = self.expr(operand);
                 self.cast(operand, ty, span)
             }
             ast::ExprKind::Index { base, index } => self.subscript(base, index, span),
@@ -70,7 +83,8 @@ impl Checker<'_> {
                 self.member(base, name, span)
             }
             ast::ExprKind::QualifiedMember { base, path } => {
-                let (base, path) = (self.expr(base), &self.ast[path]);
+                let base = self.expr(base);
+                let path = &self.ast[path];
                 let entity = self.resolve_path(path, "use of undeclared identifier");
                 self.member_entity(base, entity, path.last.name, span)
             }
@@ -79,7 +93,7 @@ impl Checker<'_> {
                 self.size_expr(ty, span)
             }
             ast::ExprKind::SizeOfExpr(operand) => {
-                let ty = match self.type_in_disguise(operand) {
+                let ty = match self.expr_as_type(operand) {
                     Some(named) => named.ty,
                     None => {
                         let operand = self.unevaluated_expr(operand);
@@ -88,11 +102,11 @@ impl Checker<'_> {
                 };
                 self.size_expr(ty, span)
             }
-            _ => self.fail("misplaced-list", span, "a list in braces can only initialise a variable".into()),
+            _ => self.reporter.fail("misplaced-list", span, "a list in braces can only initialise a variable".into()),
         }
     }
 
-    /// An expression that matters only if `condition` has the value `wanted`.
+    /// An expression that is evaluated only if `condition` has the value `wanted`.
     pub(super) fn guarded_expr(&mut self, id: ast::ExprId, condition: ExprId, wanted: bool) -> ExprId {
         self.guards.push((condition, wanted));
         let expr = self.expr(id);
@@ -108,10 +122,10 @@ impl Checker<'_> {
         expr
     }
 
-    /// An expression that nothing converts.
-    pub(super) fn settled_expr(&mut self, id: ast::ExprId) -> ExprId {
+    /// An expression with no type to convert to, so that a literal gets its default type.
+    pub(super) fn concrete_expr(&mut self, id: ast::ExprId) -> ExprId {
         let expr = self.expr(id);
-        self.settle(expr)
+        self.literals().make_concrete(expr)
     }
 
     /// `None` if any has an error.
@@ -127,7 +141,8 @@ impl Checker<'_> {
 
     fn integer_literal(&mut self, value: u64, suffix: ast::IntSuffix, decimal: bool, span: Span) -> ExprId {
         use ast::IntSuffix::*;
-        let (fits_int, fits_uint) = (i32::try_from(value).is_ok(), u32::try_from(value).is_ok());
+        let fits_int = i32::try_from(value).is_ok();
+        let fits_uint = u32::try_from(value).is_ok();
         let scalar = match suffix {
             U | Ul if fits_uint => Scalar::UInt,
             L if fits_int => Scalar::Int,
@@ -154,12 +169,13 @@ impl Checker<'_> {
     pub(super) fn characters(&mut self, expr: ExprId) -> ExprId {
         let Expr { kind: ExprKind::String(text), span, .. } = self.program[expr] else { return expr };
         let bytes = [self.text(text).as_bytes(), &[0]].concat();
-        if !self.afford(bytes.len() * steps::EXPRESSION, span) {
-            return POISON;
+        if !self.reporter.spend_or_report(bytes.len() * budget::EXPRESSION, span) {
+            return ERROR_EXPR;
         }
         let characters: Exprs =
             bytes.iter().map(|&byte| self.constant(Value::Int(byte.into()), TypeId::INT, span)).collect();
-        let (characters, ty) = (self.list(&characters), self.array_of(TypeId::INT, Some(bytes.len() as u32), span));
+        let characters = self.list(&characters);
+        let ty = self.array_of(TypeId::INT, Some(bytes.len() as u32), span);
         self.add(ExprKind::Construct(characters), ty, span)
     }
 
@@ -186,7 +202,7 @@ impl Checker<'_> {
                 return self.member_entity(this, entity, name, span);
             }
             Entity::UnknownValue(ty) => return self.add(ExprKind::Error, ty, span),
-            Entity::Error => return POISON,
+            Entity::Error => return ERROR_EXPR,
             Entity::Field(..) => "is a field, and there is no object to take it from",
             Entity::Functions(_) | Entity::Intrinsic(_) => "is a function, and must be called",
             Entity::Heap { .. } => "is a descriptor heap, and must be indexed",
@@ -195,7 +211,7 @@ impl Checker<'_> {
             Entity::Namespace(_) => "is a namespace, not a value",
             Entity::Type(_) | Entity::ConstType(_) | Entity::Template(_) => "is a type, not a value",
         };
-        self.fail("not-a-value", span, format!("'{}' {problem}", self.text(name.symbol)))
+        self.reporter.fail("not-a-value", span, format!("'{}' {problem}", self.text(name.symbol)))
     }
 
     pub(super) fn this_type(&self) -> Option<TypeId> {
@@ -204,20 +220,24 @@ impl Checker<'_> {
 
     pub(super) fn this(&mut self, span: Span) -> ExprId {
         match self.context.function.zip(self.this_type()) {
-            Some(_) if self.is_rehearsal => POISON,
+            Some(_) if self.is_dependent_context => ERROR_EXPR,
             Some((method, ty)) => self.add(ExprKind::This(method), ty, span),
-            None => self.fail("misplaced-this", span, "'this' can only be used in a method that is not static".into()),
+            None => self.reporter.fail(
+                "misplaced-this",
+                span,
+                "'this' can only be used in a method that is not static".into(),
+            ),
         }
     }
 
     fn size_expr(&mut self, ty: TypeId, span: Span) -> ExprId {
         if !self.require_complete(ty, "the operand of 'sizeof'", span) {
-            return POISON;
+            return ERROR_EXPR;
         }
         let is_literal = self.types().numeric(ty).is_some_and(|numeric| numeric.scalar.is_literal());
-        match self.size_of(ty).filter(|_| !is_literal) {
+        match self.types().size_of(ty).filter(|_| !is_literal) {
             Some(size) => self.constant(Value::Int((size as u32).into()), TypeId::UINT, span),
-            None => self.fail("invalid-sizeof", span, format!("'{}' has no size", self.type_name(ty))),
+            None => self.reporter.fail("invalid-sizeof", span, format!("'{}' has no size", self.type_name(ty))),
         }
     }
 }

@@ -20,11 +20,11 @@ pub struct FunctionInfo {
     pub first_declaration: Option<ast::DeclId>,
     pub definition: Option<ast::DeclId>,
     /// Whether it comes from a template, so that its body is checked only if it is called.
-    pub is_lazy: bool,
+    pub is_instantiated: bool,
     pub is_called: bool,
     pub is_const: bool,
-    pub origin: Option<u32>,
-    pub template: Option<(TemplateId, Arguments)>,
+    pub instantiation: Option<InstantiationId>,
+    pub template: Option<(TemplateId, TemplateArguments)>,
     pub calls: Vec<(FunctionId, Span)>,
 }
 
@@ -34,11 +34,11 @@ impl Checker<'_> {
         match decl.owner {
             None if self.context.function.is_some() => {
                 // A declaration in a block is of a function of the namespace around it.
-                let namespace = self.namespace_around(self.context.scope);
+                let namespace = self.scopes.namespace_around(self.context.scope);
                 let outer = self.enter(namespace);
-                self.context.origin = None;
+                self.reporter.instantiation = None;
                 self.declare_function(decl_id, None, namespace);
-                self.context = outer;
+                self.leave(outer);
             }
             None => self.declare_function(decl_id, None, self.context.scope),
             Some(owner) => {
@@ -54,7 +54,7 @@ impl Checker<'_> {
         let decl = &self.ast[decl_id];
         let outer = self.enter(scope);
         let signature = self.signature(decl);
-        self.context = outer;
+        self.leave(outer);
         let Some((function, info)) = signature else {
             if owner.is_none() {
                 self.replace(decl.name, Entity::Error);
@@ -65,7 +65,7 @@ impl Checker<'_> {
             Some(owner) => self.scopes.own(owner, decl.name.symbol),
             None => self.previous(decl.name.symbol),
         };
-        let earlier = earlier.filter(|_| !self.is_rehearsal);
+        let earlier = earlier.filter(|_| !self.is_dependent_context);
         let id = match earlier.and_then(|earlier| self.same_function(earlier.0, &function, &info)) {
             Some(id) => {
                 if !self.redeclare(id, decl, function, info) {
@@ -75,11 +75,11 @@ impl Checker<'_> {
             }
             None if owner.is_some() => {
                 let message = format!("this definition of '{}' matches no declaration", self.text(decl.name.symbol));
-                return self.error("no-member", decl.name.span, message);
+                return self.reporter.error("no-member", decl.name.span, message);
             }
             None => {
                 let id = self.add_function(function, info);
-                if self.is_rehearsal {
+                if self.is_dependent_context {
                     self.replace(decl.name, Entity::Error);
                 } else {
                     self.add_overload(decl.name, Candidate::Function(id));
@@ -89,7 +89,7 @@ impl Checker<'_> {
             }
         };
         self.attach_body(id, decl_id, scope);
-        if self.home_record().is_none() && !self.functions[id.index()].is_lazy {
+        if self.current_record().is_none() && !self.functions[id.index()].is_instantiated {
             self.check_body(id);
         }
     }
@@ -98,7 +98,11 @@ impl Checker<'_> {
         let defaults = &self.functions[id.index()].defaults;
         if let Some(at) = defaults.windows(2).position(|pair| pair[0].is_some() && pair[1].is_none()) {
             let span = self.program[self.program[id].params[at + 1]].span;
-            self.error("missing-default", span, "this parameter needs a default, as the one before it has one".into());
+            self.reporter.error(
+                "missing-default",
+                span,
+                "this parameter needs a default, as the one before it has one".into(),
+            );
         }
     }
 
@@ -114,18 +118,19 @@ impl Checker<'_> {
         if !decl.attributes.is_empty() {
             let outer = self.enter(scope);
             self.function_attributes(id, decl.attributes);
-            self.context = outer;
+            self.leave(outer);
         }
         let info = &mut self.functions[id.index()];
         info.first_declaration.get_or_insert(decl_id);
         if has_body(decl) {
-            (info.pending, info.definition) = (Some((decl_id, scope)), Some(decl_id));
+            info.pending = Some((decl_id, scope));
+            info.definition = Some(decl_id);
         }
     }
 
     pub(super) fn add_overload(&mut self, name: ast::Name, candidate: Candidate) {
         match self.previous(name.symbol) {
-            _ if self.is_out_of_steps() => {}
+            _ if self.budget.is_exhausted() => {}
             Some((Entity::Functions(set), _)) if self.candidates(set).contains(&candidate) => {}
             Some((Entity::Functions(set), _)) => self.overload_sets[set as usize].push(candidate),
             // One overload had an error, so calls to the others cannot be judged.
@@ -141,12 +146,18 @@ impl Checker<'_> {
     /// A function as declared, or `None` if one of its types has an error.
     pub(super) fn signature(&mut self, decl: &ast::Decl) -> Option<(Function, FunctionInfo)> {
         let ast::DeclKind::Function { result, params, body, is_const } = decl.kind else { return None };
-        let (record, is_static) = (self.home_record(), decl.modifiers.contains(Written::STATIC));
+        let record = self.current_record();
+        let is_static = decl.modifiers.contains(Written::STATIC);
         let result_span = self.ast[result].span;
-        self.spend(self.ast[params].iter().map(|&param| steps::of_declaration(&self.ast[param]) / 4).sum())
+        self.budget
+            .spend(self.ast[params].iter().map(|&param| budget::of_declaration(&self.ast[param]) / 4).sum())
             .then_some(())?;
         if matches!(self.ast[result].kind, ast::TypeKind::Defined(_)) {
-            self.error("invalid-result", result_span, "a type cannot be defined in the result of a function".into());
+            self.reporter.error(
+                "invalid-result",
+                result_span,
+                "a type cannot be defined in the result of a function".into(),
+            );
         }
         let result = self.resolve_type(result);
         let mut is_valid = match self.types()[result] {
@@ -154,12 +165,12 @@ impl Checker<'_> {
             Type::Struct(_) if body.is_none() || record.is_some() => true,
             _ => self.require_value_type(result, "a function's result", result_span),
         };
-        let origin = self.context.origin;
+        let instantiation = self.reporter.instantiation;
         let mut info = FunctionInfo {
             is_member: record.is_some(),
             is_const,
-            origin,
-            is_lazy: origin.is_some(),
+            instantiation,
+            is_instantiated: instantiation.is_some(),
             ..FunctionInfo::default()
         };
         let mut locals = Vec::with_capacity(params.len());
@@ -179,24 +190,24 @@ impl Checker<'_> {
             span: decl.name.span,
             params: locals,
             result,
-            result_semantic: self.semantic(decl, Declared::Function),
-            result_modifiers: self.modifiers(decl, Declared::Function),
+            result_semantic: modifiers::semantic(&mut self.reporter, self.ast, decl, Declared::Function),
+            result_modifiers: modifiers::check(&mut self.reporter, decl, Declared::Function),
             this: record.filter(|_| !is_static),
             body: None,
             is_export: decl.modifiers.contains(Written::EXPORT),
             is_static: is_static && record.is_none(),
             is_inline: decl.modifiers.contains(Written::INLINE)
-                || origin.is_some()
+                || instantiation.is_some()
                 || (record.is_some() && body.is_some() && decl.owner.is_none()),
             is_noinline: false,
             attributes: None,
         };
-        (is_valid || self.is_rehearsal).then_some((function, info))
+        (is_valid || self.is_dependent_context).then_some((function, info))
     }
 
     fn parameter(&mut self, decl: &ast::Decl, must_be_complete: bool) -> (Local, Option<ExprId>) {
         let span = decl.name.span.or(decl.span);
-        let mut modifiers = self.modifiers(decl, Declared::Parameter);
+        let mut modifiers = modifiers::check(&mut self.reporter, decl, Declared::Parameter);
         let mut local = Local { name: decl.name.symbol, span, ty: TypeId::ERROR, modifiers, semantic: None };
         let ast::DeclKind::Variable { ty: written, init, .. } = decl.kind else { return (local, None) };
         let Qualified { ty, is_const } = self.qualified_type(written);
@@ -212,10 +223,11 @@ impl Checker<'_> {
         if self.types().object(ty).is_some_and(|object| object.kind.is_stream())
             && !modifiers.contains(Modifiers::IN | Modifiers::OUT)
         {
-            self.error("invalid-modifier", span, "a stream must be an inout parameter".into());
+            self.reporter.error("invalid-modifier", span, "a stream must be an inout parameter".into());
         }
         local.ty = if is_valid { ty } else { TypeId::ERROR };
-        (local.modifiers, local.semantic) = (modifiers, self.semantic(decl, Declared::Parameter));
+        local.modifiers = modifiers;
+        local.semantic = modifiers::semantic(&mut self.reporter, self.ast, decl, Declared::Parameter);
         (local, init.filter(|_| is_valid).map(|init| self.initializer(init, ty, span)))
     }
 
@@ -236,7 +248,7 @@ impl Checker<'_> {
         } else {
             return;
         };
-        self.error("invalid-operator", decl.name.span, format!("'{name}' {problem}"));
+        self.reporter.error("invalid-operator", decl.name.span, format!("'{name}' {problem}"));
     }
 
     pub(super) fn same_parameters(&self, a: &Function, b: &Function) -> bool {
@@ -245,7 +257,7 @@ impl Checker<'_> {
             (self.types().canonical(param.ty), param.modifiers.contains(Modifiers::OUT))
         };
         a.params.len() == b.params.len()
-            && a.params.iter().zip(&b.params).all(|(a, b)| self.spend(1) && key(a) == key(b))
+            && a.params.iter().zip(&b.params).all(|(a, b)| self.budget.spend(1) && key(a) == key(b))
     }
 
     fn same_function(&self, earlier: Entity, function: &Function, info: &FunctionInfo) -> Option<FunctionId> {
@@ -262,18 +274,21 @@ impl Checker<'_> {
     pub(super) fn redeclare(&mut self, id: FunctionId, decl: &ast::Decl, later: Function, info: FunctionInfo) -> bool {
         let previous = self.program[id].span;
         let earlier = &mut self.functions[id.index()];
-        if earlier.is_lazy && decl.template.or(decl.owner_template).is_some_and(ast::List::is_empty) {
+        if earlier.is_instantiated && decl.template.or(decl.owner_template).is_some_and(ast::List::is_empty) {
             // A specialisation replaces the body that the instance would have had.
-            (earlier.is_lazy, earlier.definition, earlier.pending, earlier.origin) = (false, None, None, None);
+            earlier.is_instantiated = false;
+            earlier.definition = None;
+            earlier.pending = None;
+            earlier.instantiation = None;
         }
         let is_defined = self.functions[id.index()].definition.is_some();
         if !self.types().same(self.program[id].result, later.result) {
             let message = "functions that differ only in their result cannot be overloaded";
             let error = Diagnostic::error("redefinition", decl.name.span, message);
-            self.report(error.with_note(previous, "the previous declaration is here"));
+            self.reporter.report(error.with_note(previous, "the previous declaration is here"));
             return false;
         }
-        if is_defined && has_body(decl) || self.home_record().is_some() {
+        if is_defined && has_body(decl) || self.current_record().is_some() {
             self.redefinition(decl.name, previous);
             return false;
         }
@@ -284,31 +299,46 @@ impl Checker<'_> {
         function.is_export |= later.is_export;
         function.is_inline |= later.is_inline;
         if !is_defined {
-            (function.params, function.span, function.result) = (later.params, later.span, later.result);
+            function.params = later.params;
+            function.span = later.span;
+            function.result = later.result;
             function.result_semantic = later.result_semantic.or(function.result_semantic);
             function.result_modifiers |= later.result_modifiers;
         }
         true
     }
 
+    fn check_flow(&mut self, function: FunctionId, body: StmtId) {
+        let span = self.program[body].span;
+        let end = Span::new(span.end.saturating_sub(1).max(span.start), span.end);
+        self.leave_function(end);
+        self.warn_of_outputs(self.context.unmentioned, None);
+        if self.program[function].result != TypeId::VOID && flow::can_complete(self.evaluator(), body) {
+            let message =
+                format!("control can reach the end of '{}' without a return", self.program.function_name(function));
+            self.reporter.error("return-type", end, message);
+        }
+    }
+
     pub(super) fn check_method_bodies(&mut self, first_function: usize) {
         for at in first_function..self.functions.len() {
-            if !self.functions[at].is_lazy {
+            if !self.functions[at].is_instantiated {
                 self.check_body(FunctionId(at as u32));
             }
         }
     }
 
     pub(super) fn check_body(&mut self, id: FunctionId) {
-        let Some((decl, scope)) = self.functions[id.index()].pending.take().filter(|_| !self.is_out_of_steps()) else {
+        let Some((decl, scope)) = self.functions[id.index()].pending.take().filter(|_| !self.budget.is_exhausted())
+        else {
             return;
         };
         let ast::DeclKind::Function { body: Some(body), .. } = self.ast[decl].kind else { return };
         let outer = self.enter(scope);
         self.context.function = Some(id);
-        self.context.unwritten = if self.is_rehearsal { 0 } else { self.outputs(id) };
+        self.context.unwritten = if self.is_dependent_context { 0 } else { self.outputs(id) };
         self.context.unmentioned = self.context.unwritten;
-        self.context.origin = self.functions[id.index()].origin;
+        self.reporter.instantiation = self.functions[id.index()].instantiation;
         let block = self.scopes.open_block();
         for at in 0..self.program[id].params.len() {
             let param = self.program[id].params[at];
@@ -316,15 +346,16 @@ impl Checker<'_> {
             self.context.first_local = self.context.first_local.min(param.0);
             self.declare(ast::Name { symbol: name, span }, Entity::Local(param));
         }
-        let (errors, first_expr) = (self.diagnostics.error_count(), self.program.exprs.len());
+        let errors = self.reporter.diagnostics.error_count();
+        let first_expr = self.program.exprs.len();
         let body = self.unscoped_body(body);
         self.program[id].body = Some(body);
-        self.check_suspects(first_expr);
-        if self.diagnostics.error_count() == errors && !self.is_rehearsal {
+        self.check_deferred_indices(first_expr);
+        if self.reporter.diagnostics.error_count() == errors && !self.is_dependent_context {
             self.check_flow(id, body);
         }
         self.scopes.close_block(block);
-        self.context = outer;
+        self.leave(outer);
     }
 }
 

@@ -16,7 +16,7 @@ impl Checker<'_> {
         if matches!(self.types()[ty], Type::Array(_, None))
             && !matches!(self.types()[self.ty(value)], Type::Array(..) | Type::Error)
         {
-            return self.fail(
+            return self.reporter.fail(
                 "type-mismatch",
                 span,
                 "an array must be initialised with a list or another array".into(),
@@ -25,9 +25,9 @@ impl Checker<'_> {
         self.convert_at(value, ty, variable)
     }
 
-    /// Braces within a list mean nothing.
+    /// Flattens nested braces, which HLSL ignores.
     fn list_operands(&mut self, items: ast::List<ast::ExprId>, operands: &mut Exprs) {
-        self.spend(items.len());
+        self.budget.spend(items.len());
         for &item in &self.ast[items] {
             match self.ast[item].kind {
                 ast::ExprKind::InitList(inner) => self.list_operands(inner, operands),
@@ -38,13 +38,15 @@ impl Checker<'_> {
 
     /// `float3(a, b)`.
     pub(super) fn construct(&mut self, ty: TypeId, args: ast::List<ast::ExprId>, span: Span) -> ExprId {
-        let Some(operands) = self.exprs(args) else { return POISON };
+        let Some(operands) = self.exprs(args) else { return ERROR_EXPR };
         match (self.types()[ty], &operands[..]) {
-            (Type::Error, _) => POISON,
+            (Type::Error, _) => ERROR_EXPR,
             (Type::Object(object), []) if object.kind == ObjectKind::RayQuery && self.context.function.is_some() => {
                 self.temporary(ty, span)
             }
-            (_, []) => self.fail("invalid-constructor", span, format!("'{}()' needs arguments", self.type_name(ty))),
+            (_, []) => {
+                self.reporter.fail("invalid-constructor", span, format!("'{}()' needs arguments", self.type_name(ty)))
+            }
             (Type::Numeric(target), &[operand])
                 if self.numeric(operand).is_some_and(|source| source.shape.count() == target.shape.count()) =>
             {
@@ -52,47 +54,47 @@ impl Checker<'_> {
             }
             (Type::Numeric(_), _) => self.aggregate(ty, operands, span),
             (Type::Enum(_) | Type::Object(_), &[operand]) => self.cast(operand, ty, span),
-            (_, &[operand]) if self.scalar_count(self.ty(operand)) == self.scalar_count(ty) => {
+            (_, &[operand]) if self.types().scalar_count(self.ty(operand)) == self.types().scalar_count(ty) => {
                 self.cast(operand, ty, span)
             }
             _ => {
                 let message =
                     format!("'{}' has no constructor, as it is not a scalar, vector or matrix", self.type_name(ty));
-                self.fail("invalid-constructor", span, message)
+                self.reporter.fail("invalid-constructor", span, message)
             }
         }
     }
 
     fn aggregate(&mut self, mut ty: TypeId, mut operands: Exprs, span: Span) -> ExprId {
         if operands.iter().any(|&operand| self.ty(operand) == TypeId::ERROR) {
-            return POISON;
+            return ERROR_EXPR;
         }
-        let wants_objects = self.contains_object(ty);
+        let wants_objects = self.types().contains_object(ty);
         if !wants_objects {
             operands.iter_mut().for_each(|operand| *operand = self.buffer_contents(*operand));
         }
-        let given: u64 = operands.iter().map(|&operand| self.scalar_count(self.ty(operand))).sum();
+        let given: u64 = operands.iter().map(|&operand| self.types().scalar_count(self.ty(operand))).sum();
         if let Type::Array(element, None) = self.types()[ty] {
-            let length = given.div_ceil(self.scalar_count(element).max(1)).min(u32::MAX.into());
+            let length = given.div_ceil(self.types().scalar_count(element).max(1)).min(u32::MAX.into());
             ty = self.array_of(element, Some(length as u32), span);
         }
-        let wanted = self.scalar_count(ty);
+        let wanted = self.types().scalar_count(ty);
         if ty == TypeId::ERROR {
-            return POISON;
+            return ERROR_EXPR;
         }
         if given != wanted {
             let amount = if given < wanted { "few" } else { "many" };
             let message =
                 format!("too {amount} elements for '{}': expected {wanted}, have {given}", self.type_name(ty));
-            return self.fail("element-count", span, message);
+            return self.reporter.fail("element-count", span, message);
         }
         let mut at = 0;
         for operand in &mut operands {
             *operand = self.aggregate_operand(*operand, ty, at, wants_objects);
-            if *operand == POISON {
-                return POISON;
+            if *operand == ERROR_EXPR {
+                return ERROR_EXPR;
             }
-            at += self.scalar_count(self.ty(*operand));
+            at += self.types().scalar_count(self.ty(*operand));
         }
         let operands = self.list(&operands);
         self.add(ExprKind::Construct(operands), ty, span)
@@ -104,23 +106,23 @@ impl Checker<'_> {
         if self.builtins.is_heap_element(from) {
             return self.convert(operand, self.leaf(ty, at));
         }
-        let count = self.scalar_count(from);
+        let count = self.types().scalar_count(from);
         if from == TypeId::VOID
-            || (wants_objects || self.contains_object(from))
-                && !self.leaves_agree(from, ty, at..at + count, Self::leaf_converts)
+            || (wants_objects || self.types().contains_object(from))
+                && !self.rules().leaves_agree(from, ty, at..at + count, |rules, from, to| rules.leaf_converts(from, to))
         {
             let message = format!("'{}' cannot initialise this part of '{}'", self.type_name(from), self.type_name(ty));
-            return self.fail("type-mismatch", self.span(operand), message);
+            return self.reporter.fail("type-mismatch", self.span(operand), message);
         }
-        if self.literal_scalar(operand).is_none() {
+        if self.program.literal_scalar(operand).is_none() {
             return operand;
         }
         let leaf = self.leaf(ty, at);
         match self.types().numeric(leaf) {
             Some(target) if (1..count).all(|index| self.leaf(ty, at + index) == leaf) => {
-                self.retype(operand, target.scalar)
+                self.literals().retype(operand, target.scalar)
             }
-            _ => self.settle(operand),
+            _ => self.literals().make_concrete(operand),
         }
     }
 }

@@ -4,39 +4,43 @@ use super::templates::Instance;
 use super::*;
 
 impl Checker<'_> {
-    /// The arguments of a built-in type, to which `const` means nothing.
-    pub(super) fn template_arguments(&mut self, args: ast::List<ast::TemplateArg>) -> Option<Arguments> {
+    /// The arguments of a built-in type, without their `const`.
+    pub(super) fn template_arguments(&mut self, args: ast::List<ast::TemplateArg>) -> Option<TemplateArguments> {
         let mut args = self.qualified_arguments(args)?;
         args.iter_mut().for_each(|arg| *arg = arg.without_const());
         Some(args)
     }
 
-    pub(super) fn qualified_arguments(&mut self, args: ast::List<ast::TemplateArg>) -> Option<Arguments> {
+    pub(super) fn qualified_arguments(&mut self, args: ast::List<ast::TemplateArg>) -> Option<TemplateArguments> {
         self.ast[args].iter().map(|&arg| self.template_argument(arg)).collect()
     }
 
-    fn template_argument(&mut self, arg: ast::TemplateArg) -> Option<Argument> {
+    fn template_argument(&mut self, arg: ast::TemplateArg) -> Option<TemplateArgument> {
         let Qualified { ty, is_const } = match arg {
             ast::TemplateArg::Type(ty) if self.ast[ty].modifiers.contains(Written::VOLATILE) => {
-                self.report(Diagnostic::unsupported(
+                self.reporter.report(Diagnostic::unsupported(
                     self.ast[ty].span,
                     "a volatile template argument is not supported",
                 ));
                 return None;
             }
             ast::TemplateArg::Type(ty) => self.qualified_type(ty),
-            ast::TemplateArg::Value(value) => match self.type_in_disguise(value) {
+            ast::TemplateArg::Value(value) => match self.expr_as_type(value) {
                 Some(named) => named,
-                None => return self.integer_constant(value, "a template argument").map(Argument::Value),
+                None => return self.integer_constant(value, "a template argument").map(TemplateArgument::Value),
             },
         };
-        (ty != TypeId::ERROR).then_some(if is_const { Argument::ConstType(ty) } else { Argument::Type(ty) })
+        (ty != TypeId::ERROR).then_some(if is_const {
+            TemplateArgument::ConstType(ty)
+        } else {
+            TemplateArgument::Type(ty)
+        })
     }
 
     /// The type that an expression names, where the parser could not know that it is one.
-    pub(super) fn type_in_disguise(&mut self, expr: ast::ExprId) -> Option<Qualified> {
+    pub(super) fn expr_as_type(&mut self, expr: ast::ExprId) -> Option<Qualified> {
         let (entity, segment) = match self.ast[expr].kind {
-            _ if !self.afford(1, self.ast[expr].span) => return Some(TypeId::ERROR.into()),
+            _ if !self.reporter.spend_or_report(1, self.ast[expr].span) => return Some(TypeId::ERROR.into()),
             ast::ExprKind::Ident(symbol) => {
                 let name = ast::Name { symbol, span: self.ast[expr].span };
                 (self.lookup(symbol)?, ast::Segment { name, args: None })
@@ -51,19 +55,24 @@ impl Checker<'_> {
     }
 
     /// A scope within `parent` where each parameter means its argument.
-    pub(super) fn bind_parameters(&mut self, head: Head, args: &[Argument], parent: ScopeId) -> ScopeId {
+    pub(super) fn bind_parameters(
+        &mut self,
+        head: TemplateHead,
+        args: &[TemplateArgument],
+        parent: ScopeId,
+    ) -> ScopeId {
         let scope = self.scopes.add_template(head.decl, parent);
         let outer = self.enter(scope);
-        self.spend((1 + args.len()) * steps::NAME_IN_SCOPE);
+        self.budget.spend((1 + args.len()) * budget::NAME_IN_SCOPE);
         for (param, &arg) in head.params.iter().zip(args) {
             let entity = match arg {
-                Argument::Type(ty) => Entity::Type(ty),
-                Argument::ConstType(ty) => Entity::ConstType(ty),
-                Argument::Value(value) => self.value_parameter(param, value),
+                TemplateArgument::Type(ty) => Entity::Type(ty),
+                TemplateArgument::ConstType(ty) => Entity::ConstType(ty),
+                TemplateArgument::Value(value) => self.value_parameter(param, value),
             };
             self.scopes.insert(scope, param.name, entity);
         }
-        self.context = outer;
+        self.leave(outer);
         scope
     }
 
@@ -74,7 +83,11 @@ impl Checker<'_> {
                 return Entity::Constant(ty, Value::Int(value).cast(Scalar::Int64, scalar).as_int());
             }
             _ if ty == TypeId::ERROR => {}
-            _ => self.error("template-argument", param.name.span, "a template's value must be an integer".into()),
+            _ => self.reporter.error(
+                "template-argument",
+                param.name.span,
+                "a template's value must be an integer".into(),
+            ),
         }
         Entity::Error
     }
@@ -83,15 +96,16 @@ impl Checker<'_> {
     pub(super) fn complete_arguments(
         &mut self,
         template: TemplateId,
-        given: SmallVec<[Option<Argument>; 3]>,
+        given: SmallVec<[Option<TemplateArgument>; 3]>,
         span: Span,
-    ) -> Option<Arguments> {
+    ) -> Option<TemplateArguments> {
         let Template { first, decl, scope, .. } = self.templates[template.index()];
-        let (params, name) = (self.template_params(first), self.ast[first].name);
-        let mut args = Arguments::new();
+        let params = self.ast.template_params(first);
+        let name = self.ast[first].name;
+        let mut args = TemplateArguments::new();
         let mut problem = (given.len() > params.len()).then_some("too many template arguments");
         for (at, param) in params.iter().enumerate() {
-            let default = param.default.or(self.template_params(decl).get(at).and_then(|param| param.default));
+            let default = param.default.or(self.ast.template_params(decl).get(at).and_then(|param| param.default));
             let arg = match (given.get(at).copied().flatten(), default) {
                 (Some(arg), _) => arg,
                 (None, Some(default)) => {
@@ -107,10 +121,12 @@ impl Checker<'_> {
                 }
             };
             match (arg, param.ty) {
-                (Argument::Value(value), Some(_)) => {
-                    args.push(Argument::Value(self.converted(self.head(first), &args, value, scope)?))
+                (TemplateArgument::Value(value), Some(_)) => {
+                    args.push(TemplateArgument::Value(self.converted(self.head(first), &args, value, scope)?))
                 }
-                (Argument::Value(_), None) => problem = Some("a value where a type is expected in the arguments"),
+                (TemplateArgument::Value(_), None) => {
+                    problem = Some("a value where a type is expected in the arguments")
+                }
                 (_, Some(_)) => problem = Some("a type where a value is expected in the arguments"),
                 _ => args.push(arg),
             }
@@ -120,12 +136,18 @@ impl Checker<'_> {
         }
         let Some(problem) = problem else { return Some(args) };
         let error = Diagnostic::error("template-argument", span, format!("{problem} for '{}'", self.text(name.symbol)));
-        self.report(error.with_note(name.span, "the template is declared here"));
+        self.reporter.report(error.with_note(name.span, "the template is declared here"));
         None
     }
 
-    /// A value as the parameter after those of `earlier` holds it, so that `S<2>` and `S<true>` are one instance.
-    fn converted(&mut self, head: Head, earlier: &[Argument], value: i64, scope: ScopeId) -> Option<i64> {
+    /// Converts a value to the type of the parameter that follows `earlier`, so that `S<2>` and `S<true>` are one instance.
+    fn converted(
+        &mut self,
+        head: TemplateHead,
+        earlier: &[TemplateArgument],
+        value: i64,
+        scope: ScopeId,
+    ) -> Option<i64> {
         let param = &head.params[earlier.len()];
         let entity = if param.ty.is_some_and(|ty| matches!(self.ast[ty].kind, ast::TypeKind::Numeric(_))) {
             self.value_parameter(param, value)
@@ -140,11 +162,11 @@ impl Checker<'_> {
         if let Entity::Constant(_, value) = entity { Some(value) } else { None }
     }
 
-    fn instance_name(&self, template: TemplateId, args: &[Argument]) -> String {
-        let text = |&arg: &Argument| match arg {
-            Argument::Type(ty) => self.type_name(ty),
-            Argument::ConstType(ty) => format!("const {}", self.type_name(ty)),
-            Argument::Value(value) => value.to_string(),
+    fn instance_name(&self, template: TemplateId, args: &[TemplateArgument]) -> String {
+        let text = |&arg: &TemplateArgument| match arg {
+            TemplateArgument::Type(ty) => self.type_name(ty),
+            TemplateArgument::ConstType(ty) => format!("const {}", self.type_name(ty)),
+            TemplateArgument::Value(value) => value.to_string(),
         };
         let mut list = args.iter().map(text).collect::<Vec<_>>().join(", ");
         // Names would otherwise double in length with each level of `Pair<T, T>`.
@@ -153,34 +175,20 @@ impl Checker<'_> {
     }
 
     /// [`Checker::enter`] for an instance, unless that is past the limits.
-    pub(super) fn enter_instance(&mut self, scope: ScopeId, name: String, span: Span) -> Option<Context> {
-        let parent = self.context.origin;
-        let depth = parent.map_or(0, |parent| self.origins[parent as usize].depth + 1);
-        if depth >= limits::TEMPLATE_DEPTH || self.origins.len() >= limits::TEMPLATE_INSTANCES {
-            let (most, what) = match depth {
-                limits::TEMPLATE_DEPTH.. => (limits::TEMPLATE_DEPTH as usize, "levels"),
-                _ => (limits::TEMPLATE_INSTANCES, "instances"),
-            };
-            let message = format!("templates are past the limit of {most} {what}");
-            self.report(Diagnostic::limit(span, message));
-            return None;
-        }
-        self.afford(steps::NAME_IN_SCOPE + name.len() / 4, span).then_some(())?;
-        self.origins.push(Origin { name, span, parent, depth });
+    pub(super) fn enter_instance(&mut self, scope: ScopeId, name: String, span: Span) -> Option<SavedContext> {
+        let instantiation = self.reporter.add_instantiation(name, span)?;
         let outer = self.enter(scope);
-        self.context.origin = Some(self.origins.len() as u32 - 1);
+        self.reporter.instantiation = Some(instantiation);
         Some(outer)
     }
 
-    /// Leaves what [`Checker::enter_instance`] entered, when it has declared nothing and so need not count.
-    fn abandon_instance(&mut self, outer: Context) {
-        if self.context.origin == Some(self.origins.len() as u32 - 1) {
-            self.origins.pop();
-        }
-        self.context = outer;
+    /// Leaves an instance that has declared nothing.
+    fn abandon_instance(&mut self, outer: SavedContext) {
+        self.reporter.discard_instantiation();
+        self.leave(outer);
     }
 
-    pub(super) fn instance_of(&self, ty: TypeId) -> Option<(TemplateId, &[Argument])> {
+    pub(super) fn instance_of(&self, ty: TypeId) -> Option<(TemplateId, &[TemplateArgument])> {
         self.record(ty)?.instance_of.as_ref().map(|(template, args)| (*template, &args[..]))
     }
 
@@ -209,7 +217,7 @@ impl Checker<'_> {
             return TypeId::ERROR.into();
         };
         let ty = self.qualified_type(aliased);
-        self.context = outer;
+        self.leave(outer);
         if ty.ty != TypeId::ERROR {
             self.templates[template.index()].instances.insert(args, Instance::Type(ty));
         }
@@ -225,14 +233,14 @@ impl Checker<'_> {
         }
         let (decl, deduced) = self.definition_for(template, &args);
         // Each instance is declared in a namespace of its own.
-        let (name, bindings) =
-            (self.instance_name(template, &args), self.bind_parameters(self.head(decl), &deduced, scope));
+        let name = self.instance_name(template, &args);
+        let bindings = self.bind_parameters(self.head(decl), &deduced, scope);
         let (scope, _) = self.named_scope(ScopeKind::Namespace, bindings, &name);
         let outer = self.enter_instance(scope, name, span)?;
         // A specialisation need not say `static` again.
         let modifiers = self.ast[decl].modifiers | Written::STATIC;
         self.variable(&ast::Decl { modifiers, owner: None, ..self.ast[decl] });
-        self.context = outer;
+        self.leave(outer);
         let (entity, _) = self.scopes.own(scope, self.ast[decl].name.symbol)?;
         self.templates[template.index()].instances.insert(args, Instance::Variable(entity));
         Some(entity)
@@ -243,16 +251,16 @@ impl Checker<'_> {
         template: TemplateId,
         args: ast::List<ast::TemplateArg>,
         span: Span,
-    ) -> Option<Arguments> {
+    ) -> Option<TemplateArguments> {
         let args = self.qualified_arguments(args)?;
         self.complete_arguments(template, args.into_iter().map(Some).collect(), span)
     }
 
     /// An instance that is defined only when something needs it to be complete.
-    pub(super) fn new_instance_record(&mut self, template: TemplateId, args: Arguments) -> (StructId, TypeId) {
+    pub(super) fn new_instance_record(&mut self, template: TemplateId, args: TemplateArguments) -> (StructId, TypeId) {
         let Template { decl, scope, .. } = self.templates[template.index()];
         let name = self.ast[decl].name;
-        self.spend(steps::DECLARATION);
+        self.budget.spend(budget::DECLARATION);
         let (id, ty) = self.new_record(&self.instance_name(template, &args), name.span, scope);
         self.scopes.insert(self.records[id.index()].scope, name, Entity::Type(ty));
         self.templates[template.index()].instances.insert(args.clone(), Instance::Type(ty.into()));
@@ -261,13 +269,13 @@ impl Checker<'_> {
     }
 
     /// The template or the specialisation of it that fits best, and the values of its own parameters.
-    fn definition_for(&mut self, template: TemplateId, args: &[Argument]) -> (ast::DeclId, Arguments) {
+    fn definition_for(&mut self, template: TemplateId, args: &[TemplateArgument]) -> (ast::DeclId, TemplateArguments) {
         let Template { decl, scope, ref partials, .. } = self.templates[template.index()];
-        let partials = if self.spend(partials.len()) { partials.clone() } else { vec![] };
+        let partials = if self.budget.spend(partials.len()) { partials.clone() } else { vec![] };
         let matches = partials.into_iter().filter_map(|partial| {
             let pattern = self.ast[partial].specialization?;
             let args = self.deduce_pattern(template, self.head(partial), pattern, args, scope)?;
-            Some((self.specificity_of_partial(partial), partial, args))
+            Some((self.template_syntax().specificity_of_partial(partial), partial, args))
         });
         matches.max_by_key(|found| found.0).map_or_else(|| (decl, args.into()), |(_, partial, args)| (partial, args))
     }
@@ -275,7 +283,7 @@ impl Checker<'_> {
     /// Defines a struct that is an instance of a template, if it can be. Returns whether it is then complete.
     pub(super) fn complete_instance(&mut self, id: StructId, span: Span) -> bool {
         let record = &self.records[id.index()];
-        let Some((template, args)) = record.instance_of.clone().filter(|_| !record.is_begun) else {
+        let Some((template, args)) = record.instance_of.clone().filter(|_| !record.is_being_defined) else {
             return record.is_complete;
         };
         let scope = self.templates[template.index()].scope;
@@ -285,13 +293,13 @@ impl Checker<'_> {
         }
         let bindings = self.bind_parameters(self.head(decl), &args, scope);
         self.scopes[self.records[id.index()].scope].parent = Some(bindings);
-        self.records[id.index()].is_begun = true;
+        self.records[id.index()].is_being_defined = true;
         match self.enter_instance(scope, self.types()[id].name.clone(), span) {
             Some(outer) => {
-                let errors = self.diagnostics.error_count();
+                let errors = self.reporter.diagnostics.error_count();
                 self.define_record(id, &self.ast[decl]);
-                self.broken_instances += usize::from(self.diagnostics.error_count() > errors);
-                self.context = outer;
+                self.invalid_instances += usize::from(self.reporter.diagnostics.error_count() > errors);
+                self.leave(outer);
             }
             None => self.complete_record(id),
         }
@@ -306,19 +314,19 @@ impl Checker<'_> {
     pub(super) fn function_instance(
         &mut self,
         template: TemplateId,
-        args: Arguments,
+        args: TemplateArguments,
         span: Span,
     ) -> Option<FunctionId> {
         let Template { decl, first, scope, ref instances, .. } = self.templates[template.index()];
         if let Some(&Instance::Function(id)) = instances.get(&args) {
             return Some(id);
         }
-        let errors = self.diagnostics.error_count();
+        let errors = self.reporter.diagnostics.error_count();
         let bindings = self.bind_parameters(self.head(first), &args, scope);
         let outer = self.enter_instance(bindings, self.instance_name(template, &args), span)?;
         // A template cannot return an array, as in DXC.
         let signature = self.signature(&self.ast[first]).filter(|(function, _)| {
-            self.diagnostics.error_count() == errors && !self.returns_deduced_array(first, function.result)
+            self.reporter.diagnostics.error_count() == errors && !self.returns_deduced_array(first, function.result)
         });
         let id = signature.map(|(function, info)| self.add_function(function, info));
         let Some(id) = id else {
@@ -330,7 +338,7 @@ impl Checker<'_> {
         if decl == first {
             self.attach_body(id, decl, bindings);
         }
-        self.context = outer;
+        self.leave(outer);
         Some(id)
     }
 
@@ -339,23 +347,23 @@ impl Checker<'_> {
         let (ast::TypeKind::Named(path), Type::Array(..)) = (self.ast[written].kind, self.types()[result]) else {
             return false;
         };
-        self.template_params(decl).iter().any(|param| param.name.symbol == self.ast[path].last.name.symbol)
+        self.ast.template_params(decl).iter().any(|param| param.name.symbol == self.ast[path].last.name.symbol)
     }
 
     /// Checks the body of every instance that is called, now that all templates have their definitions.
     pub(super) fn instantiate_bodies(&mut self) {
         let mut next = 0;
-        while let Some(&id) = self.wanted_bodies.get(next) {
+        while let Some(&id) = self.pending_instantiations.get(next) {
             next += 1;
             if let Some((template, args)) = self.functions[id.index()].template.take()
-                && self.functions[id.index()].is_lazy
+                && self.functions[id.index()].is_instantiated
                 && self.functions[id.index()].definition.is_none()
             {
                 let Template { decl, scope, .. } = self.templates[template.index()];
                 let bindings = self.bind_parameters(self.head(decl), &args, scope);
                 let outer = self.enter(bindings);
                 let signature = self.signature(&self.ast[decl]);
-                self.context = outer;
+                self.leave(outer);
                 if let Some((function, info)) = signature
                     && self.redeclare(id, &self.ast[decl], function, info)
                 {

@@ -11,11 +11,11 @@ impl Checker<'_> {
         use Intrinsic::*;
         let problem = match intrinsic {
             _ if matches!(intrinsic.lowering(), Lowering::Atomic(_)) => self.atomic_problem(args[0]),
-            AddUint64 if !self.scalar_count(self.ty(args[0])).is_multiple_of(2) => {
+            AddUint64 if !self.types().scalar_count(self.ty(args[0])).is_multiple_of(2) => {
                 Some("takes only uint2 and uint4".into())
             }
             TraceRay | CallShader | ReportHit | DispatchMesh => args.last().and_then(|&payload| {
-                let holds_object = self.contains_object(self.ty(payload));
+                let holds_object = self.types().contains_object(self.ty(payload));
                 holds_object.then(|| "needs a struct that holds only numbers".into())
             }),
             Barrier => self.barrier_problem(args),
@@ -41,18 +41,23 @@ impl Checker<'_> {
                 is_filterable || texel.is_integer() && self.options.profile.model.at_least(6, 7)
             }
             SampleCmp | SampleCmpLevel | SampleCmpLevelZero => is_filterable,
-            GatherRaw => texel.is_unsigned() && self.scalar_count(object.element) == 1,
+            GatherRaw => texel.is_unsigned() && self.types().scalar_count(object.element) == 1,
             _ => true,
         };
         if !is_readable {
-            let (name, element) = (self.text(call.name.symbol), self.type_name(object.element));
-            self.error("sampled-type", call.name.span, format!("'{name}' cannot be used on a texture of '{element}'"));
+            let name = self.text(call.name.symbol);
+            let element = self.type_name(object.element);
+            self.reporter.error(
+                "sampled-type",
+                call.name.span,
+                format!("'{name}' cannot be used on a texture of '{element}'"),
+            );
             return false;
         }
         let moved = if method == Store { self.ty(args[1]) } else { result };
         let problem = match method {
             Load | Store
-                if object.element == TypeId::VOID && (moved == TypeId::VOID || self.contains_object(moved)) =>
+                if object.element == TypeId::VOID && (moved == TypeId::VOID || self.types().contains_object(moved)) =>
             {
                 Some(format!("needs a type that holds only numbers, not '{}'", self.type_name(moved)))
             }
@@ -66,7 +71,7 @@ impl Checker<'_> {
 
     fn accept(&mut self, problem: Option<String>, call: &Call) -> bool {
         let Some(problem) = problem else { return true };
-        self.error("invalid-argument", call.name.span, format!("'{}' {problem}", self.text(call.name.symbol)));
+        self.reporter.error("invalid-argument", call.name.span, format!("'{}' {problem}", self.text(call.name.symbol)));
         false
     }
 

@@ -9,8 +9,8 @@ impl Checker<'_> {
         let is_output = |&(&param, _): &(&LocalId, u32)| {
             let Local { ty, modifiers, .. } = self.program[param];
             modifiers & (Modifiers::IN | Modifiers::OUT) == Modifiers::OUT
-                && self.scalar_count(ty) > 0
-                && !self.contains_object(ty)
+                && self.types().scalar_count(ty) > 0
+                && !self.types().contains_object(ty)
                 && !modifiers.intersects(mesh_outputs)
         };
         self.program[function].params.iter().zip(0..u32::BITS).filter(is_output).fold(0, |bits, (_, at)| bits | 1 << at)
@@ -43,7 +43,7 @@ impl Checker<'_> {
             if self.types().numeric(ty).is_some_and(|numeric| numeric.shape == Shape::Scalar) == exit.is_some() {
                 let problem = if exit.is_some() { "may be unwritten when this returns" } else { "is never written" };
                 let message = format!("the out parameter '{}' {problem}", self.text(name));
-                self.warn("parameter-usage", exit.unwrap_or(span), message);
+                self.reporter.warn("parameter-usage", exit.unwrap_or(span), message);
             }
         }
     }
@@ -56,19 +56,19 @@ impl Checker<'_> {
             ExprKind::Binary(..) | ExprKind::Unary(..) => ("unused-value", "the result of this expression is not used"),
             _ => return,
         };
-        self.warn(code, self.span(expr), message.into());
+        self.reporter.warn(code, self.span(expr), message.into());
     }
 
     pub(super) fn lint_condition(&mut self, condition: ast::ExprId) {
         if let ast::ExprKind::Assign { op: None, op_span, .. } = self.ast[condition].kind {
-            self.warn("parentheses", op_span, "this condition is an assignment; did you mean '=='?".into());
+            self.reporter.warn("parentheses", op_span, "this condition is an assignment; did you mean '=='?".into());
         }
     }
 
     pub(super) fn lint_branch(&mut self, branch: &ast::Branch) {
         let body = &self.ast[branch.body];
         if matches!(body.kind, ast::StmtKind::Empty) && body.span.start == branch.span.end {
-            self.warn("empty-body", body.span, "this ';' is the whole body of the 'if'".into());
+            self.reporter.warn("empty-body", body.span, "this ';' is the whole body of the 'if'".into());
         }
     }
 
@@ -81,7 +81,7 @@ impl Checker<'_> {
         {
             let message =
                 format!("'{}' is applied before '{}'; add parentheses", inner.spelling(), operand.op.spelling());
-            self.warn("parentheses", operand.op_span, message);
+            self.reporter.warn("parentheses", operand.op_span, message);
         }
     }
 
@@ -90,13 +90,13 @@ impl Checker<'_> {
         if let ast::ExprKind::Paren(inner) = self.ast[init].kind
             && let ast::ExprKind::Binary { rest, .. } = self.ast[inner].kind
             && self.ast[rest].last().is_some_and(|last| last.op == ast::BinaryOp::Comma)
-            && self.scalar_count(ty) > 1
+            && self.types().scalar_count(ty) > 1
         {
             let message = format!(
                 "only the last value in these parentheses is used; did you mean '{}(...)'?",
                 self.type_name(ty)
             );
-            self.warn("comma-in-init", self.ast[init].span, message);
+            self.reporter.warn("comma-in-init", self.ast[init].span, message);
         }
     }
 }

@@ -6,66 +6,38 @@
 use super::*;
 use crate::intrinsics::Intrinsic;
 
-impl Checker<'_> {
-    pub(super) fn literal_scalar(&self, expr: ExprId) -> Option<Scalar> {
-        self.numeric(expr).map(|numeric| numeric.scalar).filter(|scalar| scalar.is_literal())
-    }
+pub struct LiteralTyper<'a> {
+    pub program: &'a mut Program,
+    pub local_values: &'a LocalValues,
+    pub budget: &'a Budget,
+}
 
-    /// An expression with the type that it has when nothing asks for another.
-    pub(super) fn settle(&mut self, expr: ExprId) -> ExprId {
-        if self.literal_scalar(expr).is_some() { self.retype(expr, self.natural_scalar(expr)) } else { expr }
-    }
-
-    /// `float`, or the narrowest of `int`, `uint` and `int64_t` that holds the constants of a literal expression.
-    pub(super) fn natural_scalar(&self, expr: ExprId) -> Scalar {
-        if self.literal_scalar(expr) == Some(Scalar::LiteralFloat) {
-            return Scalar::Float;
+impl LiteralTyper<'_> {
+    /// Gives a literal expression its default type.
+    pub fn make_concrete(&mut self, expr: ExprId) -> ExprId {
+        if self.program.literal_scalar(expr).is_some() {
+            self.retype(expr, natural_scalar(self.program, self.budget, expr))
+        } else {
+            expr
         }
-        let (mut low, mut high) = (0, 0);
-        let mut stack: Exprs = smallvec::smallvec![expr];
-        while let Some(expr) = stack.pop() {
-            match self.program[expr].kind {
-                ExprKind::Constant(Value::Int(value)) => (low, high) = (value.min(low), value.max(high)),
-                _ => stack.extend(self.literal_operands(expr)),
-            }
-        }
-        match (i32::try_from(low), i32::try_from(high), u32::try_from(high)) {
-            (Ok(_), Ok(_), _) => Scalar::Int,
-            (Ok(0), _, Ok(_)) => Scalar::UInt,
-            _ => Scalar::Int64,
-        }
-    }
-
-    fn literal_operands(&self, expr: ExprId) -> Exprs {
-        let mut operands: Exprs = match self.program[expr].kind {
-            _ if !self.spend(2) => Exprs::new(),
-            ExprKind::Unary(_, a) | ExprKind::Convert(a) | ExprKind::Swizzle(a, _) => smallvec::smallvec![a],
-            ExprKind::Index(a, _) | ExprKind::Comma(_, a) => smallvec::smallvec![a],
-            ExprKind::Binary(_, a, b) | ExprKind::Conditional { then: a, otherwise: b, .. } => {
-                smallvec::smallvec![a, b]
-            }
-            ExprKind::Intrinsic(_, args) => self.program[args].into(),
-            _ => Exprs::new(),
-        };
-        operands.retain(|operand| self.literal_scalar(*operand).is_some());
-        operands
     }
 
     /// Whether a literal expression chooses between constants by something that is not constant.
     fn has_choice(&self, expr: ExprId) -> bool {
+        let evaluator = Evaluator { program: self.program, local_values: self.local_values, budget: self.budget };
         let mut stack: Exprs = smallvec::smallvec![expr];
         while let Some(expr) = stack.pop() {
-            if matches!(self.program[expr].kind, ExprKind::Conditional { .. }) && self.evaluate(expr).is_none() {
+            if matches!(self.program[expr].kind, ExprKind::Conditional { .. }) && evaluator.evaluate(expr).is_none() {
                 return true;
             }
-            stack.extend(self.literal_operands(expr));
+            stack.extend(literal_operands(self.program, self.budget, expr));
         }
         false
     }
 
     /// A literal expression with `scalar` for its elements. It is changed in place.
-    pub(super) fn retype(&mut self, expr: ExprId, scalar: Scalar) -> ExprId {
-        let Some(Numeric { scalar: literal, shape, .. }) = self.numeric(expr) else { return expr };
+    pub fn retype(&mut self, expr: ExprId, scalar: Scalar) -> ExprId {
+        let Some(Numeric { scalar: literal, shape, .. }) = self.program.numeric(expr) else { return expr };
         let Expr { kind, span, .. } = self.program[expr];
         let ty = TypeId::numeric(scalar, shape);
         let computed = match kind {
@@ -84,12 +56,12 @@ impl Checker<'_> {
                     scalar
                 }
                 Scalar::LiteralInt if scalar.is_integer() && scalar.bits() == 64 => Scalar::Int64,
-                _ => self.natural_scalar(expr),
+                _ => natural_scalar(self.program, self.budget, expr),
             },
-            // The rest only move elements about, so their operands can be converted in their stead.
+            // The rest only move elements about, so their operands are converted instead.
             _ => scalar,
         };
-        for operand in self.literal_operands(expr) {
+        for operand in literal_operands(self.program, self.budget, expr) {
             let retyped = self.retype(operand, computed);
             if retyped != operand {
                 // The conversion takes the operand's id, which its user holds.
@@ -98,8 +70,44 @@ impl Checker<'_> {
             }
         }
         self.program[expr].ty = TypeId::numeric(computed, shape);
-        if computed == scalar { expr } else { self.add(ExprKind::Convert(expr), ty, span) }
+        if computed == scalar { expr } else { self.program.add(ExprKind::Convert(expr), ty, span) }
     }
+}
+
+/// `float`, or the narrowest of `int`, `uint` and `int64_t` that holds the constants of a literal expression.
+pub fn natural_scalar(program: &Program, budget: &Budget, expr: ExprId) -> Scalar {
+    if program.literal_scalar(expr) == Some(Scalar::LiteralFloat) {
+        return Scalar::Float;
+    }
+    let mut low = 0;
+    let mut high = 0;
+    let mut stack: Exprs = smallvec::smallvec![expr];
+    while let Some(expr) = stack.pop() {
+        match program[expr].kind {
+            ExprKind::Constant(Value::Int(value)) => (low, high) = (value.min(low), value.max(high)),
+            _ => stack.extend(literal_operands(program, budget, expr)),
+        }
+    }
+    match (i32::try_from(low), i32::try_from(high), u32::try_from(high)) {
+        (Ok(_), Ok(_), _) => Scalar::Int,
+        (Ok(0), _, Ok(_)) => Scalar::UInt,
+        _ => Scalar::Int64,
+    }
+}
+
+fn literal_operands(program: &Program, budget: &Budget, expr: ExprId) -> Exprs {
+    let mut operands: Exprs = match program[expr].kind {
+        _ if !budget.spend(2) => Exprs::new(),
+        ExprKind::Unary(_, a) | ExprKind::Convert(a) | ExprKind::Swizzle(a, _) => smallvec::smallvec![a],
+        ExprKind::Index(a, _) | ExprKind::Comma(_, a) => smallvec::smallvec![a],
+        ExprKind::Binary(_, a, b) | ExprKind::Conditional { then: a, otherwise: b, .. } => {
+            smallvec::smallvec![a, b]
+        }
+        ExprKind::Intrinsic(_, args) => program[args].into(),
+        _ => Exprs::new(),
+    };
+    operands.retain(|operand| program.literal_scalar(*operand).is_some());
+    operands
 }
 
 /// The functions that DXC computes in 64 bits when all their arguments are literals. DXIL has no operation for that, so

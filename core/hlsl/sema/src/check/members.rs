@@ -9,10 +9,10 @@ impl Checker<'_> {
         let base = self.buffer_contents(base);
         let ty = self.ty(base);
         match self.types()[ty] {
-            Type::Error => POISON,
+            Type::Error => ERROR_EXPR,
             Type::Numeric(numeric) => self.swizzle(base, numeric, name, span),
             Type::Struct(_) => match self.struct_member(ty, name) {
-                Entity::Error => POISON,
+                Entity::Error => ERROR_EXPR,
                 entity => self.member_entity(base, entity, name, span),
             },
             Type::Array(_, Some(length)) if self.text(name.symbol) == "Length" && self.options.version == 2016 => {
@@ -33,16 +33,20 @@ impl Checker<'_> {
         let message = if methods.clone().any(|method| method == text) {
             format!("'{text}' is a method, and must be called")
         } else {
-            format!("no member named '{text}' in '{}'{}", self.type_name(ty), self.suggestion(text, &mut methods))
+            format!(
+                "no member named '{text}' in '{}'{}",
+                self.type_name(ty),
+                self.reporter.suggestion(text, &mut methods)
+            )
         };
-        self.fail("no-member", name.span, message)
+        self.reporter.fail("no-member", name.span, message)
     }
 
     pub(super) fn struct_member(&mut self, ty: TypeId, name: ast::Name) -> Entity {
         let Some(scope) = self.scope_of_type(ty).filter(|_| self.require_complete(ty, "the object", name.span)) else {
             return Entity::Error;
         };
-        self.find_member(scope, name.symbol).unwrap_or_else(|| {
+        self.scopes.find_member(scope, name.symbol).unwrap_or_else(|| {
             self.no_member(scope, name);
             Entity::Error
         })
@@ -53,7 +57,7 @@ impl Checker<'_> {
         let base = self.object_of(base, owner, name);
         match self.types().as_struct(self.ty(base)) {
             Some(record) => self.add(ExprKind::Field(base, index), record.fields[index as usize].ty, span),
-            None => POISON,
+            None => ERROR_EXPR,
         }
     }
 
@@ -61,14 +65,20 @@ impl Checker<'_> {
     pub(super) fn object_of(&mut self, object: ExprId, owner: TypeId, name: ast::Name) -> ExprId {
         match self.ty(object) {
             ty if ty == owner || ty == TypeId::ERROR => object,
-            ty if self.base_distance(ty, owner).is_some() => self.upcast(object, owner),
+            ty if self.rules().base_distance(ty, owner).is_some() => self.upcast(object, owner),
             _ if let Some((outer, index)) = self.record(owner).and_then(|record| record.anonymous_field) => {
-                self.spend(steps::EXPRESSION);
+                self.budget.spend(budget::EXPRESSION);
                 self.member_entity(object, Entity::Field(outer, index), name, name.span)
             }
             ty => {
-                let (member, owner, ty) = (self.text(name.symbol), self.type_name(owner), self.type_name(ty));
-                self.fail("no-member", name.span, format!("'{member}' is a member of '{owner}', not of '{ty}'"))
+                let member = self.text(name.symbol);
+                let owner = self.type_name(owner);
+                let ty = self.type_name(ty);
+                self.reporter.fail(
+                    "no-member",
+                    name.span,
+                    format!("'{member}' is a member of '{owner}', not of '{ty}'"),
+                )
             }
         }
     }
@@ -90,7 +100,7 @@ impl Checker<'_> {
             }
             Err(problem) => {
                 let message = format!("'{text}' is not a swizzle of '{}': {problem}", self.type_name(self.ty(base)));
-                self.fail("invalid-swizzle", name.span, message)
+                self.reporter.fail("invalid-swizzle", name.span, message)
             }
         }
     }
@@ -115,8 +125,10 @@ impl Checker<'_> {
                 if let Some(texture) =
                     self.types().object(self.ty(object)).filter(|texture| self.has_levels(texture.kind, name))
                 {
-                    let (level, index) = (self.expr(level), self.expr(index));
-                    let (level, index) = (self.convert(level, TypeId::UINT), self.resource_index(index, texture.kind));
+                    let level = self.expr(level);
+                    let index = self.expr(index);
+                    let level = self.convert(level, TypeId::UINT);
+                    let index = self.resource_index(index, texture.kind);
                     return self.add(
                         ExprKind::ResourceLevelElement { resource: object, level, index },
                         texture.element,
@@ -147,9 +159,10 @@ impl Checker<'_> {
 
     fn element(&mut self, base: ExprId, index: ast::ExprId, span: Span) -> ExprId {
         let base = self.characters(base);
-        let (ty, index) = (self.ty(base), self.expr(index));
+        let ty = self.ty(base);
+        let index = self.expr(index);
         let (element, length) = match self.types()[ty] {
-            _ if ty == TypeId::ERROR || self.ty(index) == TypeId::ERROR => return POISON,
+            _ if ty == TypeId::ERROR || self.ty(index) == TypeId::ERROR => return ERROR_EXPR,
             Type::Array(element, length) => (element, length),
             Type::Numeric(Numeric { scalar, shape: Shape::Vector(length), .. }) => {
                 (TypeId::scalar(scalar), Some(length.into()))
@@ -167,12 +180,14 @@ impl Checker<'_> {
             _ => {
                 let call = self.overloaded_operator("[]", base, &[index], span, span);
                 return call.unwrap_or_else(|| {
-                    self.fail("invalid-subscript", span, format!("'{}' cannot be indexed", self.type_name(ty)))
+                    self.reporter.fail("invalid-subscript", span, format!("'{}' cannot be indexed", self.type_name(ty)))
                 });
             }
         };
         let index = match self.numeric(index) {
-            Some(Numeric { scalar: Scalar::LiteralInt, shape: Shape::Scalar, .. }) => self.settle(index),
+            Some(Numeric { scalar: Scalar::LiteralInt, shape: Shape::Scalar, .. }) => {
+                self.literals().make_concrete(index)
+            }
             Some(numeric) if numeric.shape.count() == 1 => self.convert(
                 index,
                 TypeId::scalar(if numeric.scalar.is_integer() && !numeric.scalar.is_literal() {
@@ -183,7 +198,7 @@ impl Checker<'_> {
             ),
             _ => {
                 let message = format!("an index must be a scalar, not '{}'", self.type_name(self.ty(index)));
-                return self.fail("invalid-subscript", self.span(index), message);
+                return self.reporter.fail("invalid-subscript", self.span(index), message);
             }
         };
         self.check_index(base, index, length);
@@ -195,8 +210,9 @@ impl Checker<'_> {
         let ty = if count == 1 { TypeId::UINT } else { TypeId::vector(Scalar::UInt, count) };
         match self.numeric(index) {
             Some(numeric) if numeric.shape.count() != count.into() => {
-                let (wanted, given) = (self.type_name(ty), self.type_name(self.ty(index)));
-                self.fail(
+                let wanted = self.type_name(ty);
+                let given = self.type_name(self.ty(index));
+                self.reporter.fail(
                     "invalid-subscript",
                     self.span(index),
                     format!("a {} is indexed by '{wanted}', not by '{given}'", kind.name()),

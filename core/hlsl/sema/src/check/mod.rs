@@ -1,24 +1,42 @@
 //! The type checker. It walks the declarations once, in order, and builds the typed tree as it goes.
 //!
-//! Whatever has an error gets [`TypeId::ERROR`], and nothing more is said of anything that has that type.
+//! An expression with an error gets [`TypeId::ERROR`], which suppresses further diagnostics about it.
 //! A template is checked once for each set of arguments, by walking its syntax again with its parameters bound.
+//!
+//! [`Checker`] is the walk: declarations, statements and expressions, which recurse into one another. What does not
+//! recurse is a smaller type that borrows only what it needs:
+//!
+//! | Type | Job |
+//! |---|---|
+//! | [`Scopes`] | Name lookup |
+//! | [`Reporter`] | Diagnostics, and the stack of instantiations that they cite |
+//! | [`Budget`] | The limit on steps |
+//! | [`ConversionRules`] | Which types convert, and at what cost |
+//! | [`Evaluator`] | Constant expressions |
+//! | [`LiteralTyper`] | The types of literals |
+//! | [`intrinsic_matching::Matcher`] | The overloads of intrinsics |
+//! | [`TemplateSyntax`] | Comparing templates as they are written |
+//! | [`CallGraph`] | The entry point, recursion and missing definitions |
 
-mod aggregates;
 mod attributes;
 mod bounds;
+mod budget;
 mod builtins;
 mod call_graph;
 mod calls;
 mod constants;
+mod conversion_rules;
 mod conversions;
 mod declarations;
 mod deduction;
+mod evaluator;
 mod expressions;
 mod flow;
 mod functions;
 mod initializers;
 mod instances;
 mod intrinsic_calls;
+mod intrinsic_matching;
 mod intrinsic_rules;
 mod lints;
 mod literals;
@@ -26,22 +44,20 @@ mod members;
 mod modifiers;
 mod names;
 mod operators;
-mod outlines;
 mod payloads;
 mod places;
 mod records;
 mod registers;
-mod report;
+mod reporter;
 mod scope;
 mod statements;
-mod steps;
 mod subobjects;
+mod template_syntax;
 mod templates;
 mod type_names;
-mod unused_templates;
+mod uninstantiated;
 mod variables;
 
-use std::cell::Cell;
 use std::marker::PhantomData;
 
 use diagnostics::{Diagnostic, Diagnostics, Span, limits};
@@ -51,11 +67,17 @@ use hlsl_syntax::{Interner, Symbol};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use self::constants::Values;
+use self::budget::Budget;
+use self::call_graph::CallGraph;
+use self::conversion_rules::ConversionRules;
+use self::evaluator::{Evaluator, LocalValues, Values};
 use self::functions::{Candidate, FunctionInfo};
+use self::literals::LiteralTyper;
 use self::records::Record;
+use self::reporter::{InstantiationId, Reporter};
 use self::scope::{Entity, ScopeId, ScopeKind, Scopes};
-use self::templates::{Argument, Arguments, Head, Origin, Template, TemplateId};
+use self::template_syntax::TemplateSyntax;
+use self::templates::{Template, TemplateArgument, TemplateArguments, TemplateHead, TemplateId};
 use self::type_names::Qualified;
 use crate::hir::*;
 use crate::objects::{Object, ObjectKind};
@@ -78,30 +100,45 @@ pub struct Options<'a> {
     pub payload_qualifiers: bool,
 }
 
+impl Options<'_> {
+    fn is_library(&self) -> bool {
+        self.profile.stage == Stage::Library
+    }
+}
+
 /// Checks a translation unit. The program is fit for code generation only if no error was reported.
 pub fn check(ast: &Ast, names: Interner, options: &Options, diagnostics: &mut Diagnostics) -> Program {
-    let mut checker = Checker::new(ast, names, *options, diagnostics);
+    let budget = Budget::default();
+    let mut checker = Checker::new(ast, names, *options, diagnostics, &budget);
     checker.declarations(ast.root);
     checker.instantiate_bodies();
-    checker.resolve_patch_constant_functions();
-    checker.find_entry();
-    checker.check_call_graph();
-    checker.check_unused_templates();
-    checker.afford(0, Span::NONE);
+    let mut call_graph = CallGraph {
+        program: &mut checker.program,
+        functions: &checker.functions,
+        options,
+        reporter: &mut checker.reporter,
+        budget: &budget,
+    };
+    call_graph.resolve_patch_constant_functions(&checker.patch_constant_names);
+    call_graph.find_entry();
+    call_graph.check_calls(&checker.initializer_calls);
+    checker.check_uninstantiated_templates();
+    checker.reporter.spend_or_report(0, Span::NONE);
     checker.program
 }
 
 type Exprs = SmallVec<[ExprId; 8]>;
 
 /// The one expression of [`ExprKind::Error`].
-const POISON: ExprId = ExprId(0);
+const ERROR_EXPR: ExprId = ExprId(0);
 
 struct Checker<'a> {
     ast: &'a Ast,
     options: Options<'a>,
-    diagnostics: &'a mut Diagnostics,
+    reporter: Reporter<'a>,
+    budget: &'a Budget,
     program: Program,
-    scopes: Scopes,
+    scopes: Scopes<'a>,
     context: Context,
     /// By [`StructId`].
     records: Vec<Record>,
@@ -111,36 +148,32 @@ struct Checker<'a> {
     functions: Vec<FunctionInfo>,
     overload_sets: Vec<SmallVec<[Candidate; 2]>>,
     templates: Vec<Template>,
-    origins: Vec<Origin>,
     /// How many instances of struct templates had errors.
-    broken_instances: usize,
+    invalid_instances: usize,
     /// The functions of templates that are called, and whose bodies are yet to be checked.
-    wanted_bodies: Vec<FunctionId>,
-    /// The struct or enum that each definition last made, for the declarators that follow it.
+    pending_instantiations: Vec<FunctionId>,
+    /// The type of each struct or enum definition, for the declarators that follow it, as in `struct { ... } a;`.
     defined: FxHashMap<ast::DeclId, TypeId>,
-    /// The values that constant locals have, and that some others start with.
-    local_values: FxHashMap<LocalId, Values>,
+    local_values: LocalValues,
     builtins: builtins::Builtins,
     overloads: intrinsic_calls::Overloads,
     globals_buffer: Option<BufferId>,
     has_namespaces: bool,
     /// Whether some function has the name of an intrinsic.
     shadows_intrinsic: bool,
-    /// Whether an unused template is being checked.
-    is_rehearsal: bool,
+    /// Whether a template is being checked without arguments, so that what depends on its parameters is unknown.
+    is_dependent_context: bool,
     /// The conditions around what is being checked, and the value that each must have for it to run.
     guards: Vec<(ExprId, bool)>,
-    suspects: Vec<bounds::Suspect>,
+    deferred_indices: Vec<bounds::DeferredIndexCheck>,
     /// The calls that are outside any function.
     initializer_calls: Vec<(FunctionId, Span)>,
     patch_constant_names: Vec<(FunctionId, Symbol, Span)>,
     /// The statements of the blocks that are open.
     open_stmts: Vec<StmtId>,
     switches: Vec<statements::Switch>,
-    /// How high the tree may be above what is being checked, through all instantiations.
+    /// The depth of the node that is being checked, counted through all instantiations.
     depth: usize,
-    /// See [`steps`].
-    steps: Cell<usize>,
 }
 
 /// Where the checker is.
@@ -152,8 +185,6 @@ struct Context {
     first_local: u32,
     function: Option<FunctionId>,
     buffer: Option<BufferId>,
-    /// The instantiation that this is in, by its index in `origins`.
-    origin: Option<u32>,
     /// A bit for each `out` parameter that some path to here has not written.
     unwritten: u32,
     /// Likewise, for those that no path has.
@@ -164,6 +195,12 @@ struct Context {
     is_unevaluated: bool,
 }
 
+/// What [`Checker::leave`] restores.
+struct SavedContext {
+    context: Context,
+    instantiation: Option<InstantiationId>,
+}
+
 impl Context {
     const FILE: Context = Context {
         scope: ScopeId::FILE,
@@ -171,7 +208,6 @@ impl Context {
         first_local: 0,
         function: None,
         buffer: None,
-        origin: None,
         unwritten: 0,
         unmentioned: 0,
         in_loop: false,
@@ -181,8 +217,14 @@ impl Context {
 }
 
 impl<'a> Checker<'a> {
-    fn new(ast: &'a Ast, names: Interner, options: Options<'a>, diagnostics: &'a mut Diagnostics) -> Checker<'a> {
-        let scopes = Scopes::new(names.count());
+    fn new(
+        ast: &'a Ast,
+        names: Interner,
+        options: Options<'a>,
+        diagnostics: &'a mut Diagnostics,
+        budget: &'a Budget,
+    ) -> Checker<'a> {
+        let scopes = Scopes::new(names.count(), budget);
         let mut exprs = Vec::with_capacity(ast.exprs.len() * 3 / 2);
         exprs.push(Expr { kind: ExprKind::Error, ty: TypeId::ERROR, span: Span::NONE });
         let program = Program {
@@ -202,7 +244,8 @@ impl<'a> Checker<'a> {
         Checker {
             ast,
             options,
-            diagnostics,
+            reporter: Reporter::new(diagnostics, budget),
+            budget,
             program,
             scopes,
             context: Context::FILE,
@@ -211,9 +254,8 @@ impl<'a> Checker<'a> {
             functions: vec![],
             overload_sets: vec![],
             templates: vec![],
-            origins: vec![],
-            broken_instances: 0,
-            wanted_bodies: vec![],
+            invalid_instances: 0,
+            pending_instantiations: vec![],
             defined: FxHashMap::default(),
             local_values: FxHashMap::default(),
             builtins: builtins::Builtins::default(),
@@ -221,42 +263,70 @@ impl<'a> Checker<'a> {
             globals_buffer: None,
             has_namespaces: false,
             shadows_intrinsic: false,
-            is_rehearsal: false,
+            is_dependent_context: false,
             guards: vec![],
-            suspects: vec![],
+            deferred_indices: vec![],
             initializer_calls: vec![],
             patch_constant_names: vec![],
             open_stmts: vec![],
             switches: vec![],
             depth: 0,
-            steps: Cell::new(0),
         }
     }
 
-    /// Leaves the function or buffer at hand for `scope`. The caller puts the returned context back.
-    fn enter(&mut self, scope: ScopeId) -> Context {
+    /// Switches to `scope`, outside any function or buffer, until [`Checker::leave`].
+    fn enter(&mut self, scope: ScopeId) -> SavedContext {
         let inner = Context {
             scope,
             first_binding: self.scopes.binding_count(),
             first_local: self.program.locals.len() as u32,
-            origin: self.context.origin,
             ..Context::FILE
         };
-        std::mem::replace(&mut self.context, inner)
+        SavedContext {
+            context: std::mem::replace(&mut self.context, inner),
+            instantiation: self.reporter.instantiation,
+        }
+    }
+
+    fn leave(&mut self, outer: SavedContext) {
+        self.context = outer.context;
+        self.reporter.instantiation = outer.instantiation;
+    }
+
+    #[inline]
+    fn evaluator(&self) -> Evaluator<'_> {
+        Evaluator { program: &self.program, local_values: &self.local_values, budget: self.budget }
+    }
+
+    #[inline]
+    fn rules(&self) -> ConversionRules<'_> {
+        ConversionRules { types: self.types(), builtins: &self.builtins, budget: self.budget, is_2021: self.is_2021() }
+    }
+
+    #[inline]
+    fn literals(&mut self) -> LiteralTyper<'_> {
+        LiteralTyper { program: &mut self.program, local_values: &self.local_values, budget: self.budget }
+    }
+
+    fn template_syntax(&self) -> TemplateSyntax<'_> {
+        TemplateSyntax { ast: self.ast, scopes: &self.scopes, budget: self.budget }
+    }
+
+    fn evaluate(&self, expr: ExprId) -> Option<Values> {
+        self.evaluator().evaluate(expr)
+    }
+
+    fn leaf(&self, ty: TypeId, at: u64) -> TypeId {
+        conversion_rules::leaf(self.types(), self.budget, ty, at)
     }
 
     fn is_2021(&self) -> bool {
         self.options.version >= 2021
     }
 
-    fn is_library(&self) -> bool {
-        self.options.profile.stage == Stage::Library
-    }
-
     #[inline]
     fn add(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
-        self.program.exprs.push(Expr { kind, ty, span });
-        ExprId(self.program.exprs.len() as u32 - 1)
+        self.program.add(kind, ty, span)
     }
 
     fn list(&mut self, exprs: &[ExprId]) -> List<ExprId> {
@@ -290,8 +360,8 @@ impl<'a> Checker<'a> {
     }
 
     fn type_name(&self, ty: TypeId) -> String {
-        let name = if self.is_out_of_steps() { String::new() } else { self.types().name(ty) };
-        self.spend(4 + name.len() / 4);
+        let name = if self.budget.is_exhausted() { String::new() } else { self.types().name(ty) };
+        self.budget.spend(4 + name.len() / 4);
         name
     }
 }

@@ -91,61 +91,57 @@ impl Declared {
     }
 }
 
-impl Checker<'_> {
-    #[inline]
-    pub(super) fn modifiers(&mut self, decl: &ast::Decl, declared: Declared) -> Modifiers {
-        if decl.modifiers.is_empty() { Modifiers::empty() } else { self.written_modifiers(decl, declared) }
-    }
+#[inline]
+pub fn check(reporter: &mut Reporter, decl: &ast::Decl, declared: Declared) -> Modifiers {
+    if decl.modifiers.is_empty() { Modifiers::empty() } else { written_modifiers(reporter, decl, declared) }
+}
 
-    fn written_modifiers(&mut self, decl: &ast::Decl, declared: Declared) -> Modifiers {
-        let (written, span) = (decl.modifiers, decl.name.span.or(decl.span));
-        let conflict = CONFLICTS.iter().find(|row| written.contains(row.0) && written.intersects(row.1));
-        let several =
-            [PRIMITIVE, MESH].map(|group| written & group).into_iter().find(|set| set.bits().count_ones() > 1);
-        if written.intersects(declared.forbidden()) {
-            let modifier = spelling(written & declared.forbidden());
-            self.error(
-                "invalid-modifier",
-                span,
-                format!("'{modifier}' is not a valid modifier for a {}", declared.name()),
-            );
-        } else if let Some((a, b)) = conflict.map(|row| (row.0, written & row.1)).or(several.and_then(|set| {
-            let first = set.iter().next()?;
-            Some((first, set - first))
-        })) {
-            self.error(
-                "invalid-modifier",
-                span,
-                format!("'{}' and '{}' cannot be used together", spelling(a), spelling(b)),
-            );
-        }
-        MODIFIERS.iter().filter(|row| written.contains(row.0)).fold(Modifiers::empty(), |all, row| all | row.2)
+fn written_modifiers(reporter: &mut Reporter, decl: &ast::Decl, declared: Declared) -> Modifiers {
+    let written = decl.modifiers;
+    let span = decl.name.span.or(decl.span);
+    let conflict = CONFLICTS.iter().find(|row| written.contains(row.0) && written.intersects(row.1));
+    let several = [PRIMITIVE, MESH].map(|group| written & group).into_iter().find(|set| set.bits().count_ones() > 1);
+    if written.intersects(declared.forbidden()) {
+        let modifier = spelling(written & declared.forbidden());
+        reporter.error(
+            "invalid-modifier",
+            span,
+            format!("'{modifier}' is not a valid modifier for a {}", declared.name()),
+        );
+    } else if let Some((a, b)) = conflict.map(|row| (row.0, written & row.1)).or(several.and_then(|set| {
+        let first = set.iter().next()?;
+        Some((first, set - first))
+    })) {
+        reporter.error(
+            "invalid-modifier",
+            span,
+            format!("'{}' and '{}' cannot be used together", spelling(a), spelling(b)),
+        );
     }
+    MODIFIERS.iter().filter(|row| written.contains(row.0)).fold(Modifiers::empty(), |all, row| all | row.2)
+}
 
-    /// The semantic of anything but a global, whose other annotations are checked too.
-    pub(super) fn semantic(&mut self, decl: &ast::Decl, declared: Declared) -> Option<Semantic> {
-        let mut semantic = None;
-        for annotation in &self.ast[decl.annotations] {
-            let what = match annotation.kind {
-                ast::AnnotationKind::Semantic(_) if matches!(declared, Declared::Local | Declared::Alias) => {
-                    "a semantic"
-                }
-                ast::AnnotationKind::Semantic(name) => {
-                    semantic = semantic.or(Some(Semantic { name, span: annotation.span }));
-                    continue;
-                }
-                ast::AnnotationKind::Register(_) if declared == Declared::Parameter => continue,
-                ast::AnnotationKind::Register(_) if declared == Declared::Field => {
-                    self.warn("ignored-attributes", annotation.span, "the register of a field is ignored".into());
-                    continue;
-                }
-                ast::AnnotationKind::Register(_) => "a register",
-                ast::AnnotationKind::PackOffset { .. } => "packoffset",
-                ast::AnnotationKind::PayloadAccess { .. } if declared == Declared::Field => continue,
-                ast::AnnotationKind::PayloadAccess { .. } => "a payload access qualifier",
-            };
-            self.error("invalid-annotation", annotation.span, format!("a {} cannot have {what}", declared.name()));
-        }
-        semantic
+/// The semantic of anything but a global, whose other annotations are checked too.
+pub fn semantic(reporter: &mut Reporter, ast: &Ast, decl: &ast::Decl, declared: Declared) -> Option<Semantic> {
+    let mut semantic = None;
+    for annotation in &ast[decl.annotations] {
+        let what = match annotation.kind {
+            ast::AnnotationKind::Semantic(_) if matches!(declared, Declared::Local | Declared::Alias) => "a semantic",
+            ast::AnnotationKind::Semantic(name) => {
+                semantic = semantic.or(Some(Semantic { name, span: annotation.span }));
+                continue;
+            }
+            ast::AnnotationKind::Register(_) if declared == Declared::Parameter => continue,
+            ast::AnnotationKind::Register(_) if declared == Declared::Field => {
+                reporter.warn("ignored-attributes", annotation.span, "the register of a field is ignored".into());
+                continue;
+            }
+            ast::AnnotationKind::Register(_) => "a register",
+            ast::AnnotationKind::PackOffset { .. } => "packoffset",
+            ast::AnnotationKind::PayloadAccess { .. } if declared == Declared::Field => continue,
+            ast::AnnotationKind::PayloadAccess { .. } => "a payload access qualifier",
+        };
+        reporter.error("invalid-annotation", annotation.span, format!("a {} cannot have {what}", declared.name()));
     }
+    semantic
 }

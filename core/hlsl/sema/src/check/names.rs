@@ -1,76 +1,31 @@
 //! Declares names, and finds what they mean.
 
-use super::scope::{Binding, Member};
+use super::scope::Binding;
 use super::*;
 use crate::intrinsics::Intrinsic;
 
 impl Checker<'_> {
-    /// What is declared in a scope, or in those that it imports.
-    pub(super) fn find_member(&self, scope: ScopeId, symbol: Symbol) -> Option<Entity> {
-        Some(self.find_with_owner(scope, symbol)?.1.entity)
-    }
-
-    fn find_with_owner(&self, scope: ScopeId, symbol: Symbol) -> Option<(ScopeId, Member)> {
-        let find = |scope| Some((scope, self.scopes.member(scope, symbol)?));
-        match find(scope) {
-            None if !self.scopes[scope].imports.is_empty() => self.with_imports(scope).into_iter().find_map(find),
-            found => found,
-        }
-    }
-
-    pub(super) fn with_imports(&self, scope: ScopeId) -> SmallVec<[ScopeId; 8]> {
-        let mut found: SmallVec<[ScopeId; 8]> = smallvec::smallvec![scope];
-        let mut next = 0;
-        while let Some(&scope) = found.get(next) {
-            for import in &self.scopes[scope].imports {
-                if !self.spend(2 + found.len() / steps::COMPARISONS) {
-                    return found;
-                }
-                if !found.contains(import) {
-                    found.push(*import);
-                }
-            }
-            next += 1;
-        }
-        found
-    }
-
-    /// A scope and all those around it.
-    pub(super) fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
-        std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent.filter(|_| self.spend(1)))
-    }
-
-    /// The names in a scope and its imports, in no fixed order, for a suggestion.
-    fn names_in(&self, scope: ScopeId) -> impl Iterator<Item = Symbol> {
-        let scopes = self.with_imports(scope);
-        let cost = 1 + scopes.len() / steps::COMPARISONS;
-        let keys = self.scopes.all_names().take_while(move |_| self.spend_on_suggestion(cost));
-        keys.filter(move |key| scopes.contains(&key.0)).map(|key| key.1)
-    }
-
     /// The scope that a declaration here belongs to, unless it is in a function.
-    pub(super) fn home(&self) -> ScopeId {
-        let is_home = |&scope: &ScopeId| self.scopes[scope].kind != ScopeKind::Bindings;
-        self.outwards(self.context.scope).find(is_home).unwrap_or(ScopeId::FILE)
+    pub(super) fn declaration_scope(&self) -> ScopeId {
+        let takes_declarations = |&scope: &ScopeId| self.scopes[scope].kind != ScopeKind::Bindings;
+        self.scopes.outwards(self.context.scope).find(takes_declarations).unwrap_or(ScopeId::FILE)
     }
 
     /// The struct whose member is being declared.
-    pub(super) fn home_record(&self) -> Option<TypeId> {
-        match self.scopes[self.home()].kind {
+    pub(super) fn current_record(&self) -> Option<TypeId> {
+        match self.scopes[self.declaration_scope()].kind {
             ScopeKind::Record(record) if self.context.function.is_none() => Some(record),
             _ => None,
         }
     }
 
-    /// The innermost namespace that a scope is or lies in.
-    pub(super) fn namespace_around(&self, scope: ScopeId) -> ScopeId {
-        self.outwards(scope).find(|&scope| self.scopes[scope].kind == ScopeKind::Namespace).unwrap_or(ScopeId::FILE)
-    }
-
-    /// What a declaration of this name here would clash with.
+    /// The earlier declaration of this name in the current scope.
     pub(super) fn previous(&self, symbol: Symbol) -> Option<(Entity, Span)> {
         if self.context.function.is_none() {
-            return self.scopes.own(self.home(), symbol).filter(|found| !matches!(found.0, Entity::Intrinsic(_)));
+            return self
+                .scopes
+                .own(self.declaration_scope(), symbol)
+                .filter(|found| !matches!(found.0, Entity::Intrinsic(_)));
         }
         self.scopes.own_in_block(symbol)
     }
@@ -86,13 +41,24 @@ impl Checker<'_> {
         self.replace(name, entity);
     }
 
+    #[cold]
+    pub(super) fn redefinition(&mut self, name: ast::Name, previous: Span) {
+        let error =
+            Diagnostic::error("redefinition", name.span, format!("redefinition of '{}'", self.text(name.symbol)));
+        self.reporter.report(if previous.is_none() {
+            error
+        } else {
+            error.with_note(previous, "the previous definition is here")
+        });
+    }
+
     fn hides_tag(&self, entity: Entity, ty: TypeId, symbol: Symbol) -> bool {
         let is_value =
             matches!(entity, Entity::Local(_) | Entity::Global(_) | Entity::Field(..) | Entity::Functions(_));
         is_value && self.scope_of_type(ty).is_some() && self.type_name(ty).ends_with(self.text(symbol))
     }
 
-    /// Declares a name, whatever it meant before.
+    /// Declares a name, replacing any earlier declaration in this scope.
     pub(super) fn replace(&mut self, name: ast::Name, entity: Entity) {
         if name.symbol == Symbol::EMPTY {
             return;
@@ -100,19 +66,19 @@ impl Checker<'_> {
         if self.context.function.is_some() {
             self.scopes.bind(name, entity);
         } else {
-            self.scopes.insert(self.home(), name, entity);
+            self.scopes.insert(self.declaration_scope(), name, entity);
         }
     }
 
-    /// A scope that holds the block-scope names in sight, for a struct that is defined in a function.
+    /// A scope that holds the block-scope names that are visible, for a struct that is defined in a function.
     pub(super) fn capture_bindings(&mut self) -> ScopeId {
         if self.context.function.is_none() {
             return self.context.scope;
         }
         let scope = self.scopes.add(ScopeKind::Bindings, self.context.scope, None);
-        let in_sight = self.scopes.bindings_from(self.context.first_binding).to_vec();
-        self.spend(in_sight.len() * steps::NAME_IN_SCOPE);
-        for Binding { name, entity, .. } in in_sight {
+        let visible = self.scopes.bindings_from(self.context.first_binding).to_vec();
+        self.budget.spend(visible.len() * budget::NAME_IN_SCOPE);
+        for Binding { name, entity, .. } in visible {
             self.scopes.insert(scope, name, entity);
         }
         scope
@@ -129,40 +95,36 @@ impl Checker<'_> {
     /// A name in a template means what it meant where the template is written. What is declared later, or in a
     /// dependent base, is found only if the name has no other meaning.
     fn lookup_from(&mut self, scope: ScopeId, symbol: Symbol) -> Option<Entity> {
-        let (mut template, mut out_of_sight) = (None, None);
-        for scope in self.outwards(scope) {
+        let mut template = None;
+        let mut hidden = None;
+        for scope in self.scopes.outwards(scope) {
             template = template.or(self.scopes[scope].template);
-            let Some((owner, member)) = self.find_with_owner(scope, symbol) else { continue };
-            let is_in_sight = match self.scopes[scope].kind {
+            let Some((owner, member)) = self.scopes.find_with_owner(scope, symbol) else { continue };
+            let is_visible = match self.scopes[scope].kind {
                 ScopeKind::Namespace => template.is_none() || member.follows < template,
-                _ => !self.is_in_dependent_base(scope, owner),
+                _ => !self.scopes.is_in_dependent_base(scope, owner),
             };
-            if is_in_sight {
+            if is_visible {
                 return Some(member.entity);
             }
-            out_of_sight.get_or_insert(member.entity);
+            hidden.get_or_insert(member.entity);
         }
-        self.builtin(symbol).or(out_of_sight)
-    }
-
-    fn is_in_dependent_base(&self, record: ScopeId, owner: ScopeId) -> bool {
-        let base = self.scopes[record].imports.last().filter(|_| self.scopes[record].has_dependent_base);
-        base.is_some_and(|&base| self.with_imports(base).contains(&owner))
+        self.builtin(symbol).or(hidden)
     }
 
     #[cold]
     pub(super) fn undeclared(&mut self, what: &str, name: ast::Name) {
         let locals = self.scopes.bindings_from(self.context.first_binding).iter().map(|binding| binding.name.symbol);
-        let others = self.outwards(self.context.scope).flat_map(|scope| self.names_in(scope));
+        let others = self.scopes.outwards(self.context.scope).flat_map(|scope| self.scopes.names_in(scope));
         let intrinsics = Intrinsic::ALL.iter().map(|intrinsic| intrinsic.name());
         let objects = ObjectKind::ALL.iter().map(|kind| kind.name());
         let text = self.text(name.symbol);
-        let suggestion = self.suggestion(
+        let suggestion = self.reporter.suggestion(
             text,
             &mut locals.chain(others).map(|symbol| self.text(symbol)).chain(intrinsics).chain(objects),
         );
         let message = format!("{what} '{text}'{suggestion}");
-        self.error("undeclared-name", name.span, message);
+        self.reporter.error("undeclared-name", name.span, message);
     }
 
     #[cold]
@@ -170,8 +132,9 @@ impl Checker<'_> {
         let owner = self.text(self.scopes[scope].qualifier).trim_end_matches(':');
         let owner = if scope == ScopeId::FILE { "the global namespace".into() } else { format!("'{owner}'") };
         let text = self.text(name.symbol);
-        let suggestion = self.suggestion(text, &mut self.names_in(scope).map(|symbol| self.text(symbol)));
-        self.error("no-member", name.span, format!("no member named '{text}' in {owner}{suggestion}"));
+        let suggestion =
+            self.reporter.suggestion(text, &mut self.scopes.names_in(scope).map(|symbol| self.text(symbol)));
+        self.reporter.error("no-member", name.span, format!("no member named '{text}' in {owner}{suggestion}"));
     }
 
     /// What a path's last name means, before its template arguments. `what` starts the error if it means nothing.
@@ -183,7 +146,7 @@ impl Checker<'_> {
         {
             return self.is_same_value(second);
         }
-        self.spend(4 * path.qualifier.len());
+        self.budget.spend(4 * path.qualifier.len());
         for &segment in &self.ast[path.qualifier] {
             let entity = match self.resolve_in(scope, segment.name, "use of undeclared identifier") {
                 // A variable does not hide a type or namespace here.
@@ -204,7 +167,7 @@ impl Checker<'_> {
         let found = match scope {
             None => self.lookup(name.symbol),
             Some(ScopeId::FILE) => self.lookup_from(ScopeId::FILE, name.symbol),
-            Some(scope) => self.find_member(scope, name.symbol),
+            Some(scope) => self.scopes.find_member(scope, name.symbol),
         };
         match (found, scope) {
             (Some(entity), _) => return entity,
@@ -234,7 +197,7 @@ impl Checker<'_> {
         let scope = self.scope_of_type(ty);
         if scope.is_none() && ty != TypeId::ERROR {
             let message = format!("'{}' is not a struct, a namespace or an enum", self.text(segment.name.symbol));
-            self.error("not-a-scope", segment.name.span, message);
+            self.reporter.error("not-a-scope", segment.name.span, message);
         }
         scope
     }
@@ -250,7 +213,7 @@ impl Checker<'_> {
     /// A scope called `name` within `parent`, and its full name.
     pub(super) fn named_scope(&mut self, kind: ScopeKind, parent: ScopeId, name: &str) -> (ScopeId, String) {
         let full_name = [self.text(self.scopes[parent].qualifier), name].concat();
-        self.spend(full_name.len() / 2);
+        self.budget.spend(full_name.len() / 2);
         let qualifier = self.program.names.intern(&[&full_name, "::"].concat());
         (self.scopes.add(kind, parent, Some(qualifier)), if name.is_empty() { String::new() } else { full_name })
     }

@@ -4,6 +4,17 @@ use super::*;
 use crate::intrinsics::Intrinsic;
 use crate::promotion::{common_scalar, common_shape};
 
+/// The scalar of an operand. An enum of 32 bits is promoted to `int`, unless the other operand has its type.
+pub fn scalar_beside(program: &Program, operand: ExprId, other: TypeId) -> Option<Scalar> {
+    match program.types[program.ty(operand)] {
+        Type::Numeric(numeric) => Some(numeric.scalar),
+        Type::Enum(id) if program.types[id].underlying == Scalar::UInt && program.ty(operand) != other => {
+            Some(Scalar::Int)
+        }
+        _ => Some(program.numeric(operand)?.scalar),
+    }
+}
+
 /// The operation of an operator. `&&` and `||` are those of `&` and `|`, on `bool`s.
 fn operation(op: ast::BinaryOp) -> BinaryOp {
     use ast::BinaryOp as Written;
@@ -32,7 +43,7 @@ impl Checker<'_> {
         use ast::UnaryOp::*;
         let operand = self.expr(operand);
         let Some(Numeric { scalar, shape, .. }) = self.operand(op.spelling(), operand, &[], span) else {
-            return self.overloaded_operator(op.spelling(), operand, &[], span, span).unwrap_or(POISON);
+            return self.overloaded_operator(op.spelling(), operand, &[], span, span).unwrap_or(ERROR_EXPR);
         };
         if self.is_scoped_enum(self.ty(operand)) {
             return self.not_numeric(op.spelling(), operand, span);
@@ -46,12 +57,12 @@ impl Checker<'_> {
             BitNot => (UnaryOp::Complement, promoted),
             _ if scalar == Scalar::Bool || matches!(self.types()[self.ty(operand)], Type::Enum(_)) => {
                 let message = format!("'{}' cannot be used on '{}'", op.spelling(), self.type_name(self.ty(operand)));
-                return self.fail("invalid-operand", span, message);
+                return self.reporter.fail("invalid-operand", span, message);
             }
-            _ if !self.require_writable(operand, span) => return POISON,
+            _ if !self.require_writable(operand, span) => return ERROR_EXPR,
             _ => {
-                let (is_increment, is_postfix) =
-                    (matches!(op, PreIncrement | PostIncrement), matches!(op, PostIncrement | PostDecrement));
+                let is_increment = matches!(op, PreIncrement | PostIncrement);
+                let is_postfix = matches!(op, PostIncrement | PostDecrement);
                 return self.add(ExprKind::Step { place: operand, is_increment, is_postfix }, self.ty(operand), span);
             }
         };
@@ -76,37 +87,30 @@ impl Checker<'_> {
         numeric
     }
 
-    /// Beside any type but its own, an enum of 32 bits counts as an `int`.
-    pub(super) fn scalar_beside(&self, operand: ExprId, other: TypeId) -> Option<Scalar> {
-        match self.types()[self.ty(operand)] {
-            Type::Numeric(numeric) => Some(numeric.scalar),
-            Type::Enum(id) if self.types()[id].underlying == Scalar::UInt && self.ty(operand) != other => {
-                Some(Scalar::Int)
-            }
-            _ => Some(self.numeric(operand)?.scalar),
-        }
-    }
-
     fn is_scoped_enum(&self, ty: TypeId) -> bool {
         matches!(self.types()[ty], Type::Enum(id) if self.types()[id].is_scoped)
     }
 
     fn not_numeric(&mut self, op: &str, operand: ExprId, span: Span) -> ExprId {
         if self.ty(operand) == TypeId::ERROR {
-            return POISON;
+            return ERROR_EXPR;
         }
         let message = format!("'{op}' needs a scalar, vector or matrix, not '{}'", self.type_name(self.ty(operand)));
-        self.fail("invalid-operand", span, message)
+        self.reporter.fail("invalid-operand", span, message)
     }
 
     fn needs_integers(&mut self, op: &str, operand: ExprId, span: Span) -> ExprId {
-        self.fail("invalid-operand", span, format!("'{op}' needs integers, not '{}'", self.type_name(self.ty(operand))))
+        self.reporter.fail(
+            "invalid-operand",
+            span,
+            format!("'{op}' needs integers, not '{}'", self.type_name(self.ty(operand))),
+        )
     }
 
     pub(super) fn binary_chain(&mut self, first: ast::ExprId, rest: ast::List<ast::Operand>) -> ExprId {
         let start = self.ast[first].span;
         self.depth += rest.len();
-        let mut left = if self.is_too_deep(start) { POISON } else { self.expr(first) };
+        let mut left = if self.is_too_deep(start) { ERROR_EXPR } else { self.expr(first) };
         for operand in self.ast[rest].iter().take(if self.depth > limits::TREE_HEIGHT { 0 } else { usize::MAX }) {
             self.lint_precedence(operand);
             let right = match operand.op {
@@ -124,12 +128,12 @@ impl Checker<'_> {
     fn binary(&mut self, op: ast::BinaryOp, left: ExprId, right: ExprId, op_span: Span, span: Span) -> ExprId {
         if op == ast::BinaryOp::Comma {
             return self.overloaded_operator(",", left, &[right], op_span, span).unwrap_or_else(|| {
-                let left = self.settle(left);
+                let left = self.literals().make_concrete(left);
                 self.add(ExprKind::Comma(left, right), self.ty(right), span)
             });
         }
         let Some(a) = self.operand(op.spelling(), left, &[right], op_span) else {
-            return self.overloaded_operator(op.spelling(), left, &[right], op_span, span).unwrap_or(POISON);
+            return self.overloaded_operator(op.spelling(), left, &[right], op_span, span).unwrap_or(ERROR_EXPR);
         };
         let Some(b) = self.numeric(right) else { return self.not_numeric(op.spelling(), right, op_span) };
         let is_logical = matches!(op, ast::BinaryOp::And | ast::BinaryOp::Or);
@@ -137,11 +141,12 @@ impl Checker<'_> {
             return self.short_circuit(op, left, right, op_span, span);
         }
         let scalar = if is_logical { Some(Scalar::Bool) } else { self.computation_scalar(op, left, right, op_span) };
-        let Some(scalar) = scalar else { return POISON };
+        let Some(scalar) = scalar else { return ERROR_EXPR };
         let Some(shape) = common_shape(a.shape, b.shape) else {
             return self.mismatch(op.spelling(), left, right, op_span);
         };
-        let (operation, ty) = (operation(op), TypeId::numeric(scalar, shape));
+        let operation = operation(op);
+        let ty = TypeId::numeric(scalar, shape);
         let same_enum =
             Some(self.ty(left)).filter(|&ty| ty == self.ty(right) && matches!(self.types()[ty], Type::Enum(_)));
         let (left, right) = match same_enum {
@@ -157,8 +162,8 @@ impl Checker<'_> {
 
     /// Applies an operation to operands of the type `numeric`, at once if they are constants.
     fn operate(&mut self, op: BinaryOp, mut left: ExprId, mut right: ExprId, numeric: Numeric, span: Span) -> ExprId {
-        if left == POISON || right == POISON {
-            return POISON;
+        if left == ERROR_EXPR || right == ERROR_EXPR {
+            return ERROR_EXPR;
         }
         let ty = TypeId::numeric(if op.is_comparison() { Scalar::Bool } else { numeric.scalar }, numeric.shape);
         if let (ExprKind::Constant(a), ExprKind::Constant(b)) = (self.program[left].kind, self.program[right].kind)
@@ -167,21 +172,27 @@ impl Checker<'_> {
             return self.constant(value, ty, span);
         }
         if op.is_comparison() && numeric.scalar.is_literal() {
-            let scalar = common_scalar(self.natural_scalar(left), self.natural_scalar(right));
-            (left, right) = (self.retype(left, scalar), self.retype(right, scalar));
+            let scalar = common_scalar(
+                literals::natural_scalar(&self.program, self.budget, left),
+                literals::natural_scalar(&self.program, self.budget, right),
+            );
+            left = self.literals().retype(left, scalar);
+            right = self.literals().retype(right, scalar);
         }
         self.add(ExprKind::Binary(op, left, right), ty, span)
     }
 
     fn mismatch(&mut self, op: &str, left: ExprId, right: ExprId, span: Span) -> ExprId {
-        let (left, right) = (self.type_name(self.ty(left)), self.type_name(self.ty(right)));
-        self.fail("type-mismatch", span, format!("'{op}' cannot combine '{left}' with '{right}'"))
+        let left = self.type_name(self.ty(left));
+        let right = self.type_name(self.ty(right));
+        self.reporter.fail("type-mismatch", span, format!("'{op}' cannot combine '{left}' with '{right}'"))
     }
 
     /// The scalar that an operator on two numeric operands computes in.
     fn computation_scalar(&mut self, op: ast::BinaryOp, left: ExprId, right: ExprId, span: Span) -> Option<Scalar> {
         use ast::BinaryOp::*;
-        let (a, b) = (self.scalar_beside(left, self.ty(right))?, self.scalar_beside(right, self.ty(left))?);
+        let a = scalar_beside(&self.program, left, self.ty(right))?;
+        let b = scalar_beside(&self.program, right, self.ty(left))?;
         if !operation(op).is_comparison() && self.is_scoped_enum(self.ty(left)) {
             self.not_numeric(op.spelling(), left, span);
             return None;
@@ -204,7 +215,7 @@ impl Checker<'_> {
             }
             _ => return Some(scalar),
         };
-        self.error("invalid-operand", span, problem.into());
+        self.reporter.error("invalid-operand", span, problem.into());
         None
     }
 
@@ -216,9 +227,10 @@ impl Checker<'_> {
         {
             let function = if is_and { "and" } else { "or" };
             let message = format!("'{}' needs scalars in HLSL 2021; use '{function}(a, b)' for vectors", op.spelling());
-            return self.fail("non-scalar-condition", op_span, message);
+            return self.reporter.fail("non-scalar-condition", op_span, message);
         }
-        let (left, right) = (self.convert(left, TypeId::BOOL), self.convert(right, TypeId::BOOL));
+        let left = self.convert(left, TypeId::BOOL);
+        let right = self.convert(right, TypeId::BOOL);
         self.add(ExprKind::ShortCircuit { is_and, left, right }, TypeId::BOOL, span)
     }
 
@@ -230,9 +242,10 @@ impl Checker<'_> {
         value: ast::ExprId,
         span: Span,
     ) -> ExprId {
-        let (place, value) = (self.expr(target), self.expr(value));
+        let place = self.expr(target);
+        let value = self.expr(value);
         if !self.require_writable(if op.is_none() { self.cast_target(place) } else { place }, op_span) {
-            return POISON;
+            return ERROR_EXPR;
         }
         let ty = self.ty(place);
         let Some(op) = op else {
@@ -244,9 +257,13 @@ impl Checker<'_> {
             return self.not_numeric(op.spelling(), value, op_span);
         }
         if target.scalar == Scalar::Bool && !matches!(operation(op), BinaryOp::And | BinaryOp::Or | BinaryOp::Xor) {
-            return self.fail("invalid-operand", op_span, format!("'{}=' cannot be used on a bool", op.spelling()));
+            return self.reporter.fail(
+                "invalid-operand",
+                op_span,
+                format!("'{}=' cannot be used on a bool", op.spelling()),
+            );
         }
-        let Some(scalar) = self.computation_scalar(op, place, value, op_span) else { return POISON };
+        let Some(scalar) = self.computation_scalar(op, place, value, op_span) else { return ERROR_EXPR };
         let computed = TypeId::numeric(scalar, target.shape);
         let value = match self.types()[ty] {
             Type::Enum(_) if self.ty(value) == ty => self.coerce(value, computed, span),
@@ -265,15 +282,15 @@ impl Checker<'_> {
         span: Span,
     ) -> ExprId {
         let condition = self.expr(condition);
-        let (then, otherwise) =
-            (self.guarded_expr(then, condition, true), self.guarded_expr(otherwise, condition, false));
+        let then = self.guarded_expr(then, condition, true);
+        let otherwise = self.guarded_expr(otherwise, condition, false);
         if [condition, then, otherwise].iter().any(|&operand| self.ty(operand) == TypeId::ERROR) {
-            return POISON;
+            return ERROR_EXPR;
         }
         let Some(test) = self.numeric(condition) else { return self.not_numeric("?:", condition, op_span) };
         if self.is_2021() && test.shape != Shape::Scalar {
             let message = "the condition of '?:' must be a scalar in HLSL 2021; use 'select(c, a, b)' for vectors";
-            return self.fail("non-scalar-condition", op_span, message.into());
+            return self.reporter.fail("non-scalar-condition", op_span, message.into());
         }
         let Some(ty) = self.conditional_type(test.shape, then, otherwise) else {
             if self.types().same(self.ty(then), self.ty(otherwise)) && self.numeric(then).is_none() {
@@ -281,7 +298,8 @@ impl Checker<'_> {
             }
             return self.mismatch("?:", then, otherwise, op_span);
         };
-        let (then, otherwise) = (self.convert(then, ty), self.convert(otherwise, ty));
+        let then = self.convert(then, ty);
+        let otherwise = self.convert(otherwise, ty);
         match self.types().numeric(ty).filter(|_| !self.is_2021()) {
             Some(result) => {
                 let condition = self.convert(condition, TypeId::numeric(Scalar::Bool, result.shape));
@@ -298,7 +316,8 @@ impl Checker<'_> {
     }
 
     fn conditional_type(&self, test: Shape, then: ExprId, otherwise: ExprId) -> Option<TypeId> {
-        let (a, b) = (self.ty(then), self.ty(otherwise));
+        let a = self.ty(then);
+        let b = self.ty(otherwise);
         match (self.types()[a], self.numeric(then), self.numeric(otherwise)) {
             (Type::Enum(_), ..) if a == b && test == Shape::Scalar => Some(a),
             (_, Some(a), Some(b)) => {
@@ -307,18 +326,18 @@ impl Checker<'_> {
                     shape if test.count() == 1 || test == shape => shape,
                     _ => return None,
                 };
-                let (a, b) =
-                    (self.scalar_beside(then, self.ty(otherwise))?, self.scalar_beside(otherwise, self.ty(then))?);
+                let a = scalar_beside(&self.program, then, self.ty(otherwise))?;
+                let b = scalar_beside(&self.program, otherwise, self.ty(then))?;
                 Some(TypeId::numeric(common_scalar(a, b), shape))
             }
-            (Type::Object(_), ..) => self.conversion_cost(b, a).map(|_| a),
-            _ => (self.builtins.is_heap_element(a) && self.conversion_cost(a, b).is_some()).then_some(b),
+            (Type::Object(_), ..) => self.rules().conversion_cost(b, a).map(|_| a),
+            _ => (self.builtins.is_heap_element(a) && self.rules().conversion_cost(a, b).is_some()).then_some(b),
         }
     }
 
     /// Computes a literal scalar that is constant, in 64 bits, before anything narrows it.
     pub(super) fn fold_literal(&mut self, expr: ExprId) -> ExprId {
-        if self.literal_scalar(expr).is_some()
+        if self.program.literal_scalar(expr).is_some()
             && let Some(&[value]) = self.evaluate(expr).as_deref()
         {
             self.program[expr].kind = ExprKind::Constant(value);

@@ -9,50 +9,44 @@ const STAGES: [(&str, PayloadStages); 4] = [
     ("miss", PayloadStages::MISS),
 ];
 
-impl Checker<'_> {
-    pub(super) fn payload_access(&mut self, decl: &ast::Decl) -> PayloadAccess {
-        let mut access = PayloadAccess::default();
-        let mut seen = [false; 2];
-        for annotation in &self.ast[decl.annotations] {
-            let ast::AnnotationKind::PayloadAccess { write, stages } = annotation.kind else { continue };
-            if std::mem::replace(&mut seen[usize::from(write)], true) {
-                self.error("payload-access", annotation.span, "this access qualifier is given twice".into());
-            }
-            access.is_given = true;
-            self.spend(2 * stages.len());
-            for name in &self.ast[stages] {
-                match STAGES.iter().find(|row| row.0 == self.text(name.symbol)) {
-                    Some(row) if write => access.write |= row.1,
-                    Some(row) => access.read |= row.1,
-                    None => {
-                        self.error("payload-access", name.span, "expected caller, anyhit, closesthit or miss".into())
-                    }
+pub fn access(reporter: &mut Reporter, ast: &Ast, program: &Program, decl: &ast::Decl) -> PayloadAccess {
+    let mut access = PayloadAccess::default();
+    let mut seen = [false; 2];
+    for annotation in &ast[decl.annotations] {
+        let ast::AnnotationKind::PayloadAccess { write, stages } = annotation.kind else { continue };
+        if std::mem::replace(&mut seen[usize::from(write)], true) {
+            reporter.error("payload-access", annotation.span, "this access qualifier is given twice".into());
+        }
+        access.is_given = true;
+        reporter.spend_or_report(2 * stages.len(), annotation.span);
+        for name in &ast[stages] {
+            match STAGES.iter().find(|row| row.0 == program.name(name.symbol)) {
+                Some(row) if write => access.write |= row.1,
+                Some(row) => access.read |= row.1,
+                None => {
+                    reporter.error("payload-access", name.span, "expected caller, anyhit, closesthit or miss".into())
                 }
             }
         }
-        access
     }
+    access
+}
 
-    pub(super) fn checks_payloads(&self) -> bool {
-        self.is_library() && self.options.payload_qualifiers
+pub fn check_fields(reporter: &mut Reporter, program: &Program, id: StructId) {
+    if !program.types[id].is_ray_payload {
+        return;
     }
-
-    pub(super) fn check_payload_fields(&mut self, id: StructId) {
-        if !self.checks_payloads() || !self.types()[id].is_ray_payload {
-            return;
-        }
-        for at in 0..self.types()[id].fields.len() {
-            let Field { name, span, ty, payload_access: access, .. } = self.types()[id].fields[at];
-            let is_payload = self.types().as_struct(ty).is_some_and(|inner| inner.is_ray_payload);
-            let problem = match (is_payload, !access.is_given) {
-                (true, true) => None,
-                (true, false) => Some("is itself a payload, so it cannot have access qualifiers".into()),
-                (false, true) => Some("has no access qualifiers".into()),
-                (false, false) => unmatched_access(access),
-            };
-            if let Some(problem) = problem {
-                self.error("payload-access", span, format!("the payload field '{}' {problem}", self.text(name)));
-            }
+    for at in 0..program.types[id].fields.len() {
+        let Field { name, span, ty, payload_access: access, .. } = program.types[id].fields[at];
+        let is_payload = program.types.as_struct(ty).is_some_and(|inner| inner.is_ray_payload);
+        let problem = match (is_payload, !access.is_given) {
+            (true, true) => None,
+            (true, false) => Some("is itself a payload, so it cannot have access qualifiers".into()),
+            (false, true) => Some("has no access qualifiers".into()),
+            (false, false) => unmatched_access(access),
+        };
+        if let Some(problem) = problem {
+            reporter.error("payload-access", span, format!("the payload field '{}' {problem}", program.name(name)));
         }
     }
 }

@@ -55,7 +55,9 @@ impl Checker<'_> {
 
     pub(super) fn require_writable(&mut self, expr: ExprId, span: Span) -> bool {
         match self.write_problem(expr) {
-            Some(problem) => self.error("not-assignable", span, format!("cannot assign to this expression: {problem}")),
+            Some(problem) => {
+                self.reporter.error("not-assignable", span, format!("cannot assign to this expression: {problem}"))
+            }
             None => return self.ty(expr) != TypeId::ERROR,
         }
         false
@@ -64,32 +66,22 @@ impl Checker<'_> {
     /// What `(T)whole = value` writes to: `whole`, if it is an aggregate that starts with the scalars of `T`.
     pub(super) fn cast_target(&self, place: ExprId) -> ExprId {
         let ExprKind::Convert(whole) = self.program[place].kind else { return place };
-        let (part, count) = (self.ty(place), self.scalar_count(self.ty(place)));
-        let is_prefix =
-            self.numeric(whole).is_none() && self.leaves_agree(part, self.ty(whole), 0..count, |_, a, b| a == b);
+        let part = self.ty(place);
+        let count = self.types().scalar_count(self.ty(place));
+        let is_prefix = self.numeric(whole).is_none()
+            && self.rules().leaves_agree(part, self.ty(whole), 0..count, |_, a, b| a == b);
         if is_prefix { whole } else { place }
-    }
-
-    /// The variable or resource element that an expression is a part of.
-    pub(super) fn root(&self, mut expr: ExprId) -> ExprId {
-        while let ExprKind::Field(base, _)
-        | ExprKind::Base(base)
-        | ExprKind::Index(base, _)
-        | ExprKind::Swizzle(base, _) = self.program[expr].kind
-        {
-            expr = base;
-        }
-        expr
     }
 
     /// The argument for an `out` or `inout` parameter of type `ty`.
     pub(super) fn out_argument(&mut self, place: ExprId, ty: TypeId, copy_in: bool) -> ExprId {
-        let (from, span) = (self.ty(place), self.span(place));
-        let place = if self.base_distance(from, ty).is_some() { self.upcast(place, ty) } else { place };
+        let from = self.ty(place);
+        let span = self.span(place);
+        let place = if self.rules().base_distance(from, ty).is_some() { self.upcast(place, ty) } else { place };
         // A resource is not changed by being handed on, whatever the parameter says.
         let is_object = self.types().object(self.types().innermost(ty)).is_some();
         if let Some(problem) = self.write_problem(place).filter(|_| !is_object) {
-            return self.fail("not-assignable", span, format!("this cannot be an out argument: {problem}"));
+            return self.reporter.fail("not-assignable", span, format!("this cannot be an out argument: {problem}"));
         }
         if let (Some(source), Some(target)) = (self.types().numeric(from), self.types().numeric(ty))
             && source.shape.count() != target.shape.count()
@@ -97,7 +89,7 @@ impl Checker<'_> {
         {
             let message =
                 format!("a '{}' cannot be the out argument for a '{}'", self.type_name(from), self.type_name(ty));
-            return self.fail("type-mismatch", span, message);
+            return self.reporter.fail("type-mismatch", span, message);
         }
         let place = if self.builtins.is_heap_element(from) { self.convert(place, ty) } else { place };
         let ty = if matches!(self.types()[ty], Type::Array(_, None)) { from } else { ty };

@@ -5,17 +5,16 @@ use super::*;
 pub struct Record {
     pub scope: ScopeId,
     pub is_complete: bool,
-    /// Whether a field or base is missing because of an error. Nothing is then said of the struct's uses.
+    /// Whether a field or base is missing because of an error. Its uses then get no diagnostics.
     has_error: bool,
     /// Whether the definition of an instance has started.
-    pub is_begun: bool,
+    pub is_being_defined: bool,
     /// Whether it is an explicit specialisation.
     pub is_specialized: bool,
     pub keyword: ast::RecordKeyword,
-    pub instance_of: Option<(TemplateId, Arguments)>,
-    /// The field that a struct without a name is, in the struct that has its members.
+    pub instance_of: Option<(TemplateId, TemplateArguments)>,
+    /// For an anonymous member struct: the enclosing struct, and the index of the field that holds it.
     pub anonymous_field: Option<(TypeId, u32)>,
-    pub measures: aggregates::Measures,
 }
 
 impl Checker<'_> {
@@ -30,18 +29,18 @@ impl Checker<'_> {
             fields: vec![],
             is_ray_payload: false,
             is_class: false,
-            holds: Holds::empty(),
+            contents: Contents::empty(),
+            measures: Measures::default(),
         });
         self.records.push(Record {
             scope,
             is_complete: false,
             has_error: false,
-            is_begun: false,
+            is_being_defined: false,
             is_specialized: false,
             keyword: ast::RecordKeyword::Struct,
             instance_of: None,
             anonymous_field: None,
-            measures: aggregates::Measures::default(),
         });
         (id, ty)
     }
@@ -86,7 +85,7 @@ impl Checker<'_> {
         self.program.types[id].is_class = keyword == ast::RecordKeyword::Class;
         self.program.types[id].is_ray_payload = self.has_attribute(decl.attributes, "raypayload");
         if self.has_attribute(decl.attributes, "payload") {
-            self.error(
+            self.reporter.error(
                 "invalid-attribute",
                 decl.name.span,
                 "'payload' is not an attribute; did you mean 'raypayload'?".into(),
@@ -99,16 +98,31 @@ impl Checker<'_> {
         let first_function = self.functions.len();
         self.declarations(members);
         self.complete_record(id);
-        self.check_payload_fields(id);
-        self.context = outer;
+        if self.options.is_library() && self.options.payload_qualifiers {
+            payloads::check_fields(&mut self.reporter, &self.program, id);
+        }
+        self.leave(outer);
         // A method may use members that are declared after it, even in the struct around its own.
-        if self.home_record().is_none() {
+        if self.current_record().is_none() {
             self.check_method_bodies(first_function);
         }
     }
 
+    pub(super) fn complete_record(&mut self, id: StructId) {
+        self.program.types.measure(id);
+        self.records[id.index()].is_complete = true;
+        let ty = self.program.types.intern(Type::Struct(id));
+        if !self.is_within_limits(ty, self.types()[id].span) {
+            // What is built on it would be past the limit too, and slow to walk.
+            self.program.types[id].fields.iter_mut().for_each(|field| field.ty = TypeId::ERROR);
+            self.program.types[id].base = None;
+            self.program.types[id].measures = Measures::default();
+        }
+    }
+
     fn add_base(&mut self, id: StructId, written: ast::TypeId) {
-        let (base, span) = (self.resolve_type(written), self.ast[written].span);
+        let base = self.resolve_type(written);
+        let span = self.ast[written].span;
         if !self.require_complete(base, "a base", span) {
             self.records[id.index()].has_error = true;
             return;
@@ -123,14 +137,15 @@ impl Checker<'_> {
             }
             Some(_) if self.types()[id].base.is_some() => "a struct can have only one base that is not an interface",
             Some(record) => {
-                let (scope, base_scope) = (self.records[id.index()].scope, record.scope);
+                let scope = self.records[id.index()].scope;
+                let base_scope = record.scope;
                 self.scopes[scope].imports.push(base_scope);
-                self.scopes[scope].has_dependent_base = self.is_dependent(written, scope);
+                self.scopes[scope].has_dependent_base = self.template_syntax().is_dependent(written, scope);
                 self.program.types[id].base = Some(base);
                 return;
             }
         };
-        self.error("invalid-base", span, problem.into());
+        self.reporter.error("invalid-base", span, problem.into());
     }
 
     pub(super) fn field(&mut self, record: TypeId, decl: &ast::Decl) {
@@ -141,27 +156,31 @@ impl Checker<'_> {
         let span = decl.name.span.or(decl.span);
         let mut ty = self.resolve_type(ty);
         if self.records[id.index()].keyword == ast::RecordKeyword::Interface {
-            self.error("invalid-field", span, "an interface cannot have data members".into());
+            self.reporter.error("invalid-field", span, "an interface cannot have data members".into());
         }
         if let Some(init) = init {
-            self.error("invalid-field", self.ast[init].span, "a member of a struct cannot have a default value".into());
+            self.reporter.error(
+                "invalid-field",
+                self.ast[init].span,
+                "a member of a struct cannot have a default value".into(),
+            );
         }
         if matches!(self.types()[ty], Type::Array(_, None)) {
-            ty = self.fail_type("invalid-field", span, "an array in a struct must have a size".into());
+            ty = self.reporter.fail_type("invalid-field", span, "an array in a struct must have a size".into());
         }
         if !self.require_value_type(ty, "a field", span) {
             self.records[id.index()].has_error = true;
             return self.declare(decl.name, Entity::Error);
         }
-        let modifiers = self.modifiers(decl, modifiers::Declared::Field);
+        let modifiers = modifiers::check(&mut self.reporter, decl, modifiers::Declared::Field);
         let field = Field {
             name: decl.name.symbol,
             span,
             ty,
             bit_width: bit_width.and_then(|width| self.bit_width(decl, ty, width)),
-            semantic: self.semantic(decl, modifiers::Declared::Field),
+            semantic: modifiers::semantic(&mut self.reporter, self.ast, decl, modifiers::Declared::Field),
             modifiers,
-            payload_access: self.payload_access(decl),
+            payload_access: payloads::access(&mut self.reporter, self.ast, &self.program, decl),
         };
         let index = self.types()[id].fields.len() as u32;
         self.declare(decl.name, Entity::Field(record, index));
@@ -188,14 +207,8 @@ impl Checker<'_> {
             },
             _ => "a bit-field must have an integer type",
         };
-        self.error("invalid-bit-field", decl.name.span.or(decl.span), problem.into());
+        self.reporter.error("invalid-bit-field", decl.name.span.or(decl.span), problem.into());
         None
-    }
-
-    /// How many steps up from `derived` its base `base` is.
-    pub(super) fn base_distance(&self, derived: TypeId, base: TypeId) -> Option<usize> {
-        std::iter::successors(Some(derived), |&ty| self.types().as_struct(ty)?.base.filter(|_| self.spend(1)))
-            .position(|ty| ty == base)
     }
 
     pub(super) fn require_complete(&mut self, ty: TypeId, what: &str, span: Span) -> bool {
@@ -207,7 +220,11 @@ impl Checker<'_> {
             _ => true,
         };
         if !is_complete {
-            self.error("incomplete-type", span, format!("{what} has the incomplete type '{}'", self.type_name(ty)));
+            self.reporter.error(
+                "incomplete-type",
+                span,
+                format!("{what} has the incomplete type '{}'", self.type_name(ty)),
+            );
         }
         is_complete
     }
@@ -217,11 +234,11 @@ impl Checker<'_> {
         match self.types()[ty] {
             Type::Numeric(_) => true,
             Type::String => {
-                self.error("misplaced-string", span, format!("{what} cannot be a string; only a global can"));
+                self.reporter.error("misplaced-string", span, format!("{what} cannot be a string; only a global can"));
                 false
             }
             Type::Struct(id) if self.records[id.index()].keyword == ast::RecordKeyword::Interface => {
-                self.error("abstract-type", span, format!("{what} cannot be of an interface type"));
+                self.reporter.error("abstract-type", span, format!("{what} cannot be of an interface type"));
                 false
             }
             Type::Object(object) if object.element != TypeId::VOID => {

@@ -14,7 +14,7 @@ impl Checker<'_> {
             written.offset.filter(|&offset| self.counts(&[offset]).is_some_and(|counts| counts[0] != 0))
         {
             let message = "this is not added to the register's number, as it is not in DXC";
-            self.warn("ignored-attributes", self.ast[offset].span, message.into());
+            self.reporter.warn("ignored-attributes", self.ast[offset].span, message.into());
         }
         Register { slot: written.slot.map(|(class, number)| (class.into(), number)), space: written.space, span }
     }
@@ -36,7 +36,7 @@ impl Checker<'_> {
                 None => found.push((register, is_specific)),
                 Some(earlier) if is_specific && !earlier.1 => *earlier = (register, true),
                 Some(earlier) if earlier.1 == is_specific && earlier.0.slot != register.slot => {
-                    self.error(
+                    self.reporter.error(
                         "invalid-register",
                         annotation.span,
                         "this register conflicts with an earlier one".into(),
@@ -51,7 +51,11 @@ impl Checker<'_> {
     fn expect_class(&mut self, register: Register, wanted: char) -> bool {
         let fits = register.slot.is_none_or(|slot| slot.0 == wanted);
         if !fits {
-            self.error("invalid-register", register.span, format!("invalid register: expected a '{wanted}' binding"));
+            self.reporter.error(
+                "invalid-register",
+                register.span,
+                format!("invalid register: expected a '{wanted}' binding"),
+            );
         }
         fits
     }
@@ -83,14 +87,15 @@ impl Checker<'_> {
                 }
                 _ => continue,
             };
-            self.error("invalid-annotation", annotation.span, problem.into());
+            self.reporter.error("invalid-annotation", annotation.span, problem.into());
         }
         self.registers(decl).into_iter().rfind(|&register| self.expect_class(register, class))
     }
 
     /// Fills in a global's registers and its offset.
     pub(super) fn place_global(&mut self, id: GlobalId, decl: &ast::Decl) {
-        let (ty, storage) = (self.program[id].ty, self.program[id].storage);
+        let ty = self.program[id].ty;
+        let storage = self.program[id].storage;
         let mut registers = self.registers(decl);
         let class = self.types().object(self.types().innermost(ty)).and_then(|object| object.kind.register_class());
         match (storage, class) {
@@ -102,12 +107,12 @@ impl Checker<'_> {
                 if Some(buffer) == self.globals_buffer {
                     self.program[id].offset = row.map(|row| row.1.saturating_mul(ROW_BYTES));
                 }
-                let holds_resources = self.contains_object(ty);
+                let holds_resources = self.types().contains_object(ty);
                 if let Some(wrong) = registers
                     .iter()
                     .find(|register| !holds_resources && register.slot.is_some_and(|slot| !"bci".contains(slot.0)))
                 {
-                    self.error(
+                    self.reporter.error(
                         "invalid-register",
                         wrong.span,
                         "invalid register: expected a 'b', 'c' or 'i' binding".into(),
@@ -134,7 +139,7 @@ impl Checker<'_> {
                 ast::AnnotationKind::PayloadAccess { .. } => "only a field of a payload can have an access qualifier",
                 _ => continue,
             };
-            self.error("invalid-annotation", annotation.span, problem.into());
+            self.reporter.error("invalid-annotation", annotation.span, problem.into());
         }
     }
 
@@ -152,7 +157,7 @@ impl Checker<'_> {
             |member: GlobalId| self.types().object(self.types().innermost(self.program[member].ty)).is_some();
         if placed != 0 && members.iter().any(|&member| self.program[member].offset.is_none() && !is_resource(member)) {
             let message = "some members of this buffer have a packoffset and some have none";
-            self.warn("packoffset-mix", self.program[buffer].span, message.into());
+            self.reporter.warn("packoffset-mix", self.program[buffer].span, message.into());
         }
     }
 }

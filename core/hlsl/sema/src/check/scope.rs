@@ -86,7 +86,8 @@ pub struct Binding {
     has_leaked: bool,
 }
 
-pub struct Scopes {
+pub struct Scopes<'a> {
+    budget: &'a Budget,
     scopes: Vec<Scope>,
     members: FxHashMap<(ScopeId, Symbol), Member>,
     bindings: Vec<Binding>,
@@ -97,11 +98,12 @@ pub struct Scopes {
     pub latest: Option<ast::DeclId>,
 }
 
-impl Scopes {
-    pub fn new(symbols: usize) -> Scopes {
+impl<'a> Scopes<'a> {
+    pub fn new(symbols: usize, budget: &'a Budget) -> Scopes<'a> {
         let file = Scope::new(ScopeKind::Namespace, None, Symbol::EMPTY);
         let members = FxHashMap::with_capacity_and_hasher(symbols / 2, Default::default());
         Scopes {
+            budget,
             scopes: vec![file],
             members,
             bindings: vec![],
@@ -139,6 +141,59 @@ impl Scopes {
 
     pub fn member(&self, scope: ScopeId, symbol: Symbol) -> Option<Member> {
         self.members.get(&(scope, symbol)).copied()
+    }
+
+    /// What is declared in a scope, or in those that it imports.
+    pub fn find_member(&self, scope: ScopeId, symbol: Symbol) -> Option<Entity> {
+        Some(self.find_with_owner(scope, symbol)?.1.entity)
+    }
+
+    pub fn find_with_owner(&self, scope: ScopeId, symbol: Symbol) -> Option<(ScopeId, Member)> {
+        let find = |scope| Some((scope, self.member(scope, symbol)?));
+        match find(scope) {
+            None if !self[scope].imports.is_empty() => self.with_imports(scope).into_iter().find_map(find),
+            found => found,
+        }
+    }
+
+    pub fn with_imports(&self, scope: ScopeId) -> SmallVec<[ScopeId; 8]> {
+        let mut found: SmallVec<[ScopeId; 8]> = smallvec::smallvec![scope];
+        let mut next = 0;
+        while let Some(&scope) = found.get(next) {
+            for import in &self[scope].imports {
+                if !self.budget.spend(2 + found.len() / budget::COMPARISONS) {
+                    return found;
+                }
+                if !found.contains(import) {
+                    found.push(*import);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
+    /// A scope and all those around it.
+    pub fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self[scope].parent.filter(|_| self.budget.spend(1)))
+    }
+
+    /// The names in a scope and its imports, in no fixed order, for a suggestion.
+    pub fn names_in(&self, scope: ScopeId) -> impl Iterator<Item = Symbol> {
+        let scopes = self.with_imports(scope);
+        let cost = 1 + scopes.len() / budget::COMPARISONS;
+        let keys = self.all_names().take_while(move |_| self.budget.spend_on_suggestion(cost));
+        keys.filter(move |key| scopes.contains(&key.0)).map(|key| key.1)
+    }
+
+    /// The innermost namespace that a scope is or lies in.
+    pub fn namespace_around(&self, scope: ScopeId) -> ScopeId {
+        self.outwards(scope).find(|&scope| self[scope].kind == ScopeKind::Namespace).unwrap_or(ScopeId::FILE)
+    }
+
+    pub fn is_in_dependent_base(&self, record: ScopeId, owner: ScopeId) -> bool {
+        let base = self[record].imports.last().filter(|_| self[record].has_dependent_base);
+        base.is_some_and(|&base| self.with_imports(base).contains(&owner))
     }
 
     /// Every name of every scope, in no fixed order.
@@ -185,7 +240,7 @@ impl Scopes {
         (position > first).then(|| &self.bindings[position - 1])
     }
 
-    pub fn is_in_sight(&self, name: Symbol, local: LocalId) -> bool {
+    pub fn is_visible(&self, name: Symbol, local: LocalId) -> bool {
         self.binding(name, 0).is_some_and(|binding| binding.entity == Entity::Local(local))
     }
 
@@ -195,4 +250,4 @@ impl Scopes {
     }
 }
 
-crate::arenas!(Scopes { scopes: ScopeId => Scope });
+crate::arenas!(Scopes<'_> { scopes: ScopeId => Scope });

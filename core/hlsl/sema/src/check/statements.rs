@@ -7,7 +7,7 @@ use super::*;
 pub struct Switch {
     ty: TypeId,
     labels: FxHashMap<Option<i64>, Span>,
-    /// How many of the open statements are outside the switch, or have been seen to initialise no variable.
+    /// How many of the open statements [`Checker::check_jump`] need not look at again.
     passed: usize,
 }
 
@@ -33,7 +33,8 @@ impl Checker<'_> {
 
     /// A statement or block whose names go into the scope that is open.
     pub(super) fn unscoped_body(&mut self, id: ast::StmtId) -> StmtId {
-        let (first, scope) = (self.open_stmts.len(), self.context.scope);
+        let first = self.open_stmts.len();
+        let scope = self.context.scope;
         self.depth += 2;
         match self.ast[id].kind {
             ast::StmtKind::Block(stmts) => self.ast[stmts].iter().for_each(|&stmt| self.statement(stmt)),
@@ -53,13 +54,13 @@ impl Checker<'_> {
 
     fn statement(&mut self, id: ast::StmtId) {
         let stmt = &self.ast[id];
-        if !self.afford(steps::STATEMENT + 4 * stmt.attributes.len(), stmt.span) {
+        if !self.reporter.spend_or_report(budget::STATEMENT + 4 * stmt.attributes.len(), stmt.span) {
             return;
         }
         let hints = if stmt.attributes.is_empty() { Hints::default() } else { self.hints(stmt) };
         let kind = match stmt.kind {
             ast::StmtKind::Empty => return,
-            ast::StmtKind::Error => StmtKind::Return(Some(POISON)),
+            ast::StmtKind::Error => StmtKind::Return(Some(ERROR_EXPR)),
             ast::StmtKind::Decls(decls) => return self.declarations(decls),
             ast::StmtKind::Expr(expr) => StmtKind::Expr(self.discarded_expr(expr)),
             ast::StmtKind::Block(_) => {
@@ -88,13 +89,13 @@ impl Checker<'_> {
             ast::StmtKind::Default => self.label(None, stmt.span),
             ast::StmtKind::Break => {
                 if !self.context.in_loop && !self.context.in_switch {
-                    self.error("misplaced-jump", stmt.span, "'break' is not in a loop or a switch".into());
+                    self.reporter.error("misplaced-jump", stmt.span, "'break' is not in a loop or a switch".into());
                 }
                 StmtKind::Break
             }
             ast::StmtKind::Continue => {
                 if !self.context.in_loop {
-                    self.error("misplaced-jump", stmt.span, "'continue' is not in a loop".into());
+                    self.reporter.error("misplaced-jump", stmt.span, "'continue' is not in a loop".into());
                 }
                 StmtKind::Continue
             }
@@ -112,7 +113,7 @@ impl Checker<'_> {
     }
 
     fn discarded_expr(&mut self, expr: ast::ExprId) -> ExprId {
-        let expr = self.settled_expr(expr);
+        let expr = self.concrete_expr(expr);
         self.lint_discarded(expr);
         if let ExprKind::FromHeap { index, .. } = self.program[expr].kind { index } else { expr }
     }
@@ -123,7 +124,7 @@ impl Checker<'_> {
         if self.numeric(value).is_some_and(|numeric| numeric.shape.count() > 1) {
             let ty = self.type_name(self.ty(value));
             let message = format!("the condition of '{keyword}' must be a scalar, not '{ty}'; use any() or all()");
-            return self.fail("non-scalar-condition", self.span(value), message);
+            return self.reporter.fail("non-scalar-condition", self.span(value), message);
         }
         self.convert(value, TypeId::BOOL)
     }
@@ -135,8 +136,10 @@ impl Checker<'_> {
         hints: Hints,
         span: Span,
     ) {
-        let (block, depth) = (self.scopes.open_block(), self.depth);
-        let (mut checked, mut unwritten) = (SmallVec::<[_; 4]>::new(), 0);
+        let block = self.scopes.open_block();
+        let depth = self.depth;
+        let mut checked = SmallVec::<[_; 4]>::new();
+        let mut unwritten = 0;
         for branch in &self.ast[branches] {
             self.depth += 1;
             if self.is_too_deep(branch.span) {
@@ -151,7 +154,7 @@ impl Checker<'_> {
             checked.push((first, condition, self.body(branch.body), branch.span.to(span)));
             self.guards.pop();
             self.guards.push((condition, false));
-            let known = if before == 0 { None } else { self.known_truth(condition) };
+            let known = if before == 0 { None } else { self.evaluator().known_truth(condition) };
             unwritten |= if known == Some(false) { 0 } else { self.context.unwritten };
             self.context.unwritten = if known == Some(true) { 0 } else { before };
         }
@@ -206,7 +209,7 @@ impl Checker<'_> {
     fn switch(&mut self, selector: ast::Condition, body: ast::StmtId, hints: Hints) -> StmtKind {
         let block = self.scopes.open_block();
         selector.variable.into_iter().for_each(|variable| self.declaration(variable));
-        let value = self.settled_expr(selector.value);
+        let value = self.concrete_expr(selector.value);
         let value = match (self.types()[self.ty(value)], self.numeric(value)) {
             (Type::Enum(_) | Type::Error, _) => value,
             (_, Some(Numeric { scalar, shape, .. })) if shape.count() == 1 => self.convert(
@@ -215,7 +218,7 @@ impl Checker<'_> {
             ),
             _ => {
                 let message = format!("a switch needs an integer, not '{}'", self.type_name(self.ty(value)));
-                self.fail("invalid-switch", self.span(value), message)
+                self.reporter.fail("invalid-switch", self.span(value), message)
             }
         };
         self.switches.push(Switch { ty: self.ty(value), labels: FxHashMap::default(), passed: self.open_stmts.len() });
@@ -229,18 +232,19 @@ impl Checker<'_> {
 
     fn label(&mut self, value: Option<ast::ExprId>, span: Span) -> StmtKind {
         let Some(ty) = self.switches.last().filter(|_| self.context.in_switch).map(|switch| switch.ty) else {
-            return StmtKind::Expr(self.fail("misplaced-label", span, "this label is not in a switch".into()));
+            return StmtKind::Expr(self.reporter.fail("misplaced-label", span, "this label is not in a switch".into()));
         };
         self.check_jump(span);
         let scalar = self.types().numeric(ty).map_or(Scalar::Int64, |numeric| numeric.scalar);
         let value = match value.map(|value| self.integer_constant(value, "the value of a case")) {
-            Some(None) => return StmtKind::Expr(POISON),
+            Some(None) => return StmtKind::Expr(ERROR_EXPR),
             value => value.flatten().map(|value| Value::Int(value).cast(Scalar::Int64, scalar).as_int()),
         };
         if let Some(previous) = self.switches.last_mut().and_then(|switch| switch.labels.insert(value, span)) {
             let message =
                 value.map_or("this switch has two default labels".into(), |value| format!("duplicate case {value}"));
-            self.report(Diagnostic::error("duplicate-label", span, message).with_note(previous, "the first is here"));
+            self.reporter
+                .report(Diagnostic::error("duplicate-label", span, message).with_note(previous, "the first is here"));
         }
         StmtKind::Label(value)
     }
@@ -250,7 +254,7 @@ impl Checker<'_> {
         let Some(switch) = self.switches.last_mut() else { return };
         let passed = std::mem::replace(&mut switch.passed, self.open_stmts.len());
         let skipped = self.open_stmts.iter().skip(passed).find_map(|&stmt| match self.program[stmt].kind {
-            StmtKind::Declare(local, Some(_)) if self.scopes.is_in_sight(self.program[local].name, local) => {
+            StmtKind::Declare(local, Some(_)) if self.scopes.is_visible(self.program[local].name, local) => {
                 Some(self.program[local].span)
             }
             _ => None,
@@ -258,7 +262,7 @@ impl Checker<'_> {
         if let Some(variable) = skipped {
             let error =
                 Diagnostic::error("misplaced-label", label, "the jump to this label passes over an initialiser");
-            self.report(error.with_note(variable, "put this variable in a block of its own"));
+            self.reporter.report(error.with_note(variable, "put this variable in a block of its own"));
         }
     }
 
@@ -274,8 +278,11 @@ impl Checker<'_> {
             }
             (Some(value), _) => return Some(self.convert(value, result)),
         };
-        let message =
-            format!("'{}' {problem}, as its result is '{}'", self.function_name(function), self.type_name(result));
-        Some(self.fail("return-type", span, message))
+        let message = format!(
+            "'{}' {problem}, as its result is '{}'",
+            self.program.function_name(function),
+            self.type_name(result)
+        );
+        Some(self.reporter.fail("return-type", span, message))
     }
 }

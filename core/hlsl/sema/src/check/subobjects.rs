@@ -21,7 +21,7 @@ impl Checker<'_> {
         self.declare(decl.name, Entity::Subobject);
         match init.map(|init| self.ast[init].kind) {
             _ if decl.modifiers.contains(Written::EXTERN) => {
-                self.error("invalid-subobject", decl.name.span, "a subobject cannot be extern".into());
+                self.reporter.error("invalid-subobject", decl.name.span, "a subobject cannot be extern".into());
             }
             Some(ast::ExprKind::InitList(args)) if args.len() == count => {
                 if let Some(kind) = self.subobject_kind(builtin, &self.ast[args]) {
@@ -31,7 +31,7 @@ impl Checker<'_> {
             _ => {
                 let span = init.map_or(decl.name.span, |init| self.ast[init].span);
                 let message = format!("a '{}' must be initialised with a list of {count} values", builtin.name());
-                self.error("invalid-subobject", span, message);
+                self.reporter.error("invalid-subobject", span, message);
             }
         }
         true
@@ -69,7 +69,7 @@ impl Checker<'_> {
     fn nonempty_string(&mut self, expr: ast::ExprId) -> Option<Symbol> {
         let text = self.string_constant(expr)?;
         if text == Symbol::EMPTY {
-            self.error("invalid-subobject", self.ast[expr].span, "this string cannot be empty".into());
+            self.reporter.error("invalid-subobject", self.ast[expr].span, "this string cannot be empty".into());
         }
         Some(text)
     }

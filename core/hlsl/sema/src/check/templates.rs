@@ -6,27 +6,27 @@ use super::*;
 crate::ids!(TemplateId);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Argument {
+pub enum TemplateArgument {
     Type(TypeId),
     ConstType(TypeId),
     Value(i64),
 }
 
-impl Argument {
+impl TemplateArgument {
     pub fn is_type(self) -> bool {
-        !matches!(self, Argument::Value(_))
+        !matches!(self, TemplateArgument::Value(_))
     }
 
-    pub fn without_const(self) -> Argument {
-        if let Argument::ConstType(ty) = self { Argument::Type(ty) } else { self }
+    pub fn without_const(self) -> TemplateArgument {
+        if let TemplateArgument::ConstType(ty) = self { TemplateArgument::Type(ty) } else { self }
     }
 }
 
-pub type Arguments = SmallVec<[Argument; 3]>;
+pub type TemplateArguments = SmallVec<[TemplateArgument; 3]>;
 
 /// One `template <...>`, and the declaration that it stands before.
 #[derive(Clone, Copy)]
-pub struct Head<'a> {
+pub struct TemplateHead<'a> {
     pub decl: ast::DeclId,
     pub params: &'a [ast::TemplateParam],
 }
@@ -41,7 +41,7 @@ pub struct Template {
     pub partials: Vec<ast::DeclId>,
     /// The members of a struct that are defined outside it.
     pub outside: Vec<ast::DeclId>,
-    pub instances: FxHashMap<Arguments, Instance>,
+    pub instances: FxHashMap<TemplateArguments, Instance>,
     /// The instances of a struct, in the order that they were defined.
     pub records: Vec<StructId>,
 }
@@ -59,25 +59,13 @@ impl Template {
     }
 }
 
-/// Why an instance is being checked.
-pub struct Origin {
-    pub name: String,
-    pub span: Span,
-    pub parent: Option<u32>,
-    pub depth: u32,
-}
-
 impl<'a> Checker<'a> {
     pub(super) fn is_template_declaration(&self, decl: &ast::Decl) -> bool {
         decl.template.is_some() || decl.owner_template.is_some()
     }
 
-    pub(super) fn template_params(&self, decl: ast::DeclId) -> &'a [ast::TemplateParam] {
-        &self.ast[self.ast[decl].template.unwrap_or_default()]
-    }
-
-    pub(super) fn head(&self, decl: ast::DeclId) -> Head<'a> {
-        Head { decl, params: self.template_params(decl) }
+    pub(super) fn head(&self, decl: ast::DeclId) -> TemplateHead<'a> {
+        TemplateHead { decl, params: self.ast.template_params(decl) }
     }
 
     pub(super) fn template_declaration(&mut self, id: ast::DeclId) {
@@ -86,7 +74,11 @@ impl<'a> Checker<'a> {
         match decl.kind {
             ast::DeclKind::Error => self.declare(decl.name, Entity::Error),
             _ if self.context.function.is_some() => {
-                self.error("misplaced-template", decl.span, "a template cannot be declared in a function".into());
+                self.reporter.error(
+                    "misplaced-template",
+                    decl.span,
+                    "a template cannot be declared in a function".into(),
+                );
             }
             _ if let (Some(params), Some(owner)) = (decl.owner_template, decl.owner) => {
                 self.outside_member(id, params.is_empty(), owner);
@@ -94,7 +86,7 @@ impl<'a> Checker<'a> {
             ast::DeclKind::Function { .. } => {
                 let owner = match decl.owner {
                     Some(owner) => self.resolve_scope(owner),
-                    None => Some(self.home()),
+                    None => Some(self.declaration_scope()),
                 };
                 match owner {
                     Some(owner) if is_explicit => self.specialize_function(id, owner),
@@ -111,7 +103,7 @@ impl<'a> Checker<'a> {
                 self.declare(decl.name, Entity::VariableTemplate(template));
             }
             _ => {
-                self.report(Diagnostic::unsupported(decl.name.span, "this kind of template is not supported"));
+                self.reporter.report(Diagnostic::unsupported(decl.name.span, "this kind of template is not supported"));
                 self.declare(decl.name, Entity::Error);
             }
         }
@@ -119,7 +111,8 @@ impl<'a> Checker<'a> {
 
     /// `template struct S<int>;` or `template void f<1>();`.
     pub(super) fn explicit_instantiation(&mut self, decl: &ast::Decl) {
-        let (name, args) = (decl.name, decl.specialization.unwrap_or_default());
+        let name = decl.name;
+        let args = decl.specialization.unwrap_or_default();
         if let Some(Entity::Template(template)) = self.declared_before(decl) {
             let ty = self.template_type(template, args, name.span).ty;
             self.require_complete(ty, "the instance", name.span);
@@ -129,13 +122,14 @@ impl<'a> Checker<'a> {
     /// What the name of a specialisation or an explicit instantiation means.
     fn declared_before(&mut self, decl: &ast::Decl) -> Option<Entity> {
         match decl.owner {
-            Some(owner) => self.resolve_scope(owner).and_then(|scope| self.find_member(scope, decl.name.symbol)),
+            Some(owner) => self.resolve_scope(owner).and_then(|scope| self.scopes.find_member(scope, decl.name.symbol)),
             None => self.lookup(decl.name.symbol),
         }
     }
 
     fn add_template(&mut self, decl: ast::DeclId) -> TemplateId {
-        let (scope, instances) = (self.context.scope, FxHashMap::default());
+        let scope = self.context.scope;
+        let instances = FxHashMap::default();
         self.templates.push(Template {
             decl,
             first: decl,
@@ -167,14 +161,16 @@ impl<'a> Checker<'a> {
     fn function_template(&mut self, id: ast::DeclId, owner: ScopeId, scope: ScopeId) {
         let decl = &self.ast[id];
         if decl.specialization.is_some() {
-            return self.error(
+            return self.reporter.error(
                 "invalid-specialization",
                 decl.name.span,
                 "a function cannot be partly specialised".into(),
             );
         }
         let earlier = self.function_templates(owner, decl.name.symbol);
-        match earlier.into_iter().find(|template| self.same_template(self.templates[template.index()].decl, id, owner))
+        match earlier
+            .into_iter()
+            .find(|template| self.template_syntax().same_template(self.templates[template.index()].decl, id, owner))
         {
             Some(_) if !has_body(decl) => {}
             Some(template) => {
@@ -187,7 +183,7 @@ impl<'a> Checker<'a> {
             }
             None if decl.owner.is_some() => self.no_member(owner, decl.name),
             None => {
-                self.check_operator(decl, self.home_record().is_some());
+                self.check_operator(decl, self.current_record().is_some());
                 let template = self.add_template(id);
                 self.add_overload(decl.name, Candidate::Template(template));
             }
@@ -210,25 +206,28 @@ impl<'a> Checker<'a> {
         let outer = self.enter(scope);
         let signature = self.signature(decl);
         let explicit = self.qualified_arguments(decl.specialization.unwrap_or_default());
-        self.context = outer;
+        self.leave(outer);
         let (Some((function, info)), Some(explicit)) = (signature, explicit) else { return };
         let types: Vec<_> = function.params.iter().map(|&param| self.program[param].ty).collect();
         let instances = templates.into_iter().filter_map(|template| {
             let instance = self.deduce_call(template, &explicit, &types, Some(function.result), decl.name.span)?;
             let fits = self.same_parameters(&self.program[instance], &function);
-            fits.then(|| (self.specificity_of_function(template), instance))
+            fits.then(|| {
+                (self.template_syntax().specificity_of_function(self.templates[template.index()].first), instance)
+            })
         });
         let Some((_, instance)) = instances.max() else {
             let message =
                 format!("no function template matches this specialisation of '{}'", self.text(decl.name.symbol));
-            return self.error("invalid-specialization", decl.name.span, message);
+            return self.reporter.error("invalid-specialization", decl.name.span, message);
         };
-        let outer = std::mem::replace(&mut self.context, Context::FILE);
+        let outer = self.enter(ScopeId::FILE);
+        self.reporter.instantiation = None;
         let is_merged = self.redeclare(instance, decl, function, info);
-        self.context = outer;
+        self.leave(outer);
         if is_merged {
             self.attach_body(instance, id, scope);
-            if self.home_record().is_none() {
+            if self.current_record().is_none() {
                 self.check_body(instance);
             }
         }
@@ -243,10 +242,10 @@ impl<'a> Checker<'a> {
             _ => {
                 let message =
                     format!("'{}' is not a template, so it cannot be specialised", self.text(decl.name.symbol));
-                return self.error("invalid-specialization", decl.name.span, message);
+                return self.reporter.error("invalid-specialization", decl.name.span, message);
             }
         };
-        if !is_record || !self.template_params(id).is_empty() {
+        if !is_record || !self.ast.template_params(id).is_empty() {
             return self.templates[template.index()].partials.push(id);
         }
         let Some(args) = self.written_arguments(template, decl.specialization.unwrap_or_default(), decl.name.span)
@@ -261,7 +260,7 @@ impl<'a> Checker<'a> {
         if self.records[record.index()].is_complete {
             return self.redefinition(decl.name, self.types()[record].span);
         }
-        self.records[record.index()].is_begun = true;
+        self.records[record.index()].is_being_defined = true;
         self.records[record.index()].is_specialized = true;
         self.define_record(record, decl);
     }
@@ -282,32 +281,35 @@ impl<'a> Checker<'a> {
                 }
             }
             Entity::Error => {}
-            _ => self.error("not-a-scope", path.span, "expected the name of a struct template".into()),
+            _ => self.reporter.error("not-a-scope", path.span, "expected the name of a struct template".into()),
         }
     }
 
     pub(super) fn define_outside_member(&mut self, id: ast::DeclId, record: StructId) {
-        let (decl, owner) = (&self.ast[id], self.records[record.index()].scope);
+        let decl = &self.ast[id];
+        let owner = self.records[record.index()].scope;
         let Some((template, args)) = self.records[record.index()].instance_of.clone() else { return };
-        let head = Head { decl: id, params: &self.ast[decl.owner_template.unwrap_or_default()] };
+        let head = TemplateHead { decl: id, params: &self.ast[decl.owner_template.unwrap_or_default()] };
         let pattern = decl.owner.and_then(|path| self.ast[path].last.args).unwrap_or_default();
         let Some(args) = self.deduce_pattern(template, head, pattern, &args, owner) else { return };
         let scope = self.bind_parameters(head, &args, owner);
         let Some(outer) = self.enter_instance(scope, self.types()[record].name.clone(), decl.name.span) else { return };
         self.context.scope = ScopeId::FILE;
         self.define_member(id, owner, scope);
-        self.context = outer;
+        self.leave(outer);
     }
 
     fn define_member(&mut self, id: ast::DeclId, owner: ScopeId, scope: ScopeId) {
         let decl = &self.ast[id];
         match decl.kind {
-            ast::DeclKind::Function { .. } if !self.template_params(id).is_empty() => {
+            ast::DeclKind::Function { .. } if !self.ast.template_params(id).is_empty() => {
                 self.function_template(id, owner, scope)
             }
             ast::DeclKind::Function { .. } => self.declare_function(id, Some(owner), scope),
             ast::DeclKind::Variable { ty, init, .. } => self.define_variable_of(owner, scope, decl, ty, init),
-            _ => self.report(Diagnostic::unsupported(decl.span, "this member of a template must be defined inside it")),
+            _ => self
+                .reporter
+                .report(Diagnostic::unsupported(decl.span, "this member of a template must be defined inside it")),
         }
     }
 }

@@ -4,7 +4,7 @@ use hlsl_syntax::builtin::BuiltinType;
 
 use super::builtins::BuiltinStruct;
 use super::*;
-use crate::objects::Arguments as Takes;
+use crate::objects::TemplateParameters;
 
 /// A type as it is written. `const` is no part of a [`TypeId`], but aliases and templates pass it on.
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ impl Checker<'_> {
     pub(super) fn qualified_type(&mut self, id: ast::TypeId) -> Qualified {
         let ast::Type { kind, modifiers, span } = self.ast[id];
         let Qualified { ty, is_const } = match kind {
-            _ if !self.afford(4, span) => TypeId::ERROR.into(),
+            _ if !self.reporter.spend_or_report(4, span) => TypeId::ERROR.into(),
             ast::TypeKind::Error => TypeId::ERROR.into(),
             ast::TypeKind::Void => TypeId::VOID.into(),
             ast::TypeKind::Numeric(numeric) => self.numeric_type(numeric, span).into(),
@@ -49,7 +49,7 @@ impl Checker<'_> {
             }
             ast::TypeKind::Of(expr) => {
                 let expr = self.unevaluated_expr(expr);
-                let expr = self.settle(expr);
+                let expr = self.literals().make_concrete(expr);
                 let modifiers = match self.program[expr].kind {
                     ExprKind::Local(id) => self.program[id].modifiers,
                     ExprKind::Global(id) => self.program[id].modifiers,
@@ -68,10 +68,10 @@ impl Checker<'_> {
         let Numeric { scalar, shape, .. } = Numeric::from_syntax(written, self.options.native_16bit);
         if scalar.bits() == 16 && !scalar.is_min_precision() && !self.options.native_16bit {
             let name = if scalar == Scalar::Float16 { "float16_t" } else { scalar.name() };
-            return self.fail_type("needs-16bit-types", span, format!("'{name}' needs -enable-16bit-types"));
+            return self.reporter.fail_type("needs-16bit-types", span, format!("'{name}' needs -enable-16bit-types"));
         }
         if matches!(scalar, Scalar::Min10Float | Scalar::Min12Int) {
-            self.warn("conversion", span, format!("'{}' is promoted to 16 bits", scalar.name()));
+            self.reporter.warn("conversion", span, format!("'{}' is promoted to 16 bits", scalar.name()));
         }
         TypeId::numeric(scalar, shape)
     }
@@ -82,7 +82,7 @@ impl Checker<'_> {
         let normalized = Written::SNORM | Written::UNORM;
         let mut applied = Written::empty();
         if modifiers.contains(normalized) {
-            self.error("invalid-modifier", span, "'snorm' and 'unorm' cannot be used together".into());
+            self.reporter.error("invalid-modifier", span, "'snorm' and 'unorm' cannot be used together".into());
         }
         let qualified = match self.types()[ty] {
             Type::Error => return ty,
@@ -125,7 +125,7 @@ impl Checker<'_> {
             (Written::GLOBALLY_COHERENT, "'globallycoherent' can only be used with a writable resource"),
         ] {
             if (modifiers - applied).intersects(group) {
-                self.error("invalid-modifier", span, message.into());
+                self.reporter.error("invalid-modifier", span, message.into());
             }
         }
         self.program.types.intern(qualified)
@@ -137,7 +137,7 @@ impl Checker<'_> {
             length => length.flatten(),
         };
         if element == TypeId::STRING {
-            return self.fail_type("invalid-array", span, "an array of strings is not supported".into());
+            return self.reporter.fail_type("invalid-array", span, "an array of strings is not supported".into());
         }
         if self.require_complete(element, "an array's element", span) {
             self.array_of(element, length, span)
@@ -151,6 +151,22 @@ impl Checker<'_> {
         if self.is_within_limits(ty, span) { ty } else { TypeId::ERROR }
     }
 
+    pub(super) fn is_within_limits(&mut self, ty: TypeId, span: Span) -> bool {
+        let (what, limit) = if self.types().height(ty) > limits::NESTING {
+            ("levels of nesting", u64::from(limits::NESTING))
+        } else if self.types().as_struct(ty).is_some_and(|record| record.measures.nodes > limits::STRUCT_FIELDS) {
+            ("fields, with those of its fields", u64::from(limits::STRUCT_FIELDS))
+        } else if self.types().scalar_count(ty) > limits::TYPE_SCALARS && !self.types().contains_object(ty) {
+            ("scalars", limits::TYPE_SCALARS)
+        } else if self.types().scalar_count(ty) > u32::MAX.into() {
+            ("resources", u32::MAX.into())
+        } else {
+            return true;
+        };
+        self.reporter.report(Diagnostic::limit(span, format!("this type is past the limit of {limit} {what}")));
+        false
+    }
+
     fn array_length(&mut self, size: ast::ExprId) -> Option<u32> {
         let span = self.ast[size].span;
         let problem = match self.integer_constant(size, "the size of an array")? {
@@ -160,7 +176,7 @@ impl Checker<'_> {
                 Err(_) => "the array is too large",
             },
         };
-        self.error("invalid-array", span, problem.into());
+        self.reporter.error("invalid-array", span, problem.into());
         None
     }
 
@@ -189,7 +205,7 @@ impl Checker<'_> {
             (Entity::Type(_) | Entity::ConstType(_), Some(_)) => "is not a template",
             _ => "does not name a type",
         };
-        self.fail_type("not-a-type", span, format!("'{}' {problem}", self.text(segment.name.symbol))).into()
+        self.reporter.fail_type("not-a-type", span, format!("'{}' {problem}", self.text(segment.name.symbol))).into()
     }
 
     fn builtin_type(&mut self, builtin: BuiltinType, segment: ast::Segment) -> TypeId {
@@ -208,31 +224,41 @@ impl Checker<'_> {
             BuiltinType::RayFlag | BuiltinType::CommittedStatus | BuiltinType::CandidateType => TypeId::UINT,
             _ if let Some(kind) = ObjectKind::from_name(builtin.name()) => self.object_type(kind, &args, span),
             _ if builtin.name().contains("Node") => {
-                self.report(Diagnostic::unsupported(span, "work graphs are not supported"));
+                self.reporter.report(Diagnostic::unsupported(span, "work graphs are not supported"));
                 TypeId::ERROR
             }
-            _ => self.fail_type("misplaced-subobject", span, "a subobject can only be declared at file scope".into()),
+            _ => self.reporter.fail_type(
+                "misplaced-subobject",
+                span,
+                "a subobject can only be declared at file scope".into(),
+            ),
         }
     }
 
     /// `vector<T, N>` or `matrix<T, R, C>`.
-    fn shaped_type(&mut self, is_matrix: bool, args: &[Argument], span: Span) -> TypeId {
+    fn shaped_type(&mut self, is_matrix: bool, args: &[TemplateArgument], span: Span) -> TypeId {
         let element = match args.first() {
-            Some(&Argument::Type(element)) => element,
+            Some(&TemplateArgument::Type(element)) => element,
             None => TypeId::FLOAT,
-            Some(_) => return self.fail_type("template-argument", span, "the first argument must be a type".into()),
+            Some(_) => {
+                return self.reporter.fail_type("template-argument", span, "the first argument must be a type".into());
+            }
         };
         let Type::Numeric(numeric @ Numeric { shape: Shape::Scalar, .. }) = self.types()[element] else {
             let message = format!("'{}' cannot be the element of a vector or matrix", self.type_name(element));
-            return self.fail_type("template-argument", span, message);
+            return self.reporter.fail_type("template-argument", span, message);
         };
         if args.len() > 2 + usize::from(is_matrix) {
-            return self.fail_type("template-argument", span, "too many template arguments".into());
+            return self.reporter.fail_type("template-argument", span, "too many template arguments".into());
         }
         let mut sizes = [4; 2];
         for (size, arg) in sizes.iter_mut().zip(args.iter().skip(1)) {
-            let Argument::Value(value @ 1..=4) = *arg else {
-                return self.fail_type("template-argument", span, "a dimension must be a number from 1 to 4".into());
+            let TemplateArgument::Value(value @ 1..=4) = *arg else {
+                return self.reporter.fail_type(
+                    "template-argument",
+                    span,
+                    "a dimension must be a number from 1 to 4".into(),
+                );
             };
             *size = value as u8;
         }
@@ -240,28 +266,37 @@ impl Checker<'_> {
         self.program.types.intern(Type::Numeric(Numeric { shape, ..numeric }))
     }
 
-    fn object_type(&mut self, kind: ObjectKind, args: &[Argument], span: Span) -> TypeId {
-        use Argument::{Type as Of, Value as Count};
+    fn object_type(&mut self, kind: ObjectKind, args: &[TemplateArgument], span: Span) -> TypeId {
+        use TemplateArgument::{Type as Of, Value as Count};
         let is_feedback = |ty, which| self.builtins.is(ty, which);
-        let (element, count) = match (kind.arguments(), args) {
-            (Takes::None, []) => (TypeId::VOID, 0),
-            (Takes::Texel, []) if !kind.is_writable() => (TypeId::vector(Scalar::Float, 4), 0),
-            (Takes::Texel | Takes::Multisampled | Takes::Element, &[Of(element)]) => (element, 0),
-            (Takes::Multisampled, &[Of(element), Count(count)]) => (element, count),
-            (Takes::Patch, &[Of(element), Count(count @ 1..)]) => (element, count),
-            (Takes::RayFlags, &[Count(flags)]) => (TypeId::VOID, flags),
-            (Takes::Feedback, &[Of(ty)]) if is_feedback(ty, BuiltinStruct::FeedbackMinMip) => (TypeId::VOID, 0),
-            (Takes::Feedback, &[Of(ty)]) if is_feedback(ty, BuiltinStruct::FeedbackMipRegionUsed) => (TypeId::VOID, 1),
+        let (element, count) = match (kind.template_parameters(), args) {
+            (TemplateParameters::None, []) => (TypeId::VOID, 0),
+            (TemplateParameters::Texel, []) if !kind.is_writable() => (TypeId::vector(Scalar::Float, 4), 0),
+            (
+                TemplateParameters::Texel | TemplateParameters::Multisampled | TemplateParameters::Element,
+                &[Of(element)],
+            ) => (element, 0),
+            (TemplateParameters::Multisampled, &[Of(element), Count(count)]) => (element, count),
+            (TemplateParameters::Patch, &[Of(element), Count(count @ 1..)]) => (element, count),
+            (TemplateParameters::RayFlags, &[Count(flags)]) => (TypeId::VOID, flags),
+            (TemplateParameters::Feedback, &[Of(ty)]) if is_feedback(ty, BuiltinStruct::FeedbackMinMip) => {
+                (TypeId::VOID, 0)
+            }
+            (TemplateParameters::Feedback, &[Of(ty)]) if is_feedback(ty, BuiltinStruct::FeedbackMipRegionUsed) => {
+                (TypeId::VOID, 1)
+            }
             (takes, _) => {
                 let wanted = match takes {
-                    Takes::None => "no template arguments",
-                    Takes::Texel | Takes::Element => "one template argument, the type of its elements",
-                    Takes::Multisampled => "the type of its elements, and optionally a number of samples",
-                    Takes::Patch => "the type of its control points, and how many there are (at least 1)",
-                    Takes::Feedback => "SAMPLER_FEEDBACK_MIN_MIP or SAMPLER_FEEDBACK_MIP_REGION_USED",
-                    Takes::RayFlags => "one template argument, its ray flags",
+                    TemplateParameters::None => "no template arguments",
+                    TemplateParameters::Texel | TemplateParameters::Element => {
+                        "one template argument, the type of its elements"
+                    }
+                    TemplateParameters::Multisampled => "the type of its elements, and optionally a number of samples",
+                    TemplateParameters::Patch => "the type of its control points, and how many there are (at least 1)",
+                    TemplateParameters::Feedback => "SAMPLER_FEEDBACK_MIN_MIP or SAMPLER_FEEDBACK_MIP_REGION_USED",
+                    TemplateParameters::RayFlags => "one template argument, its ray flags",
                 };
-                return self.fail_type("template-argument", span, format!("'{}' takes {wanted}", kind.name()));
+                return self.reporter.fail_type("template-argument", span, format!("'{}' takes {wanted}", kind.name()));
             }
         };
         if let Type::Struct(id) = self.types()[element] {
@@ -270,14 +305,14 @@ impl Checker<'_> {
         if let Some(problem) = self.element_problem(kind, element) {
             let message =
                 format!("'{}' cannot be the element of '{}': {problem}", self.type_name(element), kind.name());
-            return self.fail_type("invalid-element", span, message);
+            return self.reporter.fail_type("invalid-element", span, message);
         }
         self.program.types.intern(Type::Object(Object { kind, element, count: count as u32, globally_coherent: false }))
     }
 
     fn element_problem(&self, kind: ObjectKind, element: TypeId) -> Option<&'static str> {
-        match (kind.arguments(), self.types()[element]) {
-            (Takes::None | Takes::Feedback | Takes::RayFlags, _) => None,
+        match (kind.template_parameters(), self.types()[element]) {
+            (TemplateParameters::None | TemplateParameters::Feedback | TemplateParameters::RayFlags, _) => None,
             (_, Type::Void | Type::String | Type::Object(_) | Type::Array(_, None)) => Some("it does not hold numbers"),
             (_, Type::Struct(_)) => None,
             _ => kind.is_constant_buffer().then_some("a struct is required"),

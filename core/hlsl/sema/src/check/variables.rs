@@ -8,9 +8,9 @@ impl Checker<'_> {
         let ast::DeclKind::Variable { ty, init, bit_width } = decl.kind else { return };
         let is_static = decl.modifiers.contains(Written::STATIC);
         if is_static && bit_width.is_some() {
-            self.error("invalid-bit-field", decl.name.span, "a static member cannot be a bit-field".into());
+            self.reporter.error("invalid-bit-field", decl.name.span, "a static member cannot be a bit-field".into());
         }
-        match self.home_record() {
+        match self.current_record() {
             _ if self.context.function.is_some() => self.local_variable(decl, ty, init),
             Some(record) if !is_static => self.field(record, decl),
             _ if let Some(owner) = decl.owner => self.define_member_variable(decl, owner, ty, init),
@@ -20,8 +20,8 @@ impl Checker<'_> {
     }
 
     fn local_variable(&mut self, decl: &ast::Decl, written: ast::TypeId, init: Option<ast::ExprId>) {
-        let mut modifiers = self.modifiers(decl, Declared::Local);
-        self.semantic(decl, Declared::Local);
+        let mut modifiers = modifiers::check(&mut self.reporter, decl, Declared::Local);
+        modifiers::semantic(&mut self.reporter, self.ast, decl, Declared::Local);
         let Qualified { ty, is_const } = self.qualified_type(written);
         modifiers.set(Modifiers::CONST, is_const);
         let Some(ty) = self.variable_type(decl, ty, init.is_some()) else { return };
@@ -56,7 +56,7 @@ impl Checker<'_> {
         LocalId(self.program.locals.len() as u32 - 1)
     }
 
-    /// A variable without a name, which is declared before the statement at hand.
+    /// A variable without a name, which is declared before the current statement.
     pub(super) fn temporary(&mut self, ty: TypeId, span: Span) -> ExprId {
         let local =
             self.add_local(Local { name: Symbol::EMPTY, span, ty, modifiers: Modifiers::empty(), semantic: None });
@@ -68,7 +68,9 @@ impl Checker<'_> {
     fn variable_type(&mut self, decl: &ast::Decl, ty: TypeId, may_be_unsized: bool) -> Option<TypeId> {
         let is_sized_later = may_be_unsized && matches!(self.types()[ty], Type::Array(_, None));
         // A static member may be of its own struct.
-        if is_sized_later || self.home_record() == Some(ty) || self.require_value_type(ty, "a variable", decl.name.span)
+        if is_sized_later
+            || self.current_record() == Some(ty)
+            || self.require_value_type(ty, "a variable", decl.name.span)
         {
             return Some(ty);
         }
@@ -77,14 +79,14 @@ impl Checker<'_> {
     }
 
     fn global_variable(&mut self, decl: &ast::Decl, written: ast::TypeId, init: Option<ast::ExprId>) {
-        let mut modifiers = self.modifiers(decl, Declared::Global);
+        let mut modifiers = modifiers::check(&mut self.reporter, decl, Declared::Global);
         let Qualified { ty, is_const } = self.qualified_type(written);
         if ty == TypeId::STRING {
             return self.string_variable(decl, init);
         }
         let is_resource =
             self.types().object(self.types().innermost(ty)).is_some_and(|object| object.kind.is_resource());
-        let is_member = self.home_record().is_some();
+        let is_member = self.current_record().is_some();
         let Some(ty) = self.variable_type(decl, ty, init.is_some() || is_resource || is_member) else { return };
         let storage = if decl.modifiers.contains(Written::GROUPSHARED) {
             Storage::GroupShared
@@ -108,46 +110,52 @@ impl Checker<'_> {
         }
         self.initialize_global(id, init);
         if storage != Storage::Static && init.is_some() {
-            (self.program[id].init, self.program[id].value) = (None, None);
+            self.program[id].init = None;
+            self.program[id].value = None;
             if is_const || storage == Storage::GroupShared {
                 let message =
                     format!("the initialiser of '{}' is ignored, as it is not static", self.text(decl.name.symbol));
-                self.warn("ignored-initializer", decl.name.span, message);
+                self.reporter.warn("ignored-initializer", decl.name.span, message);
             }
         }
     }
 
     fn check_resource(&mut self, ty: TypeId, span: Span) {
-        use crate::objects::Arguments::{Multisampled, Texel};
+        use crate::objects::TemplateParameters::{Multisampled, Texel};
         let Some(object) = self.types().object(self.types().innermost(ty)) else { return };
         let element = object.element;
         let problem = if object.kind.is_constant_buffer() {
-            if self.types().object(ty).is_some() || !self.contains_object(element) {
+            if self.types().object(ty).is_some() || !self.types().contains_object(element) {
                 return;
             }
             "an array of constant buffers cannot hold resources"
-        } else if self.contains_object(element) {
+        } else if self.types().contains_object(element) {
             "an element cannot hold resources"
-        } else if !matches!(object.kind.arguments(), Texel | Multisampled) {
+        } else if !matches!(object.kind.template_parameters(), Texel | Multisampled) {
             return;
         } else if object.kind.is_texture()
             && self.types().numeric(element).is_none_or(|texel| matches!(texel.shape, Shape::Matrix(..)))
         {
             "a texel must be a scalar or a vector"
-        } else if !(1..=4).contains(&self.scalar_count(element)) || self.size_of(element).is_none_or(|bytes| bytes > 16)
+        } else if !(1..=4).contains(&self.types().scalar_count(element))
+            || self.types().size_of(element).is_none_or(|bytes| bytes > 16)
         {
             "an element must have from one to four components, and fit in 16 bytes"
-        } else if (1..self.scalar_count(element)).any(|at| self.leaf(element, at) != self.leaf(element, 0)) {
+        } else if (1..self.types().scalar_count(element)).any(|at| self.leaf(element, at) != self.leaf(element, 0)) {
             "all the components of an element must have one type"
         } else {
             return;
         };
-        self.error("invalid-element", span, format!("'{}' is not valid: {problem}", self.type_name(ty)));
+        self.reporter.error("invalid-element", span, format!("'{}' is not valid: {problem}", self.type_name(ty)));
     }
 
     fn string_variable(&mut self, decl: &ast::Decl, init: Option<ast::ExprId>) {
         if init.is_none() || decl.modifiers.contains(Written::EXTERN) {
-            self.error("missing-initializer", decl.name.span, "a string must be initialised, and not extern".into());
+            self.reporter.error(
+                "missing-initializer",
+                decl.name.span,
+                "a string must be initialised, and not extern".into(),
+            );
         }
         let text = init.and_then(|init| match self.ast[init].kind {
             ast::ExprKind::InitList(items) if items.len() == 1 => self.string_constant(self.ast[items][0]),
@@ -169,7 +177,7 @@ impl Checker<'_> {
             Some(function) => {
                 let Function { qualifier, name, .. } = self.program[function];
                 let text = [self.text(qualifier), self.text(name), "::"].concat();
-                self.spend(text.len() / 8);
+                self.budget.spend(text.len() / 8);
                 self.program.names.intern(&text)
             }
             None => self.scopes[self.context.scope].qualifier,
@@ -232,7 +240,8 @@ impl Checker<'_> {
             return self.no_member(owner, decl.name);
         };
         let outer = self.enter(scope);
-        let (ty, declared) = (self.resolve_type(ty), self.program[id].ty);
+        let ty = self.resolve_type(ty);
+        let declared = self.program[id].ty;
         let is_unsized = |ty| matches!(self.types()[ty], Type::Array(_, None));
         if is_unsized(declared) {
             self.program[id].ty = ty;
@@ -242,6 +251,6 @@ impl Checker<'_> {
             self.redefinition(decl.name, previous);
         }
         self.initialize_global(id, init);
-        self.context = outer;
+        self.leave(outer);
     }
 }

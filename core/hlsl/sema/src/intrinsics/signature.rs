@@ -42,7 +42,7 @@ pub enum Pattern {
 pub enum Component {
     Exactly(Scalar),
     /// An overload uses at most one class.
-    Class(Class),
+    Class(ScalarClass),
     Texel,
 }
 
@@ -62,18 +62,18 @@ pub enum Size {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Class {
+pub struct ScalarClass {
     members: u32,
     /// What a scalar outside the class is converted to, or `None` if it is refused.
     pub fallback: Option<Scalar>,
 }
 
-impl Class {
+impl ScalarClass {
     pub fn contains(self, scalar: Scalar) -> bool {
         self.members >> scalar as u8 & 1 != 0
     }
 
-    fn from_name(name: &str) -> Option<Class> {
+    fn from_name(name: &str) -> Option<ScalarClass> {
         use Scalar::*;
         let of = |scalars: &[Scalar]| scalars.iter().fold(0, |set, &scalar| set | 1 << scalar as u8);
         let floating = of(&[LiteralFloat, Min10Float, Min16Float, Float16, Half32, Float]);
@@ -95,7 +95,7 @@ impl Class {
             "size" => (of(&[UInt, Float]), Some(Float)),
             _ => return None,
         };
-        Some(Class { members, fallback })
+        Some(ScalarClass { members, fallback })
     }
 }
 
@@ -110,7 +110,8 @@ impl Overload {
         let mut overload = Overload { result, params: SmallVec::new(), required: usize::MAX, is_variadic: false };
         for mut param in params.split(", ").filter(|param| !param.is_empty()) {
             if let Some(rest) = param.strip_prefix('[') {
-                (param, overload.required) = (rest, overload.params.len());
+                param = rest;
+                overload.required = overload.params.len();
             }
             let mut words = param.split(' ');
             let first = words.next().unwrap_or_default();
@@ -146,7 +147,7 @@ fn pattern(text: &str, object: Option<ObjectKind>) -> Option<Pattern> {
         "uav" => return Some(Pattern::Uav),
         "paired" => return Some(Pattern::Paired),
         "texel" => (Component::Texel, Dimensions::Scalar),
-        _ => match (Class::from_name(name), NumericType::from_name(name)) {
+        _ => match (ScalarClass::from_name(name), NumericType::from_name(name)) {
             (Some(class), _) => (Component::Class(class), Dimensions::Scalar),
             (_, Some(numeric)) => {
                 let Numeric { scalar, shape, .. } = Numeric::from_syntax(numeric, true);

@@ -2,7 +2,7 @@
 
 use diagnostics::Span;
 
-use super::scope::Meaning;
+use super::scope::NameKind;
 use super::{Parsed, Parser, is_identifier};
 use crate::{Symbol, TokenKind};
 
@@ -17,10 +17,11 @@ impl Parser<'_> {
 
     /// Skips a technique or an effect object, if one starts here.
     pub(super) fn skip_effect_declaration(&mut self) -> Parsed<bool> {
-        let (word, next) = (self.token.symbol, self.peek(1));
+        let word = self.token.symbol;
+        let next = self.peek(1);
         let is_keyword = matches!(word, Symbol::TECHNIQUE | Symbol::TECHNIQUE10 | Symbol::TECHNIQUE11);
         let is_undeclared_type =
-            is_identifier(self.token) && is_identifier(next) && self.meaning(word) == Meaning::Value;
+            is_identifier(self.token) && is_identifier(next) && self.meaning(word) == NameKind::Value;
         if !is_keyword && !is_undeclared_type {
             return Ok(false);
         }

@@ -3,7 +3,7 @@
 use diagnostics::Span;
 use smallvec::SmallVec;
 
-use super::scope::Meaning;
+use super::scope::NameKind;
 use super::{Parsed, Parser, is_identifier};
 use crate::ast::{BinaryOp, Expr, ExprId, ExprKind, List, Modifiers, Operand, UnaryOp};
 use crate::{LocatedString, Symbol, Token, TokenFlags, TokenKind, literal};
@@ -20,7 +20,7 @@ impl Parser<'_> {
         if !self.is(TokenKind::Comma) {
             return Ok(first);
         }
-        self.wrap()?;
+        self.add_level()?;
         let mut rest = Vec::new();
         while self.is(TokenKind::Comma) {
             rest.push(Operand { op: BinaryOp::Comma, op_span: self.bump().span, value: self.assignment()? });
@@ -31,7 +31,7 @@ impl Parser<'_> {
     /// An expression inside brackets, where `>` is an operator even among template arguments.
     pub(super) fn bracketed_expression(&mut self) -> Parsed<ExprId> {
         let outer = std::mem::take(&mut self.in_template_args);
-        let value = self.measured(Self::expression);
+        let value = self.with_own_height(Self::expression);
         self.in_template_args = outer;
         value
     }
@@ -48,7 +48,8 @@ impl Parser<'_> {
         if !self.is(TokenKind::LBrace) {
             return self.assignment();
         }
-        let (open, start) = (self.token, self.at);
+        let open = self.token;
+        let start = self.at;
         let list = self.nested(|parser| {
             parser.bump();
             let mut items = SmallVec::<[ExprId; 8]>::new();
@@ -79,11 +80,11 @@ impl Parser<'_> {
             let left = parser.binary(1)?;
             let op = parser.token.kind.assignment_op();
             let kind = if op.is_some() || parser.is(TokenKind::Equal) {
-                parser.wrap()?;
+                parser.add_level()?;
                 ExprKind::Assign { op, op_span: parser.bump().span, target: left, value: parser.assignment()? }
             } else if parser.is(TokenKind::Question) {
                 let op_span = parser.bump().span;
-                parser.wrap()?;
+                parser.add_level()?;
                 let then = parser.bracketed_expression()?;
                 parser.expect(TokenKind::Colon)?;
                 ExprKind::Conditional { condition: left, op_span, then, otherwise: parser.assignment()? }
@@ -95,22 +96,22 @@ impl Parser<'_> {
     }
 
     #[inline]
-    fn binary_op(&self, loosest: u8) -> Option<BinaryOp> {
+    fn binary_op(&self, min_precedence: u8) -> Option<BinaryOp> {
         let closes_args = |op| self.in_template_args && matches!(op, BinaryOp::Greater | BinaryOp::Shr);
-        self.token.kind.binary_op().filter(|&op| op.precedence() >= loosest && !closes_args(op))
+        self.token.kind.binary_op().filter(|&op| op.precedence() >= min_precedence && !closes_args(op))
     }
 
-    /// A chain of the operators whose precedence is at least `loosest`.
+    /// A chain of the operators whose precedence is at least `min_precedence`.
     #[inline]
-    pub(super) fn binary(&mut self, loosest: u8) -> Parsed<ExprId> {
+    pub(super) fn binary(&mut self, min_precedence: u8) -> Parsed<ExprId> {
         let first = self.unary()?;
-        if self.binary_op(loosest).is_some() { self.chain(first, loosest) } else { Ok(first) }
+        if self.binary_op(min_precedence).is_some() { self.chain(first, min_precedence) } else { Ok(first) }
     }
 
-    fn chain(&mut self, first: ExprId, loosest: u8) -> Parsed<ExprId> {
-        self.wrap()?;
+    fn chain(&mut self, first: ExprId, min_precedence: u8) -> Parsed<ExprId> {
+        self.add_level()?;
         let mut rest = SmallVec::<[Operand; 4]>::new();
-        while let Some(op) = self.binary_op(loosest) {
+        while let Some(op) = self.binary_op(min_precedence) {
             let op_span = self.bump().span;
             rest.push(Operand { op, op_span, value: self.nested(|parser| parser.binary(op.precedence() + 1))? });
         }
@@ -181,7 +182,7 @@ impl Parser<'_> {
     fn postfix(&mut self, mut base: ExprId) -> Parsed<ExprId> {
         use TokenKind::*;
         while matches!(self.token.kind, LParen | LBracket | Dot | PlusPlus | MinusMinus | Arrow) {
-            self.wrap()?;
+            self.add_level()?;
             let kind = self.postfix_operation(base)?;
             base = self.add_expr(kind, self.ast[base].span);
         }
@@ -293,7 +294,7 @@ impl Parser<'_> {
             _ => match self.scan_path(self.at) {
                 (meaning, _) if meaning.is_type() => return self.construct(),
                 _ if word.is_keyword() && word != Symbol::OPERATOR => return Err(self.expected("expression")),
-                (Meaning::Value, end) if end == self.at + 1 && word != Symbol::OPERATOR => ExprKind::Ident(word),
+                (NameKind::Value, end) if end == self.at + 1 && word != Symbol::OPERATOR => ExprKind::Ident(word),
                 _ => return self.path_expression(),
             },
         };

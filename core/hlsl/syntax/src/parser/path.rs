@@ -3,7 +3,7 @@
 use diagnostics::Diagnostic;
 use smallvec::SmallVec;
 
-use super::scope::{Meaning, ScopeId};
+use super::scope::{NameKind, ScopeId};
 use super::{Parsed, Parser, is_identifier};
 use crate::ast::{Name, Path, Segment};
 use crate::{Symbol, TokenKind};
@@ -12,20 +12,20 @@ use crate::{Symbol, TokenKind};
 const LOOKAHEAD: usize = 512;
 
 /// A path that has been parsed.
-pub(super) struct Resolved {
+pub(super) struct ParsedPath {
     pub path: Path,
-    pub meaning: Meaning,
+    pub meaning: NameKind,
     /// The scope that its qualifier names.
     pub owner: Option<ScopeId>,
 }
 
 impl Parser<'_> {
     #[inline]
-    pub(super) fn meaning(&mut self, name: Symbol) -> Meaning {
+    pub(super) fn meaning(&mut self, name: Symbol) -> NameKind {
         self.scopes.lookup(name, self.interner)
     }
 
-    pub(super) fn declare(&mut self, name: Symbol, meaning: Meaning) {
+    pub(super) fn declare(&mut self, name: Symbol, meaning: NameKind) {
         self.scopes.declare(self.scopes.current, name, meaning, self.interner);
     }
 
@@ -42,35 +42,37 @@ impl Parser<'_> {
     }
 
     /// What the path that starts at `at` means, and the position after it. Nothing is taken or reported.
-    pub(super) fn scan_path(&mut self, mut at: usize) -> (Meaning, usize) {
+    pub(super) fn scan_path(&mut self, mut at: usize) -> (NameKind, usize) {
         let mut qualifier = None;
         if self.token_at(at).kind == TokenKind::ColonColon {
-            (qualifier, at) = (Some(Some(ScopeId::GLOBAL)), at + 1);
+            qualifier = Some(Some(ScopeId::GLOBAL));
+            at += 1;
         }
         loop {
             let is_marked = qualifier.is_some() && self.token_at(at).symbol == Symbol::TEMPLATE;
             at += usize::from(is_marked);
             let token = self.token_at(at);
             if token.kind != TokenKind::Word {
-                return (Meaning::Value, at);
+                return (NameKind::Value, at);
             }
             let meaning = self.meaning_after(qualifier, token.symbol);
             at += 1;
             if self.token_at(at).kind == TokenKind::Less && (is_marked || meaning.is_template()) {
                 at = self.scan_template_args(at).unwrap_or(at);
             }
-            if self.token_at(at).kind != TokenKind::ColonColon || matches!(meaning, Meaning::Numeric(_)) {
+            if self.token_at(at).kind != TokenKind::ColonColon || matches!(meaning, NameKind::Numeric(_)) {
                 return (meaning, at);
             }
-            (qualifier, at) = (Some(meaning.members()), at + 1);
+            qualifier = Some(meaning.members());
+            at += 1;
         }
     }
 
     /// `qualifier` is `None` for the first segment, and `Some(None)` after one whose members are not known.
     #[inline]
-    fn meaning_after(&mut self, qualifier: Option<Option<ScopeId>>, name: Symbol) -> Meaning {
+    fn meaning_after(&mut self, qualifier: Option<Option<ScopeId>>, name: Symbol) -> NameKind {
         match qualifier {
-            Some(None) if name == Symbol::IS_SAME => Meaning::TypeTemplate(None),
+            Some(None) if name == Symbol::IS_SAME => NameKind::TypeTemplate(None),
             Some(scope) => self.scopes.lookup_in(scope, name, self.interner),
             None => self.meaning(name),
         }
@@ -78,7 +80,8 @@ impl Parser<'_> {
 
     /// The position after the `>` that matches the `<` at `start`.
     pub(super) fn scan_template_args(&self, start: usize) -> Option<usize> {
-        let (mut angles, mut brackets) = (0, 0);
+        let mut angles = 0;
+        let mut brackets = 0;
         for (offset, token) in self.tokens[start..].iter().take(LOOKAHEAD).enumerate() {
             match token.kind {
                 TokenKind::LParen | TokenKind::LBracket => brackets += 1,
@@ -98,7 +101,7 @@ impl Parser<'_> {
     }
 
     /// Where `is_type` is set only a type can stand, so a `<` opens arguments even after a name that is not declared.
-    pub(super) fn path(&mut self, is_type: bool) -> Parsed<Resolved> {
+    pub(super) fn path(&mut self, is_type: bool) -> Parsed<ParsedPath> {
         let start = self.token.span;
         let global = self.eat(TokenKind::ColonColon);
         let mut scope = global.then_some(Some(ScopeId::GLOBAL));
@@ -120,7 +123,7 @@ impl Parser<'_> {
             let last = Segment { name, args: if has_args { Some(self.template_args()?) } else { None } };
             if !self.eat(TokenKind::ColonColon) {
                 let path = Path { global, qualifier: self.ast.add_list(&qualifier), last, span: self.span_from(start) };
-                return Ok(Resolved { path, meaning, owner: scope.flatten() });
+                return Ok(ParsedPath { path, meaning, owner: scope.flatten() });
             }
             qualifier.push(last);
             scope = Some(meaning.members());
@@ -131,7 +134,7 @@ impl Parser<'_> {
 
     /// Whether a token from `start` up to the current one names a template's type parameter.
     fn mentions_type_parameter(&mut self, start: usize) -> bool {
-        (start..self.at).any(|at| self.meaning(self.token_at(at).symbol) == Meaning::TypeParameter)
+        (start..self.at).any(|at| self.meaning(self.token_at(at).symbol) == NameKind::TypeParameter)
     }
 
     /// An identifier, or the name of an operator.

@@ -3,8 +3,8 @@
 use diagnostics::Span;
 use smallvec::SmallVec;
 
-use super::declaration::{Decls, Place, Prefix};
-use super::scope::{Meaning, ScopeId};
+use super::declaration::{DeclContext, DeclPrefix, Decls};
+use super::scope::{NameKind, ScopeId};
 use super::{Parsed, Parser, is_identifier};
 use crate::ast::{Attribute, Decl, DeclId, DeclKind, Enumerator, List, Modifiers, RecordKeyword, TypeId};
 use crate::{Symbol, TokenKind};
@@ -34,7 +34,7 @@ impl Parser<'_> {
     }
 
     /// Returns the declaration, and the scope of its members.
-    pub(super) fn type_definition(&mut self, prefix: &Prefix) -> Parsed<(Decl, ScopeId)> {
+    pub(super) fn type_definition(&mut self, prefix: &DeclPrefix) -> Parsed<(Decl, ScopeId)> {
         let keyword = match self.bump().symbol {
             Symbol::STRUCT => RecordKeyword::Struct,
             Symbol::CLASS => RecordKeyword::Class,
@@ -47,7 +47,7 @@ impl Parser<'_> {
         let mut members = None;
         if self.is(TokenKind::LBrace) {
             self.record_depth += 1;
-            members = Some(self.in_scope(scope, |parser| parser.braced_declarations(Place::Record)));
+            members = Some(self.in_scope(scope, |parser| parser.braced_declarations(DeclContext::Record)));
             self.record_depth -= 1;
             if self.record_depth == 0 {
                 self.parse_deferred_bodies();
@@ -61,20 +61,20 @@ impl Parser<'_> {
     }
 
     /// Reads and declares the name, if there is one.
-    fn type_head(&mut self, prefix: &Prefix, attributes: List<Attribute>) -> Parsed<(Decl, ScopeId)> {
+    fn type_head(&mut self, prefix: &DeclPrefix, attributes: List<Attribute>) -> Parsed<(Decl, ScopeId)> {
         let (mut decl, owner) =
             if self.is_at_path() { self.declared_name(prefix)? } else { (prefix.decl(self.optional_name()), None) };
         decl.attributes = attributes;
         decl.modifiers &= Modifiers::EXPLICIT_INSTANTIATION;
-        let home = owner.unwrap_or(prefix.home);
+        let parent = owner.unwrap_or(prefix.scope);
         let scope = self.scopes.create();
-        let earlier = self.scopes.declared_in(home, decl.name.symbol).and_then(Meaning::members);
+        let earlier = self.scopes.declared_in(parent, decl.name.symbol).and_then(NameKind::members);
         // The members of a specialisation are looked for through its template.
         if let Some(earlier) = earlier {
             self.scopes.import(earlier, scope);
         } else {
-            let meaning = if decl.template.is_some() { Meaning::TypeTemplate } else { Meaning::Type };
-            self.scopes.declare(home, decl.name.symbol, meaning(Some(scope)), self.interner);
+            let meaning = if decl.template.is_some() { NameKind::TypeTemplate } else { NameKind::Type };
+            self.scopes.declare(parent, decl.name.symbol, meaning(Some(scope)), self.interner);
         }
         if let Some(owner) = owner {
             self.scopes.import(scope, owner);
@@ -99,7 +99,8 @@ impl Parser<'_> {
     }
 
     fn parse_deferred_bodies(&mut self) {
-        let (resume, depth) = (self.at, self.depth);
+        let resume = self.at;
+        let depth = self.depth;
         for deferred in std::mem::take(&mut self.deferred_bodies) {
             self.seek(deferred.at);
             self.depth = deferred.depth;
@@ -112,7 +113,7 @@ impl Parser<'_> {
         self.seek(resume);
     }
 
-    fn enumeration(&mut self, prefix: &Prefix) -> Parsed<(Decl, ScopeId)> {
+    fn enumeration(&mut self, prefix: &DeclPrefix) -> Parsed<(Decl, ScopeId)> {
         let scoped = self.eat_word(Symbol::CLASS) || self.eat_word(Symbol::STRUCT);
         let (mut decl, scope) = self.type_head(prefix, prefix.attributes)?;
         let underlying = if self.eat(TokenKind::Colon) { Some(self.type_name()?) } else { None };
@@ -121,7 +122,7 @@ impl Parser<'_> {
             let open = self.bump();
             let mut list = Vec::new();
             while !self.is(TokenKind::RBrace) {
-                match self.enumerator(if scoped { scope } else { prefix.home }) {
+                match self.enumerator(if scoped { scope } else { prefix.scope }) {
                     Ok(enumerator) => list.push(enumerator),
                     Err(_) => self.skip_to(TokenKind::Comma),
                 }
@@ -144,15 +145,15 @@ impl Parser<'_> {
 
     fn enumerator(&mut self, scope: ScopeId) -> Parsed<Enumerator> {
         let name = self.name()?;
-        self.scopes.declare(scope, name.symbol, Meaning::Value, self.interner);
+        self.scopes.declare(scope, name.symbol, NameKind::Value, self.interner);
         Ok(Enumerator { name, value: if self.eat(TokenKind::Equal) { Some(self.assignment()?) } else { None } })
     }
 
     /// From `{` to `}`.
-    pub(super) fn braced_declarations(&mut self, place: Place) -> List<DeclId> {
+    pub(super) fn braced_declarations(&mut self, context: DeclContext) -> List<DeclId> {
         let open = self.bump();
         let mut decls = Decls::new();
-        self.declarations(place, &mut decls);
+        self.declarations(context, &mut decls);
         let _ = self.close(TokenKind::RBrace, open);
         self.ast.add_list(&decls)
     }

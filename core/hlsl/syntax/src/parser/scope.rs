@@ -19,7 +19,7 @@ impl ScopeId {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Meaning {
+pub(super) enum NameKind {
     /// Also what is not declared, and what depends on a template parameter.
     Value,
     /// A function or variable template.
@@ -32,19 +32,19 @@ pub(super) enum Meaning {
     Namespace(ScopeId),
 }
 
-impl Meaning {
+impl NameKind {
     pub fn is_type(self) -> bool {
-        matches!(self, Meaning::Numeric(_) | Meaning::Type(_) | Meaning::TypeTemplate(_) | Meaning::TypeParameter)
+        matches!(self, NameKind::Numeric(_) | NameKind::Type(_) | NameKind::TypeTemplate(_) | NameKind::TypeParameter)
     }
 
     pub fn is_template(self) -> bool {
-        matches!(self, Meaning::ValueTemplate | Meaning::TypeTemplate(_))
+        matches!(self, NameKind::ValueTemplate | NameKind::TypeTemplate(_))
     }
 
     pub fn members(self) -> Option<ScopeId> {
         match self {
-            Meaning::Type(members) | Meaning::TypeTemplate(members) => members,
-            Meaning::Namespace(members) => Some(members),
+            NameKind::Type(members) | NameKind::TypeTemplate(members) => members,
+            NameKind::Namespace(members) => Some(members),
             _ => None,
         }
     }
@@ -58,9 +58,9 @@ struct Scope {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Facts {
+struct NameInfo {
     /// What the name means where no declaration hides it. It is worked out at first use.
-    undeclared: Option<Meaning>,
+    undeclared: Option<NameKind>,
     is_recorded: bool,
     is_value_template: bool,
 }
@@ -68,8 +68,8 @@ struct Facts {
 pub(super) struct Scopes {
     pub current: ScopeId,
     scopes: Vec<Scope>,
-    names: FxHashMap<(ScopeId, Symbol), Meaning>,
-    facts: Vec<Facts>,
+    names: FxHashMap<(ScopeId, Symbol), NameKind>,
+    name_info: Vec<NameInfo>,
     /// How many scopes have been searched, since a name can be far from its uses.
     steps: Cell<usize>,
 }
@@ -77,8 +77,8 @@ pub(super) struct Scopes {
 impl Scopes {
     pub fn new(symbols: usize) -> Scopes {
         let scopes = vec![Scope { parent: None, imports: SmallVec::new(), has_names: false }];
-        let facts = vec![Facts::default(); symbols];
-        Scopes { current: ScopeId::GLOBAL, scopes, names: FxHashMap::default(), facts, steps: Cell::new(0) }
+        let name_info = vec![NameInfo::default(); symbols];
+        Scopes { current: ScopeId::GLOBAL, scopes, names: FxHashMap::default(), name_info, steps: Cell::new(0) }
     }
 
     /// From then on nothing is found, and the parser must give up.
@@ -121,24 +121,24 @@ impl Scopes {
         }
     }
 
-    pub fn declare(&mut self, scope: ScopeId, name: Symbol, meaning: Meaning, interner: &Interner) {
-        let hides_nothing = self.undeclared(name, interner) == Meaning::Value;
-        let Some(facts) = self.facts.get_mut(name.index()).filter(|_| name != Symbol::EMPTY) else { return };
-        if meaning == Meaning::Value && hides_nothing && !facts.is_recorded {
+    pub fn declare(&mut self, scope: ScopeId, name: Symbol, meaning: NameKind, interner: &Interner) {
+        let hides_nothing = self.undeclared(name, interner) == NameKind::Value;
+        let Some(info) = self.name_info.get_mut(name.index()).filter(|_| name != Symbol::EMPTY) else { return };
+        if meaning == NameKind::Value && hides_nothing && !info.is_recorded {
             return;
         }
-        facts.is_recorded = true;
-        facts.is_value_template |= meaning == Meaning::ValueTemplate;
+        info.is_recorded = true;
+        info.is_value_template |= meaning == NameKind::ValueTemplate;
         self.scopes[scope.0 as usize].has_names = true;
         let entry = self.names.entry((scope, name)).or_insert(meaning);
         // A plain overload leaves a function template a template.
-        if (*entry, meaning) != (Meaning::ValueTemplate, Meaning::Value) {
+        if (*entry, meaning) != (NameKind::ValueTemplate, NameKind::Value) {
             *entry = meaning;
         }
     }
 
     #[inline]
-    pub fn lookup(&mut self, name: Symbol, interner: &Interner) -> Meaning {
+    pub fn lookup(&mut self, name: Symbol, interner: &Interner) -> NameKind {
         if self.is_recorded(name)
             && let Some(meaning) = self.outwards().find_map(|scope| self.member(scope, name))
         {
@@ -148,22 +148,22 @@ impl Scopes {
     }
 
     /// What `scope::name` means.
-    pub fn lookup_in(&mut self, scope: Option<ScopeId>, name: Symbol, interner: &Interner) -> Meaning {
+    pub fn lookup_in(&mut self, scope: Option<ScopeId>, name: Symbol, interner: &Interner) -> NameKind {
         match scope.filter(|_| self.is_recorded(name)).and_then(|scope| self.member(scope, name)) {
             Some(meaning) => meaning,
             None if scope == Some(ScopeId::GLOBAL) => self.undeclared(name, interner),
-            None => Meaning::Value,
+            None => NameKind::Value,
         }
     }
 
     /// What a name has been declared as in the scope itself.
-    pub fn declared_in(&self, scope: ScopeId, name: Symbol) -> Option<Meaning> {
+    pub fn declared_in(&self, scope: ScopeId, name: Symbol) -> Option<NameKind> {
         self.scopes[scope.0 as usize].has_names.then(|| self.names.get(&(scope, name)).copied())?
     }
 
     /// Whether any scope has a function template of this name. The type to the left of a `.` is not known here.
     pub fn may_be_value_template(&self, name: Symbol) -> bool {
-        self.facts.get(name.index()).is_some_and(|facts| facts.is_value_template)
+        self.name_info.get(name.index()).is_some_and(|info| info.is_value_template)
     }
 
     /// Whether the current scope is `scope`, lies in it, or belongs to one of its members.
@@ -173,7 +173,7 @@ impl Scopes {
 
     #[inline]
     fn is_recorded(&self, name: Symbol) -> bool {
-        self.facts.get(name.index()).is_some_and(|facts| facts.is_recorded)
+        self.name_info.get(name.index()).is_some_and(|info| info.is_recorded)
     }
 
     fn imports(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
@@ -185,17 +185,17 @@ impl Scopes {
         std::iter::successors(Some(self.current), parent)
     }
 
-    fn member(&self, scope: ScopeId, name: Symbol) -> Option<Meaning> {
+    fn member(&self, scope: ScopeId, name: Symbol) -> Option<NameKind> {
         self.declared_in(scope, name).or_else(|| self.imports(scope).find_map(|import| self.declared_in(import, name)))
     }
 
     #[inline]
-    fn undeclared(&mut self, name: Symbol, interner: &Interner) -> Meaning {
-        let Some(facts) = self.facts.get_mut(name.index()) else { return Meaning::Value };
-        *facts.undeclared.get_or_insert_with(|| match name.builtin_type() {
-            Some(builtin) if builtin.is_template() => Meaning::TypeTemplate(None),
-            Some(_) => Meaning::Type(None),
-            None => NumericType::from_name(interner.text(name)).map_or(Meaning::Value, Meaning::Numeric),
+    fn undeclared(&mut self, name: Symbol, interner: &Interner) -> NameKind {
+        let Some(info) = self.name_info.get_mut(name.index()) else { return NameKind::Value };
+        *info.undeclared.get_or_insert_with(|| match name.builtin_type() {
+            Some(builtin) if builtin.is_template() => NameKind::TypeTemplate(None),
+            Some(_) => NameKind::Type(None),
+            None => NumericType::from_name(interner.text(name)).map_or(NameKind::Value, NameKind::Numeric),
         })
     }
 }

@@ -3,7 +3,7 @@
 use diagnostics::Span;
 use smallvec::SmallVec;
 
-use super::declaration::{Decls, Place, Prefix};
+use super::declaration::{DeclContext, DeclPrefix, Decls};
 use super::{Parsed, Parser, is_identifier};
 use crate::ast::{Attribute, Branch, Condition, DeclKind, Expr, ExprKind, List, Stmt, StmtId, StmtKind};
 use crate::{Symbol, TokenKind};
@@ -118,8 +118,8 @@ impl Parser<'_> {
             || self.is_at_variable()
         {
             let mut decls = Decls::new();
-            let prefix = Prefix::new(start, std::mem::take(attributes), self.scopes.current);
-            if self.declaration_after(prefix, Place::Block, &mut decls).is_err() {
+            let prefix = DeclPrefix::new(start, std::mem::take(attributes), self.scopes.current);
+            if self.declaration_after(prefix, DeclContext::Block, &mut decls).is_err() {
                 self.recover();
             }
             return Ok(StmtKind::Decls(self.ast.add_list(&decls)));
@@ -129,9 +129,9 @@ impl Parser<'_> {
         Ok(StmtKind::Expr(value))
     }
 
-    fn jump(&mut self, kind: StmtKind, place: &str) -> Parsed<StmtKind> {
+    fn jump(&mut self, kind: StmtKind, context: &str) -> Parsed<StmtKind> {
         self.bump();
-        self.semicolon(place)?;
+        self.semicolon(context)?;
         Ok(kind)
     }
 
@@ -206,7 +206,7 @@ impl Parser<'_> {
         self.bump();
         let open = self.token;
         self.expect(TokenKind::LParen)?;
-        let condition = self.measured(Self::condition).and_then(|condition| {
+        let condition = self.with_own_height(Self::condition).and_then(|condition| {
             self.close(TokenKind::RParen, open)?;
             Ok(condition)
         });

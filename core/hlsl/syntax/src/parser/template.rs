@@ -3,7 +3,7 @@
 use diagnostics::Diagnostic;
 use smallvec::SmallVec;
 
-use super::scope::Meaning;
+use super::scope::NameKind;
 use super::{Parsed, Parser, is_identifier};
 use crate::ast::{List, Modifiers, TemplateArg, TemplateParam};
 use crate::{Symbol, Token, TokenKind};
@@ -41,7 +41,7 @@ impl Parser<'_> {
         }
         let name = self.optional_name();
         let default = if self.eat(TokenKind::Equal) { Some(self.template_arg(is_type)?) } else { None };
-        self.declare(name.symbol, if is_type { Meaning::TypeParameter } else { Meaning::Value });
+        self.declare(name.symbol, if is_type { NameKind::TypeParameter } else { NameKind::Value });
         Ok(TemplateParam { name, ty, default })
     }
 

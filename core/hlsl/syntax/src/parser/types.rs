@@ -3,7 +3,7 @@
 use diagnostics::Span;
 use smallvec::SmallVec;
 
-use super::scope::{Meaning, ScopeId};
+use super::scope::{NameKind, ScopeId};
 use super::{Parsed, Parser, is_identifier};
 use crate::ast::{ExprId, Modifiers, Type, TypeId, TypeKind};
 use crate::builtin::{NumericType, ScalarName, Shape};
@@ -180,11 +180,11 @@ impl Parser<'_> {
             }
             Symbol::STRUCT | Symbol::CLASS | Symbol::INTERFACE | Symbol::ENUM | Symbol::TYPENAME => _ = self.bump(),
             word if self.is(TokenKind::Word) => match self.meaning(word) {
-                Meaning::Numeric(numeric) => {
+                NameKind::Numeric(numeric) => {
                     self.bump();
                     return Ok((TypeKind::Numeric(numeric), None));
                 }
-                Meaning::Value if modifiers.contains(Modifiers::UNSIGNED) && self.peek(1).kind != TokenKind::Word => {
+                NameKind::Value if modifiers.contains(Modifiers::UNSIGNED) && self.peek(1).kind != TokenKind::Word => {
                     self.error(self.token.span, "'unsigned' needs a type after it; write 'uint' or 'unsigned int'");
                     return Ok((
                         TypeKind::Numeric(NumericType { scalar: ScalarName::Int, shape: Shape::Scalar }),
@@ -200,20 +200,20 @@ impl Parser<'_> {
         }
         let resolved = self.path(true)?;
         Ok(match resolved.meaning {
-            Meaning::Numeric(numeric) => (TypeKind::Numeric(numeric), None),
+            NameKind::Numeric(numeric) => (TypeKind::Numeric(numeric), None),
             meaning => (TypeKind::Named(self.ast.add(resolved.path)), meaning.members()),
         })
     }
 
     #[inline]
     pub(super) fn array_suffixes(&mut self, element: TypeId) -> Parsed<TypeId> {
-        if self.is(TokenKind::LBracket) { self.measured(|parser| parser.array_of(element)) } else { Ok(element) }
+        if self.is(TokenKind::LBracket) { self.with_own_height(|parser| parser.array_of(element)) } else { Ok(element) }
     }
 
     fn array_of(&mut self, element: TypeId) -> Parsed<TypeId> {
         let mut sizes = SmallVec::<[Option<ExprId>; 4]>::new();
         while self.is(TokenKind::LBracket) && self.peek(1).kind != TokenKind::LBracket {
-            self.wrap()?;
+            self.add_level()?;
             let open = self.bump();
             sizes.push(if self.is(TokenKind::RBracket) { None } else { Some(self.bracketed_expression()?) });
             self.close(TokenKind::RBracket, open)?;

@@ -2,13 +2,13 @@
 
 use diagnostics::{Diagnostic, limits};
 
-use super::{Preprocessor, Step};
+use super::{OrFatal, Preprocessor};
 use crate::ast::{BinaryOp, ExprKind, IntSuffix};
 use crate::{Interner, Symbol, Token, TokenKind, literal};
 
 impl Preprocessor<'_> {
     /// Reads and evaluates the rest of the line. A faulty condition is false.
-    pub(super) fn condition(&mut self) -> Step<bool> {
+    pub(super) fn condition(&mut self) -> OrFatal<bool> {
         let floor = self.scratch.len();
         let mut fault = None;
         loop {
@@ -116,9 +116,9 @@ impl Evaluator<'_> {
         Ok(Value { bits, is_unsigned: then.is_unsigned || otherwise.is_unsigned })
     }
 
-    fn binary(&mut self, loosest: u8, is_live: bool) -> Result<Value, Diagnostic> {
+    fn binary(&mut self, min_precedence: u8, is_live: bool) -> Result<Value, Diagnostic> {
         let mut left = self.unary(is_live)?;
-        while let Some(op) = self.tokens[0].kind.binary_op().filter(|op| op.precedence() >= loosest) {
+        while let Some(op) = self.tokens[0].kind.binary_op().filter(|op| op.precedence() >= min_precedence) {
             let operator = self.take();
             let is_decided = op == if left.bits == 0 { BinaryOp::And } else { BinaryOp::Or };
             self.depth += 1;
@@ -172,7 +172,8 @@ fn apply(op: BinaryOp, left: Value, right: Value) -> Value {
     let is_shift = matches!(op, BinaryOp::Shl | BinaryOp::Shr);
     let is_unsigned = left.is_unsigned || right.is_unsigned && !is_shift;
     let widen = |value: Value| if is_unsigned { i128::from(value.bits) } else { i128::from(value.bits.cast_signed()) };
-    let (a, b) = (widen(left), widen(right));
+    let a = widen(left);
+    let b = widen(right);
     let result = match op {
         BinaryOp::Mul => a.wrapping_mul(b),
         BinaryOp::Div => a.checked_div(b).unwrap_or(0),

@@ -2,7 +2,7 @@
 
 use diagnostics::{Diagnostic, Span, limits};
 
-use super::{Preprocessor, Step};
+use super::{OrFatal, Preprocessor};
 use crate::{LocatedString, Symbol, Token, TokenKind};
 
 /// An `#if` whose `#endif` is still to come.
@@ -17,7 +17,7 @@ pub(super) struct Conditional {
 
 impl Preprocessor<'_> {
     /// Carries out the directive that `hash` starts, and skips whatever that makes inactive.
-    pub(super) fn directive(&mut self, hash: Span) -> Step {
+    pub(super) fn directive(&mut self, hash: Span) -> OrFatal {
         self.spend_tokens(2, hash)?;
         self.file.lexer.in_directive = true;
         let name = self.next_raw();
@@ -69,7 +69,7 @@ impl Preprocessor<'_> {
     }
 
     /// Returns whether the first group is active.
-    fn open_conditional(&mut self, hash: Span, name: Token) -> Step<bool> {
+    fn open_conditional(&mut self, hash: Span, name: Token) -> OrFatal<bool> {
         let mut guard = None;
         let is_taken = if name.symbol == Symbol::IF {
             self.condition()?
@@ -86,7 +86,7 @@ impl Preprocessor<'_> {
     }
 
     /// Handles `#elif`, `#else` and `#endif`. Returns whether what follows is active.
-    fn continue_conditional(&mut self, name: Token) -> Step<bool> {
+    fn continue_conditional(&mut self, name: Token) -> OrFatal<bool> {
         let is_open = self.conditionals.len() > self.file.outer_conditionals;
         let Some(mut conditional) = self.conditionals.pop_if(|_| is_open) else {
             self.error(name.span, format!("#{} without #if", self.interner.text(name.symbol)))?;
@@ -109,7 +109,7 @@ impl Preprocessor<'_> {
         Ok(is_active)
     }
 
-    fn skip_inactive(&mut self) -> Step {
+    fn skip_inactive(&mut self) -> OrFatal {
         let mut depth = 0u32;
         while self.file.lexer.skip_to_directive() {
             self.file.lexer.in_directive = true;
@@ -131,7 +131,7 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    fn warn_of_extra_tokens(&mut self, directive: Token) -> Step {
+    fn warn_of_extra_tokens(&mut self, directive: Token) -> OrFatal {
         let token = self.next_raw();
         if token.kind == TokenKind::End {
             return Ok(());
@@ -140,7 +140,7 @@ impl Preprocessor<'_> {
         self.report(Diagnostic::warning("extra-tokens", token.span, message))
     }
 
-    fn line_marker(&mut self, hash: Span, number: Token) -> Step {
+    fn line_marker(&mut self, hash: Span, number: Token) -> OrFatal {
         let Ok(line) = self.interner.text(number.symbol).parse() else {
             return self.error(number.span, "#line directive requires a positive integer argument");
         };

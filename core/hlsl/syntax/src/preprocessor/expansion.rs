@@ -6,7 +6,7 @@ use diagnostics::{Diagnostic, Span, limits};
 use smallvec::SmallVec;
 
 use super::macros::{Form, Macro};
-use super::{Preprocessor, Step};
+use super::{OrFatal, Preprocessor};
 use crate::lexer::Lexer;
 use crate::{Symbol, Token, TokenFlags, TokenKind};
 
@@ -21,7 +21,7 @@ type Arguments = SmallVec<[Argument; 4]>;
 
 impl Preprocessor<'_> {
     /// Puts the expansion of `name` in front of the input. Returns false if `name`, perhaps changed, stands for itself.
-    pub(super) fn expand(&mut self, index: usize, name: &mut Token) -> Step<bool> {
+    pub(super) fn expand(&mut self, index: usize, name: &mut Token) -> OrFatal<bool> {
         let definition = self.macros.list[index].clone();
         if definition.is_expanding || name.flags.contains(TokenFlags::NEVER_EXPAND) {
             name.flags |= TokenFlags::NEVER_EXPAND;
@@ -42,7 +42,7 @@ impl Preprocessor<'_> {
         is_replaced
     }
 
-    fn invoke(&mut self, index: usize, name: Token, parameters: usize, is_variadic: bool) -> Step<bool> {
+    fn invoke(&mut self, index: usize, name: Token, parameters: usize, is_variadic: bool) -> OrFatal<bool> {
         let next = self.next_raw();
         if next.kind != TokenKind::LParen {
             self.pending.push(next);
@@ -68,7 +68,7 @@ impl Preprocessor<'_> {
     }
 
     /// Reads at most `most` arguments, of which the last takes any further commas. Returns the closing parenthesis.
-    fn arguments(&mut self, name: Token, most: usize, arguments: &mut Arguments) -> Step<Span> {
+    fn arguments(&mut self, name: Token, most: usize, arguments: &mut Arguments) -> OrFatal<Span> {
         let mut start = self.scratch.len();
         let mut depth = 0u32;
         loop {
@@ -106,7 +106,7 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn replace(&mut self, index: usize, name: Token, site: Span, arguments: &mut [Argument]) -> Step {
+    fn replace(&mut self, index: usize, name: Token, site: Span, arguments: &mut [Argument]) -> OrFatal {
         let definition = self.macros.list[index].clone();
         self.spend_tokens(definition.body.len() + 1, site)?;
         let start = if definition.body.is_empty() {
@@ -141,7 +141,7 @@ impl Preprocessor<'_> {
             || neighbours.contains(&Some(TokenKind::HashHash)) && !self.expands_pasted_arguments
     }
 
-    fn expand_arguments(&mut self, body: Range<usize>, arguments: &mut [Argument]) -> Step {
+    fn expand_arguments(&mut self, body: Range<usize>, arguments: &mut [Argument]) -> OrFatal {
         for at in body.clone() {
             let token = self.macros.bodies[at];
             if token.kind == TokenKind::Parameter && !self.is_operand(&body, at) {
@@ -154,7 +154,7 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    fn expand_argument(&mut self, written: Range<usize>) -> Step<Range<usize>> {
+    fn expand_argument(&mut self, written: Range<usize>) -> OrFatal<Range<usize>> {
         let tokens = &self.scratch[written.clone()];
         let Some(first_macro) = tokens.iter().find(|token| self.macros.find(token.symbol).is_some()) else {
             return Ok(written);
@@ -171,7 +171,7 @@ impl Preprocessor<'_> {
     }
 
     /// Pushes the body, with its parameters replaced, on the scratch stack.
-    fn substitute(&mut self, definition: &Macro, site: Span, arguments: &[Argument]) -> Step {
+    fn substitute(&mut self, definition: &Macro, site: Span, arguments: &[Argument]) -> OrFatal {
         let body = &definition.body;
         let body_span = self.macros.bodies[body.start].span.to(self.macros.bodies[body.end - 1].span);
         let Some(shift) = self.sources.add_expansion(definition.name, body_span, site) else {
@@ -229,7 +229,7 @@ impl Preprocessor<'_> {
     }
 
     /// Joins the token at `right` on the scratch stack to the one before it.
-    fn paste(&mut self, right: usize, span: Span) -> Step {
+    fn paste(&mut self, right: usize, span: Span) -> OrFatal {
         let text = [right - 1, right].map(|at| self.scratch[at].spelling(&self.interner)).concat();
         self.spend_text(text.len(), span)?;
         let mut lexer = Lexer::new(text.as_str().into(), 0);
@@ -247,10 +247,11 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    fn stringify(&mut self, tokens: Range<usize>, site: Span) -> Step<Symbol> {
+    fn stringify(&mut self, tokens: Range<usize>, site: Span) -> OrFatal<Symbol> {
         let mut text = String::from('"');
         for at in tokens.clone() {
-            let (token, length) = (self.scratch[at], text.len());
+            let token = self.scratch[at];
+            let length = text.len();
             if at > tokens.start && token.has_space_before() {
                 text.push(' ');
             }
@@ -267,12 +268,12 @@ impl Preprocessor<'_> {
     }
 
     /// Text is charged too, since `#` and `##` can double a single token again and again.
-    pub(super) fn spend_text(&mut self, bytes: usize, span: Span) -> Step {
+    pub(super) fn spend_text(&mut self, bytes: usize, span: Span) -> OrFatal {
         self.spend_tokens(1 + bytes / 4, span)
     }
 
     #[inline]
-    pub(super) fn spend_tokens(&mut self, count: usize, span: Span) -> Step {
+    pub(super) fn spend_tokens(&mut self, count: usize, span: Span) -> OrFatal {
         self.expanded_tokens += count;
         if self.expanded_tokens > limits::TOKENS {
             return Err(self.past_limit(span, "macros and directives take more tokens than", limits::TOKENS));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use diagnostics::{Diagnostic, FileId, SourceFile, SourceMap, Span, decode, limits};
 use rustc_hash::FxHashMap;
 
-use super::{Fatal, Preprocessor, Step};
+use super::{Fatal, OrFatal, Preprocessor};
 use crate::lexer::Lexer;
 use crate::{Symbol, TokenKind};
 
@@ -145,7 +145,7 @@ fn join(folder: &str, name: &str) -> String {
 }
 
 impl Preprocessor<'_> {
-    pub(super) fn include(&mut self) -> Step {
+    pub(super) fn include(&mut self) -> OrFatal {
         let (header, span) = self.header()?;
         self.finish_directive();
         let Some(index) = self.find_header(&header, span)? else {
@@ -168,7 +168,7 @@ impl Preprocessor<'_> {
     }
 
     /// The name after `#include`, with its quotes or angle brackets.
-    pub(super) fn header(&mut self) -> Step<(String, Span)> {
+    pub(super) fn header(&mut self) -> OrFatal<(String, Span)> {
         if self.pending.is_empty()
             && let Some(header) = self.file.lexer.header_name()
         {
@@ -176,7 +176,8 @@ impl Preprocessor<'_> {
         }
         let mut token = self.next_expanded()?;
         self.report_lookalike(token)?;
-        let (mut text, start) = (token.spelling(&self.interner).to_owned(), token.span);
+        let mut text = token.spelling(&self.interner).to_owned();
+        let start = token.span;
         if token.kind == TokenKind::Less {
             while !matches!(token.kind, TokenKind::Greater | TokenKind::End | TokenKind::FileEnd) {
                 token = self.next_expanded()?;
@@ -192,13 +193,15 @@ impl Preprocessor<'_> {
 
     /// A quoted name is looked for beside each open file from the innermost out, and then in the `-I` folders. A name
     /// in angle brackets is looked for in those folders first.
-    pub(super) fn find_header(&mut self, header: &str, span: Span) -> Step<Option<usize>> {
+    pub(super) fn find_header(&mut self, header: &str, span: Span) -> OrFatal<Option<usize>> {
         self.includes.directives += 1;
         if self.includes.directives > limits::INCLUDES {
             return Err(self.past_limit(span, "files are included more often than", limits::INCLUDES));
         }
-        let (name, is_angled) = (&header[1..header.len() - 1], header.starts_with('<'));
-        let (open, given) = (self.includes.stack.len() + 1, self.includes.folders.len());
+        let name = &header[1..header.len() - 1];
+        let is_angled = header.starts_with('<');
+        let open = self.includes.stack.len() + 1;
+        let given = self.includes.folders.len();
         for corrects_case in [false, true] {
             for place in (0..open + given).map(|step| if is_angled { (step + open) % (open + given) } else { step }) {
                 self.spend_tokens(1 + name.len() / 32, span)?;
@@ -219,7 +222,7 @@ impl Preprocessor<'_> {
         Ok(None)
     }
 
-    pub(super) fn account_for_bytes(&mut self, bytes: usize, span: Span) -> Step {
+    pub(super) fn account_for_bytes(&mut self, bytes: usize, span: Span) -> OrFatal {
         self.includes.bytes_read += bytes;
         if bytes > limits::SOURCE_BYTES {
             return Err(self.past_limit(span, "the file has more bytes than", limits::SOURCE_BYTES));
@@ -236,7 +239,7 @@ impl Preprocessor<'_> {
     }
 
     /// Returns false at the end of the main file.
-    pub(super) fn leave_file(&mut self) -> Step<bool> {
+    pub(super) fn leave_file(&mut self) -> OrFatal<bool> {
         if let Some(span) = self.file.lexer.open_comment.take() {
             return Err(self.fatal(span, "unterminated /* comment"));
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use diagnostics::{Diagnostic, Span, limits};
 use smallvec::SmallVec;
 
-use super::{Preprocessor, Step};
+use super::{OrFatal, Preprocessor};
 use crate::{Symbol, Token, TokenFlags, TokenKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,7 +76,7 @@ impl Macros {
 type Parameters = SmallVec<[Symbol; 8]>;
 
 impl Preprocessor<'_> {
-    pub(super) fn define(&mut self) -> Step {
+    pub(super) fn define(&mut self) -> OrFatal {
         let Some(name) = self.macro_name()? else { return Ok(()) };
         if name.symbol == Symbol::DEFINED {
             return self.error(name.span, "'defined' cannot be used as a macro name");
@@ -96,7 +96,8 @@ impl Preprocessor<'_> {
         while token.kind != TokenKind::End {
             self.spend_tokens(1, name.span)?;
             if let Some(position) = parameters.iter().position(|&parameter| parameter == token.symbol) {
-                (token.kind, token.symbol) = (TokenKind::Parameter, Symbol(position as u32));
+                token.kind = TokenKind::Parameter;
+                token.symbol = Symbol(position as u32);
             }
             token.flags -= TokenFlags::LINE_START;
             self.macros.bodies.push(token);
@@ -118,7 +119,7 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    pub(super) fn macro_name(&mut self) -> Step<Option<Token>> {
+    pub(super) fn macro_name(&mut self) -> OrFatal<Option<Token>> {
         let name = self.next_raw();
         match name.kind {
             TokenKind::Word => return Ok(Some(name)),

@@ -2,7 +2,7 @@
 
 use diagnostics::{Diagnostic, Diagnostics, Severity, SourceMap, Span};
 
-use super::{Preprocessed, Preprocessor, Step};
+use super::{OrFatal, Preprocessed, Preprocessor};
 use crate::ast::Modifiers;
 use crate::{LocatedString, Token, TokenKind};
 
@@ -28,12 +28,12 @@ pub(crate) enum PragmaKind {
 }
 
 impl Preprocessor<'_> {
-    pub(super) fn pragma(&mut self, span: Span) -> Step {
+    pub(super) fn pragma(&mut self, span: Span) -> OrFatal {
         let text = self.file.lexer.rest_of_line().to_owned();
         self.interpret_pragma(text, span)
     }
 
-    pub(super) fn pragma_operator(&mut self, operator: Token) -> Step {
+    pub(super) fn pragma_operator(&mut self, operator: Token) -> OrFatal {
         self.expect_in_operator(operator, TokenKind::LParen)?;
         let operand = self.next_expanded()?;
         self.pending.push(operand);
@@ -44,7 +44,7 @@ impl Preprocessor<'_> {
         self.interpret_pragma(string.text, operator.span)
     }
 
-    fn interpret_pragma(&mut self, text: String, span: Span) -> Step {
+    fn interpret_pragma(&mut self, text: String, span: Span) -> OrFatal {
         let words = text.split(|c: char| c.is_whitespace() || "()\"".contains(c)).filter(|word| !word.is_empty());
         let kind = match *words.take(4).collect::<Vec<&str>>() {
             ["once", ..] => {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use diagnostics::Span;
 
-use super::{Options, Preprocessor, Step};
+use super::{Options, OrFatal, Preprocessor};
 use crate::{Symbol, Token, TokenKind};
 
 /// Shaders test these to choose their dialect, so they are those of DXC 1.8.2405.
@@ -55,7 +55,7 @@ impl Preprocessor<'_> {
     }
 
     /// Turns the name of a computed macro into its value. Returns true for `_Pragma`, which leaves no token.
-    pub(super) fn compute(&mut self, name: &mut Token) -> Step<bool> {
+    pub(super) fn compute(&mut self, name: &mut Token) -> OrFatal<bool> {
         let (kind, text) = match name.symbol {
             Symbol::LINE_MACRO => (TokenKind::Number, self.presumed_place(name.span).1.to_string()),
             Symbol::FILE_MACRO => {
@@ -81,11 +81,12 @@ impl Preprocessor<'_> {
             }
         };
         self.spend_text(text.len(), name.span)?;
-        (name.kind, name.symbol) = (kind, self.interner.intern(&text));
+        name.kind = kind;
+        name.symbol = self.interner.intern(&text);
         Ok(false)
     }
 
-    pub(super) fn expect_in_operator(&mut self, operator: Token, kind: TokenKind) -> Step<Token> {
+    pub(super) fn expect_in_operator(&mut self, operator: Token, kind: TokenKind) -> OrFatal<Token> {
         let token = self.next_raw();
         if token.kind == kind {
             return Ok(token);

@@ -1,19 +1,24 @@
 //! Declarations that start with a type: variables, functions, parameters and typedefs.
 
-use super::{Decls, Place, Prefix};
+use super::{DeclContext, DeclPrefix, Decls};
 use crate::ast::{Decl, DeclId, DeclKind, ExprKind, List, Modifiers, Path, Type, TypeId, TypeKind};
 use crate::parser::record::DeferredBody;
-use crate::parser::scope::{Meaning, ScopeId};
+use crate::parser::scope::{NameKind, ScopeId};
 use crate::parser::{Parsed, Parser, is_identifier};
 use crate::{Symbol, TokenFlags, TokenKind};
 
 impl Parser<'_> {
-    pub(super) fn typed_declaration(&mut self, mut prefix: Prefix, place: Place, decls: &mut Decls) -> Parsed<()> {
+    pub(super) fn typed_declaration(
+        &mut self,
+        mut prefix: DeclPrefix,
+        context: DeclContext,
+        decls: &mut Decls,
+    ) -> Parsed<()> {
         let start = self.token.span;
         prefix.modifiers |= self.modifiers();
         prefix.attributes = self.more_attributes(prefix.attributes)?;
         let is_typedef = self.eat_word(Symbol::TYPEDEF);
-        if is_typedef && place == Place::Record {
+        if is_typedef && context == DeclContext::Record {
             self.error(start, "nested typedefs are not supported in HLSL; write 'using Name = Type;'");
         }
         prefix.modifiers |= self.modifiers();
@@ -23,7 +28,7 @@ impl Parser<'_> {
             let id = self.ast.add(definition);
             decls.push(id);
             if self.eat(TokenKind::Semicolon) {
-                if place == Place::Record && definition.name.symbol == Symbol::EMPTY && !is_typedef {
+                if context == DeclContext::Record && definition.name.symbol == Symbol::EMPTY && !is_typedef {
                     decls.extend(self.anonymous_member(&prefix, id));
                 }
                 return Ok(());
@@ -33,7 +38,7 @@ impl Parser<'_> {
             }
             (self.finish_type(TypeKind::Defined(id), &mut prefix.modifiers, start)?, Some(scope))
         } else {
-            self.check_for_type(place)?;
+            self.check_for_type(context)?;
             self.simple_type(&mut prefix.modifiers, start)?
         };
         if self.eat(TokenKind::Semicolon) {
@@ -43,28 +48,28 @@ impl Parser<'_> {
 
         loop {
             self.reject_pointer();
-            let is_padding = place == Place::Record && self.is(TokenKind::Colon);
+            let is_padding = context == DeclContext::Record && self.is(TokenKind::Colon);
             let (mut decl, owner) =
                 if is_padding { (prefix.decl(self.optional_name()), None) } else { self.declared_name(&prefix)? };
             let meaning = match decl.template {
-                _ if is_typedef => Meaning::Type(members),
-                Some(_) => Meaning::ValueTemplate,
-                None => Meaning::Value,
+                _ if is_typedef => NameKind::Type(members),
+                Some(_) => NameKind::ValueTemplate,
+                None => NameKind::Value,
             };
             if decl.owner.is_none() && decl.specialization.is_none() {
-                self.scopes.declare(prefix.home, decl.name.symbol, meaning, self.interner);
+                self.scopes.declare(prefix.scope, decl.name.symbol, meaning, self.interner);
             }
             let outcome = if is_typedef {
                 self.array_suffixes(ty).map(|ty| decl.kind = DeclKind::Alias(ty)).map(|()| None)
             } else if self.is(TokenKind::LParen) {
                 self.function(&mut decl, ty, owner).map(Some)
             } else {
-                self.variable(&mut decl, ty, place).map(|()| None)
+                self.variable(&mut decl, ty, context).map(|()| None)
             };
             let id = self.finish_decl(decl, decl.kind);
             decls.push(id);
             if let Some(scope) = outcome?.filter(|_| self.is(TokenKind::LBrace)) {
-                return self.function_body(id, scope, place);
+                return self.function_body(id, scope, context);
             }
             if !self.eat(TokenKind::Comma) {
                 return self.semicolon("at end of declaration");
@@ -73,7 +78,7 @@ impl Parser<'_> {
     }
 
     /// The field without a name that `struct { ... };` declares in another struct.
-    fn anonymous_member(&mut self, prefix: &Prefix, definition: DeclId) -> Option<DeclId> {
+    fn anonymous_member(&mut self, prefix: &DeclPrefix, definition: DeclId) -> Option<DeclId> {
         let Decl { kind: DeclKind::Record { .. }, name, span, .. } = self.ast[definition] else { return None };
         let ty = self.ast.add(Type { kind: TypeKind::Defined(definition), modifiers: Modifiers::empty(), span });
         Some(self.finish_decl(prefix.decl(name), DeclKind::Variable { ty, init: None, bit_width: None }))
@@ -86,7 +91,7 @@ impl Parser<'_> {
     }
 
     /// Says what is wrong with a declaration that does not start with a type.
-    fn check_for_type(&mut self, place: Place) -> Parsed<()> {
+    fn check_for_type(&mut self, context: DeclContext) -> Parsed<()> {
         if self.token.symbol == Symbol::OPERATOR {
             return self.member_name().map(drop);
         }
@@ -97,7 +102,7 @@ impl Parser<'_> {
             return Ok(());
         }
         let message = match self.meaning(self.token.symbol) {
-            Meaning::Type(_) | Meaning::TypeTemplate(_) if place == Place::Record => {
+            NameKind::Type(_) | NameKind::TypeTemplate(_) if context == DeclContext::Record => {
                 "constructors are unsupported in HLSL"
             }
             meaning if meaning.is_type() => return Ok(()),
@@ -118,7 +123,7 @@ impl Parser<'_> {
     }
 
     /// The name being declared, with its owner and its specialisation's arguments. Also returns the owner's scope.
-    pub(in crate::parser) fn declared_name(&mut self, prefix: &Prefix) -> Parsed<(Decl, Option<ScopeId>)> {
+    pub(in crate::parser) fn declared_name(&mut self, prefix: &DeclPrefix) -> Parsed<(Decl, Option<ScopeId>)> {
         if self.is(TokenKind::LParen) {
             let open = self.bump();
             let name = self.name()?;
@@ -142,13 +147,13 @@ impl Parser<'_> {
         Ok((decl, resolved.owner))
     }
 
-    fn variable(&mut self, decl: &mut Decl, element: TypeId, place: Place) -> Parsed<()> {
+    fn variable(&mut self, decl: &mut Decl, element: TypeId, context: DeclContext) -> Parsed<()> {
         let ty = self.array_suffixes(element)?;
         decl.attributes = self.more_attributes(decl.attributes)?;
         decl.annotations = self.annotations()?;
         let mut bit_width = None;
         if self.eat(TokenKind::Colon) {
-            if place != Place::Record {
+            if context != DeclContext::Record {
                 return Err(self.expected("a semantic, 'register' or 'packoffset'"));
             }
             self.require_2021(decl.name.span, "bit-fields");
@@ -180,13 +185,14 @@ impl Parser<'_> {
         Ok(scope)
     }
 
-    fn function_body(&mut self, function: DeclId, scope: ScopeId, place: Place) -> Parsed<()> {
-        let (open, at) = (self.token, self.at);
+    fn function_body(&mut self, function: DeclId, scope: ScopeId, context: DeclContext) -> Parsed<()> {
+        let open = self.token;
+        let at = self.at;
         let mut block = None;
-        match place {
-            Place::Block => return Err(self.error(open.span, "function definition is not allowed here")),
-            Place::Global => block = Some(self.in_scope(scope, Self::block)),
-            Place::Record => {
+        match context {
+            DeclContext::Block => return Err(self.error(open.span, "function definition is not allowed here")),
+            DeclContext::Global => block = Some(self.in_scope(scope, Self::block)),
+            DeclContext::Record => {
                 self.deferred_bodies.push(DeferredBody { function, at, scope, depth: self.depth });
                 self.skip_braces();
             }
@@ -215,7 +221,7 @@ impl Parser<'_> {
 
     /// Also the variable of a condition.
     pub(in crate::parser) fn parameter(&mut self) -> Parsed<DeclId> {
-        let mut prefix = Prefix::new(self.token.span, self.attributes()?, self.scopes.current);
+        let mut prefix = DeclPrefix::new(self.token.span, self.attributes()?, self.scopes.current);
         let start = self.token.span;
         prefix.modifiers = self.modifiers();
         prefix.attributes = self.more_attributes(prefix.attributes)?;
@@ -226,7 +232,7 @@ impl Parser<'_> {
         let (ty, _) = self.simple_type(&mut prefix.modifiers, start)?;
         self.reject_pointer();
         let mut decl = prefix.decl(self.optional_name());
-        self.declare(decl.name.symbol, Meaning::Value);
+        self.declare(decl.name.symbol, NameKind::Value);
         let ty = self.array_suffixes(ty)?;
         decl.annotations = self.annotations()?;
         let init = if self.eat(TokenKind::Equal) { Some(self.initializer()?) } else { None };

@@ -1,25 +1,33 @@
-//! Judges templates by how they are written: which two are the same, which is the more specialised, and what depends
+//! Compares templates by how they are written: which two are the same, which is the more specialised, and what depends
 //! on their parameters.
 
 use super::*;
 
-impl Checker<'_> {
+pub struct TemplateSyntax<'a> {
+    pub ast: &'a Ast,
+    pub scopes: &'a Scopes<'a>,
+    pub budget: &'a Budget,
+}
+
+impl TemplateSyntax<'_> {
     /// Whether two declarations of function templates are written alike, but for the names of their parameters.
-    pub(super) fn same_template(&self, a: ast::DeclId, b: ast::DeclId, owner: ScopeId) -> bool {
+    pub fn same_template(&self, a: ast::DeclId, b: ast::DeclId, owner: ScopeId) -> bool {
         // Outside its struct, a member may call the struct's parameters by other names.
         let owner = [a, b].iter().any(|&decl| self.ast[decl].owner_template.is_some()).then_some(owner);
-        self.spend(steps::EXPRESSION) && self.template_outline(a, owner) == self.template_outline(b, owner)
+        self.budget.spend(budget::EXPRESSION) && self.profile(a, owner) == self.profile(b, owner)
     }
 
-    fn template_outline(&self, id: ast::DeclId, owner: Option<ScopeId>) -> Vec<u64> {
-        let (decl, params) = (&self.ast[id], self.template_params(id));
+    /// A template's signature as numbers that are equal for equivalent declarations, as in Clang's `Profile`.
+    fn profile(&self, id: ast::DeclId, owner: Option<ScopeId>) -> Vec<u64> {
+        let decl = &self.ast[id];
+        let params = self.ast.template_params(id);
         let owner_params = &self.ast[decl.owner_template.unwrap_or_default()];
-        let mut outline = vec![];
+        let mut profile = vec![];
         let mut visit = |part| {
-            if !self.spend(2 + (params.len() + owner_params.len()) / steps::COMPARISONS) {
+            if !self.budget.spend(2 + (params.len() + owner_params.len()) / budget::COMPARISONS) {
                 return;
             }
-            outline.push(match part {
+            profile.push(match part {
                 Part::Name(symbol) if let Some(at) = params.iter().position(|param| param.name.symbol == symbol) => {
                     at as u64
                 }
@@ -42,21 +50,21 @@ impl Checker<'_> {
                 }
             }
         }
-        outline
+        profile
     }
 
     fn is_parameter_of(&self, owner: ScopeId, symbol: Symbol) -> bool {
         let binds = |scope| self.scopes[scope].kind == ScopeKind::Bindings && self.scopes.own(scope, symbol).is_some();
-        self.outwards(owner).any(binds)
+        self.scopes.outwards(owner).any(binds)
     }
 
     /// Whether a type that is written in `scope` names a parameter or a member of a template around it.
-    pub(super) fn is_dependent(&self, ty: ast::TypeId, scope: ScopeId) -> bool {
-        let is_in_template = |scope| self.outwards(scope).any(|scope| self.scopes[scope].template.is_some());
+    pub fn is_dependent(&self, ty: ast::TypeId, scope: ScopeId) -> bool {
+        let is_in_template = |scope| self.scopes.outwards(scope).any(|scope| self.scopes[scope].template.is_some());
         let mut is_dependent = false;
         self.visit_type(ty, &mut |part| {
             if let Part::Name(symbol) = part {
-                let owner = self.outwards(scope).find(|&scope| self.scopes.own(scope, symbol).is_some());
+                let owner = self.scopes.outwards(scope).find(|&scope| self.scopes.own(scope, symbol).is_some());
                 is_dependent |= owner.is_some_and(is_in_template);
             }
         });
@@ -64,8 +72,7 @@ impl Checker<'_> {
     }
 
     /// Of two templates that fit, the one that spells more out is the more specialised.
-    pub(super) fn specificity_of_function(&self, template: TemplateId) -> usize {
-        let decl = self.templates[template.index()].first;
+    pub fn specificity_of_function(&self, decl: ast::DeclId) -> usize {
         let ast::DeclKind::Function { params, .. } = self.ast[decl].kind else { return 0 };
         let mut parts = 0;
         for &param in &self.ast[params] {
@@ -73,17 +80,17 @@ impl Checker<'_> {
                 self.visit_type(ty, &mut |_| parts += 1);
             }
         }
-        self.spend(parts);
-        specificity(parts, self.template_params(decl).len())
+        self.budget.spend(parts);
+        specificity(parts, self.ast.template_params(decl).len())
     }
 
-    pub(super) fn specificity_of_partial(&self, decl: ast::DeclId) -> usize {
-        if self.template_params(decl).is_empty() {
+    pub fn specificity_of_partial(&self, decl: ast::DeclId) -> usize {
+        if self.ast.template_params(decl).is_empty() {
             return usize::MAX;
         }
         let mut parts = 0;
         self.visit_arguments(self.ast[decl].specialization.unwrap_or_default(), &mut |_| parts += 1);
-        specificity(parts, self.template_params(decl).len())
+        specificity(parts, self.ast.template_params(decl).len())
     }
 
     fn visit_type(&self, ty: ast::TypeId, visit: &mut dyn FnMut(Part)) {

@@ -2,9 +2,12 @@
 //!
 //! Templates, overloads, imported namespaces and large types each let a short text ask for much work. So whatever is not
 //! done once for each token spends steps, each worth about 10 ns or 8 bytes. When they run out, searches find nothing
-//! and values are unknown, and [`Checker::report`] puts the limit in place of whatever error follows from that.
+//! and values are unknown, and the reporter gives the limit in place of any error that follows from that.
 
-use super::*;
+use std::cell::Cell;
+
+use diagnostics::{Diagnostic, Span, limits};
+use hlsl_syntax::ast;
 
 pub const NAME_IN_SCOPE: usize = 12;
 pub const EXPRESSION: usize = 12;
@@ -15,27 +18,27 @@ pub const CONSTANT_SCALAR: usize = 2;
 /// How many items of a list can be compared in one step.
 pub const COMPARISONS: usize = 8;
 
-impl Checker<'_> {
+#[derive(Default)]
+pub struct Budget {
+    steps: Cell<usize>,
+}
+
+impl Budget {
     /// Returns false if the work must be left undone.
     #[inline]
-    pub(super) fn spend(&self, steps: usize) -> bool {
+    pub fn spend(&self, steps: usize) -> bool {
         self.steps.set(self.steps.get().saturating_add(steps));
-        !self.is_out_of_steps()
+        !self.is_exhausted()
     }
 
     #[inline]
-    pub(super) fn is_out_of_steps(&self) -> bool {
+    pub fn is_exhausted(&self) -> bool {
         self.steps.get() > limits::CHECK_STEPS
     }
 
-    /// Like [`Checker::spend`], and reports the limit.
-    #[inline]
-    pub(super) fn afford(&mut self, steps: usize, span: Span) -> bool {
-        let is_within = self.spend(steps);
-        if !is_within && !self.is_past_limit() {
-            self.report(out_of_steps(span));
-        }
-        is_within
+    /// Whether the search for a similar name can go on. It stops well short of the limit, which would hide the error.
+    pub fn spend_on_suggestion(&self, steps: usize) -> bool {
+        self.steps.get() + steps < limits::CHECK_STEPS / 2 && self.spend(steps)
     }
 }
 

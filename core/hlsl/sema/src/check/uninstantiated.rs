@@ -6,13 +6,15 @@ use super::functions::has_body;
 use super::*;
 
 impl Checker<'_> {
-    pub(super) fn check_unused_templates(&mut self) {
-        let (functions, globals) = (self.functions.len(), self.program.globals.len());
-        let (exprs, stmts) = (self.program.exprs.len(), self.program.stmts.len());
-        self.is_rehearsal = true;
+    pub(super) fn check_uninstantiated_templates(&mut self) {
+        let functions = self.functions.len();
+        let globals = self.program.globals.len();
+        let exprs = self.program.exprs.len();
+        let stmts = self.program.stmts.len();
+        self.is_dependent_context = true;
         for at in 0..self.templates.len() {
             if self.templates[at].is_unused() {
-                self.rehearse(self.templates[at].decl, self.templates[at].scope);
+                self.check_template_definition(self.templates[at].decl, self.templates[at].scope);
             }
         }
         self.functions.truncate(functions);
@@ -22,11 +24,11 @@ impl Checker<'_> {
         self.program.stmts.truncate(stmts);
     }
 
-    fn rehearse(&mut self, id: ast::DeclId, parent: ScopeId) {
+    fn check_template_definition(&mut self, id: ast::DeclId, parent: ScopeId) {
         let decl = &self.ast[id];
         let scope = self.scopes.add_template(id, parent);
         let outer = self.enter(scope);
-        for param in self.template_params(id) {
+        for param in self.ast.template_params(id) {
             let entity = param.ty.map_or(Entity::Error, |ty| Entity::UnknownValue(self.resolve_type(ty)));
             self.scopes.insert(scope, param.name, entity);
         }
@@ -47,6 +49,6 @@ impl Checker<'_> {
             }
             _ => {}
         }
-        self.context = outer;
+        self.leave(outer);
     }
 }
