@@ -86,6 +86,13 @@ pub mod metadata {
     pub const NAMED_NODE: u32 = 10;
     pub const ATTACHMENT: u32 = 11;
     pub const EXPRESSION: u32 = 29;
+
+    /// The kinds of attachment that have the same number in every module.
+    #[rustfmt::skip]
+    pub const FIXED_KINDS: [&str; 14] = [
+        "dbg", "tbaa", "prof", "fpmath", "range", "tbaa.struct", "invariant.load", "alias.scope", "noalias",
+        "nontemporal", "llvm.mem.parallel_loop_access", "nonnull", "dereferenceable", "dereferenceable_or_null",
+    ];
 }
 
 pub mod symbol {

@@ -1,6 +1,7 @@
 //! LLVM 3.7 bitcode, to and from a module in the DXIL dialect.
 
 mod codes;
+mod debug_info;
 mod read;
 mod write;
 

@@ -8,8 +8,8 @@ const ID_WIDTH: u32 = 3;
 struct OpenBlock {
     /// Where the block's contents start. Its length goes in the word before.
     start: usize,
-    /// How many numbers precede the text, in each abbreviation defined so far.
-    text_abbreviations: Vec<usize>,
+    /// The record code of each abbreviation defined so far.
+    text_abbreviations: Vec<u32>,
 }
 
 pub(crate) struct BitWriter {
@@ -64,9 +64,8 @@ impl BitWriter {
 
     /// Writes a record of `fields` and then the bytes of `text`, which an abbreviation keeps at eight bits each.
     pub fn text_record(&mut self, code: u32, fields: &[u64], text: &[u8]) {
-        let id = self.text_abbreviation(fields.len());
+        let id = self.text_abbreviation(code, fields.len());
         self.fixed(id, ID_WIDTH);
-        self.vbr(code.into(), 6);
         for &field in fields {
             self.vbr(field, 6);
         }
@@ -76,18 +75,21 @@ impl BitWriter {
         rest.iter().for_each(|&byte| self.fixed(byte.into(), 8));
     }
 
-    /// The block's abbreviation for a code, `numbers` numbers and a text, defined on first use.
-    fn text_abbreviation(&mut self, numbers: usize) -> u32 {
+    /// The block's abbreviation for a code, `numbers` numbers and a text, defined on first use. A block has room for four.
+    fn text_abbreviation(&mut self, code: u32, numbers: usize) -> u32 {
         let known = &mut self.blocks.last_mut().expect("a block is open").text_abbreviations;
-        if let Some(index) = known.iter().position(|&count| count == numbers) {
+        if let Some(index) = known.iter().position(|&other| other == code) {
             return FIRST_ABBREVIATION + index as u32;
         }
         let id = FIRST_ABBREVIATION + known.len() as u32;
-        known.push(numbers);
+        known.push(code);
         self.fixed(DEFINE_ABBREVIATION, ID_WIDTH);
         self.vbr(numbers as u64 + 3, 5);
+        // The code is a literal.
+        self.fixed(1, 1);
+        self.vbr(code.into(), 8);
         for (encoding, width) in
-            std::iter::repeat_n((VBR, Some(6)), numbers + 1).chain([(ARRAY, None), (FIXED, Some(8))])
+            std::iter::repeat_n((VBR, Some(6)), numbers).chain([(ARRAY, None), (FIXED, Some(8))])
         {
             // The low bit is clear, as the field is not a literal.
             self.fixed(encoding << 1, 4);

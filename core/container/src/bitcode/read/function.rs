@@ -5,8 +5,9 @@ use ir::*;
 use rustc_hash::FxHashMap;
 
 use super::record::Record;
-use super::{Reader, debug_info};
+use super::Reader;
 use crate::bitcode::codes::{block, inst, metadata};
+use crate::bitcode::debug_info;
 use crate::bitstream::Entry;
 use crate::error::Result;
 

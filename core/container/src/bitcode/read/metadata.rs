@@ -4,9 +4,9 @@ use diagnostics::limits::IR_LIST_LENGTH;
 use ir::{Md, Module};
 
 use super::Reader;
-use super::debug_info;
 use super::record::Record;
 use crate::bitcode::codes::metadata;
+use crate::bitcode::debug_info;
 use crate::error::Result;
 
 /// The metadata of the module, by number. A node that is named before it is read gets its identity early.

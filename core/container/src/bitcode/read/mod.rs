@@ -1,11 +1,10 @@
 //! Reads bitcode into a module. Every number in it is checked before it is used; types are left to the verifier.
 
 mod constants;
-mod debug_info;
 mod function;
 mod instruction;
 mod metadata;
-mod record;
+pub(super) mod record;
 mod types;
 
 use std::collections::VecDeque;

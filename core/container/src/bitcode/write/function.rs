@@ -3,14 +3,20 @@
 use ir::*;
 
 use super::Writer;
-use super::numbering::{Numbering, place_in};
+use super::numbering::{Location, Numbering};
 use crate::bitcode::codes::*;
 
 impl Writer<'_> {
     pub(super) fn function(&mut self, func: Func) {
         let module = self.module;
         self.bits.record(inst::DECLARE_BLOCKS, &[module.blocks(func).count() as u64]);
+        let first_constant = self.numbers.enter_function(func);
+        self.constants(first_constant);
+        if !self.numbers.local_metadata.items.is_empty() {
+            self.block(block::METADATA, Writer::local_metadata);
+        }
         let mut attached = Vec::new();
+        let mut last_location = None;
         for (inst, position) in module.function_insts(func).zip(0..) {
             let convention = module.callee(inst).map_or(0, |callee| self.calling_convention(callee));
             let own_number = self.numbers.value(inst.into());
@@ -19,23 +25,26 @@ impl Writer<'_> {
                 Some(code) => self.finish_record(code),
                 None => return self.numbers.problem = Some("an instruction that LLVM 3.7 lacks"),
             }
-            if !module.attachments(inst).is_empty() {
+            let location = Location::of(module, inst);
+            match location {
+                Some(_) if location == last_location => self.bits.record(inst::SAME_LOCATION, &[]),
+                Some(Location { line, column, scope, inlined_at }) => {
+                    let [scope, inlined_at] = [scope, inlined_at].map(|md| self.numbers.optional_metadata(md));
+                    self.bits.record(inst::LOCATION, &[line, column, scope, inlined_at]);
+                    last_location = location;
+                }
+                None => {}
+            }
+            if module.attachments(inst).len() > usize::from(location.is_some()) {
                 attached.push((inst, position));
             }
         }
         if !attached.is_empty() {
             self.block(block::ATTACHMENTS, |writer| {
-                attached.iter().for_each(|&(inst, at)| writer.attachments(inst, at))
+                attached.iter().for_each(|&(inst, position)| writer.attachments(inst, position))
             });
         }
-    }
-
-    fn attachments(&mut self, inst: Inst, position: u64) {
-        self.record.push(position);
-        for &(kind, node) in self.module.attachments(inst) {
-            self.record.extend([place_in(&mut self.numbers.attachment_kinds, kind), self.numbers.value(node.into())]);
-        }
-        self.finish_record(metadata::ATTACHMENT);
+        self.numbers.leave_function(first_constant);
     }
 }
 

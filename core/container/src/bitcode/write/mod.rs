@@ -1,12 +1,16 @@
 //! Writes a module as bitcode. Names of local values are left out, so the bytes do not depend on whether they were kept.
+//!
+//! Blocks and records come in the order and the place that DXC gives them, since readers were written against its output.
 
+mod constants;
 mod function;
+mod metadata;
 mod numbering;
 
 use diagnostics::{Diagnostic, Span};
 use ir::*;
 
-use self::numbering::{Numbering, place_in, plain_data};
+use self::numbering::{Numbering, place_in};
 use super::codes::*;
 use crate::bitstream::BitWriter;
 
@@ -18,7 +22,7 @@ struct Writer<'m> {
     record: Vec<u64>,
 }
 
-/// The module must verify, and have been through `dxil-typed-pointers`.
+/// The module must verify, and be in the DXIL dialect.
 pub(crate) fn write(module: &Module) -> Result<Vec<u8>, Diagnostic> {
     let bits = BitWriter::new(Vec::with_capacity(2048 + 12 * module.inst_count()));
     let mut writer = Writer { module, numbers: Numbering::of(module), bits, record: Vec::with_capacity(64) };
@@ -60,8 +64,9 @@ impl Writer<'_> {
         self.text(module::DATA_LAYOUT, &[], module.data_layout());
         let mut sections = Indexed::default();
         module.variables().chain(module.functions()).for_each(|global| self.global(global, &mut sections));
-        self.block(block::CONSTANTS, Writer::constants);
+        self.constants(0);
         self.block(block::METADATA, Writer::metadata);
+        self.block(block::METADATA, Writer::attachment_kinds);
         self.block(block::SYMBOLS, |writer| {
             for global in module.variables().chain(module.functions()).filter(|&global| !module.name(global).is_empty())
             {
@@ -175,90 +180,11 @@ impl Writer<'_> {
             let initializer = module.initializer(global).map_or(0, |value| self.numbers.value(value) + 1);
             self.record.extend([ty, kind, initializer, linkage]);
             self.record.extend(placement.into_iter().chain([props.externally_initialized.into(), 0, 0]));
+            // The fields after the section are left out when all have their defaults.
+            if self.record[6..].iter().all(|&field| field == 0) {
+                self.record.truncate(6);
+            }
             self.finish_record(module::VARIABLE);
-        }
-    }
-
-    fn constants(&mut self) {
-        let mut current = None;
-        for index in 0..self.numbers.constants.items.len() {
-            let constant = self.numbers.constants.items[index];
-            let ty = self.module.type_of(constant);
-            if current.replace(ty) != Some(ty) {
-                self.bits.record(constant::SET_TYPE, &[self.numbers.ty(ty)]);
-            }
-            let code = self.constant(constant);
-            self.finish_record(code);
-        }
-        self.bits.record(constant::SET_TYPE, &[self.numbers.ty(Type::I32)]);
-        self.bits.record(constant::INTEGER, &[encode_signed(1)]);
-    }
-
-    /// Gathers the fields of a constant, and returns its code.
-    fn constant(&mut self, constant: Const) -> u32 {
-        let (module, numbers, record) = (self.module, &self.numbers, &mut self.record);
-        let operands = module.const_operands(constant.into()).iter();
-        match module[constant] {
-            Constant::Zero | Constant::Int(0) | Constant::Float(0) => constant::NULL,
-            Constant::Undef | Constant::Poison => constant::UNDEF,
-            Constant::Int(_) => {
-                record.extend(module.signed_value(constant.into()).map(encode_signed));
-                constant::INTEGER
-            }
-            Constant::Float(bits) => {
-                record.push(bits);
-                constant::FLOAT
-            }
-            Constant::Aggregate(_) if let Some(data) = plain_data(module, constant) => {
-                record.extend(data);
-                constant::DATA
-            }
-            Constant::Aggregate(_) => {
-                record.extend(operands.map(|&member| numbers.value(member)));
-                constant::AGGREGATE
-            }
-            Constant::Expr { opcode, flags, .. } => {
-                let (code, first) = match opcode {
-                    Opcode::Gep { source } if flags.contains(Flags::INBOUNDS) => {
-                        (constant::INBOUNDS_GEP, numbers.ty(source))
-                    }
-                    Opcode::Gep { source } => (constant::GEP, numbers.ty(source)),
-                    Opcode::Cast(op) => (constant::CAST, op as u64),
-                    _ => unreachable!("a constant expression is a getelementptr or a cast"),
-                };
-                record.push(first);
-                record.extend(
-                    operands.flat_map(|&operand| [numbers.ty(module.type_of(operand)), numbers.value(operand)]),
-                );
-                code
-            }
-        }
-    }
-
-    fn metadata(&mut self) {
-        let module = self.module;
-        for index in 0..self.numbers.metadata.items.len() {
-            match module[self.numbers.metadata.items[index]] {
-                Metadata::String(text) => self.text(metadata::STRING, &[], &module[text]),
-                Metadata::Value(value) => {
-                    self.bits
-                        .record(metadata::VALUE, &[self.numbers.ty(module.type_of(value)), self.numbers.value(value)]);
-                }
-                Metadata::Node { operands, distinct } => {
-                    self.record.extend(module[operands].iter().map(|&operand| self.numbers.optional_metadata(operand)));
-                    self.finish_record(if distinct { metadata::DISTINCT_NODE } else { metadata::NODE });
-                }
-                // The numbering has reported it.
-                Metadata::Special { .. } => {}
-            }
-        }
-        for named in module.all_named_metadata().iter().filter(|named| !named.aside) {
-            self.text(metadata::NAME, &[], &module[named.name]);
-            self.record.extend(named.operands.iter().map(|&node| self.numbers.value(node.into())));
-            self.finish_record(metadata::NAMED_NODE);
-        }
-        for (kind, number) in self.numbers.attachment_kinds.items.clone().into_iter().zip(0..) {
-            self.text(metadata::KIND, &[number], &module[kind]);
         }
     }
 }

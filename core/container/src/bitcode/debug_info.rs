@@ -2,8 +2,8 @@
 
 use ir::{Field, Md, Module, Symbol};
 
-use super::record::Record;
-use crate::bitcode::codes::metadata;
+use super::codes::metadata;
+use super::read::record::Record;
 use crate::error::Result;
 
 type Names = &'static [(u64, &'static str)];
@@ -168,6 +168,62 @@ fn spell(form: Form, number: u64) -> String {
             access.into_iter().chain(others).map(|name| format!("DIFlag{name}")).collect::<Vec<_>>().join(" | ")
         }
         _ => number.to_string(),
+    }
+}
+
+/// Appends the fields of a node's record, and returns its code. None if LLVM 3.7 has no such node, field or keyword.
+///
+/// `number` gives one more than the number of a string or a node.
+pub fn encode(
+    module: &Module,
+    kind: &str,
+    fields: &[(Option<Symbol>, Field)],
+    distinct: bool,
+    number: &dyn Fn(Field) -> u64,
+    record: &mut Vec<u64>,
+) -> Option<u32> {
+    record.push(distinct.into());
+    if kind == "DIExpression" {
+        for &(_, field) in fields {
+            let Field::Text(text) = field else { return None };
+            let operation = OPERATIONS.iter().find(|row| row.1 == &module[text]).map(|row| row.0);
+            record.push(operation.or_else(|| module[text].parse().ok())?);
+        }
+        return Some(metadata::EXPRESSION);
+    }
+    let &(code, _, schema) = NODES.iter().find(|row| row.1 == kind)?;
+    record.resize(schema.iter().map(|row| row.1).max()? + 1, 0);
+    if let Some(&(_, tag)) = USUAL_TAGS.iter().find(|row| row.0 == kind) {
+        record[1] = tag;
+    }
+    for &(name, field) in fields {
+        let name = &module[name?];
+        let &(_, index, form) = schema.iter().find(|row| row.0.trim_end_matches('!') == name)?;
+        record[index] = match (field, form) {
+            (Field::Text(text), _) => parse(form, &module[text])?,
+            (_, Scope) => number(field).checked_sub(1)?,
+            _ => number(field),
+        };
+    }
+    Some(code)
+}
+
+/// The inverse of [`spell`].
+fn parse(form: Form, text: &str) -> Option<u64> {
+    match form {
+        Node | Text => (text == "null").then_some(0),
+        Signed => text.parse::<i64>().ok().map(|number| number as u64),
+        Rotated => text.parse::<i64>().ok().map(|number| (number << 1 ^ number >> 63) as u64),
+        Bool => text.parse::<bool>().ok().map(u64::from),
+        Named(prefix, names) if let Some(name) = text.strip_prefix(prefix) => {
+            names.iter().find(|row| row.1 == name).map(|row| row.0)
+        }
+        Flags if text.starts_with("DIFlag") => text.split(" | ").try_fold(0, |bits, flag| {
+            let name = flag.strip_prefix("DIFlag")?;
+            let access = ACCESS.iter().position(|&known| known == name).map(|index| index as u64 + 1);
+            Some(bits | access.or_else(|| Some(4 << FLAGS.iter().position(|&known| known == name)?))?)
+        }),
+        _ => text.parse().ok(),
     }
 }
 
