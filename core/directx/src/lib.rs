@@ -2,6 +2,7 @@
 
 pub mod attribute_evaluation;
 mod calls;
+pub mod canonicalize;
 pub mod cbuffer_access;
 pub mod data_scalarization;
 pub mod finalize_linkage;
@@ -27,15 +28,24 @@ pub mod split_memory;
 pub mod translate_metadata;
 pub mod unused_resources;
 pub mod unwritten_outputs;
-pub mod validator_fixups;
 pub mod widen_integers;
 pub mod word_access;
 
 pub use printers::{PRINTERS, Printer};
 
+/// Whose output a pass follows, where LLVM's tests pin a form that the validator or a driver refuses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Flavor {
+    /// Wherever a container is made.
+    Dxc,
+    /// In `opt`, and in `llc` when it prints text.
+    Llvm,
+}
+
 /// The passes that `opt` can name.
 pub static PASSES: &[&ir::Pass] = &[
     &attribute_evaluation::PASS,
+    &canonicalize::PASS,
     &cbuffer_access::PASS,
     &data_scalarization::PASS,
     &finalize_linkage::PASS,
@@ -47,18 +57,17 @@ pub static PASSES: &[&ir::Pass] = &[
     &mem_intrinsics::PASS,
     &merge_handles::ARRAYS,
     &merge_handles::PASS,
-    &op_lower::PASS,
+    &op_lower::AS_IN_LLVM,
     &post_optimization_validation::PASS,
-    &prepare::PASS,
+    &prepare::AS_IN_LLVM,
     &resource_access::PASS,
     &payload_access::PASS,
     &signature_access::PASS,
     &unwritten_outputs::PASS,
     &split_aggregates::PASS,
     &split_memory::PASS,
-    &translate_metadata::PASS,
+    &translate_metadata::AS_IN_LLVM,
     &unused_resources::PASS,
-    &validator_fixups::PASS,
     &widen_integers::PASS,
     &word_access::PASS,
 ];

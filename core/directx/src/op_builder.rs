@@ -1,6 +1,5 @@
 //! Builds calls to `dx.op.<class>.<overload>` from the table of operations, and refuses those that DXIL forbids.
 
-use crate::memory::stated_pointee;
 use diagnostics::{Diagnostic, Span};
 use dxil::Settings;
 use dxil::intrinsics::mangle_type;
@@ -11,6 +10,8 @@ use ir::{AttrList, AttrSlot, Builder, Flags, Func, Inst, Module, Opcode, Type, V
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::Flavor;
+use crate::memory::stated_pointee;
 use crate::prepare::defined_pointee;
 
 /// Why an operation cannot be built, in the order in which the reasons are tried.
@@ -85,6 +86,7 @@ struct Declaration {
 
 pub struct OpBuilder {
     pub dxil: Version,
+    pub flavor: Flavor,
     /// The stage of the function that is being built in.
     pub stage: Stage,
     has_native_16_bit_types: bool,
@@ -94,7 +96,7 @@ pub struct OpBuilder {
 }
 
 impl OpBuilder {
-    pub fn new(settings: &Settings) -> Result<OpBuilder, Diagnostic> {
+    pub fn new(settings: &Settings, flavor: Flavor) -> Result<OpBuilder, Diagnostic> {
         let dxil = settings.target.dxil;
         let Some(stage) = settings.target.stage else {
             let message = format!("LLVM ERROR: {dxil}: Unknown Compilation Target Shader Stage specified ");
@@ -104,6 +106,7 @@ impl OpBuilder {
         let has_native_16_bit_types = settings.has_native_16_bit_types();
         Ok(OpBuilder {
             dxil,
+            flavor,
             stage,
             has_native_16_bit_types,
             declarations: FxHashMap::default(),
@@ -161,14 +164,19 @@ impl OpBuilder {
         }
         let declaration = *self.declarations.entry((op, overload, suffix)).or_insert_with(|| {
             let is_row_of_four = result.is_some_and(|row| module.fields(row).len() == 4);
-            let (name, ty) = signature(module, op, overload, suffix, is_row_of_four && !self.has_native_16_bit_types);
+            let (mut name, ty) =
+                signature(module, op, overload, suffix, is_row_of_four && !self.has_native_16_bit_types);
+            // LLVM leaves the overload out of this one name.
+            if op == Op::Dot2AddHalf && self.flavor == Flavor::Llvm {
+                name = format!("dx.op.{}", op.info().class.name);
+            }
             let info = op.info();
             let key = (info.effect, info.traits & (Traits::BARRIER | Traits::NO_RETURN));
             let (attrs, call_attrs) = *self.attributes.entry(key).or_insert_with(|| attributes(module, key.0, key.1));
             let existing = module.find_global(&name).filter(|&function| module.value_type(function) == ty);
             let function = existing.unwrap_or_else(|| module.add_function(&name, ty, Span::NONE));
             module.set_attrs(function, attrs);
-            Declaration { function, call_attrs }
+            Declaration { function, call_attrs: if self.flavor == Flavor::Llvm { call_attrs } else { AttrList::EMPTY } }
         });
         // Some of LLVM's intrinsics take any integer where the operation takes one type.
         let fits = |(&param, &arg)| param == module.type_of(arg) || is_handle_type(module, module.type_of(arg));
@@ -183,8 +191,9 @@ impl OpBuilder {
     /// The overload type, which is `void` for an operation that has none.
     fn check(&self, module: &Module, op: Op, args: &[Value], result: Option<Type>) -> Result<Type, Reason> {
         let info = op.info();
-        // LLVM has this operation in every version; the validator's rule is applied later.
-        let dxil = if op == Op::Dot2AddHalf { self.dxil.max(info.since()) } else { self.dxil };
+        // LLVM has this operation in every version.
+        let dxil =
+            if op == Op::Dot2AddHalf && self.flavor == Flavor::Llvm { self.dxil.max(info.since()) } else { self.dxil };
         let overload = match (info.class.result, info.class.overloaded_param()) {
             (Ty::T, _) => result.ok_or(Reason::UnknownResult)?,
             (returned, _) if returned.is_overloaded() => {
@@ -220,8 +229,7 @@ fn operands(module: &mut Module, op: Op, args: &[Value], function: Func) -> Smal
 fn signature(module: &mut Module, op: Op, overload: Type, suffix: Type, is_min_precision: bool) -> (String, Type) {
     let info = op.info();
     let mut name = format!("dx.op.{}", info.class.name);
-    // LLVM leaves this one name bare.
-    if info.is_overloaded() && op != Op::Dot2AddHalf {
+    if info.is_overloaded() {
         name.push('.');
         match module.struct_name(suffix) {
             Some(struct_name) => name.push_str(struct_name),
@@ -326,7 +334,7 @@ mod tests {
         let mut module = Module::new(Dialect::Llvm22);
         module.triple = Profile::parse(profile).unwrap().triple();
         let args: Vec<_> = arg.map(|ty| module.undef(ty)).into_iter().collect();
-        let builder = OpBuilder::new(&Settings::of(&module)).unwrap();
+        let builder = OpBuilder::new(&Settings::of(&module), Flavor::Dxc).unwrap();
         builder
             .check(&module, op, &args, result)
             .map_or_else(|reason| Refusal { op, reason }.message(), |_| "ok".into())

@@ -1,19 +1,25 @@
-//! `dxil-prepare`: leaves only the attributes that LLVM 3.7 has, and marks where a pointer changes its type.
+//! `dxil-prepare`: leaves only the attributes that LLVM 3.7 has, and of those the ones that DXC writes.
 
-use diagnostics::Diagnostics;
 use dxil::Settings;
-use dxil::target::Version;
-use ir::{Attr, AttrList, CastOp, Inst, Module, Opcode, Pass, Type, Value, View};
+use dxil::target::{GROUP_SHARED_SPACE, Version};
+use ir::{
+    Attr, AttrList, AttrSlot, CastOp, Func, Global, GlobalProps, Inst, Linkage, Module, Opcode, Pass, Type,
+    UnnamedAddr, Value, View, Visibility,
+};
 use rustc_hash::FxHashMap;
 
+use crate::Flavor;
 use crate::memory::Object;
 
 pub static PASS: Pass = Pass {
     name: "dxil-prepare",
-    summary: "Strips the attributes that LLVM 3.7 does not have. Where one pointer is used as two types it inserts a \
-              bitcast, which does nothing to an opaque pointer but is needed once pointers have types.",
-    run,
+    summary: "Strips the attributes that LLVM 3.7 does not have, and gives functions and variables the attributes and \
+              linkage that DXC gives them.",
+    run: |module, _| run(module, Flavor::Dxc),
 };
+
+/// Where one pointer is used as two types, LLVM also inserts a bitcast, which its writer needs.
+pub static AS_IN_LLVM: Pass = Pass { run: |module, _| run(module, Flavor::Llvm), ..PASS };
 
 /// `elementtype` is newer, but is all that says what a pointer parameter points to until pointers are typed.
 #[rustfmt::skip]
@@ -26,7 +32,7 @@ const KEPT: &[&str] = &[
 ];
 const KEPT_QUOTED: [&str; 2] = ["waveops-include-helper-lanes", "fp32-denorm-mode"];
 
-fn run(module: &mut Module, _: &mut Diagnostics) {
+fn run(module: &mut Module, flavor: Flavor) {
     // Validator 0.0 means that the module will not be validated, so experiments may stay.
     let is_experiment =
         module.named_metadata("dx.valver").is_some() && Settings::of(module).validator == Version::default();
@@ -46,11 +52,65 @@ fn run(module: &mut Module, _: &mut Diagnostics) {
             if let Opcode::Call(list) = module.opcode(inst) {
                 let list = strip(module, list);
                 module.set_opcode(inst, Opcode::Call(list));
-            } else if let Some((operand, ty)) = access(module, inst) {
+            } else if flavor == Flavor::Llvm
+                && let Some((operand, ty)) = access(module, inst)
+            {
                 cast_if_needed(module, inst, operand, ty, &mut agreed);
             }
         }
     }
+    if flavor == Flavor::Dxc {
+        let is_library = Settings::of(module).target.is_library();
+        module.defined_functions().into_iter().for_each(|func| prepare_definition(module, func, is_library));
+        module.variables().collect::<Vec<_>>().into_iter().for_each(|variable| prepare_variable(module, variable));
+        // The options that module flags stood for are in the shader flags by now.
+        module.remove_named_metadata("llvm.module.flags");
+        if module.named_metadata("llvm.ident").is_none() {
+            let name = module.md_string("dxilc");
+            let ident = module.md_node(&[Some(name)]);
+            module.set_named_metadata("llvm.ident", &[ident]);
+        }
+    }
+}
+
+/// Drops the attributes that were meant for our own optimiser.
+fn prepare_definition(module: &mut Module, func: Func, is_library: bool) {
+    let is_called = module.has_uses(func);
+    let keep = |module: &Module, attr: Attr| match &module[attr.key()] {
+        "alwaysinline" | "convergent" | "inlinehint" | "nounwind" | "optnone" => false,
+        "memory" => is_library,
+        "noinline" => is_called,
+        _ => true,
+    };
+    let attrs = module.retain_attrs(module.attrs(func), &keep);
+    module.set_attrs(func, attrs);
+    module.set_props(func, GlobalProps { visibility: Visibility::Default, unnamed_addr: None, ..module.props(func) });
+    if is_library {
+        let nounwind = module.attr("nounwind");
+        module.add_attrs(func, AttrSlot::Function, &[nounwind]);
+    }
+}
+
+fn prepare_variable(module: &mut Module, variable: Global) {
+    let space = module.address_space_of(variable);
+    let mut props = GlobalProps { visibility: Visibility::Default, ..module.props(variable) };
+    if !module.is_used_by_code(variable) {
+        // The validator refuses a groupshared or constant-buffer variable that nothing uses.
+        if space != 0 {
+            module.erase_global(variable);
+        }
+        return;
+    }
+    if space == GROUP_SHARED_SPACE {
+        props.linkage = Linkage::External;
+        props.unnamed_addr = None;
+        module.set_initializer(variable, module.initializer(variable).filter(|&value| !module.is_undefined(value)));
+    } else if props.linkage.is_local() && !module.name(variable).starts_with("dx.") {
+        props.unnamed_addr = Some(UnnamedAddr::Global);
+    }
+    // This only kept our own optimiser from reading `dx.break.cond`.
+    props.externally_initialized = false;
+    module.set_props(variable, props);
 }
 
 /// The pointer operand of an instruction, and the type that it is used as.

@@ -1,9 +1,11 @@
 //! `dxil-signature-access`: loads from patches and stores to a mesh become operations on signature elements.
 
 use diagnostics::{Diagnostic, Diagnostics};
+use dxil::Settings;
 use dxil::intrinsics::{Intrinsic, call_op};
-use dxil::ops::Op;
+use dxil::ops::{Op, OpCall};
 use dxil::signature::{ArrayLeaf, StageArray};
+use dxil::target::Stage;
 use ir::{Builder, Global, Inst, Module, Pass, Type, TypeData, Value, View};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -25,6 +27,18 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
         arrays.iter().try_for_each(|array| lower(module, array))
     };
     diagnostics.extend(lower_all(module).err());
+    fold_helper_lane_queries(module);
+}
+
+/// Only pixel shaders have helper lanes, and drivers refuse the query in other stages.
+fn fold_helper_lane_queries(module: &mut Module) {
+    for query in OpCall::all(module, &[Op::IsHelperLane]) {
+        let own_stage = module.fn_attr(module.function_of(query.inst), "hlsl.shader").and_then(Stage::from_name);
+        if !matches!(own_stage.or(Settings::of(module).target.stage), None | Some(Stage::Pixel | Stage::Library)) {
+            let no = module.const_bool(false);
+            module.replace_and_erase(query.inst, no);
+        }
+    }
 }
 
 /// The scalar or vector that an offset leads into.

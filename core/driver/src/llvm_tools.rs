@@ -167,7 +167,10 @@ fn run_llc(module: &mut Module, options: &ToolOptions, report: &mut Report) -> O
         steps.truncate(report.record(last.ok_or_else(unknown))? + 1);
     }
     report.is_ok().then_some(())?;
-    for step in steps {
+    for mut step in steps {
+        if !options.writes_object {
+            step.pass = find_pass(step.pass.name).unwrap_or(step.pass);
+        }
         let errors = report.diagnostics.error_count();
         steps::run_step(step, module, report);
         // Validation leaves the module sound, so the passes after it can report their errors too.

@@ -66,12 +66,12 @@ pub static PIPELINE: &[(When, &Pass)] = &[
     (Compile,    &directx::unwritten_outputs::PASS),
     (Object,     &directx::merge_handles::PASS),
     (Compile,    &directx::unused_resources::PASS),
+    (Object,     &directx::canonicalize::PASS),
     (Backend,    &directx::implicit_binding::PASS),
     (Backend,    &directx::translate_metadata::PASS),
     (Backend,    &directx::post_optimization_validation::PASS),
     (Backend,    &directx::op_lower::PASS),
     (Backend,    &directx::prepare::PASS),
-    (Object,     &directx::validator_fixups::PASS),
     (Object,     &container::view_id::PASS),
     (Object,     &container::typed_pointers::PASS),
     (Validating, &validation::PASS),
@@ -150,7 +150,7 @@ impl Step {
     }
 }
 
-/// Any pass that `opt` can name.
+/// Any pass that `opt` can name. Where a pass has a variant that does just as LLVM's does, it is that one.
 pub fn find_pass(name: &str) -> Option<&'static Pass> {
     let registered = opt::PASSES.iter().chain(directx::PASSES).copied();
     registered.chain(Step::all().map(|step| step.pass)).find(|pass| pass.name == name)

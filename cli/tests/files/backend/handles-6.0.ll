@@ -1,4 +1,4 @@
-; RUN: opt -S -passes=dxil-resource-implicit-binding,dxil-translate-metadata,dxil-op-lower,dxil-validator-fixups
+; RUN: llc --filetype=obj -start-after=dxil-canonicalize -stop-after=dxil-prepare
 target triple = "dxil-pc-shadermodel6.0-compute"
 @Bytes.str = private constant [6 x i8] c"Bytes\00"
 @Rest.str = private constant [5 x i8] c"Rest\00"

@@ -1,4 +1,4 @@
-; RUN: opt -S -passes=dxil-translate-metadata,dxil-prepare,dxil-validator-fixups
+; RUN: llc --filetype=obj -start-after=dxil-canonicalize -stop-after=dxil-prepare
 target triple = "dxil-pc-shadermodel6.0-compute"
 
 define void @main(i1 %c, ptr noundef %p) mustprogress nounwind "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {

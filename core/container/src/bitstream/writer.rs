@@ -88,9 +88,7 @@ impl BitWriter {
         // The code is a literal.
         self.fixed(1, 1);
         self.vbr(code.into(), 8);
-        for (encoding, width) in
-            std::iter::repeat_n((VBR, Some(6)), numbers).chain([(ARRAY, None), (FIXED, Some(8))])
-        {
+        for (encoding, width) in std::iter::repeat_n((VBR, Some(6)), numbers).chain([(ARRAY, None), (FIXED, Some(8))]) {
             // The low bit is clear, as the field is not a literal.
             self.fixed(encoding << 1, 4);
             if let Some(width) = width {

@@ -4,6 +4,7 @@ mod addresses;
 mod downgrade;
 mod parameters;
 mod retype;
+mod symbols;
 
 use std::borrow::Cow;
 
@@ -43,7 +44,9 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     if module.dialect() == Dialect::Llvm22 {
         let is_native = Settings::of(module).options.contains(ShaderFlags::NATIVE_LOW_PRECISION);
         module.set_dialect(Dialect::Dxil37);
+        let symbols = symbols::Symbols::of(module);
         retype::module(module, &to_retype, diagnostics);
+        symbols.rewrite_records(module);
         // Last, since byte offsets in the input mean what they do in its own layout.
         module.set_data_layout(if is_native { NATIVE_LAYOUT } else { MIN_PRECISION_LAYOUT });
         module.triple = TRIPLE.into();

@@ -5,7 +5,7 @@ use dxil::ops::Op;
 use ir::{Builder, Inst, Module, Type, Value, View};
 use smallvec::{SmallVec, smallvec};
 
-use super::results::{OTHER_USER, replace_with_fields};
+use super::results::OTHER_USER;
 use super::{Failure, Lowered, Lowerer};
 
 type Args = SmallVec<[Value; 20]>;
@@ -56,6 +56,7 @@ impl Lowerer<'_> {
             args.extend(self.mask_and_alignment(ty));
             op = self.op_for_version(Op::RawBufferLoad, &mut args);
         }
+        self.conform_operands(inst, op, &mut args);
         let scalar = if self.module.is_aggregate(ty) { Type::VOID } else { self.module.scalar_type(ty) };
         let loaded = self.ops.create(&mut self.module.build_before(inst), op, &args, Some(scalar))?;
         self.module.take_name(loaded, inst);
@@ -74,7 +75,7 @@ impl Lowerer<'_> {
             self.module.replace_and_erase(user, is_mapped);
         }
         if let Some(user) = first[0] {
-            replace_with_fields(self.module, user, loaded, inst);
+            self.replace_with_fields(user, loaded, inst);
         }
         self.module.erase(inst);
         Ok(())
@@ -99,6 +100,7 @@ impl Lowerer<'_> {
         } else {
             args.push(self.module.const_int(Type::I8, 0b1111));
         }
+        self.conform_operands(inst, op, &mut args);
         self.ops.rewrite(self.module, inst, op, &args, None)?;
         erase_insertions(self.module, data);
         Ok(())
@@ -107,7 +109,7 @@ impl Lowerer<'_> {
     pub(super) fn lower_buffer_length(&mut self, inst: Inst) -> Lowered {
         let args = [self.module.operand(inst, 0), self.module.undef(Type::I32)];
         let dimensions = self.ops.create(&mut self.module.build_before(inst), Op::GetDimensions, &args, None)?;
-        replace_with_fields(self.module, inst, dimensions, inst);
+        self.replace_with_fields(inst, dimensions, inst);
         Ok(())
     }
 }

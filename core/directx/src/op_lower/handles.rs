@@ -49,7 +49,9 @@ impl Lowerer<'_> {
         let non_uniform = is_marked || call.non_uniform == Some(true);
         self.handles.names.extend(call.name.as_global());
         if let Some(symbol) = self.handles.resources.symbol(place).filter(|_| self.settings.target.is_library()) {
-            let loaded = load_resource(self.module, inst, symbol, call.index, non_uniform);
+            // From shader model 6.6 a library's variables hold handles, and annotations say what they lead to.
+            let handle = self.ops.dxil.at_least(1, 6).then(|| op_type(self.module, Ty::Handle, Type::VOID));
+            let loaded = load_resource(self.module, inst, symbol, handle, call.index, non_uniform);
             return self.make_handle(inst, Op::CreateHandleForLib, &[loaded], properties);
         }
         if !binding.is_assigned() {
@@ -138,9 +140,22 @@ impl Lowerer<'_> {
 }
 
 /// A library loads a resource from its variable, which the linker or the runtime binds.
-fn load_resource(module: &mut Module, inst: Inst, symbol: Global, index: Value, non_uniform: bool) -> Value {
+fn load_resource(
+    module: &mut Module,
+    inst: Inst,
+    symbol: Global,
+    handle: Option<Type>,
+    index: Value,
+    non_uniform: bool,
+) -> Value {
     let mut b = module.build_before(inst);
-    let ty = b.value_type(symbol);
+    let ty = match (b.value_type(symbol), handle) {
+        (declared, Some(handle)) if b.is_array(declared) => {
+            let count = b.member_count(declared);
+            b.array_type(handle, count)
+        }
+        (declared, _) => handle.unwrap_or(declared),
+    };
     let Some(element) = b.member_type(ty, 0).filter(|_| b.is_array(ty)) else { return b.load(ty, symbol.into()) };
     // The validator takes a constant index into an unbounded array only in a constant expression.
     let zero = b.const_i32(0);

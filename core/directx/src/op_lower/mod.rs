@@ -2,19 +2,23 @@
 
 mod buffers;
 mod handles;
+mod operands;
 mod results;
 
 use diagnostics::{Diagnostic, Diagnostics};
 use dxil::Settings;
+use dxil::flags::{RequiredFlags, ShaderFlags};
 use dxil::intrinsics::{Intrinsic, Source};
+use dxil::metadata::layout;
 use dxil::ops::Op;
-use dxil::resource::BindingCall;
-use dxil::shader::Interface;
+use dxil::resource::{BindingCall, Resources};
+use dxil::shader::{Interface, Shader};
 use dxil::target::Stage;
 use ir::{Func, Inst, Module, Opcode, Pass, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::Flavor;
 use crate::op_builder::{OpBuilder, Reason, Refusal};
 
 pub static PASS: Pass = Pass {
@@ -22,8 +26,10 @@ pub static PASS: Pass = Pass {
     summary: "Turns each intrinsic into a call to a dx.op function, whose first operand is the opcode, and each \
               resource handle into a dx.types.Handle. An operation that the shader model, the stage or the operand \
               type does not allow is an error here.",
-    run,
+    run: |module, diagnostics| run(module, Flavor::Dxc, diagnostics),
 };
+
+pub static AS_IN_LLVM: Pass = Pass { run: |module, diagnostics| run(module, Flavor::Llvm, diagnostics), ..PASS };
 
 enum Failure {
     Refused(Refusal),
@@ -46,10 +52,10 @@ struct Lowerer<'m> {
     handles: handles::Handles,
 }
 
-fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
+fn run(module: &mut Module, flavor: Flavor, diagnostics: &mut Diagnostics) {
     let settings = Settings::of(module);
     if module.functions().any(|func| is_intrinsic(module, func) && module.has_uses(func)) {
-        let ops = match OpBuilder::new(&settings) {
+        let ops = match OpBuilder::new(&settings, flavor) {
             Ok(ops) => ops,
             Err(error) => return diagnostics.push(error),
         };
@@ -61,6 +67,21 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
             module.erase_global(func);
         }
     }
+    if flavor == Flavor::Dxc && diagnostics.error_count() == 0 {
+        diagnostics.extend(update_shader_flags(module, &settings).err());
+    }
+}
+
+/// The validator derives the flags from operations and their handles, which exist only from here on.
+fn update_shader_flags(module: &mut Module, settings: &Settings) -> Result<(), Diagnostic> {
+    let mut shader = Shader::read(module)?;
+    let resources = Resources::lowered(module, std::mem::take(&mut shader.resources));
+    let flags = RequiredFlags::of(module, settings, &resources, &shader.interface.entries).module;
+    if flags != shader.flags - ShaderFlags::FORCE_EARLY_DEPTH_STENCIL {
+        let records = module.named_metadata(layout::RESOURCES.name).and_then(|nodes| nodes.first().copied());
+        shader.interface.write(module, shader.target, flags, records);
+    }
+    Ok(())
 }
 
 fn is_intrinsic(module: &Module, func: Func) -> bool {
@@ -159,6 +180,7 @@ impl Lowerer<'_> {
             }
         }
         let op = self.op_for_version(op, &mut args);
+        self.conform_operands(inst, op, &mut args);
         let result = self.module.type_of(inst);
         if self.module.is_struct(result) {
             return self.rewrite_with_struct_result(inst, op, &args);
@@ -200,8 +222,14 @@ impl Lowerer<'_> {
         Ok(self.ops.rewrite(self.module, inst, op, &[value], None)?)
     }
 
-    /// DXIL has lifetime markers from 1.6. Before that a store stands for one: of zero, until validators took undef.
+    /// Containers get no lifetime markers. LLVM keeps them from DXIL 1.6, and before that writes a store for each: of
+    /// zero, or of undef if the validator takes that.
     fn lower_lifetime(&mut self, inst: Inst) {
+        if self.ops.flavor == Flavor::Dxc {
+            let pointer = self.module.call_args(inst).last().copied();
+            self.module.erase(inst);
+            return pointer.into_iter().for_each(|pointer| self.module.erase_if_dead(pointer));
+        }
         if self.ops.dxil.at_least(1, 6) {
             return;
         }

@@ -5,6 +5,8 @@ use ir::{Builder, Inst, Module, Opcode, Position, Type, Value, View};
 use smallvec::SmallVec;
 
 use super::{Failure, Lowered, Lowerer};
+use crate::Flavor;
+use crate::canonicalize::hoist_alloca;
 
 const MISMATCH: Failure = Failure::Invalid("Type mismatch between intrinsic and DXIL op");
 pub(super) const OTHER_USER: Failure =
@@ -51,56 +53,60 @@ impl Lowerer<'_> {
     pub(super) fn lower_ballot(&mut self, inst: Inst) -> Lowered {
         let condition = self.module.operand(inst, 0);
         let words = self.ops.create(&mut self.module.build_before(inst), Op::WaveActiveBallot, &[condition], None)?;
-        replace_with_fields(self.module, inst, words, inst);
+        self.replace_with_fields(inst, words, inst);
         Ok(())
     }
-}
 
-/// Replaces and erases a scalar or vector, whose elements are the first fields of `result`. The new code goes before
-/// `place`. Where only single elements are used, no vector is built.
-pub(super) fn replace_with_fields(module: &mut Module, old: Inst, result: Value, place: Inst) {
-    let ty = module.type_of(old);
-    let users: SmallVec<[Inst; 8]> = module.users(old).collect();
-    let mut b = module.build_before(place);
-    let Some(len) = b.vector_len(ty) else {
-        let only = b.extract_value(result, &[0]);
-        return module.replace_and_erase(old, only);
-    };
-    let mut fields = Fields { result, extracted: SmallVec::from_elem(None, len as usize) };
-    let mut computed = SmallVec::<[(Inst, Value); 2]>::new();
-    for user in users {
-        let View::ExtractElement { index, .. } = b.view(user) else { continue };
-        match b.int_value(index) {
-            Some(lane) if lane < len.into() => {
-                let field = fields.get(&mut b, lane as u32);
-                b.replace_and_erase(user, field);
+    /// Replaces and erases a scalar or vector, whose elements are the first fields of `result`. The new code goes before
+    /// `place`. Where only single elements are used, no vector is built.
+    pub(super) fn replace_with_fields(&mut self, old: Inst, result: Value, place: Inst) {
+        let module = &mut *self.module;
+        let ty = module.type_of(old);
+        let users: SmallVec<[Inst; 8]> = module.users(old).collect();
+        let mut b = module.build_before(place);
+        let Some(len) = b.vector_len(ty) else {
+            let only = b.extract_value(result, &[0]);
+            return module.replace_and_erase(old, only);
+        };
+        let mut fields = Fields { result, extracted: SmallVec::from_elem(None, len as usize) };
+        let mut computed = SmallVec::<[(Inst, Value); 2]>::new();
+        for user in users {
+            let View::ExtractElement { index, .. } = b.view(user) else { continue };
+            match b.int_value(index) {
+                Some(lane) if lane < len.into() => {
+                    let field = fields.get(&mut b, lane as u32);
+                    b.replace_and_erase(user, field);
+                }
+                _ => computed.push((user, index)),
             }
-            _ => computed.push((user, index)),
         }
-    }
-    if !computed.is_empty() {
-        let element = b.scalar_type(ty);
-        let array = b.array_type(element, len);
-        let memory = b.alloca(array);
-        for lane in 0..len {
-            let (field, index) = (fields.get(&mut b, lane), b.const_i32(lane));
-            let pointer = b.member_pointer(array, memory, index);
-            b.store(field, pointer);
+        if !computed.is_empty() {
+            let element = b.scalar_type(ty);
+            let array = b.array_type(element, len);
+            let memory = b.alloca(array);
+            if let (Flavor::Dxc, Value::Inst(alloca)) = (self.ops.flavor, memory) {
+                hoist_alloca(&mut b, alloca);
+            }
+            for lane in 0..len {
+                let (field, index) = (fields.get(&mut b, lane), b.const_i32(lane));
+                let pointer = b.member_pointer(array, memory, index);
+                b.store(field, pointer);
+            }
+            for (user, index) in computed {
+                b.set_position(Position::Before(user));
+                let pointer = b.member_pointer(array, memory, index);
+                let loaded = b.load(element, pointer);
+                b.replace_and_erase(user, loaded);
+            }
+            b.set_position(Position::Before(place));
         }
-        for (user, index) in computed {
-            b.set_position(Position::Before(user));
-            let pointer = b.member_pointer(array, memory, index);
-            let loaded = b.load(element, pointer);
-            b.replace_and_erase(user, loaded);
+        if b.has_uses(old) {
+            let elements: SmallVec<[Value; 4]> = (0..len).map(|lane| fields.get(&mut b, lane)).collect();
+            let vector = b.vector(&elements);
+            b.replace_all_uses(old, vector);
         }
-        b.set_position(Position::Before(place));
+        module.erase(old);
     }
-    if b.has_uses(old) {
-        let elements: SmallVec<[Value; 4]> = (0..len).map(|lane| fields.get(&mut b, lane)).collect();
-        let vector = b.vector(&elements);
-        b.replace_all_uses(old, vector);
-    }
-    module.erase(old);
 }
 
 struct Fields {

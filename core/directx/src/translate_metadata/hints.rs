@@ -5,11 +5,13 @@ use ir::{Inst, Md, Module, Opcode};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub(crate) const BRANCH_HINT: &str = "dx.controlflow.hints";
+use crate::Flavor;
+
+const BRANCH_HINT: &str = "dx.controlflow.hints";
 const LOOP: &str = "llvm.loop";
 const KEPT: [&str; 7] = ["dbg", "dx.nonuniform", BRANCH_HINT, "dx.precise", "range", "alias.scope", "noalias"];
 
-pub(super) fn translate(module: &mut Module, diagnostics: &mut Diagnostics) {
+pub(super) fn translate(module: &mut Module, flavor: Flavor, diagnostics: &mut Diagnostics) {
     // The latches of one loop share its node.
     let mut loops = FxHashMap::default();
     for func in module.defined_functions() {
@@ -24,20 +26,30 @@ pub(super) fn translate(module: &mut Module, diagnostics: &mut Diagnostics) {
                     LOOP if module.opcode(inst) == Opcode::Br => {
                         let node =
                             *loops.entry(node).or_insert_with(|| translate_loop(module, inst, node, diagnostics));
-                        module.set_attachment(inst, LOOP, node);
+                        let says_something =
+                            |&node: &Md| module.md_operand(node, 1).is_some() || flavor == Flavor::Llvm;
+                        module.set_attachment(inst, LOOP, node.filter(says_something));
                     }
                     other => {
                         let other = other.to_owned();
                         module.set_attachment(inst, &other, None);
                         if other == "hlsl.controlflow.hint" && module.opcode(inst).is_terminator() {
-                            let operands = [Some(module.md_string(BRANCH_HINT)), module.md_operand(node, 1)];
-                            let hint = module.md_node(&operands);
-                            module.set_attachment(inst, BRANCH_HINT, Some(hint));
+                            let hint = module.md_operand(node, 1).map(|kind| branch_hint(module, flavor, kind));
+                            module.set_attachment(inst, BRANCH_HINT, hint);
                         }
                     }
                 }
             }
         }
+    }
+}
+
+/// Drivers ignore a hint unless its node starts with itself, which LLVM's does not.
+fn branch_hint(module: &mut Module, flavor: Flavor, kind: Md) -> Md {
+    let operands = [module.md_string(BRANCH_HINT), kind];
+    match flavor {
+        Flavor::Dxc => module.md_self_node(&operands),
+        Flavor::Llvm => module.md_node(&operands.map(Some)),
     }
 }
 

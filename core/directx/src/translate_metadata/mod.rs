@@ -13,7 +13,7 @@ use dxil::shader::{Entry, Interface, Shader};
 use dxil::target::{Stage, Target};
 use ir::{Module, Pass};
 
-pub(crate) use hints::BRANCH_HINT;
+use crate::Flavor;
 pub(crate) use resources::recorded_component;
 
 pub static PASS: Pass = Pass {
@@ -21,8 +21,10 @@ pub static PASS: Pass = Pass {
     summary: "Writes what the runtime and the driver need to know as dx.* metadata: versions, resources, entry points \
               with their signatures, and shader flags. It translates branch and loop hints, and removes the metadata \
               that DXIL does not know.",
-    run,
+    run: |module, diagnostics| run(module, Flavor::Dxc, diagnostics),
 };
+
+pub static AS_IN_LLVM: Pass = Pass { run: |module, diagnostics| run(module, Flavor::Llvm, diagnostics), ..PASS };
 
 /// The named metadata that DXIL has, besides `llvm.dbg.*`.
 const KEPT: [&str; 11] = [
@@ -39,11 +41,11 @@ const KEPT: [&str; 11] = [
     "dx.typeAnnotations",
 ];
 
-fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
+fn run(module: &mut Module, flavor: Flavor, diagnostics: &mut Diagnostics) {
     if !Shader::is_described(module) {
-        describe(module, diagnostics);
+        describe(module, flavor, diagnostics);
     }
-    hints::translate(module, diagnostics);
+    hints::translate(module, flavor, diagnostics);
     weaken_module_flags(module);
     let names =
         module.all_named_metadata().iter().filter(|named| !named.aside).map(|named| module[named.name].to_owned());
@@ -52,7 +54,7 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     }
 }
 
-fn describe(module: &mut Module, diagnostics: &mut Diagnostics) {
+fn describe(module: &mut Module, flavor: Flavor, diagnostics: &mut Diagnostics) {
     let settings = Settings::of(module);
     let target = settings.target;
     let Some(stage) = target.stage else {
@@ -68,7 +70,7 @@ fn describe(module: &mut Module, diagnostics: &mut Diagnostics) {
     let resources = Resources::of(module);
     let flags = RequiredFlags::of(module, &settings, &resources, &interface.entries).module;
 
-    let records = resources::write(module, &settings, &resources);
+    let records = resources::write(module, &settings, flavor, &resources);
     let model = [stage.short_name().into(), target.model.major.into(), target.model.minor.into()];
     layout::SHADER_MODEL.write(module, &[Datum::node(model)]);
     layout::VERSION.write(module, &[Datum::ints(&[target.dxil.major, target.dxil.minor])]);

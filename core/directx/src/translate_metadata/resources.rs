@@ -7,19 +7,21 @@ use dxil::resource::{ComponentType, Resource, ResourceClass, ResourceKind, Resou
 use ir::{Global, Md, Module};
 
 use super::symbols::Symbols;
+use crate::Flavor;
 
 /// Returns the node with the four lists, unless there are no resources.
-pub(super) fn write(module: &mut Module, settings: &Settings, resources: &Resources) -> Option<Md> {
+pub(super) fn write(module: &mut Module, settings: &Settings, flavor: Flavor, resources: &Resources) -> Option<Md> {
     if resources.list.is_empty() {
         return None;
     }
-    let mut symbols = Symbols::new(settings);
+    let mut symbols = Symbols::new(flavor);
     let mut lists: [Vec<Datum>; 4] = Default::default();
     for (index, resource) in resources.list.iter().enumerate() {
         let calls = resources.calls(index);
         let Some(first) = calls.first() else { continue };
-        // LLVM 21 gives an array the type of its element. The validator takes that only while indices are constant.
-        let is_flat = is_from_llvm_21(resources, index)
+        // LLVM 21 gives an array the type of its element.
+        let is_flat = flavor == Flavor::Llvm
+            && is_from_llvm_21(resources, index)
             && resource.properties.class != ResourceClass::Cbv
             && !settings.target.is_library()
             && calls.iter().all(|call| call.index.is_constant());

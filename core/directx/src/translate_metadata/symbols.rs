@@ -1,31 +1,26 @@
 //! The variable that stands for each resource in `!dx.resources`, with a struct type named as in HLSL.
+//!
+//! An opaque pointer cannot say that type by itself. Outside libraries, the variables go once pointers have types.
 
-use dxil::Settings;
-use dxil::ops::Ty;
-use dxil::resource::{Properties, Resource, ResourceKind};
+use dxil::resource::{Properties, Resource, ResourceKind, SamplerKind};
 use ir::{Global, GlobalProps, Module, Type, TypeData};
 use rustc_hash::FxHashMap;
 
-use crate::op_builder::{named_struct, op_type};
+use crate::Flavor;
+use crate::op_builder::named_struct;
 
 pub(super) struct Symbols {
-    /// From shader model 6.6 a library's variables hold handles, and annotations say what they lead to.
-    are_handles: bool,
+    flavor: Flavor,
     unpadded: FxHashMap<Type, Type>,
 }
 
 impl Symbols {
-    pub fn new(settings: &Settings) -> Symbols {
-        let are_handles = settings.target.is_library() && settings.target.dxil.at_least(1, 6);
-        Symbols { are_handles, unpadded: FxHashMap::default() }
+    pub fn new(flavor: Flavor) -> Symbols {
+        Symbols { flavor, unpadded: FxHashMap::default() }
     }
 
     pub fn add(&mut self, module: &mut Module, resource: &Resource, element: Type, is_array: bool) -> Global {
-        let mut ty = if self.are_handles {
-            op_type(module, Ty::Handle, Type::VOID)
-        } else {
-            self.class(module, resource, element)
-        };
+        let mut ty = self.class(module, resource, element);
         if is_array {
             ty = module.array_type(ty, if resource.binding.is_unbounded() { 0 } else { resource.binding.size });
         }
@@ -44,20 +39,39 @@ impl Symbols {
         let kind = properties.kind.name();
         let (name, field) = match properties.kind {
             ResourceKind::CBuffer | ResourceKind::TBuffer => {
-                let name = if resource.name.is_empty() { kind.into() } else { [kind, ".", &resource.name].concat() };
+                let name = match self.flavor {
+                    _ if resource.name.is_empty() => kind.into(),
+                    Flavor::Dxc => resource.name.clone(),
+                    Flavor::Llvm => [kind, ".", &resource.name].concat(),
+                };
                 let fields = match module.target_parts(element) {
                     Some((_, &[wrapped], _)) => self.unpadded_fields(module, wrapped),
+                    _ if self.flavor == Flavor::Dxc && module.is_struct(element) => {
+                        self.unpadded_fields(module, element)
+                    }
                     _ => vec![self.without_padding(module, element)],
                 };
                 return named_struct(module, &name, &fields);
             }
             ResourceKind::RawBuffer => ([access, "ByteAddressBuffer"].concat(), Type::I32),
-            ResourceKind::Sampler => (format!("SamplerState<{}>", properties.sampler.code()), Type::I32),
+            ResourceKind::Sampler if self.flavor == Flavor::Llvm => {
+                (format!("SamplerState<{}>", properties.sampler.code()), Type::I32)
+            }
+            ResourceKind::Sampler if properties.sampler == SamplerKind::Comparison => {
+                ("SamplerComparisonState".into(), Type::I32)
+            }
+            ResourceKind::Sampler => ("SamplerState".into(), Type::I32),
             ResourceKind::AccelerationStructure => ("RaytracingAccelerationStructure".into(), Type::I32),
             _ if properties.kind.is_feedback() => (format!("{kind}<{}>", properties.feedback.code()), Type::I32),
-            _ => ([access, kind, &template_argument(module, element, properties)].concat(), element),
+            _ => ([access, kind, &template_argument(module, self.flavor, element, properties)].concat(), element),
         };
-        named_struct(module, &name, &[field])
+        // Readers of a library tell its resources by these prefixes.
+        let prefix = match self.flavor {
+            Flavor::Dxc if name.ends_with('>') => "class.",
+            Flavor::Dxc => "struct.",
+            Flavor::Llvm => "",
+        };
+        named_struct(module, &[prefix, &name].concat(), &[field])
     }
 
     fn unpadded_fields(&mut self, module: &mut Module, ty: Type) -> Vec<Type> {
@@ -94,8 +108,8 @@ impl Symbols {
     }
 }
 
-/// `<float4>`, `<struct.S[2]>`, or nothing for a struct with no name.
-fn template_argument(module: &Module, mut element: Type, properties: &Properties) -> String {
+/// `<float4>` for LLVM and `<vector<float, 4> >` for DXC, or nothing for a struct with no name.
+fn template_argument(module: &Module, flavor: Flavor, mut element: Type, properties: &Properties) -> String {
     let mut suffix = String::new();
     while let TypeData::Array { element: inner, len } = module[element] {
         suffix += &format!("[{len}]");
@@ -104,6 +118,7 @@ fn template_argument(module: &Module, mut element: Type, properties: &Properties
     let sign = if properties.kind.is_typed() && !properties.component.is_signed_int() { "u" } else { "" };
     let name = match module[module.scalar_type(element)] {
         TypeData::Int(1) => "bool".into(),
+        TypeData::Int(32) if flavor == Flavor::Dxc => if sign.is_empty() { "int" } else { "unsigned int" }.into(),
         TypeData::Int(bits) => format!("{sign}int{bits}_t"),
         TypeData::Float(16) => "half".into(),
         TypeData::Float(32) => "float".into(),
@@ -113,5 +128,9 @@ fn template_argument(module: &Module, mut element: Type, properties: &Properties
             None => return String::new(),
         },
     };
-    format!("<{name}{}{suffix}>", module.vector_len(element).map_or(String::new(), |len| len.to_string()))
+    match (module.vector_len(element), flavor) {
+        (Some(len), Flavor::Dxc) => format!("<vector<{name}, {len}> {suffix}>"),
+        (Some(len), Flavor::Llvm) => format!("<{name}{len}{suffix}>"),
+        (None, _) => format!("<{name}{suffix}>"),
+    }
 }

@@ -33,8 +33,8 @@ impl Snapshot {
 /// The module as it would be if its metadata were written now.
 fn translated(module: &Module) -> Module {
     let mut copy = module.clone();
-    if let Some(pass) = pipeline::find_pass("dxil-translate-metadata") {
-        (pass.run)(&mut copy, &mut Diagnostics::default());
+    if let Some(step) = pipeline::Step::all().find(|step| step.name() == "dxil-translate-metadata") {
+        (step.pass.run)(&mut copy, &mut Diagnostics::default());
     }
     copy
 }

@@ -4,8 +4,8 @@ use diagnostics::Span;
 use ir::*;
 use rustc_hash::FxHashMap;
 
-use super::record::Record;
 use super::Reader;
+use super::record::Record;
 use crate::bitcode::codes::{block, inst, metadata};
 use crate::bitcode::debug_info;
 use crate::bitstream::Entry;

@@ -20,7 +20,14 @@ impl Writer<'_> {
                 }
                 Metadata::Special { kind, fields, distinct } => {
                     let number = |field| self.numbers.field(field);
-                    match debug_info::encode(module, &module[kind], &module[fields], distinct, &number, &mut self.record) {
+                    match debug_info::encode(
+                        module,
+                        &module[kind],
+                        &module[fields],
+                        distinct,
+                        &number,
+                        &mut self.record,
+                    ) {
                         Some(code) => self.finish_record(code),
                         None => return self.numbers.problem = Some("debug information that LLVM 3.7 lacks"),
                     }
@@ -57,7 +64,9 @@ impl Writer<'_> {
         let module = self.module;
         let has_location = Location::of(module, inst).is_some();
         self.record.push(position);
-        for &(kind, node) in module.attachments(inst).iter().filter(|(kind, _)| !has_location || &module[*kind] != "dbg") {
+        for &(kind, node) in
+            module.attachments(inst).iter().filter(|(kind, _)| !has_location || &module[*kind] != "dbg")
+        {
             self.record.extend([self.numbers.attachment_kind(kind), self.numbers.value(node.into())]);
         }
         self.finish_record(metadata::ATTACHMENT);

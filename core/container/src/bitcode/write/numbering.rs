@@ -157,7 +157,9 @@ impl<'m> Numbering<'m> {
             has_allocas |= matches!(module.opcode(inst), Opcode::Alloca { .. });
             for &operand in module.operands(inst) {
                 match operand {
-                    Value::Metadata(md) => self.local_value(md).into_iter().for_each(|it| _ = self.local_metadata.insert(it)),
+                    Value::Metadata(md) => {
+                        self.local_value(md).into_iter().for_each(|it| _ = self.local_metadata.insert(it))
+                    }
                     _ => self.add_value(operand),
                 }
             }

@@ -1,5 +1,7 @@
 //! `dxil-payload-access`: memory that another shader or library sees keeps its struct type.
 
+mod separate;
+
 use diagnostics::Diagnostics;
 use dxil::Settings;
 use dxil::intrinsics::Intrinsic;
@@ -13,8 +15,8 @@ use crate::memory::{Address, Object, access_of, folded_gep, retyped_constant, st
 pub static PASS: Pass = Pass {
     name: "dxil-payload-access",
     summary: "A payload, or an argument that one library passes to another, cannot be split into its fields. Each \
-              access to one gets a single path from its start, and outside libraries its vectors become arrays. LLVM \
-              has no such pass.",
+              access to one gets a single path from its start, and outside libraries its vectors become arrays. A \
+              mesh payload inside a struct becomes a variable of its own. LLVM has no such pass.",
     run,
 };
 
@@ -30,6 +32,7 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     if !is_library && OpCall::all(module, &[Op::DispatchMesh, Op::GetMeshPayload]).is_empty() {
         return;
     }
+    separate::separate_payloads(module);
     let (accesses, shared) = survey(module);
     let mut retyper = Retyper { keeps_vectors: is_library, known: FxHashMap::default() };
     let types: FxHashMap<Value, Type> = shared.iter().map(|object| (object.pointer, object.ty)).collect();
