@@ -3,6 +3,8 @@
 #[path = "../../core/compiler/tests/api/exercise.rs"]
 mod exercise;
 
+pub use exercise::check_dxil;
+
 use compiler::{Input, MemoryFiles, Options, split_flags};
 
 /// Takes a file through the compiler, with the flags on its first line or else with `flags`.
@@ -19,6 +21,15 @@ pub fn mutate_text(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> 
     }
     let mut text = data[..size].to_vec();
     exercise::mutate(&mut text, &mut rng);
+    text.truncate(max_size);
+    data[..text.len()].copy_from_slice(&text);
+    text.len()
+}
+
+/// A mutator for DXIL text, which keeps it well formed more often than not.
+pub fn mutate_dxil(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
+    let mut text = data[..size].to_vec();
+    exercise::mutate_dxil(&mut text, &mut fastrand::Rng::with_seed(seed.into()));
     text.truncate(max_size);
     data[..text.len()].copy_from_slice(&text);
     text.len()

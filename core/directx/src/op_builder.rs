@@ -238,7 +238,7 @@ fn signature(module: &mut Module, op: Op, overload: Type, suffix: Type, is_min_p
     }
     let result = match info.class.result {
         Ty::CBufRet if is_min_precision && module.bit_width(overload) == Some(16) => {
-            named_struct(module, &overloaded_name(module, "CBufRet.", overload), &[overload; 4])
+            named_struct(module, &Ty::CBufRet.struct_name(module, &[overload; 4]), &[overload; 4])
         }
         result => op_type(module, result, overload),
     };
@@ -269,37 +269,8 @@ pub fn op_type(module: &mut Module, ty: Ty, overload: Type) -> Type {
         return scalar;
     }
     let fields = ty.fields(overload);
-    let name = match ty {
-        Ty::ResRet => overloaded_name(module, "ResRet.", overload),
-        Ty::CBufRet => overloaded_name(module, "CBufRet.", overload) + if fields.len() == 8 { ".8" } else { "" },
-        Ty::FourT => overloaded_name(module, "four", overload),
-        _ => ["dx.types.", plain_struct_name(ty)].concat(),
-    };
+    let name = ty.struct_name(module, &fields);
     named_struct(module, &name, &fields)
-}
-
-fn plain_struct_name(ty: Ty) -> &'static str {
-    match ty {
-        Ty::FourI32 => "fouri32",
-        Ty::TwoI32 => "twoi32",
-        Ty::I32Carry => "i32c",
-        Ty::SplitDouble => "splitdouble",
-        Ty::Dimensions => "Dimensions",
-        Ty::SamplePos => "SamplePos",
-        Ty::ResBind => "ResBind",
-        Ty::ResourceProperties => "ResourceProperties",
-        Ty::NodeHandle => "NodeHandle",
-        Ty::NodeRecordHandle => "NodeRecordHandle",
-        Ty::NodeInfo => "NodeInfo",
-        Ty::NodeRecordInfo => "NodeRecordInfo",
-        _ => "Handle",
-    }
-}
-
-fn overloaded_name(module: &Module, stem: &str, overload: Type) -> String {
-    let mut name = ["dx.types.", stem].concat();
-    mangle_type(&mut name, module, overload);
-    name
 }
 
 /// The module's struct of this name and shape, which is added if it is missing.

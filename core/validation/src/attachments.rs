@@ -4,14 +4,20 @@ use diagnostics::limits;
 use ir::{Inst, Md, Module, Opcode, Type};
 
 use crate::checker::Checker;
+use crate::declarations::has_debug_info;
 use crate::rules::*;
 
 pub(crate) fn check(checker: &mut Checker, inst: Inst) {
     let module = checker.module;
     for &(kind, node) in module.attachments(inst) {
         let kind = &module[kind];
-        let is_sound = match kind {
-            "dbg" | "noalias" | "alias.scope" => true,
+        let is_valid = match kind {
+            "noalias" | "alias.scope" => true,
+            "dbg" => has_debug_info(module),
+            // This is erased with the debug intrinsic that carries it.
+            "dx.dbg.varlayout" if module.callee(inst).is_some_and(|it| module.name(it).starts_with("llvm.dbg.")) => {
+                true
+            }
             "tbaa" => is_type_tag(module, node),
             "range" => is_range(module, inst, node),
             "dx.precise" => check_precise(checker, inst, node),
@@ -23,7 +29,7 @@ pub(crate) fn check(checker: &mut Checker, inst: Inst) {
                 true
             }
         };
-        if !is_sound {
+        if !is_valid {
             checker.at(inst, &MALFORMED_METADATA, format!("this is no valid !{kind} for its instruction"));
         }
     }
@@ -34,9 +40,10 @@ fn only_integer(module: &Module, node: Md) -> Option<u64> {
     module.md_as_int(only)
 }
 
-/// Returns whether the node is sound.
+/// Returns whether the node is well formed.
 fn check_precise(checker: &mut Checker, inst: Inst, node: Md) -> bool {
-    let (module, mark) = (checker.module, only_integer(checker.module, node));
+    let module = checker.module;
+    let mark = only_integer(module, node);
     let is_narrow = |&operand| matches!(module.type_of(operand), Type::F16 | Type::I16);
     if mark == Some(1) && !checker.settings.has_native_16_bit_types() && module.operands(inst).iter().any(is_narrow) {
         checker.at(inst, &PRECISE_MINIMUM, "this is precise, and so cannot take a minimum-precision value");
@@ -44,7 +51,7 @@ fn check_precise(checker: &mut Checker, inst: Inst, node: Md) -> bool {
     matches!(mark, Some(0 | 1))
 }
 
-/// A node of LLVM 3.7's type-based alias analysis, whose second operands lead up to a root with only a name.
+/// A `!tbaa` node's second operand is its parent, and the root holds only a name.
 fn is_type_tag(module: &Module, mut node: Md) -> bool {
     for _ in 0..limits::NESTING {
         node = match *module.md_operands(node).unwrap_or_default() {
@@ -57,7 +64,7 @@ fn is_type_tag(module: &Module, mut node: Md) -> bool {
     false
 }
 
-/// Pairs of bounds in the type that a load or call gives, in order and apart. Only the last pair may wrap round.
+/// A `!range` holds ascending, disjoint pairs of bounds in the type of its load or call. Only the last pair may wrap.
 fn is_range(module: &Module, inst: Inst, node: Md) -> bool {
     let bound = |md: &Option<Md>| {
         let value = module.md_as_value((*md)?).filter(|&value| module.type_of(value) == module.type_of(inst))?;
@@ -75,7 +82,9 @@ fn check_hint(checker: &mut Checker, inst: Inst, kind: &str, node: Md) {
     let module = checker.module;
     match kind {
         "dx.controlflow.hints" => {
-            branch_hint_fault(module, inst, node).into_iter().for_each(|fault| checker.at(inst, &BRANCH_HINT, fault));
+            branch_hint_violation(module, inst, node)
+                .into_iter()
+                .for_each(|violation| checker.at(inst, &BRANCH_HINT, violation));
         }
         "llvm.loop" if is_loop_hint(module, node) => {}
         "llvm.loop" => checker.at(inst, &LOOP_METADATA, "a loop's metadata must be itself and at most one unroll hint"),
@@ -83,7 +92,7 @@ fn check_hint(checker: &mut Checker, inst: Inst, kind: &str, node: Md) {
     }
 }
 
-fn branch_hint_fault(module: &Module, inst: Inst, node: Md) -> Option<&'static str> {
+fn branch_hint_violation(module: &Module, inst: Inst, node: Md) -> Option<&'static str> {
     const BRANCH: u64 = 1;
     const FLATTEN: u64 = 2;
     const FORCE_CASE: u64 = 5;

@@ -2,7 +2,7 @@
 
 use diagnostics::{Diagnostic, Diagnostics, limits};
 use dxil::Settings;
-use dxil::resource::{Binding, CounterUpdate, Resource, ResourceClass, ResourceKind, Resources};
+use dxil::resource::{Binding, CounterUpdate, Properties, Resource, ResourceClass, ResourceKind, Resources};
 use dxil::target::Stage;
 use ir::{Dialect, Func, Module};
 use root_signature::{Element, RootBinding, RootSignature};
@@ -13,7 +13,7 @@ use crate::rules::*;
 /// Every rule of this file, in LLVM's order.
 pub fn check(module: &Module, resources: &Resources, diagnostics: &mut Diagnostics) {
     let is_final = module.dialect() == Dialect::Dxil37;
-    // Of a finished library, the validator asks only that its bindings do not overlap.
+    // In a finished library, Microsoft's validator only checks that bindings do not overlap.
     if is_final && Settings::of(module).target.is_library() {
         return check_overlaps(&resources.list, is_final, diagnostics);
     }
@@ -66,7 +66,7 @@ fn check_overlaps(resources: &[Resource], is_final: bool, diagnostics: &mut Diag
         let [one, other] = [first, second]
             .map(|resource| format!("resource {} at register {}", resource.name, resource.binding.lower_bound));
         let message = format!("{one} overlaps with {other} in space {}", first.binding.space);
-        // The fault is with whichever is declared later.
+        // The error goes on the resource that is declared later.
         let (earlier, later) = if first.span <= second.span { (first, second) } else { (second, first) };
         let error = Diagnostic::error(BINDING_OVERLAP.code, later.span, message);
         diagnostics.push(error.with_note(earlier.span, format!("{} is bound here", earlier.name)));
@@ -79,20 +79,21 @@ fn check_coverage(signature: &RootSignature, stage: Stage, resources: &[&Resourc
     let start = |class: ResourceClass, registers: Binding| (class, registers.space, registers.lower_bound);
     let mut visible: Vec<&RootBinding> = bindings.iter().filter(|root| root.is_visible_to(stage)).collect();
     visible.sort_unstable_by_key(|root| start(root.class, root.registers));
-    // With no range inside another, only the last that starts early enough can cover a resource.
+    // Drop the ranges that lie inside another. Then only the last that starts at or before a resource can cover it.
     let end = |root: &RootBinding| (root.class, root.registers.space, root.registers.upper_bound());
     visible.dedup_by(|later, earlier| end(later) <= end(earlier));
-    let fault = |&resource: &&Resource| {
-        let (class, binding) = (resource.properties.class, resource.binding);
+    let violation = |&resource: &&Resource| {
+        let class = resource.properties.class;
+        let binding = resource.binding;
         let earlier =
             &visible[..visible.partition_point(|root| start(root.class, root.registers) <= start(class, binding))];
         match earlier.last().filter(|root| root.covers(class, binding, stage)) {
-            Some(root) => misfit_of_descriptor(resource, root),
+            Some(root) => check_root_descriptor(resource, root),
             None => Some(missing_binding(resource, &bindings, stage)),
         }
     };
     let assigned = resources.iter().filter(|resource| resource.binding.is_assigned());
-    diagnostics.extend(assigned.filter_map(fault).take(limits::DIAGNOSTICS));
+    diagnostics.extend(assigned.filter_map(violation).take(limits::DIAGNOSTICS));
     if let Some(resource) = resources.first().filter(|_| signature.denies(stage)) {
         let message = "Shader has root bindings but root signature uses a DENY flag to disallow root binding access to \
                        the shader stage.";
@@ -102,8 +103,9 @@ fn check_coverage(signature: &RootSignature, stage: Stage, resources: &[&Resourc
 }
 
 fn missing_binding(resource: &Resource, bindings: &[RootBinding], stage: Stage) -> Diagnostic {
-    let (class, binding) = (resource.properties.class, resource.binding);
-    let (register, space) = (binding.lower_bound, binding.space);
+    let class = resource.properties.class;
+    let binding = resource.binding;
+    let Binding { lower_bound: register, space, .. } = binding;
     let message =
         format!("{} register {register} in space {space} does not have a binding in the Root Signature", class.name());
     let error = Diagnostic::error(ROOT_BINDING_MISSING.code, resource.span, message);
@@ -115,15 +117,16 @@ fn missing_binding(resource: &Resource, bindings: &[RootBinding], stage: Stage) 
 }
 
 /// A root descriptor is only an address: it has no format, size or counter.
-fn misfit_of_descriptor(resource: &Resource, root: &RootBinding) -> Option<Diagnostic> {
-    let (class, kind) = (resource.properties.class, resource.properties.kind);
+fn check_root_descriptor(resource: &Resource, root: &RootBinding) -> Option<Diagnostic> {
+    let Properties { class, kind, .. } = resource.properties;
     let is_address = kind.is_raw_or_structured() || kind == ResourceKind::AccelerationStructure;
     let what = match root.element {
         Element::Descriptor { .. } if resource.properties.has_counter => "a structured buffer with a counter",
         Element::Descriptor { .. } if class != ResourceClass::Cbv && !is_address => "a texture or typed buffer",
         _ => return None,
     };
-    let (class, register, space) = (class.name(), resource.binding.lower_bound, resource.binding.space);
+    let class = class.name();
+    let Binding { lower_bound: register, space, .. } = resource.binding;
     let message = format!(
         "{class} at register {register} and space {space} is bound to {what}. {class} root descriptors can only be Raw or \
          Structured buffers."

@@ -14,7 +14,7 @@ pub(crate) struct Root {
     pub function: Func,
 }
 
-/// Both tables are indexed by global.
+/// The call graph of the defined functions. Both tables are indexed by global.
 pub(crate) struct CallGraph {
     calls: Vec<Vec<(Inst, Func)>>,
     roots: Vec<SmallVec<[Root; 1]>>,
@@ -38,7 +38,7 @@ impl CallGraph {
                 roots[function.index()].push(root);
                 let mut pending = Vec::from_iter(calls[function.index()].iter().map(|call| call.1));
                 while let Some(func) = pending.pop() {
-                    // Entries of one kind find the same faults in what they call, so the first stands for them all.
+                    // Entries of one kind find the same errors in a callee, so only the first is recorded.
                     if kinds[func.index()] & kind == 0 {
                         kinds[func.index()] |= kind;
                         roots[func.index()].push(root);

@@ -1,4 +1,4 @@
-//! What all checks share: the module, what is known of it, and the findings so far.
+//! The context that all checks share: the module, its analyses, and the errors found so far.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -21,14 +21,14 @@ pub(crate) struct Checker<'m> {
     pub entries: &'m [Entry],
     pub resources: &'m Resources,
     pub calls: &'m CallGraph,
-    /// Whether the module is finished DXIL, so that no pass is left to mend anything.
+    /// Whether the module is finished DXIL, so that no later pass can remove an error.
     pub is_final: bool,
     /// For each entry, what its code does with its signatures.
     pub usage: Vec<Usage>,
     /// For each resource of finished DXIL, whether its record gives it the type of an array.
     pub is_array: Vec<bool>,
-    findings: Vec<Diagnostic>,
-    /// Scalarizing and unrolling make many instructions of one mistake.
+    errors: Vec<Diagnostic>,
+    /// For dropping duplicates: scalarizing and unrolling turn one mistake into many instructions.
     reported: FxHashSet<(Span, String)>,
 }
 
@@ -43,7 +43,7 @@ impl<'m> Checker<'m> {
             is_final: module.dialect() == Dialect::Dxil37,
             usage: entries.iter().map(Usage::new).collect(),
             is_array: Resources::recorded_types(module).map(|ty| ty.is_some_and(|ty| module.is_array(ty))).collect(),
-            findings: Vec::new(),
+            errors: Vec::new(),
             reported: FxHashSet::default(),
         }
     }
@@ -61,14 +61,14 @@ impl<'m> Checker<'m> {
         self.settings.target.model.at_least(6, minor)
     }
 
-    /// A finding that has no place of its own is put at its function, or else at the first entry.
-    pub fn push(&mut self, mut finding: Diagnostic) {
-        let owner = finding.inst.map(|index| self.module.function_of(Inst::from_index(index as usize)));
+    /// Reports an error. One with no span is put at its function, or else at the first entry.
+    pub fn push(&mut self, mut error: Diagnostic) {
+        let owner = error.inst.map(|index| self.module.function_of(Inst::from_index(index as usize)));
         for function in owner.into_iter().chain(self.entries.first().map(|entry| entry.function)) {
-            finding.span = finding.span.or(self.module.global_span(function));
+            error.span = error.span.or(self.module.global_span(function));
         }
-        if self.reported.insert((finding.span, finding.message.clone())) {
-            self.findings.push(finding);
+        if self.reported.insert((error.span, error.message.clone())) {
+            self.errors.push(error);
         }
     }
 
@@ -87,10 +87,11 @@ impl<'m> Checker<'m> {
         self.at_span(self.module.global_span(global), rule, message);
     }
 
-    /// Reports a fault that depends on the entry from which the instruction is reached.
+    /// Reports an error that depends on the entry from which the instruction is reached.
     #[cold]
     pub fn at_in(&mut self, inst: Inst, entry: &Entry, rule: &Rule, message: String) {
-        let (error, span) = (self.module.error_at(inst, rule.code, message), self.module.global_span(entry.function));
+        let error = self.module.error_at(inst, rule.code, message);
+        let span = self.module.global_span(entry.function);
         let note = format!("it is reached from the {} shader '{}'", entry.stage.name(), entry.name);
         self.push(if self.is_library() { error.with_note(span, note) } else { error });
     }
@@ -104,11 +105,11 @@ impl<'m> Checker<'m> {
         }
     }
 
-    pub fn has_findings(&self) -> bool {
-        !self.findings.is_empty()
+    pub fn has_errors(&self) -> bool {
+        !self.errors.is_empty()
     }
 
     pub fn finish(self) -> Vec<Diagnostic> {
-        self.findings
+        self.errors
     }
 }

@@ -8,10 +8,9 @@ use ir::{Attr, Func, Global, Linkage, Module, Opcode, Type};
 use rustc_hash::FxHashSet;
 
 use crate::checker::Checker;
-use crate::operations::is_dxil_struct;
 use crate::resources::users;
 use crate::rules::*;
-use crate::types::{Types, innermost};
+use crate::types::{Types, contains_object, innermost};
 
 pub(crate) fn check(checker: &mut Checker) {
     let module = checker.module;
@@ -23,15 +22,16 @@ pub(crate) fn check(checker: &mut Checker) {
     for variable in module.variables() {
         check_variable(checker, variable, is_symbol.get(variable.index()) == Some(&true), &mut types);
     }
+    let mut plain_types = FxHashSet::default();
     for func in module.functions() {
         match module.is_declaration(func) {
             true if checker.calls.is_root(func) => check_bodiless_entry(checker, func),
             true => check_external(checker, func),
             false => check_definition(checker, func),
         }
-        let mut passed = module.param_types(func).iter().copied().chain([module.result_type(func)]);
-        if !Op::is_function(module, func) && passed.any(|ty| is_dxil_struct(module, innermost(module, ty))) {
-            let message = format!("'{}' takes or returns a handle or another of DXIL's structs", module.name(func));
+        let passed = module.param_types(func).iter().copied().chain([module.result_type(func)]);
+        if !Op::is_function(module, func) && contains_object(module, passed.collect(), &mut plain_types) {
+            let message = format!("'{}' takes or returns a resource or one of DXIL's structs", module.name(func));
             checker.at_global(func, &EXPORTED_RESOURCE, message);
         }
     }
@@ -41,9 +41,11 @@ pub(crate) fn check(checker: &mut Checker) {
 /// `is_symbol` tells whether the variable stands for one of a library's resources.
 fn check_variable(checker: &mut Checker, variable: Global, is_symbol: bool, types: &mut Types) {
     let module = checker.module;
-    let (name, space) = (module.name(variable), module.address_space_of(variable));
+    let name = module.name(variable);
+    let space = module.address_space_of(variable);
     let is_own = space == GROUP_SHARED_SPACE || space == 0 && module.props(variable).linkage == Linkage::Internal;
-    if !(is_own || is_symbol || (checker.is_library() && name == "dx.ishelper")) {
+    let is_helper_flag = checker.is_library() && name == "dx.ishelper" && module.value_type(variable) == Type::I32;
+    if !(is_own || is_symbol || is_helper_flag) {
         if let Some(user) = module.users(variable).next() {
             checker.at(
                 user,
@@ -53,17 +55,18 @@ fn check_variable(checker: &mut Checker, variable: Global, is_symbol: bool, type
         }
     } else if !module.is_used_by_code(variable) {
         checker.at_global(variable, &UNUSED_DECLARATION, format!("'{name}' is never used"));
-    } else if let Some((rule, what)) = types.fault(module.type_of(variable)).filter(|_| is_own) {
+    } else if let Some((rule, what)) = types.violation(module.type_of(variable)).filter(|_| is_own) {
         checker.at_global(variable, rule, format!("'{name}' has {what}, which DXIL does not allow"));
     } else if is_symbol {
         check_symbol_users(checker, variable);
     }
 }
 
-/// A resource is only picked from its array, loaded and passed to a call.
+/// A library may only index a resource's variable, load it, and pass the result to a call.
 fn check_symbol_users(checker: &mut Checker, symbol: Global) {
     let module = checker.module;
-    let (mut pending, mut seen) = (Vec::from_iter(users(module, symbol)), FxHashSet::default());
+    let mut pending = Vec::from_iter(users(module, symbol));
+    let mut seen = FxHashSet::default();
     while let Some(user) = pending.pop() {
         match module.opcode(user) {
             Opcode::Gep { .. } | Opcode::Load(_) => pending.extend(module.users(user).filter(|&it| seen.insert(it))),
@@ -80,8 +83,8 @@ fn check_bodiless_entry(checker: &mut Checker, func: Func) {
     }
 }
 
-/// Whether the module has debug information, which is left out of the program that is signed.
-fn is_stripped(module: &Module) -> bool {
+/// Debug information is allowed because it is stripped from the DXIL part when the container is written.
+pub(crate) fn has_debug_info(module: &Module) -> bool {
     module.named_metadata("llvm.dbg.cu").is_some()
 }
 
@@ -92,7 +95,7 @@ fn check_external(checker: &mut Checker, func: Func) {
         matches!(Intrinsic::of_function(module, func), Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd));
     match module.users(func).next() {
         _ if is_marker && checker.has_model(6) => {}
-        _ if name.starts_with("llvm.dbg.") && is_stripped(module) && module.result_type(func) == Type::VOID => {}
+        _ if name.starts_with("llvm.dbg.") && has_debug_info(module) && module.result_type(func) == Type::VOID => {}
         None => checker.at_global(func, &UNUSED_DECLARATION, format!("'{name}' is never called")),
         Some(call) if !Op::is_function(module, func) && !checker.is_library() => {
             checker.at(call, &EXTERNAL_SYMBOL, format!("'{name}' has no body, and is not a DXIL operation"));
@@ -112,7 +115,7 @@ fn check_definition(checker: &mut Checker, func: Func) {
         checker.at_global(func, &RESERVED_NAME, format!("'{name}' is named as an operation, and cannot have a body"));
     }
     if let Some(&(kind, _)) =
-        module.global_attachments(func).iter().find(|attached| &module[attached.0] != "dbg" || !is_stripped(module))
+        module.global_attachments(func).iter().find(|attached| &module[attached.0] != "dbg" || !has_debug_info(module))
     {
         checker.at_global(func, &UNKNOWN_METADATA, format!("DXIL does not allow !{} on a function", &module[kind]));
     }

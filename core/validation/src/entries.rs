@@ -11,6 +11,11 @@ use crate::rules::*;
 const PATCH_POINTS: u64 = InputPrimitive::MAX_PATCH_POINTS as u64;
 
 pub(crate) fn check(checker: &mut Checker, entry: &Entry) {
+    if checker.is_final && (entry.stage == Stage::Library || !checker.is_library() && entry.stage != checker.stage()) {
+        let stage = if checker.is_library() { "its stage" } else { "no other stage than the module's" };
+        let message = format!("the entry '{}' must state {stage} in its properties", entry.name);
+        return checker.at_global(entry.function, &ENTRY_ATTRIBUTE, message);
+    }
     check_threads(checker, entry);
     entry.wave_size.into_iter().for_each(|size| check_wave_size(checker, entry, size));
     match (entry.stage, entry.state) {
@@ -51,7 +56,6 @@ fn check_threads(checker: &mut Checker, entry: &Entry) {
 fn check_wave_size(checker: &mut Checker, entry: &Entry, WaveSize { min, max, preferred }: WaveSize) {
     let is_size = |lanes: u32| lanes.is_power_of_two() && (4..=128).contains(&lanes);
     let problem = match () {
-        () if [min, max, preferred] == [0; 3] => return,
         () if !matches!(entry.stage, Stage::Compute | Stage::Node) => "only a compute shader can have a wave size",
         () if !is_size(min) || [max, preferred].iter().any(|&lanes| lanes != 0 && !is_size(lanes)) => {
             "a wave size must be a power of two from 4 to 128"
@@ -82,7 +86,8 @@ fn check_geometry(checker: &mut Checker, entry: &Entry, geometry: Geometry) {
 }
 
 fn check_hull(checker: &mut Checker, entry: &Entry, hull: Hull) {
-    let (inputs, outputs) = (hull.input_points.into(), hull.output_points.into());
+    let inputs = hull.input_points.into();
+    let outputs = hull.output_points.into();
     let least = u64::from(!entry.input.elements.is_empty());
     checker.bound(entry, &CONTROL_POINTS, "the number of input control points", inputs, least..=PATCH_POINTS);
     checker.bound(entry, &CONTROL_POINTS, "the number of output control points", outputs, 1..=PATCH_POINTS);
@@ -123,7 +128,8 @@ fn check_factors(checker: &mut Checker, entry: &Entry, domain: Domain) {
             Some(element) => (element.span, element.rows() * u32::from(element.columns)),
             None => (checker.module.global_span(entry.functions().last().unwrap_or(entry.function)), 0),
         };
-        let (domain, name) = (domain.name(), semantic.name());
+        let domain = domain.name();
+        let name = semantic.name();
         let message =
             format!("the domain '{domain}' takes {rows} separate floats as {name}, and there are {found} here");
         checker.at_span(span, &TESS_FACTORS, message);
@@ -131,7 +137,8 @@ fn check_factors(checker: &mut Checker, entry: &Entry, domain: Domain) {
 }
 
 fn check_mesh(checker: &mut Checker, entry: &Entry, mesh: Mesh) {
-    let (vertices, primitives) = (u64::from(mesh.max_vertices), u64::from(mesh.max_primitives));
+    let vertices = u64::from(mesh.max_vertices);
+    let primitives = u64::from(mesh.max_primitives);
     checker.bound(entry, &MESH_OUTPUT_SIZE, "the greatest number of vertices", vertices, 0..=256);
     checker.bound(entry, &MESH_OUTPUT_SIZE, "the greatest number of primitives", primitives, 0..=256);
     let rows = u64::from(entry.output.rows(0)) + u64::from(entry.patch_constant.rows(0));

@@ -9,8 +9,8 @@ use crate::checker::Checker;
 use crate::metadata::span_of;
 use crate::rules::*;
 
-/// The flags that the validator does not compare, most of them because they record a choice.
-const FREE: Flag = Flag::DISABLE_OPTIMIZATIONS
+/// The flags that the validator does not compare, mostly because they record compiler options.
+const UNCHECKED: Flag = Flag::DISABLE_OPTIMIZATIONS
     .union(Flag::DISABLE_MATH_REFACTORING)
     .union(Flag::FORCE_EARLY_DEPTH_STENCIL)
     .union(Flag::ALL_RESOURCES_BOUND)
@@ -19,10 +19,11 @@ const FREE: Flag = Flag::DISABLE_OPTIMIZATIONS
     .union(Flag::ROVS);
 
 pub(crate) fn check(checker: &mut Checker) {
-    let (module, settings) = (checker.module, checker.settings);
+    let module = checker.module;
+    let settings = checker.settings;
     let declared = dxil::declared_flags(module).unwrap_or_default();
     let required = RequiredFlags::of(module, &settings, checker.resources, checker.entries);
-    let mut differing = (declared ^ required.module) - FREE;
+    let mut differing = (declared ^ required.module) - UNCHECKED;
     // Validators before 1.8 also set this one for subobjects.
     if !settings.validator.at_least(1, 8) {
         differing -= declared & Flag::RAYTRACING_TIER_1_1;

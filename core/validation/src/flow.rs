@@ -1,4 +1,4 @@
-//! The rules on control flow: no recursion, and loops with one way in and some way out.
+//! The rules on control flow: no recursion, no irreducible loops, and no loop without an exit.
 
 use ir::cfg::{Cfg, Dominators, Loops, Node};
 use ir::{Func, Inst};
@@ -23,7 +23,8 @@ fn check_recursion(checker: &mut Checker, functions: &[Func]) {
         Open,
         Done,
     }
-    let (module, graph) = (checker.module, checker.calls);
+    let module = checker.module;
+    let graph = checker.calls;
     let mut states = vec![State::New; module.global_ids()];
     for &start in functions {
         let mut path =
@@ -55,9 +56,9 @@ fn check_loops(checker: &mut Checker, func: Func) {
     }
     let dominators = Dominators::new(&cfg);
     let branch = |node: Node| -> Option<Inst> { module.terminator(cfg.blocks()[node]) };
-    let enters_sideways =
+    let has_irreducible_edge =
         |&from: &Node| cfg.successors(from).iter().any(|&to| to <= from && !dominators.dominates(to, from));
-    if let Some(branch) = cfg.nodes().find(enters_sideways).and_then(branch) {
+    if let Some(branch) = cfg.nodes().find(has_irreducible_edge).and_then(branch) {
         return checker.at(branch, &IRREDUCIBLE_FLOW, "this branch closes a loop that has more than one way in");
     }
     for outermost in Loops::new(&dominators).all().iter().filter(|each| each.parent.is_none()) {

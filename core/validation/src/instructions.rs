@@ -1,15 +1,15 @@
-//! The one walk over all code, with the rules on LLVM's own instructions.
+//! Walks every instruction once, and holds the rules on LLVM's own instructions.
 
 use dxil::intrinsics::Intrinsic;
-use dxil::ops::{Op, Traits};
+use dxil::ops::{Op, Ty};
 use dxil::target::{GROUP_SHARED_SPACE, Stage};
-use ir::{BinaryOp, CastOp, Constant, Inst, Opcode, Type, Value, View};
+use ir::{BinaryOp, CastOp, Constant, Inst, Module, Opcode, Type, Value, View};
 
-use crate::attachments;
 use crate::checker::Checker;
-use crate::operations::{self, Declarations, is_dxil_struct};
+use crate::operations::{self, Declarations, is_result_struct};
 use crate::rules::*;
-use crate::types::{Fault, Types, innermost};
+use crate::types::{Types, Violation, innermost};
+use crate::{attachments, llvm_verifier};
 
 /// The address space that a cast between address spaces must start or end in.
 const GENERIC_SPACE: u32 = 4;
@@ -17,11 +17,15 @@ const NODE_RECORD_SPACE: u32 = 6;
 
 pub(crate) fn check(checker: &mut Checker) {
     let module = checker.module;
-    let (mut declarations, mut types) = (Declarations::new(module), Types::new(module, checker.is_library()));
+    let mut declarations = Declarations::new(module);
+    let mut types = Types::new(module, checker.is_library());
     for func in module.defined_functions() {
         for inst in module.function_insts(func) {
             if checker.is_final && !module.attachments(inst).is_empty() {
                 attachments::check(checker, inst);
+            }
+            if checker.is_final {
+                llvm_verifier::check_instruction(checker, inst);
             }
             match module.view(inst) {
                 View::Call { callee, .. } if module.is_declaration(callee) => {
@@ -47,7 +51,7 @@ fn check_values(checker: &mut Checker, inst: Inst, view: View) {
             return checker.at(inst, &DIVISION_BY_ZERO, "this divides an integer by zero");
         }
         View::Binary { op: BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul, .. } => module.operands(inst),
-        // The optimiser settles other uses of undefined values.
+        // The optimiser may still fold away other uses of undefined values.
         _ if !checker.is_final => &[],
         View::Phi => &[],
         View::InsertElement { .. } | View::Store { .. } => &module.operands(inst)[1..],
@@ -65,7 +69,7 @@ fn check_values(checker: &mut Checker, inst: Inst, view: View) {
     }
 }
 
-/// The rules on which instructions and types there may be, which only finished DXIL keeps.
+/// The rules on which instructions and types are allowed. Only finished DXIL has to follow them.
 fn check_form(checker: &mut Checker, inst: Inst, view: View, types: &mut Types) {
     let module = checker.module;
     if !is_allowed(checker, inst) {
@@ -78,13 +82,18 @@ fn check_form(checker: &mut Checker, inst: Inst, view: View, types: &mut Types) 
         View::Store { value, .. } => Some(module.type_of(value)),
         _ => None,
     };
-    if let Some((rule, what)) = in_memory.and_then(|ty| types.fault(ty)).or_else(|| byte_fault(checker, inst)) {
+    if let Some((rule, what)) = in_memory.and_then(|ty| types.violation(ty)).or_else(|| byte_violation(checker, inst)) {
         return checker.at(inst, rule, format!("DXIL does not allow {what} here"));
     }
     match view {
         View::ExtractValue { aggregate, .. } => {
-            let is_exchange = matches!(module.definition(aggregate), Some(View::CmpXchg { .. }));
-            if !is_exchange && !is_dxil_struct(module, module.type_of(aggregate)) {
+            // An operation's result type has been checked with its call.
+            let is_result = aggregate.as_inst().is_some_and(|source| {
+                matches!(module.opcode(source), Opcode::CmpXchg { .. })
+                    || Op::of(module, source)
+                        .is_some_and(|op| matches!(op.info().class.result, Ty::ResRet | Ty::CBufRet))
+            });
+            if !is_result && !is_result_struct(checker, module.type_of(aggregate)) {
                 checker.at(
                     inst,
                     &ILLEGAL_INSTRUCTION,
@@ -94,7 +103,7 @@ fn check_form(checker: &mut Checker, inst: Inst, view: View, types: &mut Types) 
         }
         View::Gep { source, indices, .. } => check_bounds(checker, inst, source, indices),
         View::Cast { op, operand } => {
-            if let Some(problem) = cast_fault(checker, op, module.type_of(operand), module.type_of(inst)) {
+            if let Some(problem) = cast_violation(checker, op, module.type_of(operand), module.type_of(inst)) {
                 checker.at(inst, &ILLEGAL_CAST, problem);
             }
         }
@@ -104,8 +113,24 @@ fn check_form(checker: &mut Checker, inst: Inst, view: View, types: &mut Types) 
         _ => {}
     }
     let is_shared = module.address_space(module.type_of(inst)) == Some(GROUP_SHARED_SPACE);
-    if is_shared && module.underlying_object(inst.into()).as_global().is_none() {
-        checker.at(inst, &GROUP_SHARED_POINTER, "this pointer does not lead to one known groupshared variable");
+    if is_shared && !is_direct_address(module, view) {
+        checker.at(inst, &GROUP_SHARED_POINTER, "this pointer is not computed directly from one groupshared variable");
+    }
+}
+
+/// Whether an address is a `getelementptr` of a variable, or a `bitcast` of either. One constant `getelementptr` may
+/// come first.
+fn is_direct_address(module: &Module, view: View) -> bool {
+    let is_variable = |pointer: Value| match module.definition(pointer) {
+        Some(View::Gep { pointer: base, .. }) if pointer.is_constant() => base.as_global().is_some(),
+        _ => pointer.as_global().is_some(),
+    };
+    match view {
+        View::Gep { pointer, .. } => is_variable(pointer),
+        View::Cast { op: CastOp::Bitcast, operand } => {
+            is_variable(operand) || operand.as_inst().is_some_and(|it| matches!(module.opcode(it), Opcode::Gep { .. }))
+        }
+        _ => false,
     }
 }
 
@@ -115,9 +140,10 @@ fn is_allowed(checker: &Checker, inst: Inst) -> bool {
     match module.opcode(inst) {
         Opcode::ExtractElement | Opcode::InsertElement | Opcode::ShuffleVector => has_payloads,
         Opcode::Unreachable => {
-            let previous = module.prev_inst(inst).and_then(|call| Op::of(module, call));
-            previous.is_some_and(|op| op.info().traits.contains(Traits::NO_RETURN))
+            let callee = module.prev_inst(inst).and_then(|call| module.callee(call));
+            has_payloads && callee.is_some_and(|it| Op::is_function(module, it) && module.has_fn_attr(it, "noreturn"))
         }
+        Opcode::Fence(_) => false,
         Opcode::FNeg | Opcode::Freeze | Opcode::InsertValue(_) | Opcode::Cast(CastOp::PtrToInt | CastOp::IntToPtr) => {
             false
         }
@@ -126,7 +152,7 @@ fn is_allowed(checker: &Checker, inst: Inst) -> bool {
 }
 
 /// Bytes exist only as constant operands of operations, and behind the pointers of lifetime markers.
-fn byte_fault(checker: &Checker, inst: Inst) -> Option<Fault> {
+fn byte_violation(checker: &Checker, inst: Inst) -> Option<Violation> {
     let module = checker.module;
     let result = module.type_of(inst);
     let makes_bytes = innermost(module, result) == Type::I8 && !is_for_lifetime(checker, inst);
@@ -146,14 +172,15 @@ fn check_bounds(checker: &mut Checker, inst: Inst, source: Type, indices: &[Valu
     if indices.iter().all(|&index| module.int_value(index).is_some())
         && let Some(element) = module.pointee(module.type_of(inst))
     {
-        let (offset, size) = (module.gep_offset(source, indices, |_, _| {}), module.size_of(source));
+        let offset = module.gep_offset(source, indices, |_, _| {});
+        let size = module.size_of(source);
         if u64::from((offset as u32).wrapping_add(module.size_of(element) as u32)) > size {
             checker.at(inst, &OUT_OF_BOUNDS, format!("this reaches byte {offset} of a variable that has {size}"));
         }
     }
 }
 
-fn cast_fault(checker: &Checker, op: CastOp, from: Type, to: Type) -> Option<&'static str> {
+fn cast_violation(checker: &Checker, op: CastOp, from: Type, to: Type) -> Option<&'static str> {
     let module = checker.module;
     if op == CastOp::AddrSpaceCast && ![from, to].iter().any(|&ty| module.address_space(ty) == Some(GENERIC_SPACE)) {
         return Some("a pointer cannot be cast to another address space");

@@ -1,8 +1,9 @@
-//! The rules that a shader must keep, as plain functions that work on a module at any stage.
+//! The DXIL validator, which works on a module at any stage.
 //!
-//! Microsoft's validator 1.8 decides what is refused. Finished DXIL is held to every rule. An earlier stage is held to
-//! those that it can decide, so that a fault can be traced to where it first shows.
+//! Microsoft's validator 1.8 decides what is refused. Finished DXIL is checked against every rule. An earlier stage is
+//! checked against the rules that can be decided on it, so that an error can be traced to the stage where it appears.
 
+mod annotations;
 mod attachments;
 mod barriers;
 pub mod bindings;
@@ -13,6 +14,7 @@ mod entries;
 mod flags;
 mod flow;
 mod instructions;
+mod llvm_verifier;
 mod mesh;
 mod metadata;
 mod operations;
@@ -37,8 +39,8 @@ use crate::checker::Checker;
 
 pub static PASS: Pass = Pass {
     name: "dxil-validate",
-    summary: "Holds the finished DXIL to the rules of Microsoft's validator, which Direct3D relies on a signed shader \
-              to keep. It changes nothing.",
+    summary: "Checks the finished DXIL against the rules of Microsoft's validator. Direct3D trusts a signed shader to \
+              follow them. It changes nothing.",
     run: |module, diagnostics| diagnostics.extend(check(module)),
 };
 
@@ -47,13 +49,15 @@ pub fn check(module: &Module) -> Vec<Diagnostic> {
     let is_final = module.dialect() == Dialect::Dxil37;
     let (interface, resources) = match describe(module, is_final) {
         Ok(description) => description,
-        // Until then, the pass that needs the description says what is wrong with it.
+        // Before the last stage, the pass that reads the description reports its errors.
         Err(error) => return Vec::from_iter(is_final.then(|| metadata::locate(module, error))),
     };
     let calls = CallGraph::new(module, &interface.entries);
     let mut checker = Checker::new(module, &interface.entries, &resources, &calls);
     if is_final {
+        llvm_verifier::check(&mut checker);
         metadata::check(&mut checker);
+        annotations::check(&mut checker);
         declarations::check(&mut checker);
     }
     for entry in &interface.entries {
@@ -68,13 +72,13 @@ pub fn check(module: &Module) -> Vec<Diagnostic> {
         signature_access::check_use(&mut checker, index);
         mesh::check(&mut checker, entry);
     }
-    // The analysis of flags relies on sound operations, and flags mean little until the code is right.
-    if is_final && !checker.has_findings() {
+    // The analysis of flags assumes that every operation is well formed.
+    if is_final && !checker.has_errors() {
         flags::check(&mut checker);
     }
     let mut diagnostics = Diagnostics::default();
     bindings::check(module, &resources, &mut diagnostics);
-    diagnostics.into_vec().into_iter().for_each(|finding| checker.push(finding));
+    diagnostics.into_vec().into_iter().for_each(|error| checker.push(error));
     checker.finish()
 }
 

@@ -1,7 +1,7 @@
 //! The rules on the calls that mesh and amplification shaders must make, and on their payloads.
 
 use dxil::ops::{Op, OpCall};
-use dxil::shader::Entry;
+use dxil::shader::{Entry, MIN_AMPLIFICATION_PAYLOAD};
 use dxil::target::Stage;
 use ir::cfg::{Cfg, Dominators, PostDominators};
 use ir::{Inst, Value};
@@ -71,10 +71,9 @@ fn check_payload(checker: &mut Checker, entry: &Entry, pointer: Value) {
     let actual = module.pointee(module.type_of(pointer)).map_or(0, |payload| module.size_of(payload));
     let declared = u64::from(entry.payload_size());
     checker.bound(entry, &MESH_PAYLOAD_SIZE, "the payload's size in bytes", actual.max(declared), 0..=PAYLOAD_BYTES);
-    // Of an amplification shader, the validator measures the pointer.
-    let needed = if entry.stage == Stage::Mesh { actual } else { actual.min(module.size_of(module.type_of(pointer))) };
-    if declared < needed {
-        let message = format!("the payload has {actual} bytes, but the entry declares {declared}");
+    let needed = if entry.stage == Stage::Mesh { actual } else { MIN_AMPLIFICATION_PAYLOAD.into() };
+    if checker.is_final && declared < needed {
+        let message = format!("the entry declares a payload of {declared} bytes, and needs at least {needed}");
         checker.at_global(entry.function, &PAYLOAD_SIZE_DECLARED, message);
     }
 }

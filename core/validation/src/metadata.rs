@@ -1,28 +1,27 @@
 //! The rules on the versions and the metadata of finished DXIL.
 
 use diagnostics::{Diagnostic, Span};
+use dxil::Settings;
 use dxil::metadata::layout::{self, entry_tag};
 use dxil::metadata::{Field, Kind, Rest};
-use dxil::target::{Stage, Version};
+use dxil::target::{Stage, Target, Version};
 use ir::{Md, Module};
-use rustc_hash::FxHashSet;
 
 use crate::checker::Checker;
 use crate::rules::*;
 
 const TRIPLE: &str = "dxil-ms-dx";
-const OTHER_NAMES: [&str; 8] = [
+const OTHER_NAMES: [&str; 7] = [
     "llvm.ident",
     "llvm.module.flags",
     "llvm.dbg.cu",
-    "dx.counters",
     "dx.source.contents",
     "dx.source.defines",
     "dx.source.mainFileName",
     "dx.source.args",
 ];
 
-/// Gives an error in the metadata a place, if it has none.
+/// Puts an error that has no span at the first function.
 pub(crate) fn locate(module: &Module, error: Diagnostic) -> Diagnostic {
     let first_function = module.functions().next().map_or(Span::NONE, |func| module.global_span(func));
     Diagnostic { span: error.span.or(first_function), ..error }
@@ -35,11 +34,10 @@ pub(crate) fn span_of(module: &Module, name: &str) -> Span {
 pub(crate) fn check(checker: &mut Checker) {
     let module = checker.module;
     check_versions(checker);
-    check_module_flags(checker);
     for named in module.all_named_metadata().iter().filter(|named| !named.aside) {
         let name = &module[named.name];
-        let is_described = name.starts_with("dx.") && layout::NAMED.iter().any(|list| list.name == name);
-        if !is_described && !OTHER_NAMES.contains(&name) {
+        let has_layout = name.starts_with("dx.") && layout::NAMED.iter().any(|list| list.name == name);
+        if !has_layout && !OTHER_NAMES.contains(&name) {
             checker.at_span(
                 span_of(module, name),
                 &UNKNOWN_METADATA,
@@ -62,8 +60,14 @@ pub(crate) fn check(checker: &mut Checker) {
         checker.at_span(module.md_span(first), &MALFORMED_METADATA, message);
     }
     nodes.iter().for_each(|&node| check_wave_size_tags(checker, node));
-    if let Err(error) = layout::TYPE_ANNOTATIONS.read(module) {
-        checker.push(error);
+    for list in [&layout::RESOURCES, &layout::VIEW_ID_STATE, &layout::PAYLOAD_ANNOTATIONS] {
+        if module.named_metadata(list.name).is_some_and(|nodes| nodes.len() != 1) {
+            checker.at_span(
+                span_of(module, list.name),
+                &MALFORMED_METADATA,
+                format!("!{} must have one node", list.name),
+            );
+        }
     }
     // The tags of work graphs are not in the layouts.
     if checker.entries.iter().all(|entry| entry.stage != Stage::Node) {
@@ -73,7 +77,7 @@ pub(crate) fn check(checker: &mut Checker) {
     }
 }
 
-/// The recursion is only as deep as the layout.
+/// Reports tags that the layout does not have. The recursion is only as deep as the layout.
 fn check_tags(checker: &mut Checker, field: &Field, md: Md) {
     let module = checker.module;
     let (Kind::Node(node), Some(operands)) = (field.kind, module.md_operands(md)) else { return };
@@ -90,8 +94,9 @@ fn check_tags(checker: &mut Checker, field: &Field, md: Md) {
 }
 
 fn check_versions(checker: &mut Checker) {
-    let (module, target, validator) = (checker.module, checker.settings.target, checker.settings.validator);
-    let (model, dxil) = (target.model, target.dxil);
+    let module = checker.module;
+    let Settings { target, validator, .. } = checker.settings;
+    let Target { model, dxil, .. } = target;
     let (list, message) = match target.profile() {
         _ if module.triple != TRIPLE => (&layout::SHADER_MODEL, format!("the target triple must be '{TRIPLE}'")),
         Some(profile) if !profile.exists() => (&layout::SHADER_MODEL, format!("there is no shader model {profile}")),
@@ -137,22 +142,4 @@ fn check_wave_size_tags(checker: &mut Checker, entry: Md) {
         _ => return,
     };
     checker.at_span(module.md_span(entry), &WAVE_SIZE, problem);
-}
-
-/// What LLVM's verifier asks of `!llvm.module.flags`.
-fn check_module_flags(checker: &mut Checker) {
-    let (module, mut keys) = (checker.module, FxHashSet::default());
-    for &flag in module.named_metadata("llvm.module.flags").unwrap_or_default() {
-        let is_sound = match *module.md_operands(flag).unwrap_or_default() {
-            [Some(behaviour), Some(key), value] if module.md_as_str(key).is_some() && keys.insert(key) => {
-                let is_list = value.is_some_and(|value| module.md_operands(value).is_some());
-                matches!((module.md_as_int(behaviour), is_list), (Some(1 | 2 | 4), _) | (Some(5 | 6), true))
-            }
-            _ => false,
-        };
-        if !is_sound {
-            let message = "a module flag must be a way to merge it, a name of its own, and a value that fits the way";
-            checker.at_span(module.md_span(flag), &MALFORMED_METADATA, message);
-        }
-    }
 }

@@ -9,7 +9,7 @@ use crate::checker::Checker;
 use crate::rules::*;
 use crate::{barriers, resource_access, signature_access};
 
-/// Remembers, for each `dx.op` function, the last operation that it was found fit for.
+/// Caches, for each `dx.op` function, the last operation that its name and type were checked against.
 pub(crate) struct Declarations(Vec<Option<Op>>);
 
 impl Declarations {
@@ -57,10 +57,12 @@ fn check_finite(checker: &mut Checker, call: OpCall) {
     }
 }
 
-/// Whether the target has the operation at all. Each entry that reaches it is held to its own stage.
+/// Whether the target has the operation at all. Also checks it against the stage of each entry that reaches it.
 fn check_availability(checker: &mut Checker, call: OpCall, func: Func) -> bool {
-    let (info, target) = (call.op.info(), checker.settings.target);
-    let (name, model) = (info.name, target.model);
+    let info = call.op.info();
+    let name = info.name;
+    let target = checker.settings.target;
+    let model = target.model;
     let Some(stages) = info.stages(target.dxil).filter(|stages| !stages.is_empty()) else {
         let message = match info.since() {
             since if since > target.dxil => format!("{name} needs shader model 6.{}, and this is {model}", since.minor),
@@ -104,26 +106,22 @@ fn list(stages: Stages) -> String {
 
 /// Whether a function has the name and the type of one of an operation's overloads.
 fn check_function(checker: &Checker, op: Op, function: Func) -> Result<(), (&'static Rule, String)> {
-    let (module, info) = (checker.module, op.info());
-    let (class, name) = (info.class, module.name(function));
+    let module = checker.module;
+    let info = op.info();
+    let class = info.class;
+    let name = module.name(function);
     let suffix =
         name["dx.op.".len()..].strip_prefix(class.name).filter(|rest| rest.is_empty() || rest.starts_with('.'));
     let misnamed =
         || (&OPERATION_FUNCTION, format!("'{name}' is not a function of {}, whose class is {}", info.name, class.name));
     let suffix = suffix.ok_or_else(misnamed)?.trim_start_matches('.');
-    let (result, params) = (module.result_type(function), &module.param_types(function)[1..]);
+    let result = module.result_type(function);
+    let params = &module.param_types(function)[1..];
     let overload = op.overload_type(module, result, params).unwrap_or(Type::VOID);
     let fits = |expected: Ty, actual: Type| match expected.scalar(overload) {
         Some(Type::PTR) => module.is_pointer(actual),
         Some(scalar) => scalar == actual,
-        None => {
-            let (fields, expected_fields) = (module.fields(actual), expected.fields(overload));
-            let is_same =
-                |(&field, &wanted): (&Type, &Type)| field == wanted || wanted == Type::PTR && module.is_pointer(field);
-            // A row holds half as many minimum-precision values as true 16-bit ones.
-            let has_length = fields.len() == expected_fields.len() || expected == Ty::CBufRet && fields.len() == 4;
-            is_dxil_struct(module, actual) && has_length && fields.iter().zip(&expected_fields).all(is_same)
-        }
+        None => is_struct_of(checker, expected, overload, actual),
     };
     let has_params =
         params.len() == class.params.len() && class.params.iter().zip(params).all(|(param, &ty)| fits(param.ty, ty));
@@ -133,7 +131,8 @@ fn check_function(checker: &Checker, op: Op, function: Func) -> Result<(), (&'st
         let message = format!("'{name}' does not have the type of {}({})", info.name, operands.join(", "));
         return Err((&OPERATION_FUNCTION, message));
     }
-    let (chosen, allowed) = (Overloads::of(module, overload), info.overloads(checker.settings.target.dxil));
+    let chosen = Overloads::of(module, overload);
+    let allowed = info.overloads(checker.settings.target.dxil);
     if let Some(allowed) = allowed.filter(|allowed| info.is_overloaded() && !allowed.intersects(chosen)) {
         let types = allowed.iter_names().map(|(name, _)| name).collect::<Vec<_>>().join(", ").to_lowercase();
         let model = checker.settings.target.model;
@@ -151,15 +150,36 @@ fn check_function(checker: &Checker, op: Op, function: Func) -> Result<(), (&'st
     }
 }
 
-pub(crate) fn is_dxil_struct(module: &Module, ty: Type) -> bool {
-    module.struct_name(ty).is_some_and(|name| name.starts_with("dx.types."))
+/// Whether `actual` has the name and the fields of one of the operation table's structs.
+fn is_struct_of(checker: &Checker, expected: Ty, overload: Type, actual: Type) -> bool {
+    let module = checker.module;
+    let mut wanted = expected.fields(overload);
+    // A row holds half as many minimum-precision values as true 16-bit ones.
+    if expected == Ty::CBufRet && !checker.settings.has_native_16_bit_types() {
+        wanted.truncate(4);
+    }
+    let fields = module.fields(actual);
+    let is_same =
+        |(&field, &wanted): (&Type, &Type)| field == wanted || wanted == Type::PTR && module.is_pointer(field);
+    fields.len() == wanted.len()
+        && fields.iter().zip(&wanted).all(is_same)
+        && module.struct_name(actual) == Some(&expected.struct_name(module, &wanted))
 }
 
-/// An operand that must be a constant once the optimiser is done.
+/// Whether a struct is one that operations return.
+pub(crate) fn is_result_struct(checker: &Checker, ty: Type) -> bool {
+    use Ty::*;
+    let Some(&overload) = checker.module.fields(ty).first() else { return false };
+    let structs = [CBufRet, ResRet, Dimensions, FourT, TwoI32, I32Carry, SplitDouble, SamplePos];
+    structs.into_iter().any(|expected| is_struct_of(checker, expected, overload, ty))
+}
+
+/// The value of an operand that must be a constant in finished DXIL.
 pub(crate) fn constant_operand(checker: &mut Checker, call: OpCall, index: usize) -> Option<u64> {
     let value = call.const_arg(checker.module, index);
     if value.is_none() && checker.is_final {
-        let (operand, name) = (call.op.info().class.params[index].name, call.op.name());
+        let operand = call.op.info().class.params[index].name;
+        let name = call.op.name();
         checker.at(call.inst, &OPERAND_CONSTANT, format!("the operand '{operand}' of {name} must be a constant"));
     }
     value

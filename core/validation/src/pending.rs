@@ -1,4 +1,4 @@
-//! What is not legal DXIL yet. It is nobody's fault: it is the work that later passes have left to do.
+//! Counts the instructions that are not legal DXIL yet. They are not errors, since later passes remove them.
 
 use dxil::intrinsics::Intrinsic;
 use ir::{Dialect, Func, Inst, Module, Opcode, Type, Value};
@@ -13,7 +13,7 @@ pub struct Pending {
 struct Subject {
     inst: Inst,
     opcode: Opcode,
-    /// The type that it gives, stores or takes apart.
+    /// The type of its result, of the value that it stores, or of the vector that it extracts from.
     ty: Type,
     /// Where it loads or stores.
     pointer: Option<Value>,
@@ -62,7 +62,8 @@ impl Pending {
 
 impl Subject {
     fn of(module: &Module, inst: Inst) -> Subject {
-        let (opcode, operand) = (module.opcode(inst), |index| module.operand(inst, index));
+        let opcode = module.opcode(inst);
+        let operand = |index| module.operand(inst, index);
         let (value, pointer, callee) = match opcode {
             Opcode::Load(_) => (inst.into(), Some(operand(0)), None),
             Opcode::Store(_) => (operand(0), Some(operand(1)), None),

@@ -14,7 +14,9 @@ const STATUS_FIELD: u32 = 4;
 pub(crate) fn check(checker: &mut Checker, call: OpCall) {
     let params = call.op.info().class.params;
     match call.op {
-        Op::CreateHandle | Op::CreateHandleForLib | Op::AnnotateHandle if checker.is_final => {
+        Op::CreateHandle | Op::CreateHandleForLib | Op::CreateHandleFromBinding | Op::AnnotateHandle
+            if checker.is_final =>
+        {
             check_creation(checker, call)
         }
         Op::CheckAccessFullyMapped if checker.is_final => check_status(checker, call),
@@ -33,9 +35,10 @@ pub(crate) fn check(checker: &mut Checker, call: OpCall) {
     }
 }
 
-/// What a handle operand leads to. In DXIL, that must be plain from the one call that made it.
+/// The properties of a handle operand's resource. In finished DXIL the handle must come directly from a call.
 fn resolve(checker: &mut Checker, call: OpCall, index: usize) -> Option<Properties> {
-    let (module, resources) = (checker.module, checker.resources);
+    let module = checker.module;
+    let resources = checker.resources;
     let handle = call.arg(module, index)?;
     if call.intrinsic.is_some() {
         return HandleType::of(module, module.type_of(handle)).map(|typed| typed.properties);
@@ -58,8 +61,16 @@ fn resolve(checker: &mut Checker, call: OpCall, index: usize) -> Option<Properti
 }
 
 fn check_creation(checker: &mut Checker, call: OpCall) {
-    let (module, resources) = (checker.module, checker.resources);
+    let module = checker.module;
+    let resources = checker.resources;
     match call.op {
+        Op::AnnotateHandle if constant_fields::<2>(checker, call, 1).is_none() => {
+            checker.at(call.inst, &OPERAND_CONSTANT, "the properties of AnnotateHandle must be two constant integers");
+        }
+        Op::CreateHandleFromBinding => match constant_fields(checker, call, 0) {
+            Some([first, last, _space, 0..4]) => check_register(checker, call, 1, first, last),
+            _ => checker.at(call.inst, &HANDLE_RANGE, "a binding must be four constants that end in a resource class"),
+        },
         Op::AnnotateHandle if resources.properties(module, call.inst.into()).is_none() => {
             checker.at(call.inst, &HANDLE_RANGE, "these properties describe no kind of resource");
         }
@@ -77,19 +88,32 @@ fn check_creation(checker: &mut Checker, call: OpCall) {
                 return checker.at(call.inst, &HANDLE_RANGE, "!dx.resources has no resource of this class and id");
             };
             let binding = resources.list[index].binding;
-            let (first, last) = (binding.lower_bound.into(), binding.upper_bound().into());
-            let message = match call.const_arg(module, 2) {
-                Some(register) if !(first..=last).contains(&register) => {
-                    format!("register {register} is outside the resource's range, {first} to {last}")
-                }
-                None if !checker.is_array[index] => {
-                    "this resource is no array, so its register must be a constant".into()
-                }
-                _ => return,
-            };
-            checker.at(call.inst, &HANDLE_RANGE, message);
+            if call.const_arg(module, 2).is_none() && !checker.is_array[index] {
+                checker.at(call.inst, &HANDLE_RANGE, "this resource is no array, so its register must be a constant");
+            }
+            check_register(checker, call, 2, binding.lower_bound.into(), binding.upper_bound().into());
         }
         _ => {}
+    }
+}
+
+/// The integers of an operand that is a constant struct.
+fn constant_fields<const N: usize>(checker: &Checker, call: OpCall, operand: usize) -> Option<[u64; N]> {
+    let module = checker.module;
+    let value = call.arg(module, operand)?;
+    let mut fields = [0; N];
+    if !module.is_zero(value) {
+        for (index, field) in fields.iter_mut().enumerate() {
+            *field = module.int_value(*module.const_operands(value).get(index)?)?;
+        }
+    }
+    Some(fields)
+}
+
+fn check_register(checker: &mut Checker, call: OpCall, operand: usize, first: u64, last: u64) {
+    if let Some(register) = call.const_arg(checker.module, operand).filter(|it| !(first..=last).contains(it)) {
+        let message = format!("register {register} is outside the resource's range, {first} to {last}");
+        checker.at(call.inst, &HANDLE_RANGE, message);
     }
 }
 
@@ -111,7 +135,7 @@ fn check_buffer_access(checker: &mut Checker, call: OpCall, resource: Properties
         CBufferLoad | CBufferLoadLegacy => check_constant_load(checker, call, resource),
         BufferUpdateCounter => {
             constant_operand(checker, call, 1);
-            // Until lowering, it is the update itself that gives a buffer its counter.
+            // `has_counter` is set when the updates are lowered, so it is only checked in finished DXIL.
             if resource.kind != ResourceKind::StructuredBuffer || checker.is_final && !resource.has_counter {
                 checker.at(call.inst, &COUNTER_RESOURCE, "this resource has no counter");
             }
@@ -168,7 +192,7 @@ fn check_stored_values(checker: &mut Checker, call: OpCall, resource: Properties
     let module = checker.module;
     let Some(first) = call.op.info().class.overloaded_param() else { return };
     let Some(mask) = constant_operand(checker, call, first + 4) else { return };
-    // Poison is given a value by a late pass.
+    // Before the last stage poison is allowed, since a later pass replaces it with zero.
     let is_undef = |lane: &usize| match checker.is_final {
         true => !is_given(module, call, first + lane),
         false => call.arg(module, first + lane).and_then(|value| module.constant(value)) == Some(Constant::Undef),

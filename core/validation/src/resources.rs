@@ -2,7 +2,7 @@
 
 use dxil::resource::{ComponentType, Resource, ResourceClass, ResourceKind, Resources};
 use dxil::target::{GROUP_SHARED_SPACE, Stage};
-use ir::{Global, Inst, Module, Value};
+use ir::{Global, Inst, Module, Type, Value};
 
 use crate::checker::Checker;
 use crate::rules::*;
@@ -14,9 +14,10 @@ const GROUP_SHARED_BYTES: u64 = 32768;
 const MESH_GROUP_SHARED_BYTES: u64 = 28672;
 
 pub(crate) fn check(checker: &mut Checker) {
-    let (module, list) = (checker.module, &checker.resources.list);
+    let module = checker.module;
+    let list = &checker.resources.list;
     for resource in list {
-        if let Some((rule, problem)) = fault(checker, resource) {
+        if let Some((rule, problem)) = violation(checker, resource) {
             checker.at_span(resource.span, rule, format!("{} {problem}", describe(resource)));
         }
     }
@@ -24,10 +25,8 @@ pub(crate) fn check(checker: &mut Checker) {
         return;
     }
     for (resource, ty) in list.iter().zip(Resources::recorded_types(module)) {
-        let fits = |ty| module.is_struct(innermost(module, ty)) && (resource.binding.size == 1 || module.is_array(ty));
-        if resource.properties.class == ResourceClass::Cbv && !ty.is_none_or(fits) {
-            let message = format!("{} must have the type of a struct for each of its registers", describe(resource));
-            checker.at_span(resource.span, &RESOURCE_RECORD, message);
+        if let Some((rule, problem)) = symbol_violation(module, resource, ty) {
+            checker.at_span(resource.span, rule, format!("{} {problem}", describe(resource)));
         }
     }
     for class in list.chunk_by(|a, b| a.properties.class == b.properties.class) {
@@ -42,7 +41,24 @@ pub(crate) fn check(checker: &mut Checker) {
     }
 }
 
-/// Finished DXIL may have no names.
+/// Checks `ty`, which the symbol of a resource's record points to.
+fn symbol_violation(module: &Module, resource: &Resource, ty: Option<Type>) -> Option<(&'static Rule, &'static str)> {
+    let Some(ty) = ty else { return Some((&RESOURCE_RECORD, "must have a pointer as its symbol")) };
+    let object = innermost(module, ty);
+    if resource.properties.class == ResourceClass::Cbv {
+        let is_array_of_structs = module.is_array(ty) && module.member_type(ty, 0) == Some(object);
+        let fits = module.is_struct(object) && (is_array_of_structs || resource.binding.size == 1 && ty == object);
+        return (!fits).then_some((&RESOURCE_RECORD, "must have the type of a struct for each of its registers"));
+    }
+    match module.fields(object).first() {
+        _ if !resource.properties.kind.is_typed() => None,
+        None => Some((&RESOURCE_RECORD, "must have the type of a struct that starts with its element")),
+        Some(&element) if module.size_of(element) > 16 => Some((&ELEMENT_TYPE, "has elements of more than 16 bytes")),
+        Some(_) => None,
+    }
+}
+
+/// A resource's name, or its register if names were stripped.
 pub(crate) fn describe(resource: &Resource) -> String {
     match &*resource.name {
         "" => {
@@ -53,9 +69,10 @@ pub(crate) fn describe(resource: &Resource) -> String {
 }
 
 /// A rule that a resource breaks, and the end of a sentence that starts with its name.
-fn fault(checker: &Checker, resource: &Resource) -> Option<(&'static Rule, String)> {
+fn violation(checker: &Checker, resource: &Resource) -> Option<(&'static Rule, String)> {
     use ComponentType::*;
-    let (it, kind) = (resource.properties, resource.properties.kind);
+    let it = resource.properties;
+    let kind = it.kind;
     let is_view = matches!(it.class, ResourceClass::Srv | ResourceClass::Uav);
     let has_format = is_view && !kind.is_raw_or_structured() && !kind.is_feedback();
     let stored = if checker.is_final { it.component } else { it.stored_component() };
@@ -86,7 +103,7 @@ fn fault(checker: &Checker, resource: &Resource) -> Option<(&'static Rule, Strin
         () if kind == ResourceKind::StructuredBuffer && it.stride > STRIDE_BYTES => {
             (&STRUCTURED_STRIDE, format!("has elements of {} bytes, and the most is {STRIDE_BYTES}", it.stride))
         }
-        () if checker.is_final && it.stride % 4 != 0 && !checker.settings.has_native_16_bit_types() => {
+        () if checker.is_final && !it.stride.is_multiple_of(4) && !checker.settings.has_native_16_bit_types() => {
             (&STRUCTURED_STRIDE, format!("has elements of {} bytes, which is not a multiple of 4", it.stride))
         }
         () if it.class == ResourceClass::Cbv && it.size > CBUFFER_BYTES => {

@@ -85,10 +85,13 @@ fn check_in_entry(checker: &mut Checker, call: OpCall, root: Root) {
 }
 
 fn check_element_access(checker: &mut Checker, call: OpCall, index: usize) {
-    let (module, entry) = (checker.module, &checker.entries[index]);
+    let module = checker.module;
+    let entry = &checker.entries[index];
     let Some(kind) = SignatureKind::accessed_by(call.op) else { return };
-    let (Some(id), column) = (constant_operand(checker, call, 0), constant_operand(checker, call, 2)) else {
-        // Until the element is known, it may be any.
+    let id = constant_operand(checker, call, 0);
+    let column = constant_operand(checker, call, 2);
+    let Some(id) = id else {
+        // The id is not a constant yet, so assume that every element is written.
         return checker.usage[index].written.fill(u8::MAX);
     };
     let Some(element) = entry.signature(kind).elements.get(id as usize) else {
@@ -98,7 +101,7 @@ fn check_element_access(checker: &mut Checker, call: OpCall, index: usize) {
     if let Some(row) = call.const_arg(module, 1).filter(|&row| row >= element.rows().into()) {
         checker.at(call.inst, &OPERAND_RANGE, format!("{name} has no row {}", row as i32));
     }
-    // The validator lets one column too many pass, except where exactly the element's own must be written.
+    // Microsoft's range check allows one column too many. Its check for complete outputs then refuses that column.
     let is_exact = kind == complete_signature(entry) && must_be_written(element);
     if let Some(column) = column.filter(|&column| column >= u64::from(element.columns) + u64::from(!is_exact)) {
         checker.at(call.inst, &OPERAND_RANGE, format!("{name} has no column {column}"));
@@ -156,7 +159,8 @@ fn all_columns(element: &Element) -> u8 {
 
 /// The rules that are decided once all of an entry's code has been seen.
 pub(crate) fn check_use(checker: &mut Checker, index: usize) {
-    let (module, entry) = (checker.module, &checker.entries[index]);
+    let module = checker.module;
+    let entry = &checker.entries[index];
     let Usage { coverage, inner_coverage, view_id, .. } = checker.usage[index];
     if let Some(inner) = coverage.and(inner_coverage) {
         checker.at(inner, &SEMANTIC_OVERLAP, "a shader cannot read both SV_Coverage and SV_InnerCoverage");
@@ -180,7 +184,7 @@ pub(crate) fn check_use(checker: &mut Checker, index: usize) {
     }
 }
 
-/// The view reaches a pixel shader as a generated value that is not in its signature.
+/// Whether the input signature has a free slot for `SV_ViewID`, which the runtime adds to it.
 fn has_room_for_view(checker: &Checker, entry: &Entry) -> bool {
     let Some(first) = entry.input.elements.first() else { return true };
     let mut grid = Grid::new(checker.settings.has_native_16_bit_types());
@@ -190,8 +194,13 @@ fn has_room_for_view(checker: &Checker, entry: &Entry) -> bool {
             _ = grid.insert(element, meaning, place);
         }
     }
-    let (component, interpolation) = (ComponentType::U32, Interpolation::Constant);
-    let view = Element { component, interpolation, columns: 1, indices: [0].into_iter().collect(), ..first.clone() };
+    let view = Element {
+        component: ComponentType::U32,
+        interpolation: Interpolation::Constant,
+        columns: 1,
+        indices: [0].into_iter().collect(),
+        ..first.clone()
+    };
     let mut places = (0..ROWS).flat_map(|row| (0..4).map(move |column| Place { row, column }));
     places.any(|place| grid.insert(&view, Interpretation::Generated, place).is_ok())
 }

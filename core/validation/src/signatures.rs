@@ -22,14 +22,14 @@ pub(crate) fn check(checker: &mut Checker, entry: &Entry) {
             checker.at_span(first.span, &SEMANTIC, message);
             continue;
         };
-        // More than fit in the grids, with those that need no place, would only make the comparisons slow.
+        // Comparing elements is quadratic, so first refuse a signature with more than could ever be valid.
         if elements.len() > (STREAMS * ROWS * 4) as usize + Semantic::ALL.len() {
             checker.at_span(first.span, &SIGNATURE_PACKING, "the signature has more elements than can fit");
             continue;
         }
         let mut grids = vec![Grid::new(checker.settings.has_native_16_bit_types()); streams(point) as usize];
         for (index, element) in elements.iter().enumerate() {
-            let found = fault(checker, element, point).or_else(|| clash(element, &elements[..index]));
+            let found = violation(checker, element, point).or_else(|| clash(element, &elements[..index]));
             if let Some((rule, problem)) = found.or_else(|| misplacement(element, point, &mut grids)) {
                 checker.at_span(element.span, rule, format!("the {} {} {problem}", kind.name(), element.name));
             }
@@ -41,15 +41,16 @@ pub(crate) fn check(checker: &mut Checker, entry: &Entry) {
 }
 
 /// A rule that an element breaks, and the end of a sentence that starts with the element's name.
-type Fault = Option<(&'static Rule, String)>;
+type Violation = Option<(&'static Rule, String)>;
 
 fn streams(point: Point) -> u32 {
     if point == Point::GeometryOut { STREAMS } else { 1 }
 }
 
 /// What is wrong with an element by itself.
-fn fault(checker: &Checker, element: &Element, point: Point) -> Fault {
-    let (semantic, info) = (element.semantic, element.semantic.info());
+fn violation(checker: &Checker, element: &Element, point: Point) -> Violation {
+    let semantic = element.semantic;
+    let info = semantic.info();
     let is_allowed = element.interpretation(point).is_some_and(|meaning| meaning != Interpretation::NotInSignature);
     let (least, most) = info.columns;
     let fits = info.components.allows(element.component) && (least..=most).contains(&element.columns);
@@ -86,11 +87,11 @@ fn fault(checker: &Checker, element: &Element, point: Point) -> Fault {
         () if element.stream >= streams(point) => {
             (&GEOMETRY_STREAMS, format!("cannot be in stream {}", element.stream))
         }
-        () => (&INTERPOLATION, interpolation_fault(element, point)?.into()),
+        () => (&INTERPOLATION, interpolation_violation(element, point)?.into()),
     })
 }
 
-fn interpolation_fault(element: &Element, point: Point) -> Option<&'static str> {
+fn interpolation_violation(element: &Element, point: Point) -> Option<&'static str> {
     let mode = element.interpolation;
     Some(match point {
         _ if mode.is_linear() && !element.component.is_float() => "is an integer, which cannot be interpolated",
@@ -101,8 +102,8 @@ fn interpolation_fault(element: &Element, point: Point) -> Option<&'static str> 
     })
 }
 
-/// What is wrong with an element beside those before it.
-fn clash(element: &Element, earlier: &[Element]) -> Fault {
+/// What is wrong with an element, given the elements before it.
+fn clash(element: &Element, earlier: &[Element]) -> Violation {
     let peers = || earlier.iter().filter(|other| other.stream == element.stream);
     let namesakes = peers().filter(|other| other.name.eq_ignore_ascii_case(&element.name));
     let mut taken: FxHashSet<u32> = namesakes.flat_map(|other| other.all_indices().take(MOST_INDICES)).collect();
@@ -135,7 +136,7 @@ fn is_depth(element: &Element) -> bool {
 }
 
 /// Puts an element in the grid of its stream, or says why it cannot be where it claims to be.
-fn misplacement(element: &Element, point: Point, grids: &mut [Grid]) -> Fault {
+fn misplacement(element: &Element, point: Point, grids: &mut [Grid]) -> Violation {
     let meaning = element.interpretation(point)?;
     let problem = match element.place {
         None if meaning.is_packed() => "has no place in the registers",
@@ -157,7 +158,7 @@ fn misplacement(element: &Element, point: Point, grids: &mut [Grid]) -> Fault {
     Some((&SIGNATURE_PACKING, problem.into()))
 }
 
-/// A depth is compared with the position's, which must then be taken inside the primitive.
+/// A conservative depth is compared with `SV_Position.z`, which must therefore be interpolated inside the primitive.
 fn check_conservative_depth(checker: &mut Checker, entry: &Entry) {
     let is_bounded =
         entry.output.elements.iter().any(|element| is_depth(element) && element.semantic != Semantic::Depth);

@@ -43,9 +43,10 @@ fn check_sampling(
     sampler: Option<Properties>,
     compares: bool,
 ) {
-    let (kind, name) = (texture.kind, call.op.name());
-    let (is_gather, is_lod) =
-        (matches!(call.op, Op::TextureGather | Op::TextureGatherCmp), call.op == Op::CalculateLOD);
+    let kind = texture.kind;
+    let name = call.op.name();
+    let is_gather = matches!(call.op, Op::TextureGather | Op::TextureGatherCmp);
+    let is_lod = call.op == Op::CalculateLOD;
     let fits = |sampler: Properties| {
         let takes_either = is_lod && checker.has_model(8);
         sampler.class == ResourceClass::Sampler
@@ -78,7 +79,8 @@ fn check_sampling(
 }
 
 fn check_filtering(checker: &mut Checker, call: OpCall, texture: Properties, compares: bool) {
-    let (module, component) = (checker.module, texture.stored_component());
+    let module = checker.module;
+    let component = texture.stored_component();
     if !component.is_float() && (compares || !checker.has_model(7)) {
         let message = format!("{} cannot filter a texture of {} here", call.op.name(), texture.component.name());
         checker.at(call.inst, &SAMPLED_TYPE, message);

@@ -2,60 +2,11 @@
 
 export type Language = "hlsl" | "ir" | "container";
 
-export type Summary = { ok: boolean, language: Language,
-/**
- * The profile, such as `cs_6_6`, where one is known.
- */
-target: string | null,
-/**
- * The final verdict: every error and warning.
- */
-diagnostics: Array<Finding>,
-/**
- * The stages that were reached. A pass that fails is the last.
- */
-stages: Array<StageSummary>,
-/**
- * The files that were read, the input first. `Listing.sourceFiles` indexes this.
- */
-files: Array<string>,
-/**
- * The functions of HLSL input that look like entry points, the likeliest first.
- */
-entries: Array<EntrySuggestion>, };
-
-export type StageSummary = {
-/**
- * The stage's id: its pass's name, with a number where the pass repeats.
- */
-name: string,
-/**
- * What the pass does.
- */
-summary: string, changed: boolean, instructions: number,
-/**
- * Instructions more than in the stage before.
- */
-delta: number, milliseconds: number,
-/**
- * The message of the first error that shows first at this stage.
- */
-firstError: string | null, };
-
 export type EntrySuggestion = { name: string,
 /**
  * A profile, such as `ps_6_6`.
  */
 target: string, };
-
-/**
- * The stage for an id, which may be from another release or other flags.
- */
-export type StageMatch = { index: number,
-/**
- * False if there is no such stage, and this is the nearest.
- */
-exact: boolean, };
 
 /**
  * A range of source text. Columns count UTF-16 code units, as editors in browsers do.
@@ -99,6 +50,72 @@ firstStage: string | null,
 provisional: boolean, };
 
 export type FindingNote = { message: string, place: Place | null, };
+
+/**
+ * A rule of validation.
+ */
+export type Rule = { code: string,
+/**
+ * What DXC calls it; empty if DXC has no such rule.
+ */
+dxcName: string, explanation: string, fix: string,
+/**
+ * A small input that breaks it, with its flags.
+ */
+example: string, exampleArgs: string,
+/**
+ * The picture that shows it best: `registers`, `rootSignature`, `signatures`, `buffers` or `flow`.
+ */
+picture: string | null, };
+
+export type Summary = { ok: boolean, language: Language,
+/**
+ * The profile, such as `cs_6_6`, where one is known.
+ */
+target: string | null,
+/**
+ * The final verdict: every error and warning.
+ */
+diagnostics: Array<Finding>,
+/**
+ * The stages that were reached. A pass that fails is the last.
+ */
+stages: Array<StageSummary>,
+/**
+ * The files that were read, the input first. `Listing.sourceFiles` indexes this.
+ */
+files: Array<string>,
+/**
+ * The functions of HLSL input that look like entry points, the likeliest first.
+ */
+entries: Array<EntrySuggestion>, };
+
+export type StageSummary = {
+/**
+ * The stage's id: its pass's name, with a number where the pass repeats.
+ */
+name: string,
+/**
+ * What the pass does.
+ */
+summary: string, changed: boolean, instructions: number,
+/**
+ * Instructions more than in the stage before.
+ */
+delta: number, milliseconds: number,
+/**
+ * The message of the first error that shows first at this stage.
+ */
+firstError: string | null, };
+
+/**
+ * The stage for an id, which may be from another release or other flags.
+ */
+export type StageMatch = { index: number,
+/**
+ * False if there is no such stage, and this is the nearest.
+ */
+exact: boolean, };
 
 export type Stage = {
 /**
@@ -564,20 +581,3 @@ since: string,
  * Empty if every stage may use it.
  */
 stages: Array<string>, help: string, };
-
-/**
- * A rule of validation.
- */
-export type Rule = { code: string,
-/**
- * What DXC calls it; empty if DXC has no such rule.
- */
-dxcName: string, explanation: string, fix: string,
-/**
- * A small input that breaks it, with its flags.
- */
-example: string, exampleArgs: string,
-/**
- * The picture that shows it best: `registers`, `rootSignature`, `signatures`, `buffers` or `flow`.
- */
-picture: string | null, };

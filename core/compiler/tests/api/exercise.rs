@@ -76,6 +76,38 @@ pub fn mutate(text: &mut Vec<u8>, rng: &mut Rng) {
     text.splice(place, replacement);
 }
 
+/// Edits DXIL text. Half of the edits swap a keyword for another that the parser takes in its place.
+pub fn mutate_dxil(text: &mut Vec<u8>, rng: &mut Rng) {
+    const KEYWORDS: [&str; 7] = [
+        "i1 i8 i16 i32 i64 half float double",
+        "nounwind readnone readonly noduplicate noreturn noinline alwaysinline optnone noalias nocapture sret zeroext",
+        "unordered monotonic acquire release acq_rel seq_cst",
+        "external internal private common appending weak",
+        "add sub mul udiv sdiv urem shl and",
+        "null undef zeroinitializer 0",
+        "true false undef",
+    ];
+    let family: Vec<&[u8]> = KEYWORDS[rng.usize(..KEYWORDS.len())].split(' ').map(str::as_bytes).collect();
+    let mut words = runs(text, |a, b| [a, b].iter().all(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_'));
+    words.retain(|word| family.contains(&&text[word.clone()]));
+    match rng.choice(words).filter(|_| rng.bool()) {
+        Some(word) => drop(text.splice(word, family[rng.usize(..family.len())].to_vec())),
+        None => mutate(text, rng),
+    }
+}
+
+/// Panics if DXIL text gives a container that is refused when it is read back.
+pub fn check_dxil(text: &[u8]) {
+    let validate =
+        |name, bytes: &[u8]| compile(Input { name, bytes }, &Options::default(), &mut MemoryFiles::default());
+    let compiled = validate("input.ll", text);
+    compiled.report.render(Style::Plain);
+    if let Some(container) = compiled.container {
+        let report = validate("output.dxil", &container).report;
+        assert!(report.is_ok(), "the container is invalid: {}", report.render(Style::Brief));
+    }
+}
+
 /// The stretches of bytes that belong together, but for those of white space.
 fn runs(text: &[u8], belong_together: impl FnMut(&u8, &u8) -> bool) -> Vec<Range<usize>> {
     let mut end = 0;

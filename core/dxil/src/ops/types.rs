@@ -45,6 +45,33 @@ impl Ty {
             _ => SmallVec::new(),
         }
     }
+
+    /// The name of a struct that has these [`fields`](Ty::fields).
+    pub fn struct_name(self, module: &Module, fields: &[Type]) -> String {
+        let stem = match self {
+            Ty::ResRet => "ResRet.",
+            Ty::CBufRet => "CBufRet.",
+            Ty::FourT => "four",
+            Ty::FourI32 => "fouri32",
+            Ty::TwoI32 => "twoi32",
+            Ty::I32Carry => "i32c",
+            Ty::SplitDouble => "splitdouble",
+            Ty::Dimensions => "Dimensions",
+            Ty::SamplePos => "SamplePos",
+            Ty::ResBind => "ResBind",
+            Ty::ResourceProperties => "ResourceProperties",
+            Ty::NodeHandle => "NodeHandle",
+            Ty::NodeRecordHandle => "NodeRecordHandle",
+            Ty::NodeInfo => "NodeInfo",
+            Ty::NodeRecordInfo => "NodeRecordInfo",
+            _ => "Handle",
+        };
+        let mut name = ["dx.types.", stem].concat();
+        if self.is_overloaded() {
+            crate::intrinsics::mangle_type(&mut name, module, fields[0]);
+        }
+        name + if fields.len() == 8 { ".8" } else { "" }
+    }
 }
 
 impl Op {

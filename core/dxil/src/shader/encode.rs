@@ -2,7 +2,7 @@
 
 use ir::{Md, Module};
 
-use super::{Entry, Interface, PayloadQualifiers, State, Subobject, SubobjectValue};
+use super::{Entry, Interface, MIN_AMPLIFICATION_PAYLOAD, PayloadQualifiers, State, Subobject, SubobjectValue};
 use crate::flags::ShaderFlags;
 use crate::metadata::Datum;
 use crate::metadata::layout::{self, element_tag, entry_tag};
@@ -104,7 +104,7 @@ fn push_state(entry: &Entry, properties: &mut Vec<(u32, Datum)>) {
             (entry_tag::MESH, Datum::node([threads()].into_iter().chain(counts.map(Datum::from))))
         }
         State::Amplification { payload_size } => {
-            (entry_tag::AMPLIFICATION, Datum::node([threads(), payload_size.into()]))
+            (entry_tag::AMPLIFICATION, Datum::node([threads(), payload_size.max(MIN_AMPLIFICATION_PAYLOAD).into()]))
         }
         State::Ray { payload_size, attribute_size } => {
             properties.push((entry_tag::PAYLOAD_SIZE, payload_size.into()));

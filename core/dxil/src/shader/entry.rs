@@ -264,3 +264,7 @@ numbered! {
         Triangle = 2, "triangle";
     }
 }
+
+/// The least payload size that an amplification shader may declare. Microsoft's validator compares that size with the
+/// size of the pointer to the payload.
+pub const MIN_AMPLIFICATION_PAYLOAD: u32 = 4;

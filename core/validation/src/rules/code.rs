@@ -86,7 +86,7 @@ super::rules! {
 
     ILLEGAL_INSTRUCTION "illegal-instruction" ["Instr.Allowed" "Instr.ExtractValue" "Instr.DxilStructUser"] {
         "DXIL has only part of LLVM. It builds no vectors or structs in registers, never treats pointers as \
-         integers, and has no unreachable code.",
+         integers, and has no fence instruction and no unreachable code.",
         "Work on scalars. In HLSL, make sure that every path of a function returns a value.",
         "",
         compute!(;

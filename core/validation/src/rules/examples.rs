@@ -1,4 +1,4 @@
-//! What the examples that only hand-written DXIL can give have in common.
+//! Macros that build the rules' examples: whole DXIL modules from a few lines, and HLSL.
 
 /// A whole module for shader model 6.0. The operands of its entry are the signatures, resources and properties.
 macro_rules! dxil {
@@ -31,7 +31,7 @@ macro_rules! compute {
     };
 }
 
-/// A pixel shader with one input, of which the name and all after it are given.
+/// A pixel shader with one input element. The argument is that element's operands, from its name on.
 macro_rules! with_input {
     ($element:literal) => {
         dxil!("ps", function!(;), "!{!{!4}, null, null}, null, null", concat!("!4 = !{i32 0, ", $element, ", null}\n"))

@@ -21,7 +21,7 @@ pub struct Rule {
     /// A small input that breaks it, and the flags to compile that with.
     pub example: &'static str,
     pub example_args: &'static str,
-    /// The picture of the page that shows it best.
+    /// The playground's picture that explains it, such as the layout of buffers.
     pub picture: Option<&'static str>,
 }
 
@@ -58,7 +58,7 @@ pub fn rule(code: &str) -> Option<&'static Rule> {
 
 /// DXC's names for the rules of its validator 1.8 that are not checked.
 pub static MISSING_RULES: &[&str] = &[
-    // A container's other parts are made afresh from its module, and so are not compared with it.
+    // A container's other parts are regenerated from its module, so they cannot disagree with it.
     "Container.PartInvalid",
     "Container.PartMatches",
     "Container.PartMissing",
@@ -71,9 +71,6 @@ pub static MISSING_RULES: &[&str] = &[
     "Instr.SVConflictingLaunchMode",
     "Meta.ComputeWithNode",
     "Sm.IncompatibleDerivLaunch",
-    // The layouts in type annotations, which only reflection reads.
-    "Sm.CBufferArrayOffsetAlignment",
-    "Sm.CBufferElementOverflow",
     // The validator lists these, but never reports them.
     "Decl.RayQueryInFnSig",
     "Instr.ResourceKindForTraceRay",

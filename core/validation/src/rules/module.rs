@@ -28,6 +28,16 @@ super::rules! {
         )
     }
 
+    INVALID_MODULE "invalid-module" ["Bitcode.Valid"] {
+        "DXIL is a module of LLVM 3.7, and must pass that version's verifier: attributes fit their place and each \
+         other, linkages fit their symbols, and alignments and atomic orderings are in range.",
+        "Correct what the message names.",
+        "",
+        compute!(
+            "define void @helper() alwaysinline noinline {\n  ret void\n}";
+        )
+    }
+
     ENTRY_COUNT "entry-count" ["Meta.EntryFunction"] {
         "A shader that is not a library has exactly one entry.",
         "Keep one entry, or compile a library.",

@@ -63,6 +63,21 @@ super::rules! {
         )
     }
 
+    CBUFFER_LAYOUT "cbuffer-layout" ["Sm.CBufferArrayOffsetAlignment" "Sm.CBufferElementOverflow"] in "buffers" {
+        "In the type annotations of a constant buffer, each member lies inside its struct, and an array starts a row.",
+        "Correct the member's offset, or the struct's size, in !dx.typeAnnotations.",
+        "",
+        dxil!(
+            "ps",
+            function!("%Frame = type { i32 }";),
+            "null, !4, null",
+            "!dx.resources = !{!4}\n\
+             !4 = !{null, null, !{!{i32 0, %Frame* undef, !\"Frame\", i32 0, i32 0, i32 1, i32 4, null}}, null}\n\
+             !dx.typeAnnotations = !{!5}\n\
+             !5 = !{i32 0, %Frame undef, !{i32 4, !{i32 6, !\"width\", i32 3, i32 16, i32 7, i32 5}}}\n"
+        )
+    }
+
     PACKOFFSET_OVERLAP "packoffset-overlap" ["Sm.CBufferOffsetOverlap"] in "buffers" {
         "Two members of a constant buffer are given some of the same bytes.",
         "Change one packoffset. A matrix or an array takes several rows.",
@@ -88,7 +103,7 @@ super::rules! {
             "ps",
             function!(;),
             "null, !4, null",
-            "!4 = !{!{!5}, null, null, null}\n!dx.resources = !{!4}\n!5 = !{i32 1, float* undef, !\"In\", i32 0, \
+            "!4 = !{!{!5}, null, null, null}\n!dx.resources = !{!4}\n!5 = !{i32 1, { float }* undef, !\"In\", i32 0, \
              i32 0, i32 1, i32 10, i32 0, !{i32 0, i32 9}}\n"
         )
     }
@@ -116,7 +131,7 @@ super::rules! {
     }
 
     GROUP_SHARED_POINTER "group-shared-pointer" ["Instr.FailToResloveTGSMPointer"] {
-        "Each access to groupshared memory must name its variable. A pointer that is chosen at run time does not.",
+        "A groupshared address is one getelementptr or bitcast from its variable. It cannot be chosen at run time.",
         "Choose between the loaded values or between indices, not between pointers.",
         "",
         compute!(
@@ -302,7 +317,7 @@ super::rules! {
                  undef, float 20.0, float undef)"
             ),
             "null, !4, null",
-            "!4 = !{!{!5}, null, null, !{!6}}\n!dx.resources = !{!4}\n!5 = !{i32 0, float* undef, !\"Image\", i32 \
+            "!4 = !{!{!5}, null, null, !{!6}}\n!dx.resources = !{!4}\n!5 = !{i32 0, { float }* undef, !\"Image\", i32 \
              0, i32 0, i32 1, i32 1, i32 0, !{i32 0, i32 9}}\n!6 = !{i32 0, i32* undef, !\"Sampler\", i32 0, i32 0, \
              i32 1, i32 0, null}\n"
         )
