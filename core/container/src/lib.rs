@@ -1,7 +1,7 @@
 //! LLVM 3.7 bitcode and the DXBC container, both ways.
 //!
 //! From the bottom: `bitstream` and `dxbc` are the two file formats, `bitcode` and `parts` what they hold, and `derive`
-//! fills the parts from a module. The two passes prepare a module for [`write`].
+//! fills the parts from a shader.
 
 mod bitcode;
 mod bitstream;
@@ -15,8 +15,6 @@ mod listing;
 mod parts;
 mod read;
 mod reflection;
-pub mod typed_pointers;
-pub mod view_id;
 
 pub use derive::{write, write_root_signature};
 pub use describe::{Description, Digest, PartDescription, describe};

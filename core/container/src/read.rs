@@ -1,12 +1,10 @@
-//! Opens a compiled shader as a module.
+//! Opens a compiled shader as a typed one.
 
 use diagnostics::{Diagnostic, Span};
-use dxil::layout::Declaration;
-use dxil::metadata::layout;
-use dxil::shader::{Shader, write_subobjects};
 use dxil::target::Stage;
 use ir::Module;
 use root_signature::RootSignature;
+use shader_metadata::{Imported, import};
 
 use crate::bytes::Cursor;
 use crate::dxbc::{self, Dxbc, Part};
@@ -21,40 +19,37 @@ pub fn is_binary(file: &[u8]) -> bool {
     file.starts_with(dxbc::MAGIC) || file.starts_with(bitstream::MAGIC)
 }
 
-/// The module of a container, or of bare bitcode, with its debug information if it has any.
+/// The shader in a container, or in bare bitcode, with its debug information if it has any.
 ///
-/// DXC moves some facts out of the module and into other parts. They are put back: the resources get their names, and
-/// the root signature, the subobjects and the layouts of buffers become metadata that is set aside.
-pub fn read(file: &[u8]) -> Result<Module, Diagnostic> {
-    let (container, mut module) = open(file)?;
+/// DXC moves some facts out of the module and into other parts, and they are read from there: the names of resources, the
+/// layouts of buffers, the root signature and the subobjects.
+pub fn read(file: &[u8]) -> Result<Imported, Diagnostic> {
+    let (container, mut imported) = open(file)?;
     if let Some(reflection) = container.as_ref().and_then(Reflection::of) {
-        reflection.restore_names(&mut module);
-        Declaration::record(&mut module, &reflection.declarations());
+        reflection.restore_names(&mut imported.shader);
+        imported.shader.declarations = reflection.declarations();
     }
-    Ok(module)
+    Ok(imported)
 }
 
-/// A file's parts, unless it is bare bitcode, and its module with the root signature and subobjects set aside.
-pub(crate) fn open(file: &[u8]) -> Result<(Option<Dxbc<'_>>, Module), Diagnostic> {
+/// A file's parts, unless it is bare bitcode, and its shader without what reflection adds.
+pub(crate) fn open(file: &[u8]) -> Result<(Option<Dxbc<'_>>, Imported), Diagnostic> {
     if file.starts_with(bitstream::MAGIC) {
         dxbc::check_size(file)?;
-        return Ok((None, verified_module(Cursor::new(file)).map_err(|error| error.report("the bitcode"))?));
+        return Ok((None, import(verified_module(Cursor::new(file)).map_err(|error| error.report("the bitcode"))?)));
     }
     let container = Dxbc::parse(file)?;
     let program = container.part(parts::DEBUG_PROGRAM).or(container.part(parts::PROGRAM));
-    let mut module = program.ok_or_else(|| without_program(&container))?.decode(program_module)?;
+    let mut imported = import(program.ok_or_else(|| without_program(&container))?.decode(program_module)?);
+    let shader = &mut imported.shader;
     if let Some(part) = container.part(parts::ROOT_SIGNATURE) {
         let signature = part.decode(root_signature)?;
-        if let Some(entry) = Shader::read(&module).ok().as_ref().and_then(Shader::entry) {
-            signature.attach(&mut module, entry.function);
-            module.set_aside(root_signature::METADATA);
-        }
+        shader.root_signatures = Vec::from_iter(shader.entry().map(|entry| (entry.function, signature)));
     }
     if let Some(part) = container.part(parts::RUNTIME_DATA) {
-        write_subobjects(&mut module, &part.decode(RuntimeData::read)?.subobjects);
-        module.set_aside(layout::SUBOBJECTS.name);
+        shader.subobjects = part.decode(RuntimeData::read)?.subobjects;
     }
-    Ok((Some(container), module))
+    Ok((Some(container), imported))
 }
 
 pub(crate) fn root_signature(data: Cursor) -> ReadResult<RootSignature> {

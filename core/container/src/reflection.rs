@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use diagnostics::Span;
 use dxil::flags::ShaderFlags;
-use dxil::layout::{DataType, Declaration, Form, Member, Number};
-use dxil::metadata::layout::{RESOURCES, TYPE_ANNOTATIONS};
 use dxil::resource::{ComponentType, Resource, ResourceKind};
-use dxil::shader::Shader;
 use ir::{Md, Module, Type, TypeData};
 use rustc_hash::FxHashMap;
+use shader::Shader;
+use shader::layout::{DataType, Declaration, Form, Member, Number};
+use shader_metadata::layout::{RESOURCES, TYPE_ANNOTATIONS};
 
 use crate::dxbc::Dxbc;
 use crate::parts;
@@ -41,7 +41,6 @@ const SCALARS: [(&str, Option<&str>); 19] = [
 ];
 
 pub(crate) struct Reflection {
-    module: Module,
     shader: Shader,
 }
 
@@ -56,14 +55,20 @@ impl Reflection {
     /// None if the part is absent or holds something else, as it does from older compilers.
     pub fn of(container: &Dxbc) -> Option<Reflection> {
         let module = program_module(container.part(parts::REFLECTION)?.data).ok()?;
-        Some(Reflection { shader: Shader::read(&module).ok()?, module })
+        Some(Reflection { shader: shader_metadata::import(module).into_result().ok()? })
     }
 
     pub fn shader(&self) -> &Shader {
         &self.shader
     }
 
-    pub fn restore_names(&self, module: &mut Module) {
+    pub fn restore_names(&self, shader: &mut Shader) {
+        for (own, named) in
+            shader.resources.iter_mut().zip(&self.shader.resources).filter(|(own, _)| own.name.is_empty())
+        {
+            own.name.clone_from(&named.name);
+        }
+        let module = &mut shader.module;
         for (record, resource) in resource_records(module).into_iter().zip(&self.shader.resources) {
             let mut operands = module.md_operands(record).unwrap_or_default().to_vec();
             if operands.get(NAME).is_some_and(|&name| name.and_then(|name| module.md_as_str(name)) == Some("")) {
@@ -74,7 +79,7 @@ impl Reflection {
     }
 
     pub fn declarations(&self) -> Vec<Declaration> {
-        let module = &self.module;
+        let module = &self.shader.module;
         let lists = module.named_metadata(TYPE_ANNOTATIONS.name).unwrap_or_default();
         let pairs =
             lists.iter().filter_map(|&list| module.md_operands(list)?.get(1..)).flat_map(|rest| rest.chunks_exact(2));

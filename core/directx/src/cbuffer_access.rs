@@ -2,9 +2,9 @@
 
 use diagnostics::{Diagnostic, Diagnostics};
 use dxil::intrinsics::Intrinsic;
-use dxil::resource::BufferMember;
-use ir::{Builder, Constant, Func, Module, Pass, Position, Value};
+use ir::{Builder, Constant, Func, Module, Position, Value};
 use rustc_hash::FxHashMap;
+use shader::{BufferMember, Pass, Shader};
 use smallvec::SmallVec;
 
 use crate::calls::Declarations;
@@ -17,11 +17,15 @@ pub static PASS: Pass = Pass {
     run,
 };
 
-fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
-    let Some(buffers) = module.named_metadata(BufferMember::METADATA) else { return };
+fn run(shader: &mut Shader, diagnostics: &mut Diagnostics) {
+    let module = &mut shader.module;
+    module.remove_named_metadata(shader_metadata::CONSTANT_BUFFERS);
+    if shader.constant_buffers.is_empty() {
+        return;
+    }
     let mut members = vec![None; module.global_ids()];
-    for &buffer in buffers {
-        let listed = BufferMember::listed_in(module, buffer).map_err(|error| diagnostics.push(error));
+    for buffer in std::mem::take(&mut shader.constant_buffers) {
+        let listed = buffer.placed_members(module).map_err(|error| diagnostics.push(error));
         for member @ BufferMember { global, .. } in listed.unwrap_or_default() {
             let is_unpadded = module.is_aggregate(module.value_type(global)) && member.has_unpadded_type(module);
             if is_unpadded && module.is_used_by_code(global) {
@@ -45,7 +49,6 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
             module.erase_global(member);
         }
     }
-    module.remove_named_metadata(BufferMember::METADATA);
 }
 
 struct Rewriter {

@@ -3,9 +3,10 @@
 use diagnostics::Diagnostic;
 use dxil::intrinsics::Intrinsic;
 use dxil::ops::Op;
-use dxil::resource::{BindingCall, is_handle_type};
+use dxil::resource::is_handle_type;
 use ir::{Inst, Module, Value};
 use rustc_hash::FxHashSet;
+use shader::BindingCall;
 
 /// Whether two handles are made in the same way.
 pub fn are_made_alike(module: &Module, first: Value, second: Value) -> bool {

@@ -2,8 +2,8 @@
 
 use diagnostics::{Diagnostic, Diagnostics};
 use dxil::intrinsics::Intrinsic;
-use dxil::resource::Resources;
-use ir::{Module, Pass, Value};
+use ir::Value;
+use shader::{Pass, Resources, Shader};
 use smallvec::SmallVec;
 
 use crate::calls::erase_unused_declarations;
@@ -15,12 +15,14 @@ pub static PASS: Pass = Pass {
     run,
 };
 
-fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
+fn run(shader: &mut Shader, diagnostics: &mut Diagnostics) {
+    let module = &shader.module;
     let is_implicit = |intrinsic| intrinsic == Intrinsic::HandleFromImplicitBinding;
     if !module.functions().any(|func| Intrinsic::of_function(module, func).is_some_and(is_implicit)) {
         return;
     }
-    let resources = Resources::of(module);
+    let resources = Resources::of(shader);
+    let module = &mut shader.module;
     for (index, resource) in resources.list.iter().enumerate() {
         for call in resources.calls(index).iter().filter(|call| call.order.is_some()) {
             if !resource.binding.is_assigned() {

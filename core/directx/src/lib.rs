@@ -26,8 +26,10 @@ pub mod signature_access;
 pub mod split_aggregates;
 pub mod split_memory;
 pub mod translate_metadata;
+pub mod typed_pointers;
 pub mod unused_resources;
 pub mod unwritten_outputs;
+pub mod view_id;
 pub mod widen_integers;
 pub mod word_access;
 
@@ -42,32 +44,6 @@ enum Flavor {
     Llvm,
 }
 
-/// The passes that `opt` can name.
-pub static PASSES: &[&ir::Pass] = &[
-    &attribute_evaluation::PASS,
-    &canonicalize::PASS,
-    &cbuffer_access::PASS,
-    &data_scalarization::PASS,
-    &finalize_linkage::PASS,
-    &flatten_arrays::PASS,
-    &forward_handle_accesses::PASS,
-    &implicit_binding::PASS,
-    &intrinsic_expansion::PASS,
-    &legalize::PASS,
-    &mem_intrinsics::PASS,
-    &merge_handles::ARRAYS,
-    &merge_handles::PASS,
-    &op_lower::AS_IN_LLVM,
-    &post_optimization_validation::PASS,
-    &prepare::AS_IN_LLVM,
-    &resource_access::PASS,
-    &payload_access::PASS,
-    &signature_access::PASS,
-    &unwritten_outputs::PASS,
-    &split_aggregates::PASS,
-    &split_memory::PASS,
-    &translate_metadata::AS_IN_LLVM,
-    &unused_resources::PASS,
-    &widen_integers::PASS,
-    &word_access::PASS,
-];
+/// The variants of passes that do just as LLVM's do.
+pub static AS_IN_LLVM: [&shader::Pass; 3] =
+    [&op_lower::AS_IN_LLVM, &prepare::AS_IN_LLVM, &translate_metadata::AS_IN_LLVM];

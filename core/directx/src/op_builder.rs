@@ -1,13 +1,13 @@
 //! Builds calls to `dx.op.<class>.<overload>` from the table of operations, and refuses those that DXIL forbids.
 
 use diagnostics::{Diagnostic, Span};
-use dxil::Settings;
 use dxil::intrinsics::mangle_type;
 use dxil::ops::{Effect, Op, Overloads, Traits, Ty};
 use dxil::resource::is_handle_type;
 use dxil::target::{Stage, Version};
 use ir::{AttrList, AttrSlot, Builder, Flags, Func, Inst, Module, Opcode, Type, Value, View};
 use rustc_hash::FxHashMap;
+use shader::Settings;
 use smallvec::SmallVec;
 
 use crate::Flavor;
@@ -303,9 +303,9 @@ mod tests {
 
     fn refusal(profile: &str, op: Op, arg: Option<Type>, result: Option<Type>) -> String {
         let mut module = Module::new(Dialect::Llvm22);
-        module.triple = Profile::parse(profile).unwrap().triple();
+        let settings = Settings::new(Profile::parse(profile).unwrap().into());
         let args: Vec<_> = arg.map(|ty| module.undef(ty)).into_iter().collect();
-        let builder = OpBuilder::new(&Settings::of(&module), Flavor::Dxc).unwrap();
+        let builder = OpBuilder::new(&settings, Flavor::Dxc).unwrap();
         builder
             .check(&module, op, &args, result)
             .map_or_else(|reason| Refusal { op, reason }.message(), |_| "ok".into())

@@ -1,12 +1,12 @@
 //! `dxil-prepare`: leaves only the attributes that LLVM 3.7 has, and of those the ones that DXC writes.
 
-use dxil::Settings;
 use dxil::target::{GROUP_SHARED_SPACE, Version};
 use ir::{
-    Attr, AttrList, AttrSlot, CastOp, Func, Global, GlobalProps, Inst, Linkage, Module, Opcode, Pass, Type,
-    UnnamedAddr, Value, View, Visibility,
+    Attr, AttrList, AttrSlot, CastOp, Func, Global, GlobalProps, Inst, Linkage, Module, Opcode, Type, UnnamedAddr,
+    Value, View, Visibility,
 };
 use rustc_hash::FxHashMap;
+use shader::{Pass, Shader};
 
 use crate::Flavor;
 use crate::memory::Object;
@@ -15,11 +15,11 @@ pub static PASS: Pass = Pass {
     name: "dxil-prepare",
     summary: "Strips the attributes that LLVM 3.7 does not have, and gives functions and variables the attributes and \
               linkage that DXC gives them.",
-    run: |module, _| run(module, Flavor::Dxc),
+    run: |shader, _| run(shader, Flavor::Dxc),
 };
 
 /// Where one pointer is used as two types, LLVM also inserts a bitcast, which its writer needs.
-pub static AS_IN_LLVM: Pass = Pass { run: |module, _| run(module, Flavor::Llvm), ..PASS };
+pub static AS_IN_LLVM: Pass = Pass { run: |shader, _| run(shader, Flavor::Llvm), ..PASS };
 
 /// `elementtype` is newer, but is all that says what a pointer parameter points to until pointers are typed.
 #[rustfmt::skip]
@@ -32,10 +32,10 @@ const KEPT: &[&str] = &[
 ];
 const KEPT_QUOTED: [&str; 2] = ["waveops-include-helper-lanes", "fp32-denorm-mode"];
 
-fn run(module: &mut Module, flavor: Flavor) {
+fn run(shader: &mut Shader, flavor: Flavor) {
+    let module = &mut shader.module;
     // Validator 0.0 means that the module will not be validated, so experiments may stay.
-    let is_experiment =
-        module.named_metadata("dx.valver").is_some() && Settings::of(module).validator == Version::default();
+    let is_experiment = shader.settings.names_validator && shader.settings.validator == Version::default();
     let keep = |module: &Module, attr: Attr| match (attr, &module[attr.key()]) {
         (Attr::Quoted(..), key) => KEPT_QUOTED.contains(&key) || (is_experiment && key.starts_with("exp-")),
         (_, key) => KEPT.contains(&key),
@@ -60,7 +60,7 @@ fn run(module: &mut Module, flavor: Flavor) {
         }
     }
     if flavor == Flavor::Dxc {
-        let is_library = Settings::of(module).target.is_library();
+        let is_library = shader.settings.target.is_library();
         module.defined_functions().into_iter().for_each(|func| prepare_definition(module, func, is_library));
         module.variables().collect::<Vec<_>>().into_iter().for_each(|variable| prepare_variable(module, variable));
         // The options that module flags stood for are in the shader flags by now.

@@ -1,13 +1,12 @@
 //! `dxil-signature-access`: loads from patches and stores to a mesh become operations on signature elements.
 
 use diagnostics::{Diagnostic, Diagnostics};
-use dxil::Settings;
 use dxil::intrinsics::{Intrinsic, call_op};
 use dxil::ops::{Op, OpCall};
-use dxil::signature::{ArrayLeaf, StageArray};
 use dxil::target::Stage;
-use ir::{Builder, Global, Inst, Module, Pass, Type, TypeData, Value, View};
+use ir::{Builder, Global, Inst, Module, Type, TypeData, Value, View};
 use rustc_hash::FxHashSet;
+use shader::{ArrayLeaf, Pass, Shader, StageArray};
 use smallvec::SmallVec;
 
 use crate::mem_intrinsics;
@@ -20,21 +19,21 @@ pub static PASS: Pass = Pass {
     run,
 };
 
-fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
-    let lower_all = |module: &mut Module| {
-        let arrays = StageArray::take_all(module)?;
-        split_copies(module, &arrays)?;
-        arrays.iter().try_for_each(|array| lower(module, array))
-    };
-    diagnostics.extend(lower_all(module).err());
-    fold_helper_lane_queries(module);
+fn run(shader: &mut Shader, diagnostics: &mut Diagnostics) {
+    let arrays = std::mem::take(&mut shader.stage_arrays);
+    let module = &mut shader.module;
+    let lowered = split_copies(module, &arrays).and_then(|()| arrays.iter().try_for_each(|array| lower(module, array)));
+    diagnostics.extend(lowered.err());
+    fold_helper_lane_queries(shader);
 }
 
 /// Only pixel shaders have helper lanes, and drivers refuse the query in other stages.
-fn fold_helper_lane_queries(module: &mut Module) {
+fn fold_helper_lane_queries(shader: &mut Shader) {
+    let module = &mut shader.module;
     for query in OpCall::all(module, &[Op::IsHelperLane]) {
-        let own_stage = module.fn_attr(module.function_of(query.inst), "hlsl.shader").and_then(Stage::from_name);
-        if !matches!(own_stage.or(Settings::of(module).target.stage), None | Some(Stage::Pixel | Stage::Library)) {
+        let own = shader.entries.binary_search_by_key(&module.function_of(query.inst), |entry| entry.function);
+        let stage = own.map_or(shader.settings.target.stage, |index| Some(shader.entries[index].stage));
+        if !matches!(stage, None | Some(Stage::Pixel | Stage::Library)) {
             let no = module.const_bool(false);
             module.replace_and_erase(query.inst, no);
         }

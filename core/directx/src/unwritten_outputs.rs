@@ -3,8 +3,7 @@
 use diagnostics::{Diagnostic, Diagnostics};
 use dxil::ops::{Op, OpCall};
 use dxil::semantic::Semantic;
-use dxil::shader::Interface;
-use ir::{Module, Pass};
+use shader::{Pass, Shader};
 
 pub static PASS: Pass = Pass {
     name: "dxil-unwritten-outputs",
@@ -16,16 +15,14 @@ pub static PASS: Pass = Pass {
 const STORES: [Op; 4] = [Op::StoreOutput, Op::StorePatchConstant, Op::StoreVertexOutput, Op::StorePrimitiveOutput];
 const VALUE_OPERAND: usize = 3;
 
-fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
+fn run(shader: &mut Shader, diagnostics: &mut Diagnostics) {
+    let module = &mut shader.module;
     let mut stores = OpCall::all(module, &STORES);
     stores.retain(|store| store.arg(module, VALUE_OPERAND).is_some_and(|value| module.is_undefined(value)));
     stores.iter().for_each(|store| module.erase(store.inst));
-    // Metadata translation reports an interface that cannot be read.
-    if !stores.is_empty()
-        && let Ok(mut interface) = Interface::declared(module)
-    {
-        interface.measure(module);
-        let outputs = interface.entries.iter().flat_map(|entry| &entry.output.elements);
+    if !stores.is_empty() {
+        shader.update_usage_masks();
+        let outputs = shader.entries.iter().flat_map(|entry| &entry.output.elements);
         for target in
             outputs.filter(|output| output.semantic == Semantic::Target && output.in_grid(output.used) != output.mask())
         {

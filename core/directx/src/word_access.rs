@@ -1,11 +1,11 @@
 //! `dxil-word-access`: accesses that DXIL can only make in 32-bit words.
 
 use diagnostics::Diagnostics;
-use dxil::Settings;
 use dxil::intrinsics::{Intrinsic, call_op};
 use dxil::ops::{Op, OpCall};
 use dxil::resource::{HandleType, ResourceKind};
-use ir::{Builder, CastOp, Inst, Module, Pass, Type, Value, View};
+use ir::{Builder, CastOp, Inst, Module, Type, Value, View};
+use shader::{Pass, Shader};
 use smallvec::{SmallVec, smallvec};
 
 pub static PASS: Pass = Pass {
@@ -20,8 +20,9 @@ type Values = SmallVec<[Value; 10]>;
 /// The bytes of the four words that one operation moves.
 const ACCESS_BYTES: u32 = 16;
 
-fn run(module: &mut Module, _: &mut Diagnostics) {
-    let has_wide_raw = Settings::of(module).target.dxil.at_least(1, 3);
+fn run(shader: &mut Shader, _: &mut Diagnostics) {
+    let module = &mut shader.module;
+    let has_wide_raw = shader.settings.target.dxil.at_least(1, 3);
     let is_access = |intrinsic: Intrinsic| {
         use Op::*;
         let ops =

@@ -1,12 +1,12 @@
 //! Containers, in and out.
 
 use diagnostics::Span;
-use dxil::target::{Stage, Target};
-use ir::Module;
+use shader::Shader;
+use shader_metadata::Imported;
 
 use crate::{Input, Options, Report};
 
-pub(crate) fn read(input: Input<'_>, report: &mut Report) -> Option<Module> {
+pub(crate) fn read(input: Input<'_>, report: &mut Report) -> Option<Imported> {
     name_in_messages(input, report);
     report.record(container::read(input.bytes))
 }
@@ -17,14 +17,14 @@ fn name_in_messages(input: Input<'_>, report: &mut Report) {
 }
 
 /// Applies `-Qstrip_rootsignature`, once the shader has been checked against it. A library keeps those of its entries.
-pub fn strip(module: &mut Module, options: &Options) {
-    if options.strips_root_signature && Target::parse(&module.triple).stage != Some(Stage::Library) {
-        module.remove_named_metadata(root_signature::METADATA);
+pub fn strip(shader: &mut Shader, options: &Options) {
+    if options.strips_root_signature && !shader.settings.target.is_library() {
+        shader.root_signatures.clear();
     }
 }
 
-pub fn write(module: &Module, report: &mut Report) -> Option<Vec<u8>> {
-    report.record(container::write(module))
+pub fn write(shader: &Shader, report: &mut Report) -> Option<Vec<u8>> {
+    report.record(container::write(&directx::typed_pointers::program_of(shader)))
 }
 
 /// A container as text, as `dxc -dumpbin` prints it.

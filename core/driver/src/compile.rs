@@ -18,12 +18,12 @@ pub struct Compiled {
 pub fn compile(input: Input<'_>, options: &Options, files: &mut dyn Files) -> Compiled {
     let mut report = Report::default();
     let start = steps::start(input, options, files, Detail::ContainerOnly, &mut report);
-    let container = start.module.and_then(|mut module| {
-        module.discard_local_names();
-        let steps = steps::plan(&module, options, &mut report);
-        steps::run_steps(&steps, &mut module, &mut report);
-        binary::strip(&mut module, options);
-        report.is_ok().then(|| binary::write(&module, &mut report))?
+    let container = start.shader.and_then(|mut shader| {
+        shader.module.discard_local_names();
+        let steps = steps::plan(&shader.module, options, &mut report);
+        steps::run_steps(&steps, &mut shader, &mut report);
+        binary::strip(&mut shader, options);
+        report.is_ok().then(|| binary::write(&shader, &mut report))?
     });
     steps::apply_warning_flags(options, 0, &mut report);
     let container = container.or(start.container).filter(|_| report.is_ok());

@@ -5,7 +5,8 @@ use dxil::flags::ShaderFlags;
 use dxil::target::{Profile, Stage, Version};
 use hlsl_syntax::Preprocessed;
 use hlsl_syntax::ast::Ast;
-use ir::{AttrSlot, Module};
+use ir::AttrSlot;
+use shader::Shader;
 
 use crate::json::EntrySuggestion;
 use crate::report::USAGE;
@@ -60,14 +61,14 @@ pub fn generate(
         start.entries = suggest::entries(&ast, &tokens.interner, options.entry(), model);
     }
     if !lacks_target {
-        start.module = translate(&ast, &mut tokens, profile, options, detail, report);
+        start.shader = translate(&ast, &mut tokens, profile, options, detail, report);
     } else if report.is_ok() {
         report.diagnostics.push(missing_target(&start.entries));
     }
     tokens.apply_diagnostic_pragmas(&report.sources, &mut report.diagnostics);
     if !report.is_ok() {
         hlsl_syntax::explain_foreign_source(&report.sources, &mut report.diagnostics);
-        start.module = None;
+        start.shader = None;
     }
     start
 }
@@ -99,7 +100,7 @@ fn translate(
     options: &Options,
     detail: Detail,
     report: &mut Report,
-) -> Option<Module> {
+) -> Option<Shader> {
     let settings = hlsl_sema::Options {
         profile,
         entry: options.entry(),
@@ -114,22 +115,20 @@ fn translate(
         return None;
     }
     let settings = generation_options(tokens, profile, options, detail);
-    let mut module = hlsl_codegen::generate(&program, &settings, &mut report.diagnostics);
-    apply_module_flags(&mut module, options);
+    let mut shader = hlsl_codegen::generate(&program, &settings, &mut report.diagnostics);
+    apply_settings(&mut shader, options);
+    shader_metadata::export_as_clang(&mut shader);
     if cfg!(debug_assertions) && report.is_ok() {
-        assert_valid(&module, "codegen");
+        assert_valid(&shader.module, "codegen");
     }
-    Some(module)
+    Some(shader)
 }
 
 /// Records the flags that mean nothing to the language.
-fn apply_module_flags(module: &mut Module, options: &Options) {
-    if options.resources_may_alias {
-        dxil::Settings::let_resources_alias(module);
-    }
-    if let Some(validator) = options.validator {
-        dxil::Settings::declare(module, validator, ShaderFlags::empty());
-    }
+fn apply_settings(shader: &mut Shader, options: &Options) {
+    let Shader { module, settings, .. } = shader;
+    settings.resources_may_alias = options.resources_may_alias;
+    settings.validator = options.validator.unwrap_or(settings.validator);
     if let Some(mode) = options.denormals {
         let attr = module.quoted_attr("fp32-denorm-mode", mode);
         module.defined_functions().into_iter().for_each(|func| module.add_attrs(func, AttrSlot::Function, &[attr]));
@@ -171,6 +170,6 @@ fn generation_options(
         },
         flags,
         ieee_strict: options.ieee_strict,
-        is_inspected: detail == Detail::EveryStage,
+        discards_value_names: detail == Detail::ContainerOnly,
     }
 }

@@ -1,8 +1,10 @@
 //! What the user gives us, and which language it is in.
 
 use diagnostics::{Diagnostic, FileId, Span, limits};
-use dxil::resource::BindingCall;
+use dxil::target::Target;
 use ir::{Dialect, Module};
+use shader::BindingCall;
+use shader_metadata::Imported;
 
 use crate::steps::Detail;
 use crate::{Language, Report};
@@ -32,32 +34,41 @@ impl Input<'_> {
     /// Decodes the text and adds it to the report's sources.
     #[doc(hidden)]
     pub fn load(&self, report: &mut Report) -> Option<FileId> {
+        let text = self.text(report)?;
+        Some(report.sources.add_file(self.name, text, Span::NONE))
+    }
+
+    fn text(&self, report: &mut Report) -> Option<String> {
         if self.bytes.len() > limits::SOURCE_BYTES {
             let message =
                 format!("'{}' is past the limit of {} bytes for a source file", self.name, limits::SOURCE_BYTES);
             return report.record(Err(Diagnostic::limit(Span::NONE, message)));
         }
-        Some(report.sources.add_file(self.name, diagnostics::decode(self.bytes), Span::NONE))
+        Some(diagnostics::decode(self.bytes))
     }
 
-    /// Reads the text as LLVM IR, and verifies it.
-    pub(crate) fn parse_ir(&self, detail: Detail, report: &mut Report) -> Option<Module> {
+    /// Reads the text as LLVM IR, and verifies it. `triple` takes the place of its own.
+    pub(crate) fn parse_ir(&self, triple: Option<&str>, detail: Detail, report: &mut Report) -> Option<Imported> {
         if container::is_binary(self.bytes) {
             let message = format!("'{}' is bitcode or a container, and only IR as text can be read here", self.name);
             return report.record(Err(Diagnostic::unsupported(Span::NONE, message)));
         }
-        let file = self.load(report)?;
+        let text = self.text(report)?;
+        let file = report.sources.add_file(self.name, shader_metadata::uncomment_metadata(&text), Span::NONE);
         let mut empty = Module::new(Dialect::Llvm22);
         if detail == Detail::ContainerOnly {
             empty.discard_local_names();
         }
         let mut module = report.record(ir::text::parse_into(report.sources.file(file), empty))?;
+        if let Some(triple) = triple {
+            module.triple = Target::normalize(triple);
+        }
         report.diagnostics.extend(ir::verify(&module));
         if report.is_ok() {
             report.record(dxil::intrinsics::upgrade(&mut module));
             BindingCall::place_declarations(&mut module);
         }
-        report.is_ok().then_some(module)
+        report.is_ok().then(|| shader_metadata::import_text(module, report.sources.file(file)))
     }
 }
 

@@ -1,11 +1,12 @@
 //! Stand-ins for LLVM's `opt` and `llc`, with their flags.
 
-use diagnostics::{Diagnostic, Diagnostics, Span};
-use dxil::target::Target;
+use diagnostics::{Diagnostic, Span};
+use directx::Printer;
 use ir::text::{PrintOptions, print_listing};
-use ir::{Module, Pass};
+use shader::Shader;
+use shader_metadata::Imported;
 
-use crate::pipeline::{Step, When, find_pass};
+use crate::pipeline::{Pass, Step, When, find_pass};
 use crate::report::USAGE;
 use crate::{Input, Report, UsageError, binary, steps};
 
@@ -44,12 +45,20 @@ pub struct ToolOutput {
     pub output: Option<Vec<u8>>,
 }
 
-type Printer = fn(&Module, &mut Diagnostics) -> String;
-
 enum Action {
-    Run(&'static Pass),
+    Run(&'static dyn Pass),
     Print(Printer),
     Verify,
+}
+
+impl Action {
+    fn reads_shader(self) -> bool {
+        match self {
+            Action::Run(pass) => pass.reads_shader(),
+            Action::Print(_) => true,
+            Action::Verify => false,
+        }
+    }
 }
 
 impl ToolOptions {
@@ -124,37 +133,49 @@ fn action(name: &str) -> Option<Action> {
 /// Does what `opt` or `llc` would do with the input.
 pub fn run_tool(input: Input<'_>, options: &ToolOptions) -> ToolOutput {
     let mut result = ToolOutput::default();
-    let Some(mut module) = input.parse_ir(steps::Detail::EveryStage, &mut result.report) else { return result };
-    let Some(()) = result.report.record(ir::check_complexity(&module)) else { return result };
-    if let Some(triple) = &options.triple {
-        module.triple = Target::normalize(triple);
+    let parsed = input.parse_ir(options.triple.as_deref(), steps::Detail::EveryStage, &mut result.report);
+    let Some(Imported { mut shader, errors }) = parsed else { return result };
+    // As in LLVM, malformed metadata troubles only the passes that read it.
+    if options.tool == LlvmTool::Llc || options.passes.iter().filter_map(|name| action(name)).any(Action::reads_shader)
+    {
+        result.report.diagnostics.extend(errors);
+    }
+    result.report.record(ir::check_complexity(&shader.module));
+    if !result.report.is_ok() {
+        return result;
     }
     let output = match options.tool {
-        LlvmTool::Opt => run_opt(&mut module, options, &mut result),
-        LlvmTool::Llc => run_llc(&mut module, options, &mut result.report),
+        LlvmTool::Opt => run_opt(&mut shader, options, &mut result),
+        LlvmTool::Llc => run_llc(&mut shader, options, &mut result.report),
     };
     result.output = output.filter(|_| result.report.is_ok() && !options.writes_nothing);
     result
 }
 
-fn run_opt(module: &mut Module, options: &ToolOptions, result: &mut ToolOutput) -> Option<Vec<u8>> {
+fn run_opt(shader: &mut Shader, options: &ToolOptions, result: &mut ToolOutput) -> Option<Vec<u8>> {
     let ToolOutput { report, printed, .. } = result;
     for action in options.passes.iter().filter_map(|name| action(name)) {
         match action {
-            Action::Run(pass) => steps::run_pass(pass, module, report),
-            Action::Print(print) => printed.push_str(&print(module, &mut report.diagnostics)),
-            Action::Verify => report.diagnostics.extend(ir::verify(module)),
+            Action::Run(pass) => steps::run_pass(pass, shader, report),
+            Action::Print(print) => printed.push_str(&print(shader, &mut report.diagnostics)),
+            Action::Verify => report.diagnostics.extend(ir::verify(&shader.module)),
         }
         report.is_ok().then_some(())?;
     }
-    print(module, report).map(String::into_bytes)
+    print(shader, report).map(String::into_bytes)
 }
 
-fn print(module: &Module, report: &mut Report) -> Option<String> {
-    report.record(print_listing(module, PrintOptions::default()).into_whole_text())
+/// Facts are printed for an input that has them, which LLVM's own never does.
+fn print(shader: &Shader, report: &mut Report) -> Option<String> {
+    let listing = if report.sources.files().iter().any(|file| shader_metadata::has_facts(&file.text)) {
+        shader_metadata::print_with_facts(shader, PrintOptions::default())
+    } else {
+        print_listing(&shader.module, PrintOptions::default())
+    };
+    report.record(listing.into_whole_text())
 }
 
-fn run_llc(module: &mut Module, options: &ToolOptions, report: &mut Report) -> Option<Vec<u8>> {
+fn run_llc(shader: &mut Shader, options: &ToolOptions, report: &mut Report) -> Option<Vec<u8>> {
     // Like LLVM's, it writes the container without asking whether the validator would accept it.
     let runs = |step: &Step| step.when == When::Backend || options.writes_object && step.when == When::Object;
     let mut steps: Vec<Step> = Step::all().filter(runs).collect();
@@ -169,22 +190,22 @@ fn run_llc(module: &mut Module, options: &ToolOptions, report: &mut Report) -> O
     report.is_ok().then_some(())?;
     for mut step in steps {
         if !options.writes_object {
-            step.pass = find_pass(step.pass.name).unwrap_or(step.pass);
+            step.pass = find_pass(step.pass.name()).unwrap_or(step.pass);
         }
         let errors = report.diagnostics.error_count();
-        steps::run_step(step, module, report);
+        steps::run_step(step, shader, report);
         // Validation leaves the module sound, so the passes after it can report their errors too.
-        let is_validation = step.pass.name == directx::post_optimization_validation::PASS.name;
+        let is_validation = step.pass.name() == directx::post_optimization_validation::PASS.name;
         (is_validation || report.diagnostics.error_count() == errors).then_some(())?;
     }
     report.is_ok().then_some(())?;
     if options.writes_object && options.stop_after.is_none() {
-        return binary::write(module, report);
+        return binary::write(shader, report);
     }
     let mut text = match action("dxil-pretty-printer") {
-        Some(Action::Print(print)) if options.stop_after.is_none() => print(module, &mut report.diagnostics),
+        Some(Action::Print(print)) if options.stop_after.is_none() => print(shader, &mut report.diagnostics),
         _ => String::new(),
     };
-    text.push_str(&print(module, report)?);
+    text.push_str(&print(shader, report)?);
     Some(text.into_bytes())
 }

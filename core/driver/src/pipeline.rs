@@ -1,6 +1,52 @@
 //! The passes, in the order in which they run.
 
-use ir::Pass;
+use diagnostics::Diagnostics;
+use shader::Shader;
+
+/// A pass over the module alone, or over the whole shader.
+pub trait Pass: Sync {
+    fn name(&self) -> &'static str;
+    fn summary(&self) -> &'static str;
+    fn run(&self, shader: &mut Shader, diagnostics: &mut Diagnostics);
+    /// Whether it reads more of the shader than its module.
+    fn reads_shader(&self) -> bool;
+}
+
+impl Pass for ir::Pass {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn summary(&self) -> &'static str {
+        self.summary
+    }
+
+    fn run(&self, shader: &mut Shader, diagnostics: &mut Diagnostics) {
+        (self.run)(&mut shader.module, diagnostics);
+    }
+
+    fn reads_shader(&self) -> bool {
+        false
+    }
+}
+
+impl Pass for shader::Pass {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn summary(&self) -> &'static str {
+        self.summary
+    }
+
+    fn run(&self, shader: &mut Shader, diagnostics: &mut Diagnostics) {
+        (self.run)(shader, diagnostics);
+    }
+
+    fn reads_shader(&self) -> bool {
+        true
+    }
+}
 
 /// When a step runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,7 +68,7 @@ pub enum When {
 use When::*;
 
 #[rustfmt::skip]
-pub static PIPELINE: &[(When, &Pass)] = &[
+pub static PIPELINE: &[(When, &dyn Pass)] = &[
     // Locals go first where they can, so that there is less to copy.
     (Compile,    &opt::mem2reg::PASS),
     (Compile,    &opt::inline::PASS),
@@ -72,8 +118,8 @@ pub static PIPELINE: &[(When, &Pass)] = &[
     (Backend,    &directx::post_optimization_validation::PASS),
     (Backend,    &directx::op_lower::PASS),
     (Backend,    &directx::prepare::PASS),
-    (Object,     &container::view_id::PASS),
-    (Object,     &container::typed_pointers::PASS),
+    (Object,     &directx::view_id::PASS),
+    (Object,     &directx::typed_pointers::PASS),
     (Validating, &validation::PASS),
 ];
 
@@ -104,7 +150,7 @@ pub fn is_source_stage(id: &str) -> bool {
 /// A pass in its place in the pipeline.
 #[derive(Clone, Copy)]
 pub struct Step {
-    pub pass: &'static Pass,
+    pub pass: &'static dyn Pass,
     pub when: When,
     index: usize,
 }
@@ -129,12 +175,12 @@ impl Step {
 
     /// The pass's name, without the `<options>` by which `opt` tells its variants apart.
     pub fn name(self) -> &'static str {
-        self.pass.name.split_once('<').map_or(self.pass.name, |(name, _)| name)
+        self.pass.name().split_once('<').map_or(self.pass.name(), |(name, _)| name)
     }
 
     /// The pass's name, with a number where it repeats. The flags do not change it.
     pub fn id(self) -> String {
-        match PIPELINE[..self.index].iter().filter(|(_, earlier)| earlier.name == self.pass.name).count() {
+        match PIPELINE[..self.index].iter().filter(|(_, earlier)| earlier.name() == self.pass.name()).count() {
             0 => self.name().to_owned(),
             earlier => format!("{}.{}", self.name(), earlier + 1),
         }
@@ -151,7 +197,8 @@ impl Step {
 }
 
 /// Any pass that `opt` can name. Where a pass has a variant that does just as LLVM's does, it is that one.
-pub fn find_pass(name: &str) -> Option<&'static Pass> {
-    let registered = opt::PASSES.iter().chain(directx::PASSES).copied();
-    registered.chain(Step::all().map(|step| step.pass)).find(|pass| pass.name == name)
+pub fn find_pass(name: &str) -> Option<&'static dyn Pass> {
+    let optimizer = opt::PASSES.iter().map(|&pass| pass as &dyn Pass);
+    let as_in_llvm = directx::AS_IN_LLVM.iter().map(|&pass| pass as &dyn Pass);
+    optimizer.chain(as_in_llvm).chain(Step::all().map(|step| step.pass)).find(|pass| pass.name() == name)
 }

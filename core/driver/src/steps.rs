@@ -1,10 +1,12 @@
-//! Takes an input to its first module, and runs passes on it.
+//! Takes an input to its first shader, and runs passes on it.
 
 use diagnostics::{Diagnostic, Severity, Span};
-use ir::{Dialect, Module, Pass, check_complexity};
+use ir::{Dialect, Module, check_complexity};
+use shader::Shader;
+use shader_metadata::Imported;
 
 use crate::json::EntrySuggestion;
-use crate::pipeline::{Step, When, is_source_stage};
+use crate::pipeline::{Pass, Step, When, is_source_stage};
 use crate::report::USAGE;
 use crate::{Files, Input, Language, Options, Report, binary, frontend};
 
@@ -22,26 +24,36 @@ pub struct Start {
     pub preprocessed: Option<hlsl_syntax::PreprocessedText>,
     /// For HLSL, when every stage is wanted.
     pub entries: Vec<EntrySuggestion>,
-    pub module: Option<Module>,
+    /// Also when its metadata has errors, so that they can be shown beside it.
+    pub shader: Option<Shader>,
     /// For a `rootsig` target, which has no module.
     pub container: Option<Vec<u8>>,
 }
 
 pub fn start(input: Input<'_>, options: &Options, files: &mut dyn Files, detail: Detail, report: &mut Report) -> Start {
     report.diagnostics.extend(options.warnings());
-    let of_module = |module| Start { module, ..Start::default() };
     let language = language_of(input, options);
-    let mut start = match language {
-        Language::Hlsl => frontend::generate(input, options, files, detail, report),
-        Language::Ir => of_module(input.parse_ir(detail, report)),
-        Language::Container => of_module(binary::read(input, report)),
+    let (mut start, import_errors) = match language {
+        Language::Hlsl => (frontend::generate(input, options, files, detail, report), Vec::new()),
+        Language::Ir => Start::of_import(input.parse_ir(None, detail, report)),
+        Language::Container => Start::of_import(binary::read(input, report)),
     };
-    if let Some(module) = start.module.as_ref().filter(|_| report.is_ok()) {
-        report.diagnostics.extend(misapplied_flag(language, module, options));
-        report.record(check_complexity(module));
+    if let Some(shader) = start.shader.as_ref().filter(|_| report.is_ok()) {
+        report.diagnostics.extend(misapplied_flag(language, shader, options));
+        report.record(check_complexity(&shader.module));
     }
-    start.module = start.module.filter(|_| report.is_ok());
+    start.shader = start.shader.filter(|_| report.is_ok());
+    report.diagnostics.extend(import_errors);
     start
+}
+
+impl Start {
+    fn of_import(imported: Option<Imported>) -> (Start, Vec<Diagnostic>) {
+        match imported {
+            Some(Imported { shader, errors }) => (Start { shader: Some(shader), ..Start::default() }, errors),
+            None => Default::default(),
+        }
+    }
 }
 
 pub fn language_of(input: Input<'_>, options: &Options) -> Language {
@@ -49,7 +61,7 @@ pub fn language_of(input: Input<'_>, options: &Options) -> Language {
 }
 
 /// What to say of a flag that is meant for input in another language.
-fn misapplied_flag(language: Language, module: &Module, options: &Options) -> Option<Diagnostic> {
+fn misapplied_flag(language: Language, shader: &Shader, options: &Options) -> Option<Diagnostic> {
     let usage = |message: String| Diagnostic::error(USAGE, Span::NONE, message);
     if language == Language::Hlsl {
         let id = options.start_after.as_ref().filter(|id| !is_source_stage(id))?;
@@ -58,8 +70,7 @@ fn misapplied_flag(language: Language, module: &Module, options: &Options) -> Op
     if options.preprocess_only {
         return Some(usage("'-P' is for HLSL alone".into()));
     }
-    let (own, asked) =
-        dxil::Settings::of(module).target.profile().zip(options.profile).filter(|(own, asked)| own != asked)?;
+    let (own, asked) = shader.settings.target.profile().zip(options.profile).filter(|(own, asked)| own != asked)?;
     let message = format!("'-T {asked}' has no effect: the module's own target is {own}");
     Some(Diagnostic::warning("target-ignored", Span::NONE, message))
 }
@@ -89,28 +100,31 @@ pub fn skip_through(id: &str, steps: &mut Vec<Step>, report: &mut Report) {
 }
 
 /// Runs steps until one fails.
-pub fn run_steps(steps: &[Step], module: &mut Module, report: &mut Report) {
+pub fn run_steps(steps: &[Step], shader: &mut Shader, report: &mut Report) {
     for &step in steps {
         if report.is_ok() {
-            run_step(step, module, report);
+            run_step(step, shader, report);
         }
     }
 }
 
-pub fn run_step(step: Step, module: &mut Module, report: &mut Report) {
-    module.begin_step(step.number());
-    run_pass(step.pass, module, report);
+pub fn run_step(step: Step, shader: &mut Shader, report: &mut Report) {
+    shader.module.begin_step(step.number());
+    run_pass(step.pass, shader, report);
 }
 
-pub fn run_pass(pass: &Pass, module: &mut Module, report: &mut Report) {
-    let (edits, blocks) = (module.edit_count(), module.block_ids());
-    (pass.run)(module, &mut report.diagnostics);
+pub fn run_pass(pass: &dyn Pass, shader: &mut Shader, report: &mut Report) {
+    let edits = shader.module.edit_count();
+    let blocks = shader.module.block_ids();
+    pass.run(shader, &mut report.diagnostics);
+    shader.forget_erased_globals();
+    let module = &shader.module;
     // Inlining and unrolling can make what the input did not have.
     if module.block_ids() != blocks && report.is_ok() {
         report.record(check_complexity(module));
     }
     if cfg!(debug_assertions) && report.is_ok() && module.edit_count() != edits {
-        assert_valid(module, pass.name);
+        assert_valid(module, pass.name());
     }
 }
 

@@ -1,12 +1,13 @@
 //! Enumerations whose numbers DXIL fixes.
 
 /// Declares an enumeration from rows of `Variant = number, "name";`, with `ALL`, `code`, `from_code` and `name`.
+#[macro_export]
 macro_rules! numbered {
     ($(#[$meta:meta])* pub enum $name:ident {
         $($(#[$row:meta])* $variant:ident = $code:literal, $text:literal;)*
     }) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         pub enum $name {
             $($(#[$row])* $variant = $code,)*
         }
@@ -34,5 +35,3 @@ macro_rules! numbered {
         }
     };
 }
-
-pub(crate) use numbered;

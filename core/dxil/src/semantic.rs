@@ -1,5 +1,7 @@
 //! The system values, and what each one means at every place where a semantic can stand.
 
+use serde::{Deserialize, Serialize};
+
 use crate::ops::Op;
 use crate::resource::ComponentType;
 use crate::signature::SignatureKind;
@@ -176,7 +178,7 @@ macro_rules! semantics {
     ($($variant:ident $name:literal $components:ident $least:literal..=$most:literal since $since:literal
        $(by $op:ident)? [$($meaning:ident: $points:expr),*] $help:literal;)*) => {
         /// The kind of a semantic. Its value is its code in metadata.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         pub enum Semantic { $($variant),* }
 
         impl Semantic {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// The address space of constant buffers, until their loads are lowered.
 pub const CONSTANT_SPACE: u32 = 2;
 
@@ -9,7 +11,7 @@ pub const CONSTANT_SPACE: u32 = 2;
 pub const GROUP_SHARED_SPACE: u32 = 3;
 
 /// A shader stage. The discriminant is DXIL's shader kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Stage {
     Pixel,
     Vertex,

@@ -1,13 +1,13 @@
 //! The compiler's own tables, as data for completion, hover and the manual.
 
+use driver::FLAGS;
+use driver::pipeline::Step;
 use dxil::ops::Op;
 use dxil::semantic::Semantic;
 use dxil::target::{Profile, Stage, Version};
 use hlsl_sema::intrinsics::{Description, DescriptionKind, describe_all};
 
 use crate::json::{Operation, Reference, Rule, Term};
-use driver::FLAGS;
-use driver::pipeline::Step;
 
 /// The flags, passes, intrinsics, operations and rules that this compiler knows.
 pub fn reference() -> Reference {
@@ -22,7 +22,7 @@ pub fn reference() -> Reference {
         version: env!("CARGO_PKG_VERSION").into(),
         targets: targets(),
         flags: FLAGS.iter().map(|flag| term(&format!("-{}", flag.name), flag.value, flag.help)).collect(),
-        passes: passes.map(|step| term(step.name(), "", step.pass.summary)).collect(),
+        passes: passes.map(|step| term(step.name(), "", step.pass.summary())).collect(),
         intrinsics: built_in(DescriptionKind::Function),
         methods: built_in(DescriptionKind::Method),
         types: built_in(DescriptionKind::Type),

@@ -2,9 +2,9 @@
 
 use diagnostics::{Diagnostic, Span, limits};
 use dxil::ops::{OpCall, Traits};
-use dxil::shader::{Entry, Shader};
 use dxil::target::Stage;
 use ir::Module;
+use shader::{Entry, Shader};
 
 use crate::machine::{Machine, Thread};
 use crate::program::{Program, Space};
@@ -29,15 +29,15 @@ pub struct Grid {
 }
 
 pub fn run(
-    module: &Module,
+    shader: &Shader,
     inputs: &Inputs,
     precedent: Precedent<'_>,
     progress: &mut dyn FnMut(u32, u32),
 ) -> Fallible<Outcome> {
-    let shader = Shader::of(module)?;
-    let entry = runnable_entry(module, &shader)?;
+    let module = &shader.module;
+    let entry = runnable_entry(shader)?;
     let grid = Grid::new(module, entry, inputs)?;
-    let program = Program::new(module, entry.function)?;
+    let program = Program::new(shader, entry.function)?;
     let lanes = grid.group_size.iter().product::<u32>() as usize;
     if lanes.saturating_mul(8 * program.rows as usize + program.memory[Space::Thread as usize].len())
         > limits::RUN_GROUP_BYTES
@@ -51,7 +51,7 @@ pub fn run(
     if !is_drawn && outputs.saturating_mul(grid.extent[0] as usize) > limits::RUN_SCALARS {
         return Err(World::too_many_scalars().into());
     }
-    let mut machine = Machine::new(module, &program, entry, grid, World::new(module, inputs, precedent), lanes);
+    let mut machine = Machine::new(module, &program, entry, grid, World::new(shader, inputs, precedent), lanes);
     let groups = [0, 1, 2].map(|axis| grid.extent[axis].div_ceil(grid.group_size[axis]));
     let total = groups.iter().product();
     for number in 0..total {
@@ -61,8 +61,9 @@ pub fn run(
     Ok(machine.finish())
 }
 
-fn runnable_entry<'s>(module: &Module, shader: &'s Shader) -> Fallible<&'s Entry> {
-    match &shader.interface.entries[..] {
+fn runnable_entry(shader: &Shader) -> Fallible<&Entry> {
+    let module = &shader.module;
+    match &shader.entries[..] {
         [entry] if !matches!(entry.stage, Stage::Compute | Stage::Vertex | Stage::Pixel) => {
             let message =
                 format!("{} shaders cannot be run; compute, vertex and pixel shaders can", entry.stage.name());

@@ -15,8 +15,8 @@ mod world;
 use diagnostics::Diagnostic;
 use dxil::resource::Resource;
 pub use inputs::{Binding, Format, Inputs};
-use ir::Module;
 pub use outcome::{Cell, Outcome, Picture, Place, Slot};
+use shader::Shader;
 
 /// What another stage of the same shader has settled, so that this one sees the same world.
 #[derive(Clone, Copy, Default)]
@@ -30,12 +30,12 @@ pub struct Precedent<'a> {
 
 type Fallible<T = ()> = Result<T, Box<Diagnostic>>;
 
-/// Runs the module's entry point. `progress` is told how many of how many thread groups are done.
+/// Runs the shader's entry point. `progress` is told how many of how many thread groups are done.
 pub fn run(
-    module: &Module,
+    shader: &Shader,
     inputs: &Inputs,
     precedent: Precedent<'_>,
     progress: &mut dyn FnMut(u32, u32),
 ) -> Result<Outcome, Diagnostic> {
-    dispatch::run(module, inputs, precedent, progress).map_err(|error| *error)
+    dispatch::run(shader, inputs, precedent, progress).map_err(|error| *error)
 }

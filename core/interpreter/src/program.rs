@@ -6,9 +6,10 @@ use std::rc::Rc;
 
 use diagnostics::{Diagnostic, limits};
 use dxil::eval::Scalar;
-use dxil::resource::{BufferMember, is_handle_type};
+use dxil::resource::is_handle_type;
 use ir::{Constant, Func, Global, Module, Opcode, Type, TypeData, Value, View};
 use rustc_hash::FxHashMap;
+use shader::{BufferMember, Shader};
 
 use crate::Fallible;
 use crate::schedule::Schedule;
@@ -105,7 +106,8 @@ impl Register {
 }
 
 impl Program {
-    pub fn new(module: &Module, entry: Func) -> Fallible<Program> {
+    pub fn new(shader: &Shader, entry: Func) -> Fallible<Program> {
+        let module = &shader.module;
         let functions = reached_from(module, entry)?;
         let mut program = Program {
             schedule: Schedule::new(module, &functions),
@@ -124,7 +126,7 @@ impl Program {
                 format!("this is past the limit of {} bytes for one thread's values", limits::RUN_THREAD_BYTES),
             )
         };
-        let variables = program.place_variables(module).map_err(|global| too_large(module.global_span(global)))?;
+        let variables = program.place_variables(shader).map_err(|global| too_large(module.global_span(global)))?;
         for func in functions {
             program.place_function(module, func, &variables).ok_or_else(|| too_large(module.global_span(func)))?;
         }
@@ -145,7 +147,8 @@ impl Program {
     }
 
     /// The address of each variable, or the one that is too large.
-    fn place_variables(&mut self, module: &Module) -> Result<Vec<Pointer>, Global> {
+    fn place_variables(&mut self, shader: &Shader) -> Result<Vec<Pointer>, Global> {
+        let module = &shader.module;
         let mut pointers = vec![Pointer(0); module.global_ids()];
         for global in
             module.variables().filter(|&global| module.address_space_of(global) != 2 || !module.is_declaration(global))
@@ -157,7 +160,7 @@ impl Program {
             };
             pointers[global.index()] = self.allocate(space, module.size_of(module.value_type(global))).ok_or(global)?;
         }
-        for member in BufferMember::all(module) {
+        for member in BufferMember::all(shader) {
             pointers[member.global.index()] = Pointer::new(self.regions.len(), 0);
             self.regions.push(Region::Member { handle: pointers[member.buffer.index()], offset: member.offset });
         }

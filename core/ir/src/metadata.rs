@@ -37,8 +37,6 @@ pub enum Field {
 pub struct NamedMetadata {
     pub name: Symbol,
     pub operands: Vec<Md>,
-    /// See [`Module::set_aside`].
-    pub aside: bool,
 }
 
 /// The attachment kinds to which LLVM gives fixed numbers, in their order. Others follow by first appearance.
@@ -163,12 +161,12 @@ impl Module {
 
 /// Named metadata.
 impl Module {
-    /// All of it in order, including what is set aside.
+    /// All of it, in order.
     pub fn all_named_metadata(&self) -> &[NamedMetadata] {
         &self.named_metadata
     }
 
-    /// The operands of `!name`, whether or not it is set aside.
+    /// The operands of `!name`.
     pub fn named_metadata(&self, name: &str) -> Option<&[Md]> {
         Some(&self.named_metadata[self.named_metadata_index(name)?].operands)
     }
@@ -192,14 +190,6 @@ impl Module {
         }
     }
 
-    /// Takes `!name` out of the IR proper, yet keeps it as a fact about the shader: it is neither printed as IR nor
-    /// written to bitcode, but can still be read, and a stage's text holds it in comments.
-    pub fn set_aside(&mut self, name: &str) {
-        if let Some(index) = self.named_metadata_index(name) {
-            self.edits += u64::from(!std::mem::replace(&mut self.named_metadata[index].aside, true));
-        }
-    }
-
     fn named_metadata_index(&self, name: &str) -> Option<usize> {
         let name = self.strings.find(name)?;
         self.named_metadata.iter().position(|named| named.name == name)
@@ -209,7 +199,7 @@ impl Module {
         self.edits += 1;
         let index = self.named_metadata_index(name).unwrap_or_else(|| {
             let name = self.symbol(name);
-            self.named_metadata.push(NamedMetadata { name, operands: Vec::new(), aside: false });
+            self.named_metadata.push(NamedMetadata { name, operands: Vec::new() });
             self.named_metadata.len() - 1
         });
         &mut self.named_metadata[index].operands

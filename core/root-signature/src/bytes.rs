@@ -6,7 +6,7 @@ use dxil::resource::ResourceClass;
 use crate::keywords::SAMPLER_FIELDS;
 use crate::model::*;
 
-pub(crate) const HEADER_WORDS: usize = 6;
+pub const HEADER_WORDS: usize = 6;
 const PARAMETER_WORDS: usize = 3;
 
 const TABLE: u32 = 0;
@@ -16,7 +16,7 @@ const DESCRIPTORS: [ResourceClass; 3] = [ResourceClass::Cbv, ResourceClass::Srv,
 
 impl ParameterKind {
     /// The number of `D3D12_ROOT_PARAMETER_TYPE`.
-    pub(crate) fn type_number(&self) -> u32 {
+    pub fn type_number(&self) -> u32 {
         match self {
             ParameterKind::Table(_) => TABLE,
             ParameterKind::Constants { .. } => CONSTANTS,

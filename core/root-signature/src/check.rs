@@ -14,12 +14,12 @@ const FIRST_RESERVED_SPACE: u32 = 0xffff_fff0;
 const LOW_TIER_RESERVED_FLAG: u32 = 1 << 31;
 const SAMPLER_FLAGS: u32 = 0x3;
 
-pub(crate) fn invalid_value(span: Span, name: &str, value: &dyn Display) -> Diagnostic {
+pub fn invalid_value(span: Span, name: &str, value: &dyn Display) -> Diagnostic {
     Diagnostic::error("root-signature-value", span, format!("Invalid value for {name}: {value}"))
 }
 
 /// Counts one more parameter, range or static sampler.
-pub(crate) fn count_element(count: &mut usize, span: Span) -> Result<(), Box<Diagnostic>> {
+pub fn count_element(count: &mut usize, span: Span) -> Result<(), Box<Diagnostic>> {
     *count += 1;
     if *count <= limits::ROOT_ELEMENTS {
         return Ok(());

@@ -1,20 +1,18 @@
-//! Root signatures: one model, read from and written to HLSL text, LLVM metadata and the bytes of a container.
+//! Root signatures: one model, read from and written to HLSL text and the bytes of a container.
 
-mod analysis;
 mod bindings;
 mod bytes;
 mod check;
 mod keywords;
-mod metadata;
 mod model;
 mod parse;
 mod print;
 #[cfg(test)]
 mod tests;
 
-pub use analysis::print_analysis;
 pub use bindings::{Element, RootBinding};
-pub use bytes::ReadError;
-pub use metadata::METADATA;
+pub use bytes::{HEADER_WORDS, ReadError};
+pub use check::{count_element, invalid_value};
+pub use keywords::{Domain, SAMPLER_FIELDS};
 pub use model::*;
 pub use parse::{Scope, parse};

@@ -21,7 +21,7 @@ pub enum Version {
 }
 
 impl Version {
-    pub(crate) fn from_number(number: u32) -> Option<Version> {
+    pub fn from_number(number: u32) -> Option<Version> {
         [Version::V1_0, Version::V1_1, Version::V1_2].into_iter().find(|&version| version as u32 == number)
     }
 
@@ -30,7 +30,7 @@ impl Version {
     }
 
     /// The flags of a range or root descriptor that states none. Version 1.0 cannot state any, and all is volatile.
-    pub(crate) fn default_flags(self, class: ResourceClass, in_table: bool) -> DescriptorFlags {
+    pub fn default_flags(self, class: ResourceClass, in_table: bool) -> DescriptorFlags {
         let mut flags = DescriptorFlags::empty();
         if self == Version::V1_0 {
             flags.set(DescriptorFlags::DESCRIPTORS_VOLATILE, in_table);
@@ -71,7 +71,7 @@ bitflags::bitflags! {
 
 impl DescriptorFlags {
     /// The flags about the data, which are all that a root descriptor may have.
-    pub(crate) const DATA: DescriptorFlags =
+    pub const DATA: DescriptorFlags =
         Self::DATA_VOLATILE.union(Self::DATA_STATIC_WHILE_SET_AT_EXECUTE).union(Self::DATA_STATIC);
 }
 
@@ -89,12 +89,12 @@ pub enum Visibility {
 }
 
 impl Visibility {
-    pub(crate) const EACH: [Visibility; 8] = {
+    pub const EACH: [Visibility; 8] = {
         use Visibility::*;
         [All, Vertex, Hull, Domain, Geometry, Pixel, Amplification, Mesh]
     };
 
-    pub(crate) fn from_number(number: u32) -> Option<Visibility> {
+    pub fn from_number(number: u32) -> Option<Visibility> {
         Visibility::EACH.get(number as usize).copied()
     }
 

@@ -138,16 +138,6 @@ fn stages_see_their_own_registers() {
 }
 
 #[test]
-fn metadata_survives_a_round_trip() {
-    let mut module = ir::text::parse_str("define void @main() { ret void }").unwrap();
-    let (entry, signature) = (module.find_global("main").unwrap(), unlocated(EVERYTHING, Version::V1_1));
-    signature.attach(&mut module, entry);
-
-    let reread = ir::text::parse_str(&ir::text::print(&module)).unwrap();
-    assert_eq!(RootSignature::of(&reread, entry).unwrap().to_bytes(), signature.to_bytes());
-}
-
-#[test]
 fn only_a_global_signature_cannot_call_itself_local() {
     let text = "RootFlags(LOCAL_ROOT_SIGNATURE)";
     let flags = |scope| Some(parse(text, Version::V1_1, scope, &|_, _| Span::NONE, &mut Diagnostics::default())?.flags);

@@ -1,10 +1,10 @@
 //! The rules on `!dx.typeAnnotations`: its shape, and the layouts that it gives to constant buffers.
 
-use dxil::metadata::Datum;
-use dxil::metadata::layout::TYPE_ANNOTATIONS;
-use dxil::resource::{ComponentType, ResourceClass, Resources};
+use dxil::resource::{ComponentType, ResourceClass};
 use ir::{Module, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
+use shader_metadata::Datum;
+use shader_metadata::layout::TYPE_ANNOTATIONS;
 
 use crate::checker::Checker;
 use crate::resources::describe;
@@ -80,7 +80,7 @@ fn fits_function(module: &Module, symbol: &Datum, annotation: &Datum) -> bool {
 fn check_constant_buffers(checker: &mut Checker, structs: &Structs) {
     let module = checker.module;
     let mut seen = FxHashSet::default();
-    for (resource, ty) in checker.resources.list.iter().zip(Resources::recorded_types(module)) {
+    for (resource, ty) in checker.resources.list.iter().zip(shader_metadata::recorded_types(module)) {
         let mut pending = Vec::from_iter(ty.filter(|_| resource.properties.class == ResourceClass::Cbv));
         while let Some(ty) = pending.pop().map(|ty| innermost(module, ty)) {
             if !structs.contains_key(&ty) || !seen.insert(ty) {

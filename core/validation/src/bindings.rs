@@ -1,32 +1,37 @@
 //! The rules on how resources are bound: against each other, and against the root signature.
 
 use diagnostics::{Diagnostic, Diagnostics, limits};
-use dxil::Settings;
-use dxil::resource::{Binding, CounterUpdate, Properties, Resource, ResourceClass, ResourceKind, Resources};
+use dxil::resource::{Binding, Properties, Resource, ResourceClass, ResourceKind};
 use dxil::target::Stage;
 use ir::{Dialect, Func, Module};
 use root_signature::{Element, RootBinding, RootSignature};
 use rustc_hash::FxHashSet;
+use shader::{CounterUpdate, Resources, Shader};
 
 use crate::rules::*;
 
 /// Every rule of this file, in LLVM's order.
-pub fn check(module: &Module, resources: &Resources, diagnostics: &mut Diagnostics) {
+pub fn check(shader: &Shader, resources: &Resources, diagnostics: &mut Diagnostics) {
+    let module = &shader.module;
     let is_final = module.dialect() == Dialect::Dxil37;
     // In a finished library, Microsoft's validator only checks that bindings do not overlap.
-    if is_final && Settings::of(module).target.is_library() {
+    if is_final && shader.settings.target.is_library() {
         return check_overlaps(&resources.list, is_final, diagnostics);
     }
     check_counters(module, resources, diagnostics);
     check_overlaps(&resources.list, is_final, diagnostics);
-    let signatures = RootSignature::all(module, diagnostics);
-    let target =
-        signatures.first().and_then(|_| Settings::of(module).target.stage).filter(|&stage| stage != Stage::Library);
-    for (entry, signature) in signatures {
+    let target = shader.settings.target.stage.filter(|&stage| stage != Stage::Library);
+    for (function, signature) in &shader.root_signatures {
+        let errors = diagnostics.error_count();
+        signature.check(diagnostics);
+        if diagnostics.error_count() > errors {
+            continue;
+        }
         signature.check_overlaps(diagnostics);
-        let declared = module.fn_attr(entry, "hlsl.shader").and_then(Stage::from_name);
-        let used = if target.is_some() { resources.list.iter().collect() } else { used_by(module, resources, entry) };
-        check_coverage(&signature, target.or(declared).unwrap_or(Stage::Library), &used, diagnostics);
+        let own = shader.entries.iter().find(|entry| entry.function == *function).map(|entry| entry.stage);
+        let used =
+            if target.is_some() { resources.list.iter().collect() } else { used_by(module, resources, *function) };
+        check_coverage(signature, target.or(own).unwrap_or(Stage::Library), &used, diagnostics);
     }
 }
 

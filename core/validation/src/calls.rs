@@ -1,7 +1,7 @@
 //! Which defined functions call which, and from which entries each is reached.
 
-use dxil::shader::Entry;
 use ir::{Func, Inst, Module};
+use shader::Entry;
 use smallvec::SmallVec;
 
 use crate::operations::forms_quads;

@@ -4,18 +4,17 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use diagnostics::{Diagnostic, Span};
-use dxil::Settings;
-use dxil::resource::Resources;
-use dxil::shader::Entry;
 use dxil::target::Stage;
 use ir::{Dialect, Global, Inst, Module};
 use rustc_hash::FxHashSet;
+use shader::{Entry, Resources, Settings, Shader};
 
 use crate::Rule;
 use crate::calls::CallGraph;
 use crate::signature_access::Usage;
 
 pub(crate) struct Checker<'m> {
+    pub shader: &'m Shader,
     pub module: &'m Module,
     pub settings: Settings,
     pub entries: &'m [Entry],
@@ -33,16 +32,20 @@ pub(crate) struct Checker<'m> {
 }
 
 impl<'m> Checker<'m> {
-    pub fn new(module: &'m Module, entries: &'m [Entry], resources: &'m Resources, calls: &'m CallGraph) -> Self {
+    pub fn new(shader: &'m Shader, resources: &'m Resources, calls: &'m CallGraph) -> Self {
+        let Shader { module, entries, .. } = shader;
         Checker {
+            shader,
             module,
-            settings: Settings::of(module),
+            settings: shader.settings,
             entries,
             resources,
             calls,
             is_final: module.dialect() == Dialect::Dxil37,
             usage: entries.iter().map(Usage::new).collect(),
-            is_array: Resources::recorded_types(module).map(|ty| ty.is_some_and(|ty| module.is_array(ty))).collect(),
+            is_array: shader_metadata::recorded_types(module)
+                .map(|ty| ty.is_some_and(|ty| module.is_array(ty)))
+                .collect(),
             errors: Vec::new(),
             reported: FxHashSet::default(),
         }

@@ -2,10 +2,10 @@
 
 use dxil::intrinsics::Intrinsic;
 use dxil::ops::Op;
-use dxil::shader::Entry;
 use dxil::target::{GROUP_SHARED_SPACE, Stage};
 use ir::{Attr, Func, Global, Linkage, Module, Opcode, Type};
 use rustc_hash::FxHashSet;
+use shader::Entry;
 
 use crate::checker::Checker;
 use crate::resources::users;
@@ -17,7 +17,7 @@ pub(crate) fn check(checker: &mut Checker) {
     let mut types = Types::new(module, checker.is_library());
     let mut is_symbol = vec![false; if checker.is_library() { module.global_ids() } else { 0 }];
     for index in (0..checker.resources.list.len()).filter(|_| checker.is_library()) {
-        checker.resources.symbol(index).into_iter().for_each(|symbol| is_symbol[symbol.index()] = true);
+        checker.resources.list[index].symbol.into_iter().for_each(|symbol| is_symbol[symbol.index()] = true);
     }
     for variable in module.variables() {
         check_variable(checker, variable, is_symbol.get(variable.index()) == Some(&true), &mut types);

@@ -1,9 +1,9 @@
 //! The rules on an entry's properties: thread counts, wave sizes, and the state of each stage.
 
 use dxil::semantic::Semantic;
-use dxil::shader::*;
 use dxil::signature::{ROWS, STREAMS, Signature};
 use dxil::target::Stage;
+use shader::*;
 
 use crate::checker::Checker;
 use crate::rules::*;

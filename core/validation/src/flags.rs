@@ -1,9 +1,10 @@
 //! The rule that a shader's flags are exactly those that its code needs.
 
 use diagnostics::Diagnostic;
-use dxil::flags::{Cause, FlagInfo, RequiredFlags, ShaderFlags as Flag};
-use dxil::metadata::layout::ENTRY_POINTS;
+use dxil::flags::{FlagInfo, ShaderFlags as Flag};
 use dxil::ops::Op;
+use shader::{Cause, RequiredFlags};
+use shader_metadata::layout::ENTRY_POINTS;
 
 use crate::checker::Checker;
 use crate::metadata::span_of;
@@ -21,8 +22,8 @@ const UNCHECKED: Flag = Flag::DISABLE_OPTIMIZATIONS
 pub(crate) fn check(checker: &mut Checker) {
     let module = checker.module;
     let settings = checker.settings;
-    let declared = dxil::declared_flags(module).unwrap_or_default();
-    let required = RequiredFlags::of(module, &settings, checker.resources, checker.entries);
+    let declared = checker.shader.flags;
+    let required = RequiredFlags::of(checker.shader, checker.resources);
     let mut differing = (declared ^ required.module) - UNCHECKED;
     // Validators before 1.8 also set this one for subobjects.
     if !settings.validator.at_least(1, 8) {

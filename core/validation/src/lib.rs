@@ -28,11 +28,9 @@ mod textures;
 mod types;
 
 use diagnostics::{Diagnostic, Diagnostics};
-use dxil::resource::Resources;
-use dxil::shader::{Interface, Shader};
-use ir::{Dialect, Module, Pass};
 pub use pending::Pending;
 pub use rules::{MISSING_RULES, Rule, all_rules, rule};
+use shader::{Pass, Resources, Shader};
 
 use crate::calls::CallGraph;
 use crate::checker::Checker;
@@ -41,26 +39,22 @@ pub static PASS: Pass = Pass {
     name: "dxil-validate",
     summary: "Checks the finished DXIL against the rules of Microsoft's validator. Direct3D trusts a signed shader to \
               follow them. It changes nothing.",
-    run: |module, diagnostics| diagnostics.extend(check(module)),
+    run: |shader, diagnostics| diagnostics.extend(check(shader)),
 };
 
-/// Checks each rule that can be decided on the module as it stands.
-pub fn check(module: &Module) -> Vec<Diagnostic> {
-    let is_final = module.dialect() == Dialect::Dxil37;
-    let (interface, resources) = match describe(module, is_final) {
-        Ok(description) => description,
-        // Before the last stage, the pass that reads the description reports its errors.
-        Err(error) => return Vec::from_iter(is_final.then(|| metadata::locate(module, error))),
-    };
-    let calls = CallGraph::new(module, &interface.entries);
-    let mut checker = Checker::new(module, &interface.entries, &resources, &calls);
+/// Checks each rule that can be decided on the shader as it stands.
+pub fn check(shader: &Shader) -> Vec<Diagnostic> {
+    let resources = Resources::of(shader);
+    let calls = CallGraph::new(&shader.module, &shader.entries);
+    let mut checker = Checker::new(shader, &resources, &calls);
+    let is_final = checker.is_final;
     if is_final {
         llvm_verifier::check(&mut checker);
         metadata::check(&mut checker);
         annotations::check(&mut checker);
         declarations::check(&mut checker);
     }
-    for entry in &interface.entries {
+    for entry in &shader.entries {
         entries::check(&mut checker, entry);
         signatures::check(&mut checker, entry);
     }
@@ -68,7 +62,7 @@ pub fn check(module: &Module) -> Vec<Diagnostic> {
     resources::check_group_shared(&mut checker);
     flow::check(&mut checker);
     instructions::check(&mut checker);
-    for (index, entry) in interface.entries.iter().enumerate() {
+    for (index, entry) in shader.entries.iter().enumerate() {
         signature_access::check_use(&mut checker, index);
         mesh::check(&mut checker, entry);
     }
@@ -77,15 +71,7 @@ pub fn check(module: &Module) -> Vec<Diagnostic> {
         flags::check(&mut checker);
     }
     let mut diagnostics = Diagnostics::default();
-    bindings::check(module, &resources, &mut diagnostics);
+    bindings::check(shader, &resources, &mut diagnostics);
     diagnostics.into_vec().into_iter().for_each(|error| checker.push(error));
     checker.finish()
-}
-
-fn describe(module: &Module, is_final: bool) -> Result<(Interface, Resources), Diagnostic> {
-    if is_final {
-        let shader = Shader::read(module)?;
-        return Ok((shader.interface, Resources::lowered(module, shader.resources)));
-    }
-    Ok((Interface::of(module)?, Resources::of(module)))
 }

@@ -1,10 +1,11 @@
 //! The rules on the calls that mesh and amplification shaders must make, and on their payloads.
 
 use dxil::ops::{Op, OpCall};
-use dxil::shader::{Entry, MIN_AMPLIFICATION_PAYLOAD};
 use dxil::target::Stage;
 use ir::cfg::{Cfg, Dominators, PostDominators};
 use ir::{Inst, Value};
+use shader::Entry;
+use shader::MIN_AMPLIFICATION_PAYLOAD;
 
 use crate::checker::Checker;
 use crate::rules::*;

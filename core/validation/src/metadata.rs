@@ -1,11 +1,11 @@
 //! The rules on the versions and the metadata of finished DXIL.
 
 use diagnostics::{Diagnostic, Span};
-use dxil::Settings;
-use dxil::metadata::layout::{self, entry_tag};
-use dxil::metadata::{Field, Kind, Rest};
 use dxil::target::{Stage, Target, Version};
 use ir::{Md, Module};
+use shader::Settings;
+use shader_metadata::layout::{self, entry_tag};
+use shader_metadata::{Field, Kind, Rest};
 
 use crate::checker::Checker;
 use crate::rules::*;
@@ -34,7 +34,7 @@ pub(crate) fn span_of(module: &Module, name: &str) -> Span {
 pub(crate) fn check(checker: &mut Checker) {
     let module = checker.module;
     check_versions(checker);
-    for named in module.all_named_metadata().iter().filter(|named| !named.aside) {
+    for named in module.all_named_metadata().iter() {
         let name = &module[named.name];
         let has_layout = name.starts_with("dx.") && layout::NAMED.iter().any(|list| list.name == name);
         if !has_layout && !OTHER_NAMES.contains(&name) {
@@ -113,11 +113,9 @@ fn check_versions(checker: &mut Checker) {
             &layout::VALIDATOR_VERSION,
             format!("this asks for validator {validator}, and there are only 1.0 to {}", Version::VALIDATOR),
         ),
-        _ if validator.major == 1
-            && validator.minor < 4
-            && module.named_metadata(layout::SUBOBJECTS.name).is_some() =>
-        {
-            (&layout::SUBOBJECTS, format!("subobjects need validator 1.4, and this asks for {validator}"))
+        _ if validator.major == 1 && validator.minor < 4 && !checker.shader.subobjects.is_empty() => {
+            let message = format!("subobjects need validator 1.4, and this asks for {validator}");
+            return checker.at_span(checker.shader.subobjects[0].span, &VERSION, message);
         }
         _ => return,
     };

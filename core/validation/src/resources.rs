@@ -1,6 +1,6 @@
 //! The rules on how resources and groupshared memory are declared.
 
-use dxil::resource::{ComponentType, Resource, ResourceClass, ResourceKind, Resources};
+use dxil::resource::{ComponentType, Resource, ResourceClass, ResourceKind};
 use dxil::target::{GROUP_SHARED_SPACE, Stage};
 use ir::{Global, Inst, Module, Type, Value};
 
@@ -24,7 +24,7 @@ pub(crate) fn check(checker: &mut Checker) {
     if !checker.is_final {
         return;
     }
-    for (resource, ty) in list.iter().zip(Resources::recorded_types(module)) {
+    for (resource, ty) in list.iter().zip(shader_metadata::recorded_types(module)) {
         if let Some((rule, problem)) = symbol_violation(module, resource, ty) {
             checker.at_span(resource.span, rule, format!("{} {problem}", describe(resource)));
         }

@@ -1,13 +1,12 @@
 //! The rules on the operations that read and write signatures, and on what they leave unwritten.
 
-use dxil::metadata::layout::STAGE_ARRAYS;
 use dxil::ops::{Op, OpCall};
 use dxil::resource::ComponentType;
 use dxil::semantic::{Interpretation, Point, Semantic};
-use dxil::shader::{Domain, Entry, Shader, State};
 use dxil::signature::{Element, Grid, Interpolation, Place, ROWS, SignatureKind};
 use dxil::target::Stage;
 use ir::{Func, Inst};
+use shader::{Domain, Entry, State};
 
 use crate::calls::Root;
 use crate::checker::Checker;
@@ -40,7 +39,7 @@ pub(crate) fn needs_entry(op: Op) -> bool {
     use Op::*;
     matches!(op, DomainLocation | OutputControlPointID | Coverage | InnerCoverage | ViewID)
         || matches!(op, EmitStream | CutStream | EmitThenCutStream)
-        || (op != LoadPatchConstant && SignatureKind::accessed_by(op).is_some())
+        || (op != LoadPatchConstant && shader::accessed_signature(op).is_some())
 }
 
 pub(crate) fn check_call(checker: &mut Checker, call: OpCall, func: Func) {
@@ -87,7 +86,7 @@ fn check_in_entry(checker: &mut Checker, call: OpCall, root: Root) {
 fn check_element_access(checker: &mut Checker, call: OpCall, index: usize) {
     let module = checker.module;
     let entry = &checker.entries[index];
-    let Some(kind) = SignatureKind::accessed_by(call.op) else { return };
+    let Some(kind) = shader::accessed_signature(call.op) else { return };
     let id = constant_operand(checker, call, 0);
     let column = constant_operand(checker, call, 2);
     let Some(id) = id else {
@@ -159,7 +158,6 @@ fn all_columns(element: &Element) -> u8 {
 
 /// The rules that are decided once all of an entry's code has been seen.
 pub(crate) fn check_use(checker: &mut Checker, index: usize) {
-    let module = checker.module;
     let entry = &checker.entries[index];
     let Usage { coverage, inner_coverage, view_id, .. } = checker.usage[index];
     if let Some(inner) = coverage.and(inner_coverage) {
@@ -169,7 +167,7 @@ pub(crate) fn check_use(checker: &mut Checker, index: usize) {
         checker.at(call, &VIEW_ID_SLOT, "the input signature has no room left for SV_ViewID");
     }
     // Writes to a stage's arrays are plain stores at first.
-    if module.named_metadata(STAGE_ARRAYS.name).is_some() && !Shader::is_described(module) {
+    if !checker.shader.stage_arrays.is_empty() {
         return;
     }
     let written = std::mem::take(&mut checker.usage[index].written);

@@ -2,10 +2,10 @@
 
 use dxil::resource::ComponentType;
 use dxil::semantic::{Interpretation, Point, Semantic};
-use dxil::shader::Entry;
 use dxil::signature::{Conflict, Element, Grid, Interpolation, MOST_INDICES, ROWS, STREAMS, SignatureKind};
 use dxil::target::Stage;
 use rustc_hash::FxHashSet;
+use shader::Entry;
 
 use crate::checker::Checker;
 use crate::rules::*;

@@ -5,6 +5,5 @@ mod debug_info;
 mod read;
 mod write;
 
-pub(crate) use codes::{attribute_code, expressible_flags};
 pub(crate) use read::read;
 pub(crate) use write::write;

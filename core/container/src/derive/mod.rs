@@ -6,41 +6,42 @@ mod signature;
 
 use diagnostics::Diagnostic;
 use dxil::flags::ShaderFlags;
-use dxil::metadata::layout;
 use dxil::resource::{Resource, ResourceClass};
-use dxil::shader::{Entry, Shader, WaveSize};
 use dxil::signature::SignatureKind;
-use dxil::target::{Stage, Version};
-use ir::Module;
+use dxil::target::Stage;
 use root_signature::RootSignature;
+use shader::{Entry, Shader, WaveSize};
+use shader_metadata::layout;
 pub(crate) use signature::{COMPONENT_TYPES, SYSTEM_VALUES};
 
 use crate::bytes::Cursor;
 use crate::dxbc::{self, PartName};
 use crate::parts::program::{Program, ProgramVersion};
 use crate::parts::small::ShaderHash;
-use crate::{bitcode, parts, typed_pointers};
+use crate::{bitcode, parts};
 
-/// The signed container of a module that verifies and has been through [`typed_pointers`](crate::typed_pointers).
-pub fn write(module: &Module) -> Result<Vec<u8>, Diagnostic> {
-    let mut shader = Shader::read(module)?;
-    shader.validator = effective_validator(&shader);
-    let bitcode = bitcode::write(&typed_pointers::program_of(module))?;
-    let stage = shader.target.stage.unwrap_or(Stage::Library);
+/// The signed container of a shader whose module is finished DXIL.
+pub fn write(shader: &Shader) -> Result<Vec<u8>, Diagnostic> {
+    if !shader.is_translated {
+        return Err(layout::SHADER_MODEL.malformed("it must have exactly one node"));
+    }
+    let module = &shader.module;
+    let bitcode = bitcode::write(module)?;
+    let stage = shader.settings.target.stage.unwrap_or(Stage::Library);
 
     let mut parts = vec![(parts::FEATURES, shader.flags.features().to_le_bytes().to_vec())];
     if stage == Stage::Library {
-        let data = runtime_data::runtime_data(module, &shader)?;
-        parts.push((parts::RUNTIME_DATA, data.write(shader.validator.at_least(1, 8))));
+        let data = runtime_data::runtime_data(module, shader)?;
+        parts.push((parts::RUNTIME_DATA, data.write(shader.settings.container_version().at_least(1, 8))));
     } else {
         let entry = shader.entry().ok_or_else(|| layout::ENTRY_POINTS.malformed("the shader has no entry point"))?;
-        parts.extend(signatures(&shader, entry));
-        parts.push((parts::PIPELINE_STATE, pipeline_state::pipeline_state(module, &shader, entry)?.write()));
-        parts.extend(root_signature(module, entry)?.map(|bytes| (parts::ROOT_SIGNATURE, bytes)));
+        parts.extend(signatures(shader, entry));
+        parts.push((parts::PIPELINE_STATE, pipeline_state::pipeline_state(module, shader, entry)?.write()));
+        parts.extend(shader.root_signature(entry).map(|signature| (parts::ROOT_SIGNATURE, signature.to_bytes())));
     }
     parts.push((parts::HASH, ShaderHash::of_bitcode(&bitcode).write()));
-    let version = ProgramVersion::new(stage, shader.target.model);
-    let program = Program { version, dxil_version: shader.target.dxil, bitcode: Cursor::new(&bitcode) };
+    let version = ProgramVersion::new(stage, shader.settings.target.model);
+    let program = Program { version, dxil_version: shader.settings.target.dxil, bitcode: Cursor::new(&bitcode) };
     parts.push((parts::PROGRAM, program.write()));
     let file = dxbc::assemble(&parts);
     dxbc::check_size(&file).map(|()| file)
@@ -49,11 +50,6 @@ pub fn write(module: &Module) -> Result<Vec<u8>, Diagnostic> {
 /// A signed container with nothing but a root signature.
 pub fn write_root_signature(signature: &RootSignature) -> Vec<u8> {
     dxbc::assemble(&[(parts::ROOT_SIGNATURE, signature.to_bytes())])
-}
-
-/// Version 0.0 asks for no validation, and gets the newest layout.
-pub(crate) fn effective_validator(shader: &Shader) -> Version {
-    if shader.validator == Version::default() { Version::VALIDATOR } else { shader.validator }
 }
 
 /// The resources in the order of every list in a container, each with its place in the shader's own list.
@@ -74,15 +70,8 @@ fn signatures(shader: &Shader, entry: &Entry) -> impl Iterator<Item = (PartName,
     parts::SIGNATURES.into_iter().zip(SignatureKind::ALL).take(count).map(move |(name, kind)| {
         (
             name,
-            signature::signature(entry, kind, shader.validator, min_precision).write(shader.validator.at_least(1, 7)),
+            signature::signature(entry, kind, shader.settings.container_version(), min_precision)
+                .write(shader.settings.container_version().at_least(1, 7)),
         )
-    })
-}
-
-/// From LLVM's metadata for it, or else from DXC's.
-fn root_signature(module: &Module, entry: &Entry) -> Result<Option<Vec<u8>>, Diagnostic> {
-    Ok(match RootSignature::of(module, entry.function) {
-        Some(signature) => Some(signature.to_bytes()),
-        None => layout::ROOT_SIGNATURE.read(module)?.first().map(|node| node.as_bytes()),
     })
 }

@@ -2,18 +2,18 @@
 
 use diagnostics::Diagnostic;
 use dxil::flags::ShaderFlags;
-use dxil::metadata::layout::VIEW_ID_STATE;
 use dxil::resource::{Resource, ResourceKind};
 use dxil::semantic::Semantic;
-use dxil::shader::{Entry, Shader, State};
 use dxil::signature::{self, SignatureKind};
 use dxil::target::{GROUP_SHARED_SPACE, Stage, Version};
 use ir::Module;
+use shader::view_id::ViewIdState;
+use shader::{Entry, Shader, State};
+use shader_metadata::layout::VIEW_ID_STATE;
 
 use super::signature::component_type;
 use super::{lane_range, resources_in_order};
 use crate::parts::psv::{Binding, Element, PipelineState};
-use crate::view_id::ViewIdState;
 
 pub(super) fn pipeline_state<'a>(
     module: &Module,
@@ -28,9 +28,11 @@ pub(super) fn pipeline_state<'a>(
     let dependencies = state.and_then(|state| state.to_pipeline_state(entry, uses_view_id));
     let dependencies = dependencies.ok_or_else(|| VIEW_ID_STATE.malformed("its counts do not fit the signatures"))?;
     let patch_rows = entry.patch_constant.rows(0) as u8;
-    let elements = |kind| entry.signature(kind).elements.iter().map(|it| element(it, shader.validator)).collect();
+    let elements = |kind| {
+        entry.signature(kind).elements.iter().map(|it| element(it, shader.settings.container_version())).collect()
+    };
     Ok(PipelineState {
-        version: PipelineState::version_for(shader.validator),
+        version: PipelineState::version_for(shader.settings.container_version()),
         stage_info: stage_info(module, entry),
         wave_size: entry.wave_size.filter(|_| entry.stage == Stage::Compute).map_or([0, u32::MAX], lane_range),
         stage: entry.stage.kind() as u8,

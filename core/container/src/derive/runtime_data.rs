@@ -1,13 +1,12 @@
 //! The RDAT part, from a library's functions and resources.
 
 use diagnostics::Diagnostic;
-use dxil::Settings;
-use dxil::flags::{RequiredFlags, ShaderFlags as Flag};
+use dxil::flags::ShaderFlags as Flag;
 use dxil::ops::{Op, OpCall};
-use dxil::resource::{Resource, Resources};
-use dxil::shader::{Entry, Shader};
+use dxil::resource::Resource;
 use dxil::target::{Stage, Stages, Version};
 use ir::{Func, Global, Linkage, Module, Type, Value};
+use shader::{Entry, RequiredFlags, Resources, Shader};
 
 use super::{lane_range, resources_in_order};
 use crate::parts::program::ProgramVersion;
@@ -52,16 +51,16 @@ struct Needs {
 }
 
 pub(super) fn runtime_data<'a>(module: &'a Module, shader: &'a Shader) -> Result<RuntimeData<'a>, Diagnostic> {
-    let entries = &shader.interface.entries;
+    let entries = &shader.entries;
     if let Some(node) = entries.iter().find(|entry| entry.stage == Stage::Node) {
         return Err(Diagnostic::unsupported(module.global_span(node.function), "work graphs are not supported"));
     }
-    let resources = Resources::of(module);
-    let mut data = RuntimeData { subobjects: shader.interface.subobjects.clone(), ..RuntimeData::default() };
+    let resources = Resources::of(shader);
+    let mut data = RuntimeData { subobjects: shader.subobjects.clone(), ..RuntimeData::default() };
     let mut records: Vec<rdat::Function> = (0..module.global_ids()).map(|_| Default::default()).collect();
-    for ((index, resource), number) in resources_in_order(shader).zip(0..) {
+    for ((_, resource), number) in resources_in_order(shader).zip(0..) {
         data.resources.push(resource_record(resource));
-        for user in resources.symbol(index).map_or(Vec::new(), |symbol| using_functions(module, symbol)) {
+        for user in resource.symbol.map_or(Vec::new(), |symbol| using_functions(module, symbol)) {
             records[user.index()].resources.push(number);
         }
     }
@@ -76,7 +75,7 @@ pub(super) fn runtime_data<'a>(module: &'a Module, shader: &'a Shader) -> Result
     for func in module.defined_functions() {
         let entry = entry_of[func.index()];
         let (name, stage) = (module.name(func), entry.map_or(Stage::Library, |entry| entry.stage));
-        let needs = needs[func.index()].in_role(entry, shader.validator);
+        let needs = needs[func.index()].in_role(entry, shader.settings.container_version());
         let ray_entry = entry.filter(|entry| entry.stage.is_ray_tracing());
         data.functions.push(rdat::Function {
             name,
@@ -141,13 +140,14 @@ fn using_functions(module: &Module, global: Global) -> Vec<Func> {
 /// By global id. From validator 1.8, a function needs all that its callees do.
 fn needs_of_functions(module: &Module, shader: &Shader, resources: &Resources) -> Vec<Needs> {
     let mut needs = vec![Needs { flags: Flag::empty(), stages: Stages::all(), minor_model: 0 }; module.global_ids()];
-    for (func, flags) in RequiredFlags::of(module, &Settings::of(module), resources, &shader.interface.entries).own {
+    for (func, flags) in RequiredFlags::of(shader, resources).own {
         needs[func.index()].flags = flags;
         for call in module.function_insts(func).filter_map(|inst| OpCall::of(module, inst)) {
-            needs[func.index()].add(Needs::of_operation(module, call, shader.validator));
+            needs[func.index()].add(Needs::of_operation(module, call, shader.settings.container_version()));
         }
     }
-    let mut changed = if shader.validator.at_least(1, 8) { module.defined_functions() } else { Vec::new() };
+    let mut changed =
+        if shader.settings.container_version().at_least(1, 8) { module.defined_functions() } else { Vec::new() };
     while let Some(callee) = changed.pop() {
         for caller in using_functions(module, callee) {
             let (before, inherited) = (needs[caller.index()], needs[callee.index()]);

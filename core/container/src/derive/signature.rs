@@ -2,9 +2,9 @@
 
 use dxil::resource::ComponentType;
 use dxil::semantic::{Interpretation, Point, Semantic};
-use dxil::shader::{Domain, Entry, State};
 use dxil::signature::{Element, SignatureKind};
 use dxil::target::{Stage, Version};
+use shader::{Domain, Entry, State};
 
 use crate::parts::signature::{NO_REGISTER, Row, SignaturePart};
 

@@ -1,9 +1,9 @@
 //! The layouts of constant, texture and structured buffers.
 
-use dxil::layout::{DataType, Declaration, Form};
 use dxil::resource::{Resource, ResourceKind};
-use dxil::shader::Shader;
 use rustc_hash::FxHashMap;
+use shader::Shader;
+use shader::layout::{DataType, Declaration, Form};
 
 use super::Comments;
 use crate::derive::resources_in_order;

@@ -10,10 +10,11 @@ mod subobjects;
 pub use annotation::annotate;
 use diagnostics::Diagnostic;
 use dxil::flags::ShaderFlags;
-use dxil::shader::Shader;
 use dxil::target::Stage;
-use ir::text::{PrintOptions, print_listing};
+use ir::text::PrintOptions;
 pub(crate) use pipeline::{feature_names, stage_fields};
+use shader::view_id::ViewIdState;
+use shader_metadata::print_with_facts;
 pub(crate) use signatures::{format_name, mask_columns, system_value_name};
 pub(crate) use subobjects::subobject_fields;
 
@@ -23,7 +24,6 @@ use crate::parts::psv::PipelineState;
 use crate::parts::signature::SignaturePart;
 use crate::parts::small::{ShaderHash, read_debug_name, read_features};
 use crate::reflection::Reflection;
-use crate::view_id::ViewIdState;
 use crate::{parts, read};
 
 /// Lines that start with a semicolon.
@@ -38,27 +38,27 @@ pub fn disassemble(file: &[u8]) -> Result<String, Diagnostic> {
     {
         return Ok(format!("{}\n", only.decode(read::root_signature)?));
     }
-    let (container, module) = read::open(file)?;
+    let (container, imported) = read::open(file)?;
     let reflection = container.as_ref().and_then(Reflection::of);
     let mut comments = Comments::default();
-    let shader = Shader::read(&module).ok();
+    let shader = Some(&imported.shader).filter(|_| imported.errors.is_empty());
     if let Some(container) = &container {
-        comments.parts(container, shader.as_ref().and_then(|shader| shader.target.stage))?;
+        comments.parts(container, shader.and_then(|shader| shader.settings.target.stage))?;
     }
-    if let Some(shader) = &shader {
+    if let Some(shader) = shader {
         shader.entry().into_iter().for_each(|entry| comments.signatures(entry));
         let named = reflection.as_ref().map_or(shader, Reflection::shader);
         comments.buffers(named, &reflection.as_ref().map_or(Vec::new(), Reflection::declarations));
         comments.bindings(named);
         let (stage, uses_view) =
-            (shader.target.stage.unwrap_or(Stage::Library), shader.flags.contains(ShaderFlags::VIEW_ID));
+            (shader.settings.target.stage.unwrap_or(Stage::Library), shader.flags.contains(ShaderFlags::VIEW_ID));
         if let Some(state) = ViewIdState::from_words(&shader.view_id_state, stage, uses_view) {
             comments.view_id_state(&state, stage);
         }
-        comments.subobjects(&shader.interface.subobjects);
+        comments.subobjects(&shader.subobjects);
     }
-    let comment = |inst, line: &mut String| annotate(&module, inst, line);
-    let mut text = print_listing(&module, PrintOptions { facts: true, comment: Some(&comment) }).into_whole_text()?;
+    let comment = |inst, line: &mut String| annotate(&imported.shader.module, inst, line);
+    let mut text = print_with_facts(&imported.shader, PrintOptions { comment: Some(&comment) }).into_whole_text()?;
     text.insert_str(0, &comments.0);
     Ok(text)
 }

@@ -1,8 +1,8 @@
 //! What the SFI0 and PSV0 parts say about the shader as a whole.
 
 use dxil::flags::{FLAGS, ShaderFlags};
-use dxil::shader::{Domain, InputPrimitive, MeshTopology, TessellatorOutput, Topology};
 use dxil::target::Stage;
+use shader::{Domain, InputPrimitive, MeshTopology, TessellatorOutput, Topology};
 
 use super::Comments;
 use crate::parts::psv::PipelineState;

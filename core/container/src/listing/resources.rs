@@ -1,6 +1,6 @@
 //! The table of resource bindings.
 
-use dxil::shader::Shader;
+use shader::Shader;
 
 use super::Comments;
 use crate::derive::resources_in_order;

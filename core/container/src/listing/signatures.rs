@@ -1,13 +1,13 @@
 //! The tables of signatures and of dependencies between them.
 
-use dxil::shader::Entry;
 use dxil::signature::{Interpolation, SignatureKind};
 use dxil::target::Stage;
+use shader::Entry;
+use shader::view_id::{Table, ViewIdState};
 
 use super::Comments;
 use crate::derive::{COMPONENT_TYPES, SYSTEM_VALUES};
 use crate::parts::signature::{NO_REGISTER, Row, SignaturePart};
-use crate::view_id::{Table, ViewIdState};
 
 /// What stands in the register column for values that have no register.
 const SPECIAL_REGISTERS: [(&str, &str); 6] = [

@@ -1,6 +1,6 @@
 //! The list of a library's subobjects.
 
-use dxil::shader::{Subobject, SubobjectValue};
+use shader::{Subobject, SubobjectValue};
 
 use super::Comments;
 

@@ -1,7 +1,7 @@
 //! RDAT: a library's functions, resources and subobjects, in tables that share strings and lists.
 
-use dxil::shader::{Subobject, SubobjectKind, SubobjectValue};
 use rustc_hash::FxHashMap;
+use shader::{Subobject, SubobjectKind, SubobjectValue};
 
 use super::program::ProgramVersion;
 use crate::bytes::{Cursor, pad_to_word, put_words};

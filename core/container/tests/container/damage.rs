@@ -1,16 +1,16 @@
 //! Files that are cut short, corrupt or not DXIL.
 
-use container::{Digest, describe, disassemble, read, write};
+use container::{Digest, describe, disassemble};
 use diagnostics::Fault;
 use expect_test::expect;
 
-use crate::{HULL, LIBRARY, PIXEL, part_range};
+use crate::{HULL, LIBRARY, PIXEL, part_range, read, write};
 
 fn use_every_way(file: &[u8]) {
     let _ = (describe(file), disassemble(file));
-    if let Ok(mut module) = read(file) {
-        (container::view_id::PASS.run)(&mut module, &mut Default::default());
-        let _ = write(&module);
+    if let Ok(mut shader) = read(file) {
+        (directx::view_id::PASS.run)(&mut shader, &mut Default::default());
+        let _ = write(&shader);
     }
 }
 

@@ -1,10 +1,9 @@
 //! Containers that DXC wrote.
 
-use container::{Digest, describe, disassemble, read, write};
-use dxil::shader::Shader;
+use container::{Digest, describe, disassemble};
 use expect_test::expect_file;
 
-use crate::{HULL, LIBRARY, PIXEL, part_range, run};
+use crate::{HULL, LIBRARY, PIXEL, parse, part_range, read, run, write};
 
 #[test]
 fn derived_parts_equal_dxcs() {
@@ -25,18 +24,17 @@ fn derived_parts_equal_dxcs() {
 #[test]
 fn view_id_state_equals_dxcs() {
     for file in [PIXEL, HULL] {
-        let mut module = read(file).unwrap();
-        let theirs = Shader::read(&module).unwrap().view_id_state;
-        module.remove_named_metadata("dx.viewIdState");
-        run(&container::view_id::PASS, &mut module);
-        assert_eq!(Shader::read(&module).unwrap().view_id_state, theirs);
+        let mut shader = read(file).unwrap();
+        let theirs = std::mem::take(&mut shader.view_id_state);
+        run(&directx::view_id::PASS, &mut shader);
+        assert_eq!(shader.view_id_state, theirs);
     }
 }
 
 #[test]
 fn a_listing_can_be_written_back() {
     for file in [PIXEL, HULL, LIBRARY] {
-        let from_text = write(&ir::text::parse_str(&disassemble(file).unwrap()).unwrap()).unwrap();
+        let from_text = write(&parse(&disassemble(file).unwrap())).unwrap();
         let from_bytes = write(&read(file).unwrap()).unwrap();
         assert_eq!(disassemble(&from_text).unwrap(), disassemble(&from_bytes).unwrap());
     }
@@ -44,9 +42,8 @@ fn a_listing_can_be_written_back() {
 
 #[test]
 fn reflection_gives_names_and_layouts() {
-    let module = read(PIXEL).unwrap();
     let mut offsets = Vec::new();
-    for declaration in dxil::layout::Declaration::all(&module) {
+    for declaration in read(PIXEL).unwrap().declarations {
         declaration.contents.unwrap().for_each_number(&mut |path, offset, _, _| {
             offsets.push(format!("{}{path} {offset}", declaration.name));
             true

@@ -146,11 +146,11 @@ fn written_modules_read_back_the_same() {
     for seed in 0..150 {
         let mut generator = Generator { random: Rng::with_seed(seed), types: Vec::new() };
         let source = [HEADER, &generator.function("first"), &generator.function("second")].concat();
-        let mut module = ir::text::parse_str(&source).unwrap();
-        run(&container::typed_pointers::PASS, &mut module);
-        let file = container::write(&module).unwrap();
-        let read_back = container::read(&file).unwrap();
+        let mut shader = crate::parse(&source);
+        run(&directx::typed_pointers::PASS, &mut shader);
+        let file = container::write(&shader).unwrap();
+        let read_back = crate::read(&file).unwrap();
         assert_eq!(container::write(&read_back).unwrap(), file, "seed {seed}");
-        assert_eq!(comparable_text(read_back), comparable_text(module), "seed {seed}");
+        assert_eq!(comparable_text(read_back.module), comparable_text(shader.module), "seed {seed}");
     }
 }

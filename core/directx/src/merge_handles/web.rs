@@ -2,9 +2,10 @@
 
 use diagnostics::Diagnostic;
 use dxil::intrinsics::Intrinsic;
-use dxil::resource::{BindingCall, is_handle_type};
+use dxil::resource::is_handle_type;
 use ir::{Inst, Module, Opcode, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
+use shader::BindingCall;
 use smallvec::SmallVec;
 
 use super::arrays::HandleArrays;

@@ -2,9 +2,10 @@
 
 use diagnostics::{Diagnostic, Diagnostics};
 use dxil::ops::{Op, Ty};
-use dxil::resource::{BindingCall, CounterUpdate, HandleType, Properties, Resources, handle_sources, is_handle_type};
+use dxil::resource::{HandleType, Properties, is_handle_type};
 use ir::{Flags, Global, Inst, Module, Opcode, Type, Value, View};
 use rustc_hash::FxHashSet;
+use shader::{BindingCall, CounterUpdate, Resources, Shader, handle_sources};
 use smallvec::SmallVec;
 
 use super::{Failure, Lowered, Lowerer};
@@ -25,10 +26,11 @@ pub(super) struct Handles {
 }
 
 impl Handles {
-    pub fn of(module: &Module) -> Handles {
+    pub fn of(shader: &Shader) -> Handles {
+        let module = &shader.module;
         let updates = CounterUpdate::all(module);
         Handles {
-            resources: Resources::of(module),
+            resources: Resources::of(shader),
             non_uniform: non_uniform_handles(module),
             counted: updates.iter().flat_map(|update| handle_sources(module, update.handle)).collect(),
             made: Vec::new(),
@@ -48,7 +50,7 @@ impl Lowerer<'_> {
         let is_marked = binding.size != 1 && self.handles.non_uniform.contains(&inst);
         let non_uniform = is_marked || call.non_uniform == Some(true);
         self.handles.names.extend(call.name.as_global());
-        if let Some(symbol) = self.handles.resources.symbol(place).filter(|_| self.settings.target.is_library()) {
+        if let Some(symbol) = resource.symbol.filter(|_| self.settings.target.is_library()) {
             // From shader model 6.6 a library's variables hold handles, and annotations say what they lead to.
             let handle = self.ops.dxil.at_least(1, 6).then(|| op_type(self.module, Ty::Handle, Type::VOID));
             let loaded = load_resource(self.module, inst, symbol, handle, call.index, non_uniform);

@@ -6,16 +6,12 @@ mod operands;
 mod results;
 
 use diagnostics::{Diagnostic, Diagnostics};
-use dxil::Settings;
-use dxil::flags::{RequiredFlags, ShaderFlags};
 use dxil::intrinsics::{Intrinsic, Source};
-use dxil::metadata::layout;
 use dxil::ops::Op;
-use dxil::resource::{BindingCall, Resources};
-use dxil::shader::{Interface, Shader};
 use dxil::target::Stage;
-use ir::{Func, Inst, Module, Opcode, Pass, Type, Value};
+use ir::{Func, Inst, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;
+use shader::{BindingCall, Entry, Pass, Resources, Settings, Shader};
 use smallvec::SmallVec;
 
 use crate::Flavor;
@@ -26,10 +22,10 @@ pub static PASS: Pass = Pass {
     summary: "Turns each intrinsic into a call to a dx.op function, whose first operand is the opcode, and each \
               resource handle into a dx.types.Handle. An operation that the shader model, the stage or the operand \
               type does not allow is an error here.",
-    run: |module, diagnostics| run(module, Flavor::Dxc, diagnostics),
+    run: |shader, diagnostics| run(shader, Flavor::Dxc, diagnostics),
 };
 
-pub static AS_IN_LLVM: Pass = Pass { run: |module, diagnostics| run(module, Flavor::Llvm, diagnostics), ..PASS };
+pub static AS_IN_LLVM: Pass = Pass { run: |shader, diagnostics| run(shader, Flavor::Llvm, diagnostics), ..PASS };
 
 enum Failure {
     Refused(Refusal),
@@ -52,36 +48,35 @@ struct Lowerer<'m> {
     handles: handles::Handles,
 }
 
-fn run(module: &mut Module, flavor: Flavor, diagnostics: &mut Diagnostics) {
-    let settings = Settings::of(module);
+fn run(shader: &mut Shader, flavor: Flavor, diagnostics: &mut Diagnostics) {
+    let settings = shader.settings;
+    let module = &shader.module;
     if module.functions().any(|func| is_intrinsic(module, func) && module.has_uses(func)) {
         let ops = match OpBuilder::new(&settings, flavor) {
             Ok(ops) => ops,
             Err(error) => return diagnostics.push(error),
         };
-        let handles = handles::Handles::of(module);
-        Lowerer { module, ops, settings, handles }.lower_module(diagnostics);
+        let handles = handles::Handles::of(shader);
+        Lowerer { module: &mut shader.module, ops, settings, handles }.lower_module(&shader.entries, diagnostics);
     }
+    let module = &mut shader.module;
     for func in module.functions().collect::<Vec<_>>() {
         if is_intrinsic(module, func) && !module.is_used_by_code(func) {
             module.erase_global(func);
         }
     }
-    if flavor == Flavor::Dxc && diagnostics.error_count() == 0 {
-        diagnostics.extend(update_shader_flags(module, &settings).err());
+    if flavor == Flavor::Dxc && shader.is_translated && diagnostics.error_count() == 0 {
+        update_shader_flags(shader);
     }
 }
 
 /// The validator derives the flags from operations and their handles, which exist only from here on.
-fn update_shader_flags(module: &mut Module, settings: &Settings) -> Result<(), Diagnostic> {
-    let mut shader = Shader::read(module)?;
-    let resources = Resources::lowered(module, std::mem::take(&mut shader.resources));
-    let flags = RequiredFlags::of(module, settings, &resources, &shader.interface.entries).module;
-    if flags != shader.flags - ShaderFlags::FORCE_EARLY_DEPTH_STENCIL {
-        let records = module.named_metadata(layout::RESOURCES.name).and_then(|nodes| nodes.first().copied());
-        shader.interface.write(module, shader.target, flags, records);
+fn update_shader_flags(shader: &mut Shader) {
+    let before = shader.flags;
+    shader.update_flags(&Resources::of(shader));
+    if shader.flags != before {
+        shader_metadata::export_entries(shader);
     }
-    Ok(())
 }
 
 fn is_intrinsic(module: &Module, func: Func) -> bool {
@@ -89,12 +84,10 @@ fn is_intrinsic(module: &Module, func: Func) -> bool {
 }
 
 impl Lowerer<'_> {
-    fn lower_module(&mut self, diagnostics: &mut Diagnostics) {
+    fn lower_module(&mut self, entries: &[Entry], diagnostics: &mut Diagnostics) {
         let module_stage = self.ops.stage;
         // In a library each entry has a stage of its own.
-        let interface =
-            if module_stage == Stage::Library { Interface::of(self.module) } else { Ok(Interface::default()) };
-        let entries = interface.map_err(|error| diagnostics.push(error)).unwrap_or_default().entries;
+        let entries = if module_stage == Stage::Library { entries } else { &[] };
         let stages: FxHashMap<Func, Stage> =
             entries.iter().flat_map(|entry| entry.functions().map(|func| (func, entry.stage))).collect();
         let errors = diagnostics.error_count();

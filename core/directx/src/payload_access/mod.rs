@@ -3,11 +3,11 @@
 mod separate;
 
 use diagnostics::Diagnostics;
-use dxil::Settings;
 use dxil::intrinsics::Intrinsic;
 use dxil::ops::{Op, OpCall};
-use ir::{Attr, AttrList, AttrSlot, Builder, Flags, Inst, Module, Opcode, Pass, Type, TypeData, Value};
+use ir::{Attr, AttrList, AttrSlot, Builder, Flags, Inst, Module, Opcode, Type, TypeData, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
+use shader::{Pass, Shader};
 use smallvec::SmallVec;
 
 use crate::memory::{Address, Object, access_of, folded_gep, retyped_constant, stated_pointee};
@@ -27,8 +27,9 @@ struct Access {
     ty: Type,
 }
 
-fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
-    let is_library = Settings::of(module).target.is_library();
+fn run(shader: &mut Shader, diagnostics: &mut Diagnostics) {
+    let module = &mut shader.module;
+    let is_library = shader.settings.target.is_library();
     if !is_library && OpCall::all(module, &[Op::DispatchMesh, Op::GetMeshPayload]).is_empty() {
         return;
     }

@@ -3,17 +3,15 @@
 use std::fmt::Write;
 
 use diagnostics::Diagnostics;
-use dxil::Settings;
-use dxil::flags::{RequiredFlags, ShaderFlags};
-use dxil::resource::Resources;
-use ir::Module;
+use dxil::flags::ShaderFlags;
+use shader::{RequiredFlags, Resources, Shader};
 
 use crate::translate_metadata::check_optimization_levels;
 
-pub(super) fn shader_flags(module: &Module, diagnostics: &mut Diagnostics) -> String {
-    let entries = super::entries(module, diagnostics);
-    check_optimization_levels(module, &entries, diagnostics);
-    let required = RequiredFlags::of(module, &Settings::of(module), &Resources::of(module), &entries);
+pub(super) fn shader_flags(shader: &Shader, diagnostics: &mut Diagnostics) -> String {
+    let module = &shader.module;
+    check_optimization_levels(module, &shader.entries, diagnostics);
+    let required = RequiredFlags::of(shader, &Resources::of(shader));
     let combined = required.module;
     let mut out = format!("; Combined Shader Flags for Module\n; Shader Flags Value: {:#010x}\n;\n", combined.bits());
     if !combined.is_empty() {

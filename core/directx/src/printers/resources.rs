@@ -3,15 +3,15 @@
 use std::fmt::Write;
 
 use diagnostics::Diagnostics;
-use dxil::resource::{CounterUpdate, Properties, Resource, ResourceClass, ResourceKind, Resources};
-use ir::Module;
+use dxil::resource::{Properties, Resource, ResourceClass, ResourceKind};
 use ir::text::Printer;
+use shader::{CounterUpdate, Resources, Shader};
 
 use crate::translate_metadata::recorded_component;
 
 /// The comment that comes before the module in LLVM's assembly.
-pub(super) fn binding_table(module: &Module, _: &mut Diagnostics) -> String {
-    let resources = Resources::of(module);
+pub(super) fn binding_table(shader: &Shader, _: &mut Diagnostics) -> String {
+    let resources = Resources::of(shader);
     let mut out = String::from(";\n; Resource Bindings:\n;\n");
     let mut row = |[name, class, format, shape, id, register, count]: [&str; 7]| {
         let _ = writeln!(out, "; {name:<30} {class:>10} {format:>7} {shape:>11} {id:>7} {register:>14} {count:>9}");
@@ -25,8 +25,9 @@ pub(super) fn binding_table(module: &Module, _: &mut Diagnostics) -> String {
     out + ";\n"
 }
 
-pub(super) fn records(module: &Module, _: &mut Diagnostics) -> String {
-    let resources = Resources::of(module);
+pub(super) fn records(shader: &Shader, _: &mut Diagnostics) -> String {
+    let resources = Resources::of(shader);
+    let module = &shader.module;
     let mut directions = vec![(false, false); resources.list.len()];
     for update in CounterUpdate::all(module) {
         for index in resources.behind(module, update.handle) {

@@ -5,26 +5,22 @@ mod resources;
 mod symbols;
 
 use diagnostics::{Diagnostic, Diagnostics, Span};
-use dxil::Settings;
-use dxil::flags::RequiredFlags;
-use dxil::metadata::{Datum, layout};
-use dxil::resource::Resources;
-use dxil::shader::{Entry, Interface, Shader};
 use dxil::target::{Stage, Target};
-use ir::{Module, Pass};
+use ir::Module;
+pub(crate) use resources::recorded_component;
+use shader::{Entry, MIN_AMPLIFICATION_PAYLOAD, Pass, Resources, Shader, State};
 
 use crate::Flavor;
-pub(crate) use resources::recorded_component;
 
 pub static PASS: Pass = Pass {
     name: "dxil-translate-metadata",
     summary: "Writes what the runtime and the driver need to know as dx.* metadata: versions, resources, entry points \
               with their signatures, and shader flags. It translates branch and loop hints, and removes the metadata \
               that DXIL does not know.",
-    run: |module, diagnostics| run(module, Flavor::Dxc, diagnostics),
+    run: |shader, diagnostics| run(shader, Flavor::Dxc, diagnostics),
 };
 
-pub static AS_IN_LLVM: Pass = Pass { run: |module, diagnostics| run(module, Flavor::Llvm, diagnostics), ..PASS };
+pub static AS_IN_LLVM: Pass = Pass { run: |shader, diagnostics| run(shader, Flavor::Llvm, diagnostics), ..PASS };
 
 /// The named metadata that DXIL has, besides `llvm.dbg.*`.
 const KEPT: [&str; 11] = [
@@ -41,40 +37,50 @@ const KEPT: [&str; 11] = [
     "dx.typeAnnotations",
 ];
 
-fn run(module: &mut Module, flavor: Flavor, diagnostics: &mut Diagnostics) {
-    if !Shader::is_described(module) {
-        describe(module, flavor, diagnostics);
+fn run(shader: &mut Shader, flavor: Flavor, diagnostics: &mut Diagnostics) {
+    if !shader.is_translated {
+        translate(shader, flavor, diagnostics);
     }
+    let module = &mut shader.module;
     hints::translate(module, flavor, diagnostics);
     weaken_module_flags(module);
-    let names =
-        module.all_named_metadata().iter().filter(|named| !named.aside).map(|named| module[named.name].to_owned());
+    let names = module.all_named_metadata().iter().map(|named| module[named.name].to_owned());
     for name in names.filter(|name| !KEPT.contains(&&**name) && !name.starts_with("llvm.dbg.")).collect::<Vec<_>>() {
-        if name.starts_with("llvm.") { module.remove_named_metadata(&name) } else { module.set_aside(&name) }
+        module.remove_named_metadata(&name);
     }
 }
 
-fn describe(module: &mut Module, flavor: Flavor, diagnostics: &mut Diagnostics) {
-    let settings = Settings::of(module);
-    let target = settings.target;
-    let Some(stage) = target.stage else {
-        let message = format!("the target triple '{}' names no shader stage", module.triple);
+fn translate(shader: &mut Shader, flavor: Flavor, diagnostics: &mut Diagnostics) {
+    let resources = Resources::of(shader);
+    shader.update_usage_masks();
+    shader.update_flags(&resources);
+    shader.resources = resources::records(&mut shader.module, &shader.settings, flavor, &resources);
+    if shader.settings.target.stage.is_none() {
+        let message = format!("the target triple '{}' names no shader stage", shader.module.triple);
         return diagnostics.push(Diagnostic::error("unknown-stage", Span::NONE, message));
-    };
-    let mut interface = match Interface::declared(module) {
-        Ok(interface) => interface,
-        Err(error) => return diagnostics.push(error),
-    };
-    check_entries(module, target, &interface.entries, diagnostics);
-    interface.measure(module);
-    let resources = Resources::of(module);
-    let flags = RequiredFlags::of(module, &settings, &resources, &interface.entries).module;
+    }
+    check_entries(&shader.module, shader.settings.target, &shader.entries, diagnostics);
+    shader.entries.iter_mut().for_each(fit_to_stage);
+    shader.settings.adopt_flags(shader.flags);
+    shader.is_translated = true;
+    shader_metadata::export(shader);
+}
 
-    let records = resources::write(module, &settings, flavor, &resources);
-    let model = [stage.short_name().into(), target.model.major.into(), target.model.minor.into()];
-    layout::SHADER_MODEL.write(module, &[Datum::node(model)]);
-    layout::VERSION.write(module, &[Datum::ints(&[target.dxil.major, target.dxil.minor])]);
-    interface.write(module, target, flags, records);
+/// Leaves an entry with what DXIL records for its stage.
+fn fit_to_stage(entry: &mut Entry) {
+    entry.wave_size.take_if(|_| entry.stage != Stage::Compute);
+    entry.threads.take_if(|_| !entry.stage.has_thread_groups());
+    // Clang describes these two stages by their thread counts alone.
+    entry.state = match (entry.state, entry.stage, entry.threads) {
+        (State::None, Stage::Mesh, Some(_)) => State::Mesh(Default::default()),
+        (State::None, Stage::Amplification, Some(_)) => {
+            State::Amplification { payload_size: MIN_AMPLIFICATION_PAYLOAD }
+        }
+        (State::Amplification { payload_size }, ..) => {
+            State::Amplification { payload_size: payload_size.max(MIN_AMPLIFICATION_PAYLOAD) }
+        }
+        (state, ..) => state,
+    };
 }
 
 fn check_entries(module: &Module, target: Target, entries: &[Entry], diagnostics: &mut Diagnostics) {

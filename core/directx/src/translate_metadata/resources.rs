@@ -1,21 +1,21 @@
-//! Writes `!dx.resources`.
+//! Makes the records of `!dx.resources`.
 
-use dxil::Settings;
-use dxil::metadata::Datum;
-use dxil::metadata::layout::{self, resource_tag};
-use dxil::resource::{ComponentType, Resource, ResourceClass, ResourceKind, Resources};
-use ir::{Global, Md, Module};
+use dxil::resource::{ComponentType, Properties, Resource, ResourceClass};
+use ir::Module;
+use shader::{Resources, Settings};
 
 use super::symbols::Symbols;
 use crate::Flavor;
 
-/// Returns the node with the four lists, unless there are no resources.
-pub(super) fn write(module: &mut Module, settings: &Settings, flavor: Flavor, resources: &Resources) -> Option<Md> {
-    if resources.list.is_empty() {
-        return None;
-    }
+/// Each resource as its record gives it, with a new variable for its symbol.
+pub(super) fn records(
+    module: &mut Module,
+    settings: &Settings,
+    flavor: Flavor,
+    resources: &Resources,
+) -> Vec<Resource> {
     let mut symbols = Symbols::new(flavor);
-    let mut lists: [Vec<Datum>; 4] = Default::default();
+    let mut records = Vec::with_capacity(resources.list.len());
     for (index, resource) in resources.list.iter().enumerate() {
         let calls = resources.calls(index);
         let Some(first) = calls.first() else { continue };
@@ -26,12 +26,21 @@ pub(super) fn write(module: &mut Module, settings: &Settings, flavor: Flavor, re
             && !settings.target.is_library()
             && calls.iter().all(|call| call.index.is_constant());
         let symbol = symbols.add(module, resource, first.handle.element, resource.binding.size != 1 && !is_flat);
-        let has_atomics = resource.atomic64 && settings.validator.at_least(1, 6);
-        let record = record(resource, symbol, recorded_component(resources, index), has_atomics);
-        lists[resource.properties.class as usize].push(record);
+        let properties = resource.properties;
+        records.push(Resource {
+            properties: Properties {
+                component: recorded_component(resources, index),
+                sample_count: if properties.class == ResourceClass::Srv { properties.sample_count } else { 0 },
+                size: if properties.class == ResourceClass::Cbv { properties.size } else { 0 },
+                align_log2: 0,
+                ..properties
+            },
+            atomic64: resource.atomic64 && settings.validator.at_least(1, 6),
+            symbol: Some(symbol),
+            ..resource.clone()
+        });
     }
-    layout::RESOURCES.write(module, &[Datum::node(lists.map(Datum::list))]);
-    module.named_metadata(layout::RESOURCES.name)?.first().copied()
+    records
 }
 
 fn is_from_llvm_21(resources: &Resources, index: usize) -> bool {
@@ -43,29 +52,4 @@ pub(crate) fn recorded_component(resources: &Resources, index: usize) -> Compone
     let properties = &resources.list[index].properties;
     let is_as_given = is_from_llvm_21(resources, index) || resources.calls(index).is_empty();
     if is_as_given && properties.kind.is_typed() { properties.component } else { properties.stored_component() }
-}
-
-fn record(resource: &Resource, symbol: Global, component: ComponentType, has_atomics: bool) -> Datum<'_> {
-    let Resource { binding, properties, .. } = resource;
-    let mut operands = vec![resource.id.into(), Datum::Symbol(symbol.into()), resource.name.as_str().into()];
-    let details: &[u32] = match properties.class {
-        ResourceClass::Srv => &[properties.kind.code(), properties.sample_count],
-        ResourceClass::Uav => &[
-            properties.kind.code(),
-            properties.globally_coherent.into(),
-            properties.has_counter.into(),
-            properties.rasterizer_ordered.into(),
-        ],
-        ResourceClass::Cbv => &[properties.size],
-        ResourceClass::Sampler => &[properties.sampler.code()],
-    };
-    operands
-        .extend([binding.space, binding.lower_bound, binding.size].iter().chain(details).map(|&it| Datum::from(it)));
-    operands.push(Datum::tags([
-        (resource_tag::COMPONENT, (component != ComponentType::Invalid).then(|| component.code()).into()),
-        (resource_tag::STRIDE, (properties.kind == ResourceKind::StructuredBuffer).then_some(properties.stride).into()),
-        (resource_tag::FEEDBACK, properties.kind.is_feedback().then(|| properties.feedback.code()).into()),
-        (resource_tag::ATOMIC_64, has_atomics.then_some(1).into()),
-    ]));
-    Datum::node(operands).at(resource.span)
 }

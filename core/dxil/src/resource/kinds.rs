@@ -1,6 +1,6 @@
 //! The enumerations that describe a resource.
 
-use crate::numbered::numbered;
+use crate::numbered;
 
 numbered! {
     pub enum ResourceClass {

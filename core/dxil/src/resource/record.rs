@@ -1,6 +1,7 @@
 //! A resource's properties and binding.
 
 use diagnostics::Span;
+use ir::Global;
 
 use super::{ComponentType, FeedbackKind, ResourceClass, ResourceKind, SamplerKind};
 
@@ -95,4 +96,6 @@ pub struct Resource {
     pub properties: Properties,
     /// Whether some 64-bit atomic operation reaches it.
     pub atomic64: bool,
+    /// The variable that stands for it in its record. A library loads the resource from there.
+    pub symbol: Option<Global>,
 }

@@ -1,15 +1,13 @@
 //! Signatures: the values that a stage receives and hands on, and their places in the grid of registers.
 
-mod array;
 mod packing;
 
 use diagnostics::Span;
+pub use packing::{Conflict, Grid};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-pub use array::{ArrayLeaf, Footprint, StageArray};
-pub use packing::{Conflict, Grid};
-
-use crate::numbered::numbered;
+use crate::numbered;
 use crate::resource::ComponentType;
 use crate::semantic::{Interpretation, Point, Semantic};
 
@@ -69,7 +67,7 @@ impl Interpolation {
 }
 
 /// The top left corner of an element in the grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     pub row: u32,
     pub column: u8,
@@ -79,10 +77,11 @@ pub struct Place {
 pub const MOST_INDICES: usize = 256;
 
 /// A rectangle of components under one semantic name. Operations name it by its position in its signature.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Element {
     /// The semantic without its index; a system value's is in its usual spelling.
     pub name: String,
+    #[serde(skip)]
     pub span: Span,
     /// `Arbitrary` also for the name of a system value at a point where it is plain data.
     pub semantic: Semantic,
@@ -104,6 +103,19 @@ pub struct Element {
 impl Element {
     pub fn rows(&self) -> u32 {
         self.indices.len() as u32
+    }
+
+    /// Says what an element that was read from a file lacks, of what all code relies on.
+    pub fn check_shape(&self) -> Result<(), String> {
+        let most_indices = if self.rows() == 1 { MOST_INDICES } else { self.indices.len() };
+        let problem = if self.indices.is_empty() || self.all_indices().count() > most_indices {
+            "must have one semantic index for each row"
+        } else if !(1..=4).contains(&self.columns) {
+            "must have from 1 to 4 columns"
+        } else {
+            return Ok(());
+        };
+        Err(format!("the signature element '{}' {problem}", self.name))
     }
 
     /// Those of the rows, then the spare ones.
@@ -131,7 +143,7 @@ impl Element {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Signature {
     pub elements: Vec<Element>,
 }

@@ -5,7 +5,7 @@ use dxil::resource::{HandleType, Properties, ResourceClass, ResourceKind};
 use dxil::target::CONSTANT_SPACE;
 use hlsl_sema::hir::{BufferId, GlobalId};
 use hlsl_sema::types::{Numeric, Scalar, Shape, TypeId};
-use ir::{Global, GlobalProps, Md, Type, Visibility};
+use ir::{Global, GlobalProps, Type, Visibility};
 
 use crate::binding::{Declared, annotated, binding_order};
 use crate::generator::Generator;
@@ -124,13 +124,11 @@ impl Generator<'_> {
         self.b().store(handle, variable.into());
 
         let address = |member: &Member| match self.statics.places.get(&member.global)?.at {
-            Location::Buffer(Address { base: Base::Constant(variable), .. }) => Some(variable),
+            Location::Buffer(Address { base: Base::Constant(variable), .. }) => variable.as_global(),
             _ => None,
         };
-        let globals = std::iter::once(Some(variable.into())).chain(buffer.members.iter().map(address));
-        let operands: Vec<Option<Md>> = globals.map(|global| Some(self.module.md_value(global?))).collect();
-        let node = self.module.md_node(&operands);
-        self.module.push_named_metadata("hlsl.cbs", node);
+        let members = buffer.members.iter().map(address).collect();
+        self.constant_buffers.push(shader::ConstantBuffer { handle: Some(variable), members, span });
     }
 
     fn check_for_overlap(&mut self, buffer: &ConstantBuffer) {

@@ -1,12 +1,12 @@
-//! Records each declared resource and the layout of its contents, for those who inspect the module.
+//! Describes each declared resource and the layout of its contents.
 
 use std::rc::Rc;
 
-use dxil::layout::{DataType, Declaration, Form, Member, Number};
 use dxil::resource::ResourceClass;
 use hlsl_sema::hir::{BufferId, GlobalId, Storage};
 use hlsl_sema::types::{Numeric, TypeId};
 use rustc_hash::FxHashMap;
+use shader::layout::{DataType, Declaration, Form, Member, Number};
 
 use crate::generator::Generator;
 use crate::handle::component_type;
@@ -19,7 +19,7 @@ struct Describer<'a> {
 }
 
 impl Generator<'_> {
-    pub fn record_declarations(&mut self) {
+    pub fn declarations(&self) -> Vec<Declaration> {
         let mut describer = Describer { generator: self, known: FxHashMap::default() };
         let mut declarations = Vec::new();
         for (global, id) in self.program.globals.iter().zip((0..).map(GlobalId)) {
@@ -32,7 +32,7 @@ impl Generator<'_> {
                 declarations.extend(describer.resource(id));
             }
         }
-        Declaration::record(&mut self.module, &declarations);
+        declarations
     }
 }
 

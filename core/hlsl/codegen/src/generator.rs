@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 
 use diagnostics::{Diagnostic, Diagnostics, Span, limits};
-use dxil::Settings;
-use dxil::target::{Stage, Version};
+use dxil::target::Stage;
 use hlsl_sema::hir::{FunctionId, Program};
 use hlsl_sema::types::{TypeId, Types};
 use ir::{Block, Dialect, Func, Module, Type};
+use root_signature::RootSignature;
 use rustc_hash::FxHashMap;
+use shader::{ConstantBuffer, Settings, Shader, StageArray};
 
 use crate::Options;
 use crate::assigned::assigned_locals;
@@ -49,6 +50,9 @@ pub struct Generator<'a> {
     pub bindings: Bindings,
     /// By `cbuffer` or `tbuffer`: whether code uses a member that takes room.
     pub used_buffers: Vec<bool>,
+    pub constant_buffers: Vec<ConstantBuffer>,
+    pub stage_arrays: Vec<StageArray>,
+    pub root_signatures: Vec<(Func, RootSignature)>,
 }
 
 impl<'a> Generator<'a> {
@@ -61,8 +65,7 @@ impl<'a> Generator<'a> {
         let mut module = Module::new(Dialect::Llvm22);
         module.triple = options.profile.triple();
         module.set_data_layout(ir::DEFAULT_DATA_LAYOUT);
-        Settings::declare(&mut module, Version::VALIDATOR, options.flags);
-        if !options.is_inspected {
+        if options.discards_value_names {
             module.discard_local_names();
         }
         Generator {
@@ -90,19 +93,33 @@ impl<'a> Generator<'a> {
             statics: Statics::new(program, layouts),
             bindings: Bindings::default(),
             used_buffers: vec![false; program.buffers.len()],
+            constant_buffers: Vec::new(),
+            stage_arrays: Vec::new(),
+            root_signatures: Vec::new(),
         }
     }
 
-    pub fn finish(mut self) -> Module {
+    /// Makes the functions that can be called from outside, and through them all that they reach.
+    pub fn generate(mut self) -> Shader {
+        let mut interface = self.generate_entries();
         self.define_static_constructor();
         self.define_pending_functions();
         self.finish_constant_buffers();
         self.emulate_helper_lanes();
         wave_breaks::keep_in_loops(&mut self.module, &self.breaks);
-        if self.options.is_inspected {
-            self.record_declarations();
+        interface.entries.sort_by_key(|entry| entry.function);
+        let settings = Settings { options: self.options.flags, ..Settings::new(self.options.profile.into()) };
+        Shader {
+            declarations: self.declarations(),
+            entries: interface.entries,
+            subobjects: interface.subobjects,
+            payloads: interface.payloads,
+            auto_binding_space: self.options.auto_binding_space,
+            root_signatures: self.root_signatures,
+            constant_buffers: self.constant_buffers,
+            stage_arrays: self.stage_arrays,
+            ..Shader::new(self.module, settings)
         }
-        self.module
     }
 
     pub fn is_library(&self) -> bool {

@@ -34,7 +34,7 @@ use dxil::flags::ShaderFlags;
 use dxil::target::Profile;
 pub use entry::InterfaceOptions;
 use hlsl_sema::hir::Program;
-use ir::Module;
+use shader::Shader;
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -46,14 +46,12 @@ pub struct Options {
     pub flags: ShaderFlags,
     /// `-Gis`: no fast-math anywhere.
     pub ieee_strict: bool,
-    /// Whether somebody will read the IR. If so, its values get names, and the layouts of its buffers are recorded.
-    pub is_inspected: bool,
+    /// As Clang's `-fdiscard-value-names`: names cost time, and a container has none.
+    pub discards_value_names: bool,
 }
 
-/// Lowers a program that has no errors. The module is of use only if this reports none either.
-pub fn generate(program: &Program, options: &Options, diagnostics: &mut Diagnostics) -> Module {
+/// Lowers a program that has no errors. The shader is of use only if this reports none either.
+pub fn generate(program: &Program, options: &Options, diagnostics: &mut Diagnostics) -> Shader {
     let layouts = packing::Layouts::new(&program.types);
-    let mut generator = generator::Generator::new(program, &layouts, options, diagnostics);
-    generator.generate_entries();
-    generator.finish()
+    generator::Generator::new(program, &layouts, options, diagnostics).generate()
 }

@@ -1,25 +1,24 @@
 //! A line of IR in words.
 
+use driver::Report;
 use dxil::intrinsics::{Intrinsic, Source};
-use dxil::metadata::Explained;
 use dxil::ops::{Op, OpCall, Ty};
-use dxil::resource::{Resources, is_handle_type};
-use dxil::shader::Shader;
-use dxil::signature::SignatureKind;
+use dxil::resource::is_handle_type;
 use ir::text::{Line, Printer};
 use ir::{Inst, Md, Module, Value, View};
+use shader::{Resources, Shader};
+use shader_metadata::Explained;
 
 use super::Trace;
 use super::metadata::describe_resource;
 use super::pictures::{Buffer, ROW_BYTES, display_name};
 use crate::json::{Decoded, DecodedOperand};
-use driver::Report;
 
 struct Decoder<'a> {
     module: &'a Module,
     printer: Printer<'a>,
     resources: Resources,
-    shader: Option<&'a Shader>,
+    shader: &'a Shader,
     buffers: Vec<Buffer>,
     report: &'a Report,
 }
@@ -29,12 +28,13 @@ impl Trace {
     pub fn decode(&mut self, index: usize, line: u32) -> Option<Decoded> {
         let snapshot = self.snapshot(index)?;
         let line = *snapshot.listing().lines.get((line as usize).checked_sub(1)?)?;
-        let (module, shader) = (&snapshot.module, snapshot.described().shader.as_ref());
-        let (buffers, printer, resources) = (self.buffers(), Printer::new(module), Resources::of(module));
+        let shader = &snapshot.shader;
+        let module = &shader.module;
+        let (buffers, printer, resources) = (self.buffers(), Printer::new(module), Resources::of(shader));
         let mut decoder = Decoder { module, printer, resources, shader, buffers, report: &self.report };
         match line {
             Line::Inst(inst) => decoder.call(inst).or_else(|| decoder.other_instruction(inst)),
-            Line::Metadata(md) => decoder.node(md, &dxil::metadata::explain(module)),
+            Line::Metadata(md) => decoder.node(md, &shader_metadata::explain(module)),
             _ => None,
         }
     }
@@ -80,9 +80,8 @@ impl Decoder<'_> {
             }
             (_, 0) => {
                 let func = self.module.function_of(call.inst);
-                let entry =
-                    self.shader?.interface.entries.iter().find(|entry| entry.functions().any(|own| own == func))?;
-                let element = entry.signature(SignatureKind::accessed_by(call.op)?).elements.get(number? as usize)?;
+                let entry = self.shader.entries.iter().find(|entry| entry.functions().any(|own| own == func))?;
+                let element = entry.signature(shader::accessed_signature(call.op)?).elements.get(number? as usize)?;
                 Some(format!("{}{}", element.name, element.indices.first()?))
             }
             _ => None,

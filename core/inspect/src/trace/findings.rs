@@ -37,8 +37,8 @@ impl Trace {
         if unplaced.is_empty() {
             return firsts;
         }
-        self.walk(start, &mut |trace, stage, module| {
-            let found = validation::check(module);
+        self.walk(start, &mut |trace, stage, shader| {
+            let found = validation::check(shader);
             let found: FxHashSet<_> = found.iter().map(identity).collect();
             for index in unplaced.extract_if(.., |index| found.contains(&identity(&trace.report.diagnostics[*index]))) {
                 firsts[index] = firsts[index].min(stage);
@@ -58,7 +58,7 @@ impl Trace {
         if let Some(snapshot) = self.snapshot(index).filter(|_| self.state_of(index) < self.state_of(self.last())) {
             let verdict: FxHashSet<_> = self.report.diagnostics.iter().map(identity).collect();
             let passing =
-                validation::check(&snapshot.module).into_iter().filter(|found| !verdict.contains(&identity(found)));
+                validation::check(&snapshot.shader).into_iter().filter(|found| !verdict.contains(&identity(found)));
             for found in passing {
                 let mut finding = self.report.finding(&found);
                 finding.provisional = true;

@@ -1,11 +1,11 @@
 //! Which pass made an instruction, from what, and which removed it.
 
+use driver::pipeline::Step;
 use ir::text::Printer;
 use ir::{Inst, Module, Value};
 
 use super::Trace;
 use crate::json::{History, HistoryEvent, HistoryEventKind};
-use driver::pipeline::Step;
 
 /// Unrolling copies copies, so a chain of ancestors can be as long as a loop.
 const MOST_ANCESTORS: usize = 12;
@@ -14,8 +14,8 @@ impl Trace {
     /// The life of an instruction, given by its id in [`Listing::instructions`](crate::json::Listing::instructions).
     pub fn history(&mut self, instruction: u32) -> Option<History> {
         // Origins outlive their instructions, so the last module knows of all.
-        let last = self.snapshot(self.last()).filter(|last| (instruction as usize) < last.module.inst_ids())?;
-        let (module, inst) = (&last.module, Inst::from_index(instruction as usize));
+        let last = self.snapshot(self.last()).filter(|last| (instruction as usize) < last.shader.module.inst_ids())?;
+        let (module, inst) = (&last.shader.module, Inst::from_index(instruction as usize));
         let mut ancestors: Vec<Inst> =
             std::iter::successors(module.origin(inst).from, |&from| module.origin(from).from).collect();
         ancestors.dedup_by_key(|ancestor| module.origin(*ancestor).made_in);
@@ -53,8 +53,8 @@ impl Trace {
         let shape =
             |module: &Module| (!module.is_erased(inst)).then(|| (module.opcode(inst).keyword(), module.callee(inst)));
         let (mut steps, mut before) = (Vec::new(), None);
-        self.walk(made, &mut |trace, stage, module| {
-            let after = shape(module);
+        self.walk(made, &mut |trace, stage, shader| {
+            let after = shape(&shader.module);
             let is_reworked = before.zip(after).is_some_and(|(before, after)| before != after);
             steps.extend(trace.records[stage].step.filter(|_| is_reworked).map(Step::number));
             before = after;
@@ -66,8 +66,8 @@ impl Trace {
     /// None for a value that does not outlive the pass.
     fn event(&mut self, kind: HistoryEventKind, step: u16, value: Value) -> Option<HistoryEvent> {
         let stage = self.stage_of_step(step);
-        let snapshot = self.snapshot(stage).filter(|snapshot| !snapshot.module.is_erased(value))?;
-        let mut printer = Printer::new(&snapshot.module);
+        let snapshot = self.snapshot(stage).filter(|snapshot| !snapshot.shader.module.is_erased(value))?;
+        let mut printer = Printer::new(&snapshot.shader.module);
         let text = match value {
             Value::Inst(inst) => printer.inst(inst),
             _ => printer.typed_value(value),

@@ -17,7 +17,7 @@ impl Trace {
                 .listing()
                 .lines
                 .iter()
-                .map(|&line| (instruction_id(line), span_of(&snapshot.module, line)))
+                .map(|&line| (instruction_id(line), span_of(&snapshot.shader.module, line)))
                 .unzip(),
             None => self.preprocessed.as_ref().filter(|_| index == 0)?.lines.iter().map(|&span| (-1, span)).unzip(),
         };
@@ -47,8 +47,9 @@ impl Trace {
                 });
             }
             diff.added.extend(new_rows[new_at..new_match].iter().map(|row| row.number));
-            if let Some(row) =
-                new_rows.get(new_match).filter(|row| differs(&new.module, row, &old.module, &old_rows[old_match]))
+            if let Some(row) = new_rows
+                .get(new_match)
+                .filter(|row| differs(&new.shader.module, row, &old.shader.module, &old_rows[old_match]))
             {
                 diff.changed.push(row.number);
             }
@@ -92,14 +93,7 @@ fn rows(snapshot: &Snapshot) -> Vec<Row<'_>> {
                 }
             }
             (Line::Other, None) => continue,
-            // What is set aside has left the IR, and must show as gone.
-            _ => {
-                if text.starts_with("; fact") {
-                    "fact"
-                } else {
-                    ""
-                }
-            }
+            _ => "",
         };
         let part = rows.last().filter(|last| (last.line, last.key.1) == (line, words)).map_or(0, |last| last.key.2 + 1);
         rows.push(Row { number, line, text, key: (line, words, part) });

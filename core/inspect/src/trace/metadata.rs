@@ -1,42 +1,44 @@
 //! A stage's metadata: projected from the analyses at first, and decoded from the real nodes once they exist.
 
+use std::borrow::Cow;
+
 use diagnostics::{Diagnostics, Span};
-use dxil::flags::{Cause, RequiredFlags, ShaderFlags};
-use dxil::metadata::{Explained, explain};
-use dxil::resource::{Resource, Resources};
-use dxil::shader::Shader;
+use driver::{Report, pipeline};
+use dxil::flags::ShaderFlags;
+use dxil::resource::Resource;
+use ir::Md;
 use ir::text::Line;
-use ir::{Md, Module};
+use shader::{Cause, Entry, RequiredFlags, Resources, Shader};
+use shader_metadata::{Explained, explain};
 
 use super::Trace;
 use super::snapshots::Snapshot;
 use crate::json;
-use driver::{Report, pipeline};
 
-/// What the analyses or the metadata say of a module.
+/// What a shader's metadata says, or would say if it were translated now.
 pub struct Described {
-    /// None if the metadata is malformed, which `nodes` then shows.
-    pub shader: Option<Shader>,
+    pub entries: Vec<Entry>,
+    pub resources: Vec<Resource>,
+    flags: ShaderFlags,
     nodes: Vec<Explained>,
 }
 
 impl Snapshot {
     pub fn described(&self) -> &Described {
         self.described.get_or_init(|| {
-            let module = &self.module;
-            let nodes = if Shader::is_described(module) { explain(module) } else { explain(&translated(module)) };
-            Described { shader: Shader::of(module).ok(), nodes }
+            let mut shader = Cow::Borrowed(&self.shader);
+            let translation = pipeline::Step::all().find(|step| step.name() == "dxil-translate-metadata");
+            if let Some(step) = translation.filter(|_| !shader.is_translated) {
+                step.pass.run(shader.to_mut(), &mut Diagnostics::default());
+            }
+            Described {
+                entries: shader.entries.clone(),
+                resources: shader.resources.clone(),
+                flags: shader.flags,
+                nodes: explain(&shader.module),
+            }
         })
     }
-}
-
-/// The module as it would be if its metadata were written now.
-fn translated(module: &Module) -> Module {
-    let mut copy = module.clone();
-    if let Some(step) = pipeline::Step::all().find(|step| step.name() == "dxil-translate-metadata") {
-        (step.pass.run)(&mut copy, &mut Diagnostics::default());
-    }
-    copy
 }
 
 impl Trace {
@@ -44,7 +46,7 @@ impl Trace {
         let snapshot = self.snapshot(index)?;
         let earlier = index.checked_sub(1).and_then(|previous| self.snapshot(previous)).unwrap_or(snapshot.clone());
         let (now, before) = (snapshot.described(), earlier.described());
-        let projected = !Shader::is_described(&snapshot.module);
+        let projected = !snapshot.shader.is_translated;
         let mut metadata = json::Metadata {
             projected,
             target: self.summary.target.clone(),
@@ -55,16 +57,14 @@ impl Trace {
                 snapshot.line_of(Line::Metadata(md)).filter(|_| !projected)
             }),
         };
-        let Some(shader) = &now.shader else { return Some(metadata) };
-        let before = before.shader.as_ref().unwrap_or(shader);
-        for entry in &shader.interface.entries {
+        for entry in &now.entries {
             metadata.entries.push(json::EntryPoint {
                 name: entry.name.clone(),
                 stage: entry.stage.name().into(),
                 threads: entry.threads,
             });
         }
-        for resource in &shader.resources {
+        for resource in &now.resources {
             let is_same = |old: &Resource| {
                 (&old.name, old.binding, old.properties.kind)
                     == (&resource.name, resource.binding, resource.properties.kind)
@@ -74,13 +74,14 @@ impl Trace {
                 ..describe_resource(resource, &self.report)
             });
         }
-        metadata.flags = self.flags(&snapshot.module, shader, before.flags);
+        metadata.flags = self.flags(&snapshot.shader, now.flags, before.flags);
         Some(metadata)
     }
 
-    fn flags(&self, module: &Module, shader: &Shader, before: ShaderFlags) -> Vec<json::ShaderFlag> {
-        let resources = Resources::of(module);
-        let required = RequiredFlags::of(module, &dxil::Settings::of(module), &resources, &shader.interface.entries);
+    fn flags(&self, shader: &Shader, now: ShaderFlags, before: ShaderFlags) -> Vec<json::ShaderFlag> {
+        let module = &shader.module;
+        let resources = Resources::of(shader);
+        let required = RequiredFlags::of(shader, &resources);
         let span_of = |cause| match cause {
             Cause::Instruction(inst) => module.span(inst),
             Cause::Entry(func) => module.global_span(func),
@@ -93,7 +94,7 @@ impl Trace {
             cause: required.cause(info.flag).and_then(|cause| self.report.place(span_of(cause))),
             changed: !before.contains(info.flag),
         };
-        shader.flags.infos().map(describe).collect()
+        now.infos().map(describe).collect()
     }
 }
 

@@ -15,17 +15,17 @@ mod run;
 mod snapshots;
 
 use diagnostics::Fault;
-use ir::{Module, Pass};
+use driver::pipeline::{CODEGEN, INPUT, PREPROCESS, Pass, SourceStage, Step, is_source_stage};
+use driver::steps::{self, Detail};
+use driver::{Files, Input, Options, Report, binary};
 pub use pictures::check_linkage;
 pub use query::{Answer, Query};
 pub use run::{Inputs, Progress};
+use shader::Shader;
 use snapshots::Snapshots;
 
 use crate::json::Language;
 use crate::json::{Stage, StageMatch, StageSummary, Summary};
-use driver::pipeline::{CODEGEN, INPUT, PREPROCESS, SourceStage, Step, is_source_stage};
-use driver::steps::{self, Detail};
-use driver::{Files, Input, Options, Report, binary};
 
 /// A compile with all its stages. A stage is named by its index in [`Summary::stages`].
 pub struct Trace {
@@ -37,7 +37,7 @@ pub struct Trace {
     snapshots: Snapshots,
 }
 
-type Choice<'a> = &'a dyn Fn(&'static Pass) -> &'static Pass;
+type Choice<'a> = &'a dyn Fn(&'static dyn Pass) -> &'static dyn Pass;
 
 /// What is noted of a stage on the way.
 struct Record {
@@ -78,8 +78,7 @@ impl Trace {
         let (mut report, began) = (Report::default(), clock());
         let start = steps::start(input, options, files, Detail::EveryStage, &mut report);
         let language = steps::language_of(input, options);
-        let target =
-            start.module.as_ref().and_then(|module| dxil::Settings::of(module).target.profile()).or(options.profile);
+        let target = start.shader.as_ref().and_then(|shader| shader.settings.target.profile()).or(options.profile);
         let mut trace = Trace {
             summary: Summary {
                 ok: false,
@@ -101,9 +100,9 @@ impl Trace {
             trace.record(PREPROCESS, None, None, 0.0);
         }
         let first = if language == Language::Hlsl { CODEGEN } else { INPUT };
-        trace.record(first, None, start.module.as_ref(), clock() - began);
-        if let Some(module) = start.module {
-            trace.run_passes(module, options, clock, focus, choose);
+        trace.record(first, None, start.shader.as_ref(), clock() - began);
+        if let Some(shader) = start.shader {
+            trace.run_passes(shader, options, clock, focus, choose);
         }
         trace.summary.ok = trace.report.is_ok();
         trace.conclude();
@@ -112,15 +111,15 @@ impl Trace {
 
     fn run_passes(
         &mut self,
-        mut module: Module,
+        mut shader: Shader,
         options: &Options,
         clock: &dyn Fn() -> f64,
         focus: Option<&str>,
         choose: Choice<'_>,
     ) {
-        self.snapshots.pin(self.last(), module.clone());
+        self.snapshots.pin(self.last(), shader.clone());
         let mut is_counting = focus == Some(&self.summary.stages[self.last()].name);
-        for mut step in steps::plan(&module, options, &mut self.report) {
+        for mut step in steps::plan(&shader.module, options, &mut self.report) {
             step.pass = choose(step.pass);
             if !self.report.is_ok() {
                 break;
@@ -128,43 +127,43 @@ impl Trace {
             let id = step.id();
             let is_focus = focus == Some(&id);
             if is_focus {
-                self.keep_as_last(&module);
+                self.keep_as_last(&shader);
             }
-            let (began, edits, known) = (clock(), module.edit_count(), self.report.diagnostics.len());
-            steps::run_step(step, &mut module, &mut self.report);
+            let (began, edits, known) = (clock(), shader.module.edit_count(), self.report.diagnostics.len());
+            steps::run_step(step, &mut shader, &mut self.report);
             let milliseconds = clock() - began;
             steps::apply_warning_flags(options, known, &mut self.report);
             // What a pass has half made when it meets a limit is huge, and tells nothing.
             let is_abandoned = self.report.diagnostics[known..].iter().any(|found| found.fault == Fault::Limit);
-            let changed = (module.edit_count() != edits && !is_abandoned).then_some(&module);
-            self.record(SourceStage { name: &id, summary: step.pass.summary }, Some(step), changed, milliseconds);
+            let changed = (shader.module.edit_count() != edits && !is_abandoned).then_some(&shader);
+            self.record(SourceStage { name: &id, summary: step.pass.summary() }, Some(step), changed, milliseconds);
             if is_abandoned {
                 return;
             }
             if is_focus {
-                self.keep_as_last(&module);
+                self.keep_as_last(&shader);
             }
             // A stage tells which later one removes what is pending in it.
             is_counting |= is_focus;
             if is_counting {
-                self.count_pending(self.last(), &module);
+                self.count_pending(self.last(), &shader.module);
             }
         }
         if self.report.is_ok() && self.container.is_none() {
-            binary::strip(&mut module, options);
-            self.container = binary::write(&module, &mut self.report);
+            binary::strip(&mut shader, options);
+            self.container = binary::write(&shader, &mut self.report);
         }
-        self.snapshots.pin(self.state_of(self.last()), module);
+        self.snapshots.pin(self.state_of(self.last()), shader);
     }
 
-    fn keep_as_last(&mut self, module: &Module) {
-        self.snapshots.keep(self.state_of(self.last()), module);
+    fn keep_as_last(&mut self, shader: &Shader) {
+        self.snapshots.keep(self.state_of(self.last()), shader);
     }
 
-    /// Notes a stage. `changed` is the module, if the stage made or changed it.
-    fn record(&mut self, stage: SourceStage<'_>, step: Option<Step>, changed: Option<&Module>, milliseconds: f64) {
+    /// Notes a stage. `changed` is the shader, if the stage made or changed it.
+    fn record(&mut self, stage: SourceStage<'_>, step: Option<Step>, changed: Option<&Shader>, milliseconds: f64) {
         let before = self.summary.stages.last().map_or(0, |previous| previous.instructions);
-        let instructions = changed.map_or(before, |module| module.inst_count() as u32);
+        let instructions = changed.map_or(before, |shader| shader.module.inst_count() as u32);
         let diagnostics = if stage.name == PREPROCESS.name { 0 } else { self.report.diagnostics.len() };
         self.summary.stages.push(StageSummary {
             name: stage.name.into(),

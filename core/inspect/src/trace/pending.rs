@@ -12,8 +12,8 @@ impl Trace {
         }
         let uncounted = |trace: &Trace| (index..=trace.last()).find(|&stage| trace.counted(stage).is_none());
         if let Some(first) = uncounted(self) {
-            self.walk(first, &mut |trace, stage, module| {
-                trace.count_pending(stage, module);
+            self.walk(first, &mut |trace, stage, shader| {
+                trace.count_pending(stage, &shader.module);
                 uncounted(trace).is_some()
             });
         }

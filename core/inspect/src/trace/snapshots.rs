@@ -4,20 +4,20 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use ir::Module;
+use driver::{Report, steps};
 use ir::text::{Line, Listing, PrintOptions};
 use rustc_hash::FxHashMap;
+use shader::Shader;
 
 use super::Trace;
 use super::metadata::Described;
-use driver::{Report, steps};
 
 /// Replayed modules are forgotten once together they hold this many instructions, which is about 100 MB.
 const CACHED_INSTRUCTIONS: usize = 500_000;
 
 /// A stage's module, with what has been worked out from it so far.
 pub struct Snapshot {
-    pub module: Module,
+    pub shader: Shader,
     pub described: OnceCell<Described>,
     listing: OnceCell<Listing>,
     line_numbers: OnceCell<FxHashMap<Line, u32>>,
@@ -30,9 +30,9 @@ pub struct Snapshots {
 }
 
 impl Snapshot {
-    fn new(module: Module, pinned: bool) -> Rc<Snapshot> {
+    fn new(shader: Shader, pinned: bool) -> Rc<Snapshot> {
         Rc::new(Snapshot {
-            module,
+            shader,
             described: OnceCell::new(),
             listing: OnceCell::new(),
             line_numbers: OnceCell::new(),
@@ -41,7 +41,7 @@ impl Snapshot {
     }
 
     pub fn listing(&self) -> &Listing {
-        self.listing.get_or_init(|| ir::text::print_listing(&self.module, PrintOptions { facts: true, comment: None }))
+        self.listing.get_or_init(|| shader_metadata::print_with_facts(&self.shader, PrintOptions::default()))
     }
 
     /// The number of the first line that shows something.
@@ -54,23 +54,23 @@ impl Snapshot {
 
 impl Snapshots {
     /// Keeps a module for as long as the trace lives.
-    pub fn pin(&mut self, stage: usize, module: Module) {
-        self.by_stage.insert(stage, Snapshot::new(module, true));
+    pub fn pin(&mut self, stage: usize, shader: Shader) {
+        self.by_stage.insert(stage, Snapshot::new(shader, true));
     }
 
     /// Keeps a copy of a module for the time being, unless there is one.
-    pub fn keep(&mut self, stage: usize, module: &Module) {
+    pub fn keep(&mut self, stage: usize, shader: &Shader) {
         if !self.by_stage.contains_key(&stage) {
-            self.cache(stage, module.clone());
+            self.cache(stage, shader.clone());
         }
     }
 
-    fn cache(&mut self, stage: usize, module: Module) -> Rc<Snapshot> {
+    fn cache(&mut self, stage: usize, shader: Shader) -> Rc<Snapshot> {
         let cached = self.by_stage.values().filter(|snapshot| !snapshot.pinned);
-        if cached.map(|snapshot| snapshot.module.inst_ids()).sum::<usize>() > CACHED_INSTRUCTIONS {
+        if cached.map(|snapshot| snapshot.shader.module.inst_ids()).sum::<usize>() > CACHED_INSTRUCTIONS {
             self.by_stage.retain(|_, snapshot| snapshot.pinned);
         }
-        self.by_stage.entry(stage).or_insert(Snapshot::new(module, false)).clone()
+        self.by_stage.entry(stage).or_insert(Snapshot::new(shader, false)).clone()
     }
 }
 
@@ -83,15 +83,15 @@ impl Trace {
         if from == wanted {
             return Some(nearest.clone());
         }
-        let (mut module, previous) = (nearest.module.clone(), self.state_of(wanted - 1));
+        let (mut shader, previous) = (nearest.shader.clone(), self.state_of(wanted - 1));
         for stage in from + 1..=wanted {
-            self.replay(stage, &mut module);
+            self.replay(stage, &mut shader);
             // A stage is shown as a difference from the one before, which is on the way.
             if stage == previous {
-                self.snapshots.keep(stage, &module);
+                self.snapshots.keep(stage, &shader);
             }
         }
-        Some(self.snapshots.cache(wanted, module))
+        Some(self.snapshots.cache(wanted, shader))
     }
 
     /// The first stage that has a module, if any does.
@@ -100,25 +100,25 @@ impl Trace {
     }
 
     /// Shows `visit` the module at stage `first`, and at each later stage that changes it, while it returns true.
-    pub(super) fn walk(&mut self, first: usize, visit: &mut dyn FnMut(&mut Trace, usize, &Module) -> bool) {
+    pub(super) fn walk(&mut self, first: usize, visit: &mut dyn FnMut(&mut Trace, usize, &Shader) -> bool) {
         let Some(snapshot) = self.snapshot(first) else { return };
         let end = self.state_of(self.last());
-        if !visit(self, first, &snapshot.module) || end <= first {
+        if !visit(self, first, &snapshot.shader) || end <= first {
             return;
         }
-        let mut module = snapshot.module.clone();
+        let mut shader = snapshot.shader.clone();
         for stage in first + 1..=end {
-            self.replay(stage, &mut module);
-            if self.summary.stages[stage].changed && !visit(self, stage, &module) {
+            self.replay(stage, &mut shader);
+            if self.summary.stages[stage].changed && !visit(self, stage, &shader) {
                 return;
             }
         }
     }
 
     /// Takes a module from the stage before `stage` to `stage`.
-    fn replay(&self, stage: usize, module: &mut Module) {
+    fn replay(&self, stage: usize, shader: &mut Shader) {
         if let Some(step) = self.records[stage].step {
-            steps::run_step(step, module, &mut Report::default());
+            steps::run_step(step, shader, &mut Report::default());
         }
     }
 }

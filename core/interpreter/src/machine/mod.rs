@@ -10,10 +10,10 @@ mod sampling;
 mod signature;
 
 use dxil::eval::Scalar;
-use dxil::shader::Entry;
 use ir::{Module, Type, Value};
 pub use resources::convert;
 use rustc_hash::FxHashMap;
+use shader::Entry;
 
 use crate::dispatch::Grid;
 use crate::program::{Program, Register, Space};

@@ -92,7 +92,7 @@ impl Machine<'_> {
         };
         match intrinsic {
             Intrinsic::HandleFromBinding | Intrinsic::HandleFromImplicitBinding => each(&|m, lane| {
-                let index = m.arg(call, dxil::resource::BindingCall::INDEX_OPERAND, lane) as u32;
+                let index = m.arg(call, shader::BindingCall::INDEX_OPERAND, lane) as u32;
                 let handle = m.world.bind(call.inst, |_| index);
                 m.set(call.result, 0, lane, handle.0.into());
             }),

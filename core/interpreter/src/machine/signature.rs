@@ -6,9 +6,9 @@ use std::rc::Rc;
 use dxil::eval::Scalar;
 use dxil::ops::Op;
 use dxil::semantic::Semantic;
-use dxil::shader::Entry;
 use dxil::signature::Element;
 use dxil::target::Stage;
+use shader::Entry;
 
 use super::calls::Call;
 use super::{Lane, Machine};

@@ -7,9 +7,10 @@ use std::collections::BTreeMap;
 
 use diagnostics::{Diagnostic, Span, limits};
 use dxil::eval::Scalar;
-use dxil::resource::{HandleType, Properties, Resource, ResourceClass, ResourceKind, Resources};
+use dxil::resource::{HandleType, Properties, Resource, ResourceClass, ResourceKind};
 use ir::{Inst, Module};
 use rustc_hash::FxHashMap;
+use shader::{Resources, Shader};
 
 use crate::generate::Key;
 use crate::{Binding, Cell, Fallible, Inputs, Outcome, Place, Precedent, Slot};
@@ -79,14 +80,14 @@ impl<'a> World<'a> {
     /// How far apart pointers to the elements of a typed buffer are. It leaves room for four 64-bit channels.
     const TEXEL_STRIDE: u64 = 32;
 
-    pub fn new(module: &Module, inputs: &'a Inputs, precedent: Precedent<'_>) -> World<'a> {
-        let resources = Resources::of(module);
+    pub fn new(shader: &Shader, inputs: &'a Inputs, precedent: Precedent<'_>) -> World<'a> {
+        let resources = Resources::of(shader);
         let named = precedent.resources.iter().rev().filter(|it| !it.name.is_empty());
         let earlier: FxHashMap<_, _> = named.map(|it| ((&it.name, it.properties.class), it)).collect();
         let settle = |own: &Resource| earlier.get(&(&own.name, own.properties.class)).copied().unwrap_or(own).clone();
         let mut world = World {
             inputs,
-            has_native_16_bit_types: dxil::Settings::of(module).has_native_16_bit_types(),
+            has_native_16_bit_types: shader.settings.has_native_16_bit_types(),
             steps: 0,
             settled: resources.list.iter().map(settle).collect(),
             resources,

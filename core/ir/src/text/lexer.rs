@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use diagnostics::{Diagnostic, SourceFile};
 
-use super::{FACT_PREFIX, OLD_LABEL_PREFIX, is_name_byte};
+use super::{OLD_LABEL_PREFIX, is_name_byte};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -29,8 +29,6 @@ pub enum Kind {
 #[derive(Clone, Copy)]
 pub struct Token {
     pub kind: Kind,
-    /// Whether it stands in a comment that holds a fact.
-    pub in_fact: bool,
     pub start: u32,
     pub end: u32,
 }
@@ -43,20 +41,13 @@ pub fn tokenize(file: &SourceFile) -> Result<Vec<Token>, Diagnostic> {
         _ => Err(Diagnostic::error("ir-syntax", file.span(quote, quote + 1), "this string has no closing quote")),
     };
     let mut tokens = Vec::with_capacity(bytes.len() / 5);
-    let (mut at, mut in_fact) = (0, false);
+    let mut at = 0;
     while let Some(&byte) = bytes.get(at) {
         let mut start = at;
         let next = bytes.get(at + 1).copied().unwrap_or(0);
         let (mut kind, end) = match byte {
             b' ' | b'\t' | b'\n' | b'\r' => {
-                in_fact &= byte == b' ' || byte == b'\t';
                 at += 1;
-                continue;
-            }
-            b';' if text[at..].starts_with(FACT_PREFIX)
-                && matches!(bytes.get(at + FACT_PREFIX.len()), Some(b'!' | b'%')) =>
-            {
-                (at, in_fact) = (at + FACT_PREFIX.len(), true);
                 continue;
             }
             b';' => {
@@ -65,7 +56,6 @@ pub fn tokenize(file: &SourceFile) -> Result<Vec<Token>, Diagnostic> {
                     let end = skip(start, |byte| byte.is_ascii_digit());
                     tokens.extend((end > start).then_some(Token {
                         kind: Kind::Label,
-                        in_fact,
                         start: start as u32,
                         end: end as u32,
                     }));
@@ -103,10 +93,10 @@ pub fn tokenize(file: &SourceFile) -> Result<Vec<Token>, Diagnostic> {
         if bytes.get(at) == Some(&b':') && matches!(kind, Kind::Word | Kind::Number | Kind::String) {
             (kind, at) = (Kind::Label, at + 1);
         }
-        tokens.push(Token { kind, in_fact, start: start as u32, end: end as u32 });
+        tokens.push(Token { kind, start: start as u32, end: end as u32 });
     }
     let end = text.trim_end().len() as u32;
-    tokens.push(Token { kind: Kind::End, in_fact: false, start: end, end });
+    tokens.push(Token { kind: Kind::End, start: end, end });
     Ok(tokens)
 }
 

@@ -9,8 +9,6 @@ pub use print::{Line, Listing, PrintOptions, Printer, print, print_listing, type
 
 use crate::Flags;
 
-/// Starts a comment that holds set-aside metadata. LLVM skips such a line, and we read it.
-const FACT_PREFIX: &str = "; fact: ";
 /// Starts the comment by which LLVM 3.7 labels a block that has no name.
 const OLD_LABEL_PREFIX: &str = "; <label>:";
 /// Debug records are held as calls to the intrinsics that they replaced: `#dbg_value` calls `llvm.dbg.value`.

@@ -48,17 +48,6 @@ fn numbers_are_reassigned_and_equal_nodes_merge() {
 }
 
 #[test]
-fn facts_are_comments_that_are_read_back() {
-    let mut module = checked("!kept = !{!0}\n!hidden = !{!0, !1}\n!0 = !{i32 1}\n!1 = !{i32 2}");
-    module.set_aside("hidden");
-    assert!(!print(&module).contains("hidden"));
-    let with_facts = |module: &Module| print_listing(module, PrintOptions { facts: true, comment: None }).text;
-    let text = with_facts(&module);
-    assert!(text.ends_with("; fact: !hidden = !{!0, !1}\n\n; fact: !1 = !{i32 2}\n"), "{text}");
-    assert_eq!(with_facts(&checked(&text)), text);
-}
-
-#[test]
 fn a_name_that_is_taken_gets_the_next_number_of_its_function() {
     let mut module = checked("define void @f(i32 %a, i32 %b, i32 %c, i32 %d) {\n  ret void\n}");
     let args: Vec<_> = module.args(module.find_global("f").unwrap()).collect();

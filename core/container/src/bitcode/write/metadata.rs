@@ -34,7 +34,7 @@ impl Writer<'_> {
                 }
             }
         }
-        for named in module.all_named_metadata().iter().filter(|named| !named.aside) {
+        for named in module.all_named_metadata().iter() {
             self.text(metadata::NAME, &[], &module[named.name]);
             self.record.extend(named.operands.iter().map(|&node| self.numbers.value(node.into())));
             self.finish_record(metadata::NAMED_NODE);

@@ -140,7 +140,7 @@ impl<'m> Numbering<'m> {
         }
         // vkd3d refuses a module that lacks this type, although only debug intrinsics use it.
         numbering.add_type(Type::METADATA);
-        for named in module.all_named_metadata().iter().filter(|named| !named.aside) {
+        for named in module.all_named_metadata().iter() {
             named.operands.iter().for_each(|&node| numbering.add_metadata(node));
         }
         module.functions().for_each(|func| numbering.add_function(func));

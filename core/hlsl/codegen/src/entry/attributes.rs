@@ -1,9 +1,9 @@
 //! Checks an entry's attributes against its stage.
 
 use diagnostics::{Diagnostic, Diagnostics, Span};
-use dxil::shader::{Domain, InputPrimitive, MeshTopology, Partitioning, TessellatorOutput};
 use dxil::target::{Profile, Stage, Stages};
 use hlsl_sema::hir::{self, Attribute, EntryAttributes, OutputTopology};
+use shader::{Domain, InputPrimitive, MeshTopology, Partitioning, TessellatorOutput};
 
 struct Rule {
     name: &'static str,

@@ -5,9 +5,10 @@
 
 use diagnostics::{Diagnostic, Span};
 use dxil::semantic::split_index;
-use dxil::signature::{Footprint, ROWS, STREAMS};
+use dxil::signature::{ROWS, STREAMS};
 use hlsl_sema::hir::{Function, Local, Modifiers, Semantic};
 use hlsl_sema::types::{Numeric, Shape, Type, TypeId, Types};
+use shader::Footprint;
 use smallvec::SmallVec;
 
 use crate::packing::Layouts;

@@ -2,7 +2,6 @@
 
 use diagnostics::{Diagnostic, Span};
 use dxil::semantic::{Semantic, split_index};
-use dxil::shader::Interface;
 use hlsl_sema::hir::{self, Function, FunctionId, Modifiers};
 use hlsl_sema::types::{Type as Hlsl, TypeId};
 use ir::{Attr, AttrSlot, Func, Linkage, Module, Opcode, Type, Value};
@@ -10,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::exports::Exports;
 use super::leaves::{Declaration, Leaf, flatten};
-use super::{attributes, mangle};
+use super::{Interface, attributes, mangle};
 use crate::generator::Generator;
 
 impl Generator<'_> {

@@ -16,11 +16,11 @@ mod transfer;
 mod wrapper;
 
 use diagnostics::{Diagnostic, Span};
-use dxil::shader::{Entry, Geometry, Hull, Interface, Mesh, State, WaveSize};
 use dxil::target::Stage;
 use hlsl_sema::hir::{EntryAttributes, FunctionId};
 use ir::{AttrSlot, Func, Type};
 use root_signature::{RootSignature, Scope};
+use shader::{Entry, Geometry, Hull, Mesh, PayloadQualifiers, State, Subobject, WaveSize};
 
 use self::attributes::value;
 use self::signatures::Signatures;
@@ -49,10 +49,17 @@ pub struct InterfaceOptions {
     pub legacy_semantics: bool,
 }
 
+/// What a module offers to the application.
+#[derive(Default)]
+pub struct Interface {
+    pub entries: Vec<Entry>,
+    pub subobjects: Vec<Subobject>,
+    pub payloads: Vec<PayloadQualifiers>,
+}
+
 impl Generator<'_> {
-    /// Makes the functions that can be called from outside, and through them all that they reach.
-    pub fn generate_entries(&mut self) {
-        let mut interface = Interface { auto_binding_space: self.options.auto_binding_space, ..Interface::default() };
+    pub fn generate_entries(&mut self) -> Interface {
+        let mut interface = Interface::default();
         match self.program.entry {
             Some(id) => interface.entries.extend(self.entry(
                 id,
@@ -65,7 +72,7 @@ impl Generator<'_> {
         if self.is_library() {
             self.name_linked_functions();
         }
-        interface.declare(&mut self.module);
+        interface
     }
 
     fn entry(&mut self, id: FunctionId, name: &str, stage: Stage) -> Option<Entry> {
@@ -156,7 +163,7 @@ impl Generator<'_> {
         let Some((text, span)) = defined.map(|(text, span)| (text.as_str(), *span)).or(written) else { return };
         match self.parse_root_signature(text, span, Scope::Global) {
             Some(signature) if self.is_library() => entry.root_signature = signature.to_bytes(),
-            Some(signature) => signature.attach(&mut self.module, entry.function),
+            Some(signature) => self.root_signatures.push((entry.function, signature)),
             None => {}
         }
     }

@@ -2,12 +2,12 @@
 
 use diagnostics::{Diagnostic, Span};
 use dxil::semantic::Point;
-use dxil::shader::{Entry, Geometry, InputPrimitive, Mesh, MeshTopology, State, Topology};
 use dxil::signature::STREAMS;
 use dxil::target::Stage;
 use hlsl_sema::hir::{Local, Modifiers};
 use hlsl_sema::objects::{Object, ObjectKind};
 use hlsl_sema::types::{Scalar, Type, TypeId, Types};
+use shader::{Entry, Geometry, InputPrimitive, Mesh, MeshTopology, State, Topology};
 
 /// The most vertices, and the most primitives, that a mesh may have.
 const MESH_CAPACITY: u32 = 256;

@@ -1,11 +1,11 @@
 //! Ray-tracing entries, payload qualifiers and subobjects.
 
 use diagnostics::{Diagnostic, Span};
-use dxil::shader::{Entry, PayloadQualifiers, PayloadStage, State, Subobject, SubobjectValue};
 use dxil::target::Stage;
 use hlsl_sema::hir::{self, FunctionId, Modifiers, SubobjectKind};
 use hlsl_sema::types::{Field, TypeId};
 use root_signature::Scope;
+use shader::{Entry, PayloadQualifiers, PayloadStage, State, Subobject, SubobjectValue};
 
 use crate::generator::Generator;
 use crate::packing::Packing;

@@ -4,11 +4,11 @@ use diagnostics::{Diagnostic, Diagnostics, Span};
 use dxil::ops::Op;
 use dxil::resource::ComponentType;
 use dxil::semantic::{Interpretation, Point, Semantic, split_index};
-use dxil::shader::Entry;
-use dxil::signature::{Element, Footprint, Interpolation, SignatureKind};
+use dxil::signature::{Element, Interpolation, SignatureKind};
 use dxil::target::Profile;
 use hlsl_sema::hir::{Modifiers, Program};
 use hlsl_sema::types::Scalar;
+use shader::{Entry, Footprint};
 
 use super::leaves::{Declaration, Leaf, flatten, footprint};
 use crate::Options;

@@ -4,11 +4,10 @@ use diagnostics::Diagnostic;
 use dxil::intrinsics::call_op;
 use dxil::ops::Op;
 use dxil::semantic::{Point, Semantic};
-use dxil::shader::State;
-use dxil::signature::{ArrayLeaf, Footprint, StageArray};
 use hlsl_sema::hir::{EntryAttributes, ExprId, FunctionId, LocalId, Modifiers};
 use hlsl_sema::types::TypeId;
 use ir::{AttrSlot, Func, GlobalProps, Type, Value};
+use shader::{ArrayLeaf, Footprint, StageArray, State};
 
 use super::leaves::Declaration;
 use super::parameters::{Classifier, Role, plain_points};
@@ -202,7 +201,7 @@ impl Generator<'_> {
                 let variable = self.module.add_variable(&format!("{name}.stage"), contents, 0, self.span);
                 let array = StageArray { variable, op, leaves: leaves.clone() };
                 self.module.set_props(variable, GlobalProps { constant: array.is_input(), ..GlobalProps::default() });
-                array.declare(&mut self.module);
+                self.stage_arrays.push(array);
                 Place::memory(ty, variable.into())
             }
             Connection::Stream { stream, first_element } => {

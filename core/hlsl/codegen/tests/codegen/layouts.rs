@@ -1,13 +1,12 @@
 //! Byte layouts. The offsets in the snapshots are those that DXC reflects.
 
-use dxil::layout::Declaration;
 use expect_test::expect;
 
 use crate::try_generate;
 
 /// The path and the offset of each number in the first resource, and then its size.
 fn offsets(source: &str, native_16bit: bool) -> String {
-    let contents = Declaration::all(&try_generate(source, native_16bit).0).remove(0).contents.unwrap();
+    let contents = try_generate(source, native_16bit).0.declarations.remove(0).contents.unwrap();
     let mut text = String::new();
     contents.for_each_number(&mut |path, offset, _, _| {
         text += &format!("{path}@{offset} ");
@@ -68,7 +67,7 @@ fn random_constant_buffers_keep_the_rules() {
             }
             source += "};";
         }
-        let contents = Declaration::all(&try_generate(&source, true).0).remove(0).contents.unwrap();
+        let contents = try_generate(&source, true).0.declarations.remove(0).contents.unwrap();
         let mut end = 0;
         contents.for_each_number(&mut |path, offset, number, _| {
             let length = number.offset(number.rows - 1, number.columns - 1) + number.component.bits() / 8;

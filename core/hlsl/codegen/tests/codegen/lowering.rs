@@ -179,13 +179,13 @@ fn hints_are_on_their_branches() {
     expect![[r#"
         br label %do.body
         do.body:
-        br i1 %b, label %if.then, label %if.end, !hlsl.controlflow.hint !4
+        br i1 %b, label %if.then, label %if.end, !hlsl.controlflow.hint !0
         if.then:
         br label %do.end
         if.end:
         br label %do.cond
         do.cond:
-        br i1 %b, label %do.body, label %do.end, !llvm.loop !5
+        br i1 %b, label %do.body, label %do.end, !llvm.loop !1
         do.end:
         ret void
     "#]]

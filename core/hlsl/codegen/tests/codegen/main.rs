@@ -7,10 +7,10 @@ mod resources;
 use diagnostics::{Diagnostics, SourceMap};
 use dxil::flags::ShaderFlags;
 use dxil::target::Profile;
-use ir::Module;
+use shader::Shader;
 
 /// The module for a library, and the messages of its errors. A module without errors is verified.
-fn try_generate(source: &str, native_16bit: bool) -> (Module, Vec<String>) {
+fn try_generate(source: &str, native_16bit: bool) -> (Shader, Vec<String>) {
     let (profile, mut diagnostics) = (Profile::parse("lib_6_6").unwrap(), Diagnostics::default());
     let (ast, names) = hlsl_syntax::parse_text(source, &mut SourceMap::default(), &mut diagnostics);
     let settings = hlsl_sema::Options {
@@ -30,24 +30,24 @@ fn try_generate(source: &str, native_16bit: bool) -> (Module, Vec<String>) {
         interface: Default::default(),
         flags: ShaderFlags::empty(),
         ieee_strict: false,
-        is_inspected: true,
+        discards_value_names: false,
     };
-    let module = hlsl_codegen::generate(&program, &options, &mut diagnostics);
+    let shader = hlsl_codegen::generate(&program, &options, &mut diagnostics);
     let errors: Vec<String> =
         diagnostics.iter().filter(|found| found.is_error()).map(|error| error.message.clone()).collect();
-    assert!(!errors.is_empty() || ir::verify(&module).is_empty(), "{:?}\n{source}", ir::verify(&module));
-    (module, errors)
+    assert!(!errors.is_empty() || ir::verify(&shader.module).is_empty(), "{:?}\n{source}", ir::verify(&shader.module));
+    (shader, errors)
 }
 
-fn generate(source: &str) -> Module {
-    let (module, errors) = try_generate(source, false);
+fn generate(source: &str) -> Shader {
+    let (shader, errors) = try_generate(source, false);
     assert_eq!(errors, [""; 0]);
-    module
+    shader
 }
 
 /// The code of the function `f`, without the overload types in the names of intrinsics on handles.
 fn body(source: &str) -> String {
-    let text = ir::text::print(&generate(source));
+    let text = ir::text::print(&generate(source).module);
     let lines = text.lines().skip_while(|line| !(line.starts_with("define") && line.contains("@f.fn("))).skip(2);
     let tidy = |line: &str| {
         let code = line.split("  ; preds").next().unwrap().trim();

@@ -1,7 +1,7 @@
 //! Bindings, and accesses to buffers and textures.
 
-use dxil::resource::Resources;
 use expect_test::expect;
+use shader::Resources;
 
 use crate::{body, generate};
 

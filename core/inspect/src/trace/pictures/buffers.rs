@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use dxil::layout::{DataType, Declaration, Form, Number};
 use dxil::resource::ResourceClass;
+use shader::layout::{DataType, Declaration, Form, Number};
 
 use super::{host_structs, ir_layouts};
 use crate::json::{BufferLayout, LayoutCell};
@@ -27,9 +27,9 @@ impl Trace {
     /// No pass changes a layout, and the first stage knows most about them.
     pub(in crate::trace) fn buffers(&mut self) -> Vec<Buffer> {
         let Some(first) = self.snapshot(self.first_module_stage()) else { return Vec::new() };
-        let declared = Declaration::all(&first.module);
+        let declared = first.shader.declarations.clone();
         if declared.is_empty() {
-            return ir_layouts::buffers(&first.module);
+            return ir_layouts::buffers(&first.shader);
         }
         let buffer = |declared: Declaration| {
             let kind = match &*declared.type_name {

@@ -13,13 +13,21 @@ impl Trace {
     /// The control-flow graph of each function of a stage.
     pub fn flow(&mut self, index: usize) -> Option<Vec<FlowGraph>> {
         let snapshot = self.snapshot(index)?;
-        let mut printer = Printer::new(&snapshot.module);
-        Some(snapshot.module.defined_functions().into_iter().map(|func| graph(&snapshot, &mut printer, func)).collect())
+        let mut printer = Printer::new(&snapshot.shader.module);
+        Some(
+            snapshot
+                .shader
+                .module
+                .defined_functions()
+                .into_iter()
+                .map(|func| graph(&snapshot, &mut printer, func))
+                .collect(),
+        )
     }
 }
 
 fn graph(snapshot: &Snapshot, printer: &mut Printer<'_>, func: Func) -> FlowGraph {
-    let module = &snapshot.module;
+    let module = &snapshot.shader.module;
     let cfg = Cfg::new(module, func);
     let dominators = Dominators::new(&cfg);
     let numbers: FxHashMap<Block, u32> = module.blocks(func).zip(0..).collect();

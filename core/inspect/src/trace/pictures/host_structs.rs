@@ -3,8 +3,8 @@
 //! Neither language can put a member into the padding of the last element of an array, as a constant buffer does. So
 //! where that happens, the last element is a member of its own.
 
-use dxil::layout::{DataType, Form, Member};
 use dxil::resource::ComponentType;
+use shader::layout::{DataType, Form, Member};
 
 use super::buffers::lines_of;
 

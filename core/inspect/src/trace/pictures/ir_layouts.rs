@@ -3,16 +3,19 @@
 use std::rc::Rc;
 
 use diagnostics::Span;
-use dxil::layout::{DataType, Form, Member, Number};
-use dxil::resource::{BufferMember, ComponentType, ResourceKind, Resources};
+use dxil::resource::{ComponentType, ResourceKind};
 use ir::text::type_text;
 use ir::{Module, Type, TypeData};
 use rustc_hash::FxHashMap;
+use shader::layout::{DataType, Form, Member, Number};
+use shader::{BufferMember, Resources, Shader};
 
 use super::buffers::{Buffer, ROW_BYTES};
 
-pub fn buffers(module: &Module) -> Vec<Buffer> {
-    let (resources, globals) = (Resources::of(module), BufferMember::all(module));
+pub fn buffers(shader: &Shader) -> Vec<Buffer> {
+    let module = &shader.module;
+    let resources = Resources::of(shader);
+    let globals = BufferMember::all(shader);
     let buffer = |(index, resource): (usize, &dxil::resource::Resource)| {
         let kind = match resource.properties.kind {
             ResourceKind::CBuffer => "cbuffer",

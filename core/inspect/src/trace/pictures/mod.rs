@@ -10,25 +10,25 @@ mod root_signatures;
 mod signatures;
 
 pub use buffers::{Buffer, ROW_BYTES};
+use driver::Report;
 use dxil::resource::Resource;
+pub(super) use parts::describe_container;
 pub use signatures::check_linkage;
 
 use super::Trace;
 use super::metadata::describe_resource;
 use crate::json::Pictures;
-use driver::Report;
-pub(super) use parts::describe_container;
 
 impl Trace {
     /// Layouts, registers, root signatures and signatures, as they stand at a stage.
     pub fn pictures(&mut self, index: usize) -> Option<Pictures> {
         let snapshot = self.snapshot(index)?;
-        let shader = snapshot.described().shader.as_ref()?;
+        let described = snapshot.described();
         Some(Pictures {
             buffers: buffers::describe(&self.buffers()),
-            registers: self.registers(index, shader),
-            root_signatures: root_signatures::describe(&snapshot.module, shader, &self.report),
-            signatures: signatures::describe(shader),
+            registers: self.registers(index, &described.resources),
+            root_signatures: root_signatures::describe(&snapshot.shader, &described.resources, &self.report),
+            signatures: signatures::describe(&described.entries),
         })
     }
 }

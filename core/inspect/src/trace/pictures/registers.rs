@@ -1,9 +1,8 @@
 //! Every resource with its registers, including those that were dropped as unused.
 
-use dxil::layout::Declaration;
-use dxil::resource::{Binding, BindingCall, Properties, Resource, ResourceKind, Resources};
-use dxil::shader::Shader;
+use dxil::resource::{Binding, Properties, Resource, ResourceKind};
 use rustc_hash::FxHashSet;
+use shader::{BindingCall, Resources};
 
 use crate::json::{self, Register};
 use crate::trace::Trace;
@@ -13,11 +12,11 @@ use crate::trace::metadata::describe_resource;
 const MOST_OVERLAPS: usize = 8;
 
 impl Trace {
-    pub(super) fn registers(&mut self, index: usize, shader: &Shader) -> Vec<Register> {
+    pub(super) fn registers(&mut self, index: usize, bound: &[Resource]) -> Vec<Register> {
         let start = self.first_module_stage();
         let Some(first) = self.snapshot(start) else { return Vec::new() };
-        let original = Resources::of(&first.module);
-        let implicit = BindingCall::all(&first.module).into_iter().filter(|call| call.order.is_some());
+        let original = Resources::of(&first.shader);
+        let implicit = BindingCall::all(&first.shader.module).into_iter().filter(|call| call.order.is_some());
         let automatic: FxHashSet<&str> =
             implicit.filter_map(|call| Some(&*original.list[original.made_by(call.inst)?].name)).collect();
         let dropped = self.dropped_by_stage(&original, index);
@@ -28,7 +27,7 @@ impl Trace {
             overlaps: Vec::new(),
         };
 
-        let mut live: Vec<&Resource> = shader.resources.iter().collect();
+        let mut live: Vec<&Resource> = bound.iter().collect();
         live.sort_by_key(|resource| (resource.properties.class, resource.binding));
         let mut rows: Vec<Register> = live.iter().map(|resource| row(resource, None)).collect();
         for (one, other) in overlapping(&live).into_iter().flat_map(|(a, b)| [(a, b), (b, a)]) {
@@ -47,12 +46,19 @@ impl Trace {
         // Code generation makes no handle for what the entry point never mentions.
         let mentioned = names(&original);
         for declared in
-            Declaration::all(&first.module).into_iter().filter(|declared| !mentioned.contains(&*declared.name))
+            first.shader.declarations.iter().filter(|declared| !mentioned.contains(&*declared.name)).cloned()
         {
             let binding = Binding { space: 0, lower_bound: Binding::UNASSIGNED, size: 1 };
             let properties = Properties::new(declared.class, ResourceKind::RawBuffer);
-            let resource =
-                Resource { id: 0, name: declared.name, span: declared.span, binding, properties, atomic64: false };
+            let resource = Resource {
+                id: 0,
+                name: declared.name,
+                span: declared.span,
+                binding,
+                properties,
+                atomic64: false,
+                symbol: None,
+            };
             let unused = row(&resource, Some(start));
             rows.push(Register {
                 resource: json::Resource { kind: declared.type_name, slot: String::new(), ..unused.resource },
@@ -64,12 +70,12 @@ impl Trace {
 
     /// Those of the `original` resources that stage `index` lacks, each with the first stage that does.
     fn dropped_by_stage<'r>(&mut self, original: &'r Resources, index: usize) -> Vec<(&'r Resource, usize)> {
-        let Some(remaining) = self.snapshot(index).map(|now| Resources::of(&now.module)) else { return Vec::new() };
+        let Some(remaining) = self.snapshot(index).map(|now| Resources::of(&now.shader)) else { return Vec::new() };
         let remaining = names(&remaining);
         let gone = original.list.iter().filter(|resource| !remaining.contains(&*resource.name));
         let mut dropped: Vec<_> = gone.map(|resource| (resource, index)).collect();
-        self.walk(self.first_module_stage(), &mut |_, stage, module| {
-            let present = Resources::of(module);
+        self.walk(self.first_module_stage(), &mut |_, stage, shader| {
+            let present = Resources::of(shader);
             let present = names(&present);
             for (_, first) in dropped.iter_mut().filter(|(resource, _)| !present.contains(&*resource.name)) {
                 *first = stage.min(*first);

@@ -1,18 +1,15 @@
 //! Root signatures, with the resources that each parameter covers.
 
+use driver::Report;
 use dxil::resource::Resource;
-use dxil::shader::{Entry, Shader};
-use ir::Module;
 use root_signature::{Element, ParameterKind, RootSignature};
+use shader::{Entry, Shader};
 
 use crate::json;
-use driver::Report;
 
-pub fn describe(module: &Module, shader: &Shader, report: &Report) -> Vec<json::RootSignature> {
-    let of_entry = |entry: &Entry| {
-        Some(describe_one(&RootSignature::of(module, entry.function)?, entry, &shader.resources, report))
-    };
-    shader.interface.entries.iter().filter_map(of_entry).collect()
+pub fn describe(shader: &Shader, resources: &[Resource], report: &Report) -> Vec<json::RootSignature> {
+    let of_entry = |entry: &Entry| Some(describe_one(shader.root_signature(entry)?, entry, resources, report));
+    shader.entries.iter().filter_map(of_entry).collect()
 }
 
 /// Such as `pixel`.

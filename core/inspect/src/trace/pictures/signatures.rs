@@ -1,17 +1,17 @@
 //! Signatures as grids, and whether a vertex shader's output fits a pixel shader's input.
 
 use diagnostics::Style;
-use dxil::semantic::{Interpretation, Point, Semantic};
-use dxil::shader::Shader;
-use dxil::signature::{Element, Interpolation, SignatureKind};
-use dxil::target::{Profile, Stage, Version};
-
-use crate::json::{Linkage, LinkageRow, SignatureElement, SignatureGrid};
 use driver::steps::{self, Detail};
 use driver::{Files, Input, Options, Report};
+use dxil::semantic::{Interpretation, Point, Semantic};
+use dxil::signature::{Element, Interpolation, SignatureKind};
+use dxil::target::{Profile, Stage, Version};
+use shader::Entry;
 
-pub fn describe(shader: &Shader) -> Vec<SignatureGrid> {
-    let all = shader.interface.entries.iter().flat_map(|entry| SignatureKind::ALL.map(|kind| (entry, kind)));
+use crate::json::{Linkage, LinkageRow, SignatureElement, SignatureGrid};
+
+pub fn describe(entries: &[Entry]) -> Vec<SignatureGrid> {
+    let all = entries.iter().flat_map(|entry| SignatureKind::ALL.map(|kind| (entry, kind)));
     all.filter(|(entry, kind)| !entry.signature(*kind).elements.is_empty())
         .map(|(entry, kind)| SignatureGrid {
             entry: entry.name.clone(),
@@ -57,8 +57,7 @@ pub fn check_linkage(input: Input<'_>, options: &Options, files: &mut dyn Files,
         let model = options.profile.map_or(Version::LATEST_MODEL, |profile| profile.model);
         let options = options.for_entry(name, Profile { stage, model });
         let mut report = Report::default();
-        let module = steps::start(input, &options, files, Detail::ContainerOnly, &mut report).module;
-        let shader = module.and_then(|module| report.record(Shader::of(&module)));
+        let shader = steps::start(input, &options, files, Detail::ContainerOnly, &mut report).shader;
         shader
             .and_then(|shader| Some(shader.entry()?.signature(kind).elements.clone()))
             .ok_or_else(|| report.render(Style::Brief))

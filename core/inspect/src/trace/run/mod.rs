@@ -4,13 +4,14 @@ mod compare;
 mod tables;
 
 use diagnostics::{Diagnostic, Span};
+use driver::{Input, Report};
 use dxil::eval::Scalar;
-use dxil::resource::{Binding, BindingCall, Resource, Resources};
+use dxil::resource::{Binding, Resource};
 use interpreter::{Cell, Outcome, Precedent, Slot};
+use shader::{BindingCall, Resources};
 
 use super::Trace;
 use crate::json::{Picture, Run, StageCheck, Verdict};
-use driver::{Input, Report};
 
 /// Where resources go that would have had an automatic register, had a pass not dropped them.
 const SPACE_OF_DROPPED: u32 = 0xffff_ff00;
@@ -170,7 +171,7 @@ impl Trace {
             && self.records.get(index).is_some_and(|record| record.step.is_some())
             && self.state_of(index) == self.last();
         match self.snapshot(index).filter(|_| !is_broken) {
-            Some(snapshot) => interpreter::run(&snapshot.module, &inputs.0, precedent, progress),
+            Some(snapshot) => interpreter::run(&snapshot.shader, &inputs.0, precedent, progress),
             None => Err(Diagnostic::error("run-stage", Span::NONE, "this stage has no module to run")),
         }
     }
@@ -180,7 +181,7 @@ impl Trace {
         let Some((first, last)) = self.snapshot(self.first_module_stage()).zip(self.snapshot(self.last())) else {
             return Vec::new();
         };
-        let (original, kept) = (Resources::of(&first.module), Resources::of(&last.module).list);
+        let (original, kept) = (Resources::of(&first.shader), Resources::of(&last.shader).list);
         let settle = |(index, resource): (usize, &Resource)| {
             let is_automatic = original.calls(index).iter().any(|call: &BindingCall| call.order.is_some());
             let dropped = Binding { space: SPACE_OF_DROPPED, ..resource.binding };
@@ -197,10 +198,10 @@ impl Trace {
 
 #[cfg(test)]
 mod tests {
+    use driver::{MemoryFiles, Options, pipeline};
     use ir::{BinaryOp, Opcode, Pass};
 
     use super::*;
-    use driver::{MemoryFiles, Options};
 
     static ADD_BECOMES_SUB: Pass = Pass {
         name: "dse",
@@ -217,7 +218,8 @@ mod tests {
         let source =
             b"RWBuffer<uint> Out; [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) { Out[i] = i + 10; }";
         let (input, options) = (Input { name: "add.hlsl", bytes: source }, Options::parse(&["-T", "cs_6_0"]).unwrap());
-        let sabotage = |pass: &'static Pass| if pass.name == "dse" { &ADD_BECOMES_SUB } else { pass };
+        let sabotage =
+            |pass: &'static dyn pipeline::Pass| if pass.name() == "dse" { &ADD_BECOMES_SUB as _ } else { pass };
         let mut trace = Trace::with_passes(input, &options, &mut MemoryFiles::default(), &|| 0.0, None, &sabotage);
         let mut culprits = Vec::new();
         trace.check_every_pass(&Inputs::default(), &mut |index, check| {

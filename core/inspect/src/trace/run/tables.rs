@@ -1,9 +1,9 @@
 //! The scalars of a run, under the names and in the types that the shader gives them.
 
 use dxil::eval::Scalar;
-use dxil::layout::{DataType, Form};
 use dxil::resource::{ComponentType, Resource};
 use interpreter::{Cell, Place, Slot};
+use shader::layout::{DataType, Form};
 
 use crate::json::{ValueRow, ValueTable};
 use crate::trace::pictures::Buffer;

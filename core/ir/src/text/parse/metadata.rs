@@ -49,7 +49,7 @@ impl<'t> Parser<'t> {
     }
 
     pub(super) fn named_metadata(&mut self) -> Parsed<()> {
-        let (name, is_fact) = (self.name(), self.token().in_fact);
+        let name = self.name();
         self.at += 2;
         self.expect(b'!')?;
         self.expect(b'{')?;
@@ -59,9 +59,6 @@ impl<'t> Parser<'t> {
         }
         let operands = self.list(b'}', Self::metadata_node)?;
         self.module.extend_named_metadata(name.as_str(), &operands);
-        if is_fact {
-            self.module.set_aside(name.as_str());
-        }
         Ok(())
     }
 

@@ -1,11 +1,9 @@
 //! A whole module: its header, types, globals, functions, attribute groups and metadata.
 
-use std::ops::Range;
-
 use smallvec::SmallVec;
 
 use super::{Line, PrintOptions, Printer, is_debug_record};
-use crate::text::{FACT_PREFIX, OLD_LABEL_PREFIX};
+use crate::text::OLD_LABEL_PREFIX;
 use crate::*;
 
 /// Where LLVM starts the comment that lists a block's predecessors.
@@ -15,7 +13,7 @@ impl Printer<'_> {
     pub(super) fn write_module(&mut self, options: PrintOptions<'_>) {
         let module = self.module;
         self.write_header();
-        self.write_structs("", 0..self.numbering.proper_structs);
+        self.write_structs();
         self.write_section(module.variables(), Self::write_variable);
         for func in module.functions().filter(|&func| !is_debug_record(module, func)) {
             if self.is_full() {
@@ -30,11 +28,7 @@ impl Printer<'_> {
             printer.write(" }");
             printer.end_line(Line::Other);
         });
-        self.write_all_metadata("", false, 0..self.numbering.proper_nodes);
-        if options.facts {
-            self.write_structs(FACT_PREFIX, self.numbering.proper_structs..self.numbering.structs.len());
-            self.write_all_metadata(FACT_PREFIX, true, self.numbering.proper_nodes..self.numbering.nodes.items.len());
-        }
+        self.write_all_metadata();
     }
 
     /// Writes the items after a blank line, if there are any.
@@ -71,11 +65,10 @@ impl Printer<'_> {
         }
     }
 
-    fn write_structs(&mut self, prefix: &str, range: Range<usize>) {
-        let mut structs = self.numbering.structs[range].to_vec();
+    fn write_structs(&mut self) {
+        let mut structs = self.numbering.structs.clone();
         structs.sort_by_key(|&ty| self.module.struct_name(ty).is_some());
         self.write_section(structs.into_iter(), |printer, ty| {
-            printer.write(prefix);
             printer.write_type(ty);
             printer.write(" = type ");
             printer.write_struct_body(ty);
@@ -83,19 +76,17 @@ impl Printer<'_> {
         });
     }
 
-    fn write_all_metadata(&mut self, prefix: &str, aside: bool, nodes: Range<usize>) {
-        let named = self.module.all_named_metadata().iter().filter(|named| named.aside == aside);
+    fn write_all_metadata(&mut self) {
+        let named = self.module.all_named_metadata().iter();
         self.write_section(named, |printer, named| {
-            printer.write(prefix);
             printer.write_metadata_name(named.name);
             printer.write(" = !{");
             printer.write_list(named.operands.iter().copied().map(Some), Self::write_metadata);
             printer.write("}");
             printer.end_line(Line::NamedMetadata(named.name));
         });
-        self.write_section(nodes, |printer, number| {
+        self.write_section(0..self.numbering.nodes.items.len(), |printer, number| {
             let md = printer.numbering.nodes.items[number];
-            printer.write(prefix);
             printer.write_metadata(Some(md));
             printer.write(" = ");
             printer.write_metadata_body(md);

@@ -46,8 +46,6 @@ type Commenter<'a> = &'a dyn Fn(Inst, &mut String);
 
 #[derive(Clone, Copy, Default)]
 pub struct PrintOptions<'a> {
-    /// Adds the metadata that is set aside, in comments that the parser reads back.
-    pub facts: bool,
     /// Appends to each instruction's line.
     pub comment: Option<Commenter<'a>>,
 }

@@ -14,9 +14,6 @@ pub struct Numbering {
     pub groups: Indexed<AttrSet>,
     pub structs: Vec<Type>,
     pub unnamed_structs: Indexed<Type>,
-    /// How many of the nodes and structs belong to the IR proper. Only set-aside metadata uses the rest.
-    pub proper_nodes: usize,
-    pub proper_structs: usize,
 }
 
 impl Numbering {
@@ -34,24 +31,14 @@ impl Numbering {
             numbering.globals[global.index()] = number;
         }
         in_order().for_each(|global| numbering.add_group(module, module.attrs(global)));
-        let named = |aside| {
-            module
-                .all_named_metadata()
-                .iter()
-                .filter(move |named| named.aside == aside)
-                .flat_map(|named| &named.operands)
-        };
+        let named = || module.all_named_metadata().iter().flat_map(|named| &named.operands);
         module.variables().for_each(|global| numbering.add_attached(module, module.global_attachments(global)));
-        named(false).for_each(|&md| numbering.add_node(module, md));
+        named().for_each(|&md| numbering.add_node(module, md));
         module.functions().for_each(|func| numbering.add_function(module, func));
-        numbering.proper_nodes = numbering.nodes.items.len();
-        named(true).for_each(|&md| numbering.add_node(module, md));
 
         let mut finder = TypeFinder::new(module);
         in_order().for_each(|global| finder.visit_global(global));
-        named(false).for_each(|&md| finder.visit(md.into()));
-        numbering.proper_structs = finder.structs.len();
-        named(true).for_each(|&md| finder.visit(md.into()));
+        named().for_each(|&md| finder.visit(md.into()));
         numbering.structs = finder.structs;
         for &ty in numbering.structs.iter().filter(|&&ty| module.struct_name(ty).is_none()) {
             numbering.unnamed_structs.insert(ty);
