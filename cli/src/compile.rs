@@ -3,20 +3,14 @@
 use compiler::Options;
 
 use crate::disk::{Disk, InputFile};
-use crate::{Outcome, outputs, system_names, take_value};
+use crate::{Outcome, outputs, passes, system_names, take_value};
 
 pub fn run(args: &[String]) -> Outcome {
     let mut args = args.to_vec();
     let rounds = take_value(&mut args, "--repeat")?.unwrap_or(1u32);
     let options = Options::parse(&args)?;
     let mut file = InputFile::named_by(&options)?;
-    if options.dump_binary {
-        outputs::warn_of_unwritten(&options, &["-Fc"]);
-        return outputs::write_listing(file.input(), options.listing_file.as_deref().unwrap_or("-"));
-    }
-    let written: &[&str] =
-        if options.preprocess_only { &["-Fi", "-Fe", "-MF"] } else { &["-Fo", "-Fc", "-Fh", "-Fe", "-MF"] };
-    outputs::warn_of_unwritten(&options, written);
+    outputs::warn_of_unwritten(&options, &|flag| outputs::is_made(flag, &options));
     for _ in 1..rounds {
         std::hint::black_box(compiler::compile(file.input(), &options, &mut Disk));
         // A pipe can be read only once.
@@ -24,5 +18,6 @@ pub fn run(args: &[String]) -> Outcome {
             file = InputFile::named_by(&options)?;
         }
     }
-    outputs::write(&compiler::compile(file.input(), &options, &mut Disk), &options)
+    let time_trace = passes::report(file.input(), &options)?;
+    outputs::write(&compiler::compile(file.input(), &options, &mut Disk), time_trace, &options)
 }

@@ -31,7 +31,7 @@ Exit status: 0 success, 1 the input has errors, 2 wrong usage, 3 not supported o
 const FLAG_WIDTH: usize = 34;
 
 pub fn text() -> String {
-    let row = |flag: &compiler::Flag| match format!("-{} {}", flag.name, flag.value) {
+    let row = |flag: &compiler::Flag| match format!("-{} {}", flag.name, flag.value).replace("= ", "=") {
         usage if usage.len() < FLAG_WIDTH => format!("  {usage:FLAG_WIDTH$}{}\n", flag.help),
         usage => format!("  {usage}\n  {:FLAG_WIDTH$}{}\n", "", flag.help),
     };

@@ -7,6 +7,7 @@ mod disk;
 mod help;
 mod llvm_tools;
 mod outputs;
+mod passes;
 mod run;
 mod system_names;
 mod trace;
@@ -36,8 +37,10 @@ fn dispatch(args: &[String]) -> Outcome {
     let has = |names: &[&str]| args.iter().any(|arg| names.contains(&&**arg));
     match args.split_first().map(|(first, rest)| (&**first, rest)) {
         None => Err(UsageError::new("no input; 'dxilc --help' shows how to give one")),
-        _ if has(&["--help", "-help", "-h", "-?", "/?"]) => console::print(help::text().as_bytes()),
-        _ if has(&["--version", "-version"]) => console::print(help::VERSION.as_bytes()),
+        _ if has(&["--help", "-help", "/help", "--help-hidden", "-h", "-?", "/?"]) => {
+            console::print(help::text().as_bytes())
+        }
+        _ if has(&["--version", "-version", "/version"]) => console::print(help::VERSION.as_bytes()),
         Some(("opt", rest)) => llvm_tools::run(LlvmTool::Opt, rest),
         Some(("llc", rest)) => llvm_tools::run(LlvmTool::Llc, rest),
         Some(("run", rest)) => run::run(rest),

@@ -18,7 +18,7 @@ pub fn run(args: &[String]) -> Outcome {
         return Err(UsageError::new("'--every-pass' runs all stages, so it takes no '--stage'"));
     }
     let options = Options::parse(&args)?;
-    outputs::warn_of_unwritten(&options, &[]);
+    outputs::warn_of_unwritten(&options, &|_| false);
     let file = InputFile::named_by(&options)?;
     // A compiled shader is run as it is, whatever our validator would say of it.
     args.extend((file.input().language() == Language::Container).then(|| "-Vd".into()));

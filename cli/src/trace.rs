@@ -14,7 +14,7 @@ pub fn run(args: &[String]) -> Outcome {
     let as_json = take_switch(&mut args, "--json");
     let only = take_value::<String>(&mut args, "--stage")?;
     let options = Options::parse(&args)?;
-    outputs::warn_of_unwritten(&options, &[]);
+    outputs::warn_of_unwritten(&options, &|_| false);
     let began = Instant::now();
     let clock = || began.elapsed().as_secs_f64() * 1e3;
     let mut trace = Trace::new(InputFile::named_by(&options)?.input(), &options, &mut Disk, &clock);

@@ -1,6 +1,9 @@
 //! What `dxilc` does with files, standard input and its exit status.
 
 #[cfg(unix)]
+mod build_systems;
+mod flags;
+#[cfg(unix)]
 mod outputs;
 
 use std::fs;

@@ -10,6 +10,7 @@ mod derive;
 mod describe;
 mod digest;
 mod dxbc;
+mod edit;
 mod error;
 mod listing;
 mod parts;
@@ -18,5 +19,6 @@ mod reflection;
 
 pub use derive::{write, write_root_signature};
 pub use describe::{Description, Digest, PartDescription, describe};
+pub use edit::OptionalPart;
 pub use listing::{annotate, disassemble};
 pub use read::{is_binary, read};

@@ -4,7 +4,7 @@ use diagnostics::Span;
 use shader::Shader;
 use shader_metadata::Imported;
 
-use crate::{Input, Options, Report};
+use crate::{Input, Report};
 
 pub(crate) fn read(input: Input<'_>, report: &mut Report) -> Option<Imported> {
     name_in_messages(input, report);
@@ -12,15 +12,8 @@ pub(crate) fn read(input: Input<'_>, report: &mut Report) -> Option<Imported> {
 }
 
 /// A message with no place names the first source file, so a container is added as one with no text.
-fn name_in_messages(input: Input<'_>, report: &mut Report) {
+pub(crate) fn name_in_messages(input: Input<'_>, report: &mut Report) {
     report.sources.add_file(input.name, "", Span::NONE);
-}
-
-/// Applies `-Qstrip_rootsignature`, once the shader has been checked against it. A library keeps those of its entries.
-pub fn strip(shader: &mut Shader, options: &Options) {
-    if options.strips_root_signature && !shader.settings.target.is_library() {
-        shader.root_signatures.clear();
-    }
 }
 
 pub fn write(shader: &Shader, report: &mut Report) -> Option<Vec<u8>> {

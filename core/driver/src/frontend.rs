@@ -8,6 +8,7 @@ use hlsl_syntax::ast::Ast;
 use ir::AttrSlot;
 use shader::Shader;
 
+use crate::encoding::EncodedFiles;
 use crate::json::EntrySuggestion;
 use crate::report::USAGE;
 use crate::steps::{Detail, Start, assert_valid};
@@ -20,6 +21,8 @@ pub fn generate(
     detail: Detail,
     report: &mut Report,
 ) -> Start {
+    let files = &mut EncodedFiles(files, options.encoding);
+    let input = Input { bytes: &options.encoding.to_utf8(input.bytes), ..input };
     let Some(main) = input.load(report) else { return Start::default() };
     let profile = options.profile.unwrap_or(Profile { stage: Stage::Library, model: Version::LATEST_MODEL });
     let settings = hlsl_syntax::Options {
@@ -167,6 +170,8 @@ fn generation_options(
             exports_only_shaders: options.exports_only_shaders,
             payload_qualifiers: has_payload_qualifiers(options, profile),
             legacy_semantics: options.legacy_semantics,
+            packs_optimized: options.packs_optimized,
+            reserves_unused_registers: options.reserves_unused_registers,
         },
         flags,
         ieee_strict: options.ieee_strict,

@@ -2,11 +2,13 @@
 
 pub mod binary;
 mod compile;
+mod encoding;
 mod frontend;
 mod input;
 pub mod json;
 mod llvm_tools;
 mod options;
+pub mod parts;
 pub mod pipeline;
 mod report;
 pub mod steps;
@@ -15,6 +17,7 @@ mod usage;
 
 pub use binary::disassemble;
 pub use compile::{Compiled, compile};
+pub use encoding::TextEncoding;
 pub use hlsl_syntax::{Files, MemoryFiles};
 pub use input::Input;
 use json::Language;

@@ -5,6 +5,7 @@
 use std::rc::Rc;
 
 use diagnostics::{Diagnostic, SourceFile, Span, limits};
+use dxil::resource::{Binding, ResourceClass};
 use dxil::signature::SignatureKind;
 use ir::text::{Line, Listing, PrintOptions, print_listing};
 use ir::{Func, Global, Module};
@@ -26,6 +27,7 @@ enum Fact {
     Entry(Entry),
     StageArray(StageArray),
     AutoBindingSpace(u32),
+    ReservedRegisters(ResourceClass, Binding),
     Subobject(Subobject),
     RootSignature {
         #[serde(with = "shader::global_ref")]
@@ -61,6 +63,7 @@ fn facts_of(shader: &Shader) -> Vec<Fact> {
     if !shader.is_translated {
         facts.extend(shader.entries.iter().filter(|entry| !clang::fits_attributes(entry)).cloned().map(Fact::Entry));
         facts.extend(shader.auto_binding_space.map(Fact::AutoBindingSpace));
+        facts.extend(shader.reserved_registers.iter().map(|&(class, binding)| Fact::ReservedRegisters(class, binding)));
     }
     facts.extend(shader.stage_arrays.iter().cloned().map(Fact::StageArray));
     if !layout::SUBOBJECTS.is_in(&shader.module) {
@@ -165,6 +168,10 @@ fn apply(shader: &mut Shader, fact: Fact, span: Span, types: &mut Vec<(Rc<DataTy
             shader.stage_arrays.push(array);
         }
         Fact::AutoBindingSpace(space) => shader.auto_binding_space = Some(space),
+        Fact::ReservedRegisters(class, binding) => {
+            require(binding.size > 0, "a range must have a register")?;
+            shader.reserved_registers.push((class, binding));
+        }
         Fact::Subobject(subobject) => shader.subobjects.push(Subobject { span, ..subobject }),
         Fact::RootSignature { entry, words } => {
             require(module.is_function(entry), "an entry must be a function")?;

@@ -12,7 +12,7 @@ mod usage;
 pub mod view_id;
 
 use dxil::flags::ShaderFlags;
-use dxil::resource::Resource;
+use dxil::resource::{Binding, Resource, ResourceClass};
 pub use entry::*;
 pub use flags::{Cause, RequiredFlags};
 use ir::{Func, Module};
@@ -40,6 +40,8 @@ pub struct Shader {
     pub payloads: Vec<PayloadQualifiers>,
     /// The space in which resources without a register are given one.
     pub auto_binding_space: Option<u32>,
+    /// Registers that are never given automatically, even if the resources that name them are unused.
+    pub reserved_registers: Vec<(ResourceClass, Binding)>,
     /// The resources as the source declares them, used or not, with their types and layouts.
     pub declarations: Vec<Declaration>,
     /// Empty after `dxil-cbuffer-access`.
@@ -67,6 +69,7 @@ impl Shader {
             subobjects: Vec::new(),
             payloads: Vec::new(),
             auto_binding_space: None,
+            reserved_registers: Vec::new(),
             declarations: Vec::new(),
             constant_buffers: Vec::new(),
             stage_arrays: Vec::new(),

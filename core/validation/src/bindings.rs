@@ -1,10 +1,11 @@
 //! The rules on how resources are bound: against each other, and against the root signature.
 
 use diagnostics::{Diagnostic, Diagnostics, limits};
+use dxil::ops::{Op, OpCall};
 use dxil::resource::{Binding, Properties, Resource, ResourceClass, ResourceKind};
 use dxil::target::Stage;
 use ir::{Dialect, Func, Module};
-use root_signature::{Element, RootBinding, RootSignature};
+use root_signature::{Element, RootBinding, RootFlags, RootSignature};
 use rustc_hash::FxHashSet;
 use shader::{CounterUpdate, Resources, Shader};
 
@@ -28,10 +29,29 @@ pub fn check(shader: &Shader, resources: &Resources, diagnostics: &mut Diagnosti
             continue;
         }
         signature.check_overlaps(diagnostics);
+        // DXC's containers are not held to this rule, and a library's entries share a global root signature.
+        if !is_final && target.is_some() {
+            check_heap_flags(module, signature.flags, diagnostics);
+        }
         let own = shader.entries.iter().find(|entry| entry.function == *function).map(|entry| entry.stage);
         let used =
             if target.is_some() { resources.list.iter().collect() } else { used_by(module, resources, *function) };
         check_coverage(signature, target.or(own).unwrap_or(Stage::Library), &used, diagnostics);
+    }
+}
+
+/// Reports the first use of each descriptor heap that the root signature does not allow.
+fn check_heap_flags(module: &Module, mut allowed: RootFlags, diagnostics: &mut Diagnostics) {
+    for call in OpCall::all(module, &[Op::CreateHandleFromHeap]) {
+        let needed = match call.const_arg(module, 1) {
+            Some(1) => RootFlags::SAMPLER_HEAP_DIRECTLY_INDEXED,
+            _ => RootFlags::CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED,
+        };
+        for (name, _) in (needed - allowed).iter_names() {
+            let message = format!("this indexes a descriptor heap, so the root signature needs the flag {name}");
+            diagnostics.push(module.error_at(call.inst, ROOT_HEAP_FLAG.code, message));
+        }
+        allowed |= needed;
     }
 }
 

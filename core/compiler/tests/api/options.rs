@@ -25,7 +25,7 @@ fn a_flag_that_is_not_honoured_is_named() {
     assert_eq!(refusal("-spirv"), Err((Status::Unsupported, "dxc's flag '-spirv' is not supported".into())));
     assert_eq!(refusal("-frobnicate"), Err((Status::Usage, "unknown flag '-frobnicate'".into())));
     assert_eq!(refusal("-T"), Err((Status::Usage, "'-T' needs a value: PROFILE".into())));
-    assert_eq!(refusal("-fvk-t-shift 8 0").unwrap_err().0, Status::Unsupported);
+    assert_eq!(refusal("-frobnicate -Qunused-arguments"), Ok(()));
     for flags in ["-T ps_6_1 -denorm ftz", "-Gec -HV 2018", "-T ps_6_7 -validator-version 1.6"] {
         assert_eq!(refusal(flags).unwrap_err().0, Status::Usage, "{flags}");
     }
@@ -129,4 +129,58 @@ fn the_semantics_of_direct3d_9_are_system_values_on_request() {
     assert_eq!(names("-T vs_6_0", vertex), "POSITION0 COLOR0 POSITION0 COLOR0");
     assert_eq!(names("-T vs_6_0 -Gec", vertex), "POSITION0 COLOR0 SV_Position0 COLOR0");
     assert_eq!(names("-T ps_6_0 -Gec", pixel), "SV_Position0 COLOR0 SV_Target1 SV_Depth0");
+}
+
+#[test]
+fn spirv_flags_take_their_values_and_change_nothing() {
+    let parsed = options("-fvk-t-shift 8 0 -fvk-bind-register t1 0 2 3 '-fvk-b-shift 1 all' -fspv-debug=line a.hlsl");
+    assert_eq!(parsed.inputs, ["a.hlsl"]);
+}
+
+#[test]
+fn a_flag_and_its_value_may_be_one_argument() {
+    assert_eq!(options("'-E Blur' '/HV 2018'").entry(), "Blur");
+}
+
+#[test]
+fn the_old_form_of_preprocessing_names_its_output_first() {
+    for (flags, output) in
+        [("-Po out.txt in.hlsl", "out.txt"), ("in.hlsl -Po out.txt", "out.txt"), ("-Po in.hlsl", "in.i")]
+    {
+        let parsed = options(flags);
+        assert_eq!((parsed.inputs, parsed.preprocessed_file), (vec!["in.hlsl".into()], Some(output.into())));
+    }
+}
+
+#[test]
+fn errors_can_be_limited() {
+    let messages = |flags| compile(flags, "void main() { a; b; c; d; }").report.findings();
+    assert_eq!(messages("-T vs_6_0 -ferror-limit=0").len(), 4);
+    let limited = messages("-T vs_6_0 -ferror-limit=1");
+    assert_eq!((limited.len(), &*limited[1].message), (2, "too many errors; '-ferror-limit' hides 3 more"));
+}
+
+#[test]
+fn optimised_packing_takes_fewer_rows() {
+    let source = "struct V { float a : A; float b : B; float3 c : C; float3 d : D; }; V main() { return (V)1; }";
+    let last_row = |flags| {
+        let text = listing(flags, source);
+        let rows = text.lines().filter(|line| line.contains(" NONE "));
+        rows.map(|row| row.split_whitespace().nth(4).unwrap().to_owned()).max().unwrap()
+    };
+    assert_eq!([last_row("-T vs_6_0"), last_row("-T vs_6_0 -pack-optimized")], ["2", "1"]);
+}
+
+#[test]
+fn legacy_reservation_keeps_the_registers_of_unused_resources() {
+    let source = "Texture2D unused[2] : register(t0); Texture2D used;
+        cbuffer Unused : register(b0) { float a; } cbuffer Used { uint2 at; }
+        float4 main() : SV_Target { return used[at]; }";
+    let registers = |flags| {
+        let text = listing(flags, source);
+        let rows = text.lines().filter(|line| line.to_lowercase().starts_with("; used "));
+        rows.map(|row| row.split_whitespace().nth_back(1).unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(registers("-T ps_6_0"), ["cb0", "t0"]);
+    assert_eq!(registers("-T ps_6_0 -flegacy-resource-reservation"), ["cb1", "t2"]);
 }

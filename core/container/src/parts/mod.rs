@@ -20,6 +20,7 @@ pub(crate) const PROGRAM: PartName = *b"DXIL";
 pub(crate) const DEBUG_PROGRAM: PartName = *b"ILDB";
 pub(crate) const DEBUG_NAME: PartName = *b"ILDN";
 pub(crate) const REFLECTION: PartName = *b"STAT";
+pub(crate) const PRIVATE_DATA: PartName = *b"PRIV";
 pub(crate) const COMPILER_VERSION: PartName = *b"VERS";
 /// The programs of shader models 4 and 5.
 pub(crate) const OLD_PROGRAMS: [PartName; 2] = [*b"SHDR", *b"SHEX"];

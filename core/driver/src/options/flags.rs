@@ -1,9 +1,9 @@
-//! dxc's flags, as tables that the parser and the help text read.
+//! dxc's flags that have an effect, as a table that the parser and the help text read.
 
 use diagnostics::Severity;
 use dxil::target::{Profile, Version};
 
-use crate::{Language, Options, UsageError};
+use crate::{Language, Options, TextEncoding, UsageError};
 
 /// A row of [`FLAGS`].
 pub struct Flag {
@@ -49,10 +49,11 @@ pub static FLAGS: &[Flag] = flags! { |o, value|
     "WX" "" "Makes warnings errors" => o.warnings_are_errors = true;
     "W" "no-CODE|error=CODE|no-error=CODE" "Hides one kind of warning, or decides whether it is an error" => o.set_warning_level(value);
     "no-warnings" "" "Hides warnings" => o.no_warnings = true;
-    "Qunused-arguments" "" "Hides the warnings about flags that have no effect" => o.warning_levels.push((super::UNUSED_FLAG.into(), None));
+    "Qunused-arguments" "" "Ignores unknown flags, and hides the warnings about those that have no effect" => o.warning_levels.push((super::UNUSED_FLAG.into(), None));
     "validator-version" "1.N" "Writes for an older validator (1.8)" => o.validator = Some(validator_version(value)?);
     "Vd" "" "Skips validation" => o.skip_validation = true;
     "P" "" "Only preprocesses" => o.preprocess_only = true;
+    "Po" "" "The same, to the file that follows or else to one named after the input and ending in .i" => o.preprocesses_to_file = true;
     "Fi" "FILE" "Where -P writes (standard output)" => o.preprocessed_file = Some(value.into());
     "Fo" "FILE" "Writes the container" => o.object_file = Some(value.into());
     "Fc" "FILE" "Writes the disassembly" => o.listing_file = Some(value.into());
@@ -60,57 +61,49 @@ pub static FLAGS: &[Flag] = flags! { |o, value|
     "Vn" "NAME" "The name of that array (g_ and the entry point)" => o.header_variable = Some(c_identifier(value)?);
     "MF" "FILE" "Writes the included files as a Makefile rule" => o.dependency_file = Some(value.into());
     "MD" "" "The same, to a file named after the input and ending in .d" => o.writes_dependencies = true;
+    "M" "" "Only lists the included files, as a Makefile rule" => o.dependencies_only = true;
+    "H" "" "Prints each included file" => o.shows_includes = true;
+    "Vi" "" "The same as -H" => o.shows_includes = true;
+    "Frs" "FILE" "Writes the root signature, as a container" => o.root_signature_file = Some(value.into());
+    "Fsh" "FILE" "Writes the shader's hash" => o.hash_file = Some(value.into());
+    "encoding" "utf8|utf16|utf32|wide" "The encoding of text outputs, and of sources without a byte-order mark (utf8)" => o.encoding = encoding(value)?;
+    "ferror-limit" "N" "Shows at most N errors; 0 shows all" => o.error_limit = number(value)? as usize;
     "Fe" "FILE" "Writes the errors and warnings (standard error)" => o.messages_file = Some(value.into());
-    "dumpbin" "" "Disassembles a container" => o.dump_binary = true;
+    "dumpbin" "" "Takes a container as it is: disassembles it, or edits its parts" => o.dump_binary = true;
     "enable-16bit-types" "" "Makes half and the minimum precision types 16 bits wide" => o.native_16bit = true;
     "all_resources_bound" "" "Promises that every resource is bound" => o.all_resources_bound = true;
     "res-may-alias" "" "Lets UAVs overlap in memory" => o.resources_may_alias = true;
     "flegacy-macro-expansion" "" "Expands a macro's arguments before ## joins them, as FXC does" => o.expands_pasted_arguments = true;
     "Qstrip_rootsignature" "" "Checks the root signature, and leaves it out of the container" => o.strips_root_signature = true;
+    "Qstrip_debug" "" "Leaves the debug information out of the container" => o.strips_debug_info = true;
+    "Qstrip_reflect" "" "Leaves the reflection data out of the container" => o.strips_reflection = true;
+    "Qstrip_priv" "" "Leaves the private data out of the container" => o.strips_private_data = true;
+    "setprivate" "FILE" "Adds a file to the container as private data" => o.private_data_to_set = Some(value.into());
+    "getprivate" "FILE" "Writes the container's private data" => o.private_data_file = Some(value.into());
+    "setrootsignature" "FILE" "Attaches the root signature of another container, if the shader fits it" => o.root_signature_to_set = Some(value.into());
+    "verifyrootsignature" "FILE" "Checks that the shader fits the root signature of another container" => o.root_signature_to_verify = Some(value.into());
+    "extractrootsignature" "" "Makes -Fo write only the root signature" => o.extracts_root_signature = true;
     "rootsig-define" "MACRO" "Takes the root signature from a macro" => o.root_signature_macro = Some(value.into());
     "force-rootsig-ver" "rootsig_1_0|rootsig_1_1" "The version of root signatures (rootsig_1_1)" => o.root_signature_version = root_signature_version(value)?;
+    "pack-optimized" "" "Packs signatures tightly, which needs the same signature in both stages" => o.packs_optimized = true;
+    "pack-prefix-stable" "" "Packs signatures so that later elements never move earlier ones (the default)" => o.packs_optimized = false;
     "auto-binding-space" "N" "The space for automatic registers; binds a library's too" => o.auto_binding_space = Some(number(value)?);
+    "flegacy-resource-reservation" "" "Keeps the registers of unused resources from being given to others" => o.reserves_unused_registers = true;
     "default-linkage" "internal|external" "Whether a library exports its plain functions" => o.external_by_default = Some(is_external(value)?);
     "exports" "NAMES" "The only functions that a library exports" => o.exports.push(value.into());
     "export-shaders-only" "" "Makes a library export nothing but its entries" => o.exports_only_shaders = true;
     "enable-payload-qualifiers" "" "Records who reads and writes ray payloads (from shader model 6.7)" => o.payload_qualifiers = Some(true);
     "disable-payload-qualifiers" "" "Ignores the qualifiers of ray payloads" => o.payload_qualifiers = Some(false);
+    "print-before" "PASS" "Prints the IR before a pass" => o.print_before.push(value.into());
+    "print-after" "PASS" "Prints the IR after a pass" => o.print_after.push(value.into());
+    "print-before-all" "" "Prints the IR before each pass" => o.print_before.push("*".into());
+    "print-after-all" "" "Prints the IR after each pass" => o.print_after.push("*".into());
+    "ftime-report" "" "Prints the time that each pass takes" => o.time_report = true;
+    "ftime-trace" "" "Prints those times in Chrome's Trace Event format" => o.time_trace_file = Some("-".into());
+    "ftime-trace=" "FILE" "Writes them to a file" => o.time_trace_file = Some(value.into());
     "x" "hlsl|ir" "The input's language (told from its name and text)" => o.language = Some(language(value)?);
     "start-after" "STAGE" "Takes the input as that stage's IR, and runs the rest" => o.start_after = Some(value.into());
 };
-
-/// What becomes of a flag of dxc's that has no effect here.
-#[derive(Clone, Copy)]
-pub enum Lack {
-    /// The result is what the flag asks for anyway.
-    Harmless,
-    /// The shader works the same without it, so it gets a warning that says what is missed.
-    Warned(&'static str),
-    /// The application would get something other than it asks for.
-    Refused,
-}
-
-/// Names between spaces. One that ends in `=` takes a value.
-pub const LACKING: &[(&str, Lack)] = &[
-    (
-        "nologo Qstrip_debug Qstrip_priv Qstrip_reflect Qstrip_reflect_from_dxil Ges Zsb pack-prefix-stable \
-         enable_unbounded_descriptor_tables disable-lifetime-markers fdiagnostics-show-option",
-        Lack::Harmless,
-    ),
-    ("Zi Zs Zss Qembed_debug Qsource_in_debug_module Qpdb_in_private", Lack::Warned("no debug information is written")),
-    ("Fd=", Lack::Warned("no debug information is written, so the file is not made")),
-    ("Gfa Gfp", Lack::Warned("only [branch] and [flatten] give hints about control flow")),
-    ("enable-lifetime-markers", Lack::Warned("no lifetime markers are written")),
-    ("no-legacy-cbuf-layout not_use_legacy_cbuf_load", Lack::Warned("constant buffers are in rows, as in DXC 1.8")),
-    ("Cc Ni No Lx", Lack::Warned("the disassembly has one form")),
-    ("fdiagnostics-format= ignore-line-directives", Lack::Warned("messages have one form, and follow #line")),
-    (
-        "Fre= Frs= Fsh= M H Vi spirv metal fspv-= fvk-= fcgl ast-dump Odump link recompile encoding= pack-optimized \
-         flegacy-resource-reservation Qkeep_reflect_in_dxil setrootsignature= extractrootsignature \
-         verifyrootsignature= setprivate= getprivate= import-binding-table= binding-table-define= precise-output=",
-        Lack::Refused,
-    ),
-];
 
 impl Options {
     /// Every warning is on from the start, so `-Wall` and a bare code can only undo an earlier `-Wno-`.
@@ -204,6 +197,16 @@ fn language(text: &str) -> Result<Language, UsageError> {
         "hlsl" => Ok(Language::Hlsl),
         "ir" => Ok(Language::Ir),
         _ => Err(UsageError::new(format!("the language is 'hlsl' or 'ir', not '{text}'"))),
+    }
+}
+
+fn encoding(text: &str) -> Result<TextEncoding, UsageError> {
+    match &*text.to_ascii_lowercase() {
+        "utf8" => Ok(TextEncoding::Utf8),
+        "utf16" => Ok(TextEncoding::Utf16),
+        "utf32" => Ok(TextEncoding::Utf32),
+        "wide" => Ok(if cfg!(windows) { TextEncoding::Utf16 } else { TextEncoding::Utf32 }),
+        _ => Err(UsageError::new(format!("the encoding is 'utf8', 'utf16', 'utf32' or 'wide', not '{text}'"))),
     }
 }
 

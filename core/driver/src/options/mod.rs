@@ -1,6 +1,7 @@
 //! What the flags ask of a compile.
 
 mod flags;
+mod inert;
 mod parse;
 
 use diagnostics::{Diagnostic, Severity, Span};
@@ -8,7 +9,7 @@ use dxil::target::{Profile, Version};
 pub use flags::{FLAGS, Flag};
 pub use parse::split_flags;
 
-use crate::{Language, UsageError};
+use crate::{Language, TextEncoding, UsageError};
 
 /// The code of the warning about a flag that has no effect. It is Clang's.
 const UNUSED_FLAG: &str = "unused-command-line-argument";
@@ -33,6 +34,28 @@ pub struct Options {
     pub messages_file: Option<String>,
     /// `-Fi`
     pub preprocessed_file: Option<String>,
+    /// `-Frs`
+    pub root_signature_file: Option<String>,
+    /// `-Fsh`
+    pub hash_file: Option<String>,
+    /// `-getprivate`
+    pub private_data_file: Option<String>,
+    /// `-ftime-trace`
+    pub time_trace_file: Option<String>,
+    /// `-ftime-report`
+    pub time_report: bool,
+    /// `-print-before`. `*` stands for every pass.
+    pub print_before: Vec<String>,
+    /// `-print-after`. `*` stands for every pass.
+    pub print_after: Vec<String>,
+    /// `-H`
+    pub shows_includes: bool,
+    /// `-M`, which implies `preprocess_only`
+    pub dependencies_only: bool,
+    /// `-encoding`
+    pub encoding: TextEncoding,
+    /// `-verifyrootsignature`
+    pub root_signature_to_verify: Option<String>,
     /// `-P`
     pub preprocess_only: bool,
     /// `-dumpbin`
@@ -68,6 +91,17 @@ pub struct Options {
     pub(crate) all_resources_bound: bool,
     pub(crate) resources_may_alias: bool,
     pub(crate) strips_root_signature: bool,
+    pub(crate) strips_debug_info: bool,
+    pub(crate) strips_reflection: bool,
+    pub(crate) strips_private_data: bool,
+    pub(crate) private_data_to_set: Option<String>,
+    pub(crate) root_signature_to_set: Option<String>,
+    pub(crate) extracts_root_signature: bool,
+    pub(crate) preprocesses_to_file: bool,
+    pub(crate) packs_optimized: bool,
+    pub(crate) reserves_unused_registers: bool,
+    /// 0 for no limit.
+    pub(crate) error_limit: usize,
     pub(crate) expands_pasted_arguments: bool,
     pub(crate) root_signature_macro: Option<String>,
     pub(crate) auto_binding_space: Option<u32>,
@@ -108,17 +142,30 @@ impl Options {
         chosen.map_or(Some(usual), |&(_, level)| level).filter(|_| !self.no_warnings)
     }
 
-    /// Settles what depends on several flags, once all are read.
+    /// Applies the defaults and the checks that depend on several flags.
     fn complete(&mut self) -> Result<(), UsageError> {
-        if let Some(input) = self.inputs.first().filter(|_| self.writes_dependencies) {
-            let stem = input.rsplit_once('.').filter(|(_, ending)| !ending.contains(['/', '\\']));
-            self.dependency_file.get_or_insert(format!("{}.d", stem.map_or(&**input, |(stem, _)| stem)));
+        let input = self.inputs.first().map_or("", String::as_str);
+        let stem = input.rsplit_once('.').filter(|(_, ending)| !ending.contains(['/', '\\'])).map_or(input, |it| it.0);
+        if self.writes_dependencies {
+            self.dependency_file.get_or_insert(format!("{stem}.d"));
         }
+        if self.dependencies_only {
+            self.dependency_file.get_or_insert("-".into());
+        }
+        if self.preprocesses_to_file {
+            self.preprocessed_file.get_or_insert(format!("{stem}.i"));
+        }
+        self.preprocess_only |= self.dependencies_only || self.preprocesses_to_file;
         let model = self.profile.map_or(Version::new(6, 2), |profile| profile.model);
-        let fault = match self.validator {
+        let problem = match self.validator {
             _ if self.native_16bit && (!model.at_least(6, 2) || self.language_version() < 2018) => {
                 "'-enable-16bit-types' needs shader model 6.2 and HLSL 2018, or later"
             }
+            _ if self.extracts_root_signature && self.object_file.is_none() => "'-extractrootsignature' needs '-Fo'",
+            _ if self.strips_private_data && self.private_data_to_set.is_some() => {
+                "'-Qstrip_priv' and '-setprivate' contradict each other"
+            }
+            _ if self.dump_binary && self.preprocess_only => "'-dumpbin' takes a container, which has no source",
             _ if self.denormals.is_some() && !model.at_least(6, 2) => "'-denorm' needs shader model 6.2 or later",
             _ if self.legacy_semantics && self.language_version() > 2016 => "'-Gec' needs HLSL 2016",
             Some(version) if version.major != 1 || version > Version::VALIDATOR => {
@@ -130,6 +177,6 @@ impl Options {
             }
             _ => return Ok(()),
         };
-        Err(UsageError::new(fault))
+        Err(UsageError::new(problem))
     }
 }

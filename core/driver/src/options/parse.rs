@@ -1,12 +1,14 @@
 //! Reads a command line as dxc does.
 
-use super::flags::{FLAGS, Flag, LACKING, Lack};
+use super::flags::{FLAGS, Flag};
+use super::inert::{INERT_FLAGS, Response};
 use crate::{Options, UsageError};
 
-/// An argument that a flag's name fits.
+/// An argument that starts with a flag's name.
 struct Match<'a> {
-    flag: Result<&'static Flag, Lack>,
-    takes_value: bool,
+    flag: Result<&'static Flag, Response>,
+    /// How many values the flag takes.
+    values: usize,
     /// What follows the name.
     joined: &'a str,
 }
@@ -19,38 +21,60 @@ impl Options {
 
     fn parse_all(args: &mut dyn Iterator<Item = &str>) -> Result<Options, UsageError> {
         let mut options = Options::default();
+        let mut unknown = None;
+        // The position among the inputs of one that follows `-Po`.
+        let mut after_po = None;
+        let mut previous = "";
         while let Some(arg) = args.next() {
             let text = arg.strip_prefix("--").or(arg.strip_prefix(['-', '/'])).unwrap_or_default();
-            let found = find_flag(text);
-            if text.is_empty() || arg.starts_with('/') && is_path(text, found.as_ref()) {
-                options.inputs.push(arg.into());
-                continue;
-            }
-            let Match { flag, takes_value, joined } =
-                found.ok_or_else(|| UsageError::new(format!("unknown flag '{arg}'")))?;
-            let value = if takes_value && joined.is_empty() {
-                args.next()
-            } else {
-                Some(joined.strip_prefix('=').unwrap_or(joined))
-            };
-            match (flag, value) {
-                (Ok(flag), Some(value)) => (flag.apply)(&mut options, value)?,
-                (Ok(flag), None) => return Err(UsageError::new(format!("'{arg}' needs a value: {}", flag.value))),
-                (Err(Lack::Harmless), _) => {}
-                (Err(Lack::Warned(why)), _) => options.unused_flags.push(format!("'{arg}' has no effect: {why}")),
-                (Err(Lack::Refused), _) => {
-                    return Err(UsageError::unsupported(format!("dxc's flag '{arg}' is not supported")));
+            match find_flag(text) {
+                found if text.is_empty() || arg.starts_with('/') && is_path(text, found.as_ref()) => {
+                    after_po = after_po.or((previous == "Po").then_some(options.inputs.len()));
+                    options.inputs.push(arg.into());
                 }
+                Some(found) => options.apply(arg, found, args)?,
+                None => unknown = unknown.or(Some(arg)),
             }
+            previous = text;
+        }
+        let ignores_unknown = options.warning_levels.contains(&(super::UNUSED_FLAG.into(), None));
+        if let Some(arg) = unknown.filter(|_| !ignores_unknown) {
+            return Err(UsageError::new(format!("unknown flag '{arg}'")));
+        }
+        if let Some(position) = after_po.filter(|_| options.inputs.len() == 2 && options.preprocessed_file.is_none()) {
+            options.preprocessed_file = Some(options.inputs.remove(position));
         }
         options.complete()?;
         Ok(options)
+    }
+
+    fn apply(&mut self, arg: &str, found: Match, rest: &mut dyn Iterator<Item = &str>) -> Result<(), UsageError> {
+        // Build tools often pass a flag and its values as one argument, with spaces between them.
+        let mut value = found.joined.strip_prefix('=').unwrap_or(found.joined).trim_start();
+        let given = if found.joined.is_empty() { 0 } else { value.split_whitespace().count().max(1) };
+        for _ in given..found.values {
+            value = rest.next().ok_or_else(|| match found.flag {
+                Ok(flag) => UsageError::new(format!("'{arg}' needs a value: {}", flag.value)),
+                Err(_) => UsageError::new(format!("'{arg}' lacks a value")),
+            })?;
+        }
+        match found.flag {
+            Ok(flag) => (flag.apply)(self, value)?,
+            Err(Response::Accept) => {}
+            Err(Response::Warn(why)) => self.unused_flags.push(format!("'{arg}' has no effect: {why}")),
+            Err(Response::Refuse) => {
+                return Err(UsageError::unsupported(format!("dxc's flag '{arg}' is not supported")));
+            }
+        }
+        Ok(())
     }
 }
 
 /// Splits a line of flags at white space. Quotes keep a value whole, and are dropped.
 pub fn split_flags(line: &str) -> Vec<String> {
-    let (mut args, mut current, mut quote) = (Vec::new(), None::<String>, None);
+    let mut args = Vec::new();
+    let mut current = None::<String>;
+    let mut quote = None;
     for c in line.chars() {
         match (c, quote) {
             ('"' | '\'', None) => quote = Some(c),
@@ -63,24 +87,27 @@ pub fn split_flags(line: &str) -> Vec<String> {
     args
 }
 
-/// The flag with the longest name that fits.
+/// The flag with the longest name that fits, where `-` and `_` are the same. Of equals, the first wins.
 fn find_flag(text: &str) -> Option<Match<'_>> {
     let mut best: Option<Match<'_>> = None;
-    let mut consider = |name: &str, takes_value: bool, flag| {
+    let mut consider = |name: &str, values: usize, flag| {
         if let Some((start, joined)) = text.split_at_checked(name.len())
             && start
                 .bytes()
                 .zip(name.bytes())
                 .all(|pair| pair.0 == pair.1 || matches!(pair, (b'-' | b'_', b'-' | b'_')))
-            && (takes_value || joined.is_empty())
+            && (values > 0 || joined.is_empty())
             && best.as_ref().is_none_or(|best| joined.len() < best.joined.len())
         {
-            best = Some(Match { flag, takes_value, joined });
+            best = Some(Match { flag, values, joined });
         }
     };
-    FLAGS.iter().for_each(|flag| consider(flag.name, !flag.value.is_empty(), Ok(flag)));
-    for &(names, lack) in LACKING {
-        names.split(' ').for_each(|name| consider(name.trim_end_matches('='), name.ends_with('='), Err(lack)));
+    FLAGS.iter().for_each(|flag| consider(flag.name, usize::from(!flag.value.is_empty()), Ok(flag)));
+    for &(names, response) in INERT_FLAGS {
+        for name in names.split(' ') {
+            let bare = name.trim_end_matches('=');
+            consider(bare, name.len() - bare.len(), Err(response));
+        }
     }
     best
 }

@@ -6,7 +6,7 @@ use ir::Global;
 use super::{ComponentType, FeedbackKind, ResourceClass, ResourceKind, SamplerKind};
 
 /// A range of registers in one space.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Binding {
     pub space: u32,
     /// The first register, or [`Binding::UNASSIGNED`].

@@ -1,7 +1,10 @@
 //! Places elements in the grid of registers.
 //!
 //! Packing is prefix-stable: an element's place depends only on the elements before it. That is what lets a pixel
-//! shader declare just the first few outputs of its vertex shader and still find them.
+//! shader declare just the first few outputs of its vertex shader and still find them. Optimised
+//! packing gives that up, and sorts the elements so that they take fewer rows.
+
+use std::cmp::Reverse;
 
 use super::{Element, Interpolation, Place, ROWS, STREAMS, Signature};
 use crate::resource::ComponentType;
@@ -207,6 +210,91 @@ impl Signature {
     }
 }
 
+impl Signature {
+    /// Like [`Signature::pack`], but with the places that DXC's `-pack-optimized` gives.
+    pub fn pack_optimized(&mut self, point: Point, native_16_bit: bool) -> Result<(), usize> {
+        if matches!(point, Point::VertexIn | Point::PixelOut) {
+            return self.pack(point, native_16_bit);
+        }
+        let streams = if point == Point::GeometryOut { STREAMS } else { 1 };
+        (0..streams).try_for_each(|stream| self.pack_stream_optimized(point, stream, Grid::new(native_16_bit)))
+    }
+
+    fn pack_stream_optimized(&mut self, point: Point, stream: u32, mut grid: Grid) -> Result<(), usize> {
+        let mut shapes = Vec::new();
+        for (position, element) in self.elements.iter().enumerate().filter(|(_, each)| each.stream == stream) {
+            let meaning = element.interpretation(point).filter(|meaning| meaning.is_packed());
+            shapes.extend(meaning.map(|meaning| (position, grid.shape(element, meaning))));
+        }
+        shapes.sort_by_key(|&(_, it)| (it.group(), it.interpolation.code(), Reverse(it.rows), Reverse(it.columns)));
+        let mut first_row = 0;
+        for group in shapes.chunk_by(|a, b| a.1.group() == b.1.group()) {
+            let places = match group[0].1.group() {
+                Group::Distances => grid.allocate_distances(group, first_row).ok_or(group[0].0)?,
+                _ => grid.allocate_all(group, first_row..ROWS)?,
+            };
+            for (&(position, shape), place) in group.iter().zip(places) {
+                self.elements[position].place = Some(place);
+                if shape.group() == Group::WholeRows {
+                    first_row = first_row.max(place.row + shape.rows);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Optimised packing places these groups of elements in order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Group {
+    WholeRows,
+    TessFactorArrays,
+    Arbitrary,
+    System,
+    Distances,
+    Generated,
+}
+
+impl Shape {
+    fn group(self) -> Group {
+        match self.meaning {
+            Interpretation::Arbitrary | Interpretation::System if self.columns == 4 => Group::WholeRows,
+            Interpretation::TessFactor if self.rows > 1 => Group::TessFactorArrays,
+            Interpretation::Arbitrary => Group::Arbitrary,
+            Interpretation::ClipCull => Group::Distances,
+            Interpretation::Generated => Group::Generated,
+            _ => Group::System,
+        }
+    }
+}
+
+impl Grid {
+    /// Each shape comes with its element's position, which is the error if it does not fit.
+    fn allocate_all(&mut self, shapes: &[(usize, Shape)], rows: std::ops::Range<u32>) -> Result<Vec<Place>, usize> {
+        shapes.iter().map(|&(position, shape)| self.allocate(shape, rows.clone()).ok_or(position)).collect()
+    }
+
+    /// Fits the clip and cull distances into the gaps of at most two rows, which are adjacent if one is an array.
+    fn allocate_distances(&mut self, shapes: &[(usize, Shape)], first_row: u32) -> Option<Vec<Place>> {
+        if shapes.iter().any(|(_, shape)| shape.rows > 1) {
+            let fits = |&row: &u32| self.clone().allocate_all(shapes, row..row + CLIP_ROWS).is_ok();
+            let row = (first_row..ROWS - 1).find(fits)?;
+            return self.allocate_all(shapes, row..row + CLIP_ROWS).ok();
+        }
+        // They are packed among themselves first, and each resulting row then moves as one element.
+        let mut places = Grid::new(self.native_16_bit).allocate_all(shapes, 0..CLIP_ROWS).ok()?;
+        let rows = [0, 1].map(|row| (0..shapes.len()).filter(|&index| places[index].row == row).collect::<Vec<_>>());
+        for members in rows.iter().filter(|members| !members.is_empty()) {
+            let columns = members.iter().map(|&index| shapes[index].1.columns).sum();
+            let start = self.allocate(Shape { columns, ..shapes[members[0]].1 }, first_row..ROWS)?;
+            for &index in members {
+                places[index] = Place { row: start.row, column: start.column + places[index].column };
+            }
+        }
+        Some(places)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -240,6 +328,16 @@ mod tests {
         let elements = [2, 3, 2, 1].map(|columns| element(Semantic::Arbitrary, 1, columns));
         assert_eq!(places(Point::VertexOut, &elements), Ok(vec![(0, 0), (1, 0), (0, 2), (1, 3)]));
         assert_eq!(places(Point::VertexIn, &elements), Ok(vec![(0, 0), (1, 0), (2, 0), (3, 0)]));
+    }
+
+    #[test]
+    fn optimised_packing_places_wide_elements_first_and_distances_in_gaps() {
+        let mut elements = [1, 3, 2, 4].map(|columns| element(Semantic::Arbitrary, 1, columns)).to_vec();
+        elements.insert(0, element(Semantic::ClipDistance, 1, 2));
+        let mut signature = Signature { elements };
+        assert_eq!(signature.pack_optimized(Point::VertexOut, true), Ok(()));
+        let places: Vec<_> = signature.elements.iter().flat_map(|it| it.place).map(|at| (at.row, at.column)).collect();
+        assert_eq!(places, [(2, 2), (1, 3), (1, 0), (2, 0), (0, 0)]);
     }
 
     #[test]

@@ -5,7 +5,7 @@
 
 use diagnostics::{Diagnostic, Span, limits};
 use dxil::intrinsics::Intrinsic;
-use dxil::resource::Binding;
+use dxil::resource::{Binding, ResourceClass};
 use hlsl_sema::hir::{GlobalId, Register, Storage};
 use hlsl_sema::objects::ObjectKind;
 use hlsl_sema::types::TypeId;
@@ -59,6 +59,25 @@ pub fn binding_order(global: GlobalId, is_texture_buffer: bool) -> u32 {
 impl Generator<'_> {
     pub fn qualified_name(&self, global: GlobalId) -> String {
         [self.program[global].qualifier, self.program[global].name].map(|part| self.program.name(part)).concat()
+    }
+
+    /// With `-flegacy-resource-reservation`, the registers that resources and buffers name.
+    pub fn reserved_registers(&self) -> Vec<(ResourceClass, Binding)> {
+        if !self.options.interface.reserves_unused_registers {
+            return Vec::new();
+        }
+        let resources = self.program.globals.iter().filter(|global| global.storage == Storage::Resource);
+        let resources = resources.flat_map(|global| {
+            let size = self.layouts.leaves(global.ty).objects;
+            global.registers.iter().map(move |&register| (register, size))
+        });
+        let buffers = self.program.buffers.iter().filter_map(|buffer| Some((buffer.register?, 1)));
+        let reserved = resources.chain(buffers).filter_map(|(register, size)| {
+            let (letter, lower_bound) = register.slot?;
+            let binding = Binding { space: register.space.unwrap_or(0), lower_bound, size };
+            Some((ResourceClass::from_register_letter(letter)?, binding))
+        });
+        reserved.collect()
     }
 
     /// The turn of a resource in a buffer's member. DXC takes `$Globals` first and the members of other buffers

@@ -111,6 +111,7 @@ impl<'a> Generator<'a> {
         let settings = Settings { options: self.options.flags, ..Settings::new(self.options.profile.into()) };
         Shader {
             declarations: self.declarations(),
+            reserved_registers: self.reserved_registers(),
             entries: interface.entries,
             subobjects: interface.subobjects,
             payloads: interface.payloads,

@@ -150,8 +150,8 @@ impl Trace {
             }
         }
         if self.report.is_ok() && self.container.is_none() {
-            binary::strip(&mut shader, options);
-            self.container = binary::write(&shader, &mut self.report);
+            let container = binary::write(&shader, &mut self.report);
+            self.container = container.and_then(|bytes| self.report.record(driver::parts::strip(bytes, options)));
         }
         self.snapshots.pin(self.state_of(self.last()), shader);
     }

@@ -8,6 +8,12 @@ use super::BindingCall;
 /// The registers of one class and space that are still free, as inclusive ranges in order.
 struct FreeRanges(Vec<(u32, u32)>);
 
+impl Default for FreeRanges {
+    fn default() -> FreeRanges {
+        FreeRanges(vec![(0, u32::MAX)])
+    }
+}
+
 impl FreeRanges {
     fn reserve(&mut self, first: u32, last: u32) {
         let start = self.0.partition_point(|range| range.1 < first);
@@ -32,7 +38,7 @@ impl FreeRanges {
 
 /// Fills in the first register of each implicit binding, as DXC does: explicit bindings come first, and then each
 /// resource in turn takes the lowest gap that fits it, texture buffers last. One that fits nowhere stays unassigned.
-pub(super) fn allocate(calls: &mut [BindingCall]) {
+pub(super) fn allocate(calls: &mut [BindingCall], reserved: &[(ResourceClass, Binding)]) {
     if calls.iter().all(|call| call.order.is_none()) {
         return;
     }
@@ -40,12 +46,15 @@ pub(super) fn allocate(calls: &mut [BindingCall]) {
         |call: &BindingCall| call.order.map(|order| (call.handle.properties.kind == ResourceKind::TBuffer, order));
     calls.sort_by_key(turn);
     let mut spaces: FxHashMap<(ResourceClass, u32), FreeRanges> = FxHashMap::default();
+    for &(class, binding) in reserved {
+        spaces.entry((class, binding.space)).or_default().reserve(binding.lower_bound, binding.upper_bound());
+    }
     // Gaps only shrink, so the search for a size goes on where the last one ended.
     let mut last_found = FxHashMap::default();
     for same in calls.chunk_by_mut(|a, b| a.order.is_some() && a.order == b.order) {
         let mut binding = same[0].binding;
         let key = (same[0].handle.properties.class, binding.space);
-        let free = spaces.entry(key).or_insert_with(|| FreeRanges(vec![(0, u32::MAX)]));
+        let free = spaces.entry(key).or_default();
         if same[0].order.is_some() {
             let from = last_found.entry((key, binding.size)).or_insert(0);
             *from = free.find(binding.size, *from).unwrap_or(Binding::UNASSIGNED);
@@ -66,7 +75,8 @@ mod tests {
     fn the_lowest_gap_that_fits_is_found() {
         let mut random = fastrand::Rng::with_seed(7);
         for _ in 0..200 {
-            let (mut free, mut taken) = (FreeRanges(vec![(0, u32::MAX)]), [false; 64]);
+            let mut free = FreeRanges::default();
+            let mut taken = [false; 64];
             for _ in 0..6 {
                 let (first, size) = (random.usize(..40), random.usize(1..5));
                 free.reserve(first as u32, (first + size - 1) as u32);

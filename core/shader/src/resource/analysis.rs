@@ -47,7 +47,7 @@ impl Resources {
         if calls.is_empty() {
             return Resources { list: shader.resources.clone(), ..Resources::default() }.with_lowered_handles(module);
         }
-        allocate(&mut calls);
+        allocate(&mut calls, &shader.reserved_registers);
         let mut resources = Resources::bound_by(module, &calls);
         resources.note_uses(module);
         resources.adopt_records(&shader.resources);

@@ -18,6 +18,20 @@ super::rules! {
         )
     }
 
+    ROOT_HEAP_FLAG "root-heap-flag" ["Container.RootSignatureIncompatible"] {
+        "A shader that indexes a descriptor heap needs a root signature with the flag for that heap. Microsoft's \
+         validator 1.8 does not check this, but the specification of shader model 6.6 requires it.",
+        "Add CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED or SAMPLER_HEAP_DIRECTLY_INDEXED to RootFlags.",
+        "-T ps_6_6",
+        hlsl!(
+            "[RootSignature(\"\")]"
+            "float4 main() : SV_Target {"
+            "    Buffer<float4> colours = ResourceDescriptorHeap[3];"
+            "    return colours[0];"
+            "}"
+        )
+    }
+
     COUNTER_DIRECTION "counter-direction" ["Instr.OnlyOneAllocConsume"] {
         "One shader both increments and decrements the counter of a buffer. Hardware can step a counter only one way \
          during a draw or dispatch.",

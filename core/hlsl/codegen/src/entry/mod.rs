@@ -47,6 +47,10 @@ pub struct InterfaceOptions {
     pub payload_qualifiers: bool,
     /// `-Gec`: the names that Direct3D 9 had for system values keep their meaning.
     pub legacy_semantics: bool,
+    /// `-pack-optimized`
+    pub packs_optimized: bool,
+    /// `-flegacy-resource-reservation`
+    pub reserves_unused_registers: bool,
 }
 
 /// What a module offers to the application.
@@ -97,7 +101,7 @@ impl Generator<'_> {
         self.plan_clip_planes(&mut plan, attributes, &mut signatures);
         let patch_function = value(attributes.patch_constant_function).filter(|_| stage == Stage::Hull);
         let patch_plan = patch_function.map(|id| self.plan(id, &mut signatures, true));
-        let mut entry = signatures.pack(self.diagnostics);
+        let mut entry = signatures.pack(self.options.interface.packs_optimized, self.diagnostics);
         self.entry_root_signature(&mut entry, attributes);
         if self.diagnostics.error_count() > errors {
             return None;

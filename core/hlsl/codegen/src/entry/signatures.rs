@@ -4,7 +4,7 @@ use diagnostics::{Diagnostic, Diagnostics, Span};
 use dxil::ops::Op;
 use dxil::resource::ComponentType;
 use dxil::semantic::{Interpretation, Point, Semantic, split_index};
-use dxil::signature::{Element, Interpolation, SignatureKind};
+use dxil::signature::{Element, Interpolation, Signature, SignatureKind};
 use dxil::target::Profile;
 use hlsl_sema::hir::{Modifiers, Program};
 use hlsl_sema::types::Scalar;
@@ -316,10 +316,11 @@ impl<'a> Signatures<'a> {
         self.push(element, Point::VertexOut)
     }
 
-    pub fn pack(mut self, diagnostics: &mut Diagnostics) -> Entry {
+    pub fn pack(mut self, is_optimized: bool, diagnostics: &mut Diagnostics) -> Entry {
+        let pack = if is_optimized { Signature::pack_optimized } else { Signature::pack };
         for kind in SignatureKind::ALL {
             if let Some(point) = Point::of(self.entry.stage, kind)
-                && let Err(id) = self.entry.signature_mut(kind).pack(point, self.program.types.native_16bit)
+                && let Err(id) = pack(self.entry.signature_mut(kind), point, self.program.types.native_16bit)
             {
                 let Element { name, span, .. } = &self.entry.signature(kind).elements[id];
                 diagnostics.push(under(
