@@ -154,9 +154,9 @@ fn generation_options(
     flags.set(ShaderFlags::DISABLE_OPTIMIZATIONS, options.unoptimized);
     let root_signature = tokens.root_signature.as_ref();
     hlsl_codegen::Options {
-        profile,
-        auto_binding_space: options.auto_binding_space,
-        interface: hlsl_codegen::InterfaceOptions {
+        interface: hlsl_interface::Options {
+            profile,
+            auto_binding_space: options.auto_binding_space,
             root_signature: root_signature.map(|string| (string.text.clone(), string.span(0, string.text.len()))),
             exports_by_default: options.external_by_default == Some(true),
             exports: options.exports.clone(),

@@ -2,13 +2,14 @@
 
 use diagnostics::{Diagnostic, limits};
 use dxil::intrinsics::Intrinsic;
+use hlsl_interface::packing::rows_and_columns;
 use hlsl_sema::hir::Storage;
 use hlsl_sema::types::{Numeric, Scalar, Shape, TypeId};
 use ir::{Opcode, Type, Value};
 
 use crate::emit::Values;
 use crate::generator::Generator;
-use crate::place::{Address, Elements, Location, Place, Selection, Sharing, rows_and_columns, swizzle_of};
+use crate::place::{Address, Elements, Location, Place, Selection, Sharing, swizzle_of};
 use crate::types::{memory_scalar, scalar_type};
 
 impl Generator<'_> {
@@ -235,12 +236,12 @@ impl Generator<'_> {
 
     /// The number of an array's elements or of a struct's slots.
     pub fn unit_count(&self, ty: TypeId) -> u32 {
-        self.array_parts(ty).map_or_else(|| self.layouts.record(ty).slots.len() as u32, |(_, length)| length)
+        self.layouts.array_parts(ty).map_or_else(|| self.layouts.record(ty).slots.len() as u32, |(_, length)| length)
     }
 
     /// An array's element or a struct's slot.
     pub fn unit(&mut self, whole: Place, index: u32) -> Place {
-        if self.array_parts(whole.ty).is_some() {
+        if self.layouts.array_parts(whole.ty).is_some() {
             let index = self.int(index);
             self.element(whole, index)
         } else {

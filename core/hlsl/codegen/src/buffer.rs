@@ -2,12 +2,12 @@
 
 use dxil::intrinsics::Intrinsic;
 use dxil::target::CONSTANT_SPACE;
+use hlsl_interface::packing::{Grid, Packing, ROW};
 use ir::{Align, Flags, Opcode, Type, Value};
 use smallvec::SmallVec;
 
 use crate::emit::Values;
 use crate::generator::Generator;
-use crate::packing::{Grid, Packing, ROW};
 use crate::place::{Address, Base, Elements, Offset, consecutive, swizzle_of};
 use crate::types::scalar_type;
 
@@ -26,7 +26,7 @@ impl Generator<'_> {
         let located = || elements.numbers.elements().map(|number| grid.locate(number.into()));
         let (first, last) = located().fold((u32::MAX, 0), |(first, last), (_, lane)| (first.min(lane), last.max(lane)));
         let vectors: u32 = located().fold(0, |set, (vector, _)| set | 1 << vector);
-        let (stored, length) = (self.buffer_scalar(numeric.scalar), last - first + 1);
+        let (stored, length) = (self.layouts.buffer_scalar(numeric.scalar), last - first + 1);
         let ty = self.lanes_type(scalar_type(stored), length);
         let mut parts = Values::new();
         for vector in (0..grid.count).filter(|vector| vectors >> vector & 1 != 0) {
@@ -47,7 +47,7 @@ impl Generator<'_> {
         let numeric = self.numeric(elements.whole);
         let grid = self.layouts.grid(numeric, Packing::Natural);
         let address = self.move_address(address, grid, elements);
-        let value = self.cast(value, numeric.scalar, self.buffer_scalar(numeric.scalar));
+        let value = self.cast(value, numeric.scalar, self.layouts.buffer_scalar(numeric.scalar));
         let mut lanes: SmallVec<[(u32, u32); 16]> =
             elements.numbers.elements().zip(0..).map(|(number, lane)| (grid.offset(number.into()), lane)).collect();
         lanes.sort_unstable();

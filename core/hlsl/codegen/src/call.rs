@@ -96,7 +96,7 @@ impl Generator<'_> {
                 .iter()
                 .zip(args)
                 .any(|(&param, &arg)| self.cannot_be_passed(arg, self.program[param].ty));
-        if must_expand && declared.body.is_some() && !(self.is_kept_apart(id) && self.is_library()) {
+        if must_expand && declared.body.is_some() && !(self.is_kept_apart(id) && self.interface.is_library()) {
             return self.expand(id, this, args);
         }
         let func = self.function(id);

@@ -292,7 +292,7 @@ impl Generator<'_> {
             return (leaves.objects == 0).then(|| self.module.zero(lowered));
         }
         let mut members = Vec::new();
-        if let Some((element, length)) = self.array_parts(ty) {
+        if let Some((element, length)) = self.layouts.array_parts(ty) {
             for _ in 0..length {
                 members.push(self.constant_aggregate(element, next)?);
             }

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use diagnostics::{Diagnostic, Diagnostics, Span, limits};
-use dxil::target::Stage;
+use hlsl_interface::Interface;
+use hlsl_interface::packing::{Layouts, Packing};
 use hlsl_sema::hir::{FunctionId, Program};
 use hlsl_sema::types::{TypeId, Types};
 use ir::{Block, Dialect, Func, Module, Type};
@@ -16,7 +17,6 @@ use crate::assigned::assigned_locals;
 use crate::binding::Bindings;
 use crate::function::Frame;
 use crate::globals::Statics;
-use crate::packing::{Layouts, Packing};
 use crate::wave_breaks::{self, Break};
 
 pub struct Generator<'a> {
@@ -24,6 +24,7 @@ pub struct Generator<'a> {
     pub types: &'a Types,
     pub layouts: &'a Layouts<'a>,
     pub options: &'a Options,
+    pub interface: Interface<'a>,
     pub diagnostics: &'a mut Diagnostics,
     pub module: Module,
     /// Where the instructions that are made next are from.
@@ -63,7 +64,7 @@ impl<'a> Generator<'a> {
         diagnostics: &'a mut Diagnostics,
     ) -> Generator<'a> {
         let mut module = Module::new(Dialect::Llvm22);
-        module.triple = options.profile.triple();
+        module.triple = options.interface.profile.triple();
         module.set_data_layout(ir::DEFAULT_DATA_LAYOUT);
         if options.discards_value_names {
             module.discard_local_names();
@@ -73,6 +74,7 @@ impl<'a> Generator<'a> {
             types: &program.types,
             layouts,
             options,
+            interface: Interface::new(program, layouts, &options.interface),
             diagnostics,
             module,
             span: Span::NONE,
@@ -99,32 +101,32 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// Makes the functions that can be called from outside, and through them all that they reach.
     pub fn generate(mut self) -> Shader {
-        let mut interface = self.generate_entries();
+        let entries = self.generate_entries();
+        let mut subobjects = Vec::new();
+        let mut payloads = Vec::new();
+        if self.interface.is_library() {
+            subobjects = self.interface.subobjects(self.diagnostics);
+            payloads = self.interface.payload_qualifiers(&self.module, &self.memory_types);
+        }
         self.define_static_constructor();
         self.define_pending_functions();
         self.finish_constant_buffers();
         self.emulate_helper_lanes();
         wave_breaks::keep_in_loops(&mut self.module, &self.breaks);
-        interface.entries.sort_by_key(|entry| entry.function);
-        let settings = Settings { options: self.options.flags, ..Settings::new(self.options.profile.into()) };
+        let settings = Settings { options: self.options.flags, ..Settings::new(self.options.interface.profile.into()) };
         Shader {
-            declarations: self.declarations(),
-            reserved_registers: self.reserved_registers(),
-            entries: interface.entries,
-            subobjects: interface.subobjects,
-            payloads: interface.payloads,
-            auto_binding_space: self.options.auto_binding_space,
+            declarations: self.interface.declarations(),
+            reserved_registers: self.interface.reserved_registers(),
+            entries,
+            subobjects,
+            payloads,
+            auto_binding_space: self.options.interface.auto_binding_space,
             root_signatures: self.root_signatures,
             constant_buffers: self.constant_buffers,
             stage_arrays: self.stage_arrays,
             ..Shader::new(self.module, settings)
         }
-    }
-
-    pub fn is_library(&self) -> bool {
-        self.options.profile.stage == Stage::Library
     }
 
     /// Reports something once, though the code that has it may be lowered many times.

@@ -2,13 +2,13 @@
 
 use diagnostics::Span;
 use dxil::target::GROUP_SHARED_SPACE;
+use hlsl_interface::packing::Layouts;
 use hlsl_sema::hir::{GlobalId, Modifiers, Program, Storage};
 use hlsl_sema::types::{Scalar, TypeId};
 use ir::{Func, GlobalProps, Linkage, Type, UnnamedAddr, Value};
 use rustc_hash::FxHashMap;
 
 use crate::generator::Generator;
-use crate::packing::Layouts;
 use crate::place::{Location, Offset, Place, Sharing};
 use crate::types::scalar_type;
 
@@ -56,7 +56,7 @@ impl Generator<'_> {
             Storage::GroupShared => {
                 let ty = self.memory_type(declared.ty);
                 let undef = self.module.undef(ty);
-                self.variable(&self.qualified_name(id), declared.ty, GROUP_SHARED_SPACE, undef, declared.span)
+                self.variable(&self.interface.qualified_name(id), declared.ty, GROUP_SHARED_SPACE, undef, declared.span)
             }
             Storage::Static | Storage::StaticLocal => self.static_variable(id),
         };
@@ -76,7 +76,7 @@ impl Generator<'_> {
         if is_constant && declared.value.is_some() && self.types.numeric(declared.ty).is_some() {
             return Place::value(declared.ty, self.gather(declared.ty, &mut next));
         }
-        let name = self.qualified_name(id);
+        let name = self.interface.qualified_name(id);
         match declared.value.as_ref().and_then(|_| self.constant_aggregate(declared.ty, &mut next)) {
             Some(contents) if is_constant => self.constant_variable(&name, declared.ty, contents, declared.span),
             Some(contents) => self.variable(&name, declared.ty, 0, contents, declared.span),
@@ -101,7 +101,7 @@ impl Generator<'_> {
         if self.layouts.leaves(ty).objects == 0 || !self.is_aggregate(ty) || !self.may_expand(ty) {
             return self.module.zero(lowered);
         }
-        let members: Vec<Value> = match self.array_parts(ty) {
+        let members: Vec<Value> = match self.layouts.array_parts(ty) {
             Some((element, length)) => vec![self.initial_contents(element); length as usize],
             None => self.layouts.record(ty).slots.iter().map(|slot| self.initial_contents(slot.ty)).collect(),
         };
@@ -141,7 +141,7 @@ impl Generator<'_> {
     /// Runs the initialiser of a static local, unless it has run.
     pub fn initialize_once(&mut self, id: GlobalId) {
         let guard = self.statics.guards.get(&id).copied().unwrap_or_else(|| {
-            let (name, zero) = (self.qualified_name(id) + ".guard", self.int(0));
+            let (name, zero) = (self.interface.qualified_name(id) + ".guard", self.int(0));
             let guard = self.variable(&name, TypeId::BOOL, 0, zero, self.program[id].span);
             self.statics.guards.insert(id, guard);
             guard

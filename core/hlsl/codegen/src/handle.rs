@@ -2,14 +2,14 @@
 
 use dxil::intrinsics::Intrinsic;
 use dxil::ops::Op;
-use dxil::resource::{ComponentType, FeedbackKind, HandleType, Properties, ResourceClass, ResourceKind, SamplerKind};
+use dxil::resource::{FeedbackKind, HandleType, Properties, ResourceClass, ResourceKind, SamplerKind};
+use hlsl_interface::packing::{Packing, component_type};
 use hlsl_sema::hir::ExprId;
 use hlsl_sema::objects::{Object, ObjectKind};
-use hlsl_sema::types::{Norm, Numeric, Scalar, TypeId};
+use hlsl_sema::types::TypeId;
 use ir::{Type, Value};
 
 use crate::generator::Generator;
-use crate::packing::Packing;
 use crate::place::{Base, Location, Offset, Place, Texel};
 use crate::types::{memory_scalar, scalar_type};
 
@@ -20,51 +20,10 @@ pub struct Resource {
     pub object: Object,
 }
 
-pub fn resource_kind(kind: ObjectKind) -> ResourceKind {
-    use ObjectKind::*;
-    match kind {
-        Buffer | RWBuffer | RasterizerOrderedBuffer => ResourceKind::TypedBuffer,
-        ByteAddressBuffer | RWByteAddressBuffer | RasterizerOrderedByteAddressBuffer => ResourceKind::RawBuffer,
-        StructuredBuffer | RWStructuredBuffer | RasterizerOrderedStructuredBuffer => ResourceKind::StructuredBuffer,
-        AppendStructuredBuffer | ConsumeStructuredBuffer => ResourceKind::StructuredBuffer,
-        ConstantBuffer => ResourceKind::CBuffer,
-        TextureBuffer => ResourceKind::TBuffer,
-        Texture1D | RWTexture1D | RasterizerOrderedTexture1D => ResourceKind::Texture1D,
-        Texture1DArray | RWTexture1DArray | RasterizerOrderedTexture1DArray => ResourceKind::Texture1DArray,
-        Texture2D | RWTexture2D | RasterizerOrderedTexture2D => ResourceKind::Texture2D,
-        Texture2DArray | RWTexture2DArray | RasterizerOrderedTexture2DArray => ResourceKind::Texture2DArray,
-        Texture2DMS | RWTexture2DMS => ResourceKind::Texture2DMS,
-        Texture2DMSArray | RWTexture2DMSArray => ResourceKind::Texture2DMSArray,
-        Texture3D | RWTexture3D | RasterizerOrderedTexture3D => ResourceKind::Texture3D,
-        TextureCube => ResourceKind::TextureCube,
-        TextureCubeArray => ResourceKind::TextureCubeArray,
-        FeedbackTexture2D => ResourceKind::FeedbackTexture2D,
-        FeedbackTexture2DArray => ResourceKind::FeedbackTexture2DArray,
-        RaytracingAccelerationStructure => ResourceKind::AccelerationStructure,
-        SamplerState | SamplerComparisonState => ResourceKind::Sampler,
-        _ => unreachable!("only resources have a kind"),
-    }
-}
-
-pub fn component_type(numeric: Numeric) -> ComponentType {
-    use ComponentType::*;
-    let width = numeric.scalar.bits() as usize / 32;
-    match (numeric.scalar, numeric.norm) {
-        (Scalar::Bool, _) => U32,
-        (Scalar::Int8x4, _) => PackedS8x32,
-        (Scalar::UInt8x4, _) => PackedU8x32,
-        (scalar, _) if scalar.is_signed() => [I16, I32, I64][width],
-        (scalar, _) if !scalar.is_float() => [U16, U32, U64][width],
-        (_, Some(Norm::Snorm)) => [SNormF16, SNormF32, SNormF64][width],
-        (_, Some(Norm::Unorm)) => [UNormF16, UNormF32, UNormF64][width],
-        (_, None) => [F16, F32, F64][width],
-    }
-}
-
 impl Generator<'_> {
     pub fn handle_type(&mut self, object: Object) -> Type {
         let class = object.kind.register_class().and_then(ResourceClass::from_register_letter);
-        let kind = resource_kind(object.kind);
+        let kind = object.kind.resource_kind();
         let mut properties = Properties::new(class.expect("a resource has a class"), kind);
         properties.rasterizer_ordered = object.kind.is_rasterizer_ordered();
         properties.globally_coherent = object.globally_coherent;
@@ -109,7 +68,7 @@ impl Generator<'_> {
     /// An element of a structured buffer, a typed buffer or a texture.
     pub fn resource_element(&mut self, resource: Resource, index: Value, level: Option<Value>) -> Place {
         let Resource { handle, object } = resource;
-        if resource_kind(object.kind) == ResourceKind::StructuredBuffer {
+        if object.kind.resource_kind() == ResourceKind::StructuredBuffer {
             // The copy of an array would have to be made whole, in memory, for a single index that is not constant.
             let is_read_in_place = !object.kind.is_writable() && self.layouts.leaves(object.element).has_arrays;
             return Place::buffer(

@@ -13,7 +13,7 @@ use crate::generator::Generator;
 impl Generator<'_> {
     pub fn emulate_helper_lanes(&mut self) {
         let queries = Intrinsic::calls(&self.module, |intrinsic| intrinsic.op() == Some(Op::IsHelperLane));
-        if queries.is_empty() || self.options.profile.model.at_least(6, 6) {
+        if queries.is_empty() || self.options.interface.profile.model.at_least(6, 6) {
             return;
         }
         let zero = self.int(0);

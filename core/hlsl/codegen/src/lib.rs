@@ -12,7 +12,6 @@ mod builtins;
 mod call;
 mod cbuffer;
 mod convert;
-mod describe;
 mod emit;
 mod entry;
 mod expr;
@@ -22,7 +21,6 @@ mod globals;
 mod handle;
 mod helper_lanes;
 mod operators;
-mod packing;
 mod place;
 mod stmt;
 mod texel;
@@ -31,17 +29,13 @@ mod wave_breaks;
 
 use diagnostics::Diagnostics;
 use dxil::flags::ShaderFlags;
-use dxil::target::Profile;
-pub use entry::InterfaceOptions;
+use hlsl_interface::packing::Layouts;
 use hlsl_sema::hir::Program;
 use shader::Shader;
 
 #[derive(Clone, Debug)]
 pub struct Options {
-    pub profile: Profile,
-    /// `-auto-binding-space`.
-    pub auto_binding_space: Option<u32>,
-    pub interface: InterfaceOptions,
+    pub interface: hlsl_interface::Options,
     /// The shader flags that come from options and not from code.
     pub flags: ShaderFlags,
     /// `-Gis`: no fast-math anywhere.
@@ -52,6 +46,6 @@ pub struct Options {
 
 /// Lowers a program that has no errors. The shader is of use only if this reports none either.
 pub fn generate(program: &Program, options: &Options, diagnostics: &mut Diagnostics) -> Shader {
-    let layouts = packing::Layouts::new(&program.types);
+    let layouts = Layouts::new(&program.types);
     generator::Generator::new(program, &layouts, options, diagnostics).generate()
 }

@@ -2,6 +2,7 @@
 //!
 //! A place costs no code until it is read or written, beyond the arithmetic on its indices.
 
+use hlsl_interface::packing::{Packing, rows_and_columns};
 use hlsl_sema::hir::{GlobalId, Modifiers, Swizzle};
 use hlsl_sema::objects::Object;
 use hlsl_sema::types::{Shape, TypeId};
@@ -10,7 +11,6 @@ use smallvec::SmallVec;
 
 use crate::emit::Values;
 use crate::generator::Generator;
-use crate::packing::Packing;
 
 #[derive(Clone, Copy)]
 pub struct Place {
@@ -168,10 +168,6 @@ pub fn swizzle_of(numbers: impl IntoIterator<Item = u32>) -> Swizzle {
 }
 
 /// The rows and the columns. A vector is one row.
-pub fn rows_and_columns(shape: Shape) -> (u32, u32) {
-    if let Shape::Matrix(rows, columns) = shape { (rows.into(), columns.into()) } else { (1, shape.count()) }
-}
-
 impl Generator<'_> {
     pub fn base(&mut self, whole: Place) -> Place {
         self.slot(whole, 0)
@@ -218,7 +214,7 @@ impl Generator<'_> {
 
     /// An element of an array or a vector, or a row of a matrix. `index` is an `i32`.
     pub fn element(&mut self, whole: Place, index: Value) -> Place {
-        let Some((ty, _)) = self.array_parts(whole.ty) else { return self.numeric_element(whole, index) };
+        let Some((ty, _)) = self.layouts.array_parts(whole.ty) else { return self.numeric_element(whole, index) };
         let at = match whole.at {
             Location::Memory(pointer, sharing) => {
                 Location::Memory(self.member_pointer(whole.ty, pointer, index), sharing)

@@ -3,13 +3,12 @@
 use dxil::intrinsics::Intrinsic;
 use dxil::ops::Op;
 use dxil::resource::ResourceKind;
+use hlsl_interface::packing::Packing;
 use hlsl_sema::types::{Numeric, Scalar, Shape, TypeId};
 use ir::{CastOp, Type, Value};
 
 use crate::emit::Values;
 use crate::generator::Generator;
-use crate::handle::resource_kind;
-use crate::packing::Packing;
 use crate::place::{Elements, Texel, swizzle_of};
 use crate::types::{memory_scalar, scalar_type};
 
@@ -21,7 +20,7 @@ impl Generator<'_> {
     pub fn channels_of(&self, ty: TypeId) -> Numeric {
         let first_part = |&ty: &TypeId| match self.types.as_struct(ty) {
             Some(declared) => declared.parts().find(|&part| self.layouts.leaves(part).scalars > 0),
-            None => self.array_parts(ty).map(|(element, _)| element),
+            None => self.layouts.array_parts(ty).map(|(element, _)| element),
         };
         let first = std::iter::successors(Some(ty), first_part).last().and_then(|leaf| self.types.numeric(leaf));
         let shape = Shape::Vector(self.layouts.leaves(ty).scalars.clamp(1, 4) as u8);
@@ -78,7 +77,7 @@ impl Generator<'_> {
     }
 
     fn is_in_typed_buffer(texel: Texel) -> bool {
-        resource_kind(texel.object.kind) == ResourceKind::TypedBuffer
+        texel.object.kind.resource_kind() == ResourceKind::TypedBuffer
     }
 
     fn load_texel(&mut self, texel: Texel) -> Value {

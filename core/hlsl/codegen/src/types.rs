@@ -1,12 +1,11 @@
 //! The IR types of HLSL's types: in registers, in private memory and in buffers.
 
-use dxil::target::Stage;
+use hlsl_interface::packing::Packing;
 use hlsl_sema::objects::ObjectKind;
 use hlsl_sema::types::{Numeric, Scalar, Shape, Type as Hlsl, TypeId};
 use ir::Type;
 
 use crate::generator::Generator;
-use crate::packing::Packing;
 
 pub fn scalar_type(scalar: Scalar) -> Type {
     match (scalar.is_float(), scalar.bits()) {
@@ -30,18 +29,9 @@ impl Generator<'_> {
         self.types.numeric(ty).expect("the checker gave a numeric type")
     }
 
-    /// The element and the length of an array or a patch.
-    pub fn array_parts(&self, ty: TypeId) -> Option<(TypeId, u32)> {
-        match self.types[ty] {
-            Hlsl::Array(element, length) => Some((element, length.unwrap_or(u32::MAX))),
-            Hlsl::Object(object) if object.kind.is_patch() => Some((object.element, object.count)),
-            _ => None,
-        }
-    }
-
     /// Whether values of `ty` live in memory and never in a register.
     pub fn is_aggregate(&self, ty: TypeId) -> bool {
-        matches!(self.types[ty], Hlsl::Struct(_)) || self.array_parts(ty).is_some()
+        matches!(self.types[ty], Hlsl::Struct(_)) || self.layouts.array_parts(ty).is_some()
     }
 
     /// A vector, or for one lane the scalar itself.
@@ -57,18 +47,13 @@ impl Generator<'_> {
         }
     }
 
-    /// Whether another shader or library may see a variable, as a payload or as an argument.
-    pub fn shares_variables(&self) -> bool {
-        matches!(self.options.profile.stage, Stage::Library | Stage::Mesh | Stage::Amplification)
-    }
-
     /// Whether a variable holds a matrix, or each of an array of them, column by column. Where nobody else can see
     /// variables, they spare the shuffles and keep the order of registers.
     pub fn lies_by_columns(&self, mut ty: TypeId) -> bool {
-        if !self.shares_variables() {
+        if !self.interface.shares_variables() {
             return false;
         }
-        while let Some((element, _)) = self.array_parts(ty) {
+        while let Some((element, _)) = self.layouts.array_parts(ty) {
             ty = element;
         }
         self.types
@@ -89,7 +74,7 @@ impl Generator<'_> {
         }
         let lowered = if let Some(numeric) = self.types.numeric(ty) {
             self.lanes_type(scalar_type(memory_scalar(numeric.scalar)), numeric.shape.count())
-        } else if let Some((element, length)) = self.array_parts(ty) {
+        } else if let Some((element, length)) = self.layouts.array_parts(ty) {
             let element = self.memory_type(element);
             self.module.array_type(element, length)
         } else {
@@ -115,24 +100,14 @@ impl Generator<'_> {
         [prefix, if name.is_empty() { "anon" } else { name }].concat()
     }
 
-    /// What a buffer holds for `scalar`: a `bool` or a minimum-precision number takes 32 bits.
-    pub fn buffer_scalar(&self, scalar: Scalar) -> Scalar {
-        match scalar {
-            _ if self.types.storage_bytes(scalar) * 8 == scalar.bits() => scalar,
-            _ if scalar.is_float() => Scalar::Float,
-            _ if scalar.is_signed() => Scalar::Int,
-            _ => Scalar::UInt,
-        }
-    }
-
     /// The type in a buffer, with all its padding spelled out.
     pub fn buffer_type(&mut self, ty: TypeId, packing: Packing) -> Type {
         if let Some(numeric) = self.types.numeric(ty) {
             let grid = self.layouts.grid(numeric, packing);
-            let vector = self.lanes_type(scalar_type(self.buffer_scalar(numeric.scalar)), grid.length);
+            let vector = self.lanes_type(scalar_type(self.layouts.buffer_scalar(numeric.scalar)), grid.length);
             return if grid.count == 1 { vector } else { self.padded_array(vector, grid.count, grid.stride, packing) };
         }
-        if let Some((element, length)) = self.array_parts(ty) {
+        if let Some((element, length)) = self.layouts.array_parts(ty) {
             let lowered = self.buffer_type(element, packing);
             return self.padded_array(lowered, length, self.layouts.stride(element, packing), packing);
         }

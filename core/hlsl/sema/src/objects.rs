@@ -1,5 +1,7 @@
 //! The built-in object types: resources, samplers, streams, patches and ray queries.
 
+use dxil::resource::ResourceKind;
+
 use crate::types::TypeId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,7 +31,7 @@ pub enum TemplateParameters {
 }
 
 macro_rules! object_kinds {
-    ($($kind:ident $class:literal $parameters:ident $dimensions:literal [$($traits:ident)*] $help:literal)*) => {
+    ($($kind:ident $class:literal ($($resource:ident)?) $parameters:ident $dimensions:literal [$($traits:ident)*] $help:literal)*) => {
         /// Each is named as in HLSL.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum ObjectKind { $(#[doc = $help] $kind),* }
@@ -37,6 +39,7 @@ macro_rules! object_kinds {
         static ROWS: &[Row] = &[$(Row {
             name: stringify!($kind),
             class: $class,
+            resource: &[$(ResourceKind::$resource)?],
             parameters: TemplateParameters::$parameters,
             dimensions: $dimensions,
             traits: 0 $(| $traits)*,
@@ -59,6 +62,8 @@ macro_rules! object_kinds {
 struct Row {
     name: &'static str,
     class: char,
+    /// Empty for an object that is no resource.
+    resource: &'static [ResourceKind],
     parameters: TemplateParameters,
     dimensions: u8,
     traits: u8,
@@ -70,57 +75,65 @@ const ARRAYED: u8 = 1 << 1;
 /// Rasterizer ordered.
 const ORDERED: u8 = 1 << 2;
 
-// Name, register class, template arguments, dimensions, traits, help.
+// Name, register class, DXIL's kind of resource, template arguments, dimensions, traits, help.
 object_kinds! {
-    Buffer 't' Texel 1 [] "A read-only buffer whose elements are converted from its view's format."
-    RWBuffer 'u' Texel 1 [] "A writable buffer whose elements are converted to and from its view's format."
-    RasterizerOrderedBuffer 'u' Texel 1 [ORDERED] "An RWBuffer that pixels reach in primitive order."
-    ByteAddressBuffer 't' None 0 [] "A read-only buffer of bytes."
-    RWByteAddressBuffer 'u' None 0 [] "A writable buffer of bytes."
-    RasterizerOrderedByteAddressBuffer 'u' None 0 [ORDERED]
+    Buffer 't' (TypedBuffer) Texel 1 [] "A read-only buffer whose elements are converted from its view's format."
+    RWBuffer 'u' (TypedBuffer) Texel 1 []
+        "A writable buffer whose elements are converted to and from its view's format."
+    RasterizerOrderedBuffer 'u' (TypedBuffer) Texel 1 [ORDERED] "An RWBuffer that pixels reach in primitive order."
+    ByteAddressBuffer 't' (RawBuffer) None 0 [] "A read-only buffer of bytes."
+    RWByteAddressBuffer 'u' (RawBuffer) None 0 [] "A writable buffer of bytes."
+    RasterizerOrderedByteAddressBuffer 'u' (RawBuffer) None 0 [ORDERED]
         "An RWByteAddressBuffer that pixels reach in primitive order."
-    StructuredBuffer 't' Element 1 [] "A read-only array of any type."
-    RWStructuredBuffer 'u' Element 1 [] "A writable array of any type, which may have a counter."
-    RasterizerOrderedStructuredBuffer 'u' Element 1 [ORDERED]
+    StructuredBuffer 't' (StructuredBuffer) Element 1 [] "A read-only array of any type."
+    RWStructuredBuffer 'u' (StructuredBuffer) Element 1 [] "A writable array of any type, which may have a counter."
+    RasterizerOrderedStructuredBuffer 'u' (StructuredBuffer) Element 1 [ORDERED]
         "An RWStructuredBuffer that pixels reach in primitive order."
-    AppendStructuredBuffer 'u' Element 0 [] "A buffer that is filled by appending to it."
-    ConsumeStructuredBuffer 'u' Element 0 [] "A buffer that is emptied by taking from its end."
-    ConstantBuffer 'b' Element 0 [] "A struct in a constant buffer."
-    TextureBuffer 't' Element 0 [] "A struct laid out as in a constant buffer and read as a texture."
-    Texture1D 't' Texel 1 [TEXTURE] "A read-only texture of one dimension."
-    Texture1DArray 't' Texel 1 [TEXTURE ARRAYED] "A read-only array of textures of one dimension."
-    Texture2D 't' Texel 2 [TEXTURE] "A read-only texture of two dimensions."
-    Texture2DArray 't' Texel 2 [TEXTURE ARRAYED] "A read-only array of textures of two dimensions."
-    Texture2DMS 't' Multisampled 2 [TEXTURE] "A read-only multisampled texture."
-    Texture2DMSArray 't' Multisampled 2 [TEXTURE ARRAYED] "A read-only array of multisampled textures."
-    Texture3D 't' Texel 3 [TEXTURE] "A read-only volume texture."
-    TextureCube 't' Texel 3 [TEXTURE] "A cube map, sampled by direction."
-    TextureCubeArray 't' Texel 3 [TEXTURE ARRAYED] "An array of cube maps."
-    RWTexture1D 'u' Texel 1 [TEXTURE] "A writable texture of one dimension."
-    RWTexture1DArray 'u' Texel 1 [TEXTURE ARRAYED] "A writable array of textures of one dimension."
-    RWTexture2D 'u' Texel 2 [TEXTURE] "A writable texture of two dimensions."
-    RWTexture2DArray 'u' Texel 2 [TEXTURE ARRAYED] "A writable array of textures of two dimensions."
-    RWTexture2DMS 'u' Multisampled 2 [TEXTURE] "A writable multisampled texture."
-    RWTexture2DMSArray 'u' Multisampled 2 [TEXTURE ARRAYED] "A writable array of multisampled textures."
-    RWTexture3D 'u' Texel 3 [TEXTURE] "A writable volume texture."
-    RasterizerOrderedTexture1D 'u' Texel 1 [TEXTURE ORDERED] "An RWTexture1D that pixels reach in primitive order."
-    RasterizerOrderedTexture1DArray 'u' Texel 1 [TEXTURE ARRAYED ORDERED]
+    AppendStructuredBuffer 'u' (StructuredBuffer) Element 0 [] "A buffer that is filled by appending to it."
+    ConsumeStructuredBuffer 'u' (StructuredBuffer) Element 0 [] "A buffer that is emptied by taking from its end."
+    ConstantBuffer 'b' (CBuffer) Element 0 [] "A struct in a constant buffer."
+    TextureBuffer 't' (TBuffer) Element 0 [] "A struct laid out as in a constant buffer and read as a texture."
+    Texture1D 't' (Texture1D) Texel 1 [TEXTURE] "A read-only texture of one dimension."
+    Texture1DArray 't' (Texture1DArray) Texel 1 [TEXTURE ARRAYED] "A read-only array of textures of one dimension."
+    Texture2D 't' (Texture2D) Texel 2 [TEXTURE] "A read-only texture of two dimensions."
+    Texture2DArray 't' (Texture2DArray) Texel 2 [TEXTURE ARRAYED] "A read-only array of textures of two dimensions."
+    Texture2DMS 't' (Texture2DMS) Multisampled 2 [TEXTURE] "A read-only multisampled texture."
+    Texture2DMSArray 't' (Texture2DMSArray) Multisampled 2 [TEXTURE ARRAYED]
+        "A read-only array of multisampled textures."
+    Texture3D 't' (Texture3D) Texel 3 [TEXTURE] "A read-only volume texture."
+    TextureCube 't' (TextureCube) Texel 3 [TEXTURE] "A cube map, sampled by direction."
+    TextureCubeArray 't' (TextureCubeArray) Texel 3 [TEXTURE ARRAYED] "An array of cube maps."
+    RWTexture1D 'u' (Texture1D) Texel 1 [TEXTURE] "A writable texture of one dimension."
+    RWTexture1DArray 'u' (Texture1DArray) Texel 1 [TEXTURE ARRAYED] "A writable array of textures of one dimension."
+    RWTexture2D 'u' (Texture2D) Texel 2 [TEXTURE] "A writable texture of two dimensions."
+    RWTexture2DArray 'u' (Texture2DArray) Texel 2 [TEXTURE ARRAYED] "A writable array of textures of two dimensions."
+    RWTexture2DMS 'u' (Texture2DMS) Multisampled 2 [TEXTURE] "A writable multisampled texture."
+    RWTexture2DMSArray 'u' (Texture2DMSArray) Multisampled 2 [TEXTURE ARRAYED]
+        "A writable array of multisampled textures."
+    RWTexture3D 'u' (Texture3D) Texel 3 [TEXTURE] "A writable volume texture."
+    RasterizerOrderedTexture1D 'u' (Texture1D) Texel 1 [TEXTURE ORDERED]
+        "An RWTexture1D that pixels reach in primitive order."
+    RasterizerOrderedTexture1DArray 'u' (Texture1DArray) Texel 1 [TEXTURE ARRAYED ORDERED]
         "An RWTexture1DArray that pixels reach in primitive order."
-    RasterizerOrderedTexture2D 'u' Texel 2 [TEXTURE ORDERED] "An RWTexture2D that pixels reach in primitive order."
-    RasterizerOrderedTexture2DArray 'u' Texel 2 [TEXTURE ARRAYED ORDERED]
+    RasterizerOrderedTexture2D 'u' (Texture2D) Texel 2 [TEXTURE ORDERED]
+        "An RWTexture2D that pixels reach in primitive order."
+    RasterizerOrderedTexture2DArray 'u' (Texture2DArray) Texel 2 [TEXTURE ARRAYED ORDERED]
         "An RWTexture2DArray that pixels reach in primitive order."
-    RasterizerOrderedTexture3D 'u' Texel 3 [TEXTURE ORDERED] "An RWTexture3D that pixels reach in primitive order."
-    FeedbackTexture2D 'u' Feedback 2 [TEXTURE] "A record of which parts of a Texture2D were sampled."
-    FeedbackTexture2DArray 'u' Feedback 2 [TEXTURE ARRAYED] "A record of which parts of a Texture2DArray were sampled."
-    RaytracingAccelerationStructure 't' None 0 [] "A scene that rays are traced against."
-    SamplerState 's' None 0 [] "How a texture is filtered and addressed."
-    SamplerComparisonState 's' None 0 [] "A sampler that compares each texel with a value before it filters."
-    RayQuery '-' RayFlags 0 [] "The state of one ray that is traced inline."
-    InputPatch '-' Patch 0 [] "The control points that enter a hull or geometry shader."
-    OutputPatch '-' Patch 0 [] "The control points that a hull shader made."
-    PointStream '-' Element 0 [] "The points that a geometry shader emits."
-    LineStream '-' Element 0 [] "The line strips that a geometry shader emits."
-    TriangleStream '-' Element 0 [] "The triangle strips that a geometry shader emits."
+    RasterizerOrderedTexture3D 'u' (Texture3D) Texel 3 [TEXTURE ORDERED]
+        "An RWTexture3D that pixels reach in primitive order."
+    FeedbackTexture2D 'u' (FeedbackTexture2D) Feedback 2 [TEXTURE]
+        "A record of which parts of a Texture2D were sampled."
+    FeedbackTexture2DArray 'u' (FeedbackTexture2DArray) Feedback 2 [TEXTURE ARRAYED]
+        "A record of which parts of a Texture2DArray were sampled."
+    RaytracingAccelerationStructure 't' (AccelerationStructure) None 0 [] "A scene that rays are traced against."
+    SamplerState 's' (Sampler) None 0 [] "How a texture is filtered and addressed."
+    SamplerComparisonState 's' (Sampler) None 0 [] "A sampler that compares each texel with a value before it filters."
+    RayQuery '-' () RayFlags 0 [] "The state of one ray that is traced inline."
+    InputPatch '-' () Patch 0 [] "The control points that enter a hull or geometry shader."
+    OutputPatch '-' () Patch 0 [] "The control points that a hull shader made."
+    PointStream '-' () Element 0 [] "The points that a geometry shader emits."
+    LineStream '-' () Element 0 [] "The line strips that a geometry shader emits."
+    TriangleStream '-' () Element 0 [] "The triangle strips that a geometry shader emits."
 }
 
 impl ObjectKind {
@@ -143,6 +156,11 @@ impl ObjectKind {
     /// `t`, `u`, `b` or `s` for whatever is bound to a register.
     pub fn register_class(self) -> Option<char> {
         Some(self.row().class).filter(|&class| class != '-')
+    }
+
+    /// Panics for an object that is no resource.
+    pub fn resource_kind(self) -> ResourceKind {
+        self.row().resource[0]
     }
 
     pub fn is_resource(self) -> bool {

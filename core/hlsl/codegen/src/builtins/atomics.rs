@@ -2,6 +2,7 @@
 
 use dxil::ops::Op;
 use dxil::target::GROUP_SHARED_SPACE;
+use hlsl_interface::packing::Packing;
 use hlsl_sema::hir::ExprId;
 use hlsl_sema::intrinsics::lowering::AtomicOp;
 use hlsl_sema::types::TypeId;
@@ -10,7 +11,6 @@ use ir::{RmwOp, Type, Value};
 use super::Arguments;
 use crate::emit::Values;
 use crate::generator::Generator;
-use crate::packing::Packing;
 use crate::place::{Location, Place, Selection};
 use crate::types::{memory_scalar, scalar_type};
 

@@ -1,6 +1,7 @@
 //! Functions on whole vectors and matrices.
 
 use dxil::intrinsics::Intrinsic as Ir;
+use hlsl_interface::packing::rows_and_columns;
 use hlsl_sema::hir::BinaryOp;
 use hlsl_sema::types::{Scalar, Shape};
 use ir::{FloatPredicate, Value};
@@ -10,7 +11,7 @@ use super::Arguments;
 use super::math::multiply_add;
 use crate::generator::Generator;
 use crate::operators::by_kind;
-use crate::place::{rows_and_columns, swizzle_of};
+use crate::place::swizzle_of;
 use crate::types::scalar_type;
 
 impl Generator<'_> {

@@ -3,6 +3,7 @@
 use dxil::intrinsics::Intrinsic as Ir;
 use dxil::ops::Op;
 use dxil::resource::ResourceKind;
+use hlsl_interface::packing::Packing;
 use hlsl_sema::hir::ExprId;
 use hlsl_sema::intrinsics::Method;
 use hlsl_sema::intrinsics::lowering::MethodLowering;
@@ -12,8 +13,7 @@ use ir::{Type, Value};
 use super::Arguments;
 use crate::emit::Values;
 use crate::generator::Generator;
-use crate::handle::{Resource, resource_kind};
-use crate::packing::Packing;
+use crate::handle::Resource;
 use crate::place::{Base, Location, Offset, Place, consecutive};
 use crate::texel::STATUS_FIELD;
 
@@ -90,7 +90,7 @@ impl Generator<'_> {
             level = Some(self.lane(at, kind.coordinates().into()));
             at = self.swizzle(at, consecutive(0, kind.coordinates().into()));
         }
-        let place = match resource_kind(kind) {
+        let place = match kind.resource_kind() {
             ResourceKind::RawBuffer => self.bytes_at(resource, at, args.result),
             _ => self.resource_element(resource, at, level),
         };
@@ -100,7 +100,7 @@ impl Generator<'_> {
             Location::Texel(texel) if offset.is_some() || wants_status => {
                 let result = self.fetch(texel, offset);
                 self.write_status(args, result);
-                if resource_kind(kind) != ResourceKind::TypedBuffer {
+                if kind.resource_kind() != ResourceKind::TypedBuffer {
                     return Place::value(args.result, self.result_value(result, args.result));
                 }
             }
@@ -131,7 +131,7 @@ impl Generator<'_> {
     fn get_dimensions(&mut self, resource: Resource, args: &Arguments) -> Value {
         let Resource { handle, object } = resource;
         let count = args.outputs.len() as u32;
-        let kind = resource_kind(object.kind);
+        let kind = object.kind.resource_kind();
         let mut sizes = Values::new();
         if kind.is_texture() || kind.is_feedback() {
             let no_level =

@@ -17,7 +17,7 @@ use crate::types::scalar_type;
 impl Generator<'_> {
     pub(super) fn trace_ray(&mut self, payload: ExprId, args: &Arguments) -> Value {
         let span = root_local(self.program, payload).map_or(self.span, |variable| self.program[variable].span);
-        self.check_payload_type(self.program[payload].ty, span).unwrap_or_else(|error| self.report(error));
+        self.interface.check_payload_type(self.program[payload].ty, span).unwrap_or_else(|error| self.report(error));
         let mut operands = Values::from_slice(&args.values);
         operands.extend(self.ray_operands(args.records[0]));
         self.call_with_payload(Op::TraceRay, operands, args)

@@ -7,7 +7,7 @@ use ir::{Type, Value};
 use super::Arguments;
 use crate::emit::Values;
 use crate::generator::Generator;
-use crate::handle::{Resource, resource_kind};
+use crate::handle::Resource;
 use crate::types::{memory_scalar, scalar_type};
 
 /// The range of a mip bias, which the validator enforces on constants.
@@ -27,7 +27,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn sample(&mut self, op: Op, extras: &[SampleArgument], texture: Resource, args: &Arguments) -> Value {
-        let kind = resource_kind(texture.object.kind);
+        let kind = texture.object.kind.resource_kind();
         let handles = 1 + usize::from(kind.is_feedback());
         let mut operands: Values =
             std::iter::once(texture.handle).chain(args.values[..handles].iter().copied()).collect();
@@ -79,7 +79,7 @@ impl Generator<'_> {
             operands.extend_from_slice(&coordinates);
             operands.extend(self.offset_operands(
                 offsets.get(position).copied(),
-                resource_kind(texture.object.kind).offsets(),
+                texture.object.kind.resource_kind().offsets(),
                 2,
             ));
             operands.extend(channel.map(|channel| self.int(channel)));

@@ -2,13 +2,13 @@
 
 use dxil::intrinsics::Intrinsic as Ir;
 use dxil::ops::Op;
+use hlsl_interface::packing::Packing;
 use hlsl_sema::types::Scalar;
 use ir::{Type, Value};
 
 use super::Arguments;
 use crate::emit::Values;
 use crate::generator::Generator;
-use crate::packing::Packing;
 use crate::place::Location;
 
 impl Generator<'_> {
@@ -70,7 +70,7 @@ impl Generator<'_> {
 
     /// Before shader model 6.7 the votes are fetched from the other three lanes.
     pub(super) fn quad_vote(&mut self, condition: Value, needs_all: bool) -> Value {
-        if self.options.profile.model.at_least(6, 7) {
+        if self.options.interface.profile.model.at_least(6, 7) {
             let operation = self.byte(needs_all.into());
             return self.op(Op::QuadVote, Type::I1, &[condition, operation]);
         }

@@ -1,30 +1,29 @@
 //! Libraries: several entries, and functions that other libraries can call.
 
 use diagnostics::{Diagnostic, Span};
-use dxil::semantic::{Semantic, split_index};
-use hlsl_sema::hir::{self, Function, FunctionId, Modifiers};
+use hlsl_interface::entry::{Exports, mangle};
+use hlsl_sema::hir::{FunctionId, Modifiers};
 use hlsl_sema::types::{Type as Hlsl, TypeId};
 use ir::{Attr, AttrSlot, Func, Linkage, Module, Opcode, Type, Value};
 use rustc_hash::FxHashSet;
+use shader::Entry;
 
-use super::exports::Exports;
-use super::leaves::{Declaration, Leaf, flatten};
-use super::{Interface, attributes, mangle};
 use crate::generator::Generator;
 
 impl Generator<'_> {
-    pub(super) fn library(&mut self, interface: &mut Interface) {
+    pub(super) fn library(&mut self) -> Vec<Entry> {
+        let mut entries = Vec::new();
         let mut exports = Exports::parse(&self.options.interface.exports, self.diagnostics);
         let mut exported = Vec::new();
         let defined =
             self.program.functions.iter().zip((0..).map(FunctionId)).filter(|(declared, _)| declared.body.is_some());
         for (declared, id) in defined {
-            let stage = declared.attributes.as_ref().and_then(|each| attributes::library_stage(each, self.diagnostics));
+            let stage = self.interface.library_stage(declared, self.diagnostics);
             let is_listed = !exports.is_empty() && stage.is_none_or(|stage| !stage.is_ray_tracing());
             let is_function = if stage.is_some() {
                 is_listed && !self.passes_objects(id)
             } else {
-                self.is_exported(declared, is_listed)
+                self.interface.is_exported(declared, is_listed)
             };
             if stage.is_none() && !is_function {
                 continue;
@@ -32,7 +31,7 @@ impl Generator<'_> {
             // To decorate a qualified name, all types are searched for its scope.
             self.steps += if self.program.name(declared.qualifier).is_empty() { 0 } else { self.types.count() / 8 };
             if !self.is_within_budget() {
-                return;
+                return entries;
             }
             let (plain, decorated) = (self.program.name(declared.name), mangle::function_name(self.program, id, None));
             let program = self.program;
@@ -40,7 +39,7 @@ impl Generator<'_> {
             if let Some(stage) = stage {
                 for name in exports.names_of(plain, if stage.is_ray_tracing() { &decorated } else { plain }) {
                     let name = if stage.is_ray_tracing() { decorate(name) } else { name.into() };
-                    interface.entries.extend(self.entry(id, &name, stage));
+                    entries.extend(self.entry(id, &name, stage));
                 }
             }
             // `-exports` finds an entry's function too, under its decorated name.
@@ -53,29 +52,7 @@ impl Generator<'_> {
         }
         self.register_constructor(&exported);
         exports.report_unmatched(self.diagnostics);
-        interface.subobjects = self.subobjects();
-        interface.payloads = self.payload_qualifiers();
-    }
-
-    fn is_exported(&self, declared: &Function, is_listed: bool) -> bool {
-        let options = &self.options.interface;
-        let is_external = (options.exports_by_default || is_listed) && !declared.is_static && !declared.is_inline;
-        (declared.is_export || is_external) && !options.exports_only_shaders && !self.is_patch_function(declared)
-    }
-
-    /// A function that gives tessellation factors is exported only as a part of a hull shader.
-    fn is_patch_function(&self, declared: &Function) -> bool {
-        let text = |semantic: hir::Semantic| self.program.name(semantic.name);
-        let is_factor = |leaf: &Leaf| {
-            leaf.semantic.is_some_and(|it| Semantic::from_name(split_index(text(it)).0) == Some(Semantic::TessFactor))
-        };
-        let outputs = declared
-            .params
-            .iter()
-            .map(|&param| &self.program[param])
-            .filter(|param| param.modifiers.contains(Modifiers::OUT));
-        let mut outputs = outputs.map(Declaration::from).chain([Declaration::result_of(declared)]);
-        outputs.any(|output| flatten(self.layouts, output, &text).is_ok_and(|leaves| leaves.iter().any(is_factor)))
+        entries
     }
 
     fn export(&mut self, id: FunctionId, name: &str) {
@@ -155,7 +132,9 @@ impl Generator<'_> {
             self.signature_types(id).all(is_scalar) && !declared.params.iter().any(|&param| self.is_by_pointer(param))
         };
         let is_entry = declared.attributes.is_some() || self.program.entry == Some(id);
-        declared.is_noinline && !is_entry && if self.is_library() { !self.passes_objects(id) } else { is_plain() }
+        declared.is_noinline
+            && !is_entry
+            && if self.interface.is_library() { !self.passes_objects(id) } else { is_plain() }
     }
 
     fn signature_types(&self, id: FunctionId) -> impl Iterator<Item = TypeId> {

@@ -1,88 +1,44 @@
-//! Entry points: what the runtime and the application see of a program.
+//! The code of entry points and exports.
 //!
 //! Each entry gets a wrapper without parameters, as in Clang. It runs the constructors, reads the inputs, calls the
 //! function that was written and writes the outputs.
 
-mod attributes;
-mod exports;
-mod leaves;
 mod library;
-mod mangle;
 mod mesh;
-mod parameters;
-mod raytracing;
-mod signatures;
 mod transfer;
 mod wrapper;
 
 use diagnostics::{Diagnostic, Span};
 use dxil::target::Stage;
-use hlsl_sema::hir::{EntryAttributes, FunctionId};
+use hlsl_interface::entry::{PlannedEntry, mangle};
+use hlsl_sema::hir::FunctionId;
 use ir::{AttrSlot, Func, Type};
-use root_signature::{RootSignature, Scope};
-use shader::{Entry, Geometry, Hull, Mesh, PayloadQualifiers, State, Subobject, WaveSize};
+use shader::{Entry, State};
 
-use self::attributes::value;
-use self::signatures::Signatures;
 use crate::generator::Generator;
 
-/// The greatest tessellation factor that hardware takes.
-const MAX_TESS_FACTOR: f32 = 64.0;
-
-/// The flags that decide what a module offers to the application.
-#[derive(Clone, Debug, Default)]
-pub struct InterfaceOptions {
-    /// The text of the macro that `-rootsig-define` names, and where that is defined.
-    pub root_signature: Option<(String, Span)>,
-    pub root_signature_version: root_signature::Version,
-    /// `-default-linkage external`: a library exports every function that is not `static`.
-    pub exports_by_default: bool,
-    /// `-export-shaders-only`.
-    pub exports_only_shaders: bool,
-    /// Each `-exports`, in the form `name[[,name...]=function][;...]`.
-    pub exports: Vec<String>,
-    /// The main file's name, after which a library's constructor is named.
-    pub file_name: String,
-    /// Whether the `read` and `write` qualifiers of ray payloads are in force.
-    pub payload_qualifiers: bool,
-    /// `-Gec`: the names that Direct3D 9 had for system values keep their meaning.
-    pub legacy_semantics: bool,
-    /// `-pack-optimized`
-    pub packs_optimized: bool,
-    /// `-flegacy-resource-reservation`
-    pub reserves_unused_registers: bool,
-}
-
-/// What a module offers to the application.
-#[derive(Default)]
-pub struct Interface {
-    pub entries: Vec<Entry>,
-    pub subobjects: Vec<Subobject>,
-    pub payloads: Vec<PayloadQualifiers>,
-}
-
 impl Generator<'_> {
-    pub fn generate_entries(&mut self) -> Interface {
-        let mut interface = Interface::default();
-        match self.program.entry {
-            Some(id) => interface.entries.extend(self.entry(
+    /// Makes the functions that can be called from outside, and through them all that they reach.
+    pub fn generate_entries(&mut self) -> Vec<Entry> {
+        let mut entries = match self.program.entry {
+            Some(id) => Vec::from_iter(self.entry(
                 id,
                 self.program.name(self.program[id].name),
-                self.options.profile.stage,
+                self.options.interface.profile.stage,
             )),
-            None => self.library(&mut interface),
-        }
+            None => self.library(),
+        };
+        entries.sort_by_key(|entry| entry.function);
         self.define_pending_functions();
-        if self.is_library() {
+        if self.interface.is_library() {
             self.name_linked_functions();
         }
-        interface
+        entries
     }
 
     fn entry(&mut self, id: FunctionId, name: &str, stage: Stage) -> Option<Entry> {
-        let (declared, errors) = (&self.program[id], self.diagnostics.error_count());
-        let none = EntryAttributes::default();
-        let attributes = declared.attributes.as_deref().unwrap_or(&none);
+        let declared = &self.program[id];
+        let errors = self.diagnostics.error_count();
         if stage == Stage::Node {
             self.report(Diagnostic::unsupported(declared.span, "work graphs are not supported"));
             return None;
@@ -90,23 +46,21 @@ impl Generator<'_> {
         if !self.is_within_budget() {
             return None;
         }
-        attributes::check(attributes, stage, self.options.profile, declared.span, self.diagnostics);
+        self.interface.check_entry_attributes(id, stage, self.diagnostics);
         if stage.is_ray_tracing() {
-            return self.ray_tracing_entry(id, name, stage);
+            let state = self.interface.ray_tracing_state(id, stage).map_err(|error| self.report(error)).ok()?;
+            return Some(Entry { state, ..Entry::new(self.forwarder(id, name, true), name, stage) });
         }
         let function = self.visible_function(name, Type::VOID, &[], declared.span);
-        let mut signatures =
-            Signatures::new(self.program, self.layouts, self.options, described(function, name, stage, attributes));
-        let mut plan = self.plan(id, &mut signatures, false);
-        self.plan_clip_planes(&mut plan, attributes, &mut signatures);
-        let patch_function = value(attributes.patch_constant_function).filter(|_| stage == Stage::Hull);
-        let patch_plan = patch_function.map(|id| self.plan(id, &mut signatures, true));
-        let mut entry = signatures.pack(self.options.interface.packs_optimized, self.diagnostics);
-        self.entry_root_signature(&mut entry, attributes);
+        let PlannedEntry { mut entry, plan, patch_plan, root_signature } =
+            self.interface.plan_entry(id, function, name, stage, self.diagnostics);
+        self.root_signatures.extend(root_signature.map(|signature| (function, signature)));
         if self.diagnostics.error_count() > errors {
             return None;
         }
-        if attributes.wave_ops_include_helper_lanes.is_some() && stage == Stage::Pixel {
+        if declared.attributes.as_ref().is_some_and(|attributes| attributes.wave_ops_include_helper_lanes.is_some())
+            && stage == Stage::Pixel
+        {
             let attribute = self.module.quoted_attr("waveops-include-helper-lanes", "");
             self.module.add_attrs(function, AttrSlot::Function, &[attribute]);
         }
@@ -159,58 +113,5 @@ impl Generator<'_> {
             }
         }
         reached
-    }
-
-    fn entry_root_signature(&mut self, entry: &mut Entry, attributes: &EntryAttributes) {
-        let defined = self.options.interface.root_signature.as_ref().filter(|_| !self.is_library());
-        let written = attributes.root_signature.map(|(text, span)| (self.program.name(text), span));
-        let Some((text, span)) = defined.map(|(text, span)| (text.as_str(), *span)).or(written) else { return };
-        match self.parse_root_signature(text, span, Scope::Global) {
-            Some(signature) if self.is_library() => entry.root_signature = signature.to_bytes(),
-            Some(signature) => self.root_signatures.push((entry.function, signature)),
-            None => {}
-        }
-    }
-
-    fn parse_root_signature(&mut self, text: &str, span: Span, scope: Scope) -> Option<RootSignature> {
-        root_signature::parse(
-            text,
-            self.options.interface.root_signature_version,
-            scope,
-            &|_, _| span,
-            self.diagnostics,
-        )
-    }
-}
-
-/// An entry with what its attributes say. Its parameters fill in the rest.
-fn described(function: Func, name: &str, stage: Stage, attributes: &EntryAttributes) -> Entry {
-    let domain = attributes::domain(attributes);
-    let state = match stage {
-        Stage::Geometry => State::Geometry(Geometry {
-            max_vertices: value(attributes.max_vertex_count).unwrap_or(0),
-            instances: value(attributes.instance).unwrap_or(1),
-            ..Geometry::default()
-        }),
-        Stage::Hull => State::Hull(Hull {
-            patch_function: function,
-            input_points: 1,
-            output_points: value(attributes.output_control_points).unwrap_or(0),
-            domain,
-            partitioning: attributes::partitioning(attributes),
-            output: attributes::tessellator_output(attributes),
-            max_factor: value(attributes.max_tess_factor).unwrap_or(MAX_TESS_FACTOR),
-        }),
-        Stage::Domain => State::Domain { domain, input_points: 0 },
-        Stage::Mesh => State::Mesh(Mesh { topology: attributes::mesh_topology(attributes), ..Mesh::default() }),
-        Stage::Amplification => State::Amplification { payload_size: 0 },
-        _ => State::None,
-    };
-    Entry {
-        threads: value(attributes.num_threads).filter(|_| stage.has_thread_groups()),
-        wave_size: value(attributes.wave_size).map(|[min, max, preferred]| WaveSize { min, max, preferred }),
-        early_depth_stencil: attributes.early_depth_stencil.is_some(),
-        state,
-        ..Entry::new(function, name, stage)
     }
 }

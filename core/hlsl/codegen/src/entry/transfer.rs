@@ -2,12 +2,11 @@
 
 use dxil::intrinsics::{Intrinsic, call_op};
 use dxil::ops::Op;
+use hlsl_interface::entry::{Route, Slot, footprint, instances};
 use hlsl_sema::hir::ExprId;
 use hlsl_sema::types::{Scalar, TypeId};
 use ir::{Type, Value};
 
-use super::leaves::{footprint, instances};
-use super::signatures::{Route, Slot};
 use crate::emit::Values;
 use crate::generator::Generator;
 use crate::place::{Location, Place};

@@ -25,9 +25,7 @@ fn try_generate(source: &str, native_16bit: bool) -> (Shader, Vec<String>) {
     let program = hlsl_sema::check(&ast, names, &settings, &mut diagnostics);
     assert!(!diagnostics.has_errors(), "{diagnostics:?}\n{source}");
     let options = hlsl_codegen::Options {
-        profile,
-        auto_binding_space: Some(0),
-        interface: Default::default(),
+        interface: hlsl_interface::Options { auto_binding_space: Some(0), ..hlsl_interface::Options::new(profile) },
         flags: ShaderFlags::empty(),
         ieee_strict: false,
         discards_value_names: false,

@@ -8,19 +8,17 @@ use hlsl_sema::types::{Numeric, TypeId};
 use rustc_hash::FxHashMap;
 use shader::layout::{DataType, Declaration, Form, Member, Number};
 
-use crate::generator::Generator;
-use crate::handle::component_type;
-use crate::packing::Packing;
-use crate::place::rows_and_columns;
+use crate::Interface;
+use crate::packing::{Packing, component_type, rows_and_columns};
 
 struct Describer<'a> {
-    generator: &'a Generator<'a>,
+    interface: Interface<'a>,
     known: FxHashMap<(TypeId, Packing), Rc<DataType>>,
 }
 
-impl Generator<'_> {
+impl Interface<'_> {
     pub fn declarations(&self) -> Vec<Declaration> {
-        let mut describer = Describer { generator: self, known: FxHashMap::default() };
+        let mut describer = Describer { interface: *self, known: FxHashMap::default() };
         let mut declarations = Vec::new();
         for (global, id) in self.program.globals.iter().zip((0..).map(GlobalId)) {
             if let Storage::Buffer(buffer) = global.storage
@@ -39,12 +37,12 @@ impl Generator<'_> {
 impl Describer<'_> {
     fn resource(&mut self, id: GlobalId) -> Option<Declaration> {
         use hlsl_sema::objects::ObjectKind::{ConstantBuffer, TextureBuffer};
-        let Generator { program, types, .. } = self.generator;
+        let Interface { program, types, .. } = self.interface;
         let object = types.object(types.innermost(program[id].ty))?;
         let packing =
             if matches!(object.kind, ConstantBuffer | TextureBuffer) { Packing::Rows } else { Packing::Natural };
         Some(Declaration {
-            name: self.generator.qualified_name(id),
+            name: self.interface.qualified_name(id),
             span: program[id].span,
             class: ResourceClass::from_register_letter(object.kind.register_class()?)?,
             type_name: types.name(program[id].ty),
@@ -53,9 +51,9 @@ impl Describer<'_> {
     }
 
     fn block(&mut self, id: BufferId) -> Declaration {
-        let (program, laid_out) = (self.generator.program, self.generator.lay_out_buffer(id));
+        let (program, laid_out) = (self.interface.program, self.interface.lay_out_buffer(id));
         let members = laid_out.members.iter().map(|member| Member {
-            name: self.generator.qualified_name(member.global),
+            name: self.interface.qualified_name(member.global),
             span: program[member.global].span,
             offset: member.offset,
             bits: None,
@@ -72,13 +70,13 @@ impl Describer<'_> {
         if let Some(known) = self.known.get(&(ty, packing)) {
             return known.clone();
         }
-        let Generator { types, layouts, .. } = self.generator;
+        let Interface { types, layouts, .. } = self.interface;
         let form = if let Some(numeric) = types.numeric(ty) {
             let ((rows, columns), [row_stride, column_stride]) =
                 (rows_and_columns(numeric.shape), layouts.grid(numeric, packing).steps());
-            let component = component_type(Numeric { scalar: self.generator.buffer_scalar(numeric.scalar), ..numeric });
+            let component = component_type(Numeric { scalar: layouts.buffer_scalar(numeric.scalar), ..numeric });
             Form::Number(Number { component, rows, columns, row_stride, column_stride })
-        } else if let Some((element, length)) = self.generator.array_parts(ty) {
+        } else if let Some((element, length)) = layouts.array_parts(ty) {
             Form::Array { element: self.data_type(element, packing), length, stride: layouts.stride(element, packing) }
         } else {
             Form::Struct(self.members(ty, packing))
@@ -90,7 +88,7 @@ impl Describer<'_> {
 
     /// The parts of a struct that take room.
     fn members(&mut self, ty: TypeId, packing: Packing) -> Vec<Member> {
-        let Generator { program, types, layouts, .. } = self.generator;
+        let Interface { program, types, layouts, .. } = self.interface;
         let Some(declared) = types.as_struct(ty) else { return vec![] };
         let base = declared.base.map(|base| (types.name(base), declared.span, base, None));
         let fields = declared

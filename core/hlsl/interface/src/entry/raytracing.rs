@@ -1,26 +1,25 @@
 //! Ray-tracing entries, payload qualifiers and subobjects.
 
-use diagnostics::{Diagnostic, Span};
+use diagnostics::{Diagnostic, Diagnostics, Span};
 use dxil::target::Stage;
 use hlsl_sema::hir::{self, FunctionId, Modifiers, SubobjectKind};
 use hlsl_sema::types::{Field, TypeId};
+use ir::{Module, Type};
 use root_signature::Scope;
-use shader::{Entry, PayloadQualifiers, PayloadStage, State, Subobject, SubobjectValue};
+use shader::{PayloadQualifiers, PayloadStage, State, Subobject, SubobjectValue};
 
-use crate::generator::Generator;
+use crate::Interface;
 use crate::packing::Packing;
 
 fn error(span: Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error("entry-parameter", span, message)
 }
 
-impl Generator<'_> {
-    pub(super) fn ray_tracing_entry(&mut self, id: FunctionId, name: &str, stage: Stage) -> Option<Entry> {
-        let sizes = self.ray_parameter_sizes(&self.program[id], stage).map_err(|error| self.report(error)).ok()?;
-        let state = sizes
-            .first()
-            .map_or(State::None, |&payload_size| State::Ray { payload_size, attribute_size: sizes.get(1).copied() });
-        Some(Entry { state, ..Entry::new(self.forwarder(id, name, true), name, stage) })
+impl Interface<'_> {
+    pub fn ray_tracing_state(&self, id: FunctionId, stage: Stage) -> Result<State, Diagnostic> {
+        let sizes = self.ray_parameter_sizes(&self.program[id], stage)?;
+        let attribute_size = sizes.get(1).copied();
+        Ok(sizes.first().map_or(State::None, |&payload_size| State::Ray { payload_size, attribute_size }))
     }
 
     fn ray_parameter_sizes(&self, declared: &hir::Function, stage: Stage) -> Result<Vec<u32>, Diagnostic> {
@@ -67,7 +66,7 @@ impl Generator<'_> {
     }
 
     pub fn check_payload_type(&self, ty: TypeId, span: Span) -> Result<(), Diagnostic> {
-        if self.options.interface.payload_qualifiers && self.types.as_struct(ty).is_some_and(|it| !it.is_ray_payload) {
+        if self.options.payload_qualifiers && self.types.as_struct(ty).is_some_and(|it| !it.is_ray_payload) {
             let message =
                 format!("'{}' is used as a payload, so it needs the [raypayload] attribute", self.types.name(ty));
             return Err(Diagnostic::error("payload-access", span, message));
@@ -75,7 +74,8 @@ impl Generator<'_> {
         Ok(())
     }
 
-    pub(super) fn payload_qualifiers(&mut self) -> Vec<PayloadQualifiers> {
+    /// Of the payloads that code uses. `lowered` has, by id, the type in `module` of each that it does.
+    pub fn payload_qualifiers(&self, module: &Module, lowered: &[Option<Type>]) -> Vec<PayloadQualifiers> {
         let access = |field: &Field| {
             let has = |stages: hir::PayloadStages, stage: PayloadStage| u32::from(stages.bits() >> stage.code() & 1);
             let bits = |&stage: &PayloadStage| {
@@ -85,32 +85,29 @@ impl Generator<'_> {
             PayloadStage::ALL.iter().map(bits).sum()
         };
         let mut found = Vec::new();
-        for ty in (0..self.types.count() as u32).map(TypeId).filter(|_| self.options.interface.payload_qualifiers) {
+        for ty in (0..self.types.count() as u32).map(TypeId).filter(|_| self.options.payload_qualifiers) {
             if let (Some(declared), Some(payload)) =
-                (self.types.as_struct(ty).filter(|it| it.is_ray_payload), self.memory_types[ty.index()])
+                (self.types.as_struct(ty).filter(|it| it.is_ray_payload), lowered[ty.index()])
             {
                 let fields = declared.base.map(|_| 0).into_iter().chain(declared.fields.iter().map(access));
-                found.push(PayloadQualifiers {
-                    payload,
-                    fields: fields.take(self.module.fields(payload).len()).collect(),
-                });
+                found.push(PayloadQualifiers { payload, fields: fields.take(module.fields(payload).len()).collect() });
             }
         }
         found
     }
 
-    pub(super) fn subobjects(&mut self) -> Vec<Subobject> {
-        self.program.subobjects.iter().filter_map(|declared| self.subobject(declared)).collect()
+    pub fn subobjects(&self, diagnostics: &mut Diagnostics) -> Vec<Subobject> {
+        self.program.subobjects.iter().filter_map(|declared| self.subobject(declared, diagnostics)).collect()
     }
 
-    fn subobject(&mut self, declared: &hir::Subobject) -> Option<Subobject> {
+    fn subobject(&self, declared: &hir::Subobject, diagnostics: &mut Diagnostics) -> Option<Subobject> {
         let program = self.program;
         let text = |symbol| program.name(symbol).to_owned();
         let value = match declared.kind {
             SubobjectKind::StateObjectConfig { flags } => SubobjectValue::StateObjectConfig { flags },
             SubobjectKind::RootSignature { is_local, text: source, span } => {
                 let scope = if is_local { Scope::Local } else { Scope::Global };
-                let bytes = self.parse_root_signature(program.name(source), span, scope)?.to_bytes();
+                let bytes = self.parse_root_signature(program.name(source), span, scope, diagnostics)?.to_bytes();
                 SubobjectValue::RootSignature { local: is_local, bytes, text: text(source) }
             }
             SubobjectKind::Association { subobject, exports } => {

@@ -12,8 +12,7 @@ use shader::{Entry, Footprint};
 
 use super::leaves::{Declaration, Leaf, flatten, footprint};
 use crate::Options;
-use crate::handle::component_type;
-use crate::packing::Layouts;
+use crate::packing::{Layouts, component_type};
 
 /// What Direct3D 9 called a system value at a point.
 const LEGACY_SEMANTICS: [(Point, &str, Semantic); 4] = [
@@ -25,7 +24,7 @@ const LEGACY_SEMANTICS: [(Point, &str, Semantic); 4] = [
 
 /// Where a leaf is read from or written to.
 #[derive(Clone, Copy)]
-pub(super) enum Route {
+pub enum Route {
     Element(u32),
     /// Each instance has an element to itself, from this one on.
     Elements(u32),
@@ -34,7 +33,7 @@ pub(super) enum Route {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Slot {
+pub struct Slot {
     pub route: Route,
     pub footprint: Footprint,
     pub span: Span,
@@ -55,7 +54,7 @@ struct Claim<'a> {
     span: Span,
 }
 
-pub(super) struct Signatures<'a> {
+pub struct Signatures<'a> {
     program: &'a Program,
     layouts: &'a Layouts<'a>,
     profile: Profile,
@@ -77,7 +76,7 @@ fn under(code: &'static str, error: Diagnostic) -> Diagnostic {
 
 impl<'a> Signatures<'a> {
     pub fn new(program: &'a Program, layouts: &'a Layouts<'a>, options: &Options, entry: Entry) -> Signatures<'a> {
-        let (profile, has_legacy_semantics) = (options.profile, options.interface.legacy_semantics);
+        let (profile, has_legacy_semantics) = (options.profile, options.legacy_semantics);
         Signatures { program, layouts, profile, has_legacy_semantics, entry, function: Span::NONE, claims: Vec::new() }
     }
 

@@ -21,7 +21,7 @@ const PRIMITIVES: [(Modifiers, InputPrimitive); 5] = [
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub enum Role {
     /// Read before the call, written after it, or both.
     Plain,
     /// An array with one `element` for each vertex or primitive, reached in place.
@@ -38,7 +38,7 @@ pub(super) enum Role {
 }
 
 /// Sorts the parameters of one function, and notes in the entry's state what their types say.
-pub(super) struct Classifier<'a> {
+pub struct Classifier<'a> {
     pub types: &'a Types,
     pub entry: &'a mut Entry,
     pub function: Span,
@@ -224,7 +224,7 @@ impl Classifier<'_> {
 }
 
 /// The points of the plain inputs and outputs of a function, where it can have the latter.
-pub(super) fn plain_points(stage: Stage, is_patch_function: bool) -> (Point, Option<Point>) {
+pub fn plain_points(stage: Stage, is_patch_function: bool) -> (Point, Option<Point>) {
     match stage {
         Stage::Hull if is_patch_function => (Point::PatchIn, Some(Point::PatchOut)),
         Stage::Hull => (Point::HullIn, Some(Point::HullPointOut)),

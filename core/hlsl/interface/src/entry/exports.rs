@@ -11,7 +11,7 @@ struct Export<'a> {
     is_found: bool,
 }
 
-pub(super) struct Exports<'a>(Vec<Export<'a>>);
+pub struct Exports<'a>(Vec<Export<'a>>);
 
 fn error(message: String) -> Diagnostic {
     Diagnostic::error("exports", Span::NONE, message)

@@ -8,7 +8,7 @@ use hlsl_sema::types::{Numeric, Scalar, Shape, Type, TypeId, Types};
 const BACK_REFERENCES: usize = 10;
 
 /// The decorated name of a function, with `alias` in place of its own name if it is given.
-pub(super) fn function_name(program: &Program, id: FunctionId, alias: Option<&str>) -> String {
+pub fn function_name(program: &Program, id: FunctionId, alias: Option<&str>) -> String {
     let (declared, types) = (&program[id], &program.types);
     let (name, qualifier) = (program.name(declared.name), program.name(declared.qualifier));
     let mut mangler = Mangler { types, out: "\x01?".into(), names: Vec::new() };
@@ -47,7 +47,7 @@ pub(super) fn function_name(program: &Program, id: FunctionId, alias: Option<&st
 }
 
 /// The function's own name within a decorated name, or any other name as it is.
-pub(super) fn plain_name(name: &str) -> &str {
+pub fn plain_name(name: &str) -> &str {
     name.trim_start_matches('\x01').strip_prefix('?').and_then(|rest| rest.split('@').next()).unwrap_or(name)
 }
 

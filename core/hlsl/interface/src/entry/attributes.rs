@@ -53,7 +53,7 @@ static RULES: [Rule; 12] = rules! {
 };
 
 /// The stage of a function in a library, if it is an entry.
-pub(super) fn library_stage(attributes: &EntryAttributes, diagnostics: &mut Diagnostics) -> Option<Stage> {
+pub fn library_stage(attributes: &EntryAttributes, diagnostics: &mut Diagnostics) -> Option<Stage> {
     if let Some((stage, _)) = attributes.shader {
         return Some(stage);
     }
@@ -70,13 +70,7 @@ pub(super) fn library_stage(attributes: &EntryAttributes, diagnostics: &mut Diag
     stage
 }
 
-pub(super) fn check(
-    attributes: &EntryAttributes,
-    stage: Stage,
-    profile: Profile,
-    name: Span,
-    diagnostics: &mut Diagnostics,
-) {
+pub fn check(attributes: &EntryAttributes, stage: Stage, profile: Profile, name: Span, diagnostics: &mut Diagnostics) {
     let error = |span, message: String| Diagnostic::error("entry-attribute", span, message);
     if let Some((declared, span)) = attributes.shader.filter(|&(declared, _)| declared != stage) {
         diagnostics.push(error(
@@ -132,11 +126,11 @@ pub(super) fn check(
 }
 
 /// An attribute's value, without its place.
-pub(super) fn value<T: Copy>(attribute: Attribute<T>) -> Option<T> {
+pub fn value<T: Copy>(attribute: Attribute<T>) -> Option<T> {
     attribute.map(|(value, _)| value)
 }
 
-pub(super) fn domain(attributes: &EntryAttributes) -> Domain {
+pub fn domain(attributes: &EntryAttributes) -> Domain {
     match value(attributes.domain) {
         Some(hir::Domain::Isoline) => Domain::Isoline,
         Some(hir::Domain::Tri) => Domain::Triangle,
@@ -145,7 +139,7 @@ pub(super) fn domain(attributes: &EntryAttributes) -> Domain {
     }
 }
 
-pub(super) fn partitioning(attributes: &EntryAttributes) -> Partitioning {
+pub fn partitioning(attributes: &EntryAttributes) -> Partitioning {
     match value(attributes.partitioning) {
         Some(hir::Partitioning::Integer) => Partitioning::Integer,
         Some(hir::Partitioning::Pow2) => Partitioning::Pow2,
@@ -155,7 +149,7 @@ pub(super) fn partitioning(attributes: &EntryAttributes) -> Partitioning {
     }
 }
 
-pub(super) fn tessellator_output(attributes: &EntryAttributes) -> TessellatorOutput {
+pub fn tessellator_output(attributes: &EntryAttributes) -> TessellatorOutput {
     match value(attributes.output_topology) {
         Some(OutputTopology::Point) => TessellatorOutput::Point,
         Some(OutputTopology::Line) => TessellatorOutput::Line,
@@ -165,7 +159,7 @@ pub(super) fn tessellator_output(attributes: &EntryAttributes) -> TessellatorOut
     }
 }
 
-pub(super) fn mesh_topology(attributes: &EntryAttributes) -> MeshTopology {
+pub fn mesh_topology(attributes: &EntryAttributes) -> MeshTopology {
     match value(attributes.output_topology) {
         Some(OutputTopology::Line) => MeshTopology::Line,
         Some(OutputTopology::Triangle) => MeshTopology::Triangle,

@@ -2,8 +2,9 @@
 
 use std::cell::OnceCell;
 
+use dxil::resource::ComponentType;
 use hlsl_sema::objects::ObjectKind;
-use hlsl_sema::types::{Numeric, Shape, Struct, Type, TypeId, Types};
+use hlsl_sema::types::{Norm, Numeric, Scalar, Shape, Struct, Type, TypeId, Types};
 
 /// The bytes in one row of a constant buffer.
 pub const ROW: u32 = 16;
@@ -129,6 +130,25 @@ impl<'a> Layouts<'a> {
         Grid { count, length, scalar_bytes, stride: pad_element(length * scalar_bytes, packing), is_transposed }
     }
 
+    /// The element and the length of an array or a patch.
+    pub fn array_parts(&self, ty: TypeId) -> Option<(TypeId, u32)> {
+        match self.types[ty] {
+            Type::Array(element, length) => Some((element, length.unwrap_or(u32::MAX))),
+            Type::Object(object) if object.kind.is_patch() => Some((object.element, object.count)),
+            _ => None,
+        }
+    }
+
+    /// What a buffer holds for `scalar`: a `bool` or a minimum-precision number takes 32 bits.
+    pub fn buffer_scalar(&self, scalar: Scalar) -> Scalar {
+        match scalar {
+            _ if self.types.storage_bytes(scalar) * 8 == scalar.bits() => scalar,
+            _ if scalar.is_float() => Scalar::Float,
+            _ if scalar.is_signed() => Scalar::Int,
+            _ => Scalar::UInt,
+        }
+    }
+
     /// Objects take no room.
     pub fn size(&self, ty: TypeId, packing: Packing) -> u32 {
         if let Some(numeric) = self.types.numeric(ty) {
@@ -252,4 +272,23 @@ pub fn align_up(offset: u32, alignment: u32) -> u32 {
 
 fn pad_element(size: u32, packing: Packing) -> u32 {
     if packing == Packing::Rows { align_up(size, ROW) } else { size }
+}
+
+pub fn rows_and_columns(shape: Shape) -> (u32, u32) {
+    if let Shape::Matrix(rows, columns) = shape { (rows.into(), columns.into()) } else { (1, shape.count()) }
+}
+
+pub fn component_type(numeric: Numeric) -> ComponentType {
+    use ComponentType::*;
+    let width = numeric.scalar.bits() as usize / 32;
+    match (numeric.scalar, numeric.norm) {
+        (Scalar::Bool, _) => U32,
+        (Scalar::Int8x4, _) => PackedS8x32,
+        (Scalar::UInt8x4, _) => PackedU8x32,
+        (scalar, _) if scalar.is_signed() => [I16, I32, I64][width],
+        (scalar, _) if !scalar.is_float() => [U16, U32, U64][width],
+        (_, Some(Norm::Snorm)) => [SNormF16, SNormF32, SNormF64][width],
+        (_, Some(Norm::Unorm)) => [UNormF16, UNormF32, UNormF64][width],
+        (_, None) => [F16, F32, F64][width],
+    }
 }

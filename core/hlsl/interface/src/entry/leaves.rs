@@ -24,7 +24,7 @@ const INTERPOLATION: Modifiers = Modifiers::LINEAR
 
 /// A parameter, a result or a field.
 #[derive(Clone, Copy)]
-pub(super) struct Declaration {
+pub struct Declaration {
     pub ty: TypeId,
     pub span: Span,
     pub semantic: Option<Semantic>,
@@ -44,7 +44,7 @@ impl From<&Local> for Declaration {
     }
 }
 
-pub(super) struct Leaf {
+pub struct Leaf {
     pub span: Span,
     pub numeric: Numeric,
     /// That of the outermost declaration that has one.
@@ -57,7 +57,7 @@ pub(super) struct Leaf {
     group: usize,
 }
 
-pub(super) fn footprint(types: &Types, numeric: Numeric) -> Footprint {
+pub fn footprint(types: &Types, numeric: Numeric) -> Footprint {
     let (rows, columns, transposed) = match numeric.shape {
         Shape::Matrix(rows, columns) if types.is_row_major(numeric) => (rows.into(), columns.into(), false),
         Shape::Matrix(rows, columns) => (columns.into(), rows.into(), true),
@@ -68,14 +68,14 @@ pub(super) fn footprint(types: &Types, numeric: Numeric) -> Footprint {
 
 /// One scalar, vector or matrix in a value.
 #[derive(Clone, Copy)]
-pub(super) struct Instance {
+pub struct Instance {
     pub leaf: u32,
     /// How many instances of the same leaf come before it.
     pub number: u32,
 }
 
 /// The instances in the order of memory. The type must be one that [`flatten`] accepts.
-pub(super) fn instances(layouts: &Layouts, ty: TypeId) -> Vec<Instance> {
+pub fn instances(layouts: &Layouts, ty: TypeId) -> Vec<Instance> {
     let mut found = Vec::new();
     walk(layouts, ty, Instance { leaf: 0, number: 0 }, &mut found);
     found
@@ -104,7 +104,7 @@ fn walk(layouts: &Layouts, ty: TypeId, first: Instance, found: &mut Vec<Instance
 }
 
 /// The leaves of a declaration. `text` gives the spelling of a semantic.
-pub(super) fn flatten<'a>(
+pub fn flatten<'a>(
     layouts: &Layouts,
     root: Declaration,
     text: &dyn Fn(Semantic) -> &'a str,
