@@ -77,7 +77,7 @@ impl Module {
     /// A floating-point number, rounded to its type; a splat for a vector.
     pub fn const_float(&mut self, ty: Type, value: f64) -> Value {
         let bits = match self.scalar_type(ty) {
-            Type::F16 => f16::from_f64(value).to_bits().into(),
+            Type::F16 => round_to_half(value).into(),
             Type::F32 => (value as f32).to_bits().into(),
             _ => value.to_bits(),
         };
@@ -260,4 +260,11 @@ impl Module {
             _ => None,
         }
     }
+}
+
+/// The bits of the nearest `half`, rounded once.
+pub fn round_to_half(value: f64) -> u16 {
+    // The `half` crate ignores the low word, so that word's being nonzero is moved into the bit above it.
+    let sticky = u64::from(value.to_bits() as u32 != 0) << 32;
+    f16::from_f64_const(f64::from_bits(value.to_bits() | sticky)).to_bits()
 }

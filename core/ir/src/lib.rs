@@ -29,7 +29,7 @@ mod view;
 pub use attributes::{Attr, AttrList, AttrSet, AttrSlot, Effects};
 pub use builder::{Builder, Position};
 pub use complexity::check_complexity;
-pub use constants::Constant;
+pub use constants::{Constant, round_to_half};
 pub use global::{GlobalProps, Linkage, UnnamedAddr, Visibility};
 pub use ids::{Arg, Block, Const, Func, Global, Inst, Md, StructId, Symbol, Type, Use, Value};
 pub use indexed::Indexed;

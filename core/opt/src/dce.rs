@@ -2,7 +2,8 @@
 
 use diagnostics::Diagnostics;
 use dxil::intrinsics::Intrinsic;
-use ir::cfg::{Adjacency, Cfg, PostDominators};
+use dxil::resource::HandleType;
+use ir::cfg::{Adjacency, Cfg, Dominators, Loops, PostDominators};
 use ir::{Effects, Flags, Func, Inst, Module, Opcode, Pass, Value};
 use rustc_hash::FxHashMap;
 
@@ -50,6 +51,7 @@ fn keep_needed(module: &mut Module, _: &mut Diagnostics) {
             unread: FxHashMap::default(),
         };
         marker.mark_roots(&post_dominators, functions.len() == 1);
+        marker.mark_waiting_loops();
         marker.propagate();
         sweep(module, func, &cfg, &post_dominators, &live);
     }
@@ -96,6 +98,30 @@ impl Marker<'_> {
             if post_dominators.parent(node).is_none() {
                 module.terminator(block).into_iter().for_each(|terminator| self.mark(terminator));
             }
+        }
+    }
+
+    /// A loop that reads a coherent resource may be waiting for another thread, so it stays although it writes nothing.
+    fn mark_waiting_loops(&mut self) {
+        let Marker { module, cfg, .. } = *self;
+        if !cfg.has_cycle() {
+            return;
+        }
+        let is_coherent = |&operand: &Value| {
+            HandleType::of(module, module.type_of(operand)).is_some_and(|handle| handle.properties.globally_coherent)
+        };
+        let uses_coherent =
+            |inst| module.callee(inst).is_some() && module.operands(inst).first().is_some_and(is_coherent);
+        let readers: Vec<_> = cfg.nodes().filter(|&node| module.insts(cfg.blocks()[node]).any(uses_coherent)).collect();
+        if readers.is_empty() {
+            return;
+        }
+        let loops = Loops::new(&Dominators::new(cfg));
+        let mut waiting: Vec<usize> = readers.into_iter().filter_map(|node| loops.innermost(node)).collect();
+        waiting.sort_unstable();
+        waiting.dedup();
+        for &latch in waiting.iter().flat_map(|&index| &loops.all()[index].latches) {
+            module.terminator(cfg.blocks()[latch]).into_iter().for_each(|back_edge| self.mark(back_edge));
         }
     }
 

@@ -48,6 +48,24 @@ pub fn replace_terminator(module: &mut Module, terminator: Inst, target: Option<
     condition.into_iter().for_each(|condition| module.erase_if_dead(condition));
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum BranchHint {
+    Branch,
+    Flatten,
+    ForceCase,
+}
+
+/// What an attribute in the source asks of a branch or a switch.
+pub fn branch_hint(module: &Module, terminator: Inst) -> Option<BranchHint> {
+    let hint = module.attachment(terminator, "hlsl.controlflow.hint")?;
+    match module.md_as_int(module.md_operand(hint, 1)?)? {
+        1 => Some(BranchHint::Branch),
+        2 => Some(BranchHint::Flatten),
+        5 => Some(BranchHint::ForceCase),
+        _ => None,
+    }
+}
+
 /// The kind of attachment that says, on a back edge, whether to unroll the loop.
 pub const LOOP_HINTS: &str = "llvm.loop";
 

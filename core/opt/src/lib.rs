@@ -1,11 +1,12 @@
 //! The optimiser: passes that work on intrinsics and on `dx.op.*` calls alike, before and between the DirectX passes.
 //!
-//! Each pass takes time in proportion to its input or output, or else counts its steps against a limit, and leaves
-//! convergent operations under the control flow that they had. The order of the passes is the `compiler` crate's business.
+//! Each pass takes time in proportion to its input or output, or else counts its steps against a limit, and keeps
+//! to the rule in `convergence` for what may move. The `driver` crate decides the order of the passes.
 
 mod bounds;
 mod calls;
 mod cloner;
+mod convergence;
 pub mod dce;
 pub mod dse;
 mod effort;

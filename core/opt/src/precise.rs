@@ -2,26 +2,32 @@
 
 use diagnostics::Diagnostics;
 use dxil::intrinsics::Intrinsic;
-use ir::{Flags, Inst, Module, Opcode, Pass, Value};
-use rustc_hash::FxHashMap;
+use ir::cfg::{Adjacency, Cfg, PostDominators};
+use ir::{Block, Flags, Func, Inst, Module, Opcode, Pass, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub static PASS: Pass = Pass {
     name: "dxil-precise",
     summary: "The front end marks each value given to a `precise` variable with `llvm.arithmetic.fence`. This pass \
-              follows the value back to its inputs, takes away the `fast` flag, tags calls with `!dx.precise`, and \
-              removes the marks.",
+              follows the value back to its inputs and to the conditions that choose it, takes away the `fast` flag, \
+              tags calls with `!dx.precise`, and removes the marks.",
     run,
 };
 
 fn run(module: &mut Module, _: &mut Diagnostics) {
-    let fences = Intrinsic::calls(module, |intrinsic| intrinsic == Intrinsic::ArithmeticFence);
+    let fences =
+        Intrinsic::calls(module, |intrinsic| matches!(intrinsic, Intrinsic::ArithmeticFence | Intrinsic::PreciseInt));
     if fences.is_empty() {
         return;
     }
     let mut stores = stores_by_object(module);
     let tag = module.md_i32_node(&[1]);
     let mut seen = vec![false; module.inst_ids()];
+    let mut control = ControlDependences::default();
     let mut pending = fences.clone();
+    for &fence in &fences {
+        control.add_deciding_branches(module, module.block_of(fence), &mut pending);
+    }
     while let Some(inst) = pending.pop() {
         if std::mem::replace(&mut seen[inst.index()], true) {
             continue;
@@ -35,7 +41,13 @@ fn run(module: &mut Module, _: &mut Diagnostics) {
             Opcode::Load(_) => {
                 pending.extend(stores.remove(&module.underlying_object(module.operand(inst, 0))).into_iter().flatten());
             }
-            Opcode::Phi => pending.extend(deciding_branches(module, inst)),
+            Opcode::Store(_) => control.add_deciding_branches(module, module.block_of(inst), &mut pending),
+            Opcode::Phi => {
+                for (_, from) in module.incoming(inst) {
+                    pending.extend(module.terminator(from));
+                    control.add_deciding_branches(module, from, &mut pending);
+                }
+            }
             _ => {}
         }
     }
@@ -52,7 +64,25 @@ fn stores_by_object(module: &Module) -> FxHashMap<Value, Vec<Inst>> {
     stores
 }
 
-/// The branches that end a phi's incoming blocks or lead into them, whose conditions choose its value.
-fn deciding_branches(module: &Module, phi: Inst) -> impl Iterator<Item = Inst> {
-    module.incoming(phi).flat_map(|(_, from)| module.users(from).chain(module.terminator(from)))
+#[derive(Default)]
+struct ControlDependences {
+    /// For the functions that have a precise value.
+    graphs: FxHashMap<Func, (Cfg, Adjacency)>,
+    visited: FxHashSet<Block>,
+}
+
+impl ControlDependences {
+    /// Adds the branches that decide whether a block runs, the first time that it is asked about.
+    fn add_deciding_branches(&mut self, module: &Module, block: Block, branches: &mut Vec<Inst>) {
+        if !self.visited.insert(block) {
+            return;
+        }
+        let (cfg, deciders) = self.graphs.entry(module.function_of_block(block)).or_insert_with_key(|&func| {
+            let cfg = Cfg::new(module, func);
+            let deciders = PostDominators::new(&cfg).control_dependences(&cfg);
+            (cfg, deciders)
+        });
+        let deciding = cfg.node(block).map_or(&[][..], |node| &deciders[node]);
+        branches.extend(deciding.iter().filter_map(|&node| module.terminator(cfg.blocks()[node])));
+    }
 }

@@ -10,6 +10,7 @@ mod programs;
 mod rules;
 mod run;
 mod saved;
+mod semantics;
 mod trace;
 mod typescript;
 

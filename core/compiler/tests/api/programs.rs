@@ -146,6 +146,8 @@ impl Generator {
             "cells[0] = cells[1];",
             "if ($C) return $E;",
             "a += WaveActiveSum($E);",
+            "if ($C) return WavePrefixSum($E);",
+            "{ uint key = $E & 3; for (;;) if (key == WaveReadLaneFirst(key)) { b += WaveActiveSum($E); break; } }",
         ];
         const BRANCHES: &[&str] = &[
             "if ($C) {\n$B}",
@@ -161,7 +163,9 @@ impl Generator {
             "{ uint # = 0; do {\n$B} while (++# < (x & 3)); }",
         ];
         match self.random.u8(..10) {
-            0 if self.loops > 0 => self.fill(&["if ($C) break;", "if ($C) continue;"], 1),
+            0 if self.loops > 0 => {
+                self.fill(&["if ($C) break;", "if ($C) continue;", "if ($C) { a ^= WaveActiveSum($E); break; }"], 1)
+            }
             1 if self.functions > 0 => self.fill(&["a = f$F(lane, $E, b);", "b += f$F(lane, $E, v.x);"], 1),
             2..5 if depth > 0 => self.fill(BRANCHES, depth - 1),
             5..7 if depth > 0 && self.loops < 2 => {

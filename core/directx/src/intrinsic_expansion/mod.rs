@@ -86,11 +86,15 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
         let intrinsic = Intrinsic::of(module, call);
         let (args, ty, flags) =
             (SmallVec::from_slice(module.call_args(call)), module.type_of(call), module.flags(call));
+        let first_new = module.inst_ids();
         let b = &mut module.build_before(call);
         b.set_fast_math(flags);
         match intrinsic.and_then(rule).and_then(|rule| rule(&mut Expansion { b, declarations, call, args, ty, target }))
         {
-            Some(value) => module.replace_and_erase(call, value),
+            Some(value) => {
+                pass_on_precise(module, call, first_new);
+                module.replace_and_erase(call, value);
+            }
             None if intrinsic == Some(Intrinsic::Cross) => {
                 diagnostics.push(module.error_at(
                     call,
@@ -102,6 +106,20 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
         }
     }
     erase_unused_declarations(module, has_rule);
+}
+
+/// The calls that a precise call expands to are precise. They are those with ids from `first_new` on.
+fn pass_on_precise(module: &mut Module, call: Inst, first_new: usize) {
+    const PRECISE: &str = "dx.precise";
+    let Some(tag) = module.attachment(call, PRECISE) else { return };
+    for inst in (first_new..module.inst_ids()).map(Inst::from_index) {
+        if !module.is_erased(inst)
+            && module.callee(inst).is_some()
+            && module.scalar_type(module.type_of(inst)).is_float()
+        {
+            module.set_attachment(inst, PRECISE, Some(tag));
+        }
+    }
 }
 
 impl Expansion<'_, '_> {

@@ -140,7 +140,7 @@ impl Lowerer<'_> {
                 self.lower_lifetime(inst);
                 Ok(())
             }
-            Intrinsic::NonUniformIndex | Intrinsic::ArithmeticFence => {
+            Intrinsic::NonUniformIndex | Intrinsic::ArithmeticFence | Intrinsic::PreciseInt => {
                 self.module.replace_and_erase(inst, self.module.operand(inst, 0));
                 Ok(())
             }

@@ -74,7 +74,15 @@ impl Access<'_, '_> {
         if self.properties.kind == ResourceKind::TBuffer {
             let (texel, row) = (self.b.vector_type(Type::I32, 4), self.b.vector_type(word, columns as u32));
             let texel = self.call_for_value(Intrinsic::LoadTypedBuffer, texel, &[self.handle, index]);
-            return self.b.cast(CastOp::Bitcast, texel, row);
+            if word != Type::F64 {
+                return self.b.cast(CastOp::Bitcast, texel, row);
+            }
+            // A bitcast would go through 64-bit integers, which a device with doubles need not have.
+            let doubles = [0, 2].map(|first| {
+                let words = [first, first + 1].map(|lane| self.b.extract_lane(texel, lane));
+                self.call(Intrinsic::AsDouble, Type::F64, &words)
+            });
+            return self.b.vector(&doubles);
         }
         let intrinsic = match columns {
             2 => Intrinsic::LoadCBufferRow2,

@@ -79,7 +79,7 @@ pub fn intrinsic(intrinsic: Intrinsic, types: CallTypes, args: &[u64]) -> Option
         (Intrinsic::ReduceFAdd, _) => args.iter().copied().reduce(|sum, next| binary(BinaryOp::FAdd, ty, sum, next))?,
         (Intrinsic::All, _) => args.iter().all(is_set).into(),
         (Intrinsic::Any, _) => args.iter().any(is_set).into(),
-        (Intrinsic::ArithmeticFence | Intrinsic::NonUniformIndex, &[value]) => value,
+        (Intrinsic::ArithmeticFence | Intrinsic::PreciseInt | Intrinsic::NonUniformIndex, &[value]) => value,
         (Intrinsic::IsFpClass, &[value, mask]) => (ty.class(value) & mask != 0).into(),
         (Intrinsic::Abs, &[value, _]) => ty.signed(value).unsigned_abs(),
         (Intrinsic::CtPop, &[value]) => value.count_ones().into(),
@@ -121,7 +121,12 @@ fn float_op(op: Op, types: CallTypes, args: &[u64]) -> Option<u64> {
         (Op::FAbs, &[a]) => a & !ty.sign_bit(),
         (_, &[a]) if let Some(classes) = op.tested_classes() => (ty.class(a) & classes != 0).into(),
         (Op::BitcastF16toI16 | Op::BitcastF32toI32 | Op::BitcastF64toI64, &[a]) => a,
-        (Op::LegacyF32ToF16, &[a]) => cast(CastOp::FpTrunc, ty, Scalar::F16, a),
+        (Op::LegacyF32ToF16, &[a]) => half_toward_zero(ty.float(a)),
+        (Op::Frc, &[a]) => {
+            // The fraction of a tiny negative number would round up to 1, which the operation never gives.
+            let fraction = ty.round(ty.float(a) - ty.float(a).floor());
+            fraction - u64::from(fraction == ty.round(1.0))
+        }
         (Op::LegacyDoubleToFloat, &[a]) => cast(CastOp::FpTrunc, ty, types.result, a),
         (Op::LegacyDoubleToSInt32, &[a]) => cast(CastOp::FpToSi, ty, types.result, a),
         (Op::LegacyDoubleToUInt32, &[a]) => cast(CastOp::FpToUi, ty, types.result, a),
@@ -142,6 +147,12 @@ fn float_op(op: Op, types: CallTypes, args: &[u64]) -> Option<u64> {
     })
 }
 
+/// Direct3D's conversion to 16 bits, which makes no infinity of a finite value.
+fn half_toward_zero(value: f64) -> u64 {
+    let nearest = Scalar::F16.round(value);
+    nearest - u64::from(Scalar::F16.float(nearest).abs() > value.abs())
+}
+
 fn unary_op(op: Op, value: f64) -> Option<f64> {
     Some(match op {
         Op::Saturate if value > 0.0 => value.min(1.0),
@@ -157,7 +168,6 @@ fn unary_op(op: Op, value: f64) -> Option<f64> {
         Op::Htan => libm::tanh(value),
         Op::Exp => libm::exp2(value),
         Op::Log => libm::log2(value),
-        Op::Frc => value - value.floor(),
         Op::Sqrt => value.sqrt(),
         Op::Rsqrt => 1.0 / value.sqrt(),
         Op::Round_ne => value.round_ties_even(),

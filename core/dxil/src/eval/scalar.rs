@@ -79,7 +79,7 @@ impl Scalar {
             (Scalar::F16, true) => 0x7e00,
             (Scalar::F32, true) => 0x7fc0_0000,
             (_, true) => 0x7ff8 << 48,
-            (Scalar::F16, false) => f16::from_f64_const(value).to_bits().into(),
+            (Scalar::F16, false) => ir::round_to_half(value).into(),
             (Scalar::F32, false) => flush(value as f32).to_bits().into(),
             (_, false) => value.to_bits(),
         }

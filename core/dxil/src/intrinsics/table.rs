@@ -38,6 +38,8 @@ intrinsics! {
         .help("Whether a float is of one of the classes in the mask.");
     ArithmeticFence "arithmetic.fence" (Same) -> (AnyFloat) Speculatable .each()
         .help("The value itself. It marks a precise value, which fast-math rewrites do not cross.");
+    PreciseInt "dx.precise" (Same) -> (AnyInt) Speculatable .each()
+        .help("The value itself. It marks a precise integer, as llvm.arithmetic.fence does a float.");
     Saturate "dx.saturate" (Same) -> (AnyFloat) None .op(Op::Saturate);
     Frac "dx.frac" (Same) -> (AnyFloat) None .op(Op::Frc);
     Rsqrt "dx.rsqrt" (Same) -> (AnyFloat) None .op(Op::Rsqrt);

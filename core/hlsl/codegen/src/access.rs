@@ -18,6 +18,11 @@ impl Generator<'_> {
         if self.types.numeric(place.ty).is_none() {
             return self.load_object(place);
         }
+        if place.is_precise {
+            // This reaches the conditions that choose among the values that the variable was given.
+            let value = self.load(Place { is_precise: false, ..place });
+            return self.make_precise(value);
+        }
         if let Some(Selection::Bits { shift, width }) = place.selection {
             return self.load_bits(place, shift.into(), width.into());
         }
@@ -194,10 +199,12 @@ impl Generator<'_> {
     /// Marks a value so that nothing that feeds it is computed with fast-math.
     pub fn make_precise(&mut self, value: Value) -> Value {
         let ty = self.module.type_of(value);
-        if value.is_constant() || !self.module.scalar_type(ty).is_float() {
-            return value;
+        match self.module.scalar_type(ty) {
+            _ if value.is_constant() => value,
+            scalar if scalar.is_float() => self.intrinsic(Intrinsic::ArithmeticFence, ty, &[value]),
+            scalar if self.module.is_int(scalar) => self.intrinsic(Intrinsic::PreciseInt, ty, &[value]),
+            _ => value,
         }
-        self.intrinsic(Intrinsic::ArithmeticFence, ty, &[value])
     }
 
     /// Copies a value of any type between two places of that type.
@@ -208,7 +215,7 @@ impl Generator<'_> {
         }
         let ty = self.memory_type(to.ty);
         if let (Some(target), Some(source)) = (self.private_pointer(to), self.private_pointer(from))
-            && !to.is_precise
+            && !(to.is_precise || from.is_precise)
             && self.lie_alike(to.ty, from.ty)
             && let Ok(bytes) = u32::try_from(self.module.size_of(ty))
         {

@@ -81,6 +81,8 @@ impl Generator<'_> {
         };
         Some(match to {
             Scalar::Bool => self.module.const_bool(real != 0.0),
+            // The optimiser converts an integer that `real` does not hold exactly, so that it is rounded once.
+            _ if to.is_float() && !from.is_float() && real.abs() >= 2f64.powi(53) => return None,
             _ if to.is_float() => self.module.const_float(scalar_type(to), real),
             _ => self.module.const_int(scalar_type(to), whole),
         })

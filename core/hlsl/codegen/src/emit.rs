@@ -41,7 +41,12 @@ impl Generator<'_> {
     pub fn intrinsic(&mut self, intrinsic: Intrinsic, result: Type, args: &[Value]) -> Value {
         let call = intrinsic.call(&mut self.b(), result, args);
         // Under -Gis everything is precise, and a call says so only through its fence.
-        if self.options.ieee_strict && intrinsic != Intrinsic::ArithmeticFence { self.make_precise(call) } else { call }
+        let gives_floats = self.module.scalar_type(result).is_float();
+        if self.options.ieee_strict && gives_floats && intrinsic != Intrinsic::ArithmeticFence {
+            self.make_precise(call)
+        } else {
+            call
+        }
     }
 
     /// Calls an intrinsic whose result has the type of its first argument.

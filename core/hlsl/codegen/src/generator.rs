@@ -17,7 +17,7 @@ use crate::assigned::assigned_locals;
 use crate::binding::Bindings;
 use crate::function::Frame;
 use crate::globals::Statics;
-use crate::wave_breaks::{self, Break};
+use crate::loop_exits::LoopExits;
 
 pub struct Generator<'a> {
     pub program: &'a Program,
@@ -46,7 +46,7 @@ pub struct Generator<'a> {
     /// By function: the size of the largest payload that it gives to `DispatchMesh`.
     pub mesh_payload_sizes: Vec<u32>,
     pub pixel_entries: Vec<Func>,
-    pub breaks: Vec<Break>,
+    pub loop_exits: LoopExits,
     pub statics: Statics,
     pub bindings: Bindings,
     /// By `cbuffer` or `tbuffer`: whether code uses a member that takes room.
@@ -91,7 +91,7 @@ impl<'a> Generator<'a> {
             callees: vec![Vec::new(); program.functions.len()],
             mesh_payload_sizes: vec![0; program.functions.len()],
             pixel_entries: Vec::new(),
-            breaks: Vec::new(),
+            loop_exits: LoopExits::default(),
             statics: Statics::new(program, layouts),
             bindings: Bindings::default(),
             used_buffers: vec![false; program.buffers.len()],
@@ -113,7 +113,7 @@ impl<'a> Generator<'a> {
         self.define_pending_functions();
         self.finish_constant_buffers();
         self.emulate_helper_lanes();
-        wave_breaks::keep_in_loops(&mut self.module, &self.breaks);
+        self.loop_exits.keep_in_loops(&mut self.module);
         let settings = Settings { options: self.options.flags, ..Settings::new(self.options.interface.profile.into()) };
         Shader {
             declarations: self.interface.declarations(),

@@ -20,12 +20,12 @@ mod generator;
 mod globals;
 mod handle;
 mod helper_lanes;
+mod loop_exits;
 mod operators;
 mod place;
 mod stmt;
 mod texel;
 mod types;
-mod wave_breaks;
 
 use diagnostics::Diagnostics;
 use dxil::flags::ShaderFlags;

@@ -3,7 +3,7 @@
 //! A place costs no code until it is read or written, beyond the arithmetic on its indices.
 
 use hlsl_interface::packing::{Packing, rows_and_columns};
-use hlsl_sema::hir::{GlobalId, Modifiers, Swizzle};
+use hlsl_sema::hir::{GlobalId, Swizzle};
 use hlsl_sema::objects::Object;
 use hlsl_sema::types::{Shape, TypeId};
 use ir::{Type, Value};
@@ -186,7 +186,7 @@ impl Generator<'_> {
             ty: field.ty,
             at: slot.at,
             selection: field.bit_width.map(|width| Selection::Bits { shift: part.shift, width }),
-            is_precise: whole.is_precise || field.modifiers.contains(Modifiers::PRECISE),
+            is_precise: slot.is_precise,
         }
     }
 
@@ -209,7 +209,8 @@ impl Generator<'_> {
             Location::Binding(global, first) => Location::Binding(global, first.plus(slot.before.objects)),
             Location::Value(_) => unreachable!("no struct is in a register"),
         };
-        Place { ty: slot.ty, at, ..whole }
+        let is_precise = whole.is_precise || slot.is_precise;
+        Place { ty: slot.ty, at, is_precise, ..whole }
     }
 
     /// An element of an array or a vector, or a row of a matrix. `index` is an `i32`.

@@ -5,15 +5,15 @@ use ir::{Block, Inst};
 
 use crate::generator::Generator;
 use crate::place::{Location, Place, Sharing};
-use crate::wave_breaks::{Break, LoopBlocks};
 
 /// Where `break`, `continue` and `case` lead or attach.
 #[derive(Clone, Copy, Default)]
 pub struct Targets {
     on_break: Option<Block>,
     on_continue: Option<Block>,
-    /// The loop that `break` leaves, unless it leaves a switch.
-    broken_loop: Option<LoopBlocks>,
+    /// The innermost loop, by its place in `LoopExits`, and whether `break` leaves that and not a switch.
+    innermost_loop: Option<usize>,
+    breaks_loop: bool,
     switch: Option<Inst>,
     /// Whether a jump to a later `case` can pass over a declaration here.
     may_be_skipped: bool,
@@ -41,7 +41,8 @@ impl Generator<'_> {
             StmtKind::Switch { value, body, hint } => self.switch(value, body, hint),
             StmtKind::Label(value) => self.label(value),
             StmtKind::Break => {
-                self.breaks.extend(self.frame.targets.broken_loop.map(|from| Break { block: self.frame.block, from }));
+                let left = self.frame.targets.innermost_loop.filter(|_| self.frame.targets.breaks_loop);
+                self.loop_exits.add_break(self.frame.block, left);
                 self.jump(self.frame.targets.on_break.expect("the checker found a loop or a switch"));
             }
             StmtKind::Continue => self.jump(self.frame.targets.on_continue.expect("the checker found a loop")),
@@ -52,6 +53,7 @@ impl Generator<'_> {
             StmtKind::Return(value) => {
                 let value = value.map(|value| self.operand(value));
                 self.return_from_call(value);
+                self.loop_exits.add_return(self.frame.block, self.frame.targets.innermost_loop);
             }
         }
         self.leave(outer);
@@ -168,8 +170,7 @@ impl Generator<'_> {
     fn attach_branch_hint(&mut self, branch: Inst, hint: Option<BranchHint>) {
         const KIND: &str = "hlsl.controlflow.hint";
         if let Some(hint) = hint {
-            let operands =
-                [self.module.md_string(KIND), self.module.md_i32(if hint == BranchHint::Branch { 1 } else { 2 })];
+            let operands = [self.module.md_string(KIND), self.module.md_i32(hint as u32)];
             let node = self.module.md_node(&operands.map(Some));
             self.module.set_attachment(branch, KIND, Some(node));
         }
@@ -199,7 +200,8 @@ impl Generator<'_> {
         self.frame.targets = Targets {
             on_break: Some(end),
             on_continue: Some(latch),
-            broken_loop: Some(LoopBlocks { header, latch }),
+            innermost_loop: Some(self.loop_exits.add_loop(header, latch, outer.innermost_loop)),
+            breaks_loop: true,
             ..outer
         };
         self.statement(body);
@@ -246,7 +248,7 @@ impl Generator<'_> {
         self.frame.is_reachable = false;
         let outer = self.frame.targets;
         self.frame.targets =
-            Targets { on_break: Some(end), switch: Some(switch), broken_loop: None, may_be_skipped: false, ..outer };
+            Targets { on_break: Some(end), switch: Some(switch), breaks_loop: false, may_be_skipped: false, ..outer };
         self.statement(body);
         self.frame.targets = outer;
         self.begin_if_reached(end);

@@ -154,7 +154,7 @@ impl Generator<'_> {
         self.op(if is_multisampled { Op::TextureStoreSample } else { Op::TextureStore }, Type::VOID, &operands);
     }
 
-    fn join_words(&mut self, low: Value, high: Value, scalar: Scalar) -> Value {
+    pub fn join_words(&mut self, low: Value, high: Value, scalar: Scalar) -> Value {
         if scalar.is_float() {
             return self.intrinsic(Intrinsic::AsDouble, Type::F64, &[low, high]);
         }

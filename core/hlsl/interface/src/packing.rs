@@ -30,6 +30,7 @@ pub struct Part {
 pub struct Slot {
     pub ty: TypeId,
     pub holds_bits: bool,
+    pub is_precise: bool,
     offsets: [u32; 2],
     /// The leaves of the slots before this one.
     pub before: Leaves,
@@ -250,6 +251,12 @@ impl<'a> Layouts<'a> {
             run = width.filter(|&width| width > 0).map(|width| (unit, shift + u32::from(width)));
             record.parts.push(Part { slot: (record.slots.len() as u32).saturating_sub(1), shift: shift as u8 });
         }
+        let own_parts = &record.parts[usize::from(declared.base.is_some())..];
+        for (field, part) in declared.fields.iter().zip(own_parts) {
+            if let Some(slot) = record.slots.get_mut(part.slot as usize) {
+                slot.is_precise |= field.modifiers.contains(hlsl_sema::hir::Modifiers::PRECISE);
+            }
+        }
         record.sizes[Packing::Natural as usize] = align_up(record.sizes[Packing::Natural as usize], record.alignment);
         record
     }
@@ -257,7 +264,7 @@ impl<'a> Layouts<'a> {
     fn add_slot(&self, record: &mut Record, ty: TypeId, holds_bits: bool) {
         let [in_rows, natural] = record.sizes;
         let offsets = [self.place_field_in_rows(ty, in_rows), align_up(natural, self.alignment(ty))];
-        record.slots.push(Slot { ty, holds_bits, offsets, before: record.leaves });
+        record.slots.push(Slot { ty, holds_bits, is_precise: false, offsets, before: record.leaves });
         record.sizes = [Packing::Rows, Packing::Natural]
             .map(|packing| offsets[packing as usize].saturating_add(self.size(ty, packing)));
         record.alignment = record.alignment.max(self.alignment(ty));

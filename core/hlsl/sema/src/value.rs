@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use dxil::eval;
+
 use crate::hir::{BinaryOp, UnaryOp, Value};
 use crate::intrinsics::Intrinsic;
 use crate::types::Scalar;
@@ -27,6 +29,11 @@ impl Value {
         match self {
             _ if to == Scalar::Bool => Value::from(self.is_true()),
             Value::Int(value) if !to.is_float() => Value::wrapped(value, to),
+            // Going through `f64` would round a 64-bit integer twice.
+            Value::Int(value) if to.bits() == 32 && from == Scalar::UInt64 => {
+                Value::Float((value as u64 as f32).into())
+            }
+            Value::Int(value) if to.bits() == 32 => Value::Float((value as f32).into()),
             Value::Int(value) if from == Scalar::UInt64 => Value::rounded(value as u64 as f64, to),
             Value::Int(value) => Value::rounded(value as f64, to),
             Value::Float(value) if to.is_float() => Value::rounded(value, to),
@@ -47,7 +54,7 @@ impl Value {
 
     fn rounded(value: f64, scalar: Scalar) -> Value {
         Value::Float(match scalar.bits() {
-            16 => half::f16::from_f64(value).to_f64(),
+            16 => eval::Scalar::F16.float(eval::Scalar::F16.round(value)),
             32 => f64::from(value as f32),
             _ => value,
         })

@@ -30,7 +30,9 @@ impl Machine<'_> {
             // Each lane looks at the others.
             self.world.steps += (lanes.len() * lanes.len() / 2) as u64 * u64::from(call.operand(0).len);
         }
-        let voters: Vec<Lane> = lanes.iter().copied().filter(|&lane| !self.threads[lane].helper).collect();
+        let counts_helpers = self.module.has_fn_attr(self.entry.function, "waveops-include-helper-lanes");
+        let voters: Vec<Lane> =
+            lanes.iter().copied().filter(|&lane| counts_helpers || !self.threads[lane].helper).collect();
         let (value, ty, result) = (call.operand(0), call.operand_type(0), call.result);
         let first = voters.first().or(lanes.first()).copied().unwrap_or(0);
         let mode = |index: usize| self.arg(call, index, first);

@@ -3,17 +3,19 @@
 mod copied_arrays;
 mod memory;
 
+use std::cell::OnceCell;
 use std::hash::{Hash, Hasher};
 
 use diagnostics::Diagnostics;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use ir::cfg::{Cfg, Dominators, Node};
+use ir::cfg::{Cfg, Dominators, Loops, Node};
 use ir::{Func, Inst, Module, Opcode, Pass, Position, Type, Value, View};
 use rustc_hash::FxHasher;
 
 use self::memory::{Memory, Version};
 use crate::calls::Builtin;
+use crate::convergence::{depends_on_lanes, is_opaque_condition};
 use crate::effort::Effort;
 use crate::flow::remove_unreachable_blocks;
 
@@ -50,6 +52,7 @@ fn number_function(module: &mut Module, func: Func, effort: &mut Effort) {
     let mut numbering = Numbering {
         memory: Memory::new(module, &dominators),
         dominators: &dominators,
+        loops: OnceCell::new(),
         table: HashTable::with_capacity(count),
     };
     for node in dominators.preorder() {
@@ -59,6 +62,7 @@ fn number_function(module: &mut Module, func: Func, effort: &mut Effort) {
 
 struct Numbering<'a> {
     dominators: &'a Dominators<'a>,
+    loops: OnceCell<Loops>,
     memory: Memory,
     /// In preorder, an entry that does not dominate the current block never dominates a later one, so one table with
     /// no scopes will do.
@@ -88,6 +92,9 @@ impl Numbering<'_> {
     fn known_condition(&self, module: &Module, branch: Inst, node: Node) -> Option<bool> {
         const USERS_SEARCHED: usize = 16;
         let View::Branch { condition: Value::Inst(condition), .. } = module.view(branch) else { return None };
+        if is_opaque_condition(module, condition.into()) {
+            return None;
+        }
         let cfg = self.dominators.cfg();
         let leads_here = |side| {
             cfg.node(side)
@@ -122,7 +129,15 @@ impl Numbering<'_> {
             }
             Entry::Occupied(occupied) => occupied.into_mut(),
         };
-        if !self.dominators.dominates(earlier.node as Node, node) || matches!(module.opcode(inst), Opcode::Store(_)) {
+        let earlier_node = earlier.node as Node;
+        let has_left_its_loop = || {
+            let loops = self.loops.get_or_init(|| Loops::new(self.dominators));
+            loops.innermost(earlier_node).is_some_and(|index| !loops.all()[index].contains(node))
+        };
+        if !self.dominators.dominates(earlier_node, node)
+            || matches!(module.opcode(inst), Opcode::Store(_))
+            || earlier_node != node && depends_on_lanes(module, inst) && has_left_its_loop()
+        {
             *earlier = offer;
             return None;
         }

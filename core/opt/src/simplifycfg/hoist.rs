@@ -1,8 +1,8 @@
 //! Moves what both sides of a branch start with above it. If that is all they do, the condition is no longer needed.
 
-use ir::{Block, Inst, Module, Opcode, Position};
+use ir::{Block, Inst, Module, Position};
 
-use crate::calls::Builtin;
+use crate::convergence::depends_on_lanes;
 
 pub fn common_start(module: &mut Module, branch: Inst, sides: [Block; 2]) {
     if sides.iter().any(|&side| module.only_user(side).is_none()) {
@@ -23,8 +23,5 @@ fn are_same(module: &Module, first: Inst, second: Inst) -> bool {
 }
 
 fn may_move(module: &Module, inst: Inst) -> bool {
-    match module.opcode(inst) {
-        Opcode::Call(_) => Builtin::of(module, inst).is_some_and(|builtin| !builtin.synchronizes()),
-        opcode => opcode != Opcode::Phi && !opcode.is_terminator(),
-    }
+    !module.is_phi(inst) && !module.opcode(inst).is_terminator() && !depends_on_lanes(module, inst)
 }

@@ -9,8 +9,8 @@ use ir::cfg::Cfg;
 use ir::{Block, Func, Inst, IntPredicate, Module, Opcode, Pass, View};
 use smallvec::SmallVec;
 
-use crate::calls::Builtin;
-use crate::flow::{known_target, remove_unreachable_blocks, replace_terminator};
+use crate::convergence::synchronizes;
+use crate::flow::{BranchHint, branch_hint, known_target, remove_unreachable_blocks, replace_terminator};
 use crate::simplify::{replace_and_simplify, simplify};
 
 pub static PASS: Pass = Pass {
@@ -97,9 +97,9 @@ impl Sweep<'_> {
     /// Threading removes a point at which threads meet again, so it is not done where that can be observed.
     fn thread(&mut self, module: &mut Module, block: Block) {
         let Some(flag) = bypass::branches_on_flag(module, block) else { return };
-        let synchronizes = self.synchronizes.get_or_insert_with(|| {
-            module.function_insts(self.func).filter_map(|inst| Builtin::of(module, inst)).any(Builtin::synchronizes)
-        });
+        let synchronizes = self
+            .synchronizes
+            .get_or_insert_with(|| module.function_insts(self.func).any(|inst| synchronizes(module, inst)));
         if !*synchronizes && !module.successors(block).any(|to| self.is_loop_header(to)) {
             bypass::thread(module, block, flag);
         }
@@ -126,7 +126,9 @@ fn simplify_terminator(module: &mut Module, terminator: Inst) {
     let only_target = module.successors(module.block_of(terminator)).all(|to| to == first).then_some(first);
     if let Some(target) = only_target.or(known_target(module, terminator, condition)) {
         replace_terminator(module, terminator, Some(target));
-    } else if let View::Switch { cases: &[case, target], .. } = module.view(terminator) {
+    } else if let View::Switch { cases: &[case, target], .. } = module.view(terminator)
+        && branch_hint(module, terminator) != Some(BranchHint::ForceCase)
+    {
         let matches = module.build_before(terminator).icmp(IntPredicate::Eq, condition, case);
         module.set_opcode(terminator, Opcode::Br);
         module.set_operands(terminator, &[matches, target, first.into()]);

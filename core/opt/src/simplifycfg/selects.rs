@@ -5,7 +5,7 @@ use ir::{BinaryOp, Block, Inst, Module, Opcode, Position, View};
 use smallvec::SmallVec;
 
 use crate::calls::Builtin;
-use crate::flow::replace_terminator;
+use crate::flow::{BranchHint, branch_hint, replace_terminator};
 use crate::simplify::{replace_and_simplify, simplify};
 
 /// What both arms together may cost, in simple instructions.
@@ -14,20 +14,15 @@ const BUDGET: u32 = 6;
 const FLATTEN_BUDGET: u32 = 1024;
 const EXPENSIVE: u32 = 4;
 
-const HINT: &str = "hlsl.controlflow.hint";
-const BRANCH: u64 = 1;
-const FLATTEN: u64 = 2;
-
 /// Flattens the `if` that ends at `join`, if there is one and it pays.
 pub fn flatten_into(module: &mut Module, join: Block) -> bool {
     let Some((branch, ends)) = find_if(module, join) else { return false };
     let head = module.block_of(branch);
-    let mut budget =
-        match module.attachment(branch, HINT).and_then(|hint| module.md_as_int(module.md_operand(hint, 1)?)) {
-            Some(BRANCH) => return false,
-            Some(FLATTEN) => FLATTEN_BUDGET,
-            _ => BUDGET,
-        };
+    let mut budget = match branch_hint(module, branch) {
+        Some(BranchHint::Branch) => return false,
+        Some(BranchHint::Flatten) => FLATTEN_BUDGET,
+        _ => BUDGET,
+    };
     let arms: SmallVec<[Block; 2]> = ends.into_iter().filter(|&end| end != head).collect();
     let mut hoisted = SmallVec::<[Inst; 16]>::new();
     for inst in arms.iter().flat_map(|&arm| module.insts(arm)).filter(|&inst| !module.opcode(inst).is_terminator()) {

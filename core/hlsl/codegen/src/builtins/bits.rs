@@ -103,14 +103,18 @@ impl Generator<'_> {
         self.op(Op::Pack4x8, Type::I32, &operands)
     }
 
-    /// The mark is on 32-bit integers and spreads through arithmetic, so other values get a marked zero added.
+    /// The mark is on 32-bit integers and spreads to all that is computed from them, so other values pass through one.
     pub(super) fn mark_non_uniform(&mut self, value: Value, scalar: Scalar) -> Value {
-        if scalar_type(scalar) == Type::I32 {
-            return self.apply(Ir::NonUniformIndex, &[value]);
+        if scalar.bits() == 64 {
+            let [low, high] = self.split_words(value);
+            let low = self.apply(Ir::NonUniformIndex, &[low]);
+            return self.join_words(low, high, scalar);
         }
-        let zero = self.int(0);
-        let marked = self.apply(Ir::NonUniformIndex, &[zero]);
-        let marked = self.cast(marked, Scalar::UInt, scalar);
-        if scalar.is_float() { self.b().fadd(value, marked) } else { self.b().or(value, marked) }
+        let carrier = if scalar.is_float() { Scalar::Float } else { Scalar::UInt };
+        let widened = self.cast(value, scalar, carrier);
+        let word = self.b().cast(CastOp::Bitcast, widened, Type::I32);
+        let marked = self.apply(Ir::NonUniformIndex, &[word]);
+        let marked = self.b().cast(CastOp::Bitcast, marked, scalar_type(carrier));
+        self.cast(marked, carrier, scalar)
     }
 }

@@ -14,7 +14,7 @@ use super::Arguments;
 use crate::emit::Values;
 use crate::generator::Generator;
 use crate::handle::Resource;
-use crate::place::{Base, Location, Offset, Place, consecutive};
+use crate::place::{Address, Base, Location, Offset, Place, consecutive};
 use crate::texel::STATUS_FIELD;
 
 impl Generator<'_> {
@@ -105,12 +105,8 @@ impl Generator<'_> {
                 }
             }
             Location::Buffer(address) if wants_status => {
-                let words = (self.layouts.size(place.ty, Packing::Natural) / 4).clamp(1, 4);
-                let mut operands: Values =
-                    self.raw_operands(address.base, address.offset).into_iter().flatten().collect();
-                operands.extend([self.byte((1 << words) - 1), self.int(4)]);
-                let result = self.op(Op::RawBufferLoad, Type::I32, &operands);
-                self.write_status(args, result);
+                let is_mapped = self.is_all_mapped(address, self.layouts.size(place.ty, Packing::Natural));
+                self.write_check(args, is_mapped);
             }
             _ => {}
         }
@@ -120,12 +116,37 @@ impl Generator<'_> {
 
     /// A status may go nowhere but into its check, so the caller gets the outcome of that.
     pub(super) fn write_status(&mut self, args: &Arguments, result: Value) {
-        if let Some(&(_, ty)) = args.outputs.first() {
-            let status = self.b().extract_value(result, &[STATUS_FIELD]);
-            let is_mapped = self.op(Op::CheckAccessFullyMapped, Type::I32, &[status]);
-            let status = self.cast(is_mapped, Scalar::Bool, self.numeric(ty).scalar);
-            self.write_outputs(args, &[status]);
+        if !args.outputs.is_empty() {
+            let is_mapped = self.check_status(result);
+            self.write_check(args, is_mapped);
         }
+    }
+
+    fn check_status(&mut self, result: Value) -> Value {
+        let status = self.b().extract_value(result, &[STATUS_FIELD]);
+        self.op(Op::CheckAccessFullyMapped, Type::I32, &[status])
+    }
+
+    fn write_check(&mut self, args: &Arguments, is_mapped: Value) {
+        let status = self.cast(is_mapped, Scalar::Bool, self.numeric(args.outputs[0].1).scalar);
+        self.write_outputs(args, &[status]);
+    }
+
+    /// One load covers at most 16 bytes, so a larger value is probed at its end and once in each tile before that.
+    fn is_all_mapped(&mut self, address: Address, bytes: u32) -> Value {
+        const TILE_BYTES: usize = 65536;
+        const MOST_PROBES: usize = 1024;
+        let words = (bytes / 4).clamp(1, 4);
+        let last = (bytes & !3).saturating_sub(4 * words);
+        let mut checks = Values::new();
+        for start in (0..last).step_by(TILE_BYTES).take(MOST_PROBES).chain([last]) {
+            let mut operands: Values =
+                self.raw_operands(address.base, address.offset.plus(start)).into_iter().flatten().collect();
+            operands.extend([self.byte((1 << words) - 1), self.int(4)]);
+            let result = self.op(Op::RawBufferLoad, Type::I32, &operands);
+            checks.push(self.check_status(result));
+        }
+        checks[1..].iter().fold(checks[0], |all, &check| self.b().and(all, check))
     }
 
     fn get_dimensions(&mut self, resource: Resource, args: &Arguments) -> Value {

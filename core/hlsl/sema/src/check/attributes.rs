@@ -230,9 +230,9 @@ impl Checker<'_> {
             } else if is_branch && (is("branch") || is("flatten")) {
                 hints.branch = Some(if is("branch") { BranchHint::Branch } else { BranchHint::Flatten });
                 self.has_arity(attribute, 0, 0);
-            } else if !(is_loop && (is("fastopt") || is("allow_uav_condition"))
-                || is_switch && (is("forcecase") || is("call")))
-            {
+            } else if is_switch && is("forcecase") {
+                hints.branch = Some(BranchHint::ForceCase);
+            } else if !(is_loop && (is("fastopt") || is("allow_uav_condition")) || is_switch && is("call")) {
                 self.ignore_attribute(attribute, "this statement");
             }
         }

@@ -44,6 +44,15 @@ impl Checker<'_> {
                 let message = format!("cannot convert '{}' to '{}'{advice}", self.type_name(from), self.type_name(to));
                 return self.reporter.fail("type-mismatch", context_span.or(span), message);
             }
+            (Type::Object(source), Type::Object(target))
+                if source.globally_coherent != target.globally_coherent && source.kind == target.kind =>
+            {
+                let change = if source.globally_coherent { "loses" } else { "adds" };
+                let [from, to] = [from, to].map(|ty| self.type_name(ty));
+                let message =
+                    format!("implicit conversion from '{from}' to '{to}' {change} globallycoherent annotation");
+                self.reporter.warn("conversion", span, message);
+            }
             _ => {}
         }
         self.coerce(expr, to, span)

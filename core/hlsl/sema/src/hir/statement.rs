@@ -48,10 +48,12 @@ pub enum StmtKind {
     Return(Option<ExprId>),
 }
 
+/// With the numbers that DXIL gives them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BranchHint {
-    Branch,
-    Flatten,
+    Branch = 1,
+    Flatten = 2,
+    ForceCase = 5,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
