@@ -6,6 +6,7 @@ pub mod limits;
 mod render;
 mod source_map;
 mod span;
+pub mod warnings;
 
 pub use decode::{Encoding, decode};
 pub use diagnostic::{Diagnostic, Diagnostics, Fault, Note, Severity};

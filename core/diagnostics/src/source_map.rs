@@ -191,6 +191,12 @@ impl SourceMap {
         Span::new(start, self.expansion_at(span.end).map_or(span.end, |expansion| expansion.outermost.end))
     }
 
+    /// Whether a span starts in the expansion of a macro, or among its arguments. It searches every expansion.
+    pub fn is_in_macro(&self, span: Span) -> bool {
+        let contains = |invocation: Span| (invocation.start..invocation.end).contains(&span.start);
+        self.written(span) != span || self.expansions.iter().any(|expansion| contains(expansion.outermost))
+    }
+
     /// The text that the user wrote for a span: a macro's tokens resolve to its outermost invocation.
     pub fn written(&self, span: Span) -> Span {
         let Span { start, end } = self.in_files(span);

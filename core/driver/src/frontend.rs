@@ -68,12 +68,17 @@ pub fn generate(
     } else if report.is_ok() {
         report.diagnostics.push(missing_target(&start.entries));
     }
-    tokens.apply_diagnostic_pragmas(&report.sources, &mut report.diagnostics);
+    apply_warning_levels(&tokens, options, report);
     if !report.is_ok() {
         hlsl_syntax::explain_foreign_source(&report.sources, &mut report.diagnostics);
         start.shader = None;
     }
     start
+}
+
+fn apply_warning_levels(tokens: &Preprocessed, options: &Options, report: &mut Report) {
+    let level = |code: &str| options.front_end_warning_level(code);
+    tokens.apply_diagnostic_pragmas(&report.sources, &level, &mut report.diagnostics);
 }
 
 fn root_signature_alone(tokens: &Preprocessed, options: &Options, report: &mut Report) -> Option<Vec<u8>> {
@@ -110,10 +115,12 @@ fn translate(
         version: options.language_version(),
         native_16bit: options.native_16bit,
         default_row_major: options.row_major,
+        writable_uniforms: options.legacy_semantics,
         exports_by_default: options.external_by_default == Some(true),
         payload_qualifiers: has_payload_qualifiers(options, profile),
     };
     let program = hlsl_sema::check(ast, std::mem::take(&mut tokens.interner), &settings, &mut report.diagnostics);
+    apply_warning_levels(tokens, options, report);
     if !report.is_ok() {
         return None;
     }

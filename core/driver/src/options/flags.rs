@@ -35,7 +35,7 @@ pub static FLAGS: &[Flag] = flags! { |o, value|
     "E" "NAME" "The entry point (main)" => o.entry = Some(value.into());
     "D" "NAME[=VALUE]" "Defines a macro" => o.defines.push(value.into());
     "I" "FOLDER" "Looks for includes in a folder" => o.include_folders.push(value.into());
-    "HV" "YEAR" "The version of HLSL: 2016, 2017, 2018 or 2021 (2021)" => o.language_version = Some(language_version(value)?);
+    "HV" "YEAR" "The version of HLSL: 2016, 2017, 2018, 2021 or 202x (2021)" => o.language_version = Some(language_version(value)?);
     "Od" "" "Runs only the passes that legal DXIL needs" => o.unoptimized = true;
     "O0" "" "The same as -Od" => o.unoptimized = true;
     "O1" "" "Optimises" => o.unoptimized = false;
@@ -47,7 +47,7 @@ pub static FLAGS: &[Flag] = flags! { |o, value|
     "denorm" "any|preserve|ftz" "What 32-bit arithmetic does with denormals, from shader model 6.2" => o.denormals = Some(denormal_mode(value)?);
     "Gec" "" "Takes HLSL 2016, with COLOR, DEPTH, POSITION and VPOS as in Direct3D 9" => o.legacy_semantics = true;
     "WX" "" "Makes warnings errors" => o.warnings_are_errors = true;
-    "W" "no-CODE|error=CODE|no-error=CODE" "Hides one kind of warning, or decides whether it is an error" => o.set_warning_level(value);
+    "W" "no-GROUP|error=GROUP|no-error=GROUP" "Hides a group of warnings, or decides whether they are errors" => o.set_warning_level(value);
     "no-warnings" "" "Hides warnings" => o.no_warnings = true;
     "Qunused-arguments" "" "Ignores unknown flags, and hides the warnings about those that have no effect" => o.warning_levels.push((super::UNUSED_FLAG.into(), None));
     "validator-version" "1.N" "Writes for an older validator (1.8)" => o.validator = Some(validator_version(value)?);
@@ -113,7 +113,7 @@ impl Options {
             Some(("error", code)) => (code, Some(Severity::Error)),
             Some(("no-error", code)) => (code, Some(Severity::Warning)),
             _ if let Some(code) = text.strip_prefix("no-") => (code, None),
-            _ => return self.warning_levels.retain(|(code, level)| code != text || level.is_some()),
+            _ => return self.warning_levels.retain(|(group, level)| group != text || level.is_some()),
         };
         self.warning_levels.push((code.into(), level));
     }
@@ -170,8 +170,10 @@ fn c_identifier(text: &str) -> Result<String, UsageError> {
 fn language_version(text: &str) -> Result<u32, UsageError> {
     match text {
         "2016" | "2017" | "2018" | "2021" => number(text),
-        "2015" | "202x" => Err(UsageError::unsupported(format!("HLSL {text} is not supported"))),
-        _ => Err(UsageError::new(format!("'{text}' is not a version of HLSL; use 2016, 2017, 2018 or 2021"))),
+        // DXC's number for it, which is the value of `__HLSL_VERSION`.
+        "202x" => Ok(2029),
+        "2015" => Err(UsageError::unsupported(format!("HLSL {text} is not supported"))),
+        _ => Err(UsageError::new(format!("'{text}' is not a version of HLSL; use 2016, 2017, 2018, 2021 or 202x"))),
     }
 }
 

@@ -4,7 +4,7 @@ mod flags;
 mod inert;
 mod parse;
 
-use diagnostics::{Diagnostic, Severity, Span};
+use diagnostics::{Diagnostic, Severity, Span, warnings};
 use dxil::target::{Profile, Version};
 pub use flags::{FLAGS, Flag};
 pub use parse::split_flags;
@@ -134,11 +134,17 @@ impl Options {
         self.unused_flags.iter().map(|message| Diagnostic::warning(UNUSED_FLAG, Span::NONE, message))
     }
 
+    /// Like [`Options::warning_level`] for a warning of the front end, where some are errors by default.
+    pub(crate) fn front_end_warning_level(&self, code: &str) -> Option<Severity> {
+        let is_named = self.warning_levels.iter().any(|(named, _)| warnings::is_in_group(code, named));
+        if warnings::is_error_by_default(code) && !is_named { Some(Severity::Error) } else { self.warning_level(code) }
+    }
+
     /// What becomes of a warning with this code. `None` hides it.
     pub(crate) fn warning_level(&self, code: &str) -> Option<Severity> {
         // Debug builds pass `-WX` with `-Zi`, and mean it for faults in their shaders.
         let usual = if self.warnings_are_errors && code != UNUSED_FLAG { Severity::Error } else { Severity::Warning };
-        let chosen = self.warning_levels.iter().rfind(|(named, _)| named == code || named == "everything");
+        let chosen = self.warning_levels.iter().rfind(|(named, _)| warnings::is_in_group(code, named));
         chosen.map_or(Some(usual), |&(_, level)| level).filter(|_| !self.no_warnings)
     }
 

@@ -13,6 +13,7 @@ use std::marker::PhantomData;
 
 use diagnostics::Span;
 use hlsl_syntax::{Interner, Symbol};
+use smallvec::{SmallVec, smallvec};
 
 pub use self::declaration::*;
 pub use self::expression::*;
@@ -105,6 +106,23 @@ impl Program {
             expr = base;
         }
         expr
+    }
+
+    /// The operands of an expression, from left to right.
+    pub fn operands(&self, expr: ExprId) -> SmallVec<[ExprId; 4]> {
+        use ExprKind::*;
+        match self[expr].kind {
+            Error | Constant(_) | String(_) | Local(_) | Global(_) | This(_) => smallvec![],
+            Field(a, _) | Base(a) | Swizzle(a, _) | BufferContents(a) | Convert(a) | Unary(_, a) => smallvec![a],
+            FromHeap { index: a, .. } | Step { place: a, .. } | OutArgument { place: a, .. } => smallvec![a],
+            Index(a, b) | ResourceElement(a, b) | Binary(_, a, b) | Assign(a, b) | Comma(a, b) => smallvec![a, b],
+            ShortCircuit { left: a, right: b, .. } | CompoundAssign { place: a, value: b, .. } => smallvec![a, b],
+            ResourceLevelElement { resource, level, index } => smallvec![resource, level, index],
+            Conditional { condition, then, otherwise } => smallvec![condition, then, otherwise],
+            Construct(args) | Intrinsic(_, args) => self[args].into(),
+            Call { this, args, .. } => this.into_iter().chain(self[args].iter().copied()).collect(),
+            Method { object, args, .. } => std::iter::once(object).chain(self[args].iter().copied()).collect(),
+        }
     }
 
     /// The scalar type of an expression that still has a literal type.

@@ -16,9 +16,16 @@ fn check(text: &str) -> (Program, Vec<Diagnostic>, SourceMap) {
     let options = Options {
         profile: Profile::parse("lib_6_8").unwrap(),
         entry: "main",
-        version: if text.contains("-HV 2018") { 2018 } else { 2021 },
+        version: if text.contains("-HV 2018") {
+            2018
+        } else if text.contains("-HV 202x") {
+            2029
+        } else {
+            2021
+        },
         native_16bit: text.contains("-enable-16bit-types"),
         default_row_major: false,
+        writable_uniforms: false,
         exports_by_default: false,
         payload_qualifiers: true,
     };
@@ -63,7 +70,7 @@ fn assert_fit_for_code_generation(program: &Program, text: &str) {
         let is_literal = program.types.numeric(expr.ty).is_some_and(|numeric| numeric.scalar.is_literal());
         let is_error = expr.ty == TypeId::ERROR || matches!(expr.kind, ExprKind::Error);
         assert!(!is_literal && !is_error, "{expr:?} in\n{text}");
-        pending.extend(reachable::operands(program, expr.kind));
+        pending.extend(program.operands(id));
     }
 }
 
@@ -75,18 +82,6 @@ mod reachable {
             StmtKind::Expr(a) | StmtKind::If { condition: a, .. } | StmtKind::Switch { value: a, .. } => vec![a],
             StmtKind::Declare(_, a) | StmtKind::Return(a) => a.into_iter().collect(),
             StmtKind::Loop { condition, step, .. } => condition.into_iter().chain(step).collect(),
-            _ => vec![],
-        }
-    }
-
-    pub fn operands(program: &Program, kind: ExprKind) -> Vec<ExprId> {
-        use ExprKind::*;
-        match kind {
-            Field(a, _) | Base(a) | Swizzle(a, _) | Convert(a) | Unary(_, a) | FromHeap { index: a, .. } => vec![a],
-            Index(a, b) | ResourceElement(a, b) | Binary(_, a, b) | Assign(a, b) | Comma(a, b) => vec![a, b],
-            ShortCircuit { left: a, right: b, .. } | CompoundAssign { place: a, value: b, .. } => vec![a, b],
-            Conditional { condition, then, otherwise } => vec![condition, then, otherwise],
-            Construct(args) | Intrinsic(_, args) | Call { args, .. } | Method { args, .. } => program[args].to_vec(),
             _ => vec![],
         }
     }

@@ -19,6 +19,7 @@ fn try_generate(source: &str, native_16bit: bool) -> (Shader, Vec<String>) {
         version: 2021,
         native_16bit,
         default_row_major: false,
+        writable_uniforms: false,
         exports_by_default: false,
         payload_qualifiers: false,
     };

@@ -17,6 +17,9 @@ const TOPOLOGIES: [(&str, OutputTopology); 5] = [
     ("triangle_ccw", OutputTopology::TriangleCcw),
 ];
 
+const STATEMENT_ATTRIBUTES: [&str; 8] =
+    ["unroll", "loop", "fastopt", "allow_uav_condition", "branch", "flatten", "forcecase", "call"];
+
 /// The least and the greatest number of arguments of a function's attribute.
 fn arity(name: &str) -> Option<(usize, usize)> {
     Some(match name {
@@ -63,8 +66,14 @@ impl Checker<'_> {
     }
 
     fn ignore_attribute(&mut self, attribute: &ast::Attribute, target: &str) {
-        let message = format!("'{}' is not an attribute of {target}, and is ignored", self.text(attribute.name.symbol));
-        self.reporter.warn("ignored-attributes", attribute.name.span, message);
+        let name = self.text(attribute.name.symbol);
+        let code = match name.to_ascii_lowercase() {
+            name if STATEMENT_ATTRIBUTES.contains(&&*name) => "attribute-statement",
+            name if arity(&name).is_some() => "ignored-attributes",
+            _ => "unknown-attributes",
+        };
+        let message = format!("'{name}' is not an attribute of {target}, and is ignored");
+        self.reporter.warn(code, attribute.name.span, message);
     }
 
     fn has_arity(&mut self, attribute: &ast::Attribute, least: usize, most: usize) -> bool {

@@ -67,10 +67,7 @@ impl Checker<'_> {
             return;
         }
         for expr in &self.program.exprs[first_expr..] {
-            if let ExprKind::Assign(place, _)
-            | ExprKind::CompoundAssign { place, .. }
-            | ExprKind::Step { place, .. }
-            | ExprKind::OutArgument { place, .. } = expr.kind
+            if let Some(place) = expr.kind.written_place()
                 && let ExprKind::Local(written) = self.program[self.program.root(place)].kind
             {
                 self.local_values.remove(&written);

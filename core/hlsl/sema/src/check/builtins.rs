@@ -80,7 +80,7 @@ impl Checker<'_> {
     /// `std::is_same<A, B>::value`.
     pub(super) fn is_same_value(&mut self, is_same: ast::Segment) -> Entity {
         match self.qualified_arguments(is_same.args.unwrap_or_default()).as_deref() {
-            Some(&[a, b]) if a.is_type() && b.is_type() => {
+            Some(&[a, b]) if a.as_type().is_some() && b.as_type().is_some() => {
                 return Entity::Constant(TypeId::BOOL, self.same_argument(a, b).into());
             }
             Some(_) => self.reporter.error("template-argument", is_same.name.span, "'is_same' takes two types".into()),

@@ -1,5 +1,7 @@
 //! Calls of the program's own functions, methods and operators, and the choice among their overloads.
 
+use std::cmp::{Ordering, Reverse};
+
 use super::*;
 use crate::intrinsics::Intrinsic;
 use crate::promotion::Cost;
@@ -15,6 +17,14 @@ pub struct Call<'c> {
     pub object: Option<ExprId>,
     pub args: &'c [ExprId],
     pub span: Span,
+}
+
+/// An overload that can take the arguments of a call.
+#[derive(Clone, Copy)]
+struct Viable {
+    candidate: Candidate,
+    id: FunctionId,
+    cost: Cost,
 }
 
 impl Checker<'_> {
@@ -46,7 +56,7 @@ impl Checker<'_> {
                 return self.exprs(written_args).map_or(ERROR_EXPR, |args| self.call_value(callee, &args, span));
             }
         };
-        if let Some(entity @ (Entity::Type(_) | Entity::ConstType(_) | Entity::Template(_))) = entity {
+        if let Some(entity @ (Entity::Type(_) | Entity::QualifiedType(..) | Entity::Template(_))) = entity {
             let ty = self.entity_type(entity, segment).ty;
             return self.construct(ty, written_args, span);
         }
@@ -226,7 +236,7 @@ impl Checker<'_> {
     }
 
     fn resolve_call(&mut self, candidates: &[Candidate], call: &Call) -> ExprId {
-        let mut best: Option<(_, FunctionId)> = None;
+        let mut best: Option<Viable> = None;
         let mut rival = None;
         for &candidate in candidates {
             if !self.reporter.spend_or_report(1 + call.args.len(), call.span) {
@@ -234,16 +244,19 @@ impl Checker<'_> {
             }
             let Some(id) = self.instantiate(candidate, call) else { continue };
             let Ok(cost) = self.call_cost(id, call.args) else { continue };
-            let rank = (cost, if candidates.len() > 1 { self.tie_breaker(candidate, id, call) } else { (0, false, 0) });
-            match best {
-                Some((best_rank, _)) if best_rank < rank => {}
-                Some((best_rank, _)) if best_rank == rank => rival = Some(id),
-                _ => (best, rival) = (Some((rank, id)), None),
+            let viable = Viable { candidate, id, cost };
+            match best.map_or(Ordering::Less, |best| self.compare_overloads(viable, best, call)) {
+                Ordering::Greater => {}
+                Ordering::Equal => rival = Some(id),
+                Ordering::Less => {
+                    best = Some(viable);
+                    rival = None;
+                }
             }
         }
         match (best, rival) {
-            (Some((_, id)), None) => self.build_call(id, call),
-            (Some((_, first)), Some(second)) => {
+            (Some(Viable { id, .. }), None) => self.build_call(id, call),
+            (Some(Viable { id: first, .. }), Some(second)) => {
                 let message = format!("the call to '{}' is ambiguous", self.text(call.name.symbol));
                 let error = Diagnostic::error("ambiguous-call", call.name.span, message)
                     .with_note(self.program[first].span, "this overload fits")
@@ -255,22 +268,37 @@ impl Checker<'_> {
         }
     }
 
-    /// Orders overloads of equal cost: by exact types, then by `const`, then plain functions before templates.
-    fn tie_breaker(&self, candidate: Candidate, id: FunctionId, call: &Call) -> (usize, bool, usize) {
-        let params = self.program[id].params.iter().map(|&param| self.types().numeric(self.program[param].ty));
-        let shapes = params.zip(call.args).map(|(param, &arg)| (param, self.numeric(arg)));
-        let reshaped = shapes.filter(|(a, b)| a.map(|a| a.shape) != b.map(|b| b.shape)).count();
-        let is_const = match call.object {
-            Some(object) => self.write_problem(object).is_some(),
-            None => self.context.function.is_some_and(|caller| self.functions[caller.index()].is_const),
+    /// The better overload is the lesser: by cost, by exact shapes, by `const`, and then as templates.
+    fn compare_overloads(&self, first: Viable, second: Viable, call: &Call) -> Ordering {
+        let rank = |Viable { id, .. }| {
+            let params = self.program[id].params.iter().map(|&param| self.types().numeric(self.program[param].ty));
+            let shapes = params.zip(call.args).map(|(param, &arg)| (param, self.numeric(arg)));
+            let reshaped = shapes.filter(|(a, b)| a.map(|a| a.shape) != b.map(|b| b.shape)).count();
+            let is_const = match call.object {
+                Some(object) => self.write_problem(object).is_some(),
+                None => self.context.function.is_some_and(|caller| self.functions[caller.index()].is_const),
+            };
+            (reshaped, self.functions[id.index()].is_const != is_const)
         };
-        let generality = match candidate {
-            Candidate::Function(_) => 0,
-            Candidate::Template(template) => {
-                usize::MAX - self.template_syntax().specificity_of_function(self.templates[template.index()].first)
-            }
+        let order = first.cost.cmp(&second.cost).then_with(|| rank(first).cmp(&rank(second)));
+        order.then_with(|| self.compare_templates(first.candidate, second.candidate, call.args.len()))
+    }
+
+    /// A plain function comes before a template, and a more specialised template before another.
+    fn compare_templates(&self, first: Candidate, second: Candidate, arguments: usize) -> Ordering {
+        let decl = |candidate| match candidate {
+            Candidate::Function(_) => None,
+            Candidate::Template(template) => Some(self.templates[template.index()].first),
         };
-        (reshaped, self.functions[id.index()].is_const != is_const, generality)
+        let (Some(first), Some(second)) = (decl(first), decl(second)) else {
+            return decl(first).is_some().cmp(&decl(second).is_some());
+        };
+        let rank = |own, other| {
+            let is_more_specialized =
+                partial_ordering::is_more_specialized(self.ast, self.budget, own, other, arguments);
+            Reverse((is_more_specialized, self.template_syntax().specificity_of_function(own)))
+        };
+        rank(first, second).cmp(&rank(second, first))
     }
 
     /// The cost of calling a function, or the first argument that does not fit; past the last for a wrong count.
@@ -355,7 +383,7 @@ impl Checker<'_> {
                     self.out_argument(arg, ty, modifiers.contains(Modifiers::IN))
                 }
                 Some(&arg) => self.convert(arg, ty),
-                None => self.functions[id.index()].defaults[at].unwrap_or(ERROR_EXPR),
+                None => self.default_argument(id, at, call.span),
             });
         }
         let result = self.program[id].result;

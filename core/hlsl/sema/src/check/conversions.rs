@@ -21,23 +21,11 @@ impl Checker<'_> {
         match (self.types()[from], self.types()[to]) {
             (Type::Error, _) | (_, Type::Error) => return ERROR_EXPR,
             (Type::Numeric(source), Type::Numeric(target)) if promotion::shape_converts(source.shape, target.shape) => {
-                if source.shape.count() > target.shape.count() {
-                    let from = self.type_name(from);
-                    let to = self.type_name(to);
-                    self.reporter.warn("conversion", span, format!("implicit truncation of '{from}' to '{to}'"));
+                if matches!(kind, ExprKind::Constant(_)) && !target.scalar.is_float() && !self.is_dead_code() {
+                    let is_float_literal = source.scalar.is_float() && self.is_float_literal(expr);
+                    self.warnings().changed_constant(expr, target, is_float_literal);
                 }
-                if let ExprKind::Constant(Value::Float(value)) = kind
-                    && target.scalar.is_integer()
-                    && value.fract() != 0.0
-                {
-                    let to = target.scalar.name();
-                    let whole = value as i64;
-                    self.reporter.warn(
-                        "literal-conversion",
-                        span,
-                        format!("conversion to '{to}' changes {value} to {whole}"),
-                    );
-                }
+                self.warnings().implicit_conversion(expr, source, target, context_span);
             }
             _ if self.rules().conversion_cost(from, to).is_none() => {
                 let advice = if self.rules().can_cast(from, to) && to != TypeId::VOID { " without a cast" } else { "" };

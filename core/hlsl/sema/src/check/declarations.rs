@@ -62,7 +62,7 @@ impl Checker<'_> {
             self.program.types[id].name = self.text(decl.name.symbol).into();
         }
         match self.previous(decl.name.symbol) {
-            Some((Entity::Type(old) | Entity::ConstType(old), _)) if self.types().same(old, ty) => {}
+            Some((Entity::Type(old) | Entity::QualifiedType(old, _), _)) if self.types().same(old, ty) => {}
             _ => self.declare(decl.name, aliased.entity()),
         }
     }

@@ -97,11 +97,8 @@ impl<'a> Checker<'a> {
     }
 
     fn canonical_argument(&self, arg: TemplateArgument) -> TemplateArgument {
-        match arg {
-            TemplateArgument::Type(ty) => TemplateArgument::Type(self.types().canonical(ty)),
-            TemplateArgument::ConstType(ty) => TemplateArgument::ConstType(self.types().canonical(ty)),
-            TemplateArgument::Value(_) => arg,
-        }
+        arg.as_type()
+            .map_or(arg, |qualified| Qualified { ty: self.types().canonical(qualified.ty), ..qualified }.into())
     }
 
     pub(super) fn canonical_arguments(&self, args: &[TemplateArgument]) -> TemplateArguments {
@@ -127,24 +124,32 @@ impl<'a> Checker<'a> {
         patterns: ast::List<ast::TemplateArg>,
         args: &[TemplateArgument],
     ) -> bool {
-        self.ast[patterns].iter().zip(args).all(|(&pattern, &arg)| match (pattern, arg) {
+        self.ast[patterns].iter().zip(args).all(|(&pattern, &arg)| match pattern {
             _ if !self.budget.spend(2) => false,
-            (ast::TemplateArg::Type(pattern), _) if self.ast[pattern].modifiers.contains(Written::VOLATILE) => false,
-            // A parameter that stands alone takes the `const` too.
-            (ast::TemplateArg::Type(pattern), TemplateArgument::ConstType(ty))
-                if let ast::Type { kind: ast::TypeKind::Named(path), modifiers, .. } = self.ast[pattern]
-                    && let ast::Path { qualifier, last: ast::Segment { name, args: None }, .. } = self.ast[path]
-                    && qualifier.is_empty()
-                    && !modifiers.contains(Written::CONST) =>
-            {
-                self.bind(deduction, name.symbol, TemplateArgument::ConstType(self.types().canonical(ty)))
-            }
-            (ast::TemplateArg::Type(pattern), TemplateArgument::Type(ty) | TemplateArgument::ConstType(ty)) => {
-                self.deduce_type(deduction, pattern, ty)
-            }
-            (ast::TemplateArg::Value(pattern), _) => self.deduce_value(deduction, pattern, arg),
-            _ => false,
+            ast::TemplateArg::Type(pattern) => self.deduce_argument(deduction, pattern, arg),
+            ast::TemplateArg::Value(pattern) => self.deduce_value(deduction, pattern, arg),
         })
+    }
+
+    /// A parameter that stands alone takes the qualifiers that the pattern does not spell.
+    fn deduce_argument(&self, deduction: &mut Deduction, pattern: ast::TypeId, arg: TemplateArgument) -> bool {
+        let ast::Type { kind, modifiers, .. } = self.ast[pattern];
+        let lone_name = match kind {
+            ast::TypeKind::Named(path) if self.ast[path].qualifier.is_empty() && self.ast[path].last.args.is_none() => {
+                Some(self.ast[path].last.name.symbol)
+            }
+            _ => None,
+        };
+        let spelled = Qualifiers::written(modifiers);
+        match (self.canonical_argument(arg).as_type(), lone_name) {
+            (Some(given), _) if !spelled.is_empty() && given.qualifiers.contains(Qualifiers::REFERENCE) => false,
+            (Some(given), Some(name)) => {
+                self.bind(deduction, name, Qualified { qualifiers: given.qualifiers - spelled, ..given }.into())
+            }
+            (Some(given), None) => self.deduce_type(deduction, pattern, given.ty),
+            (None, Some(name)) => self.bind(deduction, name, arg),
+            (None, None) => matches!(arg, TemplateArgument::Template(_)),
+        }
     }
 
     fn deduce_value(&self, deduction: &mut Deduction, pattern: ast::ExprId, arg: TemplateArgument) -> bool {
@@ -171,6 +176,15 @@ impl<'a> Checker<'a> {
                         self.bind(deduction, path.last.name.symbol, TemplateArgument::Type(self.types().canonical(ty)))
                     }
                     None => true,
+                    Some(patterns)
+                        if let Some(at) = deduction.position(path.last.name.symbol)
+                            && deduction.params[at].is_template =>
+                    {
+                        self.instance_of(ty).is_none_or(|(template, args)| {
+                            self.bind(deduction, path.last.name.symbol, TemplateArgument::Template(template))
+                                && self.deduce_list(deduction, patterns, args)
+                        })
+                    }
                     Some(patterns) => {
                         let name = path.last.name.symbol;
                         let args =

@@ -144,6 +144,10 @@ impl Checker<'_> {
         let fits_int = i32::try_from(value).is_ok();
         let fits_uint = u32::try_from(value).is_ok();
         let scalar = match suffix {
+            None if self.is_202x() && fits_int => Scalar::Int,
+            None if self.is_202x() && fits_uint && !decimal => Scalar::UInt,
+            None | L if self.is_202x() && i64::try_from(value).is_ok() => Scalar::Int64,
+            None | Ul if self.is_202x() => Scalar::UInt64,
             U | Ul if fits_uint => Scalar::UInt,
             L if fits_int => Scalar::Int,
             L if fits_uint && !decimal => Scalar::UInt,
@@ -156,12 +160,22 @@ impl Checker<'_> {
 
     fn float_literal(&mut self, value: f64, suffix: ast::FloatSuffix, span: Span) -> ExprId {
         let scalar = match suffix {
+            ast::FloatSuffix::None if self.is_202x() => Scalar::Float,
             ast::FloatSuffix::None => Scalar::LiteralFloat,
             ast::FloatSuffix::H if self.options.native_16bit => Scalar::Float16,
+            ast::FloatSuffix::H if self.is_202x() => Scalar::Half32,
             ast::FloatSuffix::H | ast::FloatSuffix::F => Scalar::Float,
             ast::FloatSuffix::L => Scalar::Double,
         };
-        self.constant(Value::Float(value).cast(Scalar::Double, scalar), TypeId::scalar(scalar), span)
+        let literal = self.constant(Value::Float(value).cast(Scalar::Double, scalar), TypeId::scalar(scalar), span);
+        self.float_literals.push((literal, span));
+        literal
+    }
+
+    /// A conversion keeps the id of a literal, and gives it another span.
+    pub(super) fn is_float_literal(&self, expr: ExprId) -> bool {
+        let found = self.float_literals.binary_search_by_key(&expr, |&(literal, _)| literal);
+        found.is_ok_and(|at| self.float_literals[at].1 == self.span(expr))
     }
 
     /// A string literal as the array of its characters and a final 0, which is how shaders that print take it apart.
@@ -183,9 +197,6 @@ impl Checker<'_> {
         let span = name.span;
         let problem = match entity {
             Entity::Local(id) if id.0 >= self.context.first_local => {
-                if self.context.unwritten | self.context.unmentioned != 0 {
-                    self.note_mention(id);
-                }
                 return self.add(ExprKind::Local(id), self.program[id].ty, span);
             }
             Entity::Local(id) => match self.local_values.get(&id).map(|values| &values[..]) {
@@ -209,7 +220,7 @@ impl Checker<'_> {
             Entity::VariableTemplate(_) => "is a template, and needs arguments",
             Entity::Subobject => "is a subobject, not a value",
             Entity::Namespace(_) => "is a namespace, not a value",
-            Entity::Type(_) | Entity::ConstType(_) | Entity::Template(_) => "is a type, not a value",
+            Entity::Type(_) | Entity::QualifiedType(..) | Entity::Template(_) => "is a type, not a value",
         };
         self.reporter.fail("not-a-value", span, format!("'{}' {problem}", self.text(name.symbol)))
     }

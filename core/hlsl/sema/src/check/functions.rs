@@ -9,10 +9,17 @@ pub enum Candidate {
     Template(TemplateId),
 }
 
+#[derive(Clone, Copy)]
+pub enum DefaultArgument {
+    Checked(ExprId),
+    /// That of a template, which is instantiated by the first call that needs it. The scope binds the parameters.
+    Uninstantiated(ast::ExprId, ScopeId),
+}
+
 #[derive(Default)]
 pub struct FunctionInfo {
     /// By parameter; empty if none has a default.
-    pub defaults: Vec<Option<ExprId>>,
+    pub defaults: Vec<Option<DefaultArgument>>,
     /// A body that is yet to be checked, and the scope that it is in.
     pub pending: Option<(ast::DeclId, ScopeId)>,
     pub is_member: bool,
@@ -205,12 +212,14 @@ impl Checker<'_> {
         (is_valid || self.is_dependent_context).then_some((function, info))
     }
 
-    fn parameter(&mut self, decl: &ast::Decl, must_be_complete: bool) -> (Local, Option<ExprId>) {
+    fn parameter(&mut self, decl: &ast::Decl, must_be_complete: bool) -> (Local, Option<DefaultArgument>) {
         let span = decl.name.span.or(decl.span);
         let mut modifiers = modifiers::check(&mut self.reporter, decl, Declared::Parameter);
         let mut local = Local { name: decl.name.symbol, span, ty: TypeId::ERROR, modifiers, semantic: None };
         let ast::DeclKind::Variable { ty: written, init, .. } = decl.kind else { return (local, None) };
-        let Qualified { ty, is_const } = self.qualified_type(written);
+        let declared = self.qualified_type(written);
+        let ty = declared.ty;
+        let is_const = declared.is_const();
         if !modifiers.contains(Modifiers::OUT) {
             modifiers |= Modifiers::IN;
             modifiers.set(Modifiers::CONST, is_const);
@@ -228,7 +237,29 @@ impl Checker<'_> {
         local.ty = if is_valid { ty } else { TypeId::ERROR };
         local.modifiers = modifiers;
         local.semantic = modifiers::semantic(&mut self.reporter, self.ast, decl, Declared::Parameter);
-        (local, init.filter(|_| is_valid).map(|init| self.initializer(init, ty, span)))
+        let default = init.filter(|_| is_valid).map(|init| match self.reporter.instantiation {
+            Some(_) => DefaultArgument::Uninstantiated(init, self.context.scope),
+            None => DefaultArgument::Checked(self.initializer(init, ty, span)),
+        });
+        (local, default)
+    }
+
+    pub(super) fn default_argument(&mut self, function: FunctionId, at: usize, call: Span) -> ExprId {
+        let (init, scope) = match self.functions[function.index()].defaults[at] {
+            Some(DefaultArgument::Checked(value)) => return value,
+            Some(DefaultArgument::Uninstantiated(init, scope)) => (init, scope),
+            None => return ERROR_EXPR,
+        };
+        let Some(outer) = self.enter_instance(scope, self.program.function_name(function), call) else {
+            return ERROR_EXPR;
+        };
+        let Local { ty, span, .. } = self.program[self.program[function].params[at]];
+        let value = self.initializer(init, ty, span);
+        self.leave(outer);
+        if !self.is_dependent_context {
+            self.functions[function.index()].defaults[at] = Some(DefaultArgument::Checked(value));
+        }
+        value
     }
 
     pub(super) fn check_operator(&mut self, decl: &ast::Decl, is_member: bool) {
@@ -311,12 +342,11 @@ impl Checker<'_> {
     fn check_flow(&mut self, function: FunctionId, body: StmtId) {
         let span = self.program[body].span;
         let end = Span::new(span.end.saturating_sub(1).max(span.start), span.end);
-        self.leave_function(end);
-        self.warn_of_outputs(self.context.unmentioned, None);
+        self.warnings().out_parameters(function, body, end);
         if self.program[function].result != TypeId::VOID && flow::can_complete(self.evaluator(), body) {
             let message =
                 format!("control can reach the end of '{}' without a return", self.program.function_name(function));
-            self.reporter.error("return-type", end, message);
+            self.reporter.warn("return-type", end, message);
         }
     }
 
@@ -336,8 +366,6 @@ impl Checker<'_> {
         let ast::DeclKind::Function { body: Some(body), .. } = self.ast[decl].kind else { return };
         let outer = self.enter(scope);
         self.context.function = Some(id);
-        self.context.unwritten = if self.is_dependent_context { 0 } else { self.outputs(id) };
-        self.context.unmentioned = self.context.unwritten;
         self.reporter.instantiation = self.functions[id.index()].instantiation;
         let block = self.scopes.open_block();
         for at in 0..self.program[id].params.len() {

@@ -11,7 +11,7 @@ impl Checker<'_> {
             self.list_operands(items, &mut operands);
             return self.aggregate(ty, operands, span);
         }
-        self.lint_initializer(init, ty);
+        self.warnings().comma_as_constructor(init, ty);
         let value = self.expr(init);
         if matches!(self.types()[ty], Type::Array(_, None))
             && !matches!(self.types()[self.ty(value)], Type::Array(..) | Type::Error)

@@ -4,10 +4,10 @@ use super::templates::Instance;
 use super::*;
 
 impl Checker<'_> {
-    /// The arguments of a built-in type, without their `const`.
+    /// The arguments of a built-in type, without their qualifiers.
     pub(super) fn template_arguments(&mut self, args: ast::List<ast::TemplateArg>) -> Option<TemplateArguments> {
         let mut args = self.qualified_arguments(args)?;
-        args.iter_mut().for_each(|arg| *arg = arg.without_const());
+        args.iter_mut().for_each(|arg| *arg = arg.unqualified());
         Some(args)
     }
 
@@ -16,25 +16,32 @@ impl Checker<'_> {
     }
 
     fn template_argument(&mut self, arg: ast::TemplateArg) -> Option<TemplateArgument> {
-        let Qualified { ty, is_const } = match arg {
-            ast::TemplateArg::Type(ty) if self.ast[ty].modifiers.contains(Written::VOLATILE) => {
-                self.reporter.report(Diagnostic::unsupported(
-                    self.ast[ty].span,
-                    "a volatile template argument is not supported",
-                ));
-                return None;
-            }
-            ast::TemplateArg::Type(ty) => self.qualified_type(ty),
+        let qualified = match arg {
+            ast::TemplateArg::Type(ty) => match self.named_template(ty) {
+                Ok(template) => return Some(TemplateArgument::Template(template)),
+                Err(qualified) => qualified,
+            },
             ast::TemplateArg::Value(value) => match self.expr_as_type(value) {
                 Some(named) => named,
                 None => return self.integer_constant(value, "a template argument").map(TemplateArgument::Value),
             },
         };
-        (ty != TypeId::ERROR).then_some(if is_const {
-            TemplateArgument::ConstType(ty)
-        } else {
-            TemplateArgument::Type(ty)
-        })
+        (qualified.ty != TypeId::ERROR).then(|| qualified.into())
+    }
+
+    /// The template that a name without arguments stands for, or else the type that is written.
+    fn named_template(&mut self, written: ast::TypeId) -> Result<TemplateId, Qualified> {
+        if let ast::TypeKind::Named(path) = self.ast[written].kind
+            && let path @ ast::Path { last: ast::Segment { name, args: None }, .. } = &self.ast[path]
+            && name.symbol.builtin_type().is_none()
+            && (self.ast[written].modifiers - Written::OF_PRAGMA).is_empty()
+        {
+            return match self.resolve_path(path, "unknown type name") {
+                Entity::Template(template) => Ok(template),
+                entity => Err(self.entity_type(entity, path.last)),
+            };
+        }
+        Err(self.qualified_type(written))
     }
 
     /// The type that an expression names, where the parser could not know that it is one.
@@ -50,7 +57,8 @@ impl Checker<'_> {
             }
             _ => return None,
         };
-        let is_type = matches!(entity, Entity::Type(_) | Entity::ConstType(_) | Entity::Template(_) | Entity::Error);
+        let is_type =
+            matches!(entity, Entity::Type(_) | Entity::QualifiedType(..) | Entity::Template(_) | Entity::Error);
         is_type.then(|| self.entity_type(entity, segment))
     }
 
@@ -67,7 +75,8 @@ impl Checker<'_> {
         for (param, &arg) in head.params.iter().zip(args) {
             let entity = match arg {
                 TemplateArgument::Type(ty) => Entity::Type(ty),
-                TemplateArgument::ConstType(ty) => Entity::ConstType(ty),
+                TemplateArgument::QualifiedType(ty, qualifiers) => Entity::QualifiedType(ty, qualifiers),
+                TemplateArgument::Template(template) => Entity::Template(template),
                 TemplateArgument::Value(value) => self.value_parameter(param, value),
             };
             self.scopes.insert(scope, param.name, entity);
@@ -121,6 +130,18 @@ impl Checker<'_> {
                 }
             };
             match (arg, param.ty) {
+                (TemplateArgument::Template(_), _) if param.is_template => args.push(arg),
+                // In its own body, the name of a template stands for the instance too.
+                (TemplateArgument::Type(ty), _)
+                    if param.is_template
+                        && let Some((template, _)) = self.instance_of(ty) =>
+                {
+                    args.push(TemplateArgument::Template(template));
+                }
+                _ if param.is_template => problem = Some("a struct or alias template is expected in the arguments"),
+                (TemplateArgument::Template(_), _) => {
+                    problem = Some("a template without its own arguments is among those")
+                }
                 (TemplateArgument::Value(value), Some(_)) => {
                     args.push(TemplateArgument::Value(self.converted(self.head(first), &args, value, scope)?))
                 }
@@ -165,7 +186,12 @@ impl Checker<'_> {
     fn instance_name(&self, template: TemplateId, args: &[TemplateArgument]) -> String {
         let text = |&arg: &TemplateArgument| match arg {
             TemplateArgument::Type(ty) => self.type_name(ty),
-            TemplateArgument::ConstType(ty) => format!("const {}", self.type_name(ty)),
+            TemplateArgument::QualifiedType(ty, qualifiers) => {
+                let word = |qualifier, word| if qualifiers.contains(qualifier) { word } else { "" };
+                let prefix = [word(Qualifiers::CONST, "const "), word(Qualifiers::VOLATILE, "volatile ")].concat();
+                [&prefix, &self.type_name(ty), word(Qualifiers::REFERENCE, " &")].concat()
+            }
+            TemplateArgument::Template(id) => self.text(self.ast[self.templates[id.index()].decl].name.symbol).into(),
             TemplateArgument::Value(value) => value.to_string(),
         };
         let mut list = args.iter().map(text).collect::<Vec<_>>().join(", ");
@@ -277,11 +303,19 @@ impl Checker<'_> {
             let args = self.deduce_pattern(template, self.head(partial), pattern, args, scope)?;
             Some((self.template_syntax().specificity_of_partial(partial), partial, args))
         });
-        matches.max_by_key(|found| found.0).map_or_else(|| (decl, args.into()), |(_, partial, args)| (partial, args))
+        let matches: SmallVec<[_; 2]> = matches.collect();
+        let best = matches.into_iter().reduce(|best, next| {
+            let beats = |first, second| partial_ordering::is_more_specialized(self.ast, self.budget, first, second, 0);
+            if beats(next.1, best.1) || next.0 >= best.0 && !beats(best.1, next.1) { next } else { best }
+        });
+        best.map_or_else(|| (decl, args.into()), |(_, partial, args)| (partial, args))
     }
 
     /// Defines a struct that is an instance of a template, if it can be. Returns whether it is then complete.
     pub(super) fn complete_instance(&mut self, id: StructId, span: Span) -> bool {
+        if let Some(decl) = self.records[id.index()].pending_definition.take() {
+            self.instantiate_record(id, decl, ScopeId::FILE, span);
+        }
         let record = &self.records[id.index()];
         let Some((template, args)) = record.instance_of.clone().filter(|_| !record.is_being_defined) else {
             return record.is_complete;
@@ -294,20 +328,22 @@ impl Checker<'_> {
         let bindings = self.bind_parameters(self.head(decl), &args, scope);
         self.scopes[self.records[id.index()].scope].parent = Some(bindings);
         self.records[id.index()].is_being_defined = true;
-        match self.enter_instance(scope, self.types()[id].name.clone(), span) {
-            Some(outer) => {
-                let errors = self.reporter.diagnostics.error_count();
-                self.define_record(id, &self.ast[decl]);
-                self.invalid_instances += usize::from(self.reporter.diagnostics.error_count() > errors);
-                self.leave(outer);
-            }
-            None => self.complete_record(id),
-        }
+        self.instantiate_record(id, decl, scope, span);
         self.templates[template.index()].records.push(id);
         for member in self.templates[template.index()].outside.clone() {
             self.define_outside_member(member, id);
         }
         true
+    }
+
+    fn instantiate_record(&mut self, id: StructId, decl: ast::DeclId, scope: ScopeId, span: Span) {
+        let Some(outer) = self.enter_instance(scope, self.types()[id].name.clone(), span) else {
+            return self.complete_record(id);
+        };
+        let errors = self.reporter.diagnostics.error_count();
+        self.define_record(id, &self.ast[decl]);
+        self.invalid_instances += usize::from(self.reporter.diagnostics.error_count() > errors);
+        self.leave(outer);
     }
 
     /// The function that a template makes for some arguments. Its body waits until it is called.
@@ -362,6 +398,7 @@ impl Checker<'_> {
                 let Template { decl, scope, .. } = self.templates[template.index()];
                 let bindings = self.bind_parameters(self.head(decl), &args, scope);
                 let outer = self.enter(bindings);
+                self.reporter.instantiation = self.functions[id.index()].instantiation;
                 let signature = self.signature(&self.ast[decl]);
                 self.leave(outer);
                 if let Some((function, info)) = signature

@@ -106,7 +106,7 @@ impl Checker<'_> {
     fn match_call(&mut self, callee: Callee, object: Option<Object>, call: &Call) -> Option<(Exprs, TypeId)> {
         let template_arg = match call.template_args {
             None | Some([]) => None,
-            Some(&[TemplateArgument::Type(ty) | TemplateArgument::ConstType(ty)])
+            Some(&[TemplateArgument::Type(ty) | TemplateArgument::QualifiedType(ty, _)])
                 if matches!(callee, Callee::Method(Method::Load | Method::Store, _)) =>
             {
                 self.require_complete(ty, "the template argument", call.name.span).then_some(())?;
@@ -174,7 +174,7 @@ impl Checker<'_> {
                     Size::Deduced(at) => deduced.sizes[usize::from(at)].unwrap_or(1),
                 };
                 let shape = match dimensions {
-                    Dimensions::Scalar => Shape::Scalar,
+                    Dimensions::Scalar | Dimensions::Coordinate => Shape::Scalar,
                     Dimensions::Any => deduced.shape,
                     Dimensions::Vector(length) => Shape::Vector(size(length)),
                     Dimensions::Matrix(rows, columns) => Shape::Matrix(size(rows), size(columns)),

@@ -121,8 +121,8 @@ fn match_dimensions(dimensions: Dimensions, shape: Shape, deduced: &mut Deduced)
         }
     };
     match (dimensions, shape) {
-        (_, Shape::Scalar) => Some(()),
-        (Dimensions::Scalar, _) => (shape.count() == 1).then_some(()),
+        (_, Shape::Scalar) | (Dimensions::Coordinate, Shape::Vector(_)) => Some(()),
+        (Dimensions::Scalar | Dimensions::Coordinate, _) => (shape.count() == 1).then_some(()),
         (Dimensions::Vector(size), Shape::Vector(length)) => fit(size, length),
         (Dimensions::Matrix(a, b), Shape::Matrix(rows, columns)) => fit(a, rows).and(fit(b, columns)),
         (Dimensions::Any, _) => {

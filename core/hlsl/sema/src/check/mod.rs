@@ -16,6 +16,7 @@
 //! | [`LiteralTyper`] | The types of literals |
 //! | [`intrinsic_matching::Matcher`] | The overloads of intrinsics |
 //! | [`TemplateSyntax`] | Comparing templates as they are written |
+//! | [`Warnings`] | Valid code that is probably wrong |
 //! | [`CallGraph`] | The entry point, recursion and missing definitions |
 
 mod attributes;
@@ -38,12 +39,12 @@ mod instances;
 mod intrinsic_calls;
 mod intrinsic_matching;
 mod intrinsic_rules;
-mod lints;
 mod literals;
 mod members;
 mod modifiers;
 mod names;
 mod operators;
+mod partial_ordering;
 mod payloads;
 mod places;
 mod records;
@@ -57,6 +58,8 @@ mod templates;
 mod type_names;
 mod uninstantiated;
 mod variables;
+mod warnings;
+mod writable_uniforms;
 
 use std::marker::PhantomData;
 
@@ -78,7 +81,8 @@ use self::reporter::{InstantiationId, Reporter};
 use self::scope::{Entity, ScopeId, ScopeKind, Scopes};
 use self::template_syntax::TemplateSyntax;
 use self::templates::{Template, TemplateArgument, TemplateArguments, TemplateHead, TemplateId};
-use self::type_names::Qualified;
+use self::type_names::{Qualified, Qualifiers};
+use self::warnings::Warnings;
 use crate::hir::*;
 use crate::objects::{Object, ObjectKind};
 use crate::types::*;
@@ -88,12 +92,14 @@ pub struct Options<'a> {
     pub profile: Profile,
     /// The name of the entry point, which a library does not use.
     pub entry: &'a str,
-    /// `-HV`, as a year.
+    /// `-HV`, as a year. 202x is 2029.
     pub version: u32,
     /// `-enable-16bit-types`.
     pub native_16bit: bool,
     /// `-Zpr`.
     pub default_row_major: bool,
+    /// `-Gec`: a global that is not static may be written, and is then a copy of its constant.
+    pub writable_uniforms: bool,
     /// `-default-linkage external`.
     pub exports_by_default: bool,
     /// Whether the `read` and `write` qualifiers of ray payloads are in force.
@@ -124,6 +130,9 @@ pub fn check(ast: &Ast, names: Interner, options: &Options, diagnostics: &mut Di
     call_graph.check_calls(&checker.initializer_calls);
     checker.check_uninstantiated_templates();
     checker.reporter.spend_or_report(0, Span::NONE);
+    if options.writable_uniforms && !checker.reporter.diagnostics.has_errors() {
+        writable_uniforms::redirect_to_copies(&mut checker.program);
+    }
     checker.program
 }
 
@@ -155,6 +164,8 @@ struct Checker<'a> {
     /// The type of each struct or enum definition, for the declarators that follow it, as in `struct { ... } a;`.
     defined: FxHashMap<ast::DeclId, TypeId>,
     local_values: LocalValues,
+    /// The constants that are floating-point literals as written, with their spans, by ascending id.
+    float_literals: Vec<(ExprId, Span)>,
     builtins: builtins::Builtins,
     overloads: intrinsic_calls::Overloads,
     globals_buffer: Option<BufferId>,
@@ -185,10 +196,6 @@ struct Context {
     first_local: u32,
     function: Option<FunctionId>,
     buffer: Option<BufferId>,
-    /// A bit for each `out` parameter that some path to here has not written.
-    unwritten: u32,
-    /// Likewise, for those that no path has.
-    unmentioned: u32,
     in_loop: bool,
     in_switch: bool,
     /// Whether this is in the operand of `sizeof` or `__decltype`, which calls nothing.
@@ -208,8 +215,6 @@ impl Context {
         first_local: 0,
         function: None,
         buffer: None,
-        unwritten: 0,
-        unmentioned: 0,
         in_loop: false,
         in_switch: false,
         is_unevaluated: false,
@@ -258,6 +263,7 @@ impl<'a> Checker<'a> {
             pending_instantiations: vec![],
             defined: FxHashMap::default(),
             local_values: FxHashMap::default(),
+            float_literals: vec![],
             builtins: builtins::Builtins::default(),
             overloads: intrinsic_calls::Overloads::default(),
             globals_buffer: None,
@@ -308,6 +314,12 @@ impl<'a> Checker<'a> {
         LiteralTyper { program: &mut self.program, local_values: &self.local_values, budget: self.budget }
     }
 
+    #[inline]
+    fn warnings(&mut self) -> Warnings<'_, 'a> {
+        let evaluator = Evaluator { program: &self.program, local_values: &self.local_values, budget: self.budget };
+        Warnings { ast: self.ast, program: &self.program, evaluator, reporter: &mut self.reporter }
+    }
+
     fn template_syntax(&self) -> TemplateSyntax<'_> {
         TemplateSyntax { ast: self.ast, scopes: &self.scopes, budget: self.budget }
     }
@@ -318,6 +330,11 @@ impl<'a> Checker<'a> {
 
     fn leaf(&self, ty: TypeId, at: u64) -> TypeId {
         conversion_rules::leaf(self.types(), self.budget, ty, at)
+    }
+
+    /// Whether literals have the types that they have in C.
+    fn is_202x(&self) -> bool {
+        self.options.version > 2021
     }
 
     fn is_2021(&self) -> bool {

@@ -118,6 +118,9 @@ fn written_modifiers(reporter: &mut Reporter, decl: &ast::Decl, declared: Declar
             format!("'{}' and '{}' cannot be used together", spelling(a), spelling(b)),
         );
     }
+    if written.contains(Written::CENTROID | Written::SAMPLE) {
+        reporter.warn("specifier-override", span, "'centroid' is overridden by 'sample'".into());
+    }
     MODIFIERS.iter().filter(|row| written.contains(row.0)).fold(Modifiers::empty(), |all, row| all | row.2)
 }
 
@@ -131,11 +134,7 @@ pub fn semantic(reporter: &mut Reporter, ast: &Ast, decl: &ast::Decl, declared: 
                 semantic = semantic.or(Some(Semantic { name, span: annotation.span }));
                 continue;
             }
-            ast::AnnotationKind::Register(_) if declared == Declared::Parameter => continue,
-            ast::AnnotationKind::Register(_) if declared == Declared::Field => {
-                reporter.warn("ignored-attributes", annotation.span, "the register of a field is ignored".into());
-                continue;
-            }
+            ast::AnnotationKind::Register(_) if matches!(declared, Declared::Parameter | Declared::Field) => continue,
             ast::AnnotationKind::Register(_) => "a register",
             ast::AnnotationKind::PackOffset { .. } => "packoffset",
             ast::AnnotationKind::PayloadAccess { .. } if declared == Declared::Field => continue,

@@ -149,10 +149,7 @@ impl Checker<'_> {
         self.budget.spend(4 * path.qualifier.len());
         for &segment in &self.ast[path.qualifier] {
             let entity = match self.resolve_in(scope, segment.name, "use of undeclared identifier") {
-                // A variable does not hide a type or namespace here.
-                hiding @ Entity::Local(_) => {
-                    self.lookup_from(self.context.scope, segment.name.symbol).unwrap_or(hiding)
-                }
+                value if !value.can_qualify() => self.lookup_qualifier(scope, segment.name.symbol).unwrap_or(value),
                 entity => entity,
             };
             scope = self.scope_of(entity, segment);
@@ -161,6 +158,16 @@ impl Checker<'_> {
             }
         }
         self.resolve_in(scope, path.last.name, what)
+    }
+
+    /// What a name before `::` means, in `qualifier` or else in the scopes around. Only namespaces and types count.
+    fn lookup_qualifier(&self, qualifier: Option<ScopeId>, symbol: Symbol) -> Option<Entity> {
+        let find = |scope| self.scopes.find_qualifier(scope, symbol);
+        if let Some(scope) = qualifier {
+            return find(scope);
+        }
+        let local = self.scopes.find_local_qualifier(symbol, self.context.first_binding);
+        local.or_else(|| self.scopes.outwards(self.context.scope).find_map(find))
     }
 
     fn resolve_in(&mut self, scope: Option<ScopeId>, name: ast::Name, what: &str) -> Entity {
@@ -180,7 +187,10 @@ impl Checker<'_> {
     /// The namespace, struct or enum that a whole path names.
     pub(super) fn resolve_scope(&mut self, path: ast::PathId) -> Option<ScopeId> {
         let path = &self.ast[path];
-        let entity = self.resolve_path(path, "use of undeclared identifier");
+        let mut entity = self.resolve_path(path, "use of undeclared identifier");
+        if !entity.can_qualify() && path.qualifier.is_empty() {
+            entity = self.lookup_qualifier(None, path.last.name.symbol).unwrap_or(entity);
+        }
         self.scope_of(entity, path.last)
     }
 
@@ -188,7 +198,7 @@ impl Checker<'_> {
         let ty = match entity {
             Entity::Error => return None,
             Entity::Namespace(scope) => return Some(scope),
-            Entity::Type(_) | Entity::ConstType(_) | Entity::Template(_) => self.entity_type(entity, segment).ty,
+            Entity::Type(_) | Entity::QualifiedType(..) | Entity::Template(_) => self.entity_type(entity, segment).ty,
             _ => TypeId::VOID,
         };
         if let Type::Struct(id) = self.types()[ty] {

@@ -66,12 +66,17 @@ impl Checker<'_> {
                 return self.add(ExprKind::Step { place: operand, is_increment, is_postfix }, self.ty(operand), span);
             }
         };
+        let is_negated_literal = operation == UnaryOp::Negate && scalar.is_float() && self.is_float_literal(operand);
         let operand = self.coerce(operand, ty, self.span(operand));
         let kind = match (self.program[operand].kind, self.numeric(operand)) {
             (ExprKind::Constant(value), Some(numeric)) => ExprKind::Constant(value.unary(operation, numeric.scalar)),
             _ => ExprKind::Unary(operation, operand),
         };
-        self.add(kind, ty, span)
+        let result = self.add(kind, ty, span);
+        if is_negated_literal {
+            self.float_literals.push((result, span));
+        }
+        result
     }
 
     /// The type of an operand. If it is not numeric, that is reported unless it overloads the operator.
@@ -111,14 +116,15 @@ impl Checker<'_> {
         let start = self.ast[first].span;
         self.depth += rest.len();
         let mut left = if self.is_too_deep(start) { ERROR_EXPR } else { self.expr(first) };
+        let mut before = None;
         for operand in self.ast[rest].iter().take(if self.depth > limits::TREE_HEIGHT { 0 } else { usize::MAX }) {
-            self.lint_precedence(operand);
             let right = match operand.op {
                 ast::BinaryOp::And | ast::BinaryOp::Or => {
                     self.guarded_expr(operand.value, left, operand.op == ast::BinaryOp::And)
                 }
                 _ => self.expr(operand.value),
             };
+            self.warnings().binary_operator(before.replace(*operand), *operand, [left, right]);
             left = self.binary(operand.op, left, right, operand.op_span, start.to(self.ast[operand.value].span));
         }
         self.depth -= rest.len();
@@ -151,6 +157,9 @@ impl Checker<'_> {
             Some(self.ty(left)).filter(|&ty| ty == self.ty(right) && matches!(self.types()[ty], Type::Enum(_)));
         let (left, right) = match same_enum {
             Some(_) => (self.coerce(left, ty, span), self.coerce(right, ty, span)),
+            None if matches!(operation, BinaryOp::ShiftLeft | BinaryOp::ShiftRight) => {
+                (self.convert(left, ty), self.convert_shift_count(right, ty))
+            }
             None => (self.convert(left, ty), self.convert(right, ty)),
         };
         let result = self.operate(operation, left, right, Numeric::new(scalar, shape), span);
@@ -158,6 +167,17 @@ impl Checker<'_> {
             Some(ty) if !operation.is_comparison() && !is_logical => self.coerce(result, ty, span),
             _ => result,
         }
+    }
+
+    /// A count takes the type of the shifted value, and loses nothing that matters if that is narrower.
+    fn convert_shift_count(&mut self, mut count: ExprId, ty: TypeId) -> ExprId {
+        if let (Some(source), Some(target)) = (self.numeric(count), self.types().numeric(ty))
+            && !source.scalar.is_literal()
+            && source.scalar.bits() > target.scalar.bits()
+        {
+            count = self.coerce(count, TypeId::numeric(target.scalar, source.shape), self.span(count));
+        }
+        self.convert(count, ty)
     }
 
     /// Applies an operation to operands of the type `numeric`, at once if they are constants.
@@ -249,6 +269,7 @@ impl Checker<'_> {
         }
         let ty = self.ty(place);
         let Some(op) = op else {
+            self.warnings().unsequenced_assignment(place, value, op_span);
             let value = self.convert_at(value, ty, op_span);
             return self.add(ExprKind::Assign(place, value), ty, span);
         };
@@ -265,9 +286,14 @@ impl Checker<'_> {
         }
         let Some(scalar) = self.computation_scalar(op, place, value, op_span) else { return ERROR_EXPR };
         let computed = TypeId::numeric(scalar, target.shape);
+        if let Some(source) = self.numeric(value).filter(|source| source.scalar == scalar) {
+            let target = Numeric::new(target.scalar, source.shape);
+            self.warnings().implicit_conversion(value, source, target, Span::NONE);
+        }
         let value = match self.types()[ty] {
             Type::Enum(_) if self.ty(value) == ty => self.coerce(value, computed, span),
             Type::Enum(_) => return self.mismatch(op.spelling(), place, value, op_span),
+            _ if matches!(op, ast::BinaryOp::Shl | ast::BinaryOp::Shr) => self.convert_shift_count(value, computed),
             _ => self.convert(value, computed),
         };
         self.add(ExprKind::CompoundAssign { op: operation(op), place, value }, ty, span)
@@ -281,7 +307,9 @@ impl Checker<'_> {
         otherwise: ast::ExprId,
         span: Span,
     ) -> ExprId {
-        let condition = self.expr(condition);
+        let written = condition;
+        let condition = self.expr(written);
+        self.warnings().conditional_operator(written, condition, op_span);
         let then = self.guarded_expr(then, condition, true);
         let otherwise = self.guarded_expr(otherwise, condition, false);
         if [condition, then, otherwise].iter().any(|&operand| self.ty(operand) == TypeId::ERROR) {

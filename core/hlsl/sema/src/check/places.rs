@@ -20,7 +20,9 @@ impl Checker<'_> {
                 ExprKind::Global(id) => {
                     let global = &self.program[id];
                     return match global.storage {
-                        Storage::Buffer(_) => read_only("in a constant buffer, as it is not static", global.name),
+                        Storage::Buffer(_) if global.modifiers.contains(Modifiers::CONST) => {
+                            read_only("in a constant buffer, as it is not static", global.name)
+                        }
                         _ if global.modifiers.contains(Modifiers::CONST) => read_only("const", global.name),
                         _ => None,
                     };

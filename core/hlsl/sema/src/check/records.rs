@@ -13,6 +13,10 @@ pub struct Record {
     pub is_specialized: bool,
     pub keyword: ast::RecordKeyword,
     pub instance_of: Option<(TemplateId, TemplateArguments)>,
+    /// For a member struct of a template's instance: its definition, until something needs it to be complete.
+    pub pending_definition: Option<ast::DeclId>,
+    /// A `register` on one of its fields, at any depth.
+    pub field_register: Option<Span>,
     /// For an anonymous member struct: the enclosing struct, and the index of the field that holds it.
     pub anonymous_field: Option<(TypeId, u32)>,
 }
@@ -40,6 +44,8 @@ impl Checker<'_> {
             is_specialized: false,
             keyword: ast::RecordKeyword::Struct,
             instance_of: None,
+            pending_definition: None,
+            field_register: None,
             anonymous_field: None,
         });
         (id, ty)
@@ -74,7 +80,10 @@ impl Checker<'_> {
             }
         };
         self.defined.insert(decl_id, ty);
-        if is_definition {
+        let is_member_of_instance = self.reporter.instantiation.is_some() && self.current_record().is_some();
+        if is_definition && is_member_of_instance && decl.name.symbol != Symbol::EMPTY {
+            self.records[id.index()].pending_definition = Some(decl_id);
+        } else if is_definition {
             self.define_record(id, decl);
         }
     }
@@ -142,6 +151,7 @@ impl Checker<'_> {
                 self.scopes[scope].imports.push(base_scope);
                 self.scopes[scope].has_dependent_base = self.template_syntax().is_dependent(written, scope);
                 self.program.types[id].base = Some(base);
+                self.records[id.index()].field_register = self.field_register(base);
                 return;
             }
         };
@@ -182,6 +192,10 @@ impl Checker<'_> {
             modifiers,
             payload_access: payloads::access(&mut self.reporter, self.ast, &self.program, decl),
         };
+        let is_register = |annotation: &&ast::Annotation| matches!(annotation.kind, ast::AnnotationKind::Register(_));
+        let register = self.ast[decl.annotations].iter().find(is_register).map(|annotation| annotation.span);
+        let register = self.records[id.index()].field_register.or(register).or(self.field_register(ty));
+        self.records[id.index()].field_register = register;
         let index = self.types()[id].fields.len() as u32;
         self.declare(decl.name, Entity::Field(record, index));
         self.program.types[id].fields.push(field);
@@ -190,6 +204,12 @@ impl Checker<'_> {
             // In front of the base, whose members these hide.
             self.scopes[self.records[id.index()].scope].imports.insert(0, self.records[inner.index()].scope);
         }
+    }
+
+    /// A `register` on a field of a struct, or of the elements of an array or a resource.
+    pub(super) fn field_register(&self, ty: TypeId) -> Option<Span> {
+        let ty = self.types().innermost(ty);
+        self.record(self.types().object(ty).map_or(ty, |object| object.element))?.field_register
     }
 
     fn bit_width(&mut self, decl: &ast::Decl, ty: TypeId, width: ast::ExprId) -> Option<u8> {

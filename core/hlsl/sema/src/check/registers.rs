@@ -108,6 +108,13 @@ impl Checker<'_> {
                     self.program[id].offset = row.map(|row| row.1.saturating_mul(ROW_BYTES));
                 }
                 let holds_resources = self.types().contains_object(ty);
+                if let Some(register) = registers.iter().find(|register| register.space.is_some())
+                    && Some(buffer) == self.globals_buffer
+                    && !holds_resources
+                {
+                    let message = "a global constant is in $Globals, so its register cannot name a space";
+                    self.reporter.error("invalid-register", register.span, message.into());
+                }
                 if let Some(wrong) = registers
                     .iter()
                     .find(|register| !holds_resources && register.slot.is_some_and(|slot| !"bci".contains(slot.0)))

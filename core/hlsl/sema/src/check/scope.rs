@@ -21,8 +21,8 @@ pub enum Entity {
     UnknownValue(TypeId),
     String(Symbol),
     Type(TypeId),
-    /// An alias of a `const` type.
-    ConstType(TypeId),
+    /// An alias of a type that has qualifiers.
+    QualifiedType(TypeId, Qualifiers),
     Namespace(ScopeId),
     /// An index into `overload_sets`.
     Functions(u32),
@@ -36,6 +36,17 @@ pub enum Entity {
     Subobject,
     /// A name whose declaration had an error.
     Error,
+}
+
+impl Entity {
+    pub fn is_type(self) -> bool {
+        matches!(self, Entity::Type(_) | Entity::QualifiedType(..) | Entity::Template(_))
+    }
+
+    /// Whether it may stand before `::`.
+    pub fn can_qualify(self) -> bool {
+        self.is_type() || matches!(self, Entity::Namespace(_) | Entity::Error)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -90,6 +101,8 @@ pub struct Scopes<'a> {
     budget: &'a Budget,
     scopes: Vec<Scope>,
     members: FxHashMap<(ScopeId, Symbol), Member>,
+    /// The structs and enums that a variable or function of the same scope hides.
+    hidden_types: FxHashMap<(ScopeId, Symbol), Member>,
     bindings: Vec<Binding>,
     /// By symbol: one more than the index of its innermost binding, or 0.
     innermost: Vec<u32>,
@@ -106,6 +119,7 @@ impl<'a> Scopes<'a> {
             budget,
             scopes: vec![file],
             members,
+            hidden_types: FxHashMap::default(),
             bindings: vec![],
             innermost: vec![0; symbols],
             block_start: 0,
@@ -131,7 +145,29 @@ impl<'a> Scopes<'a> {
     }
 
     pub fn insert(&mut self, scope: ScopeId, name: ast::Name, entity: Entity) {
-        self.members.insert((scope, name.symbol), Member { entity, span: name.span, follows: self.latest });
+        let earlier =
+            self.members.insert((scope, name.symbol), Member { entity, span: name.span, follows: self.latest });
+        if let Some(hidden) = earlier.filter(|earlier| earlier.entity.can_qualify() && !entity.can_qualify()) {
+            self.hidden_types.insert((scope, name.symbol), hidden);
+        }
+    }
+
+    /// What a name before `::` means in a scope or its imports. Variables and functions are skipped.
+    pub fn find_qualifier(&self, scope: ScopeId, symbol: Symbol) -> Option<Entity> {
+        self.with_imports(scope).into_iter().find_map(|scope| {
+            let member = self.member(scope, symbol).filter(|member| member.entity.can_qualify());
+            Some(member.or_else(|| self.hidden_types.get(&(scope, symbol)).copied())?.entity)
+        })
+    }
+
+    /// Likewise, among the names of the open blocks from the one at `first` on.
+    pub fn find_local_qualifier(&self, symbol: Symbol, first: usize) -> Option<Entity> {
+        let outer = |binding: &&Binding| {
+            let position = binding.hidden as usize;
+            (position > first && self.budget.spend(1)).then(|| &self.bindings[position - 1])
+        };
+        let bindings = std::iter::successors(self.binding(symbol, first), outer);
+        bindings.map(|binding| binding.entity).find(|entity| entity.can_qualify())
     }
 
     /// What is declared in this very scope.
@@ -210,6 +246,11 @@ impl<'a> Scopes<'a> {
     pub fn own_in_block(&self, symbol: Symbol) -> Option<(Entity, Span)> {
         let binding = self.binding(symbol, self.block_start)?;
         (!binding.has_leaked).then_some((binding.entity, binding.name.span))
+    }
+
+    /// The variable of an earlier `for` in the innermost block, which HLSL before 2021 leaves in scope.
+    pub fn leaked_binding(&self, symbol: Symbol, block_start: usize) -> Option<Span> {
+        self.binding(symbol, block_start).filter(|binding| binding.has_leaked).map(|binding| binding.name.span)
     }
 
     pub fn binding_count(&self) -> usize {

@@ -37,7 +37,11 @@ impl Checker<'_> {
         let scope = self.context.scope;
         self.depth += 2;
         match self.ast[id].kind {
-            ast::StmtKind::Block(stmts) => self.ast[stmts].iter().for_each(|&stmt| self.statement(stmt)),
+            ast::StmtKind::Block(stmts) => {
+                let stmts = &self.ast[stmts];
+                stmts.iter().for_each(|&stmt| self.statement(stmt));
+                self.warnings().loop_before_block(stmts);
+            }
             _ => self.statement(id),
         }
         self.depth -= 2;
@@ -70,7 +74,10 @@ impl Checker<'_> {
             ast::StmtKind::If { branches, otherwise } => return self.if_ladder(branches, otherwise, hints, stmt.span),
             ast::StmtKind::For { init, condition, step, body } => {
                 let block = self.scopes.open_block();
-                init.into_iter().for_each(|init| self.statement(init));
+                if let Some(init) = init {
+                    self.warn_of_redefinitions(init, block);
+                    self.statement(init);
+                }
                 self.loop_statement(condition, step, body, hints, stmt.span);
                 return if self.is_2021() { self.scopes.close_block(block) } else { self.scopes.leak_block(block) };
             }
@@ -100,27 +107,37 @@ impl Checker<'_> {
                 StmtKind::Continue
             }
             ast::StmtKind::Discard => StmtKind::Discard,
-            ast::StmtKind::Return(value) => {
-                let value = self.returned(value, stmt.span);
-                self.leave_function(stmt.span);
-                StmtKind::Return(value)
-            }
+            ast::StmtKind::Return(value) => StmtKind::Return(self.returned(value, stmt.span)),
         };
-        if matches!(kind, StmtKind::Break | StmtKind::Continue) {
-            self.context.unwritten = 0;
-        }
         self.emit(kind, stmt.span);
     }
 
+    /// Before HLSL 2021, the variable of a `for` is declared in the enclosing block, which starts at `block`.
+    fn warn_of_redefinitions(&mut self, init: ast::StmtId, block: usize) {
+        let ast::StmtKind::Decls(decls) = self.ast[init].kind else { return };
+        for name in self.ast[decls].iter().map(|&decl| self.ast[decl].name) {
+            if let Some(earlier) = self.scopes.leaked_binding(name.symbol, block) {
+                let message = format!("'{}' hides the variable of an earlier loop", self.text(name.symbol));
+                let warning = Diagnostic::warning("for-redefinition", name.span, message);
+                self.reporter.report(warning.with_note(earlier, "which is still in scope before HLSL 2021"));
+            }
+        }
+    }
+
     fn discarded_expr(&mut self, expr: ast::ExprId) -> ExprId {
-        let expr = self.concrete_expr(expr);
-        self.lint_discarded(expr);
+        let written = expr;
+        let expr = self.concrete_expr(written);
+        self.warnings().discarded(written, expr);
         if let ExprKind::FromHeap { index, .. } = self.program[expr].kind { index } else { expr }
     }
 
     fn condition(&mut self, condition: ast::ExprId, keyword: &str) -> ExprId {
-        self.lint_condition(condition);
         let value = self.expr(condition);
+        let is_left_writable = match self.program[value].kind {
+            ExprKind::Binary(BinaryOp::Equal, left, _) => left != ERROR_EXPR && self.write_problem(left).is_none(),
+            _ => false,
+        };
+        self.warnings().condition(condition, is_left_writable);
         if self.numeric(value).is_some_and(|numeric| numeric.shape.count() > 1) {
             let ty = self.type_name(self.ty(value));
             let message = format!("the condition of '{keyword}' must be a scalar, not '{ty}'; use any() or all()");
@@ -139,7 +156,6 @@ impl Checker<'_> {
         let block = self.scopes.open_block();
         let depth = self.depth;
         let mut checked = SmallVec::<[_; 4]>::new();
-        let mut unwritten = 0;
         for branch in &self.ast[branches] {
             self.depth += 1;
             if self.is_too_deep(branch.span) {
@@ -148,18 +164,14 @@ impl Checker<'_> {
             let first = self.open_stmts.len();
             branch.condition.variable.into_iter().for_each(|variable| self.declaration(variable));
             let condition = self.condition(branch.condition.value, "if");
-            self.lint_branch(branch);
-            let before = self.context.unwritten;
+            let has_else = otherwise.is_some() || checked.len() + 1 < branches.len();
+            self.warnings().branch(branch, has_else);
             self.guards.push((condition, true));
             checked.push((first, condition, self.body(branch.body), branch.span.to(span)));
             self.guards.pop();
             self.guards.push((condition, false));
-            let known = if before == 0 { None } else { self.evaluator().known_truth(condition) };
-            unwritten |= if known == Some(false) { 0 } else { self.context.unwritten };
-            self.context.unwritten = if known == Some(true) { 0 } else { before };
         }
         let mut otherwise = otherwise.map(|otherwise| self.body(otherwise));
-        self.context.unwritten |= unwritten;
         while let Some((first, condition, then, span)) = checked.pop() {
             self.guards.pop();
             let hint = hints.branch.filter(|_| checked.is_empty());
@@ -210,6 +222,9 @@ impl Checker<'_> {
         let block = self.scopes.open_block();
         selector.variable.into_iter().for_each(|variable| self.declaration(variable));
         let value = self.concrete_expr(selector.value);
+        if self.ty(value) == TypeId::BOOL {
+            self.reporter.warn("switch-bool", self.span(value), "this switch is on a bool".into());
+        }
         let value = match (self.types()[self.ty(value)], self.numeric(value)) {
             (Type::Enum(_) | Type::Error, _) => value,
             (_, Some(Numeric { scalar, shape, .. })) if shape.count() == 1 => self.convert(
@@ -225,7 +240,9 @@ impl Checker<'_> {
         let outer = std::mem::replace(&mut self.context.in_switch, true);
         let body = self.body(body);
         self.context.in_switch = outer;
-        self.switches.pop();
+        if let Some(switch) = self.switches.pop() {
+            self.warnings().switch(value, &|label| switch.labels.contains_key(&label));
+        }
         self.scopes.close_block(block);
         StmtKind::Switch { value, body, hint: hints.branch }
     }
@@ -269,6 +286,7 @@ impl Checker<'_> {
     fn returned(&mut self, value: Option<ast::ExprId>, span: Span) -> Option<ExprId> {
         let function = self.context.function?;
         let result = self.program[function].result;
+        value.into_iter().for_each(|value| self.warnings().comma_as_constructor(value, result));
         let value = value.map(|value| self.expr(value));
         let problem = match (value, result) {
             (None, TypeId::VOID | TypeId::ERROR) => return None,
@@ -283,6 +301,10 @@ impl Checker<'_> {
             self.program.function_name(function),
             self.type_name(result)
         );
+        if value.is_none() {
+            self.reporter.warn("return-type", span, message);
+            return None;
+        }
         Some(self.reporter.fail("return-type", span, message))
     }
 }

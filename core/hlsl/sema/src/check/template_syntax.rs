@@ -71,7 +71,7 @@ impl TemplateSyntax<'_> {
         is_dependent
     }
 
-    /// Of two templates that fit, the one that spells more out is the more specialised.
+    /// How much a template spells out. It decides where partial ordering does not.
     pub fn specificity_of_function(&self, decl: ast::DeclId) -> usize {
         let ast::DeclKind::Function { params, .. } = self.ast[decl].kind else { return 0 };
         let mut parts = 0;

@@ -8,17 +8,29 @@ crate::ids!(TemplateId);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TemplateArgument {
     Type(TypeId),
-    ConstType(TypeId),
+    /// The qualifiers are never empty.
+    QualifiedType(TypeId, Qualifiers),
     Value(i64),
+    Template(TemplateId),
+}
+
+impl From<Qualified> for TemplateArgument {
+    fn from(Qualified { ty, qualifiers }: Qualified) -> TemplateArgument {
+        if qualifiers.is_empty() { TemplateArgument::Type(ty) } else { TemplateArgument::QualifiedType(ty, qualifiers) }
+    }
 }
 
 impl TemplateArgument {
-    pub fn is_type(self) -> bool {
-        !matches!(self, TemplateArgument::Value(_))
+    pub fn as_type(self) -> Option<Qualified> {
+        match self {
+            TemplateArgument::Type(ty) => Some(ty.into()),
+            TemplateArgument::QualifiedType(ty, qualifiers) => Some(Qualified { ty, qualifiers }),
+            TemplateArgument::Value(_) | TemplateArgument::Template(_) => None,
+        }
     }
 
-    pub fn without_const(self) -> TemplateArgument {
-        if let TemplateArgument::ConstType(ty) = self { TemplateArgument::Type(ty) } else { self }
+    pub fn unqualified(self) -> TemplateArgument {
+        self.as_type().map_or(self, |qualified| TemplateArgument::Type(qualified.ty))
     }
 }
 
@@ -307,6 +319,14 @@ impl<'a> Checker<'a> {
             }
             ast::DeclKind::Function { .. } => self.declare_function(id, Some(owner), scope),
             ast::DeclKind::Variable { ty, init, .. } => self.define_variable_of(owner, scope, decl, ty, init),
+            ast::DeclKind::Record { .. }
+                if decl.template.is_none()
+                    && let Some((Entity::Type(ty), _)) = self.scopes.own(owner, decl.name.symbol)
+                    && let Type::Struct(record) = self.types()[ty] =>
+            {
+                self.scopes[self.records[record.index()].scope].parent = Some(scope);
+                self.records[record.index()].pending_definition = Some(id);
+            }
             _ => self
                 .reporter
                 .report(Diagnostic::unsupported(decl.span, "this member of a template must be defined inside it")),

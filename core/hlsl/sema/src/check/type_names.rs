@@ -6,25 +6,48 @@ use super::builtins::BuiltinStruct;
 use super::*;
 use crate::objects::TemplateParameters;
 
-/// A type as it is written. `const` is no part of a [`TypeId`], but aliases and templates pass it on.
-#[derive(Clone, Copy)]
+bitflags::bitflags! {
+    /// These are no part of a [`TypeId`], but aliases pass them on and templates tell them apart.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Qualifiers: u8 {
+        const CONST = 1;
+        const VOLATILE = 1 << 1;
+        /// Only `__decltype` makes a reference.
+        const REFERENCE = 1 << 2;
+    }
+}
+
+impl Qualifiers {
+    pub fn written(modifiers: Written) -> Qualifiers {
+        let mut qualifiers = Qualifiers::empty();
+        qualifiers.set(Qualifiers::CONST, modifiers.contains(Written::CONST));
+        qualifiers.set(Qualifiers::VOLATILE, modifiers.contains(Written::VOLATILE));
+        qualifiers
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Qualified {
     pub ty: TypeId,
-    pub is_const: bool,
+    pub qualifiers: Qualifiers,
 }
 
 impl From<TypeId> for Qualified {
     fn from(ty: TypeId) -> Qualified {
-        Qualified { ty, is_const: false }
+        Qualified { ty, qualifiers: Qualifiers::empty() }
     }
 }
 
 impl Qualified {
+    pub fn is_const(self) -> bool {
+        self.qualifiers.contains(Qualifiers::CONST)
+    }
+
     pub fn entity(self) -> Entity {
         match self.ty {
             TypeId::ERROR => Entity::Error,
-            ty if self.is_const => Entity::ConstType(ty),
-            ty => Entity::Type(ty),
+            ty if self.qualifiers.is_empty() => Entity::Type(ty),
+            ty => Entity::QualifiedType(ty, self.qualifiers),
         }
     }
 }
@@ -36,7 +59,7 @@ impl Checker<'_> {
 
     pub(super) fn qualified_type(&mut self, id: ast::TypeId) -> Qualified {
         let ast::Type { kind, modifiers, span } = self.ast[id];
-        let Qualified { ty, is_const } = match kind {
+        let Qualified { ty, qualifiers } = match kind {
             _ if !self.reporter.spend_or_report(4, span) => TypeId::ERROR.into(),
             ast::TypeKind::Error => TypeId::ERROR.into(),
             ast::TypeKind::Void => TypeId::VOID.into(),
@@ -47,21 +70,37 @@ impl Checker<'_> {
                 let element = self.qualified_type(element);
                 Qualified { ty: self.array_type(element.ty, size, span), ..element }
             }
-            ast::TypeKind::Of(expr) => {
-                let expr = self.unevaluated_expr(expr);
-                let expr = self.literals().make_concrete(expr);
-                let modifiers = match self.program[expr].kind {
-                    ExprKind::Local(id) => self.program[id].modifiers,
-                    ExprKind::Global(id) => self.program[id].modifiers,
-                    _ => Modifiers::empty(),
-                };
-                Qualified { ty: self.ty(expr), is_const: modifiers.contains(Modifiers::CONST) }
-            }
+            ast::TypeKind::Of(expr) => self.decltype(expr),
         };
+        let is_reference = qualifiers.contains(Qualifiers::REFERENCE);
         Qualified {
             ty: if (modifiers - Written::CONST).is_empty() { ty } else { self.qualify(ty, modifiers, span) },
-            is_const: is_const || modifiers.contains(Written::CONST),
+            qualifiers: if is_reference { qualifiers } else { qualifiers | Qualifiers::written(modifiers) },
         }
+    }
+
+    /// As in C++, a name or a field gives its declared type, and any other lvalue gives a reference.
+    fn decltype(&mut self, written: ast::ExprId) -> Qualified {
+        let expr = self.unevaluated_expr(written);
+        let expr = self.literals().make_concrete(expr);
+        let root = self.program[self.program.root(expr)].kind;
+        let is_const = match root {
+            ExprKind::Local(id) => self.program[id].modifiers.contains(Modifiers::CONST),
+            ExprKind::Global(id) => self.program[id].modifiers.contains(Modifiers::CONST),
+            _ => false,
+        };
+        let is_lvalue = is_const || self.write_problem(expr).is_none();
+        let qualifiers = match (self.ast[written].kind, self.program[expr].kind) {
+            (ast::ExprKind::Member { .. } | ast::ExprKind::Ident(_), ExprKind::Field(..)) => Qualifiers::empty(),
+            (ast::ExprKind::Ident(_) | ast::ExprKind::Path(_), _) if is_const => Qualifiers::CONST,
+            (ast::ExprKind::Ident(_) | ast::ExprKind::Path(_), _) => Qualifiers::empty(),
+            (ast::ExprKind::Cast { .. } | ast::ExprKind::Construct { .. }, _) => Qualifiers::empty(),
+            (ast::ExprKind::Unary { op: ast::UnaryOp::Plus, .. }, _) => Qualifiers::empty(),
+            _ if is_const => Qualifiers::CONST | Qualifiers::REFERENCE,
+            _ if is_lvalue => Qualifiers::REFERENCE,
+            _ => Qualifiers::empty(),
+        };
+        Qualified { ty: self.ty(expr), qualifiers }
     }
 
     fn numeric_type(&mut self, written: hlsl_syntax::builtin::NumericType, span: Span) -> TypeId {
@@ -183,7 +222,10 @@ impl Checker<'_> {
     fn named_type(&mut self, path: &ast::Path) -> Qualified {
         let name = path.last.name;
         if let Some(builtin) = name.symbol.builtin_type().filter(|_| path.qualifier.is_empty())
-            && !matches!(self.lookup(name.symbol), Some(Entity::Type(_) | Entity::ConstType(_) | Entity::Template(_)))
+            && !matches!(
+                self.lookup(name.symbol),
+                Some(Entity::Type(_) | Entity::QualifiedType(..) | Entity::Template(_))
+            )
         {
             return self.builtin_type(builtin, path.last).into();
         }
@@ -196,13 +238,13 @@ impl Checker<'_> {
         let problem = match (entity, segment.args) {
             (Entity::Error, _) => return TypeId::ERROR.into(),
             (Entity::Type(ty), None) => return ty.into(),
-            (Entity::ConstType(ty), None) => return Qualified { ty, is_const: true },
+            (Entity::QualifiedType(ty, qualifiers), None) => return Qualified { ty, qualifiers },
             (Entity::Template(template), args) => return self.template_type(template, args.unwrap_or_default(), span),
             // In its own body, the name of a template also stands for the instance.
             (Entity::Type(ty), Some(args)) if let Some((template, _)) = self.instance_of(ty) => {
                 return self.template_type(template, args, span);
             }
-            (Entity::Type(_) | Entity::ConstType(_), Some(_)) => "is not a template",
+            (Entity::Type(_) | Entity::QualifiedType(..), Some(_)) => "is not a template",
             _ => "does not name a type",
         };
         self.reporter.fail_type("not-a-type", span, format!("'{}' {problem}", self.text(segment.name.symbol))).into()

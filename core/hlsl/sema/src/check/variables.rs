@@ -22,7 +22,9 @@ impl Checker<'_> {
     fn local_variable(&mut self, decl: &ast::Decl, written: ast::TypeId, init: Option<ast::ExprId>) {
         let mut modifiers = modifiers::check(&mut self.reporter, decl, Declared::Local);
         modifiers::semantic(&mut self.reporter, self.ast, decl, Declared::Local);
-        let Qualified { ty, is_const } = self.qualified_type(written);
+        let declared = self.qualified_type(written);
+        let ty = declared.ty;
+        let is_const = declared.is_const();
         modifiers.set(Modifiers::CONST, is_const);
         let Some(ty) = self.variable_type(decl, ty, init.is_some()) else { return };
         if decl.modifiers.contains(Written::STATIC) {
@@ -38,6 +40,7 @@ impl Checker<'_> {
         self.declare(decl.name, Entity::Local(id));
         let init = init.map(|init| self.initializer(init, ty, decl.name.span));
         if let Some(init) = init {
+            self.warnings().self_initialization(id, init);
             if matches!(self.types()[ty], Type::Array(_, None)) {
                 self.program[id].ty = self.ty(init);
             }
@@ -80,7 +83,9 @@ impl Checker<'_> {
 
     fn global_variable(&mut self, decl: &ast::Decl, written: ast::TypeId, init: Option<ast::ExprId>) {
         let mut modifiers = modifiers::check(&mut self.reporter, decl, Declared::Global);
-        let Qualified { ty, is_const } = self.qualified_type(written);
+        let declared = self.qualified_type(written);
+        let ty = declared.ty;
+        let is_const = declared.is_const();
         if ty == TypeId::STRING {
             return self.string_variable(decl, init);
         }
@@ -97,13 +102,20 @@ impl Checker<'_> {
         } else {
             Storage::Buffer(self.context.buffer.unwrap_or_else(|| self.globals_buffer(decl.name.span)))
         };
-        modifiers.set(Modifiers::CONST, is_const || matches!(storage, Storage::Buffer(_)));
+        let is_uniform = matches!(storage, Storage::Buffer(_));
+        let is_writable_uniform =
+            is_uniform && self.options.writable_uniforms && !is_const && !self.types().contains_object(ty);
+        modifiers.set(Modifiers::CONST, is_const || is_uniform && !is_writable_uniform);
         let id = self.add_global(decl, ty, storage, modifiers);
         if let Storage::Buffer(buffer) = storage {
             self.program[buffer].members.push(id);
         }
         if is_resource {
             self.check_resource(ty, decl.name.span);
+        }
+        if let Some(register) = self.field_register(ty).filter(|_| is_uniform || is_resource) {
+            let error = Diagnostic::error("invalid-annotation", register, "a field cannot have a register");
+            self.reporter.report(error.with_note(decl.name.span, "give the register to this variable"));
         }
         if !decl.annotations.is_empty() {
             self.place_global(id, decl);
@@ -112,11 +124,14 @@ impl Checker<'_> {
         if storage != Storage::Static && init.is_some() {
             self.program[id].init = None;
             self.program[id].value = None;
-            if is_const || storage == Storage::GroupShared {
+            if self.context.buffer.is_none() {
                 let message =
                     format!("the initialiser of '{}' is ignored, as it is not static", self.text(decl.name.symbol));
                 self.reporter.warn("ignored-initializer", decl.name.span, message);
             }
+        }
+        if is_writable_uniform {
+            writable_uniforms::declare_copy(&mut self.program, id);
         }
     }
 

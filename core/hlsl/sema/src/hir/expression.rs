@@ -118,6 +118,19 @@ pub enum ExprKind {
     },
 }
 
+impl ExprKind {
+    /// The place that the expression itself writes to.
+    pub fn written_place(self) -> Option<ExprId> {
+        match self {
+            ExprKind::Assign(place, _)
+            | ExprKind::CompoundAssign { place, .. }
+            | ExprKind::Step { place, .. }
+            | ExprKind::OutArgument { place, .. } => Some(place),
+            _ => None,
+        }
+    }
+}
+
 /// Up to 16 element numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Swizzle {

@@ -238,7 +238,8 @@ methods! {
         MIPPED => "T(int<L> at, [int<O> offset, out uint status)",
         MULTISAMPLED & !WRITABLE_MULTISAMPLED => "T(int<P> at, int sample, [int<O> offset, out uint status)",
         WRITABLE_MULTISAMPLED => "T(int<P> at, int sample, [out uint status)",
-        WRITABLE_TEXTURES | TYPED_BUFFERS | STRUCTURED => "T(int<P> at, [out uint status)",
+        WRITABLE_TEXTURES | TYPED_BUFFERS => "T(int<P> at, [out uint status)",
+        STRUCTURED => "T(int at, [out uint status)",
         BYTES => "U(uint offset, [out uint status)",
     } => Load;
     Load2 "Reads 2 words." { BYTES => "uint2(uint offset, [out uint status)" } => Load;

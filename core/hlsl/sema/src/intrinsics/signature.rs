@@ -49,6 +49,8 @@ pub enum Component {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dimensions {
     Scalar,
+    /// A coordinate or offset of one dimension: a scalar, to which a vector is truncated.
+    Coordinate,
     Any,
     Vector(Size),
     Matrix(Size, Size),
@@ -169,6 +171,7 @@ fn pattern(text: &str, object: Option<ObjectKind>) -> Option<Pattern> {
         None => shape,
         Some(b"O>") if object.is_some_and(ObjectKind::is_cube) => return None,
         Some(&[rows, b',', columns, _]) => Dimensions::Matrix(size(rows), size(columns)),
+        Some(&[letter @ b'A'..=b'Z', _]) if size(letter) == Size::Fixed(1) => Dimensions::Coordinate,
         Some(&[length, _]) if size(length) == Size::Fixed(1) => Dimensions::Scalar,
         Some(&[length, _]) => Dimensions::Vector(size(length)),
         Some(_) => Dimensions::Any,

@@ -8,15 +8,15 @@ void types(bool b, int i, uint u, half h, min16float m, float f, double d, int64
   HAS_TYPE(uint64_t, l + u);
   HAS_TYPE(half, h * 2.0);
   HAS_TYPE(float, h * i);
-  HAS_TYPE(min16float, m * i);
+  HAS_TYPE(min16float, m * i); // warning: conversion
   HAS_TYPE(float, m * 2.0f);
   HAS_TYPE(float, i * 0.5);
   HAS_TYPE(double, d + f);
   HAS_TYPE(int, i << u);
-  HAS_TYPE(uint, 1 << u);
+  HAS_TYPE(uint, 1 << u); // warning: ambig-lit-shift
   HAS_TYPE(bool3, v < 1);
-  HAS_TYPE(float3, x[0]);
-  HAS_TYPE(float2, x._m00_m12);
+  HAS_TYPE(float3, +x[0]);
+  HAS_TYPE(float2, +x._m00_m12);
   HAS_TYPE(float2, mul(x, v));
   HAS_TYPE(float3x2, transpose(x));
   HAS_TYPE(min16float, lerp(0, 1, m));

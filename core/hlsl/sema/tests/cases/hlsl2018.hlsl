@@ -11,6 +11,6 @@ int older(float3 v, A a) {
   B b = a;
   C c = a; // error: type-mismatch
   for (int i = 0; i < 2; ++i) {}
-  for (int i = 0; i < 3; ++i) {}
+  for (int i = 0; i < 3; ++i) {} // warning: for-redefinition
   return i;
 }

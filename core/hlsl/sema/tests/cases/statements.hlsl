@@ -19,7 +19,7 @@ int falls(int a) {
   for (;;)
     if (a)
       break;
-} // error: return-type
+} // warning: return-type
 
 void jumps(int a, float2 v, Mode mode) {
   switch (a) {
@@ -35,7 +35,7 @@ void jumps(int a, float2 v, Mode mode) {
   a = mode; // error: type-mismatch
   a = (int)Mode::On + Right;
   a == 1; // warning: unused-comparison
-  [unroll] if (a) {} // warning: ignored-attributes
+  [unroll] if (a) {} // warning: attribute-statement
   int a; // error: redefinition
   return 1; // error: return-type
 }

@@ -91,6 +91,8 @@ pub struct TemplateParam {
     pub name: Name,
     /// The type of a value parameter. `None` for `typename` and `class`.
     pub ty: Option<TypeId>,
+    /// Whether it is a template template parameter.
+    pub is_template: bool,
     pub default: Option<TemplateArg>,
 }
 

@@ -103,6 +103,9 @@ impl Parser<'_> {
         context: DeclContext,
         decls: &mut Decls,
     ) -> Parsed<()> {
+        if self.token.symbol == Symbol::SHARED && matches!(self.peek(1).symbol, Symbol::CBUFFER | Symbol::TBUFFER) {
+            self.bump();
+        }
         let word = self.token.symbol;
         let (name, kind) = match word {
             Symbol::CBUFFER | Symbol::TBUFFER if context == DeclContext::Global => return self.buffer(&prefix, decls),

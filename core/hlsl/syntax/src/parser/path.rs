@@ -55,7 +55,7 @@ impl Parser<'_> {
             if token.kind != TokenKind::Word {
                 return (NameKind::Value, at);
             }
-            let meaning = self.meaning_after(qualifier, token.symbol);
+            let meaning = self.meaning_after(qualifier, token.symbol, self.token_at(at + 1).kind);
             at += 1;
             if self.token_at(at).kind == TokenKind::Less && (is_marked || meaning.is_template()) {
                 at = self.scan_template_args(at).unwrap_or(at);
@@ -70,8 +70,14 @@ impl Parser<'_> {
 
     /// `qualifier` is `None` for the first segment, and `Some(None)` after one whose members are not known.
     #[inline]
-    fn meaning_after(&mut self, qualifier: Option<Option<ScopeId>>, name: Symbol) -> NameKind {
+    fn meaning_after(&mut self, qualifier: Option<Option<ScopeId>>, name: Symbol, next: TokenKind) -> NameKind {
         match qualifier {
+            None | Some(Some(_))
+                if next == TokenKind::ColonColon
+                    && let Some(kind) = self.scopes.lookup_qualifier(qualifier.flatten(), name) =>
+            {
+                kind
+            }
             Some(None) if name == Symbol::IS_SAME => NameKind::TypeTemplate(None),
             Some(scope) => self.scopes.lookup_in(scope, name, self.interner),
             None => self.meaning(name),
@@ -111,7 +117,7 @@ impl Parser<'_> {
             let is_marked = scope.is_some() && self.eat_word(Symbol::TEMPLATE);
             let segment_start = self.at;
             let name = self.member_name()?;
-            let meaning = self.meaning_after(scope, name.symbol);
+            let meaning = self.meaning_after(scope, name.symbol, self.token.kind);
             let has_args = self.is(TokenKind::Less) && (is_type || is_marked || meaning.is_template());
             if has_args && !is_marked && is_type && is_dependent {
                 let name_text = self.interner.text(name.symbol);

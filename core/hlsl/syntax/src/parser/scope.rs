@@ -69,6 +69,8 @@ pub(super) struct Scopes {
     pub current: ScopeId,
     scopes: Vec<Scope>,
     names: FxHashMap<(ScopeId, Symbol), NameKind>,
+    /// The structs and enums that a variable or function of the same scope hides.
+    hidden_types: FxHashMap<(ScopeId, Symbol), NameKind>,
     name_info: Vec<NameInfo>,
     /// How many scopes have been searched, since a name can be far from its uses.
     steps: Cell<usize>,
@@ -78,7 +80,14 @@ impl Scopes {
     pub fn new(symbols: usize) -> Scopes {
         let scopes = vec![Scope { parent: None, imports: SmallVec::new(), has_names: false }];
         let name_info = vec![NameInfo::default(); symbols];
-        Scopes { current: ScopeId::GLOBAL, scopes, names: FxHashMap::default(), name_info, steps: Cell::new(0) }
+        Scopes {
+            current: ScopeId::GLOBAL,
+            scopes,
+            names: FxHashMap::default(),
+            hidden_types: FxHashMap::default(),
+            name_info,
+            steps: Cell::new(0),
+        }
     }
 
     /// From then on nothing is found, and the parser must give up.
@@ -131,6 +140,9 @@ impl Scopes {
         info.is_value_template |= meaning == NameKind::ValueTemplate;
         self.scopes[scope.0 as usize].has_names = true;
         let entry = self.names.entry((scope, name)).or_insert(meaning);
+        if entry.is_type() && !meaning.is_type() {
+            self.hidden_types.insert((scope, name), *entry);
+        }
         // A plain overload leaves a function template a template.
         if (*entry, meaning) != (NameKind::ValueTemplate, NameKind::Value) {
             *entry = meaning;
@@ -145,6 +157,20 @@ impl Scopes {
             return meaning;
         }
         self.undeclared(name, interner)
+    }
+
+    /// What a name before `::` means, in `qualifier` or else in the scopes around. Only namespaces and types count.
+    pub fn lookup_qualifier(&self, qualifier: Option<ScopeId>, name: Symbol) -> Option<NameKind> {
+        let declared = |scope| {
+            let can_qualify = |kind: &NameKind| kind.is_type() || kind.members().is_some();
+            self.declared_in(scope, name).filter(can_qualify).or_else(|| self.hidden_types.get(&(scope, name)).copied())
+        };
+        let member = |scope| declared(scope).or_else(|| self.imports(scope).find_map(declared));
+        match qualifier {
+            _ if !self.is_recorded(name) => None,
+            Some(scope) => member(scope),
+            None => self.outwards().find_map(member),
+        }
     }
 
     /// What `scope::name` means.

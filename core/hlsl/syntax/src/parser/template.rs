@@ -1,6 +1,5 @@
 //! Template parameters and arguments.
 
-use diagnostics::Diagnostic;
 use smallvec::SmallVec;
 
 use super::scope::NameKind;
@@ -27,8 +26,7 @@ impl Parser<'_> {
 
     fn template_param(&mut self) -> Parsed<TemplateParam> {
         if self.token.symbol == Symbol::TEMPLATE {
-            let message = "template template parameters are not supported";
-            return Err(self.report(Diagnostic::unsupported(self.token.span, message)));
+            return self.nested(Self::template_template_param);
         }
         // `typename T::Index n` is a value parameter.
         let starts_path = is_identifier(self.peek(1))
@@ -42,7 +40,19 @@ impl Parser<'_> {
         let name = self.optional_name();
         let default = if self.eat(TokenKind::Equal) { Some(self.template_arg(is_type)?) } else { None };
         self.declare(name.symbol, if is_type { NameKind::TypeParameter } else { NameKind::Value });
-        Ok(TemplateParam { name, ty, default })
+        Ok(TemplateParam { name, ty, is_template: false, default })
+    }
+
+    /// `template <typename> class Name = Default`. Its own parameters are not kept.
+    fn template_template_param(&mut self) -> Parsed<TemplateParam> {
+        self.in_new_scope(Self::template_header)?;
+        if !self.eat_word(Symbol::CLASS) && !self.eat_word(Symbol::TYPENAME) {
+            return Err(self.expected("'class' after the parameters of a template template parameter"));
+        }
+        let name = self.optional_name();
+        let default = if self.eat(TokenKind::Equal) { Some(self.template_arg(true)?) } else { None };
+        self.declare(name.symbol, NameKind::TypeTemplate(None));
+        Ok(TemplateParam { name, ty: None, is_template: true, default })
     }
 
     pub(super) fn template_args(&mut self) -> Parsed<List<TemplateArg>> {

@@ -75,6 +75,13 @@ impl Parser<'_> {
     pub(super) fn modifiers(&mut self) -> Modifiers {
         let mut modifiers = Modifiers::empty();
         while let Some(modifier) = self.modifier_at(self.at) {
+            if modifiers.intersects(modifier & OF_C) {
+                self.warn(
+                    "duplicate-decl-specifier",
+                    self.token.span,
+                    &format!("'{}' is given twice", self.spelling()),
+                );
+            }
             modifiers |= modifier;
             self.bump();
         }

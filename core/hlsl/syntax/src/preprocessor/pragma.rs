@@ -1,6 +1,6 @@
 //! `#pragma` and `_Pragma`. As in DXC, one that is not known is ignored.
 
-use diagnostics::{Diagnostic, Diagnostics, Severity, SourceMap, Span};
+use diagnostics::{Diagnostic, Diagnostics, Severity, SourceMap, Span, warnings};
 
 use super::{OrFatal, Preprocessed, Preprocessor};
 use crate::ast::Modifiers;
@@ -19,7 +19,7 @@ pub(crate) enum PragmaKind {
     PackMatrix(Modifiers),
     PushWarnings,
     PopWarnings,
-    /// What becomes of the warnings with a code. `None` silences them.
+    /// What becomes of the warnings of a group. `None` silences them.
     Warning {
         code: String,
         severity: Option<Severity>,
@@ -76,14 +76,20 @@ impl Preprocessor<'_> {
 }
 
 impl Preprocessed {
-    /// Silences or promotes warnings as `#pragma dxc diagnostic` asks. Its `-Wname` means the code `name`.
-    pub fn apply_diagnostic_pragmas(&self, sources: &SourceMap, diagnostics: &mut Diagnostics) {
-        if !self.pragmas.iter().any(|pragma| matches!(pragma.kind, PragmaKind::Warning { .. })) {
-            return;
-        }
+    /// Gives each warning its severity, or drops it. `#pragma dxc diagnostic` overrides `initial`, which is the severity
+    /// that the command line gives to a code.
+    pub fn apply_diagnostic_pragmas(
+        &self,
+        sources: &SourceMap,
+        initial: &dyn Fn(&str) -> Option<Severity>,
+        diagnostics: &mut Diagnostics,
+    ) {
         for mut diagnostic in std::mem::take(diagnostics).into_vec() {
-            let severity =
-                if diagnostic.is_error() { Some(Severity::Error) } else { self.severity_of(&diagnostic, sources) };
+            let severity = match diagnostic.severity {
+                Severity::Error => Some(Severity::Error),
+                _ if warnings::is_hidden_in_macros(diagnostic.code) && sources.is_in_macro(diagnostic.span) => None,
+                Severity::Warning => self.severity_of(&diagnostic, initial(diagnostic.code), sources),
+            };
             if let Some(severity) = severity {
                 diagnostic.severity = severity;
                 diagnostics.push(diagnostic);
@@ -91,16 +97,20 @@ impl Preprocessed {
         }
     }
 
-    fn severity_of(&self, warning: &Diagnostic, sources: &SourceMap) -> Option<Severity> {
+    fn severity_of(
+        &self,
+        warning: &Diagnostic,
+        mut current: Option<Severity>,
+        sources: &SourceMap,
+    ) -> Option<Severity> {
         let place = reading_order(warning.span, sources);
         let count = self.pragmas.partition_point(|pragma| reading_order(pragma.span, sources) <= place);
-        let mut current = Some(Severity::Warning);
         let mut saved = Vec::new();
         for pragma in &self.pragmas[..count] {
             match &pragma.kind {
                 PragmaKind::PushWarnings => saved.push(current),
                 PragmaKind::PopWarnings => current = saved.pop().unwrap_or(current),
-                PragmaKind::Warning { code, severity } if code == warning.code || code == "everything" => {
+                PragmaKind::Warning { code, severity } if warnings::is_in_group(warning.code, code) => {
                     current = *severity;
                 }
                 _ => {}

@@ -171,7 +171,11 @@ fn pragmas_silence_and_promote_warnings() {
     let mut run = Run::with(text, &Options::default(), &[("src/b.h", "b")]);
     let warnings = run.preprocessed.tokens[..4].iter().map(|token| Diagnostic::warning("conversion", token.span, "w"));
     run.diagnostics.extend(warnings);
-    run.preprocessed.apply_diagnostic_pragmas(&run.sources, &mut run.diagnostics);
+    run.preprocessed.apply_diagnostic_pragmas(
+        &run.sources,
+        &|_| Some(diagnostics::Severity::Warning),
+        &mut run.diagnostics,
+    );
     expect![[r#"
         src/main.hlsl:1:1: warning: w
         src/main.hlsl:6:1: error: w

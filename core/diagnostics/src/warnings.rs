@@ -1,0 +1,34 @@
+//! DXC's warning groups, which `-W` flags and `#pragma dxc diagnostic` name. A warning's code is its own group.
+
+/// Each group, and the groups that it includes.
+const GROUPS: &[(&str, &[&str])] = &[
+    ("all", &["most", "parentheses", "switch", "switch-bool"]),
+    ("most", &["return-type", "uninitialized", "unused"]),
+    ("attributes", &["ignored-attributes", "unknown-attributes"]),
+    ("conversion", &["constant-conversion", "literal-conversion"]),
+    ("parentheses", &["bitwise-op-parentheses", "dangling-else", "logical-op-parentheses"]),
+    ("parentheses", &["parentheses-equality", "shift-op-parentheses"]),
+    ("pragmas", &["ignored-pragmas"]),
+    ("sequence-point", &["unsequenced"]),
+    ("unused", &["unused-value"]),
+    ("unused-value", &["unused-comparison"]),
+    // Clang's names for two of our codes.
+    ("#pragma-messages", &["pragma-messages"]),
+    ("#warnings", &["warning-directive"]),
+];
+
+pub fn is_in_group(code: &str, group: &str) -> bool {
+    let mut members = GROUPS.iter().filter(|(name, _)| *name == group).flat_map(|(_, members)| *members);
+    code == group || group == "everything" || members.any(|member| is_in_group(code, member))
+}
+
+/// Whether the warning is an error unless a flag or a pragma says otherwise.
+pub fn is_error_by_default(code: &str) -> bool {
+    code == "return-type"
+}
+
+/// Whether the warning is about style, which the user of a macro cannot be expected to fix.
+pub fn is_hidden_in_macros(code: &str) -> bool {
+    is_in_group(code, "unused-value")
+        || matches!(code, "bitwise-op-parentheses" | "logical-op-parentheses" | "parentheses-equality" | "empty-body")
+}
