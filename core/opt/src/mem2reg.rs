@@ -21,7 +21,7 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
-    let mut promoter = Promoter::default();
+    let mut promoter = Promoter { reports_unset: true, ..Promoter::default() };
     diagnostics.extend(module.defined_functions().into_iter().find_map(|func| promoter.promote(module, func).err()));
 }
 
@@ -56,6 +56,10 @@ struct Join {
 /// Keeps its tables from one function to the next.
 #[derive(Default)]
 pub struct Promoter {
+    /// Whether a variable that is not set gives `undef`, whose use in arithmetic or in a store to a UAV is an error.
+    /// That is right only for code as it was written. After inlining, the store may just have been folded away, so the
+    /// variable gives `poison`, which becomes zero.
+    reports_unset: bool,
     variables: Vec<(Inst, Type)>,
     /// By instruction: one more than the number of the variable that it allocates, or 0.
     numbers: Vec<u32>,
@@ -219,7 +223,8 @@ impl Promoter {
                 });
                 (*phi).into()
             }
-            _ => module.undef(ty),
+            _ if self.reports_unset => module.undef(ty),
+            _ => module.poison(ty),
         }
     }
 
@@ -234,8 +239,8 @@ impl Promoter {
             if !self.effort.spend(3 * lanes * predecessors.len()) {
                 // The pass fails, and only has to leave a module that can be shown.
                 self.needed.drain(phis.len()..).filter_map(|join| self.joins[join].phi).for_each(|phi| {
-                    let undef = module.undef(module.type_of(phi));
-                    module.replace_and_erase(phi, undef);
+                    let poison = module.poison(module.type_of(phi));
+                    module.replace_and_erase(phi, poison);
                 });
                 break;
             }

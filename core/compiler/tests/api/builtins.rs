@@ -1,8 +1,11 @@
-//! A case for every HLSL intrinsic, method and DXIL operation. The cases are the lines of the files in `tests/builtins`.
+//! A case for every HLSL intrinsic, method and DXIL operation, and for rules of the language.
+//!
+//! The cases are the lines of the files in `tests/builtins`.
 //!
 //! - `== FLAGS` starts a group. The indented lines after it are the group's source, in which `$` stands for the case.
 //! - `CODE => NUMBERS` runs the case in four lanes. `|` separates the lanes' numbers where they differ. A number with a
 //!   decimal point may be off by rounding. `v(x)` is `x`, once as a constant and once hidden from the optimiser.
+//! - `CODE => error: TEXT` must be refused with this text.
 //! - `CODE => Operation(OPERANDS); ...` finds these `dx.op` calls, in order. `_` is an operand that is not constant.
 //!
 //! In a source with `$results`, a case is `STATEMENTS; EXPRESSIONS`, and the expressions' scalars are its results.

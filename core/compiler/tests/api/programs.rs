@@ -7,6 +7,9 @@ struct Item { uint key; uint2 pair; uint list[3]; };
 cbuffer Constants { uint scale; uint3 table[3]; Item first; };
 StructuredBuffer<Item> Items;
 RWStructuredBuffer<uint> Out;
+RWStructuredBuffer<Item> Log;
+RWStructuredBuffer<uint3> Vectors;
+groupshared Item parked[4];
 groupshared uint mine[4][3];
 static uint total = 5;
 static const uint primes[4] = { 2, 3, 5, 7 };
@@ -148,6 +151,12 @@ impl Generator {
             "a += WaveActiveSum($E);",
             "if ($C) return WavePrefixSum($E);",
             "{ uint key = $E & 3; for (;;) if (key == WaveReadLaneFirst(key)) { b += WaveActiveSum($E); break; } }",
+            // What is never set, or never runs, must not get a valid shader refused.
+            "{ Item part; part.key = $E; parked[lane] = part; Log[lane] = parked[lane]; a += parked[lane].key; }",
+            "{ Item part; part.pair.x = $E; if ($C) part.pair.y = 1; Item copy = part; a ^= copy.pair.x; }",
+            "{ uint3 size = uint3($E, b, 5); if ((size * 2).z > 10) Vectors[lane] = size; a += size.x; }",
+            "{ uint3 size = uint3(1, a, $E); if ((size + v).x - v.x == 0) Vectors[lane] = size.zyx * v; }",
+            "{ float4 part; part.xy = $E & 7; float4 scaled = part * 2 + lane; a += (uint)scaled.y; }",
         ];
         const BRANCHES: &[&str] = &[
             "if ($C) {\n$B}",
@@ -159,6 +168,8 @@ impl Generator {
         const LOOPS: &[&str] = &[
             "for (uint # = 0; # < $N; ++#) {\nb += #;\n$B}",
             "[unroll] for (int # = $N; # > 0; --#) {\n$Bv[# % 3] += a;\n}",
+            "{ uint count# = $E & 3; [unroll] for (uint # = 0; # < count#; ++#) {\nb += #;\n$B} }",
+            "{ uint start# = $E; [unroll] for (uint # = start#; # < start# + 2; ++#) {\nb += #;\n$B} }",
             "[loop] for (uint # = $E & 3; # < 4; #++) {\n$B}",
             "{ uint # = 0; do {\n$B} while (++# < (x & 3)); }",
         ];

@@ -232,6 +232,7 @@ impl Generator<'_> {
         let (name, count) = match hint {
             None => return,
             Some(LoopHint::Loop) => ("llvm.loop.unroll.disable", None),
+            Some(LoopHint::TryUnroll) => ("llvm.loop.unroll.enable", None),
             Some(LoopHint::Unroll(None)) => ("llvm.loop.unroll.full", None),
             Some(LoopHint::Unroll(count)) => ("llvm.loop.unroll.count", count),
         };

@@ -18,6 +18,7 @@ use crate::calls::Builtin;
 use crate::convergence::{depends_on_lanes, is_opaque_condition};
 use crate::effort::Effort;
 use crate::flow::remove_unreachable_blocks;
+use crate::simplify::is_free_choice;
 
 pub static PASS: Pass = Pass {
     name: "gvn",
@@ -142,7 +143,9 @@ impl Numbering<'_> {
             return None;
         }
         if let Opcode::Store(_) = module.opcode(earlier.inst) {
-            return Some(module.operand(earlier.inst, 0));
+            // Reading memory that holds an unset value is valid DXIL, and using `undef` itself is not.
+            let stored = module.operand(earlier.inst, 0);
+            return Some(if is_free_choice(module, stored) { module.zero(module.type_of(stored)) } else { stored });
         }
         // The survivor may promise no more than either did.
         let flags = module.flags(earlier.inst) & module.flags(inst);

@@ -42,6 +42,9 @@ fn possible_bits(module: &Module, value: Value, ty: Scalar, depth: u32) -> u64 {
         View::Binary { op: op @ (BinaryOp::Shl | BinaryOp::LShr), left, right } => {
             splat(module, right).map_or(ty.all_ones(), |count| eval::binary(op, ty, bits(left), count))
         }
+        View::Binary { op: BinaryOp::UDiv, left, right } if let Some(divisor @ 1..) = splat(module, right) => {
+            u64::MAX.checked_shr((bits(left) / divisor).leading_zeros()).unwrap_or(0)
+        }
         View::Binary { op: BinaryOp::URem, right, .. } if let Some(divisor @ 2..) = splat(module, right) => {
             u64::MAX >> (divisor - 1).leading_zeros()
         }
@@ -50,6 +53,12 @@ fn possible_bits(module: &Module, value: Value, ty: Scalar, depth: u32) -> u64 {
         }
         _ => ty.all_ones(),
     }
+}
+
+/// Whether an integer is known to be small enough to bound a loop that is unrolled.
+pub fn has_few_values(module: &Module, value: Value) -> bool {
+    const MOST: u64 = 1023;
+    Scalar::of(module, module.type_of(value)).is_some_and(|ty| possible_bits(module, value, ty, 0) <= MOST)
 }
 
 fn are_opposite_tests(module: &Module, first: Value, second: Value) -> bool {

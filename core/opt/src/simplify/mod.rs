@@ -10,7 +10,7 @@ mod members;
 use ir::{BinaryOp, Constant, Flags, Inst, Module, Opcode, Value};
 use smallvec::SmallVec;
 
-pub use self::arithmetic::{inverted, negated};
+pub use self::arithmetic::{has_few_values, inverted, negated};
 pub use self::constants::{float_splat, splat};
 pub use self::members::trace_lane;
 
@@ -87,7 +87,7 @@ pub fn reads_unset(module: &Module, op: BinaryOp, left: Value, right: Value) -> 
 
 fn phi(module: &mut Module, phi: Inst, incoming: &[Value]) -> Option<Value> {
     let mut defined = incoming.iter().filter(|&&value| value != phi.into() && !is_free_choice(module, value));
-    let Some(&only) = defined.next() else { return Some(module.undef(module.type_of(phi))) };
+    let Some(&only) = defined.next() else { return Some(module.poison(module.type_of(phi))) };
     if defined.any(|&other| other != only) {
         return None;
     }

@@ -2,13 +2,14 @@
 
 use diagnostics::Diagnostic;
 use diagnostics::limits::{STEPS, UNROLLED_TURNS};
+use dxil::intrinsics::Intrinsic;
 use dxil::ops::OpCall;
-use dxil::target::Target;
+use dxil::target::{CONSTANT_SPACE, Target};
 use ir::cfg::{Cfg, Dominators, Loop, Node};
 use ir::{BinaryOp, Inst, Module, Opcode, Value};
 
 use super::Unroller;
-use super::turns::{Uncounted, main_test};
+use super::turns::{Uncounted, count_from_start, main_test};
 use crate::effort::{Effort, too_many_steps};
 use crate::flow::LOOP_HINTS;
 
@@ -23,6 +24,8 @@ enum Hint {
     None,
     Keep,
     Unroll,
+    /// Like `Unroll`, and it is no error if the loop has no count.
+    TryUnroll,
     AtMost(usize),
 }
 
@@ -34,7 +37,8 @@ fn hint_of(module: &Module, cfg: &Cfg, looped: &Loop) -> Option<(Hint, Inst)> {
         properties.find_map(|&property| {
             let hint = match module.md_as_str(module.md_operand(property, 0)?)?.strip_prefix("llvm.loop.unroll.")? {
                 "disable" => Hint::Keep,
-                "full" | "enable" => Hint::Unroll,
+                "full" => Hint::Unroll,
+"enable" => Hint::TryUnroll,
                 "count" => match module.md_as_int(module.md_operand(property, 1)?)? {
                     0 => Hint::Unroll,
                     count => Hint::AtMost(count.try_into().ok()?),
@@ -64,7 +68,7 @@ impl Unroller {
             Hint::None if has_variable_offset(module, cfg, &looped.nodes, effort) => OFFSET_LOOP,
             Hint::None if self.small_too => SMALL_LOOP / size_of(module, cfg, looped) + 1,
             Hint::None | Hint::Keep => return None,
-            Hint::Unroll => UNROLLED_TURNS + 1,
+            Hint::Unroll | Hint::TryUnroll => UNROLLED_TURNS + 1,
             Hint::AtMost(count) => count.min(UNROLLED_TURNS),
         };
         let reason = match self.counter.count(module, cfg, looped, most_turns, effort) {
@@ -74,9 +78,18 @@ impl Unroller {
         // As in DXC, the attribute binds only a loop with one simple condition, and is a mere hint to any other.
         let (_, branch) = marked?;
         let test = main_test(dominators, looped).filter(|&test| is_simple_test(module, cfg, looped, test))?;
-        let Hint::AtMost(bodies) = hint else {
-            self.failures.push(failure(module, branch, reason));
-            return None;
+        let bodies = match hint {
+            Hint::AtMost(bodies) => bodies,
+            _ if test == looped.header
+                && let Some(bodies) = count_from_start(module, cfg, looped).filter(|&count| count < most_turns) =>
+            {
+                bodies
+            }
+            Hint::Unroll => {
+                self.failures.push(failure(module, branch, reason));
+                return None;
+            }
+            _ => return None,
         };
         // A test at the top runs once more than the body does.
         let turns = bodies.saturating_add(usize::from(!looped.latches.contains(&test)));
@@ -98,11 +111,19 @@ fn failure(module: &Module, back_edge: Inst, reason: Uncounted) -> Diagnostic {
     }
 }
 
-/// Whether a branch is the `while (a < b)` at the top or the bottom of a loop, as opposed to a `break` or part of an `&&`.
+/// Whether a branch is the `while (a < b)` at the top or the bottom of a loop, as opposed to a `break`, part of an `&&`
+/// or a test that reads a resource.
 fn is_simple_test(module: &Module, cfg: &Cfg, looped: &Loop, test: Node) -> bool {
     let block = cfg.blocks()[test];
     let condition = module.terminator(block).and_then(|branch| module.operand(branch, 0).as_inst());
-    let is_body = |inst| !module.effects(inst).is_empty() && !matches!(module.opcode(inst), Opcode::Load(_));
+    let is_body = |inst| match module.opcode(inst) {
+        Opcode::Load(_) => {
+            let object = module.underlying_object(module.operand(inst, 0));
+            let is_element = object.as_inst().is_some_and(|call| Intrinsic::of(module, call) == Some(Intrinsic::GetPointer));
+            is_element && module.address_space_of(object) != CONSTANT_SPACE
+        }
+        _ => !module.effects(inst).is_empty(),
+    };
     condition.is_none_or(|condition| {
         !matches!(module.opcode(condition), Opcode::Phi | Opcode::Binary(BinaryOp::And | BinaryOp::Or))
     }) && (looped.latches.contains(&test) || test == looped.header && !module.insts(block).any(is_body))

@@ -1,13 +1,13 @@
 //! Finds how many turns a loop takes, by running the part of it that its branches depend on.
 
 use ir::cfg::{Cfg, Dominators, Loop, Node};
-use ir::{BinaryOp, Block, Inst, Module, Opcode, Type, Value, View};
+use ir::{BinaryOp, Block, Inst, IntPredicate, Module, Opcode, Type, Value, View};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::effort::{CONSTANT_STEPS, Effort, phi_search_steps};
 use crate::flow::known_target;
-use crate::simplify::{Operands, simplify_with};
+use crate::simplify::{Operands, has_few_values, simplify_with};
 
 /// Keeps its tables from one loop to the next.
 #[derive(Default)]
@@ -175,10 +175,10 @@ fn may_become_known(module: &Module, inst: Inst, knowable: &FxHashSet<Inst>) -> 
         Opcode::Phi => operands.any(may_be_constant),
         Opcode::Binary(BinaryOp::And | BinaryOp::Or) if module.type_of(inst) == Type::I1 => operands.any(is_knowable),
         Opcode::Select | Opcode::InsertElement | Opcode::ShuffleVector => operands.any(is_knowable),
-        // A bound that is one of two constants is passed by the greater.
+        // A counter passes a bound that is one of two constants, or that has only a few low bits.
         Opcode::ICmp(_) => operands.all(|operand| match module.definition(*operand) {
             Some(View::Select { if_true, if_false, .. }) if if_true.is_constant() && if_false.is_constant() => true,
-            _ => may_be_constant(operand),
+            _ => may_be_constant(operand) || has_few_values(module, *operand),
         }),
         _ => operands.all(may_be_constant),
     }
@@ -191,4 +191,38 @@ pub fn main_test(dominators: &Dominators<'_>, looped: &Loop) -> Option<Node> {
             && looped.latches.iter().all(|&latch| dominators.dominates(node, latch))
     };
     looped.latches.iter().chain(&looped.nodes).copied().find(is_test)
+}
+
+/// The most iterations of `for (i = a; i < a + n; ++i)`, whose start is not constant. Wrapping only makes them fewer.
+pub fn count_from_start(module: &Module, cfg: &Cfg, looped: &Loop) -> Option<usize> {
+    let header = cfg.blocks()[looped.header];
+    let (&[entry, latch], &[next, _]) = (cfg.predecessors(looped.header), cfg.successors(looped.header)) else {
+        return None;
+    };
+    let View::ICmp { predicate, left, right } = module.definition(module.operand(module.terminator(header)?, 0))? else {
+        return None;
+    };
+    let counter = left.as_inst().filter(|&phi| module.is_phi(phi) && module.block_of(phi) == header)?;
+    let [start, stepped] = [entry, latch].map(|from| module.incoming_from(counter, cfg.blocks()[from]));
+    let (bound_base, count) = as_sum(module, right)?;
+    let counts_up = looped.contains(next)
+        && matches!(predicate, IntPredicate::Slt | IntPredicate::Ult | IntPredicate::Ne)
+        && as_sum(module, stepped?)? == (left, 1);
+    (counts_up && entry < looped.header && is_same_value(module, start?, bound_base)).then(|| count.try_into().ok())?
+}
+
+/// A value that is another plus a constant.
+fn as_sum(module: &Module, value: Value) -> Option<(Value, u64)> {
+    let View::Binary { op: BinaryOp::Add, left, right } = module.definition(value)? else { return None };
+    Some((left, module.int_value(right)?))
+}
+
+/// Unrolling comes before `gvn`, so one expression may have been computed twice.
+fn is_same_value(module: &Module, first: Value, second: Value) -> bool {
+    first == second
+        || first.as_inst().zip(second.as_inst()).is_some_and(|(first, second)| {
+            matches!(module.opcode(first), Opcode::Binary(_))
+                && module.opcode(first) == module.opcode(second)
+                && module.operands(first) == module.operands(second)
+        })
 }

@@ -233,7 +233,10 @@ impl Checker<'_> {
                 break;
             }
             if is_loop && is("unroll") {
-                hints.looping = Some(LoopHint::Unroll(self.unroll_count(attribute)));
+                hints.looping = Some(match self.unroll_count(attribute) {
+                    None if self.options.version == 2016 => LoopHint::TryUnroll,
+                    count => LoopHint::Unroll(count),
+                });
             } else if is_loop && is("loop") {
                 hints.looping = Some(LoopHint::Loop);
             } else if is_branch && (is("branch") || is("flatten")) {

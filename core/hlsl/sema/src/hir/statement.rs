@@ -60,6 +60,8 @@ pub enum BranchHint {
 pub enum LoopHint {
     /// `[unroll]`, or `[unroll(count)]`.
     Unroll(Option<u32>),
+    /// `[unroll]` in HLSL 2016, where a loop with no known count stays a loop.
+    TryUnroll,
     /// `[loop]`.
     Loop,
 }
