@@ -12,7 +12,8 @@ pub static PASS: Pass = Pass {
     run,
 };
 
-const STORES: [Op; 4] = [Op::StoreOutput, Op::StorePatchConstant, Op::StoreVertexOutput, Op::StorePrimitiveOutput];
+/// Patch constants are not among these: DXC stores the undefined value, and the validator asks for every component.
+const STORES: [Op; 3] = [Op::StoreOutput, Op::StoreVertexOutput, Op::StorePrimitiveOutput];
 const VALUE_OPERAND: usize = 3;
 
 fn run(shader: &mut Shader, diagnostics: &mut Diagnostics) {

@@ -109,6 +109,7 @@ pub static PIPELINE: &[(When, &dyn Pass)] = &[
     (Optimizing, &opt::gvn::PASS),
     (Compile,    &opt::dce::AGGRESSIVE),
     (Compile,    &opt::simplifycfg::PASS),
+    (Compile,    &opt::dce::SIMPLE),
     (Compile,    &directx::unwritten_outputs::PASS),
     (Object,     &directx::merge_handles::PASS),
     (Compile,    &directx::unused_resources::PASS),
