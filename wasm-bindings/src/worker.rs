@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use compiler::{Encoding, Input, Language};
+use compiler::{Input, Language};
 use gloo::events::EventListener;
 use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
@@ -126,7 +126,7 @@ impl Server {
             Request::Encoding { name, bytes } => {
                 let bytes = &bytes.to_vec();
                 let is_text = Input { name: &name, bytes }.language() != Language::Container;
-                to_js(&is_text.then(|| Encoding::of(bytes).label()))
+                to_js(&is_text.then_some("utf-8"))
             }
             Request::Reference => reference(),
         }

@@ -29,7 +29,7 @@
 //! # Ok::<(), compiler::UsageError>(())
 //! ```
 
-pub use diagnostics::{Encoding, Style, limits};
+pub use diagnostics::{Style, limits};
 pub use driver::json::Language;
 pub use driver::{
     Compiled, FLAGS, Files, Flag, Input, LlvmTool, MemoryFiles, Options, Report, Status, TextEncoding, ToolOptions,

@@ -8,7 +8,7 @@ mod source_map;
 mod span;
 pub mod warnings;
 
-pub use decode::{Encoding, decode};
+pub use decode::{check_decoded, decode};
 pub use diagnostic::{Diagnostic, Diagnostics, Fault, Note, Severity};
 pub use render::{Style, render};
 pub use source_map::{FileId, Location, SourceFile, SourceMap};

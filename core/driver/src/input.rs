@@ -9,7 +9,7 @@ use shader_metadata::Imported;
 use crate::steps::Detail;
 use crate::{Language, Report};
 
-/// A file to compile, as it was saved: text in any common encoding, or a container.
+/// A file to compile, as it was saved: UTF-8, UTF-16 with a byte-order mark, or a container.
 #[derive(Clone, Copy, Debug)]
 pub struct Input<'a> {
     /// For messages, and as the place from which includes are looked up.
@@ -44,7 +44,9 @@ impl Input<'_> {
                 format!("'{}' is past the limit of {} bytes for a source file", self.name, limits::SOURCE_BYTES);
             return report.record(Err(Diagnostic::limit(Span::NONE, message)));
         }
-        Some(diagnostics::decode(self.bytes))
+        let text = diagnostics::decode(self.bytes);
+        report.record(diagnostics::check_decoded(self.name, &text, Span::NONE))?;
+        Some(text)
     }
 
     /// Reads the text as LLVM IR, and verifies it. `triple` takes the place of its own.

@@ -24,12 +24,13 @@ fn legacy(text: &str, remark: &[u8]) -> Vec<u8> {
 
 type Form = fn(&str) -> Vec<u8>;
 
-const FORMS: [(&str, Form); 9] = [
+const FORMS: [(&str, Form); 10] = [
     ("byte-order mark", |text| format!("\u{feff}{text}").into()),
     ("UTF-16", |text| utf16(&text.replace('\n', "\r\n"), u16::to_le_bytes)),
     ("big-endian UTF-16", |text| utf16(text, u16::to_be_bytes)),
     ("Windows-1252", |text| legacy(text, b"r\xe9sum\xe9 \x93a\x94")),
     ("Shift-JIS that ends like a backslash", |text| legacy(text, b"\x82\xa0\x95\x5c")),
+    ("Shift-JIS that is partly valid UTF-8", |text| legacy(text, b"\x82\xcc\x95\x5c")),
     ("CRLF", |text| text.replace('\n', "\r\n").into()),
     ("CR", |text| text.replace('\n', "\r").into()),
     ("no last newline", |text| text.trim_end().into()),
@@ -87,6 +88,16 @@ fn columns_count_characters() {
         let finding = &report.findings()[0];
         assert_eq!((finding.line, finding.column), (Some(3), Some(26)), "{name}");
     }
+}
+
+#[test]
+fn an_encoding_that_cannot_be_read_is_named() {
+    let unmarked: Form = |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let included =
+        compile(Input { name: "my shaders/a", bytes: HLSL.as_bytes() }, &options("-T cs_6_6"), &mut Include(unmarked));
+    let reports =
+        [compile_as(HLSL, unmarked).report, included.report, compile_as("", |_| b"float\xa0a;".into()).report];
+    expect![[""]].assert_eq(&reports.each_ref().map(first_line).concat());
 }
 
 fn numbered(text: &str, separator: &str) -> String {

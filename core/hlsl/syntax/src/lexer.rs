@@ -214,7 +214,17 @@ impl Lexer {
     }
 
     fn is_spliced(&self, line_end: usize) -> bool {
-        self.text.as_bytes()[..line_end].iter().rfind(|&&byte| byte != b' ' && byte != b'\t') == Some(&b'\\')
+        let bytes = self.text.as_bytes();
+        let last = bytes[..line_end].iter().rposition(|&byte| byte != b' ' && byte != b'\t');
+        last.is_some_and(|last| bytes[last] == b'\\' && !self.is_trail_byte(last))
+    }
+
+    /// Whether the backslash at `at` is the second byte of a Shift-JIS character, and so splices and escapes nothing.
+    ///
+    /// It then follows an undecodable byte. Some pairs of Shift-JIS bytes are valid UTF-8 by chance, so that byte may
+    /// be anywhere in the run of text outside ASCII that ends here.
+    fn is_trail_byte(&self, at: usize) -> bool {
+        self.text[..at].chars().rev().take_while(|c| !c.is_ascii()).any(|c| c == char::REPLACEMENT_CHARACTER)
     }
 
     fn skip_line_comment(&mut self) {
@@ -395,7 +405,7 @@ impl Lexer {
         while let Some(&byte) = bytes.get(at) {
             match byte {
                 b'\n' | b'\r' => return (at, false),
-                b'\\' => at = self.splice_end(at).unwrap_or(at + 2),
+                b'\\' if !self.is_trail_byte(at) => at = self.splice_end(at).unwrap_or(at + 2),
                 _ if byte == quote => return (at + 1, true),
                 _ => at += 1,
             }

@@ -198,6 +198,9 @@ impl Preprocessor<'_> {
             quote @ ('"' | '\'') => format!("missing terminating {quote} character"),
             c @ ('‘' | '’') => format!("{c} is a typographic quote; write ' in its place"),
             '\x1b' => "this is a terminal's colour code; save the source without colours".into(),
+            char::REPLACEMENT_CHARACTER => {
+                "this character is not UTF-8; only comments may be in another encoding".into()
+            }
             c if c.is_ascii_graphic() => format!("unexpected character '{c}'"),
             c if c.is_control() => format!("unexpected character U+{:04X}", u32::from(c)),
             c => format!("unexpected character '{c}' (U+{:04X}); code is written in ASCII", u32::from(c)),

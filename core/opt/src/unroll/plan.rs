@@ -38,7 +38,7 @@ fn hint_of(module: &Module, cfg: &Cfg, looped: &Loop) -> Option<(Hint, Inst)> {
             let hint = match module.md_as_str(module.md_operand(property, 0)?)?.strip_prefix("llvm.loop.unroll.")? {
                 "disable" => Hint::Keep,
                 "full" => Hint::Unroll,
-"enable" => Hint::TryUnroll,
+                "enable" => Hint::TryUnroll,
                 "count" => match module.md_as_int(module.md_operand(property, 1)?)? {
                     0 => Hint::Unroll,
                     count => Hint::AtMost(count.try_into().ok()?),
@@ -119,7 +119,8 @@ fn is_simple_test(module: &Module, cfg: &Cfg, looped: &Loop, test: Node) -> bool
     let is_body = |inst| match module.opcode(inst) {
         Opcode::Load(_) => {
             let object = module.underlying_object(module.operand(inst, 0));
-            let is_element = object.as_inst().is_some_and(|call| Intrinsic::of(module, call) == Some(Intrinsic::GetPointer));
+            let is_element =
+                object.as_inst().is_some_and(|call| Intrinsic::of(module, call) == Some(Intrinsic::GetPointer));
             is_element && module.address_space_of(object) != CONSTANT_SPACE
         }
         _ => !module.effects(inst).is_empty(),

@@ -199,7 +199,8 @@ pub fn count_from_start(module: &Module, cfg: &Cfg, looped: &Loop) -> Option<usi
     let (&[entry, latch], &[next, _]) = (cfg.predecessors(looped.header), cfg.successors(looped.header)) else {
         return None;
     };
-    let View::ICmp { predicate, left, right } = module.definition(module.operand(module.terminator(header)?, 0))? else {
+    let View::ICmp { predicate, left, right } = module.definition(module.operand(module.terminator(header)?, 0))?
+    else {
         return None;
     };
     let counter = left.as_inst().filter(|&phi| module.is_phi(phi) && module.block_of(phi) == header)?;

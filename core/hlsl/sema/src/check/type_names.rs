@@ -109,7 +109,9 @@ impl Checker<'_> {
             let name = if scalar == Scalar::Float16 { "float16_t" } else { scalar.name() };
             return self.reporter.fail_type("needs-16bit-types", span, format!("'{name}' needs -enable-16bit-types"));
         }
-        if matches!(scalar, Scalar::Min10Float | Scalar::Min12Int) || scalar.is_min_precision() && self.options.native_16bit {
+        if matches!(scalar, Scalar::Min10Float | Scalar::Min12Int)
+            || scalar.is_min_precision() && self.options.native_16bit
+        {
             self.reporter.warn("conversion", span, format!("'{}' is promoted to 16 bits", scalar.name()));
         }
         TypeId::numeric(scalar, shape)

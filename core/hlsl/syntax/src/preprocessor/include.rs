@@ -162,6 +162,10 @@ impl Preprocessor<'_> {
         }
         self.account_for_bytes(file.text.len(), span)?;
         let file = &self.includes.known[index];
+        if let Err(error) = diagnostics::check_decoded(&file.path, &file.text, span) {
+            self.diagnostics.push(error);
+            return Err(Fatal);
+        }
         let id = self.sources.add_file(&file.path, file.text.clone(), span);
         self.enter_file(id, index);
         Ok(())
