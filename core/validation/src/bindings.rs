@@ -37,28 +37,6 @@ pub fn check(shader: &Shader, resources: &Resources, diagnostics: &mut Diagnosti
         let used =
             if target.is_some() { resources.list.iter().collect() } else { used_by(module, resources, *function) };
         check_coverage(signature, target.or(own).unwrap_or(Stage::Library), &used, diagnostics);
-        if !is_final {
-            check_heap_flags(module, *function, signature, diagnostics);
-        }
-    }
-}
-
-/// Reports the first use of each descriptor heap that the root signature does not let shaders index.
-fn check_heap_flags(module: &Module, entry: Func, signature: &RootSignature, diagnostics: &mut Diagnostics) {
-    let functions = dxil::reachable(module, entry, &mut FxHashSet::default());
-    let insts: FxHashSet<_> = functions.into_iter().flat_map(|func| module.function_insts(func)).collect();
-    let mut handles = OpCall::all(module, &[Op::CreateHandleFromHeap]);
-    handles.retain(|handle| insts.contains(&handle.inst));
-    let heaps = [
-        ("ResourceDescriptorHeap", RootFlags::CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED, "CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED"),
-        ("SamplerDescriptorHeap", RootFlags::SAMPLER_HEAP_DIRECTLY_INDEXED, "SAMPLER_HEAP_DIRECTLY_INDEXED"),
-    ];
-    for (is_sampler, (heap, flag, name)) in (0..).zip(heaps) {
-        let first = handles.iter().find(|handle| handle.const_arg(module, 1) == Some(is_sampler));
-        if let Some(handle) = first.filter(|_| !signature.flags.contains(flag)) {
-            let message = format!("the shader uses {heap}, but its root signature does not have the flag {name}");
-            diagnostics.push(module.error_at(handle.inst, ROOT_HEAP_FLAG.code, message));
-        }
     }
 }
 

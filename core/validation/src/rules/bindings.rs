@@ -85,16 +85,6 @@ super::rules! {
         )
     }
 
-    ROOT_HEAP_FLAG "root-heap-flag" ["Container.RootSignatureIncompatible"] in "rootSignature" {
-        "The shader indexes a descriptor heap, and the root signature does not allow it. Direct3D refuses the pipeline.",
-        "Add CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED or SAMPLER_HEAP_DIRECTLY_INDEXED to RootFlags.",
-        "-T ps_6_6",
-        hlsl!(
-            "[RootSignature(\"RootFlags(0)\")]"
-            "float4 main() : SV_Target { Buffer<float4> colours = ResourceDescriptorHeap[0]; return colours[0]; }"
-        )
-    }
-
     ROOT_DENY_FLAG "root-deny-flag" ["Container.RootSignatureIncompatible"] in "rootSignature" {
         "The root signature denies this stage all access, and the shader uses a resource.",
         "Remove the DENY flag of this stage.",
