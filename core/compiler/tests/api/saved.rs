@@ -97,7 +97,11 @@ fn an_encoding_that_cannot_be_read_is_named() {
         compile(Input { name: "my shaders/a", bytes: HLSL.as_bytes() }, &options("-T cs_6_6"), &mut Include(unmarked));
     let reports =
         [compile_as(HLSL, unmarked).report, included.report, compile_as("", |_| b"float\xa0a;".into()).report];
-    expect![[""]].assert_eq(&reports.each_ref().map(first_line).concat());
+    expect![[r#"
+        error: 'my shaders/dégradé' is full of NUL bytes; if it is UTF-16, save it as UTF-8 or with a byte-order mark
+        my shaders/a:2:10: error: 'my shaders/size é.hlsli' is full of NUL bytes; if it is UTF-16, save it as UTF-8 or with a byte-order mark
+        my shaders/dégradé:1:6: error: this character is not UTF-8; only comments may be in another encoding
+    "#]].assert_eq(&reports.each_ref().map(first_line).concat());
 }
 
 fn numbered(text: &str, separator: &str) -> String {

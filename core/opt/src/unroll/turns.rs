@@ -205,17 +205,23 @@ pub fn count_from_start(module: &Module, cfg: &Cfg, looped: &Loop) -> Option<usi
     };
     let counter = left.as_inst().filter(|&phi| module.is_phi(phi) && module.block_of(phi) == header)?;
     let [start, stepped] = [entry, latch].map(|from| module.incoming_from(counter, cfg.blocks()[from]));
-    let (bound_base, count) = as_sum(module, right)?;
+    let (bound_base, bound_offset) = as_sum(module, right)?;
+    let (start_base, start_offset) = match is_same_value(module, start?, bound_base) {
+        true => (bound_base, 0),
+        false => as_sum(module, start?)?,
+    };
+    let count = bound_offset.checked_sub(start_offset)?;
     let counts_up = looped.contains(next)
         && matches!(predicate, IntPredicate::Slt | IntPredicate::Ult | IntPredicate::Ne)
         && as_sum(module, stepped?)? == (left, 1);
-    (counts_up && entry < looped.header && is_same_value(module, start?, bound_base)).then(|| count.try_into().ok())?
+    (counts_up && entry < looped.header && is_same_value(module, start_base, bound_base))
+        .then(|| count.try_into().ok())?
 }
 
 /// A value that is another plus a constant.
-fn as_sum(module: &Module, value: Value) -> Option<(Value, u64)> {
+fn as_sum(module: &Module, value: Value) -> Option<(Value, i64)> {
     let View::Binary { op: BinaryOp::Add, left, right } = module.definition(value)? else { return None };
-    Some((left, module.int_value(right)?))
+    Some((left, module.signed_value(right)?))
 }
 
 /// Unrolling comes before `gvn`, so one expression may have been computed twice.
