@@ -4,6 +4,7 @@ use diagnostics::Span;
 use shader::Shader;
 use shader_metadata::Imported;
 
+use crate::json::EmbeddedSources;
 use crate::{Input, Report};
 
 pub(crate) fn read(input: Input<'_>, report: &mut Report) -> Option<Imported> {
@@ -25,4 +26,37 @@ pub fn disassemble(input: Input<'_>) -> Result<String, Report> {
     let mut report = Report::default();
     name_in_messages(input, &mut report);
     report.record(container::disassemble(input.bytes)).ok_or(report)
+}
+
+/// The sources and flags in a container's debug information. None if it has none, or cannot be read.
+pub fn embedded_sources(bytes: &[u8]) -> Option<EmbeddedSources> {
+    let module = container::read(bytes).ok()?.shader.module;
+    let strings = |node: &ir::Md| -> Vec<String> {
+        let operands = module.md_operands(*node).unwrap_or_default().iter().flatten();
+        operands.filter_map(|&operand| module.md_as_str(operand)).map(String::from).collect()
+    };
+    let nodes = |name: &str| module.named_metadata(name).unwrap_or_default().iter().map(strings);
+    let main = nodes("dx.source.mainFileName").flatten().next()?;
+    let pairs = nodes("dx.source.contents").filter_map(|pair| <[String; 2]>::try_from(pair).ok());
+    let mut files: Vec<(String, String)> = pairs.map(Into::into).collect();
+    files.sort_by_key(|(path, _)| *path != main);
+
+    let mut args = Vec::new();
+    let mut recorded = nodes("dx.source.args").flatten();
+    while let Some(arg) = recorded.next() {
+        match arg.strip_prefix(['-', '/']) {
+            Some("Fo" | "Fc" | "Fd" | "Fe" | "Fh" | "Fre" | "Frs" | "Fsh") => _ = recorded.next(),
+            _ if arg == main => {}
+            _ => args.push(arg),
+        }
+    }
+    // A program that calls DXC as a library can give definitions apart from the arguments.
+    for define in nodes("dx.source.defines").flatten() {
+        let name = define.split('=').next();
+        let defines_it = |arg: &String| arg.trim_start_matches("-D").trim_start_matches("/D").split('=').next() == name;
+        if !args.iter().any(defines_it) {
+            args.extend(["-D".into(), define]);
+        }
+    }
+    (!files.is_empty()).then_some(EmbeddedSources { files, args })
 }

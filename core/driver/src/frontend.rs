@@ -57,7 +57,10 @@ pub fn generate(
     if options.is_root_signature_target {
         return Start { container: root_signature_alone(&tokens, options, report), ..start };
     }
+    let preprocessed = report.diagnostics.len();
     let ast = hlsl_syntax::parse(&mut tokens, &mut report.diagnostics);
+    report.interleave(preprocessed);
+    let parsed = report.diagnostics.len();
     let lacks_target = options.profile.is_none();
     if lacks_target || detail == Detail::EveryStage {
         let model = options.profile.map(|profile| profile.model);
@@ -68,6 +71,7 @@ pub fn generate(
     } else if report.is_ok() {
         report.diagnostics.push(missing_target(&start.entries));
     }
+    report.interleave(parsed);
     apply_warning_levels(&tokens, options, report);
     if !report.is_ok() {
         hlsl_syntax::explain_foreign_source(&report.sources, &mut report.diagnostics);

@@ -42,6 +42,14 @@ json_types! {
         pub target: String,
     }
 
+    /// What a container that was compiled with `-Zi` tells of its making.
+    pub struct EmbeddedSources {
+        /// Paths and their text, the input first.
+        pub files: Vec<(String, String)>,
+        /// The flags, without those that name an output.
+        pub args: Vec<String>,
+    }
+
     /// A range of source text. Columns count UTF-16 code units, as editors in browsers do.
     pub struct Place {
         pub file: String,

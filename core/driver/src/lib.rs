@@ -3,6 +3,7 @@
 pub mod binary;
 mod compile;
 mod encoding;
+mod former_stages;
 mod frontend;
 mod input;
 pub mod json;
@@ -15,9 +16,10 @@ pub mod steps;
 mod suggest;
 mod usage;
 
-pub use binary::disassemble;
+pub use binary::{disassemble, embedded_sources};
 pub use compile::{Compiled, compile};
 pub use encoding::TextEncoding;
+pub use former_stages::nearest_step;
 pub use hlsl_syntax::{Files, MemoryFiles};
 pub use input::Input;
 use json::Language;

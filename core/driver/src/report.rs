@@ -111,6 +111,33 @@ impl Report {
         names.filter(|name| !name.starts_with('<') && seen.insert(*name)).collect()
     }
 
+    /// Merges the diagnostics from `first` on, which a later phase made, into the earlier ones by their position.
+    /// Each phase keeps its own order, as in Clang an error in a template comes where it is instantiated.
+    pub(crate) fn interleave(&mut self, first: usize) {
+        if first == 0 || first == self.diagnostics.len() {
+            return;
+        }
+        let mut earlier = std::mem::take(&mut self.diagnostics).into_vec();
+        let mut later = earlier.split_off(first).into_iter().peekable();
+        for diagnostic in earlier {
+            let position = self.position(diagnostic.span);
+            while let Some(next) = later.next_if(|next| !next.span.is_none() && self.position(next.span) < position) {
+                self.diagnostics.push(next);
+            }
+            self.diagnostics.push(diagnostic);
+        }
+        self.diagnostics.extend(later);
+    }
+
+    /// The lines of the `#include`s that lead to a span, and then its own.
+    fn position(&self, span: Span) -> Vec<u32> {
+        let includer = |&(file, _): &_| self.sources.line(self.sources.file(file).included_at);
+        let mut lines: Vec<u32> =
+            std::iter::successors(self.sources.line(span), includer).map(|(_, line)| line).collect();
+        lines.reverse();
+        lines
+    }
+
     /// Keeps the error of a step that stops at its first.
     #[doc(hidden)]
     pub fn record<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {

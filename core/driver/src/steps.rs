@@ -90,7 +90,7 @@ pub fn plan(module: &Module, options: &Options, report: &mut Report) -> Vec<Step
 
 /// Drops the steps up to and including the one named.
 pub fn skip_through(id: &str, steps: &mut Vec<Step>, report: &mut Report) {
-    match Step::all().find(|step| step.id() == id) {
+    match crate::nearest_step(id) {
         Some(last) => steps.retain(|step| step.is_after(last)),
         None if is_source_stage(id) => {}
         None => {

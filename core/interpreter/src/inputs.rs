@@ -7,9 +7,11 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Deserializer, de::Error};
 use serde_json::Number;
 
-use crate::Slot;
+use crate::{Slot, Value};
 
+/// What a run starts from: the JSON of `dxilc run --inputs`.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 #[non_exhaustive]
 pub struct Inputs {
@@ -22,13 +24,17 @@ pub struct Inputs {
     /// Draws a pixel shader over this width and height, with each input's x and y going from 0 to 1 across it.
     pub picture: Option<[u32; 2]>,
     /// Generates whatever is not given. Without it, using a resource that has no binding is an error.
+    #[cfg_attr(feature = "typescript", ts(as = "Option<u32>"))]
     pub seed: Option<u64>,
     /// The budget of a thread group: about the scalar operations of all its threads together.
+    #[cfg_attr(feature = "typescript", ts(as = "Option<u32>"))]
     pub steps: Option<u64>,
     #[serde(deserialize_with = "distinct_bindings")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<WrittenBinding>>"))]
     pub bindings: Vec<Binding>,
-    /// Numbers that stand in for generated ones, by label.
-    pub values: BTreeMap<String, Number>,
+    /// Numbers that stand in for generated ones, by the `key` or the `label` of a row in `Run.inputs`.
+    #[cfg_attr(feature = "typescript", ts(optional, type = "Record<string, number | string>"))]
+    pub values: BTreeMap<String, Value>,
 }
 
 /// The contents of one register.
@@ -65,21 +71,31 @@ pub enum Format {
     U64,
 }
 
+/// The contents of one register, as `data` or as little-endian `hex`.
 #[derive(Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "InputBinding", optional_fields))]
 #[serde(deny_unknown_fields)]
-struct WrittenBinding {
+pub struct WrittenBinding {
+    /// Such as `u1`.
     slot: String,
-    #[serde(default)]
-    space: u32,
+    space: Option<u32>,
+    /// The type of one channel, such as `f32`.
     #[serde(rename = "type")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<String>"))]
     format: Option<Format>,
     channels: Option<u32>,
     #[serde(default, deserialize_with = "hexadecimal")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<String>"))]
     hex: Option<Vec<u8>>,
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<f64>>"))]
     data: Option<Vec<Number>>,
     width: Option<u32>,
     height: Option<u32>,
+    /// `linear` or `point`.
+    #[cfg_attr(feature = "typescript", ts(as = "Option<String>"))]
     filter: Option<Filter>,
+    /// `clamp` or `wrap`.
+    #[cfg_attr(feature = "typescript", ts(as = "Option<String>"))]
     address: Option<Address>,
 }
 
@@ -111,7 +127,7 @@ impl Format {
 }
 
 /// The bits of a number in a type. None if an integer type cannot hold it, signed or not.
-pub(crate) fn bits_of(number: &Number, ty: Scalar) -> Option<u64> {
+fn bits_of(number: &Number, ty: Scalar) -> Option<u64> {
     if ty.is_float() {
         return Some(ty.round(number.as_f64()?));
     }
@@ -125,7 +141,7 @@ impl TryFrom<WrittenBinding> for Binding {
 
     fn try_from(written: WrittenBinding) -> Result<Binding, String> {
         let WrittenBinding { slot: name, space, format, channels, width, height, .. } = written;
-        let slot = Slot::parse(&name, space)
+        let slot = Slot::parse(&name, space.unwrap_or(0))
             .ok_or_else(|| format!("'{name}' is not a slot such as 'u1', 't0', 'b2' or 'heap3'"))?;
         if channels.is_some_and(|channels| !(1..=4).contains(&channels)) || [width, height].contains(&Some(0)) {
             return Err(format!("'{name}' must have from 1 to 4 channels, and no side of 0"));

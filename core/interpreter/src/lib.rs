@@ -10,13 +10,16 @@ mod machine;
 mod outcome;
 mod program;
 mod schedule;
+mod value;
 mod world;
 
 use diagnostics::Diagnostic;
+use dxil::eval::Scalar;
 use dxil::resource::Resource;
-pub use inputs::{Binding, Format, Inputs};
-pub use outcome::{Cell, Outcome, Picture, Place, Slot};
+pub use inputs::{Binding, Format, Inputs, WrittenBinding};
 use shader::Shader;
+pub use outcome::{Cell, Outcome, Picture, Place, Slot};
+pub use value::{Signedness, Value};
 
 /// What another stage of the same shader has settled, so that this one sees the same world.
 #[derive(Clone, Copy, Default)]
@@ -26,7 +29,12 @@ pub struct Precedent<'a> {
     pub resources: &'a [Resource],
     /// Generated values, which later stages may load in other types.
     pub read: &'a [Cell],
+    /// Finds the values that are given under the source's names, which only the first stage knows.
+    pub named_values: Option<NamedValues<'a>>,
 }
+
+/// The bits that are given for a place, when it is loaded in a type.
+pub type NamedValues<'a> = &'a dyn Fn(&Place, Scalar) -> Option<u64>;
 
 type Fallible<T = ()> = Result<T, Box<Diagnostic>>;
 

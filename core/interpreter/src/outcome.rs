@@ -51,9 +51,11 @@ pub struct Cell {
     pub bits: u64,
 }
 
-/// The first render target of a pixel shader.
+/// One output of a pixel shader: its first render target, or else its depth or whatever it has.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Picture {
+    /// Its semantic, such as `SV_Target1`. Empty if the shader has no outputs.
+    pub output: String,
     pub width: u32,
     pub height: u32,
     /// By rows from the top. A pixel that was discarded has no colour.

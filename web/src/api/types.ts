@@ -9,6 +9,19 @@ export type EntrySuggestion = { name: string,
 target: string, };
 
 /**
+ * What a container that was compiled with `-Zi` tells of its making.
+ */
+export type EmbeddedSources = {
+/**
+ * Paths and their text, the input first.
+ */
+files: Array<[string, string]>,
+/**
+ * The flags, without those that name an output.
+ */
+args: Array<string>, };
+
+/**
  * A range of source text. Columns count UTF-16 code units, as editors in browsers do.
  */
 export type Place = { file: string, line: number, column: number, endLine: number, endColumn: number, };
@@ -358,7 +371,15 @@ droppedBy: string | null,
  */
 overlaps: Array<string>, };
 
-export type RootSignature = { entry: string, version: string, flags: Array<string>,
+export type RootSignature = {
+/**
+ * The name of the entry point, or of the subobject.
+ */
+entry: string,
+/**
+ * `global` or `local` for a library's subobject, which only a state object ties to shaders.
+ */
+subobject: string | null, version: string, flags: Array<string>,
 /**
  * In DWORDs.
  */
@@ -451,7 +472,11 @@ export type Container = { size: number,
 /**
  * In hexadecimal.
  */
-digest: string, digestOk: boolean, parts: Array<ContainerPart>, };
+digest: string, digestOk: boolean,
+/**
+ * False if the digest is all zeros, as a compiler leaves it when no validator ran.
+ */
+signed: boolean, parts: Array<ContainerPart>, };
 
 export type ContainerPart = {
 /**
@@ -477,7 +502,7 @@ results: { [key in string]: string },
  */
 types: { [key in string]: string },
 /**
- * The generated values that the shader read. To change one, put its label in the inputs' `values`.
+ * The generated values that the shader read. To change one, put its key in the inputs' `values`.
  */
 inputs: Array<ValueTable>,
 /**
@@ -502,7 +527,15 @@ slot: string, rows: Array<ValueRow>,
  */
 omitted: number, };
 
-export type ValueRow = { label: string,
+export type ValueRow = {
+/**
+ * Its binding and address, such as `b0 space0 +4`.
+ */
+label: string,
+/**
+ * The names of its table and its own. Unlike the label, it stays when the source moves the value.
+ */
+key: string,
 /**
  * In the shader's own words, such as `[3].colour.x`.
  */
@@ -514,9 +547,25 @@ typeName: string,
 /**
  * In decimal.
  */
-value: string, };
+value: string,
+/**
+ * Where the source declares no type and `value` is negative, the same bits read as unsigned.
+ */
+unsigned: string | null,
+/**
+ * Whether it is the one in the inputs' `values`.
+ */
+given: boolean,
+/**
+ * Why the one in the inputs' `values` was not used.
+ */
+refusal: string | null, };
 
-export type Picture = { width: number, height: number,
+export type Picture = {
+/**
+ * The output that is drawn: the first render target, or else the depth. Empty if there are no outputs.
+ */
+output: string, width: number, height: number,
 /**
  * Red, green, blue and alpha for each pixel, by rows from the top. Only a discarded pixel is transparent.
  */
@@ -581,3 +630,68 @@ since: string,
  * Empty if every stage may use it.
  */
 stages: Array<string>, help: string, };
+
+/**
+ * What a run starts from: the JSON of `dxilc run --inputs`.
+ */
+export type Inputs = {
+/**
+ * The thread groups of a compute shader. One by default.
+ */
+dispatch?: [number, number, number],
+/**
+ * 32 by default. A `WaveSize` attribute overrules it.
+ */
+waveSize?: number,
+/**
+ * How many times a vertex shader runs. 4 by default.
+ */
+vertices?: number,
+/**
+ * Draws a pixel shader over this width and height, with each input's x and y going from 0 to 1 across it.
+ */
+picture?: [number, number],
+/**
+ * Generates whatever is not given. Without it, using a resource that has no binding is an error.
+ */
+seed?: number,
+/**
+ * The budget of a thread group: about the scalar operations of all its threads together.
+ */
+steps?: number, bindings?: Array<InputBinding>,
+/**
+ * Numbers that stand in for generated ones, by the `key` or the `label` of a row in `Run.inputs`.
+ */
+values?: Record<string, number | string>, };
+
+/**
+ * The contents of one register, as `data` or as little-endian `hex`.
+ */
+export type InputBinding = {
+/**
+ * Such as `u1`.
+ */
+slot: string, space?: number,
+/**
+ * The type of one channel, such as `f32`.
+ */
+type?: string, channels?: number, hex?: string, data?: Array<number>, width?: number, height?: number,
+/**
+ * `linear` or `point`.
+ */
+filter?: string,
+/**
+ * `clamp` or `wrap`.
+ */
+address?: string, };
+
+/**
+ * A question to a trace, such as `{"kind": "diff", "stage": 3, "base": 2}`. `stage` and `base` index
+ * `Summary.stages`, and lines count from 1.
+ */
+export type Query = { "kind": "find", id: string, } | { "kind": "stage", stage: number, } | { "kind": "listing", stage: number, } | { "kind": "diff", stage: number, base: number, } | { "kind": "decode", stage: number, line: number, } | { "kind": "history", instruction: number, } | { "kind": "pictures", stage: number, } | { "kind": "flow", stage: number, } | { "kind": "container", };
+
+/**
+ * The type of the answer to each kind of query.
+ */
+export type Answers = { find: StageMatch, stage: Stage, listing: Listing, diff: Diff, decode: Decoded, history: History, pictures: Pictures, flow: Array<FlowGraph>, container: Container, };

@@ -3,6 +3,7 @@
 mod builtins;
 mod damage;
 mod exercise;
+mod host_structs;
 mod limits;
 mod options;
 mod pictures;

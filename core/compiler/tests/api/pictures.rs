@@ -159,3 +159,18 @@ fn a_member_is_named_past_what_is_drawn() {
     let decoded = trace.decode(last, line as u32 + 1).unwrap();
     assert_eq!(decoded.operands.last().unwrap().meaning, "big[1999].b, at byte 31988");
 }
+
+#[test]
+fn a_library_shows_its_subobjects_and_has_nothing_pending_in_the_end() {
+    let source = "GlobalRootSignature Global = { \"UAV(u0)\" }; RWByteAddressBuffer Out; RaytracingAccelerationStructure Scene;
+        struct Payload { float x; };
+        [shader(\"raygeneration\")] void main() { Payload p = { 0 }; TraceRay(Scene, 0, 1, 0, 1, 0, (RayDesc)0, p); Out.Store(0, p.x); }";
+    let mut trace = trace("-T lib_6_6", source);
+    let last = last_stage(&trace);
+    for stage in [1, last] {
+        let signature = trace.pictures(stage).unwrap().root_signatures.remove(0);
+        assert_eq!((&*signature.entry, signature.subobject.as_deref(), signature.cost), ("Global", Some("global"), 2));
+        assert!(signature.uncovered.is_empty());
+    }
+    assert_eq!(trace.stage(last).unwrap().pending, []);
+}

@@ -1,6 +1,6 @@
 //! The interpreter, against values worked out by hand.
 
-use compiler::json::{Run, Verdict};
+use compiler::json::{Run, ValueRow, Verdict};
 use compiler::{Inputs, Style};
 
 use crate::{input, last_stage, trace};
@@ -186,5 +186,70 @@ fn every_pass_keeps_the_results_of_random_programs() {
                 check.detail
             );
         });
+    }
+}
+
+/// Each input's name and value, with `!` where the given one was refused, and `=` where it was used.
+fn inputs_read(run: &Run) -> String {
+    let mark = |row: &ValueRow| {
+        if row.refusal.is_some() {
+            "!".into()
+        } else if row.given {
+            format!("={}", row.value)
+        } else {
+            String::new()
+        }
+    };
+    let rows = run.inputs.iter().flat_map(|table| &table.rows);
+    rows.map(|row| format!("{}{}", row.name, mark(row))).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_given_value_is_used_exactly_or_refused() {
+    let source = "cbuffer C { uint64_t big; int a, b, c; uint d; float e, f, g, h; }; StructuredBuffer<int64_t> S;
+        ByteAddressBuffer B; RWStructuredBuffer<uint64_t> Out;
+        [numthreads(1, 1, 1)] void main() {
+          Out[0] = big; Out[1] = S[0]; Out[2] = asuint(g); Out[3] = a + b + c + d + e + f + h + asfloat(B.Load(0)) + B.Load(4);
+        }";
+    let given = r#"{ "seed": 1, "values": { "C big": "9007199254740993", "C a": "7.5", "C b": 3000000000, "C c": "-7",
+        "C d": -1, "C e": "NaN", "C f": "Infinity", "C g": "-0", "C h": "1e50", "S [0]": "-2", "B byte 0": "1.5f",
+        "B byte 4": "1.5" } }"#;
+    let run = run("-T cs_6_0", source, given);
+    assert_eq!(
+        inputs_read(&run),
+        "[0]=-2 byte 0=1069547520 byte 4! big=9007199254740993 a! b! c=-7 d! e=NaN f=inf g=-0.0 h!"
+    );
+    assert!(values(&run).starts_with("9007199254740993 18446744073709551614 2147483648 "));
+}
+
+#[test]
+fn a_given_value_follows_its_name() {
+    for members in ["int a; int b;", "float4 first; int b; int a;"] {
+        let source = format!(
+            "cbuffer C {{ {members} }}; RWBuffer<int> Out; [numthreads(1, 1, 1)] void main() {{ Out[0] = a + b / 9; }}"
+        );
+        assert_eq!(values(&run("-T cs_6_0", &source, r#"{ "seed": 1, "values": { "C a": 77 } }"#)), "77");
+    }
+}
+
+#[test]
+fn a_negative_integer_shows_its_sign() {
+    let raw =
+        run("-T cs_6_2", "RWByteAddressBuffer B; [numthreads(1, 1, 1)] void main() { B.Store<int>(0, -5); }", SEEDED);
+    let row = &raw.outputs[0].rows[0];
+    assert_eq!((&*row.value, row.unsigned.as_deref()), ("-5", Some("4294967291")));
+    let source = "void main(out int a : A, out uint b : B) { a = -5; b = -5; }";
+    assert_eq!(values(&run("-T vs_6_0", source, r#"{ "vertices": 1 }"#)), "-5 4294967291");
+}
+
+#[test]
+fn a_picture_shows_the_output_that_the_shader_has() {
+    for (source, output, rgba) in [
+        ("float4 main() : SV_Target1 { return float4(1, 0, 1, 1); }", "SV_Target1", [255, 0, 255, 255]),
+        ("float main(out uint c : SV_Coverage) : SV_Depth { c = 1; return 0.2; }", "SV_Depth", [51, 51, 51, 255]),
+        ("float main(out float2 c : SV_Target2) : SV_Depth { c = 1; return 0; }", "SV_Target2", [255, 255, 0, 255]),
+    ] {
+        let picture = run("-T ps_6_0", source, r#"{ "picture": [2, 2] }"#).picture.unwrap();
+        assert_eq!((&*picture.output, &picture.rgba[..4]), (output, &rgba[..]));
     }
 }

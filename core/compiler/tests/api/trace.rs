@@ -157,3 +157,18 @@ fn a_pass_that_meets_a_limit_shows_the_module_as_it_found_it() {
     assert!(first_error.unwrap().contains("limit of"));
     assert_eq!(trace.stage(last).unwrap().ir, trace.stage(last - 1).unwrap().ir);
 }
+
+#[test]
+fn errors_of_all_phases_are_in_the_order_of_the_source() {
+    let source = "float main() : SV_Target { return 0; }\nstatic int a = missing;\nstatic int b = ;\n#error late\nstatic int c = gone;";
+    let trace = trace("-T ps_6_0", source);
+    let lines: Vec<_> = trace.summary().diagnostics.iter().filter_map(|finding| finding.line).collect();
+    assert_eq!(lines, [2, 3, 4, 5]);
+}
+
+#[test]
+fn the_id_of_a_pass_that_is_gone_opens_the_stage_before_it() {
+    let trace = trace("-T ps_6_0", "float main() : SV_Target { return 0; }");
+    let found = trace.find("dxil-validator-fixups");
+    assert_eq!(found.index as usize - usize::from(found.exact), stage(&trace, "dxil-prepare"));
+}

@@ -7,7 +7,11 @@ mod run;
 mod stage;
 mod summary;
 
-pub use driver::json::{EntrySuggestion, Fault, Finding, FindingNote, Language, Place, Rule, Severity};
+#[cfg(feature = "typescript")]
+pub use driver::json::declaration;
+pub use driver::json::{
+    EmbeddedSources, EntrySuggestion, Fault, Finding, FindingNote, Language, Place, Rule, Severity,
+};
 pub use pictures::*;
 pub use reference::*;
 pub use run::*;
@@ -24,6 +28,12 @@ pub fn declarations() -> Vec<String> {
         pictures::declarations(),
         run::declarations(),
         reference::declarations(),
+        vec![
+            declaration::<interpreter::Inputs>(),
+            declaration::<interpreter::WrittenBinding>(),
+            declaration::<crate::Query>(),
+            declaration::<crate::trace::Answers>(),
+        ],
     ];
     lists.concat()
 }

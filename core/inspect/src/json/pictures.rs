@@ -48,7 +48,10 @@ driver::json_types! {
     }
 
     pub struct RootSignature {
+        /// The name of the entry point, or of the subobject.
         pub entry: String,
+        /// `global` or `local` for a library's subobject, which only a state object ties to shaders.
+        pub subobject: Option<String>,
         pub version: String,
         pub flags: Vec<String>,
         /// In DWORDs.
@@ -142,6 +145,8 @@ driver::json_types! {
         /// In hexadecimal.
         pub digest: String,
         pub digest_ok: bool,
+        /// False if the digest is all zeros, as a compiler leaves it when no validator ran.
+        pub signed: bool,
         pub parts: Vec<ContainerPart>,
     }
 

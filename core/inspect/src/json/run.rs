@@ -13,7 +13,7 @@ driver::json_types! {
         pub results: BTreeMap<String, String>,
         /// For each of those labels, `f16`, `f32`, `f64` or `int`.
         pub types: BTreeMap<String, String>,
-        /// The generated values that the shader read. To change one, put its label in the inputs' `values`.
+        /// The generated values that the shader read. To change one, put its key in the inputs' `values`.
         pub inputs: Vec<ValueTable>,
         /// What the shader wrote.
         pub outputs: Vec<ValueTable>,
@@ -32,16 +32,27 @@ driver::json_types! {
     }
 
     pub struct ValueRow {
+        /// Its binding and address, such as `b0 space0 +4`.
         pub label: String,
+        /// The names of its table and its own. Unlike the label, it stays when the source moves the value.
+        pub key: String,
         /// In the shader's own words, such as `[3].colour.x`.
         pub name: String,
         /// Such as `f32` or `u32`.
         pub type_name: String,
         /// In decimal.
         pub value: String,
+        /// Where the source declares no type and `value` is negative, the same bits read as unsigned.
+        pub unsigned: Option<String>,
+        /// Whether it is the one in the inputs' `values`.
+        pub given: bool,
+        /// Why the one in the inputs' `values` was not used.
+        pub refusal: Option<String>,
     }
 
     pub struct Picture {
+        /// The output that is drawn: the first render target, or else the depth. Empty if there are no outputs.
+        pub output: String,
         pub width: u32,
         pub height: u32,
         /// Red, green, blue and alpha for each pixel, by rows from the top. Only a discarded pixel is transparent.

@@ -19,6 +19,8 @@ use driver::pipeline::{CODEGEN, INPUT, PREPROCESS, Pass, SourceStage, Step, is_s
 use driver::steps::{self, Detail};
 use driver::{Files, Input, Options, Report, binary};
 pub use pictures::check_linkage;
+#[cfg(feature = "typescript")]
+pub use query::Answers;
 pub use query::{Answer, Query};
 pub use run::{Inputs, Progress};
 use shader::Shader;
@@ -197,8 +199,7 @@ impl Trace {
             return StageMatch { index: index as u32, exact: true };
         }
         let name = id.split_once('.').map_or(id, |(name, _)| name);
-        let wanted =
-            Step::all().find(|step| step.id() == id).or_else(|| Step::all().filter(|step| step.name() == name).last());
+        let wanted = driver::nearest_step(id).or_else(|| Step::all().filter(|step| step.name() == name).last());
         let is_early_enough = |record: &Record| match (record.step, wanted) {
             (None, _) => true,
             (Some(step), Some(wanted)) => !step.is_after(wanted),

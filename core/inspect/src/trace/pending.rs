@@ -21,7 +21,13 @@ impl Trace {
         let describe = |(kind, name): (usize, &&str)| {
             let last_with_any = (index..=self.last()).rfind(|&stage| count(stage, kind) > 0)?;
             let removed_by = self.summary.stages.get(last_with_any + 1).map(|stage| stage.name.clone());
-            (count(index, kind) > 0).then(|| Pending { kind: (*name).into(), count: count(index, kind), removed_by })
+            // What a valid shader has in the end is legal, such as the load of a whole struct in a library.
+            let is_legal = removed_by.is_none() && self.summary.ok;
+            (count(index, kind) > 0 && !is_legal).then(|| Pending {
+                kind: (*name).into(),
+                count: count(index, kind),
+                removed_by,
+            })
         };
         validation::Pending::KINDS.iter().enumerate().filter_map(describe).collect()
     }

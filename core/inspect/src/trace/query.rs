@@ -7,8 +7,10 @@ use crate::json::*;
 
 macro_rules! queries {
     ($($variant:ident { $($field:ident: $ty:ty),* } => $answer:ty, |$trace:ident| $call:expr;)*) => {
-        /// Each is a method of [`Trace`]. In JSON it is `{"kind": "diff", "stage": 3, "base": 2}`.
+        /// A question to a trace, such as `{"kind": "diff", "stage": 3, "base": 2}`. `stage` and `base` index
+        /// `Summary.stages`, and lines count from 1.
         #[derive(Clone, Debug, Deserialize)]
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
         #[serde(tag = "kind", rename_all = "camelCase")]
         #[non_exhaustive]
         pub enum Query {
@@ -22,6 +24,15 @@ macro_rules! queries {
         pub enum Answer {
             $($variant(Box<$answer>),)*
             Nothing,
+        }
+
+        /// The type of the answer to each kind of query.
+        #[cfg(feature = "typescript")]
+        #[derive(ts_rs::TS)]
+        #[ts(rename_all = "lowercase")]
+        #[allow(non_snake_case, dead_code)]
+        pub struct Answers {
+            $($variant: $answer,)*
         }
 
         impl Trace {

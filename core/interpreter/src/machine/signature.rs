@@ -21,13 +21,27 @@ pub struct Signatures {
     discarded: Vec<u32>,
     /// When there is one, it takes the place of `outputs`.
     picture: Option<Picture>,
+    /// The semantic and its index of the output that the picture shows.
+    drawn: Option<(Semantic, u32)>,
 }
 
 impl Signatures {
     pub fn new(entry: &Entry, inputs: &Inputs) -> Signatures {
         let names =
             |elements: &[Element]| elements.iter().map(|element| element.name.to_ascii_uppercase().into()).collect();
+        let outputs =
+            entry.output.elements.iter().flat_map(|element| element.indices.iter().map(move |&index| (element, index)));
+        let drawn = outputs.min_by_key(|&(element, index)| match element.semantic {
+            Semantic::Target => (0, index),
+            _ if element.component.is_float() => (1, 0),
+            _ => (2, 0),
+        });
+        let output = drawn.map_or(String::new(), |(element, index)| match element.semantic {
+            Semantic::Target => format!("{}{index}", element.name),
+            _ => element.name.clone(),
+        });
         let blank = |[width, height]: [u32; 2]| Picture {
+            output,
             width,
             height,
             pixels: vec![Some([0.0, 0.0, 0.0, 1.0]); (width * height) as usize],
@@ -38,6 +52,7 @@ impl Signatures {
             outputs: BTreeMap::new(),
             discarded: Vec::new(),
             picture,
+            drawn: drawn.map(|(element, index)| (element.semantic, index)),
         }
     }
 
@@ -172,9 +187,16 @@ impl<'a> Machine<'a> {
         let (ty, bits) = (call.operand_type(3), self.arg(call, 3, lane));
         match (&mut self.signature.picture, place) {
             (None, place) => _ = self.signature.outputs.insert(place, (ty, bits)),
-            (Some(picture), Place::Signature { index: 0, column, .. }) if element.semantic == Semantic::Target => {
+            (Some(picture), Place::Signature { index, column, .. })
+                if self.signature.drawn == Some((element.semantic, index)) =>
+            {
                 let level = if ty.is_float() { ty.float(bits) } else { bits as f64 / 255.0 };
-                *picture.pixels[invocation as usize].as_mut()?.get_mut(column as usize)? = level as f32;
+                let pixel = picture.pixels[invocation as usize].as_mut()?;
+                if element.semantic == Semantic::Target {
+                    *pixel.get_mut(column as usize)? = level as f32;
+                } else {
+                    pixel[..3].fill(level as f32);
+                }
             }
             _ => {}
         }

@@ -4,9 +4,8 @@ use diagnostics::limits;
 use dxil::eval::Scalar;
 
 use super::{Address, World};
-use crate::inputs::bits_of;
 use crate::program::{read_bytes, write_bytes};
-use crate::{Place, Slot};
+use crate::{Place, Signedness, Slot};
 
 const READ_STEPS: u64 = 4;
 const WRITE_STEPS: u64 = 12;
@@ -60,7 +59,8 @@ impl World<'_> {
     /// The number that the inputs give for a place.
     pub fn given_value(&self, place: &Place, ty: Scalar) -> Option<u64> {
         let values = Some(&self.inputs.values).filter(|values| !values.is_empty())?;
-        bits_of(values.get(&place.to_string())?, ty)
+        let by_label = || values.get(&place.to_string())?.bits(ty, Signedness::Unknown).ok();
+        self.named_values.and_then(|find| find(place, ty)).or_else(by_label)
     }
 
     /// What a place holds before anything is written to it.

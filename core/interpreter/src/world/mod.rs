@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use shader::{Resources, Shader};
 
 use crate::generate::Key;
-use crate::{Binding, Cell, Fallible, Inputs, Outcome, Place, Precedent, Slot};
+use crate::{Binding, Cell, Fallible, Inputs, NamedValues, Outcome, Place, Precedent, Slot};
 
 /// A view, by its number from 1. 0 is no resource: it reads 0 and takes no writes.
 #[derive(Clone, Copy)]
@@ -46,6 +46,7 @@ pub struct World<'a> {
     pub has_native_16_bit_types: bool,
     /// What the running thread group has spent. Each kind of work counts by the time that it takes.
     pub steps: u64,
+    named_values: Option<NamedValues<'a>>,
     resources: Resources,
     /// Each of `resources` as the precedent has it.
     settled: Vec<Resource>,
@@ -80,7 +81,7 @@ impl<'a> World<'a> {
     /// How far apart pointers to the elements of a typed buffer are. It leaves room for four 64-bit channels.
     const TEXEL_STRIDE: u64 = 32;
 
-    pub fn new(shader: &Shader, inputs: &'a Inputs, precedent: Precedent<'_>) -> World<'a> {
+    pub fn new(shader: &Shader, inputs: &'a Inputs, precedent: Precedent<'a>) -> World<'a> {
         let resources = Resources::of(shader);
         let named = precedent.resources.iter().rev().filter(|it| !it.name.is_empty());
         let earlier: FxHashMap<_, _> = named.map(|it| ((&it.name, it.properties.class), it)).collect();
@@ -89,6 +90,7 @@ impl<'a> World<'a> {
             inputs,
             has_native_16_bit_types: shader.settings.has_native_16_bit_types(),
             steps: 0,
+            named_values: precedent.named_values,
             settled: resources.list.iter().map(settle).collect(),
             resources,
             views: Vec::new(),

@@ -5,8 +5,10 @@
 
 use dxil::resource::ComponentType;
 use shader::layout::{DataType, Form, Member};
+use rustc_hash::FxHashSet;
 
 use super::buffers::lines_of;
+use super::host_names::{identifier, make_distinct};
 
 /// A type that both languages can spell.
 #[derive(Clone, PartialEq)]
@@ -15,6 +17,7 @@ struct Host {
     /// Outermost first.
     lengths: Vec<u32>,
     size: u32,
+    align: u32,
 }
 
 #[derive(Clone, PartialEq)]
@@ -54,18 +57,25 @@ impl Declarations {
                 members.sort_by_key(|member| member.offset);
                 let groups: Vec<&[&Member]> = members.chunk_by(|a, b| a.offset == b.offset).collect();
                 for (index, group) in groups.iter().enumerate() {
-                    let name = group.iter().map(|member| identifier(&member.name)).collect::<Vec<_>>().join("_");
+                    let name = group.iter().map(|member| &*member.name).collect::<Vec<_>>().join("_");
                     let end = groups.get(index + 1).map_or(size, |next| next[0].offset);
                     self.add_member(name, &group[0].ty, group[0].offset, end, &mut fields);
                 }
             }
             _ => self.add_member("value".into(), ty, 0, size, &mut fields),
         }
-        let mut structure = Struct { name: identifier(name), size, fields: padded(fields, size) };
+        let mut fields = padded(fields, size);
+        make_distinct(fields.iter_mut().map(|(name, ..)| name).collect());
+        let mut structure = Struct { name: identifier(name), size, fields };
         while self.0.iter().any(|other| other.name == structure.name && *other != structure) {
             structure.name += if size == ty.size { "Packed" } else { "Padded" };
         }
-        let host = Host { element: Element::Struct(structure.name.clone()), lengths: Vec::new(), size };
+        let host = Host {
+            element: Element::Struct(structure.name.clone()),
+            lengths: Vec::new(),
+            size,
+            align: structure.align(),
+        };
         if !self.0.contains(&structure) {
             self.0.push(structure);
         }
@@ -82,7 +92,10 @@ impl Declarations {
         fields: &mut Vec<(String, u32, Host)>,
     ) {
         let (count, stride) = match &ty.form {
-            Form::Struct(_) => return fields.push((name, offset, self.structure(&ty.name, ty, ty.size))),
+            Form::Struct(_) => {
+                let size = ty.size.min(end.saturating_sub(offset));
+                return fields.push((name, offset, self.structure(&ty.name, ty, size)));
+            }
             Form::Number(number) => (lines_of(*number).1, lines_of(*number).2),
             Form::Array { length, stride, .. } => (*length, *stride),
         };
@@ -142,15 +155,17 @@ fn scalars(component: ComponentType, count: u32) -> Host {
         (_, _, 64) => ["uint64_t", "u64"],
         _ => ["uint32_t", "u32"],
     };
-    let scalar = Host { element: Element::Scalar(names), lengths: Vec::new(), size: component.bits() / 8 };
+    let size = component.bits() / 8;
+    let scalar = Host { element: Element::Scalar(names), lengths: Vec::new(), size, align: size };
     if count == 1 { scalar } else { scalar.times(count) }
 }
 
 /// The fields, with a member of bytes in each gap.
 fn padded(fields: Vec<(String, u32, Host)>, size: u32) -> Vec<(String, u32, Host)> {
-    let byte = Host { element: Element::Scalar(["uint8_t", "u8"]), lengths: Vec::new(), size: 1 };
+    let byte = Host { element: Element::Scalar(["uint8_t", "u8"]), lengths: Vec::new(), size: 1, align: 1 };
     let gap = |from: u32, to: u32| (to > from).then(|| (format!("_pad{from}"), from, byte.clone().times(to - from)));
-    let (mut all, mut end) = (Vec::new(), 0);
+    let mut all = Vec::new();
+    let mut end = 0;
     for field in fields {
         all.extend(gap(end, field.1));
         end = field.1.saturating_add(field.2.size);
@@ -158,18 +173,6 @@ fn padded(fields: Vec<(String, u32, Host)>, size: u32) -> Vec<(String, u32, Host
     }
     all.extend(gap(end, size));
     all
-}
-
-/// A name that is an identifier in both languages.
-fn identifier(name: &str) -> String {
-    const RESERVED: &str = "and as async auto await box char crate delete dyn final fn gen impl let long loop macro match mod \
-                            move mut new not or override priv pub ref self short super trait type union use where xor yield";
-    let name: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-    match name.trim_matches('_') {
-        bare if bare.is_empty() || bare.starts_with(|c: char| c.is_ascii_digit()) => format!("field{bare}"),
-        bare if RESERVED.split(' ').any(|word| word == bare) => format!("{bare}_"),
-        _ => name,
-    }
 }
 
 impl Host {
@@ -187,13 +190,43 @@ impl Host {
 }
 
 impl Struct {
+    fn natural_align(&self) -> u32 {
+        self.fields.iter().map(|(_, _, host)| host.align).max().unwrap_or(1)
+    }
+
+    /// The greatest alignment that leaves the size and every offset as they are.
+    fn align(&self) -> u32 {
+        let fits = |align: &u32| {
+            self.size.is_multiple_of(*align)
+                && self.fields.iter().all(|(_, offset, host)| offset.is_multiple_of(host.align.min(*align)))
+        };
+        [8, 4, 2].into_iter().filter(|&align| align <= self.natural_align()).find(fits).unwrap_or(1)
+    }
+
+    /// A constant buffer does not round a struct's size up to its alignment, so one with 64-bit members may need packing.
+    fn packing(&self) -> Option<u32> {
+        Some(self.align()).filter(|&align| align < self.natural_align())
+    }
+
     fn cpp(&self) -> String {
+        let names: FxHashSet<&str> = self.fields.iter().map(|(name, ..)| &**name).collect();
         let field = |(name, _, host): &(String, u32, Host)| {
             let lengths: String = host.lengths.iter().map(|length| format!("[{length}]")).collect();
-            format!("{} {name}{lengths};", host.element_name(0))
+            let ty = host.element_name(0);
+            // A member hides the type of the same name, except after `struct`.
+            let keyword = if names.contains(ty) { "struct " } else { "" };
+            format!("{keyword}{ty} {name}{lengths};")
         };
         let Struct { name, size, .. } = self;
-        format!("struct {name} {{\n{}}};\nstatic_assert(sizeof({name}) == {size});\n", self.body(&field))
+        let mut text = format!("struct {name} {{\n{}}};\n", self.body(&field));
+        if let Some(align) = self.packing() {
+            text = format!("#pragma pack(push, {align})\n{text}#pragma pack(pop)\n");
+        }
+        // An empty struct takes a byte in C++.
+        if *size > 0 {
+            text += &format!("static_assert(sizeof({name}) == {size});\n");
+        }
+        text
     }
 
     fn rust(&self) -> String {
@@ -207,7 +240,8 @@ impl Struct {
         };
         let Struct { name, size, .. } = self;
         let check = format!("const _: () = assert!(size_of::<{name}>() == {size});");
-        format!("#[repr(C)]\n#[derive(Clone, Copy)]\npub struct {name} {{\n{}}}\n{check}\n", self.body(&field))
+        let packed = self.packing().map(|align| format!(", packed({align})")).unwrap_or_default();
+        format!("#[repr(C{packed})]\n#[derive(Clone, Copy)]\npub struct {name} {{\n{}}}\n{check}\n", self.body(&field))
     }
 
     fn body(&self, spell: &dyn Fn(&(String, u32, Host)) -> String) -> String {

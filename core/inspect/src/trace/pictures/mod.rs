@@ -2,6 +2,7 @@
 
 mod buffers;
 mod flow;
+mod host_names;
 mod host_structs;
 mod ir_layouts;
 mod parts;

@@ -16,6 +16,7 @@ pub fn describe_container(bytes: &[u8]) -> Option<Container> {
         size: description.size as u32,
         digest: description.digest_text,
         digest_ok: description.digest == container::Digest::Right,
+        signed: description.digest != container::Digest::Missing,
         parts: description.parts.into_iter().map(part).collect(),
     })
 }

@@ -2,14 +2,25 @@
 
 use driver::Report;
 use dxil::resource::Resource;
+use dxil::target::Stage;
 use root_signature::{Element, ParameterKind, RootSignature};
-use shader::{Entry, Shader};
+use shader::{Entry, Shader, Subobject, SubobjectValue};
 
 use crate::json;
 
 pub fn describe(shader: &Shader, resources: &[Resource], report: &Report) -> Vec<json::RootSignature> {
-    let of_entry = |entry: &Entry| Some(describe_one(shader.root_signature(entry)?, entry, resources, report));
-    shader.entries.iter().filter_map(of_entry).collect()
+    let of_entry = |entry: &Entry| Some(describe_one(shader.root_signature(entry)?, &entry.name, entry.stage, resources, report));
+    let of_subobject = |subobject: &Subobject| {
+        let SubobjectValue::RootSignature { local, bytes, .. } = &subobject.value else { return None };
+        let signature = RootSignature::from_bytes(bytes).ok()?;
+        Some(json::RootSignature {
+            subobject: Some(if *local { "local" } else { "global" }.into()),
+            // Another root signature of the state object may cover the rest.
+            uncovered: Vec::new(),
+            ..describe_one(&signature, &subobject.name, Stage::Library, resources, report)
+        })
+    };
+    shader.entries.iter().filter_map(of_entry).chain(shader.subobjects.iter().filter_map(of_subobject)).collect()
 }
 
 /// Such as `pixel`.
@@ -19,7 +30,8 @@ fn in_words(visibility: &str) -> String {
 
 fn describe_one(
     signature: &RootSignature,
-    entry: &Entry,
+    name: &str,
+    stage: Stage,
     resources: &[Resource],
     report: &Report,
 ) -> json::RootSignature {
@@ -45,11 +57,11 @@ fn describe_one(
         covers: Vec::new(),
         place: report.place(sampler.span),
     });
-    let (mut rows, mut uncovered) = (parameters.chain(samplers).collect::<Vec<_>>(), Vec::new());
+    let mut rows: Vec<_> = parameters.chain(samplers).collect();
+    let mut uncovered = Vec::new();
     let bindings = signature.bindings();
     for resource in resources {
-        let cover =
-            bindings.iter().find(|binding| binding.covers(resource.properties.class, resource.binding, entry.stage));
+        let cover = bindings.iter().find(|binding| binding.covers(resource.properties.class, resource.binding, stage));
         let names = match cover.map(|binding| binding.element) {
             Some(
                 Element::Range { parameter, .. } | Element::Constants { parameter } | Element::Descriptor { parameter },
@@ -60,7 +72,8 @@ fn describe_one(
         names.push(super::display_name(resource, report));
     }
     json::RootSignature {
-        entry: entry.name.clone(),
+        entry: name.into(),
+        subobject: None,
         version: signature.version.name().into(),
         flags: signature.flags.iter_names().map(|(name, _)| name.into()).collect(),
         cost: signature.cost().try_into().unwrap_or(u32::MAX),

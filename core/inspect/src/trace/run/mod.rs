@@ -7,8 +7,9 @@ use diagnostics::{Diagnostic, Span};
 use driver::{Input, Report};
 use dxil::eval::Scalar;
 use dxil::resource::{Binding, Resource};
-use interpreter::{Cell, Outcome, Precedent, Slot};
+use interpreter::{Cell, Outcome, Place, Precedent, Slot};
 use shader::{BindingCall, Resources};
+use tables::{Names, Values};
 
 use super::Trace;
 use crate::json::{Picture, Run, StageCheck, Verdict};
@@ -85,17 +86,17 @@ impl Trace {
 
     /// Like [`Trace::run`], with a failure as a report that can be printed.
     pub fn try_run(&mut self, index: usize, inputs: &Inputs, progress: Progress<'_>) -> Result<Run, Report> {
-        let resources = self.settled_resources();
-        let outcome = self.interpret(index, inputs, Precedent { resources: &resources, read: &[] }, progress).map_err(
-            |error| {
-                let mut report = Report { sources: self.report.sources.clone(), ..Report::default() };
-                report.diagnostics.push(error);
-                report
-            },
-        )?;
-        let names = tables::Names { resources: &resources, buffers: self.buffers() };
-        let mut run =
-            Run { inputs: names.tables(&outcome.read), outputs: names.tables(&outcome.written), ..Run::default() };
+        let names = self.names();
+        let outcome = self.interpret(index, inputs, &names, &[], progress).map_err(|error| {
+            let mut report = Report { sources: self.report.sources.clone(), ..Report::default() };
+            report.diagnostics.push(error);
+            report
+        })?;
+        let mut run = Run {
+            inputs: names.tables(&outcome.read, &inputs.0.values),
+            outputs: names.tables(&outcome.written, &Values::new()),
+            ..Run::default()
+        };
         let mut add = |label: String, bytes: &[u8], ty: Scalar| {
             run.types.insert(label.clone(), if ty.is_float() { format!("f{}", ty.width()) } else { "int".into() });
             run.results.insert(
@@ -117,6 +118,7 @@ impl Trace {
                 pixel.map_or([0; 4], |[red, green, blue, _]| [byte(red), byte(green), byte(blue), 255])
             };
             Picture {
+                output: picture.output,
                 width: picture.width,
                 height: picture.height,
                 rgba: picture.pixels.iter().flat_map(colour).collect(),
@@ -128,28 +130,28 @@ impl Trace {
     /// Runs every stage on the same inputs, and tells `report` of each in turn. A pass is to blame if its stage differs
     /// from the last one before it that ran.
     pub fn check_every_pass(&mut self, inputs: &Inputs, report: &mut dyn FnMut(usize, StageCheck)) {
-        let resources = self.settled_resources();
-        let (mut read, mut previous) = (Vec::new(), None::<Outcome>);
+        let names = self.names();
+        let mut read = Vec::new();
+        let mut previous: Option<Outcome> = None;
         let mut unchanged = StageCheck { verdict: Verdict::NotRun, detail: String::new() };
         for index in 0..self.records.len() {
             if !self.summary.stages[index].changed {
                 report(index, unchanged.clone());
                 continue;
             }
-            let check =
-                match self.interpret(index, inputs, Precedent { resources: &resources, read: &read }, &mut |_, _| {}) {
-                    Ok(mut outcome) => {
-                        let difference =
-                            previous.as_ref().and_then(|previous| compare::first_difference(previous, &outcome));
-                        read.append(&mut outcome.read);
-                        previous = Some(outcome);
-                        StageCheck {
-                            verdict: if difference.is_some() { Verdict::Different } else { Verdict::Same },
-                            detail: difference.unwrap_or_default(),
-                        }
+            let check = match self.interpret(index, inputs, &names, &read, &mut |_, _| {}) {
+                Ok(mut outcome) => {
+                    let difference =
+                        previous.as_ref().and_then(|previous| compare::first_difference(previous, &outcome));
+                    read.append(&mut outcome.read);
+                    previous = Some(outcome);
+                    StageCheck {
+                        verdict: if difference.is_some() { Verdict::Different } else { Verdict::Same },
+                        detail: difference.unwrap_or_default(),
                     }
-                    Err(error) => StageCheck { verdict: Verdict::NotRun, detail: error.message },
-                };
+                }
+                Err(error) => StageCheck { verdict: Verdict::NotRun, detail: error.message },
+            };
             unchanged = if check.verdict == Verdict::NotRun {
                 check.clone()
             } else {
@@ -163,9 +165,12 @@ impl Trace {
         &mut self,
         index: usize,
         inputs: &Inputs,
-        precedent: Precedent<'_>,
+        names: &Names,
+        read: &[Cell],
         progress: Progress<'_>,
     ) -> Result<Outcome, Diagnostic> {
+        let named_values = |place: &Place, ty| names.given(&inputs.0.values, place, ty);
+        let precedent = Precedent { resources: &names.resources, read, named_values: Some(&named_values) };
         // What a failing pass leaves need not be valid IR.
         let is_broken = !self.summary.ok
             && self.records.get(index).is_some_and(|record| record.step.is_some())
@@ -173,6 +178,17 @@ impl Trace {
         match self.snapshot(index).filter(|_| !is_broken) {
             Some(snapshot) => interpreter::run(&snapshot.shader, &inputs.0, precedent, progress),
             None => Err(Diagnostic::error("run-stage", Span::NONE, "this stage has no module to run")),
+        }
+    }
+
+    fn names(&mut self) -> Names {
+        let first = self.snapshot(self.first_module_stage());
+        let entry = first.as_ref().and_then(|first| first.shader.entry());
+        Names {
+            inputs: entry.map(|entry| entry.input.elements.clone()).unwrap_or_default(),
+            outputs: entry.map(|entry| entry.output.elements.clone()).unwrap_or_default(),
+            resources: self.settled_resources(),
+            buffers: self.buffers(),
         }
     }
 

@@ -1,8 +1,11 @@
 //! The scalars of a run, under the names and in the types that the shader gives them.
 
+use std::collections::BTreeMap;
+
 use dxil::eval::Scalar;
 use dxil::resource::{ComponentType, Resource};
-use interpreter::{Cell, Place, Slot};
+use dxil::signature::Element;
+use interpreter::{Cell, Place, Signedness, Slot, Value};
 use shader::layout::{DataType, Form};
 
 use crate::json::{ValueRow, ValueTable};
@@ -10,52 +13,104 @@ use crate::trace::pictures::Buffer;
 
 const MOST_ROWS: usize = 4096;
 
-pub struct Names<'a> {
-    pub resources: &'a [Resource],
+pub type Values = BTreeMap<String, Value>;
+
+/// What the source declares, and the later stages have forgotten.
+pub struct Names {
+    pub resources: Vec<Resource>,
     pub buffers: Vec<Buffer>,
+    pub inputs: Vec<Element>,
+    pub outputs: Vec<Element>,
 }
 
-impl Names<'_> {
-    /// A table for each slot, and one for what has none.
-    pub fn tables(&self, cells: &[Cell]) -> Vec<ValueTable> {
-        let mut cells: Vec<&Cell> = cells.iter().collect();
-        cells.sort_by_key(|cell| cell.place.slot());
-        cells.chunk_by(|a, b| a.place.slot() == b.place.slot()).map(|cells| self.table(cells)).collect()
+/// A place, as the source knows it.
+struct Named {
+    table: String,
+    name: String,
+    declared: Option<ComponentType>,
+}
+
+impl Named {
+    fn key(&self) -> String {
+        format!("{} {}", self.table, self.name)
     }
 
-    fn table(&self, cells: &[&Cell]) -> ValueTable {
-        let slot = cells[0].place.slot();
-        let bound = slot.and_then(|slot| self.resource_at(slot));
-        let name = match (bound, slot, &cells[0].place) {
-            (Some((resource, _)), ..) if resource.binding.size == 1 && !resource.name.is_empty() => {
-                resource.name.clone()
-            }
-            (Some((resource, index)), ..) if !resource.name.is_empty() => format!("{}[{index}]", resource.name),
-            (_, Some(slot), _) => slot.to_string(),
-            (_, None, Place::Signature { output: false, .. }) => "Inputs".into(),
-            (_, None, _) => "Outputs".into(),
+    fn is_64_bit(&self) -> bool {
+        self.declared.is_some_and(|declared| declared.bits() == 64)
+    }
+
+    /// The type of the place, which a stage may load or store as another of the same width.
+    fn type_of(&self, accessed: Scalar) -> (Scalar, Signedness) {
+        let Some(declared) = self.declared.filter(|declared| declared.bits() == accessed.width()) else {
+            return (accessed, Signedness::Unknown);
         };
-        let resource = bound.map(|bound| bound.0);
-        let buffer = resource.and_then(|resource| self.buffers.iter().find(|buffer| buffer.name == resource.name));
-        let is_wide = |cell: &Cell| {
-            describe(&cell.place, resource, buffer).1.is_some_and(|declared| declared.bits() == 64)
-                && cell.ty.width() == 32
+        let ty = match (declared.is_float(), declared.bits()) {
+            (true, 16) => Scalar::F16,
+            (true, 32) => Scalar::F32,
+            (true, _) => Scalar::F64,
+            (false, width) => Scalar::Int(width),
         };
-        let (mut rows, mut rest) = (Vec::new(), cells);
+        (ty, if declared.is_signed_int() { Signedness::Signed } else { Signedness::Unsigned })
+    }
+}
+
+impl Names {
+    /// The bits that `values` has under the name of a place.
+    pub fn given(&self, values: &Values, place: &Place, loaded: Scalar) -> Option<u64> {
+        let low_word = previous_word(place).map(|low| self.name(&low)).filter(Named::is_64_bit);
+        let shift = if low_word.is_some() { 32 } else { 0 };
+        let named = low_word.unwrap_or_else(|| self.name(place));
+        let (ty, signedness) = named.type_of(if named.is_64_bit() { Scalar::Int(64) } else { loaded });
+        let bits = values.get(&named.key())?.bits(ty, signedness).ok()?;
+        Some(loaded.truncate(bits >> shift))
+    }
+
+    /// A table for each slot, and one for what has none.
+    pub fn tables(&self, cells: &[Cell], values: &Values) -> Vec<ValueTable> {
+        let mut cells: Vec<&Cell> = cells.iter().collect();
+        cells.sort_by_key(|cell| cell.place.slot());
+        cells.chunk_by(|a, b| a.place.slot() == b.place.slot()).map(|cells| self.table(cells, values)).collect()
+    }
+
+    fn table(&self, cells: &[&Cell], values: &Values) -> ValueTable {
+        let mut rows = Vec::new();
+        let mut rest = cells;
         while let Some((&cell, later)) = rest.split_first().filter(|_| rows.len() < MOST_ROWS) {
+            let named = self.name(&cell.place);
             // The interpreter lists most 64-bit numbers as their two words.
-            let high = later.first().filter(|high| is_wide(cell) && is_next_word(&cell.place, &high.place));
+            let is_low_word = named.is_64_bit() && cell.ty.width() == 32;
+            let high =
+                later.first().filter(|high| is_low_word && previous_word(&high.place).as_ref() == Some(&cell.place));
             let whole =
                 high.map(|high| Cell { ty: Scalar::Int(64), bits: cell.bits | high.bits << 32, ..cell.clone() });
-            rows.push(row(whole.as_ref().unwrap_or(cell), resource, buffer));
+            rows.push(row(whole.as_ref().unwrap_or(cell), named, values));
             rest = &later[usize::from(high.is_some())..];
         }
-        ValueTable {
-            name,
-            slot: slot.map(|slot| slot.to_string()).unwrap_or_default(),
-            rows,
-            omitted: rest.len() as u32,
-        }
+        let first = &cells[0].place;
+        let slot = first.slot().map(|slot| slot.to_string()).unwrap_or_default();
+        ValueTable { name: self.name(first).table, slot, rows, omitted: rest.len() as u32 }
+    }
+
+    fn name(&self, place: &Place) -> Named {
+        let bound = place.slot().and_then(|slot| self.resource_at(slot));
+        let table = match (bound.filter(|(resource, _)| !resource.name.is_empty()), place.slot(), place) {
+            (Some((resource, _)), ..) if resource.binding.size == 1 => resource.name.clone(),
+            (Some((resource, index)), ..) => format!("{}[{index}]", resource.name),
+            (None, Some(slot), _) => slot.to_string(),
+            (None, None, Place::Signature { output: false, .. }) => "Inputs".into(),
+            (None, None, _) => "Outputs".into(),
+        };
+        let resource = bound.map(|(resource, _)| resource);
+        let buffer = resource.and_then(|resource| self.buffers.iter().find(|buffer| buffer.name == resource.name));
+        let (name, declared) = describe(place, resource, buffer);
+        Named { table, name, declared: declared.or_else(|| self.signature_type(place)) }
+    }
+
+    fn signature_type(&self, place: &Place) -> Option<ComponentType> {
+        let Place::Signature { output, semantic, index, .. } = place else { return None };
+        let elements = if *output { &self.outputs } else { &self.inputs };
+        let holds = |element: &&Element| element.name.eq_ignore_ascii_case(semantic) && element.indices.contains(index);
+        elements.iter().find(holds).map(|element| element.component)
     }
 
     /// The resource, and which element of it the slot is.
@@ -70,35 +125,40 @@ impl Names<'_> {
     }
 }
 
-fn is_next_word(low: &Place, high: &Place) -> bool {
-    match (low, high) {
-        (Place::Bytes { offset, .. }, Place::Bytes { offset: next, .. }) => offset + 4 == *next,
-        (Place::Texel { channel, .. }, Place::Texel { channel: next, .. }) => channel % 2 == 0 && channel + 1 == *next,
-        _ => false,
+/// Where the low word is, if this place is the high word of a 64-bit number.
+fn previous_word(place: &Place) -> Option<Place> {
+    match *place {
+        Place::Bytes { slot, offset } => Some(Place::Bytes { slot, offset: offset.checked_sub(4)? }),
+        Place::Texel { slot, coordinates, channel } if channel % 2 == 1 => {
+            Some(Place::Texel { slot, coordinates, channel: channel - 1 })
+        }
+        _ => None,
     }
 }
 
-fn row(cell: &Cell, resource: Option<&Resource>, buffer: Option<&Buffer>) -> ValueRow {
-    let (name, declared) = describe(&cell.place, resource, buffer);
-    let declared = declared.filter(|declared| declared.bits() == cell.ty.width());
-    let ty = if declared.is_some_and(|declared| declared.is_float() && declared.bits() == 64) {
-        Scalar::F64
-    } else {
-        cell.ty
+fn row(cell: &Cell, named: Named, values: &Values) -> ValueRow {
+    let (ty, signedness) = named.type_of(cell.ty);
+    let is_ambiguous =
+        signedness == Signedness::Unknown && !ty.is_float() && ty.width() > 1 && ty.signed(cell.bits) < 0;
+    let is_signed = signedness == Signedness::Signed || is_ambiguous;
+    let kind = match (ty.is_float(), is_signed) {
+        (true, _) => 'f',
+        (false, true) => 'i',
+        (false, false) => 'u',
     };
-    let is_signed = declared.is_some_and(ComponentType::is_signed_int);
-    let kind = if ty.is_float() {
-        'f'
-    } else if is_signed {
-        'i'
-    } else {
-        'u'
-    };
+    let label = cell.place.to_string();
+    let key = named.key();
+    let by_label = || values.get(&label).map(|value| value.bits(cell.ty, Signedness::Unknown));
+    let wanted = values.get(&key).map(|value| value.bits(ty, signedness)).or_else(by_label);
     ValueRow {
-        label: cell.place.to_string(),
-        name,
         type_name: format!("{kind}{}", ty.width()),
         value: decimal(ty, cell.bits, is_signed),
+        unsigned: is_ambiguous.then(|| cell.bits.to_string()),
+        given: wanted == Some(Ok(cell.bits)),
+        refusal: wanted.and_then(Result::err),
+        name: named.name,
+        label,
+        key,
     }
 }
 
@@ -133,7 +193,7 @@ fn describe(place: &Place, resource: Option<&Resource>, buffer: Option<&Buffer>)
             let level = if coordinates[3] == 0 { String::new() } else { format!(" of level {}", coordinates[3]) };
             (format!("[{}]{component}{level}", index.join(", ")), properties.map(|properties| properties.component))
         }
-        Place::Counter { .. } => ("counter".into(), None),
+        Place::Counter { .. } => ("counter".into(), Some(ComponentType::U32)),
         Place::Signature { invocation, ref semantic, index, column, .. } => {
             (format!("[{invocation}].{semantic}{index}.{}", letter(column)), None)
         }
