@@ -9,6 +9,19 @@ export default defineConfig(
   { files: ["**/*.js"], languageOptions: { globals: globals.node } },
   { files: ["**/service-worker.js"], languageOptions: { globals: globals.serviceworker } },
   {
+    files: ["playwright-tests/*.spec.ts"],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        {
+          name: "@playwright/test",
+          importNames: ["test"],
+          message: "Take it from ./fixtures, which fails on uncaught errors.",
+        },
+      ],
+    },
+  },
+  {
     files: ["**/*.{ts,tsx}"],
     extends: [typescript.configs.strict],
     rules: {

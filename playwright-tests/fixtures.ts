@@ -1,7 +1,7 @@
 // The page as the tests drive it. A test fails if the page throws, or asks anything of another origin.
 
 import { execFileSync } from "node:child_process";
-import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { type BrowserContext, test as base, expect, type Locator, type Page } from "@playwright/test";
 
 export { expect };
 
@@ -15,6 +15,9 @@ export class App {
   readonly summary: Locator;
   readonly source: Locator;
   readonly flags: Locator;
+  readonly notice: Locator;
+  readonly documents: Locator;
+  readonly tree: Locator;
 
   constructor(readonly page: Page) {
     const region = (name: string) => page.getByRole("region", { name, exact: true });
@@ -27,6 +30,9 @@ export class App {
     this.summary = page.getByRole("group", { name: "About this pass" });
     this.source = this.input.getByRole("textbox", { name: "Source" });
     this.flags = page.getByRole("textbox", { name: "Flags" });
+    this.notice = page.locator(".notice[role=status]");
+    this.documents = page.getByRole("dialog", { name: "Documents" });
+    this.tree = page.getByRole("tree", { name: "Files" });
   }
 
   /** Waits until the panes have caught up with the state. */
@@ -35,9 +41,47 @@ export class App {
   }
 
   async openExample(title: string): Promise<void> {
-    await this.page.getByRole("button", { name: "Examples" }).click();
+    await this.page.getByRole("button", { name: "Examples", exact: true }).click();
     await this.page.getByRole("dialog").getByRole("button", { name: title }).click();
     await this.settle();
+  }
+
+  async showDocuments(): Promise<Locator> {
+    await this.page.getByRole("button", { name: /^Documents:/ }).click();
+    const list = this.documents.getByRole("list", { name: "Documents", exact: true }).getByRole("listitem");
+    await list.first().waitFor();
+    return list;
+  }
+
+  async openDocument(name: string): Promise<void> {
+    await this.showDocuments();
+    await this.documents.getByRole("button", { name: `Open ${name}`, exact: true }).click();
+    await expect(this.documents).toBeHidden();
+    await this.settle();
+  }
+
+  /** Types at the start of the open file, key by key. */
+  async typeAtStart(text: string): Promise<void> {
+    await this.source.press("ControlOrMeta+Home");
+    await this.page.keyboard.type(text);
+  }
+
+  async openFiles(files: Record<string, string | Uint8Array>): Promise<void> {
+    const choosing = this.page.waitForEvent("filechooser");
+    await this.page.getByRole("button", { name: "Open", exact: true }).click();
+    const payloads = Object.entries(files).map(([name, body]) => ({ name, mimeType: "", buffer: Buffer.from(body) }));
+    await (await choosing).setFiles(payloads);
+  }
+
+  /** What the Share dialog gives in one of its forms. */
+  async share(form: string): Promise<string> {
+    await this.page.getByRole("button", { name: "Share", exact: true }).click();
+    const dialog = this.page.getByRole("dialog", { name: "Share" });
+    await dialog.getByRole("tab", { name: form }).click();
+    await dialog.getByRole("button", { name: /^Copy the (link|snippet)/ }).click();
+    await expect(dialog.getByText("Copied")).toBeAttached();
+    await this.page.keyboard.press("Escape");
+    return this.clipboard();
   }
 
   /** Replaces the open file's text, as pasting does. */
@@ -118,20 +162,43 @@ export class App {
   }
 }
 
-export const test = base.extend<{ app: App }>({
-  app: async ({ page, context, baseURL }, use) => {
-    const faults: string[] = [];
-    page.on("pageerror", (error) => faults.push(error.message));
+/** Notes every uncaught error and rejection of a context's pages, and every dialog that a script opens. */
+export function watchForFaults(context: BrowserContext, faults: string[]): void {
+  context.on("weberror", (error) => faults.push(error.error().stack ?? error.error().message));
+  context.on("dialog", (dialog) => {
+    if (dialog.type() === "alert") faults.push(`a script ran: ${dialog.message()}`);
+    void dialog.accept();
+  });
+  // CodeMirror catches what its extensions throw, and logs it.
+  const isFault = /Security Policy|Hydration|^(CodeMirror|update listener|\w+Error)/i;
+  context.on("console", (line) => isFault.test(line.text()) && faults.push(line.text()));
+}
+
+export async function openApp(page: Page, url = "./"): Promise<App> {
+  await page.goto(url);
+  const app = new App(page);
+  await app.passes.getByRole("option").first().waitFor({ state: "attached" });
+  await app.settle();
+  return app;
+}
+
+export const test = base.extend<{ app: App; faults: string[] }>({
+  faults: [
+    async ({ context }, use) => {
+      const faults: string[] = [];
+      watchForFaults(context, faults);
+      await use(faults);
+      expect(faults).toEqual([]);
+    },
+    { auto: true },
+  ],
+
+  app: async ({ page, context, baseURL, faults }, use) => {
     context.on("request", (request) => {
       if (new URL(request.url()).origin !== new URL(baseURL ?? "").origin) faults.push(`asked for ${request.url()}`);
     });
     await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-    await page.goto("./");
-    const app = new App(page);
-    await app.passes.getByRole("option").first().waitFor({ state: "attached" });
-    await app.settle();
-    await use(app);
-    expect(faults).toEqual([]);
+    await use(await openApp(page));
   },
 });
 

@@ -30,7 +30,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       await expect(app.metadata.getByRole("heading", { level: 3 }).first()).toBeVisible();
       await expectAccessible(page);
     }
-    for (const dialog of ["Examples", "Keyboard shortcuts", "About"]) {
+    for (const dialog of [/^Documents:/, "Examples", "Keyboard shortcuts", "About"]) {
       await page.getByRole("button", { name: dialog, exact: true }).click();
       await expectAccessible(page);
       await page.keyboard.press("Escape");
@@ -57,16 +57,27 @@ test("the theme and the panes' sizes can be changed, and survive a reload", asyn
   expect(await width()).toBeGreaterThan(before + 115);
 });
 
-test("on a phone the panes are stacked, under passes that stay in view", async ({ app, page }) => {
+test("on a phone, tabs reach the panes, and Run and findings bring theirs into view", async ({ app, page }) => {
   await page.setViewportSize({ width: 375, height: 667 });
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
-  for (const pane of [app.input, app.ir, app.metadata, app.validation]) {
-    await pane.scrollIntoViewIfNeeded();
-    expect((await pane.boundingBox())?.width).toBe(375);
+  expect(await page.locator("html").evaluate(({ scrollWidth, scrollHeight }) => [scrollWidth, scrollHeight])).toEqual([
+    375, 667,
+  ]);
+  const tab = (name: string) => page.getByRole("tablist", { name: "Panes" }).getByRole("tab", { name });
+  for (const name of ["IR", "Metadata", "Validation", "Input"]) {
+    await tab(name).click();
+    await expect(page.getByRole("region")).toHaveAccessibleName(name);
+    await expect(page.getByRole("region")).toBeInViewport({ ratio: 0.99 });
     await expect(app.passes).toBeInViewport();
   }
-  await app.choosePass("dxil-op-lower");
-  await expect(app.validation).toContainText("No findings at dxil-op-lower");
+  await page.getByRole("button", { name: "Run", exact: true }).click();
+  await expect(page.getByRole("group", { name: "Outputs" })).toBeInViewport();
+  await expectAccessible(page);
+
+  await app.openExample("Mistakes in the source");
+  await expect(tab("Validation")).toHaveClass("error");
+  await tab("Validation").click();
+  await app.validation.getByRole("button", { name: /^line/ }).first().click();
+  await expect(app.source).toBeFocused();
 });
 
 test("the keyboard reaches every pane, and an overlay lists the keys", async ({ app, page }) => {

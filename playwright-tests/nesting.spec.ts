@@ -1,8 +1,8 @@
 // Every way to nest, on the small call stack of a worker.
 
-import { expect, test } from "@playwright/test";
 import { compileInWorker } from "../scripts/bare-wasm.js";
 import { readPatterns } from "../scripts/patterns.js";
+import { expect, test } from "./fixtures";
 
 const QUERIES = ["stage", "pictures"].flatMap((kind) => [{ kind }, { kind, stage: 1 }]);
 

@@ -88,3 +88,14 @@ test("a long list opens with its start, and shows the rest when asked", async ({
   await app.metadata.getByRole("button", { name: "Show 50 more" }).click();
   await expect(app.metadata.locator("tbody tr").last()).toContainText("t149");
 });
+
+test("a library's root signature is shown, and its last pass has nothing pending", async ({ app }) => {
+  await app.page.getByRole("button", { name: "Examples" }).click();
+  await app.page.keyboard.type("TraceRay(\n");
+  await app.typeAtStart('GlobalRootSignature Everything = { "UAV(u9)" };\n');
+  await app.passes.press("End");
+  await app.chooseTab("Root signature");
+  await expect(app.metadata).toContainText(/Everything\s*global subobject/);
+  await expect(app.validation).toContainText("No findings at dxil-validate");
+  await expect(app.validation).not.toContainText("Not legal DXIL yet");
+});

@@ -84,7 +84,8 @@ test("marks stay right after non-ASCII text", async ({ app }) => {
 });
 
 test("a missing entry point and target are suggested", async ({ app }) => {
-  await app.paste("float4 shade() : SV_Target { return 1; }\n", "");
+  await app.paste("float4 shade() : SV_Target { return 1; }\n");
+  await app.flags.fill("");
   await app.validation.getByRole("button", { name: /-T ps_6_\d -E shade/ }).click();
   await expect(app.validation).toContainText("Compiled for ps_6_");
   await expect(app.flags).toHaveValue(/-E shade/);
@@ -106,7 +107,7 @@ test("included files have tabs, and a finding opens the right one", async ({ app
   await expect(app.validation).toContainText("Compiled for cs_6_6");
 
   await app.paste("\nfloat half_of(float x) { return y / 2; }\n");
-  await app.input.getByRole("tab", { name: "input" }).click();
+  await app.input.getByRole("tab", { name: "fog.hlsl" }).click();
   await app.validation.getByRole("button", { name: "extra.hlsli:2" }).first().click();
   await expect(app.input.getByRole("tab", { selected: true })).toHaveText("extra.hlsli");
   await expect(app.input.locator(".cm-lintRange-error")).toHaveText("y");

@@ -81,3 +81,60 @@ test("a long run shows progress and can be cancelled, and compiling goes on mean
   await expect(pane(app)).toContainText("The run was cancelled.");
   await expect(pane(app).getByRole("progressbar")).toHaveCount(0);
 });
+
+test("a typed value is used exactly, or refused beside its field", async ({ app }) => {
+  await app.paste(`cbuffer C { uint64_t big; int whole; float real; }; ByteAddressBuffer B;
+RWStructuredBuffer<uint64_t> Big; RWBuffer<int> Whole; RWBuffer<float> Real; RWByteAddressBuffer Raw;
+[numthreads(1, 1, 1)] void main() { Big[0] = big; Whole[0] = whole; Real[0] = real; Real[1] = asfloat(B.Load(0)); Raw.Store<int>(0, -5); }`);
+  await app.passes.press("End");
+  await open(app);
+  const field = (name: string) => pane(app).getByRole("textbox", { name });
+  const output = (name: string) => pane(app).getByRole("table", { name, exact: true }).locator("td:last-child");
+  await expect(output("Raw")).toHaveText("-5or 4294967291, unsigned");
+
+  await field("C big").fill("9007199254740993");
+  await expect(output("Big")).toHaveText("9007199254740993");
+  for (const [typed, shown] of [
+    ["NaN", "NaN"],
+    ["Infinity", "inf"],
+    ["-0", "-0.0"],
+  ] as const) {
+    await field("C real").fill(typed);
+    await expect(output("Real").first()).toHaveText(shown);
+  }
+  for (const typed of ["7.5", "3000000000"]) {
+    await field("C whole").fill("12");
+    await expect(output("Whole")).toHaveText("12");
+    await field("C whole").fill(typed);
+    await expect(field("C whole")).toHaveAccessibleDescription(/^Not used: it must be a whole number from -2147483648/);
+    await expect(field("C whole")).not.toHaveClass("is-edited");
+  }
+  await field("B byte 0").fill("1.5");
+  await expect(field("B byte 0")).toHaveAccessibleDescription(/a float's bits as 1\.5f/);
+  await field("B byte 0").fill("1.5f");
+  await expect(output("Real").last()).toHaveText("1.5");
+});
+
+test("a constant keeps its value when the cbuffer is reordered", async ({ app }) => {
+  const source = (members: string) =>
+    `cbuffer C { ${members} }; RWBuffer<int> Out;\n[numthreads(1, 1, 1)] void main() { Out[0] = a; Out[1] = b; }`;
+  await app.paste(source("int a; int b;"));
+  await open(app);
+  await pane(app).getByRole("textbox", { name: "C a" }).fill("77");
+  await app.paste(source("int b; int a;"));
+  await expect(pane(app).getByRole("table", { name: "C" }).getByRole("rowheader")).toHaveText(["b", "a"]);
+  await expect(pane(app).getByRole("table", { name: "Out" }).locator("td:last-child")).toHaveText(["77", /^\d$/]);
+});
+
+test("a picture shows the only output, whichever it is", async ({ app }) => {
+  await open(app);
+  for (const [semantic, colour] of [
+    ["SV_Target1", "255 0 0 255"],
+    ["SV_Depth", "255 255 255 255"],
+  ]) {
+    await app.paste(`float main() : ${semantic} { return 1; }`, "-T ps_6_6");
+    await expect(pane(app).getByRole("figure")).toContainText(`${semantic}.`);
+    const corner = (canvas: HTMLCanvasElement) => canvas.getContext("2d")?.getImageData(0, 0, 1, 1).data.join(" ");
+    expect(await pane(app).getByRole("img").evaluate(corner)).toBe(colour);
+  }
+});

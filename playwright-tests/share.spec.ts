@@ -1,47 +1,29 @@
-// Links, drafts, the Share dialog's snippets, and use offline.
+// Links, and the Share dialog's snippets.
 
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
+import { DRAFT_KEY, UNREADABLE_KEY } from "../web/src/documents/draft";
 import { newState } from "../web/src/model/state";
-import { DRAFT_KEY, UNREADABLE_KEY } from "../web/src/share/draft";
 import { readFragment, writeFragment } from "../web/src/share/link";
-import { App } from "./fixtures";
+import { openApp as open, watchForFaults } from "./fixtures";
 import { article, documentedPolicy, test } from "./sites";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
 const fixture = (name: string) => readFileSync(`web/src/share/fixtures/${name}`, "utf8").trim();
-const notice = (page: Page) => page.locator(".notice");
+const notice = (page: Page) => page.locator(".notice[role=status]");
 const stored = (page: Page, key: string) => page.evaluate((key) => localStorage.getItem(key), key);
 
 const MINE = "float main() : SV_Target { return 42; }";
 
-async function open(page: Page, url: string): Promise<App> {
-  await page.goto(url);
-  const app = new App(page);
-  await app.settle();
-  return app;
-}
-
-async function copy(app: App, form: string): Promise<string> {
-  await app.page.getByRole("button", { name: "Share" }).click();
-  const dialog = app.page.getByRole("dialog", { name: "Share" });
-  await dialog.getByRole("tab", { name: form }).click();
-  await dialog.getByRole("button", { name: /^Copy the (link|snippet)/ }).click();
-  await expect(dialog.getByText("Copied")).toBeAttached();
-  await app.page.keyboard.press("Escape");
-  return app.clipboard();
-}
-
-test("a link restores the exact state", async ({ page, browser, site }) => {
+test("a link restores the exact state", async ({ page, browser, site, faults }) => {
   const app = await open(page, site.url + fixture("v1.link"));
   await expect(app.input.getByRole("tab", { selected: true })).toHaveText("scale.hlsli");
   await app.paste("#define SCALE 7 // é", "-T cs_6_0 -D N=2");
   await app.choosePass("codegen");
   await app.chooseTab("Signatures");
-  const link = await copy(app, "Link");
+  const link = await app.share("Link");
   const before = await readFragment(fixture("v1.link"));
   expect(await readFragment(new URL(link).hash)).toEqual({
     ...before,
@@ -51,35 +33,61 @@ test("a link restores the exact state", async ({ page, browser, site }) => {
     view: { ...before.view, tab: "signatures" },
   });
 
-  const reader = await open(await browser.newPage(), link);
+  const other = await browser.newContext();
+  watchForFaults(other, faults);
+  const reader = await open(await other.newPage(), link);
   await expect(reader.flags).toHaveValue("-T cs_6_0 -D N=2");
   await expect(reader.passes.getByRole("option", { selected: true })).toContainText("codegen");
   for (const pane of ["input", "ir", "metadata", "validation"] as const) {
     await expect(reader[pane]).toMatchAriaSnapshot(await app[pane].ariaSnapshot());
   }
-  await reader.page.close();
+  await other.close();
 });
 
-test("a draft survives a reload, and a link leaves it alone", async ({ page, site }) => {
+test("a link opens as a document of its own, and leaves the address once it is edited", async ({ page, site }) => {
   const app = await open(page, site.url);
   await app.paste(MINE, "-T ps_6_0");
-  await page.reload();
-  await expect(app.source).toHaveText(MINE);
-  const draft = await stored(page, DRAFT_KEY);
-
   await page.goto(site.url + fixture("v1.link"));
   await expect(app.source).toHaveText("#define SCALE 2.5");
+  await expect(page).toHaveURL(site.url + fixture("v1.link"));
   await app.paste("#define SCALE 9");
-  await expect(page).not.toHaveURL(site.url + fixture("v1.link"));
-  await page.reload();
-  await expect(app.source).toHaveText("#define SCALE 9");
-  expect(await stored(page, DRAFT_KEY)).toBe(draft);
-
-  await notice(page).getByRole("button", { name: "Open my draft" }).click();
+  await expect(page).toHaveURL(site.url);
+  await notice(page)
+    .getByRole("button", { name: /^Back to/ })
+    .click();
   await expect(app.source).toHaveText(MINE);
-  await page.goBack();
+  await app.openDocument("From a link");
   await expect(app.source).toHaveText("#define SCALE 9");
-  expect(await stored(page, DRAFT_KEY)).toBe(draft);
+});
+
+test("a link whose pass is gone opens the nearest, and says so", async ({ page, site }) => {
+  const app = await open(
+    page,
+    site.url + (await writeFragment(newState(MINE, { flags: "-T ps_6_0", stage: "gvn.9" }))),
+  );
+  await expect(app.summary).toContainText(/^gvn\.\d There is no stage gvn\.9; this is the nearest/);
+  await page.goto(
+    site.url + (await writeFragment(newState(MINE, { flags: "-T ps_6_0", stage: "dxil-validator-fixups" }))),
+  );
+  await expect(app.summary).toContainText(/^(dxil-validator-fixups|dxil-prepare There is no stage)/);
+});
+
+test("a link holds only the files that the compile read, and Share lists them", async ({ page, site }) => {
+  const app = await open(page, site.url + fixture("v1.link"));
+  await app.input.getByRole("button", { name: "Add a file to include" }).click();
+  await page.keyboard.type("notes.txt\n");
+  await expect(app.source).toBeFocused();
+  await page.keyboard.type("// SECRET");
+  const shared = await readFragment(new URL(await app.share("Link")).hash);
+  expect(shared.files.map(({ name }) => name)).toEqual(["input", "scale.hlsli"]);
+  expect(await app.share("HTML")).not.toContain("SECRET");
+  await page.getByRole("button", { name: "Share" }).click();
+  await expect(page.getByRole("list", { name: "What it holds" }).getByRole("listitem")).toContainText([
+    "input",
+    "scale.hlsli",
+    "-D N=3",
+  ]);
+  await expect(page.getByRole("dialog")).toContainText("It leaves out 1 file");
 });
 
 test("a broken link or draft gives a message and a working page", async ({ page, site }) => {
@@ -98,16 +106,6 @@ test("a broken link or draft gives a message and a working page", async ({ page,
   await expect(notice(page)).toContainText("Your draft could not be opened: it is in format 99");
   await expect(app.validation).toContainText("Compiled");
   expect(await stored(page, UNREADABLE_KEY)).toBe('{"version":99}');
-});
-
-test("a browser that stores nothing gives a message and a working page", async ({ page, site }) => {
-  await page.addInitScript(() => {
-    Object.defineProperty(window, "localStorage", { get: () => JSON.parse("forbidden") });
-  });
-  const app = await open(page, site.url);
-  await app.paste(MINE, "-T ps_6_0");
-  await expect(notice(page)).toContainText("would not store your draft");
-  await expect(app.validation).toContainText("Compiled for ps_6_0");
 });
 
 const MARKUP = "</script></pre></textarea><img src=x onerror=alert(1)>&amp;{{7*7}}";
@@ -138,7 +136,7 @@ test("markup in the source stays text in every pane and every snippet", async ({
   await app.ir.getByRole("combobox").selectOption("nothing");
   await expectText(page, ["Input", "IR", "Metadata", "Validation"]);
 
-  const [element, block, frame] = [await copy(app, "HTML"), await copy(app, "Markdown"), await copy(app, "Iframe")];
+  const [element, block, frame] = [await app.share("HTML"), await app.share("Markdown"), await app.share("Iframe")];
   await page.goto(publish("element", `<!doctype html>${element}`));
   await expectText(page, ["Input", "IR", "Validation"]);
   const link = await page.getByRole("link", { name: "Open in playground" }).evaluate((a: HTMLAnchorElement) => a.hash);
@@ -163,46 +161,4 @@ test("the dialog's choices reach the snippet", async ({ page, site }) => {
     /panes="input validation" theme="dark" readonly>/,
   );
   expect((await new AxeBuilder({ page }).include("dialog").analyze()).violations).toEqual([]);
-});
-
-async function openAndInstall(page: Page, url: string): Promise<App> {
-  const app = await open(page, url);
-  await page.waitForFunction(() => navigator.serviceWorker.controller);
-  return app;
-}
-
-test("after one visit the page works offline", async ({ page, context, site }) => {
-  await openAndInstall(page, site.url);
-  await page.goto(`${site.url}manual/sharing.html`, { waitUntil: "networkidle" });
-  site.stop();
-  await context.setOffline(true);
-  await page.reload();
-  await expect(page.getByRole("heading", { name: "Stored formats" })).toBeVisible();
-
-  const app = await open(page, site.url + fixture("v1.link"));
-  await expect(app.validation).toContainText("Compiled for cs_6_6");
-  // This picture's code is loaded on demand.
-  await app.chooseTab("Control flow");
-  await expect(app.metadata.getByRole("tabpanel").locator("svg")).toBeVisible();
-});
-
-test("a new release is picked up, and the draft with it", async ({ page, site }) => {
-  const app = await openAndInstall(page, site.url);
-  await expect(notice(page)).toBeEmpty();
-  await app.paste(MINE, "-T ps_6_0");
-
-  const rewrite = (name: string, change: (text: string) => string) =>
-    writeFileSync(join(site.folder, name), change(readFileSync(join(site.folder, name), "utf8")));
-  const [script = ""] = /assets\/page-[\w-]+\.js/.exec(readFileSync(join(site.folder, "index.html"), "utf8")) ?? [];
-  renameSync(join(site.folder, script), join(site.folder, "assets/next.js"));
-  rewrite("index.html", (text) => text.replace(script, "assets/next.js").replace("<title>", "<title>Next "));
-  rewrite("service-worker.js", (text) => text.replace(script, "assets/next.js").replace('"id":"', '"id":"next'));
-
-  await page.reload();
-  await expect(notice(page)).toContainText("A new release is ready.");
-  site.stop();
-  await notice(page).getByRole("button", { name: "Reload" }).click();
-  await expect(page).toHaveTitle("Next DXIL Playground");
-  await expect(app.source).toHaveText(MINE);
-  await expect(app.validation).toContainText("Compiled for ps_6_0");
 });

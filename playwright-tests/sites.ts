@@ -6,8 +6,8 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { test as base } from "@playwright/test";
 import { serve } from "../bin/server.js";
+import { test as base } from "./fixtures";
 
 const SUB_PATH = "tools/shader lab/";
 
@@ -22,7 +22,7 @@ export interface Site {
 /** Publishes a file and gives its address. Pages are sent under the policy that the manual documents. */
 type Publish = (path: string, body: string | Uint8Array, policy?: string) => string;
 
-export const test = base.extend<{ site: Site; publish: Publish; faults: string[] }>({
+export const test = base.extend<{ site: Site; publish: Publish }>({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   site: async ({}, use) => {
     const root = mkdtempSync(join(tmpdir(), "dxil-site-"));
@@ -51,18 +51,6 @@ export const test = base.extend<{ site: Site; publish: Publish; faults: string[]
     });
     stop(server);
   },
-
-  faults: [
-    async ({ context }, use) => {
-      const faults: string[] = [];
-      context.on("weberror", (error) => faults.push(error.error().message));
-      context.on("dialog", (dialog) => faults.push(`a script ran: ${dialog.message()}`));
-      context.on("console", (line) => /Security Policy|Hydration/i.test(line.text()) && faults.push(line.text()));
-      await use(faults);
-      base.expect(faults).toEqual([]);
-    },
-    { auto: true },
-  ],
 });
 
 export function documentedPolicy(site: Site): string {

@@ -14,14 +14,16 @@ function serve(script) {
     const size = () => memory.buffer.byteLength / 2 ** 20;
     const initial = size();
     const compile = (source) => {
-      const [bytes, flags] = [new TextEncoder().encode(source), "-T cs_6_6 -no-warnings"];
+      const bytes = new TextEncoder().encode(source);
+      const flags = "-T cs_6_6 -no-warnings";
       const start = performance.now();
-      const trace = new Trace({ name: "input", bytes, includes: [], args: [], flags });
+      const trace = new Trace({ name: "input", bytes, includes: [], unread: "", args: [], flags });
       const { ok, stages, diagnostics } = trace.summary();
       const last = stages.length - 1;
       for (const query of queries) trace.answer({ stage: last, base: Math.max(0, last - 1), ...query });
       trace.free();
-      const [milliseconds, megabytes] = [performance.now() - start, size()];
+      const milliseconds = performance.now() - start;
+      const megabytes = size();
       return { verdict: ok ? "ok" : diagnostics[0].fault, milliseconds, megabytes, heap: megabytes - initial };
     };
     try {

@@ -21,9 +21,9 @@ export function output(program, args) {
 }
 
 /** Runs a program in view of the user, and tells whether it succeeded. */
-export function attempt(program, args, env) {
+export function attempt(program, args, env, cwd = root) {
   console.log(`> ${program} ${args.join(" ")}`);
-  return spawn(program, args, { stdio: "inherit" }, env).status === 0;
+  return spawn(program, args, { stdio: "inherit", cwd }, env).status === 0;
 }
 
 /** Runs a program in view of the user, and ends the script if it fails. */

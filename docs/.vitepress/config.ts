@@ -2,6 +2,7 @@
 
 import { defineConfig } from "vitepress";
 import { init, reference } from "../../web/src/api";
+import { listFiles } from "./file-list";
 import { MARKDOWN, pagesAsWritten } from "./markdown";
 import { referenceTables } from "./reference";
 import { BASE, relocateHtml, relocateScripts } from "./relocate";
@@ -18,6 +19,7 @@ export default defineConfig({
   cacheDir: "../node_modules/.cache/vitepress",
   head: [["link", { rel: "icon", href: "../icon.svg" }]],
   transformHtml: relocateHtml,
+  buildEnd: ({ outDir }) => listFiles(outDir),
   vite: { plugins: [relocateScripts()] },
   markdown: {
     ...MARKDOWN,

@@ -33,13 +33,12 @@ async function timeKeys(page, key, rounds) {
 }
 
 async function paste(page, text) {
-  await page.getByRole("textbox", { name: "Flags" }).fill("-T cs_6_6");
-  await page.getByRole("listbox", { name: "Passes" }).press("End");
   const buffer = Buffer.from(text);
+  const name = `long${text.length}.hlsl`;
   const choosing = page.waitForEvent("filechooser");
   await page.getByRole("button", { name: "Open", exact: true }).click();
-  await (await choosing).setFiles({ name: "long.hlsl", mimeType: "text/plain", buffer });
-  await page.getByRole("button", { name: "Dismiss" }).click();
+  await (await choosing).setFiles({ name, mimeType: "text/plain", buffer });
+  await page.getByRole("button", { name: `Documents: ${name}` }).waitFor();
   await settle(page);
 }
 

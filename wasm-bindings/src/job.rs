@@ -1,41 +1,42 @@
-//! What JavaScript asks to have compiled.
+//! Compiles what JavaScript asks for.
 
 use compiler::json::Linkage;
-use compiler::{Input, MemoryFiles, Options, Trace};
-use js_sys::Uint8Array;
-use serde::Deserialize;
-use wasm_bindgen::JsError;
+use compiler::{Input, Language, Options, Trace};
 
 use crate::clock::clock;
-
-/// Matches `Job` in `web/src/api/job.ts`.
-#[derive(Deserialize)]
-pub struct Job {
-    name: String,
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    bytes: Uint8Array,
-    /// Paths and their text.
-    includes: Vec<(String, String)>,
-    args: Vec<String>,
-    /// More arguments, as one line with quotes.
-    flags: String,
-}
+use crate::files::{EmptyFiles, JobFiles};
+use crate::protocol::{FileUse, Identity, Job};
 
 impl Job {
-    pub fn trace(self, focus: Option<&str>) -> Result<Trace, JsError> {
+    pub fn trace(self, focus: Option<&str>) -> Result<(Trace, FileUse), String> {
         self.open(|input, options, files| Trace::focused(input, options, files, &clock(), focus))
     }
 
-    pub fn linkage(self, vertex: &str, pixel: &str) -> Result<Linkage, JsError> {
-        self.open(|input, options, files| compiler::check_linkage(input, options, files, vertex, pixel))
+    pub fn linkage(self, vertex: &str, pixel: &str) -> Result<Linkage, String> {
+        let checked = self.open(|input, options, files| compiler::check_linkage(input, options, files, vertex, pixel));
+        checked.map(|(linkage, _)| linkage)
     }
 
-    fn open<T>(mut self, work: impl FnOnce(Input, &Options, &mut MemoryFiles) -> T) -> Result<T, JsError> {
+    fn open<T>(mut self, work: impl FnOnce(Input, &Options, &mut JobFiles) -> T) -> Result<(T, FileUse), String> {
         self.args.extend(compiler::split_flags(&self.flags));
-        let options = Options::parse(&self.args)?;
+        let options = Options::parse(&self.args).map_err(|error| error.to_string())?;
         if let Some(stray) = options.inputs.first() {
-            return Err(JsError::new(&format!("'{stray}' is not a flag; flags start with '-' or '/'")));
+            return Err(format!("'{stray}' is not a flag; flags start with '-' or '/'"));
         }
-        Ok(work(Input { name: &self.name, bytes: &self.bytes.to_vec() }, &options, &mut MemoryFiles(self.includes)))
+        let mut files = JobFiles::new(self.includes, &self.unread);
+        let result = work(Input { name: &self.name, bytes: &self.bytes.0.to_vec() }, &options, &mut files);
+        Ok((result, files.usage))
+    }
+}
+
+/// Tells what a file is, without compiling it.
+pub fn identify(input: Input<'_>) -> Identity {
+    let language = input.language();
+    // With no target, a trace stops once it has parsed the source.
+    let parse = || Trace::new(input, &Options::default(), &mut EmptyFiles, &|| 0.0).summary().entries.clone();
+    Identity {
+        language,
+        entries: if language == Language::Hlsl { parse() } else { Vec::new() },
+        sources: if language == Language::Container { compiler::embedded_sources(input.bytes) } else { None },
     }
 }

@@ -1,18 +1,19 @@
 //! The compiler for JavaScript. `web/src/api` gives these functions their types.
 
 mod clock;
+mod files;
 mod job;
+mod protocol;
 mod view;
 mod worker;
 
-use compiler::Progress;
-use compiler::json::StageCheck;
-use js_sys::{Function, Uint8Array};
+use js_sys::{Function, TypeError, Uint8Array};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::{Serializer, from_value};
 use wasm_bindgen::prelude::*;
 
-use crate::job::Job;
+use crate::protocol::Job;
 
 #[wasm_bindgen(start)]
 fn start() {
@@ -28,15 +29,16 @@ impl Trace {
     /// Compiles. Only flags that cannot be understood are an exception; faults of the source are in the summary.
     #[wasm_bindgen(constructor)]
     pub fn new(job: JsValue) -> Result<Trace, JsError> {
-        from_value::<Job>(job)?.trace(None).map(Trace)
+        let (trace, _) = from_value::<Job>(job)?.trace(None).map_err(|message| JsError::new(&message))?;
+        Ok(Trace(trace))
     }
 
     pub fn summary(&self) -> Result<JsValue, JsError> {
         to_js(self.0.summary())
     }
 
-    pub fn answer(&mut self, query: JsValue) -> Result<JsValue, JsError> {
-        to_js(&self.0.answer(&from_value(query)?))
+    pub fn answer(&mut self, query: JsValue) -> Result<JsValue, JsValue> {
+        Ok(to_js(&self.0.answer(&argument("query", query)?))?)
     }
 
     pub fn container(&self) -> Option<Uint8Array> {
@@ -44,29 +46,17 @@ impl Trace {
     }
 
     /// Runs the shader as it stands at a stage. `progress` is told how many of how many thread groups are done.
-    pub fn run(&mut self, stage: usize, inputs: JsValue, progress: &Function) -> Result<JsValue, JsError> {
-        self.run_with(stage, inputs, &mut |done, total| {
-            drop(progress.call2(&JsValue::NULL, &done.into(), &total.into()))
-        })
+    pub fn run(&mut self, stage: usize, inputs: JsValue, progress: &Function) -> Result<JsValue, JsValue> {
+        let mut report = |done: u32, total: u32| drop(progress.call2(&JsValue::NULL, &done.into(), &total.into()));
+        Ok(to_js(&self.0.run(stage, &argument("inputs", inputs)?, &mut report))?)
     }
 
     /// Runs every stage on the same inputs, and tells how each compares with the one before.
     #[wasm_bindgen(js_name = checkEveryPass)]
-    pub fn check_every_pass(&mut self, inputs: JsValue) -> Result<JsValue, JsError> {
+    pub fn check_every_pass(&mut self, inputs: JsValue) -> Result<JsValue, JsValue> {
         let mut checks = Vec::new();
-        self.check_with(inputs, &mut |check| checks.push(check))?;
-        to_js(&checks)
-    }
-}
-
-impl Trace {
-    fn run_with(&mut self, stage: usize, inputs: JsValue, progress: Progress) -> Result<JsValue, JsError> {
-        to_js(&self.0.run(stage, &from_value(inputs)?, progress))
-    }
-
-    fn check_with(&mut self, inputs: JsValue, report: &mut dyn FnMut(StageCheck)) -> Result<(), JsError> {
-        self.0.check_every_pass(&from_value(inputs)?, &mut |_, check| report(check));
-        Ok(())
+        self.0.check_every_pass(&argument("inputs", inputs)?, &mut |_, check| checks.push(check));
+        Ok(to_js(&checks)?)
     }
 }
 
@@ -79,10 +69,18 @@ pub fn reference() -> Result<JsValue, JsError> {
 /// Compares the outputs of a vertex shader with the inputs of a pixel shader in the same source.
 #[wasm_bindgen]
 pub fn linkage(job: JsValue, vertex: &str, pixel: &str) -> Result<JsValue, JsError> {
-    to_js(&from_value::<Job>(job)?.linkage(vertex, pixel)?)
+    to_js(&from_value::<Job>(job)?.linkage(vertex, pixel).map_err(|message| JsError::new(&message))?)
 }
 
 /// With `null` and plain objects, so that JavaScript sees what `dxilc trace --json` prints.
 fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
     Ok(value.serialize(&Serializer::json_compatible())?)
+}
+
+/// Reads an argument, or gives a `TypeError` that names it.
+fn argument<T: DeserializeOwned>(name: &str, value: JsValue) -> Result<T, TypeError> {
+    from_value(value).map_err(|error| {
+        let cause: js_sys::Error = JsValue::from(error).unchecked_into();
+        TypeError::new(&format!("{name}: {}", String::from(cause.message())))
+    })
 }

@@ -1,89 +1,16 @@
-//! The worker's message loop. `web/src/worker/protocol.ts` describes the same messages for the page.
+//! The worker's message loop.
 
 use std::collections::BTreeMap;
 
-use compiler::{Input, Language};
+use compiler::{Input, Trace};
 use gloo::events::EventListener;
-use js_sys::Uint8Array;
-use serde::{Deserialize, Serialize};
-use serde_wasm_bindgen::{from_value, preserve};
+use serde_wasm_bindgen::from_value;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-use crate::job::Job;
-use crate::view::Selection;
-use crate::{Trace, linkage, reference, to_js};
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-enum Request {
-    Compile {
-        trace: u32,
-        #[serde(with = "preserve")]
-        job: JsValue,
-        selection: Option<Selection>,
-    },
-    View {
-        trace: u32,
-        selection: Selection,
-    },
-    Ask {
-        trace: u32,
-        #[serde(with = "preserve")]
-        query: JsValue,
-    },
-    Container {
-        trace: u32,
-    },
-    Run {
-        trace: u32,
-        stage: usize,
-        #[serde(with = "preserve")]
-        inputs: JsValue,
-    },
-    Check {
-        trace: u32,
-        #[serde(with = "preserve")]
-        inputs: JsValue,
-    },
-    Close {
-        trace: u32,
-    },
-    Linkage {
-        #[serde(with = "preserve")]
-        job: JsValue,
-        vertex: String,
-        pixel: String,
-    },
-    Encoding {
-        name: String,
-        #[serde(with = "preserve")]
-        bytes: Uint8Array,
-    },
-    Reference,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "kind", rename_all = "camelCase")]
-enum Reply {
-    Ready,
-    /// Any number of these may come before the reply to a long request.
-    Progress {
-        #[serde(with = "preserve")]
-        value: JsValue,
-    },
-    Done {
-        #[serde(with = "preserve")]
-        value: JsValue,
-    },
-    Refused {
-        #[serde(with = "preserve")]
-        error: JsValue,
-    },
-    Crashed {
-        message: String,
-    },
-}
+use crate::job::identify;
+use crate::protocol::{Bytes, Compiled, Progress, Reply, Request, Response};
+use crate::to_js;
 
 /// The traces that the page has open, by the numbers that it gave them.
 #[derive(Default)]
@@ -92,48 +19,49 @@ struct Server {
 }
 
 impl Server {
-    fn handle(&mut self, request: JsValue) -> Result<JsValue, JsError> {
-        match from_value(request)? {
+    fn handle(&mut self, request: JsValue) -> Result<Response, String> {
+        Ok(match from_value(request).map_err(|error| error.to_string())? {
             Request::Compile { trace: number, job, selection } => {
                 let focus = selection.as_ref().and_then(|selection| selection.stage.as_deref());
-                let mut trace = from_value::<Job>(job)?.trace(focus)?;
+                let (mut trace, files) = job.trace(focus)?;
                 let view = selection.and_then(|selection| selection.view(&mut trace));
-                let reply = to_js(&(trace.summary(), view));
-                self.traces.insert(number, Trace(trace));
-                reply
+                let summary = trace.summary().clone();
+                self.traces.insert(number, trace);
+                Response::Compile(Compiled { summary, view, files })
             }
-            Request::View { trace, selection } => to_js(&selection.view(&mut self.trace(trace)?.0)),
-            Request::Ask { trace, query } => self.trace(trace)?.answer(query),
-            Request::Container { trace } => Ok(self.trace(trace)?.container().map_or(JsValue::NULL, JsValue::from)),
+            Request::View { trace, selection } => Response::View(selection.view(self.trace(trace)?)),
+            Request::Ask { trace, query } => Response::Ask(self.trace(trace)?.answer(&query)),
+            Request::Container { trace } => {
+                Response::Container(self.trace(trace)?.container().map(|bytes| Bytes(bytes.into())))
+            }
             Request::Run { trace, stage, inputs } => {
-                let mut told = 0;
-                self.trace(trace)?.run_with(stage, inputs, &mut |done, total| {
-                    let percent = u64::from(done) * 100 / u64::from(total.max(1));
-                    if std::mem::replace(&mut told, percent) != percent {
-                        post_progress(&percent);
+                let mut reported = 0;
+                Response::Run(self.trace(trace)?.run(stage, &inputs, &mut |done, total| {
+                    let percent = (u64::from(done) * 100 / u64::from(total.max(1))) as u32;
+                    if std::mem::replace(&mut reported, percent) != percent {
+                        post(&Reply::Progress { value: Progress::Percent(percent) });
                     }
-                })
+                }))
             }
             Request::Check { trace, inputs } => {
-                self.trace(trace)?.check_with(inputs, &mut |check| post_progress(&check))?;
-                Ok(JsValue::NULL)
+                let mut report = |_, check| post(&Reply::Progress { value: Progress::Check(check) });
+                self.trace(trace)?.check_every_pass(&inputs, &mut report);
+                Response::Check(())
             }
             Request::Close { trace } => {
                 self.traces.remove(&trace);
-                Ok(JsValue::NULL)
+                Response::Close(())
             }
-            Request::Linkage { job, vertex, pixel } => linkage(job, &vertex, &pixel),
-            Request::Encoding { name, bytes } => {
-                let bytes = &bytes.to_vec();
-                let is_text = Input { name: &name, bytes }.language() != Language::Container;
-                to_js(&is_text.then_some("utf-8"))
+            Request::Linkage { job, vertex, pixel } => Response::Linkage(job.linkage(&vertex, &pixel)?),
+            Request::Identify { name, bytes } => {
+                Response::Identify(identify(Input { name: &name, bytes: &bytes.0.to_vec() }))
             }
-            Request::Reference => reference(),
-        }
+            Request::Reference {} => Response::Reference(compiler::reference()),
+        })
     }
 
-    fn trace(&mut self, number: u32) -> Result<&mut Trace, JsError> {
-        self.traces.get_mut(&number).ok_or_else(|| JsError::new("the trace is closed"))
+    fn trace(&mut self, number: u32) -> Result<&mut Trace, String> {
+        self.traces.get_mut(&number).ok_or_else(|| "the trace is closed".into())
     }
 }
 
@@ -150,7 +78,7 @@ pub fn serve() {
     EventListener::new(&scope(), "message", move |event| {
         post(&match server.handle(event.unchecked_ref::<MessageEvent>().data()) {
             Ok(value) => Reply::Done { value },
-            Err(error) => Reply::Refused { error: error.into() },
+            Err(message) => Reply::Refused { message },
         });
     })
     .forget();
@@ -159,12 +87,6 @@ pub fn serve() {
 
 fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
-}
-
-fn post_progress(progress: &impl Serialize) {
-    if let Ok(value) = to_js(progress) {
-        post(&Reply::Progress { value });
-    }
 }
 
 fn post(reply: &Reply) {

@@ -49,3 +49,33 @@ test("linkage and the reference tables are there", () => {
   expect(checkLinkage(pair, "vs", "ps").ok).toBe(false);
   expect(reference().targets).toContain("ms_6_5");
 });
+
+test.each([
+  ["source must be a string or a Uint8Array, not a number", () => compile(42)],
+  ["source must be a string or a Uint8Array, not an ArrayBuffer", () => compile(new ArrayBuffer(4))],
+  ["options must be a plain object, not an Array", () => compile("", ["-T", "ps_6_6"])],
+  ["options.args must be an array", () => compile("", { args: "-T ps_6_6" })],
+  ["options.args[1] must be a string, not a number", () => compile("", { args: ["-HV", 2021] })],
+  ["options.files must be a plain object, not a Map", () => compile("", { files: new Map() })],
+  ['options.files["a.h"] must be a string, not null', () => compile("", { files: { "a.h": null } })],
+  ["options.name must be a string", () => compile("", { name: 1 })],
+  ["pixel must be a string, not undefined", () => checkLinkage("", "vs")],
+  ["stage must be an id or an index", () => compile(SOURCE, OPTIONS).stage()],
+  ["inputs must be a plain object", () => compile(SOURCE, OPTIONS).run("codegen")],
+  ["inputs: invalid type", () => compile(SOURCE, OPTIONS).run({ seed: "x" })],
+  ["onProgress must be a function", () => compile(SOURCE, OPTIONS).run({}, -1, 5)],
+  ["query: unknown variant `nothing`", () => compile(SOURCE, OPTIONS).ask({ kind: "nothing" })],
+])("a TypeError says: %s", (message, call) => {
+  expect(call).toThrow(TypeError);
+  expect(call).toThrow(message);
+});
+
+test("a freed trace says so, keeps its summary, and can be freed again", () => {
+  const trace = compile(SOURCE, OPTIONS);
+  trace.free();
+  trace.free();
+  expect(trace.ok).toBe(true);
+  for (const call of [() => trace.stage(0), () => trace.run(), () => trace.checkEveryPass()]) {
+    expect(call).toThrow(new TypeError("this trace cannot be used after free()"));
+  }
+});

@@ -1,12 +1,15 @@
 // The JavaScript API, for browsers and Node. It compiles on the calling thread.
 
 import instantiate, * as wasm from "../../../pkg/dxil";
-import type { Answer, Inputs, Job, Query } from "./job.js";
+import { check, checkObject, checkString, type CompileOptions, toJob } from "./arguments.js";
 import type {
+  Answers,
   EntrySuggestion,
   Finding,
+  Inputs,
   Language,
   Linkage,
+  Query,
   Reference,
   Run,
   Stage,
@@ -15,23 +18,23 @@ import type {
   Summary,
 } from "./types.js";
 
-export type { Answer, InputBinding, Inputs, Query } from "./job.js";
+export type { CompileOptions };
 export type * from "./types.js";
 
-export interface CompileOptions {
-  /** dxc's flags, such as `["-T", "cs_6_6"]`. */
-  args?: string[];
-  /** What `#include` can find, by path. */
-  files?: Record<string, string>;
-  /** What diagnostics call the source. Unless it ends in `.hlsl` or `.ll`, the language is told from the text. */
-  name?: string;
-}
+/** The answer to a query; null where there is nothing to tell. */
+export type Answer<Q extends Query> = Answers[Q["kind"]] | null;
 
 let isReady = false;
 
 /** Loads the compiler: from beside this module, or from the given address or bytes. */
 export async function init(source?: string | URL | BufferSource | WebAssembly.Module): Promise<void> {
   if (isReady) return;
+  check(
+    source === undefined || typeof source === "string" || typeof source === "object",
+    "wasm",
+    "an address, bytes or a module",
+    source,
+  );
   const location = source ?? new URL("../../../pkg/dxil_bg.wasm", import.meta.url);
   // Node's `fetch` does not read files.
   const isFile = location instanceof URL && location.protocol === "file:" && typeof process !== "undefined";
@@ -41,7 +44,7 @@ export async function init(source?: string | URL | BufferSource | WebAssembly.Mo
 
 /**
  * Compiles HLSL or LLVM IR, or opens a compiled shader. Faults of the source are in the trace's `diagnostics`.
- * @throws if the flags cannot be understood.
+ * @throws if the flags cannot be understood, and a `TypeError` for an argument of the wrong type.
  */
 export function compile(source: string | Uint8Array, options: CompileOptions = {}): Trace {
   return new Trace(source, options);
@@ -49,6 +52,8 @@ export function compile(source: string | Uint8Array, options: CompileOptions = {
 
 /** Compares the outputs of the entry point `vertex` with the inputs of `pixel`. */
 export function checkLinkage(source: string, vertex: string, pixel: string, options: CompileOptions = {}): Linkage {
+  checkString("vertex", vertex);
+  checkString("pixel", pixel);
   return compiler().linkage(toJob(source, options), vertex, pixel);
 }
 
@@ -68,7 +73,8 @@ export class Trace implements Summary {
   declare readonly entries: EntrySuggestion[];
   /** The signed container, if the compile succeeded. */
   readonly container: Uint8Array | null;
-  readonly #inner: wasm.Trace;
+  /** Null once it is freed. */
+  #inner: wasm.Trace | null;
 
   constructor(source: string | Uint8Array, options: CompileOptions) {
     const inner = new (compiler().Trace)(toJob(source, options));
@@ -88,24 +94,36 @@ export class Trace implements Summary {
     stage: number | string = -1,
     onProgress?: (done: number, total: number) => void,
   ): Run {
-    return this.#inner.run(this.#indexOf(stage), inputs, onProgress ?? (() => undefined));
+    checkObject("inputs", inputs);
+    const progress = onProgress ?? (() => undefined);
+    check(typeof progress === "function", "onProgress", "a function", progress);
+    return this.#open().run(this.#indexOf(stage), inputs, progress);
   }
 
   /** Runs every stage on the same inputs, and tells for each whether its results are those of the one before. */
   checkEveryPass(inputs: Inputs = { seed: 0 }): StageCheck[] {
-    return this.#inner.checkEveryPass(inputs);
+    checkObject("inputs", inputs);
+    return this.#open().checkEveryPass(inputs);
   }
 
   ask<Q extends Query>(query: Q): Answer<Q> {
-    return this.#inner.answer(query) as Answer<Q>;
+    checkObject("query", query);
+    return this.#open().answer(query) as Answer<Q>;
   }
 
   /** Gives the memory back at once, which otherwise waits for garbage collection. Ask nothing afterwards. */
   free(): void {
-    this.#inner.free();
+    this.#inner?.free();
+    this.#inner = null;
+  }
+
+  #open(): wasm.Trace {
+    if (!this.#inner) throw new TypeError("this trace cannot be used after free()");
+    return this.#inner;
   }
 
   #indexOf(which: number | string): number {
+    check(typeof which === "string" || typeof which === "number", "stage", "an id or an index", which);
     const found = typeof which === "number" ? this.stages.at(which) : this.stages.find(({ name }) => name === which);
     if (!found) throw new RangeError(`the trace has no stage ${which}`);
     return this.stages.indexOf(found);
@@ -115,9 +133,4 @@ export class Trace implements Summary {
 function compiler(): typeof wasm {
   if (!isReady) throw new Error("the compiler is not loaded: call `await init()` first");
   return wasm;
-}
-
-function toJob(source: string | Uint8Array, { args = [], files = {}, name = "input" }: CompileOptions): Job {
-  const bytes = typeof source === "string" ? new TextEncoder().encode(source) : source;
-  return { name, bytes, includes: Object.entries(files), args, flags: "" };
 }

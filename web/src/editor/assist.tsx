@@ -1,9 +1,15 @@
 // Completion and hover for HLSL, from the compiler's reference tables.
 
-import { autocompletion, type Completion, type CompletionContext } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  autocompletion,
+  type Completion,
+  type CompletionContext,
+  moveCompletionSelection,
+} from "@codemirror/autocomplete";
 import { syntaxTree } from "@codemirror/language";
-import type { EditorState, Extension } from "@codemirror/state";
-import { hoverTooltip } from "@codemirror/view";
+import { type EditorState, type Extension, Prec } from "@codemirror/state";
+import { type EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import type { Reference, Term } from "../api/types";
 import { HLSL_KEYWORDS } from "./languages";
 import { tooltip } from "./tooltip";
@@ -23,6 +29,8 @@ export function hlslAssist(reference: Reference): Extension {
     const mark = markBefore(context.state, from);
     const candidates = mark === "." ? methods : mark === ":" ? afterColon : words;
     const typed = word?.text.toLowerCase() ?? "";
+    // A word that is whole needs no list, which would take the arrow keys from the editor.
+    if (!context.explicit && (mark === "#" || candidates.some(({ label }) => label === word?.text))) return null;
     // Loose matches would offer an intrinsic for every name of the user's own.
     return { from, options: candidates.filter(({ label }) => label.toLowerCase().startsWith(typed)) };
   }
@@ -39,7 +47,13 @@ export function hlslAssist(reference: Reference): Extension {
     return term ? tooltip(range.from, range.to, <TermHelp term={term} />) : null;
   });
 
-  return [autocompletion({ override: [complete], icons: false }), hover];
+  // Nothing is chosen until the user chooses, so Enter starts a new line. Tab takes the first.
+  const completion = autocompletion({ override: [complete], icons: false, selectOnOpen: false, interactionDelay: 0 });
+  return [completion, Prec.high(keymap.of([{ key: "Tab", run: acceptChosenOrFirst }])), hover];
+}
+
+function acceptChosenOrFirst(view: EditorView): boolean {
+  return acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view));
 }
 
 function TermHelp({ term }: { term: Term }) {

@@ -42,3 +42,15 @@ export function reveal(view: EditorView, position: number): void {
 export function scrollTo(view: EditorView, position: number, distance: number): void {
   view.dispatch({ effects: EditorView.scrollIntoView(position, { y: "start", yMargin: distance }) });
 }
+
+/** Focuses the editor inside an element. If the caret has scrolled out of view, it moves to the first line in view. */
+export function focusEditor(parent: HTMLElement): void {
+  const view = EditorView.findFromDOM(parent);
+  if (!view) return;
+  const { scrollTop, clientHeight } = view.scrollDOM;
+  const { top, bottom } = view.lineBlockAt(view.state.selection.main.head);
+  if (top < scrollTop || bottom > scrollTop + clientHeight) {
+    view.dispatch({ selection: { anchor: view.lineBlockAtHeight(scrollTop + view.defaultLineHeight).from } });
+  }
+  view.focus();
+}

@@ -7,10 +7,12 @@ import { Annotation, Compartment, EditorState, type Extension, StateEffect, Stat
 import { Decoration, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import type { Finding, Place } from "../api/types";
 import type { SourceFile } from "../model/state";
+import { changeBetween } from "../model/text-change";
 import { commonSetup, reveal } from "./setup";
 
 export interface SourceListener {
-  edited(text: string): void;
+  /** `isRewrite` tells that most of the text was inserted at once, as by pasting over it. */
+  edited(text: string, isRewrite: boolean): void;
   /** The user moved the cursor, or selected these lines. */
   selected(from: number, to: number): void;
 }
@@ -62,9 +64,8 @@ export class SourceEditor {
       view.setState(parked?.doc.toString() === file.text ? parked : this.#createState(file.text));
       this.configure(this.#extras);
     } else if (before.text !== file.text) {
-      const changes = { from: 0, to: view.state.doc.length, insert: file.text };
-      view.dispatch({ changes, selection: { anchor: 0 }, annotations: [external.of(true), isolateHistory.of("full")] });
-      view.scrollDOM.scrollTo(0, 0);
+      const changes = changeBetween(view.state.doc.toString(), file.text);
+      view.dispatch({ changes, annotations: [external.of(true), isolateHistory.of("full")] });
     }
   }
 
@@ -129,11 +130,13 @@ export class SourceEditor {
     return EditorState.create({ doc, extensions });
   }
 
-  #report({ state, docChanged, selectionSet, transactions }: ViewUpdate): void {
+  #report({ state, changes, docChanged, selectionSet, transactions }: ViewUpdate): void {
     if (!this.#file || transactions.some((transaction) => transaction.annotation(external))) return;
     if (docChanged) {
       this.#file = { ...this.#file, text: state.doc.toString() };
-      this.#listener.edited(this.#file.text);
+      let inserted = 0;
+      changes.iterChangedRanges((_from, _to, from, to) => (inserted += to - from));
+      this.#listener.edited(this.#file.text, inserted > 1 && 2 * inserted > state.doc.length);
     }
     if (docChanged || selectionSet) {
       const { from, to } = state.selection.main;

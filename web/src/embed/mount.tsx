@@ -5,6 +5,7 @@ import { Playground } from "../model/playground";
 import type { State } from "../model/state";
 import embedStyle from "../styles/embed.css?inline";
 import panesStyle from "../styles/panes.css?inline";
+import { keepFocus } from "../ui/keep-focus";
 import { readContent } from "./content";
 import { type Attributes, readAppearance, withSettings } from "./options";
 import { EmbedView } from "./view";
@@ -36,6 +37,7 @@ export class Mounted {
     for (const type of ["keydown", "keypress", "keyup"]) {
       this.#container.addEventListener(type, (event) => event.stopPropagation());
     }
+    keepFocus(this.#container);
     root.adoptedStyleSheets = [...root.adoptedStyleSheets, STYLE];
     root.replaceChildren(this.#container);
   }

@@ -1,7 +1,7 @@
 // Lets a component ask the compiler for what only it needs, so that nothing hidden is ever worked out.
 
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Answer, Query } from "../api/job";
+import type { Answer, Query } from "../api";
 import type { RemoteTrace } from "../worker/client";
 
 /**

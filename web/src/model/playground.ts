@@ -2,15 +2,20 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import type { Place, Reference, StageCheck, Summary } from "../api/types";
+import type { Folder } from "../folders/folder";
 import { Crash } from "../worker/channel";
 import { type Client, type RemoteTrace, sharedClient } from "../worker/client";
 import type { Selection, StageView } from "../worker/protocol";
+import { isMisfit, nextFit } from "./fit";
 import { withFlag } from "./flags";
-import { INPUT_NAME, isSameSource, type State, toJob, type View } from "./state";
+import { baseName, isSameFile, withoutEnding } from "./paths";
+import { INPUT_NAME, isSameSource, newState, type SourceFile, type State, toJob, type View } from "./state";
 
 /** The outcome of compiling a state. */
 export interface Verdict {
   source: State;
+  /** Those of the folder at the time. */
+  paths: string[];
   /** Null if the flags were refused or the compiler crashed. */
   trace: RemoteTrace | null;
   error: Error | null;
@@ -19,6 +24,8 @@ export interface Verdict {
 /** The stage that the panes show. */
 export interface Shown extends StageView {
   trace: RemoteTrace;
+  /** The text that it was compiled from. */
+  files: State["files"];
 }
 
 /** What is followed through the passes: lines of source, and perhaps one instruction that came from them. */
@@ -31,16 +38,31 @@ export interface Followed {
 
 export interface Notice {
   text: string;
-  action?: { label: string; run(): void };
+  action?: { label: string; run(): unknown };
 }
+
+/** The panes of which a narrow screen shows one at a time. `details` is Run or Instruction. */
+export type PaneId = "files" | "input" | "ir" | "metadata" | "validation" | "details";
+
+/** Why the flags may not fit the text: it was opened, or pasted, or is being typed into an empty editor. */
+type Novelty = "opened" | "pasted" | "typed";
+
+const NO_PATHS: string[] = [];
 
 export class Playground {
   readonly state;
+  /** Where the files come from that the state does not hold yet. */
+  readonly folder = signal<Folder | null>(null);
+  /** Counts the documents that were loaded, so that an editor does not carry its undo history from one to the next. */
+  readonly loads = signal(0);
+  readonly pane = signal<PaneId>("input");
   /** Of the latest compile. */
   readonly verdict = signal<Verdict | null>(null);
   readonly shown = signal<Shown | null>(null);
   /** Whether `shown` is of earlier text. It stays while half-typed text gives no module, so that nothing flickers. */
   readonly isStale = computed(() => this.shown.value !== null && this.shown.value.trace !== this.verdict.value?.trace);
+  /** Whether the lines of `shown` are those of the input as it now stands. */
+  readonly isAligned = computed(() => this.shown.value?.files === this.state.value.files);
   /** Whether the results lag behind the state. */
   readonly isBusy = signal(false);
   /** Of the input. Flags that are refused do not change it. */
@@ -58,64 +80,94 @@ export class Playground {
   readonly checks = signal<StageCheck[]>([]);
   readonly notice = signal<Notice | null>(null);
 
+  /** Opens a document that was made from this one. The page keeps both, and an embed only the new one. */
+  derive: (state: State, how: string) => void = (state) => this.load(state);
+
   readonly #client: Client;
+  #novelty: Novelty | null = null;
+  #isDirty = false;
+  #refreshing = Promise.resolve();
   /** Whether `shown` is of another document, and so must go whatever comes next. */
   #isReplaced = false;
   #isDisposed = false;
 
-  constructor(state: State, client = sharedClient) {
-    this.state = signal(state);
+  /** Without a state, nothing is compiled until one is loaded. */
+  constructor(state: State | null, client = sharedClient) {
+    this.state = signal(state ?? newState(""));
     this.#client = client;
-    void this.#refresh();
+    if (state) this.#invalidate();
   }
 
   update(change: Partial<State>): void {
-    this.state.value = { ...this.state.peek(), ...change };
-    void this.#refresh();
+    if (change.flags !== undefined) this.#novelty = null;
+    this.#apply(change);
   }
 
   updateView(change: Partial<View>): void {
-    this.update({ view: { ...this.state.peek().view, ...change } });
+    const { view } = this.state.peek();
+    if (change.run) this.pane.value = "details";
+    else if (change.run === false && this.pane.peek() === "details") this.pane.value = "input";
+    if (change.tab) this.pane.value = "metadata";
+    this.update({ view: { ...view, ...change } });
   }
 
-  editFile(index: number, text: string): void {
+  /** `isRewrite` tells that most of the text was inserted at once. */
+  editFile(index: number, text: string, isRewrite = false): void {
     const { files } = this.state.peek();
     const file = files[index];
-    if (file) this.update({ files: files.with(index, { ...file, text }) as State["files"] });
+    if (!file) return;
+    if (index === 0 && isRewrite) this.#novelty = "pasted";
+    else if (index === 0 && file.text.trim() === "") this.#novelty = "typed";
+    this.update({ files: files.with(index, { name: file.name, text }) as State["files"] });
   }
 
-  /** Opens another document. With a message, it offers the way back. */
-  load(change: Partial<State>, message?: string): void {
-    const before = this.state.peek();
+  /** Shows another document. */
+  load(state: State, folder: Folder | null = null): void {
     this.#isReplaced = true;
+    this.#novelty = null;
     batch(() => {
       this.followed.value = null;
-      this.notice.value = message
-        ? { text: message, action: { label: "Go back", run: () => this.load(before) } }
-        : null;
-      this.update(change);
+      this.notice.value = null;
+      this.folder.value = folder;
+      this.loads.value++;
+      this.state.value = state;
     });
+    this.#invalidate();
   }
 
-  /** Makes the shown stage's IR the input, to be run through the remaining passes. */
+  /** Lets the compile of the current text choose its entry point and its include folders. */
+  fitFlags(): void {
+    this.#novelty = "opened";
+    this.#invalidate();
+  }
+
+  /** Compiles again if the folder has changed, or the compiler had crashed. */
+  recompile(): void {
+    this.#invalidate();
+  }
+
+  /** Resolves once the results are those of the current state. */
+  settled(): Promise<void> {
+    return this.#refreshing;
+  }
+
+  /** Makes the shown stage's IR the input of a new document, to be run through the remaining passes. */
   editFromHere(): void {
     const shown = this.shown.peek();
     if (!shown) return;
-    const { flags, view, binary } = this.state.peek();
+    const { files, flags, view, binary, inputs } = this.state.peek();
     const { name, ir } = shown.stage;
-    this.load(
-      {
-        files: [{ name: INPUT_NAME, text: ir }],
-        binary: null,
-        flags: binary ? "" : withFlag(withFlag(flags, "x", null), "start-after", name),
-        stage: null,
-        view: { ...view, file: 0, base: null },
-      },
-      binary ? `The input is the disassembly of ${binary.name}.` : `The input is the result of ${name}.`,
-    );
+    const stem = withoutEnding(baseName((binary ?? files[0]).name));
+    const state = newState(ir, {
+      files: [{ name: `${stem}.${name === "preprocess" ? "hlsl" : "ll"}`, text: ir }],
+      flags: binary ? "" : withFlag(withFlag(flags, "x", null), "start-after", name),
+      view: { ...view, file: 0, base: null },
+      inputs,
+    });
+    this.derive(state, binary ? "disassembled" : `after ${name}`);
   }
 
-  /** Opens a file's tab, and tells whether there is one. */
+  /** Opens a file of the document in the editor, and tells whether there is one. */
   showFile(path: string): boolean {
     const { files, view } = this.state.peek();
     const file = files.findIndex(({ name }) => isSameFile(name, path));
@@ -123,15 +175,51 @@ export class Playground {
     return file >= 0;
   }
 
+  /** Takes files of the folder into the document. One that cannot be read is reported, and left out from then on. */
+  async readFromFolder(paths: string[]): Promise<void> {
+    const folder = this.folder.peek();
+    if (!folder) return;
+    const loads = this.loads.peek();
+    const results = await Promise.allSettled(paths.map((path) => folder.read(path)));
+    if (loads !== this.loads.peek()) return;
+    const { files } = this.state.peek();
+    const added: SourceFile[] = [];
+    for (const result of results) {
+      if (result.status === "rejected") this.notice.value = { text: (result.reason as Error).message };
+      else if (!files.some(({ name }) => name === result.value.name)) added.push(result.value);
+    }
+    this.#apply(added.length > 0 ? { files: [...files, ...added] } : {});
+  }
+
+  /** Makes a file of the document its input. What is unchanged from the folder is read again as it is needed. */
+  compileFile(path: string): void {
+    const { files, view } = this.state.peek();
+    const input = files.find(({ name }) => name === path);
+    if (!input) return;
+    const others = files.filter((file) => file !== input && !(file.isFromDisk && this.folder.peek()));
+    this.#isReplaced = true;
+    this.followed.value = null;
+    this.update({ files: [input, ...others], view: { ...view, file: 0 } });
+    this.fitFlags();
+  }
+
   /** Puts the cursor at a place in the input, and so follows it. */
   showPlace(place: Place): void {
-    if (this.showFile(place.file)) this.inputJump.value = { place };
+    if (!this.showFile(place.file)) return;
+    this.pane.value = "input";
+    this.inputJump.value = { place };
+  }
+
+  showIrLine(line: number): void {
+    this.pane.value = "ir";
+    this.irJump.value = { line };
   }
 
   /** Follows an instruction, in the given stage or else in the shown one. */
   showInstruction(instruction: number, place: Place | null, stage?: string): void {
-    const source = place && { file: place.file, from: place.line, to: place.line };
+    const source = place && this.isAligned.peek() ? { file: place.file, from: place.line, to: place.line } : null;
     batch(() => {
+      this.pane.value = "ir";
       this.followed.value = { source, instruction, origin: null };
       if (stage) this.update({ stage });
     });
@@ -155,15 +243,23 @@ export class Playground {
     if (!this.isBusy.peek()) this.#publish(null, null);
   }
 
+  #apply(change: Partial<State>): void {
+    this.state.value = { ...this.state.peek(), ...change };
+    this.#invalidate();
+  }
+
+  #invalidate(): void {
+    this.#isDirty = true;
+    if (!this.isBusy.peek() && !this.#isDisposed) this.#refreshing = this.#refresh();
+  }
+
   /** Catches up with the state. Changes made meanwhile are coalesced into one more round. */
   async #refresh(): Promise<void> {
-    if (this.isBusy.peek() || this.#isDisposed) return;
     this.isBusy.value = true;
-    let state;
-    do {
-      state = this.state.peek();
-      await this.#show(state);
-    } while (state !== this.state.peek() && !this.#isDisposed);
+    while (this.#isDirty && !this.#isDisposed) {
+      this.#isDirty = false;
+      await this.#show(this.state.peek());
+    }
     this.isBusy.value = false;
     if (this.#isDisposed) this.#publish(null, null);
     else if (this.verdict.peek()?.trace && !this.reference.peek()) this.#loadReference();
@@ -171,27 +267,66 @@ export class Playground {
 
   async #show(state: State): Promise<void> {
     const earlier = this.#isReplaced ? null : this.shown.peek();
+    const wasReplaced = this.#isReplaced;
     this.#isReplaced = false;
     const verdict = await this.#compile(state);
     try {
-      const fresh = verdict.trace && (await fetchStage(verdict.trace, state, earlier));
+      if (await this.#amend(verdict)) {
+        if (verdict !== this.verdict.peek()) verdict.trace?.close();
+        this.#isReplaced ||= wasReplaced;
+        return;
+      }
+      const fresh = verdict.trace && (await fetchStage(verdict.trace, state.files, state, earlier));
       const isUseful = fresh && (hasResult(fresh.trace.summary) || fresh.stage.name === state.stage);
       const isKept = !isUseful && earlier && hasResult(earlier.trace.summary);
-      this.#publish(verdict, isKept ? await fetchStage(earlier.trace, state, earlier) : fresh);
+      this.#publish(verdict, isKept ? await fetchStage(earlier.trace, earlier.files, state, earlier) : fresh);
     } catch (error) {
       verdict.trace?.close();
-      this.#publish({ source: state, trace: null, error: error as Error }, null);
+      this.#publish({ ...verdict, trace: null, error: error as Error }, null);
     }
   }
 
   async #compile(source: State): Promise<Verdict> {
     const last = this.verdict.peek();
-    if (last && isSameSource(last.source, source) && !(last.error instanceof Crash)) return last;
+    const paths = this.folder.peek()?.paths.peek() ?? NO_PATHS;
+    if (last && isSameSource(last.source, source) && last.paths === paths && !(last.error instanceof Crash))
+      return last;
     try {
-      return { source, trace: await this.#client.compile(toJob(source), selectionOf(source)), error: null };
+      return {
+        source,
+        paths,
+        trace: await this.#client.compile(toJob(source, paths), selectionOf(source)),
+        error: null,
+      };
     } catch (error) {
-      return { source, trace: null, error: error as Error };
+      return { source, paths, trace: null, error: error as Error };
     }
+  }
+
+  /** Reads the files that a compile wanted, or fits its flags. Tells whether that calls for another in its place. */
+  async #amend({ source, paths, trace }: Verdict): Promise<boolean> {
+    if (!trace) return false;
+    const isCurrent = () => isSameSource(source, this.state.peek());
+    if (trace.files.wanted.length > 0) {
+      if (isCurrent()) await this.readFromFolder(trace.files.wanted);
+      return true;
+    }
+    if (!this.#novelty || !isCurrent()) return false;
+    const { summary, job } = trace;
+    const language =
+      isMisfit(summary) && !source.binary && (await this.#client.identify(INPUT_NAME, job.bytes)).language;
+    if (!isCurrent()) return false;
+    const change = language && nextFit(source, summary, language, paths);
+    if (!change) {
+      if (this.#novelty !== "typed" || summary.ok) this.#novelty = null;
+      return false;
+    }
+    if (change.flags !== undefined && source.flags !== "" && this.#novelty !== "opened") {
+      const action = { label: "Undo", run: () => this.update({ flags: source.flags }) };
+      this.notice.value = { text: `The flags “${source.flags}” did not fit this text, and were changed.`, action };
+    }
+    this.#apply(change);
+    return true;
   }
 
   #publish(verdict: Verdict | null, shown: Shown | null): void {
@@ -213,12 +348,6 @@ export class Playground {
   }
 }
 
-/** Whether a tab's name is that of a file in the compiler's messages, which spell paths as `#include` did. */
-export function isSameFile(a: string, b: string): boolean {
-  const normal = (path: string) => path.replaceAll("\\", "/").replace(/^\.\//, "").toLowerCase();
-  return normal(a) === normal(b);
-}
-
 function hasResult({ ok, stages }: Summary): boolean {
   return ok || stages.some(({ instructions }) => instructions > 0);
 }
@@ -228,9 +357,14 @@ function selectionOf({ stage, view: { base, diff } }: State): Selection {
 }
 
 /** What the panes need of the state's stage. It is `known` itself if nothing changed, so that nothing is drawn again. */
-async function fetchStage(trace: RemoteTrace, state: State, known: Shown | null): Promise<Shown | null> {
+async function fetchStage(
+  trace: RemoteTrace,
+  files: State["files"],
+  state: State,
+  known: Shown | null,
+): Promise<Shown | null> {
   const view = await trace.view(selectionOf(state));
   const isKnown =
     known?.trace === trace && known.index === view?.index && known.base === view.base && known.exact === view.exact;
-  return isKnown ? known : view && { ...view, trace };
+  return isKnown ? known : view && { ...view, trace, files };
 }

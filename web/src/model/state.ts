@@ -1,11 +1,11 @@
-// All that a view of the playground shows, as plain JSON: what a link or a draft must hold.
+// All that a view of the playground shows, as plain JSON: what a link or a stored document must hold.
 
-import type { Job } from "../api/job";
+import type { Job } from "../worker/protocol";
 
 export interface State {
   /** The input, then the files that it can include. */
   files: [SourceFile, ...SourceFile[]];
-  /** A compiled shader that is open in place of the files, which are kept. */
+  /** A compiled shader that is open in place of the files. */
   binary: BinaryFile | null;
   flags: string;
   /** The id of the chosen stage; null for the last. */
@@ -17,6 +17,8 @@ export interface State {
 export interface SourceFile {
   name: string;
   text: string;
+  /** Set while the text is as it was read from a folder, so that a change on disk may replace it. */
+  isFromDisk?: true;
 }
 
 export interface BinaryFile {
@@ -69,8 +71,8 @@ export const RUN_RANGES = {
 export type RunSetting = keyof typeof RUN_RANGES;
 
 export interface RunInputs extends Record<RunSetting, number> {
-  /** What the user put in place of generated values, by label. */
-  values: Record<string, number>;
+  /** What the user put in place of generated values, by the key or the label of a row. Text keeps every digit. */
+  values: Record<string, number | string>;
 }
 
 /** The nearest value that a setting can have, or its usual one for what is no number. */
@@ -84,7 +86,9 @@ export function toRunInputs(settings: Record<string, unknown>, values: Record<st
   const names = Object.keys(RUN_RANGES) as RunSetting[];
   return {
     ...Object.fromEntries(names.map((name) => [name, toSetting(name, settings[name])])),
-    values: Object.fromEntries(Object.entries(values).filter(([, value]) => Number.isFinite(value))),
+    values: Object.fromEntries(
+      Object.entries(values).filter(([, value]) => Number.isFinite(value) || typeof value === "string"),
+    ),
   } as RunInputs;
 }
 
@@ -110,10 +114,25 @@ export function isSameSource(a: State, b: State): boolean {
   return a.files === b.files && a.binary === b.binary && a.flags === b.flags;
 }
 
-export function toJob({ files: [input, ...includes], binary, flags }: State): Job {
-  if (binary) return { name: binary.name, bytes: fromBase64(binary.base64), includes: [], args: [], flags: "" };
-  const bytes = new TextEncoder().encode(input.text);
-  return { name: input.name, bytes, includes: includes.map(({ name, text }) => [name, text]), args: [], flags };
+/** Whether two states differ only in what they show. */
+export function isSameContent(a: State, b: State): boolean {
+  return isSameSource(a, b) && a.inputs === b.inputs;
+}
+
+/** `paths` are those of the open folder. */
+export function toJob({ files, binary, flags }: State, paths: string[] = []): Job {
+  if (binary)
+    return { name: binary.name, bytes: fromBase64(binary.base64), includes: [], unread: "", args: [], flags: "" };
+  const [input, ...includes] = files;
+  const read = new Set(files.map(({ name }) => name));
+  return {
+    name: input.name,
+    bytes: new TextEncoder().encode(input.text),
+    includes: includes.map(({ name, text }) => [name, text]),
+    unread: paths.filter((path) => !read.has(path)).join("\n"),
+    args: [],
+    flags,
+  };
 }
 
 export function toBase64(bytes: Uint8Array): string {

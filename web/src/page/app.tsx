@@ -2,7 +2,12 @@
 
 import { useComputed } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { DocumentsDialog, type SessionProps } from "../documents/dialog";
+import { StorageAlert } from "../documents/storage-alert";
+import { FilesPane } from "../folders/tree";
+import { watch } from "../model/watch";
+import { MOST_TABS } from "../panes/file-tabs";
 import { InputPane } from "../panes/input";
 import { InstructionPane } from "../panes/instruction";
 import { IrPane } from "../panes/ir";
@@ -15,49 +20,63 @@ import { RunPane } from "../run/pane";
 import { ShareDialog } from "../share/dialog";
 import { IconButton, Link } from "../ui/controls";
 import { About } from "./about";
-import { useDrop } from "./files";
 import { Gallery } from "./gallery";
 import { handleKey, KeyboardHelp } from "./keyboard";
+import { useDrop } from "./open";
+import { PaneTabs } from "./pane-tabs";
 import { Split } from "./split";
 import { Toolbar } from "./toolbar";
 
-const DIALOGS = { gallery: Gallery, share: ShareDialog, keys: KeyboardHelp, about: About };
+const DIALOGS = { documents: DocumentsDialog, gallery: Gallery, share: ShareDialog, keys: KeyboardHelp, about: About };
 
 /** How long the compiler may take before the page shows that it is at work. */
 const NOTICEABLE_MS = 300;
 
 export type DialogName = keyof typeof DIALOGS;
 
-export function App({ playground }: PaneProps) {
+export function App({ session }: SessionProps) {
+  const { playground } = session;
   const [dialog, setDialog] = useState<DialogName | null>(null);
-  const isDropping = useDrop(playground);
+  const isDropping = useDrop(session);
   const OpenDialog = dialog && DIALOGS[dialog];
 
   useEffect(() => {
-    const listener = (event: KeyboardEvent) => handleKey(event, playground, setDialog);
+    const listener = (event: KeyboardEvent) => handleKey(event, session, setDialog);
     addEventListener("keydown", listener);
     return () => removeEventListener("keydown", listener);
-  }, [playground]);
+  }, [session]);
 
   return (
     <div class="playground page" data-dropping={isDropping || undefined}>
-      <Toolbar playground={playground} openDialog={setDialog} />
-      <Workbench playground={playground} />
-      {OpenDialog && <OpenDialog playground={playground} onClose={() => setDialog(null)} />}
+      <Toolbar session={session} openDialog={setDialog} />
+      <Workbench session={session} />
+      {OpenDialog && <OpenDialog session={session} playground={playground} onClose={() => setDialog(null)} />}
     </div>
   );
 }
 
-function Workbench({ playground }: PaneProps) {
+function Workbench({ session }: SessionProps) {
+  const { playground } = session;
+  const hasTree = useComputed(
+    () => session.label.value.folder !== null || playground.state.value.files.length > MOST_TABS,
+  ).value;
   const props = { playground };
   const isRunning = useComputed(() => playground.state.value.view.run).value;
   return (
     <Main {...props}>
-      <Split name="pass list" share={15}>
-        <PassList {...props} />
+      <PaneTabs {...props} hasTree={hasTree} isRunning={isRunning} />
+      <Split name={hasTree ? "files and passes" : "pass list"} share={hasTree ? 19 : 15}>
+        {hasTree ? (
+          <Split name="Files pane" share={50} isStacked>
+            <FilesPane key={playground.loads.value} session={session} />
+            <PassList {...props} />
+          </Split>
+        ) : (
+          <PassList {...props} />
+        )}
         <Split name={isRunning ? "panes above the run" : "upper panes"} share={isRunning ? 54 : 75} isStacked>
           <Split name="Input pane" share={33}>
-            <InputPane {...props} />
+            <InputPane {...props} hasTree={hasTree} />
             <div class="stage">
               <PassSummary {...props} />
               <Split name="IR pane" share={59}>
@@ -72,7 +91,10 @@ function Workbench({ playground }: PaneProps) {
           </Split>
         </Split>
       </Split>
-      <NoticeBar {...props} />
+      <div class="notices">
+        <StorageAlert session={session} />
+        <NoticeBar {...props} />
+      </div>
     </Main>
   );
 }
@@ -87,8 +109,18 @@ function Main({ playground, children }: PaneProps & { children: ComponentChildre
     const timer = setTimeout(() => setSlow(true), NOTICEABLE_MS);
     return () => clearTimeout(timer);
   }, [isBusy]);
+  // It is set at once rather than by a render, since a pane must show before it can take the focus.
+  const main = useRef<HTMLElement>(null);
+  useLayoutEffect(
+    () =>
+      watch(
+        () => playground.pane.value,
+        (pane) => main.current?.setAttribute("data-pane", pane),
+      ),
+    [playground],
+  );
   return (
-    <main aria-busy={isBusy} data-slow={isSlow || undefined}>
+    <main ref={main} aria-busy={isBusy} data-slow={isSlow || undefined}>
       {children}
     </main>
   );

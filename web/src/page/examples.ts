@@ -1,7 +1,7 @@
 // The gallery's examples: the files of `examples/`, in the groups and order of its index.
 
 import index from "../../../examples/index.json";
-import { DEFAULT_INPUTS, DEFAULT_VIEW, INPUT_NAME, type State, type Tab } from "../model/state";
+import { DEFAULT_INPUTS, DEFAULT_VIEW, type State, type Tab } from "../model/state";
 
 export interface Example {
   title: string;
@@ -40,7 +40,7 @@ function load({ file, includes = [], stage, tab, run = false }: Entry): Example 
   const [flags = "", title = "", ...lesson] = header.map((line) => line.replace(/^(\/\/|;) */, ""));
   const state: State = {
     files: [
-      { name: INPUT_NAME, text: text.slice(text.indexOf("\n") + 1) },
+      { name: file, text: text.slice(text.indexOf("\n") + 1) },
       ...includes.map((name) => ({ name, text: read(name) })),
     ],
     binary: null,

@@ -1,12 +1,12 @@
 // The gallery of examples, grouped by what they teach.
 
 import { useState } from "preact/hooks";
-import type { PaneProps } from "../panes/links";
+import type { SessionProps } from "../documents/dialog";
 import { Dialog } from "../ui/dialog";
 import { Empty } from "../ui/pane";
 import { type Example, EXAMPLE_GROUPS } from "./examples";
 
-export function Gallery({ playground, onClose }: PaneProps & { onClose(): void }) {
+export function Gallery({ session, onClose }: SessionProps & { onClose(): void }) {
   const [search, setSearch] = useState("");
   const matches = ({ title, state }: Example) =>
     `${title} ${state.flags} ${state.files[0].text}`.toLowerCase().includes(search.trim().toLowerCase());
@@ -15,10 +15,8 @@ export function Gallery({ playground, onClose }: PaneProps & { onClose(): void }
   );
 
   function open({ title, state }: Example) {
-    const { files, view } = playground.state.peek();
-    const isExample = EXAMPLE_GROUPS.some(({ examples }) => examples.some(({ state }) => state.files === files));
-    const { wrap, fold } = view;
-    playground.load({ ...state, view: { ...state.view, wrap, fold } }, isExample ? undefined : `Opened “${title}”.`);
+    const { wrap, fold } = session.playground.state.peek().view;
+    session.create({ ...state, view: { ...state.view, wrap, fold } }, title, { isExample: true });
     onClose();
   }
 

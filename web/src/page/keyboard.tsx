@@ -1,38 +1,50 @@
 // The page's shortcuts, as one table that both acts on keys and explains them.
 
-import type { Playground } from "../model/playground";
+import type { Session } from "../documents/session";
+import { focusEditor } from "../editor/setup";
+import type { PaneId } from "../model/playground";
 import { Dialog } from "../ui/dialog";
 import type { DialogName } from "./app";
-import { chooseFiles, download } from "./files";
+import { downloadContainer } from "./download";
+import { chooseFiles } from "./open";
 
 interface Shortcut {
   /** `Mod` is Control, or Command on a Mac. */
   keys: string;
   help: string;
   /** Absent where an editor or a list handles the keys itself. */
-  run?(playground: Playground, openDialog: (name: DialogName) => void): void;
+  run?(session: Session, openDialog: (name: DialogName) => void): void;
 }
 
-const focus = (selector: string) => () => document.querySelector<HTMLElement>(selector)?.focus();
+function goTo(pane: PaneId | null, selector: string) {
+  return ({ playground }: Session) => {
+    const element = document.querySelector<HTMLElement>(selector);
+    if (element && pane) playground.pane.value = pane;
+    if (element?.matches(".editor")) focusEditor(element);
+    else element?.focus();
+  };
+}
 
 const SHORTCUTS: Record<string, Shortcut[]> = {
   Anywhere: [
-    { keys: "Alt+↓", help: "Next pass that changed something", run: (playground) => playground.step(1) },
-    { keys: "Alt+↑", help: "Previous pass that changed something", run: (playground) => playground.step(-1) },
-    { keys: "Alt+Shift+1", help: "Go to the passes", run: focus(".passes") },
-    { keys: "Alt+Shift+2", help: "Go to the input", run: focus(".pane-input .cm-content") },
-    { keys: "Alt+Shift+3", help: "Go to the IR", run: focus(".pane-ir .cm-content") },
-    { keys: "Alt+Shift+4", help: "Go to the metadata", run: focus(".pane-metadata [aria-selected=true]") },
-    { keys: "Alt+Shift+5", help: "Go to the findings", run: focus(".pane-validation .scroll") },
+    { keys: "Alt+↓", help: "Next pass that changed something", run: ({ playground }) => playground.step(1) },
+    { keys: "Alt+↑", help: "Previous pass that changed something", run: ({ playground }) => playground.step(-1) },
+    { keys: "Alt+Shift+1", help: "Go to the passes", run: goTo(null, ".passes") },
+    { keys: "Alt+Shift+2", help: "Go to the input", run: goTo("input", ".pane-input .editor") },
+    { keys: "Alt+Shift+3", help: "Go to the IR", run: goTo("ir", ".pane-ir .editor") },
+    { keys: "Alt+Shift+4", help: "Go to the metadata", run: goTo("metadata", ".pane-metadata [aria-selected=true]") },
+    { keys: "Alt+Shift+5", help: "Go to the findings", run: goTo("validation", ".pane-validation .scroll") },
+    { keys: "Alt+Shift+6", help: "Search the files of a folder", run: goTo("files", ".pane-files input") },
     {
       keys: "Mod+Enter",
       help: "Open or close the Run pane",
-      run: (playground) => playground.updateView({ run: !playground.state.peek().view.run }),
+      run: ({ playground }) => playground.updateView({ run: !playground.state.peek().view.run }),
     },
-    { keys: "Esc", help: "Stop following a line", run: (playground) => (playground.followed.value = null) },
+    { keys: "Esc", help: "Stop following a line", run: ({ playground }) => (playground.followed.value = null) },
+    { keys: "Mod+K", help: "Documents and their history", run: (_, openDialog) => openDialog("documents") },
     { keys: "Mod+E", help: "Examples", run: (_, openDialog) => openDialog("gallery") },
     { keys: "Mod+O", help: "Open files", run: chooseFiles },
-    { keys: "Mod+S", help: "Download the container", run: download },
+    { keys: "Mod+S", help: "Download the container", run: ({ playground }) => downloadContainer(playground) },
     { keys: "F1", help: "This help; outside the editors, ? too", run: (_, openDialog) => openDialog("keys") },
   ],
   "Passes, tabs and splitters": [
@@ -43,6 +55,7 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: "Arrows", help: "Move the cursor, and follow its line" },
     { keys: "Mod+F", help: "Find" },
     { keys: "Ctrl+Space", help: "Complete an intrinsic, method or semantic" },
+    { keys: "Tab", help: "Take a completion; so does Enter, once the arrows have chosen one" },
     { keys: "F8", help: "Next finding in the input" },
     { keys: "Mod+/", help: "Comment the lines out, or back in" },
     { keys: "Esc", help: "Let the next Tab leave the editor" },
@@ -51,7 +64,7 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
 
 const IS_MAC = /Mac|iP/.test(navigator.platform);
 
-export function handleKey(event: KeyboardEvent, playground: Playground, openDialog: (name: DialogName) => void): void {
+export function handleKey(event: KeyboardEvent, session: Session, openDialog: (name: DialogName) => void): void {
   if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
   const isTyping = event.target instanceof Element && event.target.closest("input, textarea, .cm-content") !== null;
   const keys = event.key === "?" && !isTyping ? "F1" : nameOf(event);
@@ -61,7 +74,7 @@ export function handleKey(event: KeyboardEvent, playground: Playground, openDial
   if (!run) return;
   // Escape also clears a search field.
   if (keys !== "Esc") event.preventDefault();
-  run(playground, openDialog);
+  run(session, openDialog);
 }
 
 function nameOf({ key, code, altKey, shiftKey, ctrlKey, metaKey }: KeyboardEvent): string {

@@ -12,7 +12,9 @@ interface SplitProps {
   children: [ComponentChild, ComponentChild];
 }
 
-const [LEAST, MOST, KEY_STEP] = [8, 92, 2];
+const LEAST = 8;
+const MOST = 92;
+const KEY_STEP = 2;
 
 export function Split({ name, share: usual, isStacked = false, children }: SplitProps) {
   const [stored, store] = usePreference(`share of ${name}`);

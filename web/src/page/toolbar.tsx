@@ -2,15 +2,22 @@
 
 import { useComputed } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
+import type { SessionProps } from "../documents/dialog";
 import { flagValue, withFlag } from "../model/flags";
 import { FlagsField } from "../panes/flags-field";
 import type { PaneProps } from "../panes/links";
 import { Icon, IconButton } from "../ui/controls";
 import type { DialogName } from "./app";
-import { chooseFiles, download } from "./files";
+import { downloadContainer } from "./download";
+import { chooseFiles, chooseFolder } from "./open";
 import { usePreference } from "./preferences";
 
-export function Toolbar({ playground, openDialog }: PaneProps & { openDialog(name: DialogName): void }) {
+const TITLE = document.title;
+
+export function Toolbar({ session, openDialog }: SessionProps & { openDialog(name: DialogName): void }) {
+  const { playground } = session;
+  const { name } = session.label.value;
+  useLayoutEffect(() => void (document.title = `${name} · ${TITLE}`), [name]);
   const isRunning = useComputed(() => playground.state.value.view.run).value;
   const isCompiled = useComputed(() => playground.verdict.value?.trace?.summary.ok ?? false).value;
   return (
@@ -18,9 +25,28 @@ export function Toolbar({ playground, openDialog }: PaneProps & { openDialog(nam
       <h1>
         DXIL <span>Playground</span>
       </h1>
-      <button aria-haspopup="dialog" onClick={() => openDialog("gallery")}>
-        Examples <Icon name="down" />
-      </button>
+      <div class="sources">
+        <button
+          class="document"
+          title="Your documents and their history"
+          aria-haspopup="dialog"
+          onClick={() => openDialog("documents")}
+        >
+          <span class="unseen">Documents: </span>
+          <span class="gap clipped">{name}</span> <Icon name="down" />
+        </button>
+        <button aria-haspopup="dialog" onClick={() => openDialog("gallery")}>
+          Examples
+        </button>
+        <span class="joined">
+          <button title="Open source files, a zip or a compiled shader" onClick={() => chooseFiles(session)}>
+            Open
+          </button>
+          <button title="Open a folder" aria-label="Open a folder" onClick={() => chooseFolder(session)}>
+            <Icon name="folder" />
+          </button>
+        </span>
+      </div>
       <Flags playground={playground} />
       <div class="commands">
         <button
@@ -30,13 +56,10 @@ export function Toolbar({ playground, openDialog }: PaneProps & { openDialog(nam
         >
           Run
         </button>
-        <button title="Open source files or a compiled shader" onClick={() => chooseFiles(playground)}>
-          Open
-        </button>
         <button title="Copy a link, or embed this in a page" aria-haspopup="dialog" onClick={() => openDialog("share")}>
           Share
         </button>
-        <button title="Download the container" disabled={!isCompiled} onClick={() => download(playground)}>
+        <button title="Download the container" disabled={!isCompiled} onClick={() => downloadContainer(playground)}>
           Download
         </button>
       </div>

@@ -1,93 +1,109 @@
-// The tabs of the input and its included files, with the means to add, rename and remove one.
+// The Input pane's bar: which file is open, with the means to add, rename, remove and compile one.
 
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { isSameFile } from "../model/playground";
+import { useState } from "preact/hooks";
+import { isSameFile, normalPath } from "../model/paths";
+import type { Playground } from "../model/playground";
 import type { SourceFile, State } from "../model/state";
 import { IconButton } from "../ui/controls";
+import { NameField } from "../ui/name-field";
 import { Tabs } from "../ui/tabs";
+import { hasErrorIn } from "./findings";
 import type { PaneProps } from "./links";
 
-export function FileTabs({ playground, isReadOnly }: PaneProps & { isReadOnly: boolean }) {
-  const [naming, setNaming] = useState<"new" | "open" | null>(null);
-  const state = playground.state.value;
-  const { files, view } = state;
-  const open = files[view.file] ?? files[0];
-  const findings = playground.verdict.value?.trace?.summary.diagnostics ?? [];
-  const hasError = (name: string) => findings.some((f) => f.severity === "error" && isSameFile(f.file ?? "", name));
-  const withFiles = (files: SourceFile[], file: number) => ({
-    files: files as State["files"],
-    view: { ...view, file },
-  });
+/** More than these do not fit in the bar. */
+export const MOST_TABS = 3;
 
-  function name(name: string) {
-    if (naming === "new") playground.update(withFiles([...files, { name, text: "" }], files.length));
-    else playground.update(withFiles(files.with(view.file, { ...open, name }), view.file));
-  }
+export function FileTabs({ playground, isReadOnly, hasTree }: PaneProps & { isReadOnly: boolean; hasTree: boolean }) {
+  const [naming, setNaming] = useState<"new" | SourceFile | null>(null);
+  const { files, view } = playground.state.value;
+  const open = files[view.file] ?? files[0];
 
   if (naming) {
-    const taken = files.filter((file) => naming === "new" || file !== open);
-    const initial = naming === "new" ? "" : open.name;
-    return <NameField initial={initial} taken={taken} onName={name} onDone={() => setNaming(null)} />;
+    const oldName = naming === "new" ? "" : naming.name;
+    const taken = [...files.map(({ name }) => name), ...(playground.folder.value?.paths.value ?? [])];
+    const isTaken = (name: string) => taken.some((other) => other !== oldName && isSameFile(other, name));
+    return (
+      <NameField
+        label="File name"
+        placeholder="common.hlsli"
+        initial={oldName}
+        problemWith={(name) => (isTaken(name) ? "Another file has this name." : "")}
+        onName={(name) => (naming === "new" ? addFile(playground, name) : renameFile(playground, oldName, name))}
+        onDone={() => setNaming(null)}
+      />
+    );
   }
   return (
     <>
-      {files.length > 1 && (
-        <Tabs
-          label="Files"
-          tabs={files.map(({ name }) => ({ label: name, isFlagged: hasError(name) }))}
-          chosen={files.indexOf(open)}
-          onChoose={(file) => playground.updateView({ file })}
-        />
-      )}
-      <span class="gap" />
+      <Chooser playground={playground} hasTree={hasTree} />
       {!isReadOnly && open !== files[0] && (
-        <>
-          <IconButton icon="edit" label={`Rename ${open.name}`} onClick={() => setNaming("open")} />
-          <IconButton
-            icon="close"
-            label={`Remove ${open.name}`}
-            onClick={() => playground.load(withFiles(files.toSpliced(view.file, 1), 0), `Removed ${open.name}.`)}
-          />
-        </>
+        <IconButton icon="play" label={`Compile ${open.name}`} onClick={() => playground.compileFile(open.name)} />
+      )}
+      {!isReadOnly && <IconButton icon="edit" label={`Rename ${open.name}`} onClick={() => setNaming(open)} />}
+      {!isReadOnly && open !== files[0] && !(open.isFromDisk && playground.folder.value) && (
+        <IconButton icon="close" label={`Remove ${open.name}`} onClick={() => removeFile(playground, open)} />
       )}
       {!isReadOnly && <IconButton icon="plus" label="Add a file to include" onClick={() => setNaming("new")} />}
     </>
   );
 }
 
-interface NameFieldProps {
-  initial: string;
-  taken: SourceFile[];
-  onName(name: string): void;
-  onDone(): void;
+function Chooser({ playground, hasTree }: PaneProps & { hasTree: boolean }) {
+  const { files, view } = playground.state.value;
+  const choose = (file: number) => playground.updateView({ file });
+  if (hasTree || files.length === 1) {
+    const name = files[view.file]?.name;
+    return (
+      <span class="gap clipped" title={name}>
+        {name}
+      </span>
+    );
+  }
+  return (
+    <>
+      {files.length <= MOST_TABS ? (
+        <Tabs
+          label="Files"
+          tabs={files.map(({ name }) => ({ label: name, isFlagged: hasErrorIn(playground, name) }))}
+          chosen={view.file}
+          onChoose={choose}
+        />
+      ) : (
+        <select class="quiet" aria-label="File" onChange={({ currentTarget }) => choose(currentTarget.selectedIndex)}>
+          {files.map(({ name }, index) => (
+            <option selected={index === view.file}>{name}</option>
+          ))}
+        </select>
+      )}
+      <span class="gap" />
+    </>
+  );
 }
 
-function NameField({ initial, taken, onName, onDone }: NameFieldProps) {
-  const field = useRef<HTMLInputElement>(null);
-  useLayoutEffect(() => {
-    field.current?.focus();
-    field.current?.select();
-  }, []);
+function setFiles(playground: Playground, files: SourceFile[], file: number): void {
+  playground.update({ files: files as State["files"], view: { ...playground.state.peek().view, file } });
+}
 
-  function onKeyDown({ key, currentTarget }: KeyboardEvent) {
-    const input = currentTarget as HTMLInputElement;
-    const name = input.value.trim();
-    input.setCustomValidity(taken.some((file) => isSameFile(file.name, name)) ? "Another file has this name." : "");
-    const isNamed = key === "Enter" && name !== "" && input.reportValidity();
-    if (isNamed) onName(name);
-    if (isNamed || key === "Escape")
-      setTimeout(() => input.closest(".pane")?.querySelector<HTMLElement>(".cm-content")?.focus());
-  }
+export function addFile(playground: Playground, name: string, text = ""): void {
+  const { files } = playground.state.peek();
+  setFiles(playground, [...files, { name: normalPath(name) || name, text }], files.length);
+}
 
-  return (
-    <input
-      ref={field}
-      class="mono gap"
-      aria-label="File name"
-      placeholder="common.hlsli, then Enter"
-      defaultValue={initial}
-      onKeyDown={onKeyDown}
-      onBlur={onDone}
-    />
+function renameFile(playground: Playground, oldName: string, name: string): void {
+  const { files, view } = playground.state.peek();
+  setFiles(
+    playground,
+    files.map((file) => (file.name === oldName ? { name, text: file.text } : file)),
+    view.file,
   );
+}
+
+function removeFile(playground: Playground, file: SourceFile): void {
+  setFiles(
+    playground,
+    playground.state.peek().files.filter((other) => other !== file),
+    0,
+  );
+  const undo = () => playground.showFile(file.name) || addFile(playground, file.name, file.text);
+  playground.notice.value = { text: `Removed ${file.name}.`, action: { label: "Undo", run: undo } };
 }

@@ -1,10 +1,16 @@
 // Which findings are shown, and where.
 
 import type { Finding, Place } from "../api/types";
+import { isSameFile } from "../model/paths";
 import type { Playground } from "../model/playground";
 
 export function hasPlace(finding: Finding): finding is Finding & Place {
   return finding.file !== null && finding.line !== null;
+}
+
+export function hasErrorIn(playground: Playground, path: string): boolean {
+  const findings = playground.verdict.value?.trace?.summary.diagnostics ?? [];
+  return findings.some(({ severity, file }) => severity === "error" && file !== null && isSameFile(file, path));
 }
 
 /** The findings of the shown stage, and those of the final verdict that only other stages show. */

@@ -7,7 +7,8 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { hlslAssist } from "../editor/assist";
 import { hlsl, llvm } from "../editor/languages";
 import { SourceEditor } from "../editor/source-editor";
-import { isSameFile, type Playground } from "../model/playground";
+import { isSameFile } from "../model/paths";
+import type { Playground } from "../model/playground";
 import type { BinaryFile } from "../model/state";
 import { watch } from "../model/watch";
 import { Pane } from "../ui/pane";
@@ -18,22 +19,27 @@ import type { PaneProps } from "./links";
 
 interface InputProps extends PaneProps {
   isReadOnly?: boolean;
+  /** Whether the Files pane lists the files, so that no tabs are needed. */
+  hasTree?: boolean;
 }
 
-export function InputPane({ playground, isReadOnly = false }: InputProps) {
+export function InputPane({ playground, isReadOnly = false, hasTree = false }: InputProps) {
   const binary = useComputed(() => playground.state.value.binary).value;
   return (
-    <Pane name="Input" bar={!binary && <FileTabs playground={playground} isReadOnly={isReadOnly} />}>
+    <Pane name="Input" bar={!binary && <FileTabs playground={playground} isReadOnly={isReadOnly} hasTree={hasTree} />}>
       {binary ? (
         <CompiledShader playground={playground} binary={binary} />
       ) : (
-        <Editor playground={playground} isReadOnly={isReadOnly} />
+        <Editor key={playground.loads.value} playground={playground} isReadOnly={isReadOnly} />
       )}
     </Pane>
   );
 }
 
 function CompiledShader({ playground, binary }: PaneProps & { binary: BinaryFile }) {
+  const state = playground.state.value;
+  // In version 1 of the stored format, a compiled shader was opened on top of the source.
+  const hasSource = state.files.some(({ text }) => text !== "");
   const target = playground.verdict.value?.trace?.summary.target;
   return (
     <div class="compiled">
@@ -46,13 +52,17 @@ function CompiledShader({ playground, binary }: PaneProps & { binary: BinaryFile
         <button disabled={!playground.shown.value} onClick={() => playground.editFromHere()}>
           Edit its disassembly
         </button>
-        <button onClick={() => playground.load({ binary: null })}>Back to the source</button>
+        {hasSource && (
+          <button onClick={() => playground.derive({ ...state, binary: null }, "source")}>
+            Open the source behind it
+          </button>
+        )}
       </p>
     </div>
   );
 }
 
-function Editor({ playground, isReadOnly }: Required<InputProps>) {
+function Editor({ playground, isReadOnly }: PaneProps & { isReadOnly: boolean }) {
   const parent = useRef<HTMLDivElement>(null);
   useLayoutEffect(
     () => (parent.current ? connect(parent.current, playground, isReadOnly) : undefined),
@@ -70,7 +80,8 @@ function connect(parent: HTMLElement, playground: Playground, isReadOnly: boolea
   const wrap = computed(() => playground.state.value.view.wrap);
 
   const editor = new SourceEditor(parent, {
-    edited: (text) => playground.editFile(playground.state.peek().files.indexOf(file.peek()), text),
+    edited: (text, isRewrite) =>
+      playground.editFile(playground.state.peek().files.indexOf(file.peek()), text, isRewrite),
     selected(from, to) {
       playground.followed.value = { source: { file: name.peek(), from, to }, instruction: null, origin: "input" };
     },

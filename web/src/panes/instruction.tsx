@@ -28,13 +28,14 @@ function Details({ playground, shown: { trace, index } }: PaneProps & { shown: S
   if (decoded instanceof Error || (!decoded && !history)) return message(decoded);
   if (history instanceof Error) return message(history);
 
-  const origin = history?.place && (
+  const isStale = playground.isStale.value;
+  const origin = history?.place && !isStale && (
     <span class="muted">
       from <PlaceLink playground={playground} place={history.place} />
     </span>
   );
   return (
-    <Pane name="Instruction" bar={origin}>
+    <Pane name="Instruction" bar={origin} isStale={isStale}>
       <div class="scroll padded" tabIndex={0}>
         {decoded && <Decoding decoded={decoded} />}
         {history && <Life playground={playground} history={history} />}

@@ -6,7 +6,8 @@ import { IrViewer } from "../editor/ir-viewer";
 import { hlsl, llvm } from "../editor/languages";
 import { buildRows, changeStarts, type Row } from "../editor/rows";
 import { tooltip } from "../editor/tooltip";
-import { type Followed, isSameFile, type Playground, type Shown } from "../model/playground";
+import { isSameFile } from "../model/paths";
+import type { Followed, Playground, Shown } from "../model/playground";
 import { watch } from "../model/watch";
 import { Decoding } from "./decoding";
 
@@ -128,14 +129,15 @@ export class IrController {
 
   #sourceTest(followed: Followed | null): (row: Row) => boolean {
     const source = followed?.source;
-    if (!source) return () => false;
+    if (!source || !this.#playground.isAligned.peek()) return () => false;
     const isFile = this.#shown?.trace.summary.files.map((name) => isSameFile(name, source.file)) ?? [];
     return (row) => row.sourceLine >= source.from && row.sourceLine <= source.to && isFile[row.sourceFile] === true;
   }
 
   #follow(row: Row): void {
     const file = this.#shown?.trace.summary.files[row.sourceFile];
-    const source = file !== undefined && row.sourceLine > 0 ? { file, from: row.sourceLine, to: row.sourceLine } : null;
+    const hasSource = file !== undefined && row.sourceLine > 0 && this.#playground.isAligned.peek();
+    const source = hasSource ? { file, from: row.sourceLine, to: row.sourceLine } : null;
     batch(() => {
       if (source) this.#playground.showFile(source.file);
       this.#playground.followed.value = { source, instruction: row.instruction, origin: "ir" };

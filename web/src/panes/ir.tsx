@@ -3,7 +3,7 @@
 import { useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Diff } from "../api/types";
-import type { Playground, Shown } from "../model/playground";
+import type { Playground, Shown, Verdict } from "../model/playground";
 import { CopyButton, IconButton } from "../ui/controls";
 import { Empty, Pane } from "../ui/pane";
 import { IrController } from "./ir-controller";
@@ -65,14 +65,15 @@ export function IrPane({ playground, isReadOnly = false }: PaneProps & { isReadO
           />
         </div>
       )}
-      {!hasText && (
-        <Empty>
-          {playground.verdict.value ? "There is no IR here. Validation says why." : "Loading the compiler…"}
-        </Empty>
-      )}
+      {!hasText && <Empty>{whyEmpty(playground.verdict.value)}</Empty>}
       <div class="editor" ref={parent} hidden={!hasText} />
     </Pane>
   );
+}
+
+function whyEmpty(verdict: Verdict | null): string {
+  if (!verdict) return "Loading the compiler…";
+  return verdict.trace?.summary.ok ? "This input gives no IR." : "There is no IR here. Validation says why.";
 }
 
 interface ShownProps {

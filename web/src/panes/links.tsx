@@ -1,9 +1,11 @@
 // Links from any pane to a place in the input or to a pass.
 
 import type { ComponentChildren } from "preact";
+import { useContext } from "preact/hooks";
 import type { Place } from "../api/types";
 import type { Playground } from "../model/playground";
 import { Link } from "../ui/controls";
+import { IsStale } from "../ui/pane";
 
 export interface PaneProps {
   playground: Playground;
@@ -12,7 +14,9 @@ export interface PaneProps {
 /** Its children, or else the place in words; as a link if there is a place. */
 export function PlaceLink(props: PaneProps & { place: Place | null; children?: ComponentChildren }) {
   const { playground, place, children } = props;
-  if (!place) return <>{children}</>;
+  // The lines of earlier text are no longer where they were.
+  const isStale = useContext(IsStale);
+  if (!place || isStale) return <>{children}</>;
   const isInput = place.file === playground.state.peek().files[0].name;
   const words = `${isInput ? "line " : `${place.file}:`}${place.line}`;
   return (

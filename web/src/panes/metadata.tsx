@@ -55,12 +55,19 @@ function Content({ playground, shown, tab }: PaneProps & { shown: Shown; tab: Ta
   const drawn = (draw: (pictures: Pictures) => ComponentChild) => <WithPictures shown={shown} draw={draw} />;
   if (tab === "container") return <ContainerParts trace={shown.trace} />;
   if (tab === "flow") return <ControlFlow playground={playground} shown={shown} />;
-  if (!metadata) return <Empty>There is no metadata at {name}.</Empty>;
+  if (!metadata) {
+    const hasModule = name !== "preprocess" && shown.stage.ir !== "";
+    return (
+      <Empty>
+        {hasModule ? `The metadata at ${name} cannot be read.` : `There is no module at ${name}, and so no metadata.`}
+      </Empty>
+    );
+  }
   switch (tab) {
     case "nodes":
       return <DecodedMetadata playground={playground} metadata={metadata} />;
     case "buffers":
-      return drawn(({ buffers }) => <BufferLayouts buffers={buffers} />);
+      return drawn(({ buffers, registers }) => <BufferLayouts buffers={buffers} registers={registers} />);
     case "registers":
       return drawn(({ registers }) => <Registers playground={playground} registers={registers} />);
     case "rootSignature":

@@ -2,7 +2,7 @@
 // legal DXIL yet.
 
 import type { Finding, Pending, Summary } from "../api/types";
-import { flagValue, withFlag } from "../model/flags";
+import { flagValue, withEntry } from "../model/flags";
 import type { Verdict } from "../model/playground";
 import { TABS } from "../model/state";
 import { Link } from "../ui/controls";
@@ -13,6 +13,7 @@ import { count } from "../ui/text";
 import { Crash } from "../worker/channel";
 import { currentFindings, hasPlace } from "./findings";
 import { type PaneProps, PlaceLink, StageLink } from "./links";
+import { MissingInclude } from "./missing-include";
 import { TAB_LABELS } from "./tab-labels";
 
 export function ValidationPane({ playground }: PaneProps) {
@@ -27,8 +28,9 @@ export function ValidationPane({ playground }: PaneProps) {
       <div class="scroll" tabIndex={0}>
         {verdict?.error && <Failure playground={playground} error={verdict.error} />}
         {summary && <Suggestions playground={playground} summary={summary} flags={verdict.source.flags} />}
+        {summary && <MissingInclude playground={playground} summary={summary} verdict={verdict} />}
         <Findings playground={playground} findings={here} />
-        {stage && here.length === 0 && <Empty>No findings at {stage.name}.</Empty>}
+        {stage && stage.ir !== "" && here.length === 0 && <Empty>No findings at {stage.name}.</Empty>}
         {elsewhere.length > 0 && <h3>Found by later passes</h3>}
         <Findings playground={playground} findings={elsewhere} />
         {pending.length > 0 && <PendingWork playground={playground} pending={pending} />}
@@ -62,7 +64,7 @@ function Failure({ playground, error }: PaneProps & { error: Error }) {
         <p class="message">{error.message}</p>
         {isCrash && (
           <p class="muted">
-            Your text is kept. Edit it, or <Link onClick={() => playground.update({})}>try again</Link>.
+            Your text is kept. Edit it, or <Link onClick={() => playground.recompile()}>try again</Link>.
           </p>
         )}
       </div>
@@ -83,10 +85,7 @@ function Suggestions({ playground, summary, flags }: PaneProps & { summary: Summ
     <p class={isMissing ? "suggestions is-needed" : "suggestions"}>
       <span>{isMissing ? "Compile as" : "Other entry points"}</span>
       {offered.slice(0, 8).map(({ name, target }) => (
-        <button
-          class="mono"
-          onClick={() => playground.update({ flags: withFlag(withFlag(flags, "T", target), "E", name) })}
-        >
+        <button class="mono" onClick={() => playground.update({ flags: withEntry(flags, { name, target }) })}>
           -T {target} -E {name}
         </button>
       ))}

@@ -1,6 +1,6 @@
 // Constant and structured buffers as rows of 16 bytes, with the padding shown.
 
-import type { BufferLayout, LayoutCell } from "../api/types";
+import type { BufferLayout, LayoutCell, Pictures } from "../api/types";
 import { CopyButton } from "../ui/controls";
 import { First } from "../ui/first";
 import { Empty } from "../ui/pane";
@@ -10,14 +10,26 @@ import { count } from "../ui/text";
 const ROW_BYTES = 16;
 const FIRST_BUFFERS = 24;
 
-export function BufferLayouts({ buffers }: { buffers: BufferLayout[] }) {
-  if (buffers.length === 0) return <Empty>The shader has no constant or structured buffers.</Empty>;
+export function BufferLayouts({ buffers, registers }: Pick<Pictures, "buffers" | "registers">) {
+  const drawn = new Set(buffers.map(({ name }) => name));
+  const unknown = registers
+    .map(({ resource }) => resource)
+    .filter(({ name, kind }) => /^(CBuffer|TBuffer|.*StructuredBuffer)$/.test(kind) && !drawn.has(name));
   return (
-    <First count={FIRST_BUFFERS}>
-      {buffers.map((buffer) => (
-        <Layout buffer={buffer} />
-      ))}
-    </First>
+    <>
+      {buffers.length + unknown.length === 0 && <Empty>No constant or structured buffer is bound to a register.</Empty>}
+      <First count={FIRST_BUFFERS}>
+        {buffers.map((buffer) => (
+          <Layout buffer={buffer} />
+        ))}
+      </First>
+      {unknown.length > 0 && (
+        <Empty>
+          The input has no reflection for {unknown.map(({ name, slot }) => name || slot).join(", ")}, so the members are
+          not known.
+        </Empty>
+      )}
+    </>
   );
 }
 

@@ -1,6 +1,6 @@
 // The container: its digest, and each part with its size and fields.
 
-import type { ContainerPart } from "../api/types";
+import type { ContainerPart, Summary } from "../api/types";
 import { useAnswer } from "../model/answers";
 import { Empty } from "../ui/pane";
 import { Heading, Table } from "../ui/table";
@@ -11,12 +11,16 @@ export function ContainerParts({ trace }: { trace: RemoteTrace }) {
   const container = useAnswer(trace, { kind: "container" });
   if (container === undefined) return null;
   if (container instanceof Error) return <Empty>{container.message}</Empty>;
-  if (container === null) return <Empty>There is no container, as the compile did not finish.</Empty>;
-  const { size, digest, digestOk, parts } = container;
+  if (container === null) return <Empty>{whyAbsent(trace.summary)}</Empty>;
+  const { size, digest, digestOk, signed, parts } = container;
   return (
     <>
       <Heading title="DXBC" note={count(size, "byte")}>
-        <span class={digestOk ? "ok" : "error"}>The digest is {digestOk ? "right" : "wrong"}</span>
+        {signed ? (
+          <span class={digestOk ? "ok" : "error"}>The digest is {digestOk ? "right" : "wrong"}</span>
+        ) : (
+          <span class="warning">It is not signed</span>
+        )}
       </Heading>
       <div class="budget" aria-hidden="true">
         {parts.map((part, index) => (
@@ -29,6 +33,12 @@ export function ContainerParts({ trace }: { trace: RemoteTrace }) {
       ))}
     </>
   );
+}
+
+function whyAbsent({ language, ok }: Summary): string {
+  if (language === "container")
+    return ok ? "This is bare bitcode, with no container around it." : "No parts can be read from this file.";
+  return ok ? "These flags ask for no container." : "There is no container, as the compile did not finish.";
 }
 
 function Part({ part: { name, help, offset, size, fields } }: { part: ContainerPart }) {

@@ -69,11 +69,7 @@ function Graph({ playground, graph }: PaneProps & { graph: FlowGraph }) {
         </g>
       ))}
       {blocks.map((block) => (
-        <Block
-          block={block}
-          isCurrent={block === current}
-          onChoose={() => (playground.irJump.value = { line: block.line })}
-        />
+        <Block block={block} isCurrent={block === current} onChoose={() => playground.showIrLine(block.line)} />
       ))}
     </svg>
   );

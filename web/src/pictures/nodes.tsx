@@ -103,7 +103,7 @@ function Field({ playground, field, startsOpen }: PaneProps & { field: MetadataF
   const { name, help, value, problem, line, changed, fields } = field;
   const [isOpen, setOpen] = useState(startsOpen);
   const isNode = fields.length > 0;
-  const showRaw = line === null ? undefined : () => (playground.irJump.value = { line });
+  const showRaw = line === null ? undefined : () => playground.showIrLine(line);
   return (
     <li>
       {/* A plain field's row is a short cut for the pointer, to where its node's link goes. */}

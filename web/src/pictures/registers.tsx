@@ -7,7 +7,7 @@ import { Empty } from "../ui/pane";
 import { Heading, Table } from "../ui/table";
 
 export function Registers({ playground, registers }: PaneProps & { registers: Register[] }) {
-  if (registers.length === 0) return <Empty>The shader has no resources.</Empty>;
+  if (registers.length === 0) return <Empty>No resource is bound to a register.</Empty>;
   const groups = Map.groupBy(registers, ({ resource, droppedBy }) =>
     droppedBy ? "Dropped as unused" : `${resource.class}, space ${resource.space}`,
   );

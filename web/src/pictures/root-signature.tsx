@@ -6,10 +6,10 @@ import { Empty } from "../ui/pane";
 import { Heading, Table } from "../ui/table";
 
 export function RootSignatures({ playground, signatures }: PaneProps & { signatures: RootSignature[] }) {
-  if (signatures.length === 0) return <Empty>The shader has no root signature.</Empty>;
-  return signatures.map(({ entry, version, flags, cost, budget, parameters, uncovered }) => (
+  if (signatures.length === 0) return <Empty>The input holds no root signature. An application can give one.</Empty>;
+  return signatures.map(({ entry, subobject, version, flags, cost, budget, parameters, uncovered }) => (
     <div class="picture">
-      <Heading title={entry} note={`version ${version}`}>
+      <Heading title={entry} note={`${subobject ? `${subobject} subobject, ` : ""}version ${version}`}>
         <span class={cost > budget ? "error" : undefined}>
           {cost} of {budget} DWORDs
         </span>
@@ -54,7 +54,9 @@ function Parameter({ playground, parameter }: PaneProps & { parameter: RootParam
         <td />
         <td colSpan={3}>
           <p class="mono muted">{text}</p>
-          <p>covers {covers.length > 0 ? <span class="mono">{covers.join(", ")}</span> : "nothing"}</p>
+          <p>
+            covers {covers.length > 0 ? <span class="mono">{covers.join(", ")}</span> : "no resource of this shader"}
+          </p>
         </td>
       </tr>
     </>

@@ -11,11 +11,12 @@ import { Ruler } from "./buffers";
 export function Signatures({ trace, grids }: { trace: RemoteTrace; grids: SignatureGrid[] }) {
   const entriesOf = (stage: string) =>
     trace.summary.entries.filter(({ target }) => target.startsWith(stage)).map(({ name }) => name);
-  const [vertices, pixels] = [entriesOf("vs_"), entriesOf("ps_")];
+  const vertices = entriesOf("vs_");
+  const pixels = entriesOf("ps_");
   const drawn = grids.filter(({ elements }) => elements.length > 0);
   return (
     <>
-      {drawn.length === 0 && <Empty>The shader has no input or output signature.</Empty>}
+      {drawn.length === 0 && <Empty>There are no signature elements here.</Empty>}
       {drawn.map((grid) => (
         <Grid grid={grid} />
       ))}

@@ -116,7 +116,9 @@ interface ResultsProps {
   onEdit(values: RunInputs["values"]): void;
 }
 
-function Results({ run: { inputs, outputs, picture }, values, onEdit }: ResultsProps) {
+function Results({ run, values, onEdit }: ResultsProps) {
+  const { inputs, outputs } = run;
+  const picture = run.picture?.output ? run.picture : null;
   return (
     <div class="results">
       {(!picture || inputs.length > 0) && (

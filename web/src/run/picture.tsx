@@ -3,7 +3,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Picture } from "../api/types";
 
-export function PixelPicture({ picture: { width, height, rgba } }: { picture: Picture }) {
+export function PixelPicture({ picture: { output, width, height, rgba } }: { picture: Picture }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [pointed, setPointed] = useState<[x: number, y: number] | null>(null);
   useLayoutEffect(() => {
@@ -33,7 +33,7 @@ export function PixelPicture({ picture: { width, height, rgba } }: { picture: Pi
         onPointerLeave={() => setPointed(null)}
       />
       <figcaption class="caption">
-        {pointed ? describe(pointed) : "The x and y of each input go from 0 to 1 across the picture."}
+        {pointed ? describe(pointed) : `${output}. The x and y of each input go from 0 to 1 across the picture.`}
       </figcaption>
     </figure>
   );

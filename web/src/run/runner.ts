@@ -2,8 +2,7 @@
 // for a run, and so that a run can be cancelled by ending that worker.
 
 import { batch, computed, signal } from "@preact/signals";
-import type { Inputs } from "../api/job";
-import type { Run } from "../api/types";
+import type { Inputs, Run } from "../api/types";
 import type { Playground, Shown } from "../model/playground";
 import type { RunInputs } from "../model/state";
 import { watch } from "../model/watch";

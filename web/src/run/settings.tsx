@@ -22,7 +22,11 @@ export function Settings({ stage, inputs, onChange }: SettingsProps) {
       min={RUN_RANGES[name][0]}
       max={RUN_RANGES[name][1]}
       value={inputs[name]}
-      onChange={({ currentTarget }) => onChange({ [name]: toSetting(name, currentTarget.valueAsNumber) })}
+      onChange={({ currentTarget }) => {
+        // The field must show the setting that is used, even where that is the one from before.
+        currentTarget.valueAsNumber = toSetting(name, currentTarget.valueAsNumber);
+        onChange({ [name]: currentTarget.valueAsNumber });
+      }}
     />
   );
   return (

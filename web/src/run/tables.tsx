@@ -1,6 +1,6 @@
 // The values that a run read or wrote, under the shader's own names.
 
-import { useState } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
 import type { ValueRow, ValueTable } from "../api/types";
 import type { RunInputs } from "../model/state";
 import { First } from "../ui/first";
@@ -17,7 +17,12 @@ interface Editing {
 const FIRST_ROWS = 16;
 
 export function ValueTables({ verb, tables, editing }: { verb: string; tables: ValueTable[]; editing?: Editing }) {
-  if (tables.length === 0) return <Empty>No values were {verb}.</Empty>;
+  if (tables.length === 0)
+    return (
+      <Empty>
+        {editing ? "No value was loaded. Samples and system values are not listed." : "No values were written."}
+      </Empty>
+    );
   return (
     <First>
       {tables.map((table) => (
@@ -38,10 +43,13 @@ function Values({ verb, table, editing }: { verb: string; table: ValueTable; edi
       </Heading>
       <Table class="values mono" label={name} first={FIRST_ROWS}>
         {rows.map((row) => (
-          <tr key={row.label}>
+          <tr key={row.key + row.label}>
             <th scope="row">{row.name}</th>
             <td class="muted">{row.typeName}</td>
-            <td>{editing ? <ValueField table={name} row={row} {...editing} /> : row.value}</td>
+            <td>
+              {editing ? <ValueField table={name} row={row} {...editing} /> : row.value}
+              {row.unsigned && <p class="muted">or {row.unsigned}, unsigned</p>}
+            </td>
           </tr>
         ))}
       </Table>
@@ -50,26 +58,36 @@ function Values({ verb, table, editing }: { verb: string; table: ValueTable; edi
   );
 }
 
-/** An empty field gives the generated value back. */
+/** An empty field gives the generated value back. The compiler reads the text, and says if the type cannot hold it. */
 function ValueField({ table, row, values, onEdit }: Editing & { table: string; row: ValueRow }) {
-  const [draft, setDraft] = useState<string | null>(null);
-  const isWrong = draft !== null && !Number.isFinite(Number(draft));
+  const [typed, setTyped] = useState<string | null>(null);
+  const id = useId();
+  const given = values[row.key] ?? values[row.label];
+  const refusal = given === undefined ? null : row.refusal;
 
   function edit(text: string) {
-    setDraft(text);
-    const others = Object.entries(values).filter(([label]) => label !== row.label);
-    if (text.trim() === "") onEdit(Object.fromEntries(others));
-    else if (Number.isFinite(Number(text))) onEdit({ ...values, [row.label]: Number(text) });
+    setTyped(text);
+    const others = Object.entries(values).filter(([key]) => key !== row.key && key !== row.label);
+    onEdit(Object.fromEntries(text.trim() === "" ? others : [...others, [row.key, text]]));
   }
 
   return (
-    <input
-      class={row.label in values ? "is-edited" : undefined}
-      aria-label={`${table} ${row.name}`}
-      aria-invalid={isWrong}
-      value={draft ?? row.value}
-      onInput={({ currentTarget }) => edit(currentTarget.value)}
-      onBlur={() => setDraft(null)}
-    />
+    <>
+      <input
+        class={row.given ? "is-edited" : undefined}
+        aria-label={`${table} ${row.name}`}
+        aria-invalid={refusal !== null}
+        aria-describedby={refusal ? id : undefined}
+        spellcheck={false}
+        value={typed ?? (refusal ? given : row.value)}
+        onInput={({ currentTarget }) => edit(currentTarget.value)}
+        onBlur={() => setTyped(null)}
+      />
+      {refusal && (
+        <p id={id} class="refusal error" role="status">
+          Not used: {refusal}. The run took {row.value}.
+        </p>
+      )}
+    </>
   );
 }

@@ -1,6 +1,6 @@
 // The Share dialog: the link to the page's state, and the snippets that embed it, with a live preview.
 
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Mounted } from "../embed/mount";
 import { type Appearance, DEFAULT_APPEARANCE, PANES, THEMES } from "../embed/options";
 import type { State } from "../model/state";
@@ -9,6 +9,8 @@ import "../styles/share.css";
 import { CopyButton } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
 import { Tabs } from "../ui/tabs";
+import { Contents } from "./contents";
+import { sharedState } from "./shared-state";
 import { attributesOf, elementSnippet, frameSnippet, markdownSnippet, scriptTag } from "./snippets";
 import { useFragment } from "./use-fragment";
 
@@ -20,7 +22,9 @@ const LONG_LINK = 8000;
 export function ShareDialog({ playground, onClose }: PaneProps & { onClose(): void }) {
   const [form, setForm] = useState<(typeof FORMS)[number]>("Link");
   const [appearance, setAppearance] = useState(DEFAULT_APPEARANCE);
-  const state = playground.state.value;
+  const whole = playground.state.value;
+  const included = (playground.verdict.value?.trace ?? playground.shown.value?.trace)?.files.included;
+  const state = useMemo(() => sharedState(whole, included ?? []), [whole, included]);
   const fragment = useFragment(state);
   const isIr = playground.verdict.value?.trace?.summary.language === "ir";
   const site = new URL("./", location.href);
@@ -48,6 +52,7 @@ export function ShareDialog({ playground, onClose }: PaneProps & { onClose(): vo
               For sites that allow no scripts. Its height is fixed.
             </Copyable>
           )}
+          <Contents state={state} whole={whole} hasInputs={form === "Link" || form === "Iframe"} />
           {form !== "Link" && <Preview state={state} appearance={appearance} site={site} />}
         </div>
       </div>
@@ -60,7 +65,7 @@ function LinkForm({ link }: { link: string }) {
     <Copyable name="link" text={link}>
       {link.length > LONG_LINK
         ? `It has ${link.length} characters. Some mail and chat programs cut such links short.`
-        : "The link itself holds the files, flags, pass and view. Nothing is uploaded."}
+        : "The link itself holds all of the below. Nothing is uploaded."}
     </Copyable>
   );
 }

@@ -1,11 +1,11 @@
-// The stored form of a state, which links and drafts share. Every release must read all that earlier ones wrote, so
+// The stored form of a state, which links and stored documents share. Every release must read all that earlier ones wrote, so
 // it is spelled out here rather than taken from `State`. A new field that has a default needs no new version.
 
 import { DEFAULT_VIEW, newState, type SourceFile, type State, TABS, toRunInputs, type View } from "../model/state";
 
 export const FORMAT_VERSION = 1;
 
-/** Says what is wrong with a link or a draft, as the end of a sentence about it. */
+/** Says what is wrong with a link or a stored document, as the end of a sentence about it. */
 export class Unreadable extends Error {}
 
 export const DAMAGED = "it is damaged or cut short";
@@ -13,7 +13,7 @@ export const DAMAGED = "it is damaged or cut short";
 export function writeDocument({ files, binary, flags, stage, view, inputs }: State): string {
   return JSON.stringify({
     version: FORMAT_VERSION,
-    files: files.map(({ name, text }) => ({ name, text })),
+    files: files.map(({ name, text, isFromDisk }) => ({ name, text, isFromDisk })),
     binary: binary && { name: binary.name, base64: binary.base64 },
     flags,
     pass: stage,
@@ -54,7 +54,7 @@ export function checkVersion(version: unknown): void {
 
 function readFile(value: unknown): SourceFile {
   const file = fields(value);
-  return { name: text(file.name), text: text(file.text) };
+  return { name: text(file.name), text: text(file.text), ...(file.isFromDisk === true && { isFromDisk: true }) };
 }
 
 function readBinary(value: unknown): State["binary"] {

@@ -14,15 +14,16 @@ test("the element's snippet escapes markup and templates", () => {
   ] as const;
   const state = newState("", { files: [...files], flags: '-D A="<i>"' });
   expect(elementSnippet(state, DEFAULT_APPEARANCE, SITE).split("\n")).toEqual([
+    "<div>",
     '<script type="module" src="https://example.org/lab/embed.js"></script>',
     '<dxil-playground args="-D A=&quot;&lt;i&gt;&quot;">',
     "<pre>",
     "&lt;/pre&gt;&lt;/script&gt; &amp;lt; &#123;{ a }} &#123;% b %}",
     "</pre>",
-    '<pre data-name="&quot;&gt;&lt;b&gt;">',
-    "",
+    '<pre data-name="&quot;&gt;&lt;b&gt;">&#10;',
     "</pre>",
     "</dxil-playground>",
+    "</div>",
   ]);
 });
 

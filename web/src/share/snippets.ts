@@ -7,11 +7,16 @@ import type { State } from "../model/state";
 export function elementSnippet(state: State, appearance: Appearance, site: URL): string {
   const { binary, files } = state;
   const attributes = { ...(binary && { src: encodeURIComponent(binary.name) }), ...attributesOf(state, appearance) };
+  // Includes are looked for beside the input, so its path matters where it has a folder.
+  const path = files.length > 1 && /[\\/]/.test(files[0].name) ? { "data-path": files[0].name } : undefined;
   // Unlike a script, a `pre` can hold any text, and shows without JavaScript. Its first line break is not content.
   const blocks = (binary ? [] : files).map(
-    ({ name, text }, index) => `${startTag("pre", index > 0 ? { "data-name": name } : {})}\n${escape(text)}\n</pre>`,
+    ({ name, text }, index) =>
+      `${startTag("pre", index > 0 ? { "data-name": name } : (path ?? {}))}\n${escape(text)}\n</pre>`,
   );
-  return [scriptTag(site), startTag(TAG, attributes), ...blocks, `</${TAG}>`].join("\n");
+  // Markdown leaves a `div` alone up to the first blank line, and would put an unknown element in a paragraph.
+  const lines = ["<div>", scriptTag(site), startTag(TAG, attributes), ...blocks, `</${TAG}>`, "</div>"];
+  return lines.join("\n").replace(/\n(?= *\n)/g, "&#10;");
 }
 
 /** Null for what one block cannot hold: several files, a compiled shader, or flags with both kinds of quotes. */
@@ -55,8 +60,15 @@ function startTag(name: string, attributes: Record<string, string>): string {
   return `<${name}${Object.entries(attributes).map(attribute).join("")}>`;
 }
 
-/** Also hides `{{`, `{%` and `{#` from the template engines that a page may pass through. */
+const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
+
+/**
+ * Also hides what a page may pass through on its way: `{{`, `{%` and `{#` from template engines, and tabs and the
+ * fences of code blocks from Markdown.
+ */
 function escape(text: string): string {
-  const entities: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", "{": "&#123;" };
-  return text.replace(/[&<>]|\{(?=[{%#])/g, (character) => entities[character] ?? character);
+  return text.replace(
+    /[&<>\t\r`]|\{(?=[{%#])|~(?=~~)|:(?=::)/g,
+    (character) => ENTITIES[character] ?? `&#${character.charCodeAt(0)};`,
+  );
 }

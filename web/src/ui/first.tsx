@@ -7,9 +7,10 @@ import { Link } from "./controls";
 
 const STEP = 100;
 
-/** The items to draw, and a link that adds to them if any are left. */
-export function useFirst<T>(items: T[], first = STEP): [listed: T[], more: ComponentChild] {
-  const [most, setMost] = useState(first);
+/** The items to draw, and a link that adds to them if any are left. `least` are drawn in any case. */
+export function useFirst<T>(items: T[], first = STEP, least = 0): [listed: T[], more: ComponentChild] {
+  const [asked, setMost] = useState(first);
+  const most = Math.max(asked, least);
   const left = items.length - most;
   const more = left > 0 && (
     <p class="caption">

@@ -1,6 +1,9 @@
 // The frame of every pane: a landmark with a title bar.
 
-import type { ComponentChildren } from "preact";
+import { type ComponentChildren, createContext } from "preact";
+
+/** Whether the pane around a component shows the results of earlier text. */
+export const IsStale = createContext(false);
 
 interface PaneProps {
   name: string;
@@ -13,11 +16,13 @@ interface PaneProps {
 export function Pane({ name, bar, isStale, children }: PaneProps) {
   return (
     <section class={`pane pane-${name.toLowerCase()}`} aria-label={name} data-stale={isStale || undefined}>
-      <div class="bar">
-        <h2>{name}</h2>
-        {bar}
-      </div>
-      {children}
+      <IsStale.Provider value={isStale ?? false}>
+        <div class="bar">
+          <h2>{name}</h2>
+          {bar}
+        </div>
+        {children}
+      </IsStale.Provider>
     </section>
   );
 }

@@ -1,6 +1,6 @@
-// Numbers in words.
+// Numbers and times in words.
 
-/** One for all, as `toLocaleString` is slow enough to show in a keystroke. */
+/** Made once, as `toLocaleString` is slow enough to show in a keystroke. */
 const GROUPED = new Intl.NumberFormat("en");
 
 /** Such as "1 error" or "3 errors". */
@@ -11,4 +11,16 @@ export function count(amount: number, noun: string): string {
 /** With its sign, and a real minus. */
 export function signed(amount: number): string {
   return amount < 0 ? `−${-amount}` : `+${amount}`;
+}
+
+export function lineCount(text: string): string {
+  return count(text === "" ? 0 : text.replace(/\n$/, "").split("\n").length, "line");
+}
+
+const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** The time of day for a moment of today, and else with the date. */
+export function when(time: number): string {
+  return (new Date(time).toDateString() === new Date().toDateString() ? TIME : DATE).format(time);
 }

@@ -1,6 +1,10 @@
 // Sends requests to a worker one at a time, and replaces the worker when it traps or hangs.
 
-import type { Reply, Request } from "./protocol";
+import type { Progress, Reply, Request, Responses } from "./protocol";
+
+export type RequestKind = keyof Responses;
+
+export type Fields<K extends RequestKind> = Extract<Request, Record<K, unknown>>[K];
 
 /** Well above the two seconds in which the compiler refuses input that is past a limit. */
 export const WATCHDOG_MS = 10_000;
@@ -18,7 +22,7 @@ export interface ChannelOptions {
 
 interface Call {
   request: Request;
-  onProgress?(progress: unknown): void;
+  onProgress?(progress: Progress): void;
   resolve(value: unknown): void;
   reject(error: Error): void;
 }
@@ -37,10 +41,10 @@ export class Channel {
     this.#options = options;
   }
 
-  send<T>(request: Request, onProgress?: (progress: never) => void): Promise<T> {
+  send<K extends RequestKind>(kind: K, fields: Fields<K>, onProgress?: Call["onProgress"]): Promise<Responses[K]> {
     return new Promise((resolve, reject) => {
-      if (this.#calls.push({ request, onProgress: onProgress as Call["onProgress"], resolve, reject }) === 1)
-        this.#next();
+      const request = { [kind]: fields } as unknown as Request;
+      if (this.#calls.push({ request, onProgress, resolve, reject }) === 1) this.#next();
     });
   }
 
@@ -77,7 +81,7 @@ export class Channel {
     if (reply.kind === "crashed") return this.#crash(reply.message);
     if (reply.kind === "ready") this.#isReady = true;
     else if (reply.kind === "done") this.#calls.shift()?.resolve(reply.value);
-    else this.#calls.shift()?.reject(reply.error);
+    else this.#calls.shift()?.reject(new Error(reply.message));
     this.#next();
   }
 
@@ -87,7 +91,7 @@ export class Channel {
     else this.#abandon(Infinity, new Crash(`The compiler could not be loaded: ${reason}`));
   }
 
-  /** Ends the worker, and fails so many calls. The rest go to a new one. */
+  /** Ends the worker, and fails the first `calls` calls. The rest go to a new one. */
   #abandon(calls: number, error: Error): void {
     clearTimeout(this.#watchdog);
     if (this.#worker) {

@@ -17,15 +17,14 @@ class FakeWorker {
   }
 
   postMessage(request: Request): void {
-    if (typeof request === "string") return;
-    if ("compile" in request) {
-      const source = new TextDecoder().decode(request.compile.job.bytes);
-      this.#sources.set(request.compile.trace, source);
+    if ("Compile" in request) {
+      const source = new TextDecoder().decode(request.Compile.job.bytes);
+      this.#sources.set(request.Compile.trace, source);
       if (source === "hang") return;
-      this.#reply(source === "panic" ? { kind: "crashed", message: "oops" } : { kind: "done", value: [{}, null] });
-    } else if ("ask" in request) {
-      const value = this.#sources.get(request.ask.trace);
-      this.#reply(value ? { kind: "done", value } : { kind: "refused", error: new Error("the trace is closed") });
+      this.#reply(source === "panic" ? { kind: "crashed", message: "oops" } : { kind: "done", value: {} });
+    } else if ("Ask" in request) {
+      const value = this.#sources.get(request.Ask.trace);
+      this.#reply(value ? { kind: "done", value } : { kind: "refused", message: "the trace is closed" });
     }
   }
 

@@ -1,10 +1,10 @@
 // The compiler in a worker, for any number of views at once.
 
 import wasmPath from "../../../pkg/dxil_bg.wasm?url";
-import type { Answer, Inputs, Job, Query } from "../api/job";
-import type { Linkage, Reference, Run, StageCheck, Summary } from "../api/types";
-import { Cancelled, Channel, type ChannelOptions, Crash } from "./channel";
-import type { Request, Selection, StageView } from "./protocol";
+import type { Answer } from "../api";
+import type { Inputs, Linkage, Query, Reference, Run, StageCheck, Summary } from "../api/types";
+import { Cancelled, Channel, type ChannelOptions, Crash, type Fields, type RequestKind } from "./channel";
+import type { Compiled, FileUse, Identity, Job, Progress, Responses, Selection, StageView } from "./protocol";
 import { startWorker } from "./start";
 import workerPath from "./worker?worker&url";
 
@@ -21,12 +21,10 @@ export class Client {
    * Rejects with a `Crash`, or with a plain error if the flags cannot be understood. Close the trace after use.
    * The view of `selection` comes in the same reply, and the trace then has it at hand.
    */
-  async compile(job: Job, selection?: Selection): Promise<RemoteTrace> {
+  async compile(job: Job, selection: Selection | null = null): Promise<RemoteTrace> {
     const trace = this.#traces++;
-    const [summary, view] = await this.#channel.send<[Summary, StageView | null]>({
-      compile: { trace, job, selection },
-    });
-    return new RemoteTrace(this.#channel, trace, job, summary, selection && { selection, view });
+    const compiled = await this.#channel.send("Compile", { trace, job, selection });
+    return new RemoteTrace(this.#channel, trace, job, selection, compiled);
   }
 
   /** Ends all work at once. What was waiting is rejected as `Cancelled`. */
@@ -34,13 +32,12 @@ export class Client {
     this.#channel.cancel();
   }
 
-  /** The label of the encoding in which the compiler would read a file; null if it is a compiled shader. */
-  encoding(name: string, bytes: Uint8Array): Promise<string | null> {
-    return this.#channel.send({ encoding: { name, bytes } });
+  identify(name: string, bytes: Uint8Array): Promise<Identity> {
+    return this.#channel.send("Identify", { name, bytes });
   }
 
   reference(): Promise<Reference> {
-    this.#reference ??= this.#channel.send<Reference>("reference").catch((error: unknown) => {
+    this.#reference ??= this.#channel.send("Reference", {}).catch((error: unknown) => {
       this.#reference = null;
       throw error;
     });
@@ -50,45 +47,51 @@ export class Client {
 
 /** A trace that lives in the worker. If the worker is replaced, it is compiled again when it is next needed. */
 export class RemoteTrace {
+  readonly summary: Summary;
+  readonly files: FileUse;
   #generation: number;
   #isClosed = false;
+  #latest: { selection: Selection | null; view: StageView | null };
 
   constructor(
     private readonly channel: Channel,
     private readonly trace: number,
     readonly job: Job,
-    readonly summary: Summary,
-    private latest?: { selection: Selection; view: StageView | null },
+    selection: Selection | null,
+    { summary, files, view }: Compiled,
   ) {
+    this.summary = summary;
+    this.files = files;
     this.#generation = channel.generation;
+    this.#latest = { selection, view };
   }
 
   /** Gives the same object for as long as the selection stays the same. */
   async view(selection: Selection): Promise<StageView | null> {
-    if (!this.latest || JSON.stringify(this.latest.selection) !== JSON.stringify(selection))
-      this.latest = { selection, view: await this.#send<StageView>({ view: { trace: this.trace, selection } }) };
-    return this.latest.view;
+    if (JSON.stringify(this.#latest.selection) !== JSON.stringify(selection))
+      this.#latest = { selection, view: await this.#send("View", { trace: this.trace, selection }) };
+    return this.#latest.view;
   }
 
   ask<Q extends Query>(query: Q): Promise<Answer<Q>> {
-    return this.#send({ ask: { trace: this.trace, query } });
+    return this.#send("Ask", { trace: this.trace, query }) as Promise<Answer<Q>>;
   }
 
-  container(): Promise<Uint8Array<ArrayBuffer> | null> {
-    return this.#send({ container: { trace: this.trace } });
+  container(): Promise<Uint8Array | null> {
+    return this.#send("Container", { trace: this.trace });
   }
 
   run(stage: number, inputs: Inputs, onProgress: (percent: number) => void): Promise<Run | null> {
-    return this.#send({ run: { trace: this.trace, stage, inputs } }, onProgress);
+    return this.#send("Run", { trace: this.trace, stage, inputs }, (percent) => onProgress(percent as number));
   }
 
   /** Tells `onCheck` of each stage in turn. */
   async checkEveryPass(inputs: Inputs, onCheck: (check: StageCheck) => void): Promise<void> {
-    await this.#send({ check: { trace: this.trace, inputs } }, onCheck);
+    await this.#send("Check", { trace: this.trace, inputs }, (check) => onCheck(check as StageCheck));
   }
 
   linkage(vertex: string, pixel: string): Promise<Linkage> {
-    return this.channel.send({ linkage: { job: this.job, vertex, pixel } });
+    return this.channel.send("Linkage", { job: this.job, vertex, pixel });
   }
 
   /** Frees the trace. From here on, every answer is null. */
@@ -96,22 +99,26 @@ export class RemoteTrace {
     this.#isClosed = true;
     if (this.#generation !== this.channel.generation) return;
     // A crash frees it too.
-    this.channel.send({ close: { trace: this.trace } }).catch(() => undefined);
+    this.channel.send("Close", { trace: this.trace }).catch(() => undefined);
   }
 
-  async #send<T>(request: Request, onProgress?: (progress: never) => void): Promise<T | null> {
+  async #send<K extends RequestKind>(
+    kind: K,
+    fields: Fields<K>,
+    onProgress?: (progress: Progress) => void,
+  ): Promise<Responses[K] | null> {
     if (this.#isClosed) return null;
     const generation = this.channel.generation;
     if (this.#generation !== generation) {
       this.#generation = generation;
-      await this.channel.send({ compile: { trace: this.trace, job: this.job } });
+      await this.channel.send("Compile", { trace: this.trace, job: this.job, selection: null });
     }
     try {
-      return await this.channel.send<T>(request, onProgress);
+      return await this.channel.send(kind, fields, onProgress);
     } catch (error) {
       if (error instanceof Crash || error instanceof Cancelled) throw error;
       // The trace went while the request was waiting for its turn.
-      if (generation !== this.channel.generation || this.#isClosed) return this.#send(request, onProgress);
+      if (generation !== this.channel.generation || this.#isClosed) return this.#send(kind, fields, onProgress);
       throw error;
     }
   }
