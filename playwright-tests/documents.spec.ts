@@ -159,22 +159,16 @@ test("a browser that stores nothing says so at once, and the tab keeps its docum
   expect((await asking).type()).toBe("beforeunload");
 });
 
-test("full storage is reported, and what waited is stored once there is room", async ({
-  app,
-  page,
-  context,
-  baseURL,
-}) => {
+test("full storage is reported, and what waited is stored once there is room", async ({ page, context, baseURL }) => {
   const devtools = await context.newCDPSession(page);
   const origin = new URL(baseURL ?? "").origin;
   await devtools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
-  // The browser asks for more room only when it has used up what it was last granted.
-  await app.openFiles({
-    "big.hlsl": `${shader("mine")}\n${Array.from({ length: 200_000 }, () => `// ${Math.random()}`).join("\n")}`,
-  });
+  const app = await openApp(page);
   await expect(page.getByRole("alert")).toContainText("storage is full");
+  await app.typeAtStart("// mine\n");
   await devtools.send("Storage.overrideQuotaForOrigin", { origin });
-  await page.getByRole("button", { name: "Try again" }).click();
+  // The next change is enough.
+  await app.passes.press("End");
   await expect(page.getByRole("alert")).toHaveCount(0);
   await page.reload();
   await expect(app.source).toContainText("// mine");

@@ -136,7 +136,9 @@ test("markup in the source stays text in every pane and every snippet", async ({
   await app.ir.getByRole("combobox").selectOption("nothing");
   await expectText(page, ["Input", "IR", "Metadata", "Validation"]);
 
-  const [element, block, frame] = [await app.share("HTML"), await app.share("Markdown"), await app.share("Iframe")];
+  const element = await app.share("HTML");
+  const block = await app.share("Markdown");
+  const frame = await app.share("Iframe");
   await page.goto(publish("element", `<!doctype html>${element}`));
   await expectText(page, ["Input", "IR", "Validation"]);
   const link = await page.getByRole("link", { name: "Open in playground" }).evaluate((a: HTMLAnchorElement) => a.hash);

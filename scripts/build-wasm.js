@@ -9,7 +9,9 @@ const profile = process.env.DXIL_DEV_WASM ? ["--dev"] : ["--profile", "wasm"];
 // wasm-opt takes over a minute, and what it saves is lost again under Brotli.
 const output = ["--target", "web", "--no-opt", "--no-pack", "--out-dir", "../pkg", "--out-name", "dxil"];
 
-/** Of all that the wasm is made from. wasm-pack runs its slow last steps even when Cargo has nothing to do. */
+/**
+ * A hash of the wasm's sources, to skip a build. wasm-pack runs its slow last steps even when Cargo has nothing to do.
+ */
 function fingerprint() {
   const sources = ["core", "wasm-bindings"]
     .flatMap((folder) => readdirSync(join(root, folder), { recursive: true, withFileTypes: true }))

@@ -9,7 +9,7 @@ export const DRAFT_KEY = "dxil-playground draft";
 /** Where a draft that cannot be read is kept. */
 export const UNREADABLE_KEY = `${DRAFT_KEY} (unreadable)`;
 
-/** Throws `Unreadable`. */
+/** Throws `FormatError`. */
 export function adoptDraft(outbox: Outbox): void {
   const json = withStorage(() => localStorage.getItem(DRAFT_KEY));
   if (json === null) return;

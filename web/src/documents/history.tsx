@@ -2,6 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { useLoaded } from "../model/answers";
+import { baseName } from "../model/paths";
 import type { State } from "../model/state";
 import { readDocument } from "../share/document";
 import { Empty } from "../ui/pane";
@@ -57,15 +58,18 @@ export function History({ session, header, onDone }: SessionProps & { header: Li
 function describeChange(before: State | undefined, after: State): string {
   if (!before) return "the oldest";
   const texts = new Map(before.files.map(({ name, text }) => [name, text]));
-  const changed = after.files.filter(({ name, text }) => texts.get(name) !== text);
+  const changed = after.files.filter(
+    ({ name, text, isFromDisk }) => texts.get(name) !== text && (texts.has(name) || !isFromDisk),
+  );
   const parts = changed
     .slice(0, 2)
-    .map(({ name, text }) => `${name} ${signed(text.length - (texts.get(name)?.length ?? 0))}`);
+    .map(({ name, text }) => `${baseName(name)} ${signed(text.length - (texts.get(name)?.length ?? 0))}`);
   if (changed.length > 2) parts.push(`${changed.length - 2} more`);
-  if (after.files.length < before.files.length) parts.push("fewer files");
+  if (after.files[0].name !== before.files[0].name) parts.unshift(`compiles ${baseName(after.files[0].name)}`);
+  else if (after.files.length < before.files.length) parts.push("fewer files");
   if (before.flags !== after.flags) parts.push("flags");
   if (JSON.stringify(before.inputs) !== JSON.stringify(after.inputs)) parts.push("inputs");
-  return parts.join(", ") || "the same";
+  return parts.join(", ") || "no edits";
 }
 
 /** The input and the files that were written here. The others are as in their folder. */

@@ -40,7 +40,7 @@ export class Library {
     return [...listed.values()].sort((a, b) => b.changed - a.changed);
   }
 
-  /** The latest state of a document, or null if there is no such document. Throws `Unreadable`. */
+  /** The latest state of a document, or null if there is no such document. Throws `FormatError`. */
   async read(id: string): Promise<Loaded | null> {
     await this.outbox.flush();
     const edit = this.outbox.edits.findLast((edit) => edit.id === id);

@@ -1,5 +1,6 @@
 // The writes that are on their way to the store. One leaves only once it is stored, so a failure loses nothing.
-// A page that is closing cannot wait for IndexedDB: it leaves its outbox in local storage, for the next page to take over.
+// A page that is closing cannot wait for IndexedDB: it leaves its outbox in local storage, for the next page to take
+// over.
 
 import { signal } from "@preact/signals";
 import type { State } from "../model/state";
@@ -7,7 +8,7 @@ import { readDocument, writeDocument } from "../share/document";
 import { withStorage } from "../model/web-storage";
 import { type Header, type Label, newId, type Store, type Write } from "./store";
 
-/** Keeps storage off the path of a keystroke. */
+/** The delay before a write, which keeps storage off the path of a keystroke. */
 const DELAY_MS = 250;
 
 const JOURNAL_PREFIX = "dxil-playground unsaved ";

@@ -64,7 +64,7 @@ export class Session {
     this.#show({ label: edit, revision: edit.revision, state }, false, folder);
   }
 
-  /** Tells whether there is such a document. Throws `Unreadable`. */
+  /** Tells whether there is such a document. Throws `FormatError`. */
   async open(id: string): Promise<boolean> {
     const loaded = await this.library.read(id);
     if (loaded) await this.resume(loaded, false);
@@ -168,9 +168,9 @@ export class Session {
 function losesText(before: State, after: State): boolean {
   if (before.files === after.files) return false;
   const texts = new Map(after.files.map(({ name, text }) => [name, text]));
-  return before.files.some(({ name, text }) => {
+  return before.files.some(({ name, text, isFromDisk }) => {
     const now = texts.get(name) ?? "";
-    if (now === text) return false;
+    if (now === text || (isFromDisk && !texts.has(name))) return false;
     const { from, to } = changeBetween(text, now);
     return to - from > SMALL_LOSS || (to > from && to - from === text.length);
   });

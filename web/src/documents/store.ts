@@ -6,9 +6,9 @@ import type { FolderOrigin } from "../folders/folder";
 import { DEFAULT_VIEW } from "../model/state";
 import { readDocument, writeDocument } from "../share/document";
 
-/** A run of typing makes one version for each of these. */
+/** How long continuous typing is folded into one version. */
 const VERSION_MS = 60_000;
-export const MOST_VERSIONS = 200;
+export const MAX_VERSIONS = 200;
 export const DAYS_IN_TRASH = 30;
 
 export interface Label {
@@ -191,7 +191,7 @@ async function addVersion(transaction: Transaction, header: Header, write: Write
   const isFolded = base?.writer === writer && !write.keepsBase && time - base.began < VERSION_MS;
   await versions.put({ revision, document: header.id, json, writer, began: isFolded ? base.began : time, time });
   if (isFolded) await versions.delete(base.revision);
-  else await dropOldVersions(transaction, header.id, MOST_VERSIONS);
+  else await dropOldVersions(transaction, header.id, MAX_VERSIONS);
   const updated = { ...header, revision, preview, folder, changed: time, shown: time, ...EDITED };
   await transaction.objectStore("headers").put(updated);
   return updated;

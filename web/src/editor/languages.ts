@@ -1,4 +1,4 @@
-// Highlighting for HLSL and LLVM IR. It goes by the shapes of words, and decides nothing.
+// Highlighting for HLSL and LLVM IR. It matches tokens by pattern, and only affects colours.
 
 import { StreamLanguage, type StringStream } from "@codemirror/language";
 
@@ -49,7 +49,7 @@ const LLVM_TOKENS: [RegExp, string | null][] = [
   [/^c?"[^"]*"?/, "string"],
   [/^%(dx\.types|struct|class|hostlayout|__cblayout)[-\w$.]*/, "typeName"],
   [/^%("[^"]*"|[-\w$.]+)/, "variableName"],
-  // The overload types that end an intrinsic's name can be longer than the rest of the line, so they are played down.
+  // The overload types that end an intrinsic's name can be longer than the rest of the line, so they are muted.
   [/^@(llvm|dx\.op)\.[\w.]*?(?=\.([fip]\d+|v\d+[fi]\d+|tdx)[.(])/, "labelName"],
   [/^\.[-\w$.]+(?=\()/, "meta"],
   [/^@("[^"]*"|[-\w$.]+)/, "labelName"],

@@ -47,7 +47,7 @@ export class SourceEditor {
   readonly #slot = new Compartment();
   #extras: Extension = [];
   #file: SourceFile | null = null;
-  readonly #parked = new Map<string, EditorState>();
+  readonly #savedStates = new Map<string, EditorState>();
 
   constructor(parent: HTMLElement, listener: SourceListener) {
     this.#view = new EditorView({ parent });
@@ -59,9 +59,9 @@ export class SourceEditor {
     const before = this.#file;
     this.#file = file;
     if (before?.name !== file.name) {
-      if (before) this.#parked.set(before.name, view.state);
-      const parked = this.#parked.get(file.name);
-      view.setState(parked?.doc.toString() === file.text ? parked : this.#createState(file.text));
+      if (before) this.#savedStates.set(before.name, view.state);
+      const saved = this.#savedStates.get(file.name);
+      view.setState(saved?.doc.toString() === file.text ? saved : this.#createState(file.text));
       this.configure(this.#extras);
     } else if (before.text !== file.text) {
       const changes = changeBetween(view.state.doc.toString(), file.text);
@@ -90,7 +90,7 @@ export class SourceEditor {
     this.#view.dispatch(setDiagnostics(state, diagnostics), { effects: faultyLines.set.of(lines) });
   }
 
-  light(line: number | null, shouldScroll: boolean): void {
+  highlight(line: number | null, shouldScroll: boolean): void {
     const { doc } = this.#view.state;
     this.#view.dispatch({ effects: followedLine.set.of(line === null ? [] : [{ line, name: "is-followed" }]) });
     if (line !== null && line <= doc.lines && shouldScroll) reveal(this.#view, doc.line(line).from);

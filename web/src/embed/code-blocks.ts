@@ -2,7 +2,10 @@
 
 import { readMarker, TAG } from "./marker";
 
-/** Not `src` or `site`, and none of HTML's own: a block may come from someone who is only trusted with Markdown. */
+/**
+ * The attributes that a block may set. `src`, `site` and HTML's own are left out: a block may come from someone who is
+ * only trusted with Markdown.
+ */
 export const BLOCK_ATTRIBUTES = ["args", "pass", "compare", "tab", "panes", "theme", "readonly", "max-lines"];
 
 /** The classes of the boxes that highlighters put around a block, with its copy button and its line numbers. */

@@ -2,7 +2,7 @@
 
 import { BLOCK_ATTRIBUTES } from "./code-blocks";
 import { TAG } from "./marker";
-import type { Mounted } from "./mount";
+import type { MountedEmbed } from "./mount";
 
 /** Rules for the host lose to the page's own, so that an author can set its margins and width. */
 const HOST_STYLE = ":host { display: block; margin-block: 1em } :host([hidden]) { display: none }";
@@ -23,7 +23,7 @@ export function defineElement(site: URL): void {
   class Embed extends HTMLElement {
     static readonly observedAttributes = [...BLOCK_ATTRIBUTES, "site"];
     readonly #root = this.attachShadow({ mode: "open" });
-    #mounted: Mounted | null = null;
+    #mounted: MountedEmbed | null = null;
     #isLoading = false;
 
     constructor() {

@@ -1,12 +1,13 @@
 // The entry point of `embed.html`, the page for an iframe: a link's fragment gives the state, and the query the rest.
 
 import { readFragment } from "../share/link";
-import { Mounted } from "./mount";
+import { MountedEmbed } from "./mount";
 import { withSettings } from "./options";
 
 const query = new URLSearchParams(location.search);
 
-// A frame cannot see the page around it. Nor may a stranger's address choose where our link leads.
+// A frame cannot read the theme of the page around it. `site` is ignored, so that a crafted address cannot redirect our
+// link.
 if (!query.has("theme") || query.get("theme") === "page") query.set("theme", "system");
 query.delete("site");
 
@@ -18,7 +19,7 @@ readFragment(location.hash).then(
     const site = new URL("./", location.href);
     const attributes = (name: string) => query.get(name);
     const root = host.attachShadow({ mode: "open" });
-    new Mounted(root, withSettings(state, attributes, [...query.keys()]), attributes, site).resume();
+    new MountedEmbed(root, withSettings(state, attributes, [...query.keys()]), attributes, site).resume();
   },
   ({ message }: Error) => {
     const note = document.body.appendChild(Object.assign(document.createElement("p"), { role: "alert" }));

@@ -1,4 +1,4 @@
-// Brings an element to life. This is the heavy part of an embed: the editors and the panes come with it.
+// Renders an embed into its element. This is the heavy part of an embed: the editors and the panes come with it.
 
 import { render } from "preact";
 import { Playground } from "../model/playground";
@@ -14,12 +14,12 @@ import { EmbedView } from "./view";
 const STYLE = new CSSStyleSheet();
 STYLE.replaceSync(panesStyle + embedStyle);
 
-export async function mount(element: HTMLElement, root: ShadowRoot, site: URL): Promise<Mounted> {
+export async function mount(element: HTMLElement, root: ShadowRoot, site: URL): Promise<MountedEmbed> {
   const attributes: Attributes = (name) => element.getAttribute(name);
-  return new Mounted(root, withSettings(await readContent(element), attributes), attributes, site);
+  return new MountedEmbed(root, withSettings(await readContent(element), attributes), attributes, site);
 }
 
-export class Mounted {
+export class MountedEmbed {
   readonly #container = document.createElement("div");
   #playground: Playground | null = null;
 

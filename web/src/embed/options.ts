@@ -28,7 +28,7 @@ export const DEFAULT_APPEARANCE: Appearance = {
   maxLines: 20,
 };
 
-const LEAST_LINES = 3;
+const MIN_LINES = 3;
 
 /** As in HTML, a value that is not understood stands for the default. */
 export function readAppearance(attributes: Attributes): Appearance {
@@ -41,7 +41,7 @@ export function readAppearance(attributes: Attributes): Appearance {
     panes: panes.length > 0 ? panes : DEFAULT_APPEARANCE.panes,
     theme: THEMES.find((theme) => theme === attributes("theme")) ?? DEFAULT_APPEARANCE.theme,
     isReadOnly: attributes("readonly") !== null,
-    maxLines: Math.max(LEAST_LINES, parseInt(attributes("max-lines") ?? "") || DEFAULT_APPEARANCE.maxLines),
+    maxLines: Math.max(MIN_LINES, parseInt(attributes("max-lines") ?? "") || DEFAULT_APPEARANCE.maxLines),
   };
 }
 

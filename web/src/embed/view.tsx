@@ -69,7 +69,7 @@ function Flags({ playground, isReadOnly }: PaneProps & { isReadOnly: boolean }) 
   return <FlagsField playground={playground} class="flags mono" placeholder="Flags" />;
 }
 
-/** The pass list in little room. It offers the passes that did something. */
+/** A compact menu of the passes that changed something. */
 function PassMenu({ playground }: PaneProps) {
   const shown = playground.shown.value;
   const stages = shown?.trace.summary.stages ?? [];
@@ -89,11 +89,14 @@ function PassMenu({ playground }: PaneProps) {
   );
 }
 
-/** A reader must learn why a compile failed, whichever panes the author chose. It stays, so that typing moves nothing. */
+/**
+ * The Validation pane, shown after a failed compile even if the author left it out. It then stays, to keep the layout
+ * still.
+ */
 function Validation({ playground, isWanted }: PaneProps & { isWanted: boolean }) {
-  const verdict = playground.verdict.value;
+  const result = playground.result.value;
   const hasFailed = useRef(false);
-  hasFailed.current ||= verdict !== null && !verdict.trace?.summary.ok;
+  hasFailed.current ||= result !== null && !result.trace?.summary.ok;
   return isWanted || hasFailed.current ? <ValidationPane playground={playground} /> : null;
 }
 

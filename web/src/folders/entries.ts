@@ -8,7 +8,7 @@ export const SHADER = /\.(hlsl|fx|usf|compute|[vpcghd]sh|[vpgh]s|sf|ll)$/i;
 export const HEADER = /\.(hlsli|hlslh|h|hh|hpp|inc|inl|ush|fxh|cginc)$/i;
 
 /** How many files are searched for a shader to open with, before the first of them is taken. */
-const MOST_TRIED = 64;
+const MAX_TRIED = 64;
 
 /** Those at the top of the folder first. */
 function shadersOf(folder: Folder): string[] {
@@ -32,7 +32,7 @@ async function stagesOf(folder: Folder, path: string): Promise<string[]> {
 /** The file to open a folder with. */
 export async function firstShader(folder: Folder): Promise<string | undefined> {
   const shaders = shadersOf(folder);
-  for (const path of shaders.slice(0, MOST_TRIED)) if ((await stagesOf(folder, path)).length > 0) return path;
+  for (const path of shaders.slice(0, MAX_TRIED)) if ((await stagesOf(folder, path)).length > 0) return path;
   return shaders[0] ?? folder.paths.peek().find((path) => HEADER.test(path));
 }
 

@@ -4,8 +4,11 @@ import { signal } from "@preact/signals";
 import { readText } from "../model/decode";
 import type { SourceFile } from "../model/state";
 
-/** No shader comes near it, and the page itself must hold the file before the compiler can refuse it. */
-export const MOST_MEGABYTES = 64;
+/**
+ * The limit on one file. No shader comes near it, and the page itself must hold the file before the compiler can refuse
+ * it.
+ */
+export const MAX_MEGABYTES = 64;
 
 /** What a browser can store, to reach a folder again after a reload: its handle, or the zip. */
 export type FolderOrigin = FileSystemDirectoryHandle | Blob;
@@ -13,14 +16,14 @@ export type FolderOrigin = FileSystemDirectoryHandle | Blob;
 /** By path, with forward slashes. */
 export type Listing = Map<string, () => Promise<Blob> | Blob>;
 
-export function checkSize(name: string, size: number, megabytes = MOST_MEGABYTES): void {
+export function checkSize(name: string, size: number, megabytes = MAX_MEGABYTES): void {
   if (size > megabytes * 2 ** 20) throw new Error(`${name} is past the limit of ${megabytes} MB.`);
 }
 
 export class Folder {
   /** Sorted. */
   readonly paths = signal<string[]>([]);
-  /** Of each file that has been searched for entry points, the stages that it has, such as `ps`. */
+  /** The shader stages, such as `ps`, of each file that has been searched for entry points. */
   readonly stages = signal(new Map<string, string[]>());
   /** When each file that was read had last been changed. */
   readonly stamps = new Map<string, number>();

@@ -3,16 +3,16 @@
 import { normalPath, withoutEnding } from "../model/paths";
 import { checkSize, Folder, type FolderOrigin, type Listing } from "./folder";
 
-const MOST_FILES = 100_000;
-const MOST_ZIP_MEGABYTES = 512;
+const MAX_FILES = 100_000;
+const MAX_ZIP_MEGABYTES = 512;
 
-/** Such as `.git`: large, and never a shader's. */
+/** Paths that are not listed, such as `.git`. They are large, and hold no shaders. */
 const SKIPPED = /(^|\/)(\.[^/]*|node_modules|__MACOSX)(\/|$)/;
 
 function add(listing: Listing, path: string, open: () => Promise<Blob> | Blob): void {
   if (SKIPPED.test(path) || /[\r\n]/.test(path)) return;
-  if (listing.size >= MOST_FILES)
-    throw new Error(`The folder is past the limit of ${MOST_FILES} files. Open a part of it.`);
+  if (listing.size >= MAX_FILES)
+    throw new Error(`The folder is past the limit of ${MAX_FILES} files. Open a part of it.`);
   listing.set(path, open);
 }
 
@@ -42,7 +42,7 @@ export async function fromOrigin(name: string, origin: FolderOrigin): Promise<Fo
 }
 
 export async function fromZip(zip: File): Promise<Folder> {
-  checkSize(zip.name, zip.size, MOST_ZIP_MEGABYTES);
+  checkSize(zip.name, zip.size, MAX_ZIP_MEGABYTES);
   // A copy stays as it is when the file on disk changes.
   return fromOrigin(withoutEnding(zip.name), new Blob([await zip.arrayBuffer()]));
 }
@@ -59,7 +59,9 @@ export async function listHandle(
   return listing;
 }
 
-/** The folder that a drop holds, or null if it has only files. Call it during the event, after which the items are gone. */
+/**
+ * The folder that a drop holds, or null if it has only files. Call it during the event, after which the items are gone.
+ */
 export async function fromDrop({ items }: DataTransfer): Promise<Folder | null> {
   const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   const first = entries.find(({ isDirectory }) => isDirectory);

@@ -7,7 +7,7 @@ import type { Session } from "../documents/session";
 import { pathKey } from "../model/paths";
 import type { Playground } from "../model/playground";
 import { Icon, IconButton, Link } from "../ui/controls";
-import { useFirst } from "../ui/first";
+import { usePaged } from "../ui/paged";
 import { Empty, Pane } from "../ui/pane";
 import { count } from "../ui/text";
 import { findEntries, HEADER, SHADER } from "./entries";
@@ -108,7 +108,7 @@ async function chooseFile(playground: Playground, path: string): Promise<void> {
   if (!playground.showFile(path)) await playground.readFromFolder([path]);
   if (!playground.showFile(path)) return;
   playground.pane.value = "input";
-  const isUsed = playground.verdict.peek()?.trace?.summary.files.some((used) => pathKey(used) === pathKey(path));
+  const isUsed = playground.result.peek()?.trace?.summary.files.some((used) => pathKey(used) === pathKey(path));
   const stages = playground.folder.peek()?.stages.peek().get(path);
   if (!isUsed && (stages ? stages.length > 0 : SHADER.test(path))) playground.compileFile(path);
 }
@@ -131,8 +131,8 @@ function Tree({ playground, rows, open, input, isExpanded, onChoose }: TreeProps
     0,
     rows.findIndex(({ path }) => path === (cursor ?? open)),
   );
-  const [listed, more] = useFirst(rows, FIRST_ROWS, at + 1);
-  const summary = () => playground.verdict.value?.trace?.summary;
+  const [listed, more] = usePaged(rows, FIRST_ROWS, at + 1);
+  const summary = () => playground.result.value?.trace?.summary;
   const used = new Set(useStableList(() => summary()?.files.map(pathKey) ?? []));
   const errors = () => summary()?.diagnostics.filter(({ severity }) => severity === "error") ?? [];
   const faulty = new Set(useStableList(() => errors().map(({ file }) => pathKey(file ?? ""))));

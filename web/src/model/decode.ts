@@ -1,6 +1,8 @@
 // A file's bytes as text for the editor.
 
-/** Honours a byte-order mark, and otherwise reads UTF-8 with replacement, as the compiler does. Throws if it is no text. */
+/**
+ * Honours a byte-order mark, and otherwise reads UTF-8 with replacement, as the compiler does. Throws if it is no text.
+ */
 export async function readText(name: string, file: Blob): Promise<string> {
   const text = await new Promise<string>((resolve, reject) => {
     const reader = new FileReader();

@@ -7,14 +7,14 @@ import { Crash } from "../worker/channel";
 import { type Client, type RemoteTrace, sharedClient } from "../worker/client";
 import type { Selection, StageView } from "../worker/protocol";
 import { isMisfit, nextFit } from "./fit";
-import { withFlag } from "./flags";
+import { flagValue, withFlag } from "./flags";
 import { baseName, isSameFile, withoutEnding } from "./paths";
 import { INPUT_NAME, isSameSource, newState, type SourceFile, type State, toJob, type View } from "./state";
 
 /** The outcome of compiling a state. */
-export interface Verdict {
+export interface CompileResult {
   source: State;
-  /** Those of the folder at the time. */
+  /** The paths that the folder had for this compile. */
   paths: string[];
   /** Null if the flags were refused or the compiler crashed. */
   trace: RemoteTrace | null;
@@ -45,7 +45,7 @@ export interface Notice {
 export type PaneId = "files" | "input" | "ir" | "metadata" | "validation" | "details";
 
 /** Why the flags may not fit the text: it was opened, or pasted, or is being typed into an empty editor. */
-type Novelty = "opened" | "pasted" | "typed";
+type FitReason = "opened" | "pasted" | "typed";
 
 const NO_PATHS: string[] = [];
 
@@ -56,24 +56,22 @@ export class Playground {
   /** Counts the documents that were loaded, so that an editor does not carry its undo history from one to the next. */
   readonly loads = signal(0);
   readonly pane = signal<PaneId>("input");
-  /** Of the latest compile. */
-  readonly verdict = signal<Verdict | null>(null);
+  /** The result of the latest compile. */
+  readonly result = signal<CompileResult | null>(null);
   readonly shown = signal<Shown | null>(null);
   /** Whether `shown` is of earlier text. It stays while half-typed text gives no module, so that nothing flickers. */
-  readonly isStale = computed(() => this.shown.value !== null && this.shown.value.trace !== this.verdict.value?.trace);
+  readonly isStale = computed(() => this.shown.value !== null && this.shown.value.trace !== this.result.value?.trace);
   /** Whether the lines of `shown` are those of the input as it now stands. */
   readonly isAligned = computed(() => this.shown.value?.files === this.state.value.files);
   /** Whether the results lag behind the state. */
   readonly isBusy = signal(false);
-  /** Of the input. Flags that are refused do not change it. */
-  readonly language = computed(
-    () => (this.verdict.value?.trace ?? this.shown.value?.trace)?.summary.language ?? "hlsl",
-  );
+  /** The input's language. Flags that are refused do not change it. */
+  readonly language = computed(() => (this.result.value?.trace ?? this.shown.value?.trace)?.summary.language ?? "hlsl");
   readonly reference = signal<Reference | null>(null);
   readonly followed = signal<Followed | null>(null);
   /** The line of the shown stage's IR that the cursor is on. */
   readonly irLine = signal<number | null>(null);
-  /** Requests to the editors to go somewhere. The editor takes each away as it obeys. */
+  /** Requests to the editors to go somewhere. The editor clears each once it has moved. */
   readonly inputJump = signal<{ place: Place } | null>(null);
   readonly irJump = signal<{ line: number } | null>(null);
   /** What the check of every pass has found so far, by stage. */
@@ -84,7 +82,7 @@ export class Playground {
   derive: (state: State, how: string) => void = (state) => this.load(state);
 
   readonly #client: Client;
-  #novelty: Novelty | null = null;
+  #fitReason: FitReason | null = null;
   #isDirty = false;
   #refreshing = Promise.resolve();
   /** Whether `shown` is of another document, and so must go whatever comes next. */
@@ -99,7 +97,7 @@ export class Playground {
   }
 
   update(change: Partial<State>): void {
-    if (change.flags !== undefined) this.#novelty = null;
+    if (change.flags !== undefined) this.#fitReason = null;
     this.#apply(change);
   }
 
@@ -116,15 +114,15 @@ export class Playground {
     const { files } = this.state.peek();
     const file = files[index];
     if (!file) return;
-    if (index === 0 && isRewrite) this.#novelty = "pasted";
-    else if (index === 0 && file.text.trim() === "") this.#novelty = "typed";
+    if (index === 0 && isRewrite) this.#fitReason = "pasted";
+    else if (index === 0 && file.text.trim() === "") this.#fitReason = "typed";
     this.update({ files: files.with(index, { name: file.name, text }) as State["files"] });
   }
 
   /** Shows another document. */
   load(state: State, folder: Folder | null = null): void {
     this.#isReplaced = true;
-    this.#novelty = null;
+    this.#fitReason = null;
     batch(() => {
       this.followed.value = null;
       this.notice.value = null;
@@ -137,7 +135,7 @@ export class Playground {
 
   /** Lets the compile of the current text choose its entry point and its include folders. */
   fitFlags(): void {
-    this.#novelty = "opened";
+    this.#fitReason = "opened";
     this.#invalidate();
   }
 
@@ -193,13 +191,19 @@ export class Playground {
 
   /** Makes a file of the document its input. What is unchanged from the folder is read again as it is needed. */
   compileFile(path: string): void {
-    const { files, view } = this.state.peek();
+    const { files, flags, view } = this.state.peek();
     const input = files.find(({ name }) => name === path);
     if (!input) return;
     const others = files.filter((file) => file !== input && !(file.isFromDisk && this.folder.peek()));
     this.#isReplaced = true;
     this.followed.value = null;
-    this.update({ files: [input, ...others], view: { ...view, file: 0 } });
+    // Any source compiles as a library, so nothing would show that this target does not fit.
+    const isLibrary = flagValue(flags, "T")?.startsWith("lib");
+    this.update({
+      files: [input, ...others],
+      flags: isLibrary ? withFlag(flags, "T", null) : flags,
+      view: { ...view, file: 0 },
+    });
     this.fitFlags();
   }
 
@@ -262,32 +266,32 @@ export class Playground {
     }
     this.isBusy.value = false;
     if (this.#isDisposed) this.#publish(null, null);
-    else if (this.verdict.peek()?.trace && !this.reference.peek()) this.#loadReference();
+    else if (this.result.peek()?.trace && !this.reference.peek()) this.#loadReference();
   }
 
   async #show(state: State): Promise<void> {
     const earlier = this.#isReplaced ? null : this.shown.peek();
     const wasReplaced = this.#isReplaced;
     this.#isReplaced = false;
-    const verdict = await this.#compile(state);
+    const result = await this.#compile(state);
     try {
-      if (await this.#amend(verdict)) {
-        if (verdict !== this.verdict.peek()) verdict.trace?.close();
+      if (await this.#amend(result)) {
+        if (result !== this.result.peek()) result.trace?.close();
         this.#isReplaced ||= wasReplaced;
         return;
       }
-      const fresh = verdict.trace && (await fetchStage(verdict.trace, state.files, state, earlier));
+      const fresh = result.trace && (await fetchStage(result.trace, state.files, state, earlier));
       const isUseful = fresh && (hasResult(fresh.trace.summary) || fresh.stage.name === state.stage);
       const isKept = !isUseful && earlier && hasResult(earlier.trace.summary);
-      this.#publish(verdict, isKept ? await fetchStage(earlier.trace, earlier.files, state, earlier) : fresh);
+      this.#publish(result, isKept ? await fetchStage(earlier.trace, earlier.files, state, earlier) : fresh);
     } catch (error) {
-      verdict.trace?.close();
-      this.#publish({ ...verdict, trace: null, error: error as Error }, null);
+      result.trace?.close();
+      this.#publish({ ...result, trace: null, error: error as Error }, null);
     }
   }
 
-  async #compile(source: State): Promise<Verdict> {
-    const last = this.verdict.peek();
+  async #compile(source: State): Promise<CompileResult> {
+    const last = this.result.peek();
     const paths = this.folder.peek()?.paths.peek() ?? NO_PATHS;
     if (last && isSameSource(last.source, source) && last.paths === paths && !(last.error instanceof Crash))
       return last;
@@ -304,24 +308,24 @@ export class Playground {
   }
 
   /** Reads the files that a compile wanted, or fits its flags. Tells whether that calls for another in its place. */
-  async #amend({ source, paths, trace }: Verdict): Promise<boolean> {
+  async #amend({ source, paths, trace }: CompileResult): Promise<boolean> {
     if (!trace) return false;
     const isCurrent = () => isSameSource(source, this.state.peek());
     if (trace.files.wanted.length > 0) {
       if (isCurrent()) await this.readFromFolder(trace.files.wanted);
       return true;
     }
-    if (!this.#novelty || !isCurrent()) return false;
+    if (!this.#fitReason || !isCurrent()) return false;
     const { summary, job } = trace;
     const language =
       isMisfit(summary) && !source.binary && (await this.#client.identify(INPUT_NAME, job.bytes)).language;
     if (!isCurrent()) return false;
     const change = language && nextFit(source, summary, language, paths);
     if (!change) {
-      if (this.#novelty !== "typed" || summary.ok) this.#novelty = null;
+      if (this.#fitReason !== "typed" || summary.ok) this.#fitReason = null;
       return false;
     }
-    if (change.flags !== undefined && source.flags !== "" && this.#novelty !== "opened") {
+    if (change.flags !== undefined && source.flags !== "" && this.#fitReason !== "opened") {
       const action = { label: "Undo", run: () => this.update({ flags: source.flags }) };
       this.notice.value = { text: `The flags “${source.flags}” did not fit this text, and were changed.`, action };
     }
@@ -329,12 +333,12 @@ export class Playground {
     return true;
   }
 
-  #publish(verdict: Verdict | null, shown: Shown | null): void {
-    for (const trace of new Set([this.verdict.peek()?.trace, this.shown.peek()?.trace])) {
-      if (trace !== verdict?.trace && trace !== shown?.trace) trace?.close();
+  #publish(result: CompileResult | null, shown: Shown | null): void {
+    for (const trace of new Set([this.result.peek()?.trace, this.shown.peek()?.trace])) {
+      if (trace !== result?.trace && trace !== shown?.trace) trace?.close();
     }
     batch(() => {
-      this.verdict.value = verdict;
+      this.result.value = result;
       this.shown.value = shown;
     });
   }
@@ -356,7 +360,9 @@ function selectionOf({ stage, view: { base, diff } }: State): Selection {
   return { stage, base, diff };
 }
 
-/** What the panes need of the state's stage. It is `known` itself if nothing changed, so that nothing is drawn again. */
+/**
+ * What the panes need of the state's stage. It is `known` itself if nothing changed, so that nothing is drawn again.
+ */
 async function fetchStage(
   trace: RemoteTrace,
   files: State["files"],

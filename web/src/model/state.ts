@@ -77,8 +77,8 @@ export interface RunInputs extends Record<RunSetting, number> {
 
 /** The nearest value that a setting can have, or its usual one for what is no number. */
 export function toSetting(name: RunSetting, value: unknown): number {
-  const [least, greatest, usual] = RUN_RANGES[name];
-  return Number.isFinite(value) ? Math.max(least, Math.min(greatest, Math.round(value as number))) : usual;
+  const [min, max, fallback] = RUN_RANGES[name];
+  return Number.isFinite(value) ? Math.max(min, Math.min(max, Math.round(value as number))) : fallback;
 }
 
 /** Takes what makes sense of some settings and values, and fills in the rest. */
@@ -94,7 +94,9 @@ export function toRunInputs(settings: Record<string, unknown>, values: Record<st
 
 export const DEFAULT_INPUTS = toRunInputs({}, {});
 
-/** It has no ending, so that the compiler tells the language from the text. */
+/**
+ * The name of an input that came from no file. It has no ending, so that the compiler tells the language from the text.
+ */
 export const INPUT_NAME = "input";
 
 export function newState(text: string, rest: Partial<State> = {}): State {

@@ -17,9 +17,9 @@ export function workOffline(playground: Playground): void {
 
   // Once the compiler has loaded, the worker finds it in the browser's cache rather than fetching it a second time.
   const stop = watch(
-    () => playground.verdict.value,
-    (verdict) => {
-      if (!verdict) return;
+    () => playground.result.value,
+    (result) => {
+      if (!result) return;
       queueMicrotask(() => stop());
       // If this fails, the page works as before, online.
       serviceWorker

@@ -7,7 +7,7 @@ import { DocumentsDialog, type SessionProps } from "../documents/dialog";
 import { StorageAlert } from "../documents/storage-alert";
 import { FilesPane } from "../folders/tree";
 import { watch } from "../model/watch";
-import { MOST_TABS } from "../panes/file-tabs";
+import { MAX_TABS } from "../panes/file-tabs";
 import { InputPane } from "../panes/input";
 import { InstructionPane } from "../panes/instruction";
 import { IrPane } from "../panes/ir";
@@ -58,7 +58,7 @@ export function App({ session }: SessionProps) {
 function Workbench({ session }: SessionProps) {
   const { playground } = session;
   const hasTree = useComputed(
-    () => session.label.value.folder !== null || playground.state.value.files.length > MOST_TABS,
+    () => session.label.value.folder !== null || playground.state.value.files.length > MAX_TABS,
   ).value;
   const props = { playground };
   const isRunning = useComputed(() => playground.state.value.view.run).value;

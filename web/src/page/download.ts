@@ -15,13 +15,13 @@ export function saveFile(name: string, bytes: Uint8Array): void {
 /** Waits for the compile of the current text. */
 export async function downloadContainer(playground: Playground): Promise<void> {
   await playground.settled();
-  const verdict = playground.verdict.peek();
-  const bytes = await verdict?.trace?.container().catch(() => null);
+  const result = playground.result.peek();
+  const bytes = await result?.trace?.container().catch(() => null);
   if (playground.isBusy.peek() && !bytes) return downloadContainer(playground);
-  if (!verdict || !bytes) {
+  if (!result || !bytes) {
     playground.notice.value = { text: "This text gives no container, so nothing was downloaded." };
     return;
   }
-  const { binary, files } = verdict.source;
+  const { binary, files } = result.source;
   saveFile(binary?.name ?? `${withoutEnding(baseName(files[0].name))}.dxil`, bytes);
 }

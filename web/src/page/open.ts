@@ -88,7 +88,7 @@ async function openFiles(session: Session, files: File[]): Promise<void> {
     }
   }
 
-  const missing = missingInclude(playground.verdict.peek()?.trace?.summary.diagnostics ?? []);
+  const missing = missingInclude(playground.result.peek()?.trace?.summary.diagnostics ?? []);
   const included = [...texts.flatMap(({ text }) => includesOf(text)), ...(missing && !hasOpened ? [missing] : [])];
   const isIncluded = ({ name }: Text) => included.some((path) => isSameFile(baseName(path), name));
   const isSource = (file: Text) =>

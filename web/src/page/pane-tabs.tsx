@@ -9,7 +9,7 @@ import { Tabs } from "../ui/tabs";
 export function PaneTabs({ playground, hasTree, isRunning }: PaneProps & { hasTree: boolean; isRunning: boolean }) {
   const pane = playground.pane.value;
   const hasFailed = useComputed(
-    () => playground.verdict.value !== null && !playground.verdict.value.trace?.summary.ok,
+    () => playground.result.value !== null && !playground.result.value.trace?.summary.ok,
   ).value;
   const tabs: { id: PaneId; label: string; isFlagged?: boolean }[] = [
     ...(hasTree ? [{ id: "files" as const, label: "Files" }] : []),

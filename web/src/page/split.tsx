@@ -12,14 +12,14 @@ interface SplitProps {
   children: [ComponentChild, ComponentChild];
 }
 
-const LEAST = 8;
-const MOST = 92;
+const MIN_SHARE = 8;
+const MAX_SHARE = 92;
 const KEY_STEP = 2;
 
-export function Split({ name, share: usual, isStacked = false, children }: SplitProps) {
+export function Split({ name, share: defaultShare, isStacked = false, children }: SplitProps) {
   const [stored, store] = usePreference(`share of ${name}`);
-  const clamp = (share: number) => Math.max(LEAST, Math.min(MOST, share));
-  const share = clamp(Number(stored) || usual);
+  const clamp = (share: number) => Math.max(MIN_SHARE, Math.min(MAX_SHARE, share));
+  const share = clamp(Number(stored) || defaultShare);
   const resize = (share: number) => store(clamp(share).toFixed(1));
 
   function onPointerMove({ currentTarget, pointerId, clientX, clientY }: PointerEvent) {
@@ -30,9 +30,13 @@ export function Split({ name, share: usual, isStacked = false, children }: Split
 
   function onKeyDown(event: KeyboardEvent) {
     const [less, more] = isStacked ? ["ArrowUp", "ArrowDown"] : ["ArrowLeft", "ArrowRight"];
-    const next = { [less]: share - KEY_STEP, [more]: share + KEY_STEP, Home: LEAST, End: MOST, Enter: usual }[
-      event.key
-    ];
+    const next = {
+      [less]: share - KEY_STEP,
+      [more]: share + KEY_STEP,
+      Home: MIN_SHARE,
+      End: MAX_SHARE,
+      Enter: defaultShare,
+    }[event.key];
     if (next === undefined) return;
     event.preventDefault();
     resize(next);
@@ -50,7 +54,7 @@ export function Split({ name, share: usual, isStacked = false, children }: Split
         aria-valuenow={Math.round(share)}
         onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
         onPointerMove={onPointerMove}
-        onDblClick={() => resize(usual)}
+        onDblClick={() => resize(defaultShare)}
         onKeyDown={onKeyDown}
       />
       {children[1]}

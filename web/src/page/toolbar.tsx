@@ -19,7 +19,7 @@ export function Toolbar({ session, openDialog }: SessionProps & { openDialog(nam
   const { name } = session.label.value;
   useLayoutEffect(() => void (document.title = `${name} · ${TITLE}`), [name]);
   const isRunning = useComputed(() => playground.state.value.view.run).value;
-  const isCompiled = useComputed(() => playground.verdict.value?.trace?.summary.ok ?? false).value;
+  const isCompiled = useComputed(() => playground.result.value?.trace?.summary.ok ?? false).value;
   return (
     <header class="toolbar">
       <h1>
@@ -75,12 +75,12 @@ export function Toolbar({ session, openDialog }: SessionProps & { openDialog(nam
 
 const LANGUAGES = { hlsl: "HLSL", ir: "LLVM IR", container: "Compiled" };
 
-/** The line of flags is the one truth. The two menus read and write `-x` and `-T` in it. */
+/** The line of flags, and two menus that read and write `-x` and `-T` in it. */
 function Flags({ playground }: PaneProps) {
   const flags = useComputed(() => playground.state.value.flags).value;
   const isBinary = useComputed(() => playground.state.value.binary !== null).value;
   const language = playground.language.value;
-  const actualTarget = useComputed(() => playground.verdict.value?.trace?.summary.target).value;
+  const actualTarget = useComputed(() => playground.result.value?.trace?.summary.target).value;
   const targets = playground.reference.value?.targets ?? [];
   const target = (language === "hlsl" ? flagValue(flags, "T") : actualTarget) ?? "";
   const forced = isBinary ? null : flagValue(flags, "x");

@@ -1,7 +1,7 @@
 // The Input pane's bar: which file is open, with the means to add, rename, remove and compile one.
 
 import { useState } from "preact/hooks";
-import { isSameFile, normalPath } from "../model/paths";
+import { baseName, isSameFile, normalPath } from "../model/paths";
 import type { Playground } from "../model/playground";
 import type { SourceFile, State } from "../model/state";
 import { IconButton } from "../ui/controls";
@@ -10,8 +10,8 @@ import { Tabs } from "../ui/tabs";
 import { hasErrorIn } from "./findings";
 import type { PaneProps } from "./links";
 
-/** More than these do not fit in the bar. */
-export const MOST_TABS = 3;
+/** The most files that get tabs. More do not fit in the bar. */
+export const MAX_TABS = 3;
 
 export function FileTabs({ playground, isReadOnly, hasTree }: PaneProps & { isReadOnly: boolean; hasTree: boolean }) {
   const [naming, setNaming] = useState<"new" | SourceFile | null>(null);
@@ -52,16 +52,18 @@ function Chooser({ playground, hasTree }: PaneProps & { hasTree: boolean }) {
   const { files, view } = playground.state.value;
   const choose = (file: number) => playground.updateView({ file });
   if (hasTree || files.length === 1) {
-    const name = files[view.file]?.name;
+    const path = files[view.file]?.name ?? "";
+    const name = baseName(path);
     return (
-      <span class="gap clipped" title={name}>
-        {name}
+      <span class="path gap" title={path}>
+        <span class="muted clipped">{path.slice(0, path.length - name.length)}</span>
+        <span class="clipped">{name}</span>
       </span>
     );
   }
   return (
     <>
-      {files.length <= MOST_TABS ? (
+      {files.length <= MAX_TABS ? (
         <Tabs
           label="Files"
           tabs={files.map(({ name }) => ({ label: name, isFlagged: hasErrorIn(playground, name) }))}

@@ -9,13 +9,13 @@ export function hasPlace(finding: Finding): finding is Finding & Place {
 }
 
 export function hasErrorIn(playground: Playground, path: string): boolean {
-  const findings = playground.verdict.value?.trace?.summary.diagnostics ?? [];
+  const findings = playground.result.value?.trace?.summary.diagnostics ?? [];
   return findings.some(({ severity, file }) => severity === "error" && file !== null && isSameFile(file, path));
 }
 
-/** The findings of the shown stage, and those of the final verdict that only other stages show. */
+/** The findings of the shown stage, and those of the final result that only other stages show. */
 export function currentFindings(playground: Playground): { here: Finding[]; elsewhere: Finding[] } {
-  const final = playground.verdict.value?.trace?.summary.diagnostics ?? [];
+  const final = playground.result.value?.trace?.summary.diagnostics ?? [];
   const shown = playground.shown.value;
   if (!shown || playground.isStale.value) return { here: final, elsewhere: [] };
   const key = ({ code, file, line, column, message }: Finding) => [code, file, line, column, message].join("\n");

@@ -1,4 +1,4 @@
-// The Input pane: the source files, or a word on the compiled shader that is open.
+// The Input pane: the source files, or a summary of the compiled shader that is open.
 
 import { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
@@ -40,7 +40,7 @@ function CompiledShader({ playground, binary }: PaneProps & { binary: BinaryFile
   const state = playground.state.value;
   // In version 1 of the stored format, a compiled shader was opened on top of the source.
   const hasSource = state.files.some(({ text }) => text !== "");
-  const target = playground.verdict.value?.trace?.summary.target;
+  const target = playground.result.value?.trace?.summary.target;
   return (
     <div class="compiled">
       <h3 class="mono">{binary.name}</h3>
@@ -106,7 +106,7 @@ function connect(parent: HTMLElement, playground: Playground, isReadOnly: boolea
       () => [currentFindings(playground), name.value] as const,
       ([{ here, elsewhere }, name]) => {
         // Findings of earlier text would land on the wrong characters. The marks that exist move with the edits.
-        if (playground.verdict.value?.source.files !== playground.state.value.files) return;
+        if (playground.result.value?.source.files !== playground.state.value.files) return;
         editor.mark([...here, ...elsewhere].filter(hasPlace).filter((finding) => isSameFile(finding.file, name)));
       },
     ),
@@ -114,7 +114,7 @@ function connect(parent: HTMLElement, playground: Playground, isReadOnly: boolea
       () => [playground.followed.value, name.value] as const,
       ([followed, name]) => {
         const source = followed?.source && isSameFile(followed.source.file, name) ? followed.source : null;
-        editor.light(source && source.from === source.to ? source.from : null, followed?.origin !== "input");
+        editor.highlight(source && source.from === source.to ? source.from : null, followed?.origin !== "input");
       },
     ),
     watch(

@@ -1,4 +1,4 @@
-// The Instruction pane: the chosen line of IR in words, and its life through the passes.
+// The Instruction pane: the chosen line of IR in words, and its history through the passes.
 
 import { useComputed } from "@preact/signals";
 import type { History, HistoryEventKind } from "../api/types";
@@ -38,7 +38,7 @@ function Details({ playground, shown: { trace, index } }: PaneProps & { shown: S
     <Pane name="Instruction" bar={origin} isStale={isStale}>
       <div class="scroll padded" tabIndex={0}>
         {decoded && <Decoding decoded={decoded} />}
-        {history && <Life playground={playground} history={history} />}
+        {history && <InstructionHistory playground={playground} history={history} />}
       </div>
     </Pane>
   );
@@ -54,7 +54,7 @@ const VERBS: Record<HistoryEventKind, string> = {
   replaced: "replaced by",
 };
 
-function Life({ playground, history: { place, events } }: PaneProps & { history: History }) {
+function InstructionHistory({ playground, history: { place, events } }: PaneProps & { history: History }) {
   return (
     <Table class="history" label="History">
       {events.map(({ kind, stage, instruction, text }) => (

@@ -1,4 +1,4 @@
-// Keeps the IR viewer in step with the playground: what it shows, what is lit, and where it scrolls.
+// Keeps the IR viewer in step with the playground: what it shows, what is highlighted, and where it scrolls.
 
 import { EditorView } from "@codemirror/view";
 import { batch, computed } from "@preact/signals";
@@ -19,7 +19,7 @@ export class IrController {
   readonly #viewer: IrViewer;
   readonly #stops: (() => void)[];
   #shown: Shown | null = null;
-  #lit: Followed | null = null;
+  #highlighted: Followed | null = null;
 
   constructor(parent: HTMLElement, playground: Playground) {
     this.#playground = playground;
@@ -42,7 +42,7 @@ export class IrController {
         () => [playground.followed.value, playground.isBusy.value] as const,
         ([followed, isBusy]) => {
           // While an edit compiles, the input's lines are not those that the IR came from.
-          if (followed !== this.#lit && !(isBusy && followed?.origin === "input")) this.#onFollowed(followed);
+          if (followed !== this.#highlighted && !(isBusy && followed?.origin === "input")) this.#onFollowed(followed);
         },
       ),
       watch(
@@ -76,7 +76,7 @@ export class IrController {
 
     this.#shown = shown;
     viewer.show(buildRows(shown?.stage.ir ?? "", shown?.listing ?? null, shown?.diff ?? null));
-    const target = this.#light(followed);
+    const target = this.#highlight(followed);
     this.#placeCursor(followed);
 
     // What is followed stays where it is on the screen. Otherwise a new stage opens at what it did.
@@ -87,15 +87,15 @@ export class IrController {
   }
 
   #onFollowed(followed: Followed | null): void {
-    const target = this.#light(followed);
+    const target = this.#highlight(followed);
     if (followed?.origin === "ir") return;
     this.#placeCursor(followed);
     if (target >= 0) this.#viewer.reveal(target);
   }
 
-  /** Lights the followed rows, and gives the index of the chief one or -1. */
-  #light(followed: Followed | null): number {
-    this.#lit = followed;
+  /** Highlights the followed rows. Gives the index of the one to scroll to, or -1. */
+  #highlight(followed: Followed | null): number {
+    this.#highlighted = followed;
     const isFromSource = this.#sourceTest(followed);
     const findings = this.#shown?.stage.diagnostics ?? [];
     const faulty = new Set(findings.filter(({ severity }) => severity === "error").map((f) => f.instruction));
@@ -118,7 +118,7 @@ export class IrController {
     return index >= 0 ? index : this.#viewer.rows.findIndex(this.#sourceTest(followed));
   }
 
-  /** An instruction that moved is there twice, and the row that it moved to counts. */
+  /** The row of the followed instruction. A diff shows a moved one twice, and its new row is preferred. */
   #findInstruction(followed: Followed | null): number {
     const id = followed?.instruction ?? null;
     if (id === null) return -1;
@@ -161,7 +161,10 @@ export class IrController {
   }
 }
 
-/** Of a pass, its first changed instruction or else its first change. Of the final result, where the code starts. */
+/**
+ * The row to open at: a pass's first changed instruction or else its first change, or the final result's first
+ * instruction.
+ */
 function firstOfInterest(rows: Row[], isResult: boolean): number {
   const isCode = (row: Row) => row.instruction !== null;
   const isChanged = (row: Row) => row.change !== null;

@@ -3,7 +3,7 @@
 import { useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Diff } from "../api/types";
-import type { Playground, Shown, Verdict } from "../model/playground";
+import type { Playground, Shown, CompileResult } from "../model/playground";
 import { CopyButton, IconButton } from "../ui/controls";
 import { Empty, Pane } from "../ui/pane";
 import { IrController } from "./ir-controller";
@@ -50,7 +50,7 @@ export function IrPane({ playground, isReadOnly = false }: PaneProps & { isReadO
       {hasText && (
         <div class="comparison">
           <BaseMenu playground={playground} shown={shown} />
-          <span class="gap">{shown.diff && <Tally diff={shown.diff} />}</span>
+          <span class="gap">{shown.diff && <DiffCounts diff={shown.diff} />}</span>
           <IconButton
             icon="up"
             label="Previous change"
@@ -65,15 +65,15 @@ export function IrPane({ playground, isReadOnly = false }: PaneProps & { isReadO
           />
         </div>
       )}
-      {!hasText && <Empty>{whyEmpty(playground.verdict.value)}</Empty>}
+      {!hasText && <Empty>{whyEmpty(playground.result.value)}</Empty>}
       <div class="editor" ref={parent} hidden={!hasText} />
     </Pane>
   );
 }
 
-function whyEmpty(verdict: Verdict | null): string {
-  if (!verdict) return "Loading the compiler…";
-  return verdict.trace?.summary.ok ? "This input gives no IR." : "There is no IR here. Validation says why.";
+function whyEmpty(result: CompileResult | null): string {
+  if (!result) return "Loading the compiler…";
+  return result.trace?.summary.ok ? "This input gives no IR." : "There is no IR here. Validation says why.";
 }
 
 interface ShownProps {
@@ -81,7 +81,7 @@ interface ShownProps {
   shown: Shown;
 }
 
-/** Neither can be the id of a stage. */
+/** Values of the menu's two special choices. The space keeps them apart from the ids of stages. */
 const PREVIOUS = " previous";
 const NOTHING = " nothing";
 
@@ -112,7 +112,7 @@ function BaseMenu({ playground, shown }: ShownProps) {
   );
 }
 
-function Tally({ diff: { added, changed, removed } }: { diff: Diff }) {
+function DiffCounts({ diff: { added, changed, removed } }: { diff: Diff }) {
   const gone = removed.reduce((sum, { lines }) => sum + lines.length, 0);
   if (added.length + changed.length + gone === 0) return <span class="tally muted">no change</span>;
   return (

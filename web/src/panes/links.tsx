@@ -11,7 +11,10 @@ export interface PaneProps {
   playground: Playground;
 }
 
-/** Its children, or else the place in words; as a link if there is a place. */
+/**
+ * A link to a place in the source, labelled by its children or else by file and line. Without a place, only the
+ * children.
+ */
 export function PlaceLink(props: PaneProps & { place: Place | null; children?: ComponentChildren }) {
   const { playground, place, children } = props;
   // The lines of earlier text are no longer where they were.

@@ -3,13 +3,17 @@
 import type { Summary } from "../api/types";
 import { findInclude } from "../model/fit";
 import { baseName, missingInclude, normalPath } from "../model/paths";
-import type { Verdict } from "../model/playground";
+import type { CompileResult } from "../model/playground";
 import type { PaneProps } from "./links";
 
-export function MissingInclude({ playground, summary, verdict }: PaneProps & { summary: Summary; verdict: Verdict }) {
+export function MissingInclude({
+  playground,
+  summary,
+  result,
+}: PaneProps & { summary: Summary; result: CompileResult }) {
   const include = missingInclude(summary.diagnostics);
   if (include === null) return null;
-  const { source, paths } = verdict;
+  const { source, paths } = result;
   const change = findInclude(source, summary, paths);
   const folder = playground.folder.value;
   if (!change && !folder) return null;

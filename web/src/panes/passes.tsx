@@ -27,6 +27,11 @@ export function PassList({ playground }: PaneProps) {
   const position = chosen ? listed.indexOf(chosen) : -1;
 
   useLayoutEffect(() => scrollToChosen(list.current), [chosen?.name, position]);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => scrollToChosen(list.current));
+    if (list.current) observer.observe(list.current);
+    return () => observer.disconnect();
+  }, []);
 
   function step(event: KeyboardEvent, steps: Record<string, number>) {
     const by = event.altKey ? undefined : steps[event.key];
@@ -75,7 +80,7 @@ export function PassList({ playground }: PaneProps) {
             onClick={() => playground.update({ stage: stage.name })}
           >
             <span class="name">{stage.name}</span>
-            <Effect stage={stage} />
+            <StageDelta stage={stage} />
             <CheckMark check={checks[stages.indexOf(stage)]} />
           </div>
         ))}
@@ -97,7 +102,7 @@ const LIST_STEPS = {
   End: Infinity,
 };
 
-function Effect({ stage }: { stage: StageSummary }) {
+function StageDelta({ stage }: { stage: StageSummary }) {
   const [sign, words] = stage.firstError
     ? ["!", "error"]
     : stage.changed

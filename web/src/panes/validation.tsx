@@ -3,10 +3,10 @@
 
 import type { Finding, Pending, Summary } from "../api/types";
 import { flagValue, withEntry } from "../model/flags";
-import type { Verdict } from "../model/playground";
+import type { CompileResult } from "../model/playground";
 import { TABS } from "../model/state";
 import { Link } from "../ui/controls";
-import { useFirst } from "../ui/first";
+import { usePaged } from "../ui/paged";
 import { Empty, Pane } from "../ui/pane";
 import { Table } from "../ui/table";
 import { count } from "../ui/text";
@@ -17,18 +17,18 @@ import { MissingInclude } from "./missing-include";
 import { TAB_LABELS } from "./tab-labels";
 
 export function ValidationPane({ playground }: PaneProps) {
-  const verdict = playground.verdict.value;
-  const summary = verdict?.trace?.summary;
+  const result = playground.result.value;
+  const summary = result?.trace?.summary;
   const { here, elsewhere } = currentFindings(playground);
   const stage = playground.isStale.value ? undefined : playground.shown.value?.stage;
   const pending = stage?.pending ?? [];
 
   return (
-    <Pane name="Validation" bar={<span role="status">{verdict && <Status verdict={verdict} />}</span>}>
+    <Pane name="Validation" bar={<span role="status">{result && <Status result={result} />}</span>}>
       <div class="scroll" tabIndex={0}>
-        {verdict?.error && <Failure playground={playground} error={verdict.error} />}
-        {summary && <Suggestions playground={playground} summary={summary} flags={verdict.source.flags} />}
-        {summary && <MissingInclude playground={playground} summary={summary} verdict={verdict} />}
+        {result?.error && <Failure playground={playground} error={result.error} />}
+        {summary && <Suggestions playground={playground} summary={summary} flags={result.source.flags} />}
+        {summary && <MissingInclude playground={playground} summary={summary} result={result} />}
         <Findings playground={playground} findings={here} />
         {stage && stage.ir !== "" && here.length === 0 && <Empty>No findings at {stage.name}.</Empty>}
         {elsewhere.length > 0 && <h3>Found by later passes</h3>}
@@ -39,7 +39,7 @@ export function ValidationPane({ playground }: PaneProps) {
   );
 }
 
-function Status({ verdict: { trace, error } }: { verdict: Verdict }) {
+function Status({ result: { trace, error } }: { result: CompileResult }) {
   if (!trace) return <span class="error">{error instanceof Crash ? "No result" : "Wrong flags"}</span>;
   const { ok, target, diagnostics } = trace.summary;
   const errors = diagnostics.filter(({ severity }) => severity === "error");
@@ -94,7 +94,7 @@ function Suggestions({ playground, summary, flags }: PaneProps & { summary: Summ
 }
 
 function Findings({ playground, findings }: PaneProps & { findings: Finding[] }) {
-  const [listed, more] = useFirst(findings);
+  const [listed, more] = usePaged(findings);
   if (findings.length === 0) return null;
   return (
     <>
@@ -117,7 +117,7 @@ function FindingItem({ playground, finding, isRepeat }: PaneProps & { finding: F
   return (
     <li class="finding">
       <span class={`label ${tone}`}>{label}</span>
-      <div class="account">
+      <div class="finding-body">
         <p class="message">
           <PlaceLink playground={playground} place={place} />
           {place && " "}

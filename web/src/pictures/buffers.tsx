@@ -2,7 +2,7 @@
 
 import type { BufferLayout, LayoutCell, Pictures } from "../api/types";
 import { CopyButton } from "../ui/controls";
-import { First } from "../ui/first";
+import { Paged } from "../ui/paged";
 import { Empty } from "../ui/pane";
 import { Heading } from "../ui/table";
 import { count } from "../ui/text";
@@ -18,11 +18,11 @@ export function BufferLayouts({ buffers, registers }: Pick<Pictures, "buffers" |
   return (
     <>
       {buffers.length + unknown.length === 0 && <Empty>No constant or structured buffer is bound to a register.</Empty>}
-      <First count={FIRST_BUFFERS}>
+      <Paged count={FIRST_BUFFERS}>
         {buffers.map((buffer) => (
           <Layout buffer={buffer} />
         ))}
-      </First>
+      </Paged>
       {unknown.length > 0 && (
         <Empty>
           The input has no reflection for {unknown.map(({ name, slot }) => name || slot).join(", ")}, so the members are
@@ -48,7 +48,7 @@ function Layout({ buffer }: { buffer: BufferLayout }) {
         </CopyButton>
       </Heading>
       <Ruler marks={["+0", "+4", "+8", "+12"]} />
-      <First>
+      <Paged>
         {[...rows].map(([start, cells]) => (
           <div class="grid-row">
             <span class="index">{start}</span>
@@ -57,7 +57,7 @@ function Layout({ buffer }: { buffer: BufferLayout }) {
             ))}
           </div>
         ))}
-      </First>
+      </Paged>
       <p class="caption">
         {count(size, "byte")}
         {truncated ? "; only the start is drawn" : padding > 0 && `, ${padding} of them padding`}

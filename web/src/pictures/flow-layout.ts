@@ -12,12 +12,12 @@ interface Point {
 export interface Drawing {
   width: number;
   height: number;
-  /** Each point is a centre. */
+  /** The layout of a graph. A block's position is that of its centre. */
   blocks: (FlowBlock & Point & { width: number; height: number })[];
   edges: (FlowEdge & Partial<Point> & { points: Point[] })[];
 }
 
-/** Of the monospaced font in the picture. */
+/** The width of a character in the picture's monospaced font. */
 const CHARACTER_WIDTH = 6.7;
 
 onmessage = ({ data }: MessageEvent<FlowGraph>) => postMessage(layOut(data));

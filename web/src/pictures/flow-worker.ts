@@ -1,4 +1,4 @@
-// Has control-flow graphs laid out by a worker.
+// Lays out control-flow graphs in a worker.
 
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { FlowGraph } from "../api/types";

@@ -11,8 +11,8 @@ import { count } from "../ui/text";
 import type { Drawing } from "./flow-layout";
 import { useDrawing } from "./flow-worker";
 
-/** Laying out more would take many seconds, and nobody could read the result. */
-const MOST_BLOCKS = 500;
+/** The largest graph that is drawn. A larger one takes many seconds to lay out, and is unreadable. */
+const MAX_BLOCKS = 500;
 
 export function ControlFlow({ playground, shown }: PaneProps & { shown: Shown }) {
   const graphs = useAnswer(shown.trace, { kind: "flow", stage: shown.index });
@@ -37,8 +37,8 @@ export function ControlFlow({ playground, shown }: PaneProps & { shown: Shown })
           </select>
         )}
       </Heading>
-      {graph.blocks.length > MOST_BLOCKS ? (
-        <Empty>Functions of more than {MOST_BLOCKS} blocks are not drawn.</Empty>
+      {graph.blocks.length > MAX_BLOCKS ? (
+        <Empty>Functions of more than {MAX_BLOCKS} blocks are not drawn.</Empty>
       ) : (
         <Graph playground={playground} graph={graph} />
       )}

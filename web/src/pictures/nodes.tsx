@@ -4,7 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import type { Metadata, MetadataField } from "../api/types";
 import { type PaneProps, PlaceLink } from "../panes/links";
 import { Link } from "../ui/controls";
-import { useFirst } from "../ui/first";
+import { usePaged } from "../ui/paged";
 import { Heading, Table } from "../ui/table";
 
 const changeMark = (changed: boolean) => (changed ? { class: "is-changed", title: "Changed by this pass" } : {});
@@ -82,11 +82,11 @@ function Nodes({ playground, metadata }: PaneProps & { metadata: Metadata }) {
 }
 
 /** A list longer than this starts with its items closed, which keeps a large shader's tree cheap to draw. */
-const MOST_OPEN = 6;
+const MAX_OPEN = 6;
 
 function Fields({ playground, fields }: PaneProps & { fields: MetadataField[] }) {
-  const isOpen = fields.filter((field) => field.fields.length > 0).length <= MOST_OPEN;
-  const [listed, more] = useFirst(fields);
+  const isOpen = fields.filter((field) => field.fields.length > 0).length <= MAX_OPEN;
+  const [listed, more] = usePaged(fields);
   return (
     <>
       <ul class="tree">

@@ -2,7 +2,7 @@
 
 import type { Register } from "../api/types";
 import { type PaneProps, PlaceLink, StageLink } from "../panes/links";
-import { First } from "../ui/first";
+import { Paged } from "../ui/paged";
 import { Empty } from "../ui/pane";
 import { Heading, Table } from "../ui/table";
 
@@ -12,7 +12,7 @@ export function Registers({ playground, registers }: PaneProps & { registers: Re
     droppedBy ? "Dropped as unused" : `${resource.class}, space ${resource.space}`,
   );
   return (
-    <First>
+    <Paged>
       {[...groups].map(([title, group]) => (
         <div class="picture registers">
           <Heading title={title} />
@@ -24,7 +24,7 @@ export function Registers({ playground, registers }: PaneProps & { registers: Re
           </Table>
         </div>
       ))}
-    </First>
+    </Paged>
   );
 }
 

@@ -61,7 +61,8 @@ function Stream({ elements }: { elements: SignatureElement[] }) {
 
 function Element({ element }: { element: SignatureElement }) {
   const { semantic, systemValue, component, interpolation, rows, columns, used } = element;
-  const [row, column] = [element.row ?? 0, element.column ?? 0];
+  const row = element.row ?? 0;
+  const column = element.column ?? 0;
   const letters = [..."xyzw".slice(column, column + columns)];
   const usedLetters = letters.filter((_, index) => used & (1 << index)).join("");
   const details = [component, interpolation, usedLetters ? `uses ${usedLetters}` : "unused"].filter(Boolean).join(", ");

@@ -77,7 +77,7 @@ function CheckSummary({ playground }: PaneProps) {
   const stages = playground.shown.value?.trace.summary.stages ?? [];
   const culprit = checks.findIndex(({ verdict }) => verdict === "different");
   const ran = checks.filter(({ verdict }) => verdict === "same").length;
-  // A first stage of preprocessed text has nothing to run, which is no news.
+  // `preprocess` has no instructions, so it does not count as a stage that failed to run.
   const failed = checks.filter(({ verdict }, index) => verdict === "notRun" && stages[index]?.instructions).length;
   const name = stages[culprit]?.name;
   return (

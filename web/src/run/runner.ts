@@ -9,13 +9,15 @@ import { watch } from "../model/watch";
 import { Cancelled } from "../worker/channel";
 import { Client, type RemoteTrace } from "../worker/client";
 
-/** How long work that is out of date may go on. Letting it end is cheaper than a new worker. */
+/**
+ * How long an outdated run may go on before its worker is ended. Most finish sooner, which saves starting a new one.
+ */
 const GRACE_MS = 200;
 
-/** How long an edit's run waits. While keys follow each other it would be thrown away, and slow the page for nothing. */
+/** The delay between an edit and its run, so that typing does not start a run for every key. */
 const TYPING_PAUSE_MS = 120;
 
-/** The check draws every stage, and a small picture tells as much as a large one. */
+/** The side of the picture in "Check every pass". It is small, since every stage is drawn. */
 const CHECKED_PIXELS = 16;
 
 interface Task {

@@ -3,7 +3,7 @@
 import { useId, useState } from "preact/hooks";
 import type { ValueRow, ValueTable } from "../api/types";
 import type { RunInputs } from "../model/state";
-import { First } from "../ui/first";
+import { Paged } from "../ui/paged";
 import { Empty } from "../ui/pane";
 import { Heading, Table } from "../ui/table";
 import { count } from "../ui/text";
@@ -24,11 +24,11 @@ export function ValueTables({ verb, tables, editing }: { verb: string; tables: V
       </Empty>
     );
   return (
-    <First>
+    <Paged>
       {tables.map((table) => (
         <Values key={table.name + table.slot} verb={verb} table={table} editing={editing} />
       ))}
-    </First>
+    </Paged>
   );
 }
 

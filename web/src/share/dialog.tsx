@@ -1,7 +1,7 @@
 // The Share dialog: the link to the page's state, and the snippets that embed it, with a live preview.
 
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Mounted } from "../embed/mount";
+import { MountedEmbed } from "../embed/mount";
 import { type Appearance, DEFAULT_APPEARANCE, PANES, THEMES } from "../embed/options";
 import type { State } from "../model/state";
 import type { PaneProps } from "../panes/links";
@@ -16,17 +16,17 @@ import { useFragment } from "./use-fragment";
 
 const FORMS = ["Link", "HTML", "Markdown", "Iframe"] as const;
 
-/** Past this, mail and chat programs start to cut links short. */
+/** The length past which mail and chat programs start to cut links short. */
 const LONG_LINK = 8000;
 
 export function ShareDialog({ playground, onClose }: PaneProps & { onClose(): void }) {
   const [form, setForm] = useState<(typeof FORMS)[number]>("Link");
   const [appearance, setAppearance] = useState(DEFAULT_APPEARANCE);
   const whole = playground.state.value;
-  const included = (playground.verdict.value?.trace ?? playground.shown.value?.trace)?.files.included;
+  const included = (playground.result.value?.trace ?? playground.shown.value?.trace)?.files.included;
   const state = useMemo(() => sharedState(whole, included ?? []), [whole, included]);
   const fragment = useFragment(state);
-  const isIr = playground.verdict.value?.trace?.summary.language === "ir";
+  const isIr = playground.result.value?.trace?.summary.language === "ir";
   const site = new URL("./", location.href);
 
   return (
@@ -143,7 +143,12 @@ function Preview({ state, appearance, site }: { state: State; appearance: Appear
     const host = document.createElement("div");
     parent.current?.replaceChildren(host);
     const attributes = attributesOf(state, appearance);
-    const embed = new Mounted(host.attachShadow({ mode: "open" }), state, (name) => attributes[name] ?? null, site);
+    const embed = new MountedEmbed(
+      host.attachShadow({ mode: "open" }),
+      state,
+      (name) => attributes[name] ?? null,
+      site,
+    );
     embed.resume();
     return () => embed.suspend();
   }, [state, appearance, site.href]);

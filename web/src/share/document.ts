@@ -1,4 +1,5 @@
-// The stored form of a state, which links and stored documents share. Every release must read all that earlier ones wrote, so
+// The stored form of a state, which links and stored documents share. Every release must read all that earlier ones
+// wrote, so
 // it is spelled out here rather than taken from `State`. A new field that has a default needs no new version.
 
 import { DEFAULT_VIEW, newState, type SourceFile, type State, TABS, toRunInputs, type View } from "../model/state";
@@ -6,7 +7,7 @@ import { DEFAULT_VIEW, newState, type SourceFile, type State, TABS, toRunInputs,
 export const FORMAT_VERSION = 1;
 
 /** Says what is wrong with a link or a stored document, as the end of a sentence about it. */
-export class Unreadable extends Error {}
+export class FormatError extends Error {}
 
 export const DAMAGED = "it is damaged or cut short";
 
@@ -35,7 +36,7 @@ export function readDocument(json: string): State {
   const stored = fields(parse(json));
   checkVersion(stored.version);
   const [input, ...includes] = Array.isArray(stored.files) ? stored.files.map(readFile) : [];
-  if (!input) throw new Unreadable(DAMAGED);
+  if (!input) throw new FormatError(DAMAGED);
   return newState(input.text, {
     files: [input, ...includes],
     binary: stored.binary ? readBinary(stored.binary) : null,
@@ -49,7 +50,7 @@ export function readDocument(json: string): State {
 export function checkVersion(version: unknown): void {
   if (version === FORMAT_VERSION) return;
   const isNewer = typeof version === "number" && version > FORMAT_VERSION;
-  throw new Unreadable(isNewer ? `it is in format ${version}, which needs a newer release` : DAMAGED);
+  throw new FormatError(isNewer ? `it is in format ${version}, which needs a newer release` : DAMAGED);
 }
 
 function readFile(value: unknown): SourceFile {
@@ -62,7 +63,7 @@ function readBinary(value: unknown): State["binary"] {
   try {
     atob(text(base64));
   } catch {
-    throw new Unreadable(DAMAGED);
+    throw new FormatError(DAMAGED);
   }
   return { name: text(name), base64: text(base64) };
 }
@@ -87,7 +88,7 @@ function parse(json: string): unknown {
   try {
     return JSON.parse(json);
   } catch {
-    throw new Unreadable(DAMAGED);
+    throw new FormatError(DAMAGED);
   }
 }
 
@@ -96,7 +97,7 @@ function fields(value: unknown): Record<string, unknown> {
 }
 
 function text(value: unknown): string {
-  if (typeof value !== "string") throw new Unreadable(DAMAGED);
+  if (typeof value !== "string") throw new FormatError(DAMAGED);
   return value;
 }
 

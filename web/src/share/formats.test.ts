@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { DEFAULT_VIEW, newState, toBase64 } from "../model/state";
-import { FORMAT_VERSION, readDocument, Unreadable, writeDocument } from "./document";
+import { FORMAT_VERSION, readDocument, FormatError, writeDocument } from "./document";
 import { readFragment, writeFragment } from "./link";
 
 /** Never change a fixture: each stands for the links and drafts that people already have. */
@@ -50,7 +50,7 @@ test("a link that is cut short or altered is refused", async () => {
   for (let at = 4; at < link.length - 1; at += 7) {
     await expect(readFragment(link.slice(0, at))).rejects.toThrow("damaged or cut short");
     const altered = link.slice(0, at) + (link[at] === "A" ? "B" : "A") + link.slice(at + 1);
-    await expect(readFragment(altered)).rejects.toThrow(Unreadable);
+    await expect(readFragment(altered)).rejects.toThrow(FormatError);
   }
 });
 
@@ -72,7 +72,7 @@ test.each([
   { version: 1, files: FILES, flags: ["-T"] },
   { version: 1, files: FILES, binary: { name: "a", base64: "!" } },
 ])("the document %j is refused", (document) => {
-  expect(() => readDocument(JSON.stringify(document))).toThrow(Unreadable);
+  expect(() => readDocument(JSON.stringify(document))).toThrow(FormatError);
 });
 
 test("unknown fields are ignored, and a senseless view gets the defaults", () => {

@@ -39,7 +39,7 @@ export function Icon({ name }: { name: keyof typeof ICONS }) {
 interface IconButtonProps {
   icon: keyof typeof ICONS;
   label: string;
-  /** Given for a switch. */
+  /** Set for a toggle button. */
   isPressed?: boolean;
   disabled?: boolean;
   onClick(): void;

@@ -1,4 +1,5 @@
-// A field that takes the place of a name while it is changed. Enter or leaving it applies the name, and Escape does not.
+// A field that takes the place of a name while it is changed. Enter or leaving it applies the name, and Escape does
+// not.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 

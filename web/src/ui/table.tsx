@@ -1,7 +1,7 @@
 // A table of any length, and the heading above one.
 
 import type { ComponentChild, ComponentChildren } from "preact";
-import { useFirst } from "./first";
+import { usePaged } from "./paged";
 
 interface TableProps {
   label: string;
@@ -13,7 +13,7 @@ interface TableProps {
 }
 
 export function Table({ label, class: className, columns, first, children }: TableProps) {
-  const [rows, more] = useFirst(children, first);
+  const [rows, more] = usePaged(children, first);
   return (
     <>
       <table class={className} aria-label={label}>

@@ -8,7 +8,7 @@ export function count(amount: number, noun: string): string {
   return `${GROUPED.format(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
-/** With its sign, and a real minus. */
+/** A number with its sign, using U+2212 for minus. */
 export function signed(amount: number): string {
   return amount < 0 ? `−${-amount}` : `+${amount}`;
 }

@@ -6,7 +6,10 @@ export type RequestKind = keyof Responses;
 
 export type Fields<K extends RequestKind> = Extract<Request, Record<K, unknown>>[K];
 
-/** Well above the two seconds in which the compiler refuses input that is past a limit. */
+/**
+ * The time after which a worker counts as hung. It is well above the two seconds in which the compiler refuses input
+ * that is past a limit.
+ */
 export const WATCHDOG_MS = 10_000;
 
 /** The compiler is at fault, not its input: it trapped, hung or could not be loaded. */
@@ -33,7 +36,7 @@ export class Channel {
   readonly #options: ChannelOptions;
   #worker: Worker | null = null;
   #isReady = false;
-  /** The first is the one in flight, which makes it the one to blame for a crash. */
+  /** The queue of calls. The first is in flight, and is the one that fails if the worker crashes. */
   readonly #calls: Call[] = [];
   #watchdog: ReturnType<typeof setTimeout> | undefined;
 

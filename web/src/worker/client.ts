@@ -117,7 +117,7 @@ export class RemoteTrace {
       return await this.channel.send(kind, fields, onProgress);
     } catch (error) {
       if (error instanceof Crash || error instanceof Cancelled) throw error;
-      // The trace went while the request was waiting for its turn.
+      // The trace was closed, or lost with its worker, while the request was queued.
       if (generation !== this.channel.generation || this.#isClosed) return this.#send(kind, fields, onProgress);
       throw error;
     }
@@ -125,7 +125,8 @@ export class RemoteTrace {
 }
 
 function startCompiler(): Worker {
-  // A bundler that takes in our files moves them, and follows addresses here but not inside the worker's script.
+  // The wasm's address is resolved here, since a user's bundler rewrites addresses in this module but not in the
+  // worker's script.
   return startWorker(new URL(workerPath, import.meta.url), new URL(wasmPath, import.meta.url).href);
 }
 

@@ -8,13 +8,13 @@ import { Link } from "./controls";
 const STEP = 100;
 
 /** The items to draw, and a link that adds to them if any are left. `least` are drawn in any case. */
-export function useFirst<T>(items: T[], first = STEP, least = 0): [listed: T[], more: ComponentChild] {
-  const [asked, setMost] = useState(first);
+export function usePaged<T>(items: T[], first = STEP, least = 0): [listed: T[], more: ComponentChild] {
+  const [asked, setLimit] = useState(first);
   const most = Math.max(asked, least);
   const left = items.length - most;
   const more = left > 0 && (
     <p class="caption">
-      <Link onClick={() => setMost(most + 10 * STEP)}>
+      <Link onClick={() => setLimit(most + 10 * STEP)}>
         Show {left > 10 * STEP ? `${10 * STEP} of ${left}` : left} more
       </Link>
     </p>
@@ -22,6 +22,6 @@ export function useFirst<T>(items: T[], first = STEP, least = 0): [listed: T[], 
   return [items.slice(0, most), more];
 }
 
-export function First({ count, children }: { count?: number; children: ComponentChild[] }) {
-  return useFirst(children, count);
+export function Paged({ count, children }: { count?: number; children: ComponentChild[] }) {
+  return usePaged(children, count);
 }
