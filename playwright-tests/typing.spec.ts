@@ -55,9 +55,13 @@ test("IR that is pasted or inserted over an example compiles, and undo brings th
   await expect(app.validation.getByRole("status")).toHaveText(/^Compiled for [vp]s_6_6$/);
 
   await app.openExample("Prefix sum");
+  // Completion waits a moment after an insertion. The clock is held, so that the language changes within that moment.
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
   await app.source.press("ControlOrMeta+a");
   await page.keyboard.insertText(IR);
   await expect(page.getByLabel("Language").locator(":checked")).toHaveText("LLVM IR (auto)");
+  await page.clock.runFor(1000);
   await expect(app.validation.getByRole("status")).toHaveText("Compiled for cs_6_6");
 });
 

@@ -17,8 +17,8 @@ use diagnostics::Diagnostic;
 use dxil::eval::Scalar;
 use dxil::resource::Resource;
 pub use inputs::{Binding, Format, Inputs, WrittenBinding};
-use shader::Shader;
 pub use outcome::{Cell, Outcome, Picture, Place, Slot};
+use shader::Shader;
 pub use value::{Signedness, Value};
 
 /// What another stage of the same shader has settled, so that this one sees the same world.

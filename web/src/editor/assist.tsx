@@ -5,14 +5,31 @@ import {
   autocompletion,
   type Completion,
   type CompletionContext,
+  type CompletionSource,
   moveCompletionSelection,
 } from "@codemirror/autocomplete";
 import { syntaxTree } from "@codemirror/language";
-import { type EditorState, type Extension, Prec } from "@codemirror/state";
+import { type EditorState, type Extension, Facet, Prec } from "@codemirror/state";
 import { type EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import type { Reference, Term } from "../api/types";
 import { HLSL_KEYWORDS } from "./languages";
 import { tooltip } from "./tooltip";
+
+const completionSource = Facet.define<CompletionSource>();
+
+/**
+ * The list of completions, which `hlslAssist` fills. It must stay in the editor whatever the language, since its timers
+ * outlive it. Nothing is chosen until the user chooses, so Enter starts a new line. Tab takes the first.
+ */
+export const completion: Extension = [
+  autocompletion({
+    override: [(context) => context.state.facet(completionSource)[0]?.(context) ?? null],
+    icons: false,
+    selectOnOpen: false,
+    interactionDelay: 0,
+  }),
+  Prec.high(keymap.of([{ key: "Tab", run: acceptChosenOrFirst }])),
+];
 
 export function hlslAssist(reference: Reference): Extension {
   const options = (terms: Term[]): Completion[] =>
@@ -47,9 +64,7 @@ export function hlslAssist(reference: Reference): Extension {
     return term ? tooltip(range.from, range.to, <TermHelp term={term} />) : null;
   });
 
-  // Nothing is chosen until the user chooses, so Enter starts a new line. Tab takes the first.
-  const completion = autocompletion({ override: [complete], icons: false, selectOnOpen: false, interactionDelay: 0 });
-  return [completion, Prec.high(keymap.of([{ key: "Tab", run: acceptChosenOrFirst }])), hover];
+  return [completionSource.of(complete), hover];
 }
 
 function acceptChosenOrFirst(view: EditorView): boolean {

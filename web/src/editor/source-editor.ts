@@ -8,6 +8,7 @@ import { Decoration, EditorView, keymap, lineNumbers, type ViewUpdate } from "@c
 import type { Finding, Place } from "../api/types";
 import type { SourceFile } from "../model/state";
 import { changeBetween } from "../model/text-change";
+import { completion } from "./assist";
 import { commonSetup, reveal } from "./setup";
 
 export interface SourceListener {
@@ -54,16 +55,18 @@ export class SourceEditor {
     this.#listener = listener;
   }
 
-  open(file: SourceFile): void {
+  /** `files` are all of the document's, which tell a new name from another file. */
+  open(file: SourceFile, files: SourceFile[]): void {
     const view = this.#view;
     const before = this.#file;
     this.#file = file;
-    if (before?.name !== file.name) {
+    const isRenamed = before?.text === file.text && !files.some(({ name }) => name === before.name);
+    if (before?.name !== file.name && !isRenamed) {
       if (before) this.#savedStates.set(before.name, view.state);
       const saved = this.#savedStates.get(file.name);
       view.setState(saved?.doc.toString() === file.text ? saved : this.#createState(file.text));
       this.configure(this.#extras);
-    } else if (before.text !== file.text) {
+    } else if (before?.text !== file.text) {
       const changes = changeBetween(view.state.doc.toString(), file.text);
       view.dispatch({ changes, annotations: [external.of(true), isolateHistory.of("full")] });
     }
@@ -119,6 +122,7 @@ export class SourceEditor {
     const extensions = [
       keymap.of([...historyKeymap, ...lintKeymap, indentWithTab]),
       commonSetup("Source"),
+      completion,
       lineNumbers(),
       history(),
       indentUnit.of("  "),

@@ -90,7 +90,7 @@ function connect(parent: HTMLElement, playground: Playground, isReadOnly: boolea
   const stops = [
     watch(
       () => file.value,
-      (file) => editor.open(file),
+      (file) => editor.open(file, playground.state.peek().files),
     ),
     watch(
       () => [playground.language.value, playground.reference.value, wrap.value] as const,
@@ -122,7 +122,7 @@ function connect(parent: HTMLElement, playground: Playground, isReadOnly: boolea
       (jump) => {
         if (!jump) return;
         playground.inputJump.value = null;
-        editor.open(file.value);
+        editor.open(file.value, playground.state.peek().files);
         editor.goTo(jump.place);
       },
     ),

@@ -2,10 +2,11 @@
 //!
 //! Neither language can put a member into the padding of the last element of an array, as a constant buffer does. So
 //! where that happens, the last element is a member of its own.
+//! A name that is made up here has a dot until `make_distinct`, so that it yields to a member of the same spelling.
 
 use dxil::resource::ComponentType;
-use shader::layout::{DataType, Form, Member};
 use rustc_hash::FxHashSet;
+use shader::layout::{DataType, Form, Member};
 
 use super::buffers::lines_of;
 use super::host_names::{identifier, make_distinct};
@@ -57,7 +58,7 @@ impl Declarations {
                 members.sort_by_key(|member| member.offset);
                 let groups: Vec<&[&Member]> = members.chunk_by(|a, b| a.offset == b.offset).collect();
                 for (index, group) in groups.iter().enumerate() {
-                    let name = group.iter().map(|member| &*member.name).collect::<Vec<_>>().join("_");
+                    let name = group.iter().map(|member| &*member.name).collect::<Vec<_>>().join(".");
                     let end = groups.get(index + 1).map_or(size, |next| next[0].offset);
                     self.add_member(name, &group[0].ty, group[0].offset, end, &mut fields);
                 }
@@ -113,7 +114,7 @@ impl Declarations {
             let (name, offset) = if count == 1 {
                 (name, offset)
             } else {
-                (format!("{name}_last"), offset.saturating_add(whole.saturating_mul(stride)))
+                (format!("{name}.last"), offset.saturating_add(whole.saturating_mul(stride)))
             };
             match &ty.form {
                 Form::Array { element, .. } => self.add_member(name, element, offset, end, fields),
@@ -163,7 +164,7 @@ fn scalars(component: ComponentType, count: u32) -> Host {
 /// The fields, with a member of bytes in each gap.
 fn padded(fields: Vec<(String, u32, Host)>, size: u32) -> Vec<(String, u32, Host)> {
     let byte = Host { element: Element::Scalar(["uint8_t", "u8"]), lengths: Vec::new(), size: 1, align: 1 };
-    let gap = |from: u32, to: u32| (to > from).then(|| (format!("_pad{from}"), from, byte.clone().times(to - from)));
+    let gap = |from: u32, to: u32| (to > from).then(|| (format!(".pad{from}"), from, byte.clone().times(to - from)));
     let mut all = Vec::new();
     let mut end = 0;
     for field in fields {

@@ -9,7 +9,8 @@ use shader::{Entry, Shader, Subobject, SubobjectValue};
 use crate::json;
 
 pub fn describe(shader: &Shader, resources: &[Resource], report: &Report) -> Vec<json::RootSignature> {
-    let of_entry = |entry: &Entry| Some(describe_one(shader.root_signature(entry)?, &entry.name, entry.stage, resources, report));
+    let of_entry =
+        |entry: &Entry| Some(describe_one(shader.root_signature(entry)?, &entry.name, entry.stage, resources, report));
     let of_subobject = |subobject: &Subobject| {
         let SubobjectValue::RootSignature { local, bytes, .. } = &subobject.value else { return None };
         let signature = RootSignature::from_bytes(bytes).ok()?;
