@@ -19,6 +19,7 @@ mod op_builder;
 pub mod op_lower;
 pub mod payload_access;
 pub mod post_optimization_validation;
+pub mod pre_isel_lowering;
 pub mod prepare;
 mod printers;
 pub mod resource_access;
@@ -45,5 +46,10 @@ enum Flavor {
 }
 
 /// The variants of passes that do just as LLVM's do.
-pub static AS_IN_LLVM: [&shader::Pass; 3] =
-    [&op_lower::AS_IN_LLVM, &prepare::AS_IN_LLVM, &translate_metadata::AS_IN_LLVM];
+pub static AS_IN_LLVM: [&shader::Pass; 5] = [
+    &intrinsic_expansion::AS_IN_LLVM,
+    &pre_isel_lowering::STRIP_CONVERGENCE,
+    &op_lower::AS_IN_LLVM,
+    &prepare::AS_IN_LLVM,
+    &translate_metadata::AS_IN_LLVM,
+];

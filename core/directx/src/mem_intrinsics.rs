@@ -1,4 +1,4 @@
-//! `memcpy` and `memset` become loads and stores of the fields that they cover.
+//! `memcpy`, `memmove` and `memset` become loads and stores of the fields that they cover.
 
 use std::ops::Range;
 
@@ -18,7 +18,7 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
-    let is_expanded = |intrinsic| matches!(intrinsic, Intrinsic::MemCpy | Intrinsic::MemSet);
+    let is_expanded = |intrinsic| matches!(intrinsic, Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet);
     let calls = Intrinsic::calls(module, is_expanded);
     diagnostics.extend(expand(module, &calls, false).err());
     erase_unused_declarations(module, is_expanded);
@@ -32,7 +32,7 @@ type Fields = Vec<(u64, Type)>;
 pub(crate) fn expand(module: &mut Module, calls: &[Inst], repeats_byte: bool) -> Result<(), Diagnostic> {
     let (mut plans, mut added) = (Vec::with_capacity(calls.len()), 0);
     for &call in calls {
-        let pointers = if Intrinsic::of(module, call) == Some(Intrinsic::MemCpy) { 2 } else { 1 };
+        let pointers = if Intrinsic::of(module, call) == Some(Intrinsic::MemSet) { 1 } else { 2 };
         let fields = covered_fields(module, call, pointers)?;
         // Each scalar ends as an address and an access, for each pointer.
         added += 2 * pointers * fields.iter().map(|field| scalar_count(module, field.1)).sum::<usize>();
@@ -48,11 +48,18 @@ pub(crate) fn expand(module: &mut Module, calls: &[Inst], repeats_byte: bool) ->
 pub(crate) fn copy(module: &mut Module, call: Inst, fields: Fields) {
     let (target, source) = (module.operand(call, 0), module.operand(call, 1));
     let b = &mut module.build_before(call);
-    for (offset, ty) in fields {
-        let from = byte_pointer(b, source, offset);
-        let value = b.load(ty, from);
-        let to = byte_pointer(b, target, offset);
-        b.store(value, to);
+    // The two sides of a `memmove` may overlap, so it loads everything before it stores anything.
+    let batch = if Intrinsic::of(b, call) == Some(Intrinsic::MemMove) { fields.len().max(1) } else { 1 };
+    let mut values = Vec::new();
+    for fields in fields.chunks(batch) {
+        for &(offset, ty) in fields {
+            let from = byte_pointer(b, source, offset);
+            values.push(b.load(ty, from));
+        }
+        for (&(offset, _), value) in fields.iter().zip(values.drain(..)) {
+            let to = byte_pointer(b, target, offset);
+            b.store(value, to);
+        }
     }
     module.erase(call);
 }

@@ -139,6 +139,7 @@ impl Widener {
             CastOp::SExt | CastOp::SiToFp => High::Sign,
             CastOp::ZExt | CastOp::UiToFp => High::Zeros,
             CastOp::Trunc => High::Anything,
+            CastOp::Bitcast if b.type_of(operand) == ty => High::Anything,
             CastOp::FpToSi | CastOp::FpToUi => return Some(b.cast(op, operand, next_width(b, ty))),
             _ => return None,
         };

@@ -27,7 +27,7 @@ fn run(shader: &mut Shader, _: &mut Diagnostics) {
         use Op::*;
         let ops =
             [CBufferLoadLegacy, BufferLoad, TextureLoad, RawBufferLoad, BufferStore, TextureStore, RawBufferStore];
-        intrinsic.op().is_some_and(|op| ops.contains(&op) || op == TextureStoreSample)
+        !intrinsic.spreads_vectors() && intrinsic.op().is_some_and(|op| ops.contains(&op) || op == TextureStoreSample)
     };
     for inst in Intrinsic::calls(module, is_access) {
         let Some(call) = OpCall::of(module, inst) else { continue };

@@ -156,7 +156,11 @@ fn run_opt(shader: &mut Shader, options: &ToolOptions, result: &mut ToolOutput) 
     let ToolOutput { report, printed, .. } = result;
     for action in options.passes.iter().filter_map(|name| action(name)) {
         match action {
-            Action::Run(pass) => steps::run_pass(pass, shader, report),
+            Action::Run(pass) => {
+                // The other passes know neither convergence tokens nor the intrinsics that this one removes.
+                steps::run_pass(&directx::pre_isel_lowering::PASS, shader, report);
+                steps::run_pass(pass, shader, report)
+            }
             Action::Print(print) => printed.push_str(&print(shader, &mut report.diagnostics)),
             Action::Verify => report.diagnostics.extend(ir::verify(&shader.module)),
         }

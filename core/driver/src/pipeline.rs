@@ -69,6 +69,7 @@ use When::*;
 
 #[rustfmt::skip]
 pub static PIPELINE: &[(When, &dyn Pass)] = &[
+    (Backend,    &directx::pre_isel_lowering::PASS),
     // Locals go first where they can, so that there is less to copy.
     (Compile,    &opt::mem2reg::PASS),
     (Compile,    &opt::inline::PASS),

@@ -1,6 +1,7 @@
 //! DXIL as tables: operations, intrinsics, semantics, flags, targets, kinds of resource, and what each scalar
 //! operation computes.
 
+pub mod break_flag;
 mod callee;
 pub mod eval;
 pub mod flags;

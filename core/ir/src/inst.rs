@@ -203,7 +203,8 @@ pub enum Opcode {
         align: Align,
     },
     Fence(Ordering),
-    /// `[arguments..., callee]`. The callee is always a function: shaders have no indirect calls.
+    /// `[arguments..., callee]`. The callee is always a function: shaders have no indirect calls. Until
+    /// `strip-convergence-intrinsics`, the token of a `"convergencectrl"` bundle is one more argument.
     Call(AttrList),
 }
 

@@ -19,6 +19,8 @@ pub(crate) struct DataLayout {
     text: String,
     /// The kind (`i`, `f`, `v` or `p`), width in bits and alignment in bytes of each entry.
     entries: Vec<(char, u64, u64)>,
+    /// LLVM 23's `ve`: a vector that has no entry is aligned as its elements are.
+    aligns_vectors_as_elements: bool,
 }
 
 impl Default for DataLayout {
@@ -31,7 +33,8 @@ impl DataLayout {
     fn parse(text: &str) -> DataLayout {
         let mut entries = Vec::with_capacity(16);
         entries.extend(text.as_bytes().split(|&byte| byte == b'-').filter_map(DataLayout::parse_entry));
-        DataLayout { text: text.to_owned(), entries }
+        let aligns_vectors_as_elements = text.split('-').any(|spec| spec == "ve");
+        DataLayout { text: text.to_owned(), entries, aligns_vectors_as_elements }
     }
 
     fn parse_entry(spec: &[u8]) -> Option<(char, u64, u64)> {
@@ -43,9 +46,18 @@ impl DataLayout {
     }
 
     fn scalar(&self, kind: char, bits: u64) -> Layout {
+        self.listed_or(kind, bits, None)
+    }
+
+    fn vector(&self, bits: u64, element: Layout) -> Layout {
+        self.listed_or('v', bits, self.aligns_vectors_as_elements.then_some(element.align))
+    }
+
+    /// The alignment is the entry's, else `default_align`, else the size rounded up to a power of two.
+    fn listed_or(&self, kind: char, bits: u64, default_align: Option<u64>) -> Layout {
         let bytes = bits.div_ceil(8);
         let listed = self.entries.iter().find(|entry| (entry.0, entry.1) == (kind, bits));
-        let align = listed.map_or(bytes.next_power_of_two(), |entry| entry.2);
+        let align = listed.map(|entry| entry.2).or(default_align).unwrap_or(bytes.next_power_of_two());
         Layout { size: round_up(bytes, align), align }
     }
 
@@ -172,14 +184,15 @@ impl Module {
             if let TypeData::Struct { fields, packed } = data { self.place_fields(fields, packed) } else { (0, EMPTY) };
         let above = |types: &[Type]| types.iter().map(|&ty| self.type_height(ty) + 1).max().unwrap_or(0);
         let (layout, height) = match data {
-            TypeData::Void | TypeData::Label | TypeData::Metadata => (EMPTY, 0),
+            TypeData::Void | TypeData::Label | TypeData::Metadata | TypeData::Token => (EMPTY, 0),
             TypeData::Int(bits) => (self.data_layout.scalar('i', bits.into()), 0),
             TypeData::Float(bits) => (self.data_layout.scalar('f', bits.into()), 0),
             TypeData::Ptr { pointee, .. } => (self.data_layout.pointer(), above(pointee.as_slice())),
             // DXC lays vectors out as it does arrays.
             TypeData::Vector { element, len } if self.dialect == crate::Dialect::Llvm22 => {
                 let bits = self.bit_width(element).map_or(8 * self.data_layout.pointer().size, u64::from);
-                (self.data_layout.scalar('v', bits.saturating_mul(len.into()).min(1 << 60)), above(&[element]))
+                let total = bits.saturating_mul(len.into()).min(1 << 60);
+                (self.data_layout.vector(total, self.layout(element)), above(&[element]))
             }
             TypeData::Vector { element, len } | TypeData::Array { element, len } => {
                 let layout = self.layout(element);

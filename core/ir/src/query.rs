@@ -235,6 +235,11 @@ impl Module {
         self.operands(call).split_last().map_or(&[], |(_, args)| args)
     }
 
+    /// The token in a call's `"convergencectrl"` bundle.
+    pub fn convergence_token(&self, call: Inst) -> Option<Value> {
+        self.call_args(call).last().copied().filter(|&last| self.type_of(last) == Type::TOKEN)
+    }
+
     /// The values of a phi, each with the block that it comes from.
     #[inline]
     pub fn incoming(&self, phi: Inst) -> impl Iterator<Item = (Value, Block)> + Clone {

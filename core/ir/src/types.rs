@@ -7,6 +7,8 @@ pub enum TypeData {
     Void,
     Label,
     Metadata,
+    /// The type of a convergence control token.
+    Token,
     /// From 1 to 64 bits.
     Int(u32),
     /// 16, 32 or 64 bits.
@@ -85,6 +87,7 @@ predefined_types! {
     9 F32 = TypeData::Float(32);
     10 F64 = TypeData::Float(64);
     11 PTR = TypeData::Ptr { space: 0, pointee: None };
+    12 TOKEN = TypeData::Token;
 }
 
 impl Type {

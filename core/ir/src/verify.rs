@@ -189,6 +189,10 @@ fn check_types(module: &Module, inst: Inst) -> Check {
         View::Call { callee, args } => {
             require(module.is_function(callee), "the callee is not a function")?;
             let params = module.param_types(callee);
+            let args = match args.split_last() {
+                Some((&token, others)) if of(token) == Type::TOKEN => others,
+                _ => args,
+            };
             require(args.len() == params.len(), "the callee takes another number of arguments")?;
             require(
                 args.iter().map(|&arg| of(arg)).eq(params.iter().copied()),

@@ -102,6 +102,7 @@ impl Marker<'_> {
     }
 
     /// A loop that reads a coherent resource may be waiting for another thread, so it stays although it writes nothing.
+    /// So does one with a wave operation, whose iterations decide which lanes meet there.
     fn mark_waiting_loops(&mut self) {
         let Marker { module, cfg, .. } = *self;
         if !cfg.has_cycle() {
@@ -112,7 +113,8 @@ impl Marker<'_> {
         };
         let uses_coherent =
             |inst| module.callee(inst).is_some() && module.operands(inst).first().is_some_and(is_coherent);
-        let readers: Vec<_> = cfg.nodes().filter(|&node| module.insts(cfg.blocks()[node]).any(uses_coherent)).collect();
+        let waits = |inst| uses_coherent(inst) || crate::convergence::synchronizes(module, inst);
+        let readers: Vec<_> = cfg.nodes().filter(|&node| module.insts(cfg.blocks()[node]).any(waits)).collect();
         if readers.is_empty() {
             return;
         }

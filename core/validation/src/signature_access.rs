@@ -5,7 +5,7 @@ use dxil::resource::ComponentType;
 use dxil::semantic::{Interpretation, Point, Semantic};
 use dxil::signature::{Element, Grid, Interpolation, Place, ROWS, SignatureKind};
 use dxil::target::Stage;
-use ir::{Func, Inst};
+use ir::{Dialect, Func, Inst};
 use shader::{Domain, Entry, State};
 
 use crate::calls::Root;
@@ -87,6 +87,10 @@ fn check_element_access(checker: &mut Checker, call: OpCall, index: usize) {
     let module = checker.module;
     let entry = &checker.entries[index];
     let Some(kind) = shader::accessed_signature(call.op) else { return };
+    // Clang records no signatures, which is not the shader's fault. `dxil-view-id-state` reports that.
+    if module.dialect() == Dialect::Llvm22 && entry.signature(kind).elements.is_empty() {
+        return;
+    }
     let id = constant_operand(checker, call, 0);
     let column = constant_operand(checker, call, 2);
     let Some(id) = id else {

@@ -5,6 +5,7 @@ mod damage;
 mod exercise;
 mod host_structs;
 mod limits;
+mod llvm_intrinsics;
 mod options;
 mod pictures;
 mod programs;

@@ -9,6 +9,9 @@ use super::Expansion;
 
 impl Expansion<'_, '_> {
     pub(super) fn abs(&mut self) -> Value {
+        if self.width(self.args[0]) == 1 {
+            return self.args[0];
+        }
         let zero = self.b.zero(self.ty);
         let negated = self.b.sub(zero, self.args[0]);
         self.apply(Intrinsic::SMax, "dx.max", &[self.args[0], negated])
@@ -54,8 +57,13 @@ impl Expansion<'_, '_> {
         })
     }
 
-    pub(super) fn exp(&mut self) -> Value {
-        let factor = self.number(std::f64::consts::LOG2_E);
+    pub(super) fn sin_and_cos(&mut self) -> Value {
+        let fields = [Intrinsic::Sin, Intrinsic::Cos].map(|intrinsic| self.apply(intrinsic, "", &[self.args[0]]));
+        self.struct_of(fields)
+    }
+
+    pub(super) fn exp(&mut self, log2_of_base: f64) -> Value {
+        let factor = self.number(log2_of_base);
         let power = self.b.fmul(factor, self.args[0]);
         self.apply(Intrinsic::Exp2, "dx.exp2", &[power])
     }

@@ -1,7 +1,12 @@
 //! Intrinsics that have no DXIL operation are rewritten with those that have one.
 
 mod float_class;
+mod float_parts;
+mod integers;
 mod maths;
+mod overflow;
+mod rounding;
+mod signatures;
 mod vectors;
 mod wide_buffers;
 
@@ -9,7 +14,7 @@ use diagnostics::Diagnostics;
 use dxil::intrinsics::Intrinsic;
 use dxil::ops::Op;
 use dxil::target::Target;
-use ir::{BinaryOp, Builder, Inst, Module, Pass, Type, Value};
+use ir::{BinaryOp, Builder, Inst, Module, Pass, Type, Value, View};
 use smallvec::SmallVec;
 
 use crate::calls::{Declarations, erase_unused_declarations};
@@ -18,7 +23,20 @@ pub static PASS: Pass = Pass {
     name: "dxil-intrinsic-expansion",
     summary: "Rewrites the intrinsics that DXIL has no operation for: pow becomes log2, a multiply and exp2, clamp \
               becomes max and min, and 64-bit buffer accesses become pairs of 32-bit ones where DXIL needs that.",
-    run,
+    run: |module, diagnostics| expand(module, has_rule, diagnostics),
+};
+
+/// LLVM leaves `llvm.uadd.with.overflow` to be refused in the widths that DXIL's `UAddc` lacks.
+pub static AS_IN_LLVM: shader::Pass = shader::Pass {
+    name: PASS.name,
+    summary: PASS.summary,
+    run: |shader, diagnostics| {
+        expand(
+            &mut shader.module,
+            |intrinsic| has_rule(intrinsic) && intrinsic != Intrinsic::UAddWithOverflow,
+            diagnostics,
+        )
+    },
 };
 
 /// One call that is being replaced. What is built has its fast-math flags.
@@ -26,6 +44,7 @@ struct Expansion<'a, 'm> {
     b: &'a mut Builder<'m>,
     declarations: &'a mut Declarations,
     call: Inst,
+    intrinsic: Intrinsic,
     args: SmallVec<[Value; 4]>,
     /// The type of the result.
     ty: Type,
@@ -37,18 +56,18 @@ type Rule = fn(&mut Expansion) -> Option<Value>;
 
 fn rule(intrinsic: Intrinsic) -> Option<Rule> {
     use std::f32::consts::{LN_2, LN_10};
-    use std::f64::consts::PI;
+    use std::f64::consts::{LOG2_10, LOG2_E, PI};
 
     use Intrinsic::*;
     Some(match intrinsic {
         Abs => |e| Some(e.abs()),
         Sign => |e| Some(e.sign()),
-        USubSat => |e| Some(e.saturating_difference()),
         SClamp => |e| Some(e.clamp(SMax, SMin)),
         UClamp => |e| Some(e.clamp(UMax, UMin)),
         NClamp => |e| Some(e.clamp(MaxNum, MinNum)),
         Atan2 => |e| Some(e.atan2()),
-        Exp => |e| Some(e.exp()),
+        Exp => |e| Some(e.exp(LOG2_E)),
+        Exp10 => |e| Some(e.exp(LOG2_10)),
         Log => |e| Some(e.log(LN_2)),
         Log10 => |e| Some(e.log(LN_2 / LN_10)),
         Pow | PowI => |e| Some(e.pow()),
@@ -58,8 +77,29 @@ fn rule(intrinsic: Intrinsic) -> Option<Rule> {
         Radians => |e| Some(e.scale(PI / 180.0)),
         All => |e| Some(e.any_or_all(BinaryOp::And)),
         Any => |e| Some(e.any_or_all(BinaryOp::Or)),
-        ReduceAdd => |e| Some(e.reduce(BinaryOp::Add, e.args[0], None)),
-        ReduceFAdd => |e| Some(e.reduce(BinaryOp::FAdd, e.args[1], Some(e.args[0]))),
+        _ if intrinsic.reduction().is_some() => |e| e.vector_reduction(),
+        MatrixTranspose => |e| e.transpose(),
+        MatrixMultiply => |e| e.matrix_product(),
+        LoadInput => |e| e.load_input(),
+        StoreOutput => |e| e.store_output(),
+        _ if intrinsic.checked_arithmetic().is_some() => |e| e.checked_arithmetic(),
+        SMax | SMin | UMax | UMin => |e| e.extreme_of_booleans(),
+        CtPop | BitReverse => |e| e.in_odd_width(),
+        Ctlz | Cttz => |e| Some(e.count_zeros()),
+        BSwap => |e| Some(e.swap_bytes()),
+        FShl | FShr => |e| Some(e.funnel_shift()),
+        SCmp | UCmp => |e| Some(e.compare_three_ways()),
+        FpToSiSat | FpToUiSat => |e| Some(e.saturating_conversion()),
+        Rint | NearbyInt | Round => |e| Some(e.rounded_float()),
+        LRint | LLRint | LRound | LLRound => |e| Some(e.rounded_integer()),
+        RoundEven | Floor | Ceil | Trunc => |e| e.rounded_double(),
+        Modf => |e| Some(e.modf()),
+        Maximum | Minimum | MaximumNum | MinimumNum => |e| Some(e.ordered_extreme(e.intrinsic, e.args[0], e.args[1])),
+        CopySign => |e| Some(e.copy_sign(e.args[0], e.args[1])),
+        Ldexp => |e| Some(e.ldexp()),
+        Frexp => |e| Some(e.frexp()),
+        SinCos => |e| Some(e.sin_and_cos()),
+        Canonicalize => |e| Some(e.scale(1.0)),
         FDot => |e| Some(e.float_dot()),
         SDot => |e| Some(e.chained_dot(e.args[0], e.args[1], IMad)),
         UDot => |e| Some(e.chained_dot(e.args[0], e.args[1], UMad)),
@@ -76,36 +116,40 @@ fn rule(intrinsic: Intrinsic) -> Option<Rule> {
     })
 }
 
-fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
-    let (target, declarations) = (Target::parse(&module.triple), &mut Declarations::default());
-    let has_rule = |intrinsic| rule(intrinsic).is_some();
-    for call in Intrinsic::calls(module, has_rule) {
+fn has_rule(intrinsic: Intrinsic) -> bool {
+    rule(intrinsic).is_some()
+}
+
+fn expand(module: &mut Module, is_expanded: fn(Intrinsic) -> bool, diagnostics: &mut Diagnostics) {
+    let target = Target::parse(&module.triple);
+    let declarations = &mut Declarations::default();
+    for call in Intrinsic::calls(module, is_expanded) {
         if let Some(error) = module.growth_error(call, 0) {
             return diagnostics.push(error);
         }
-        let intrinsic = Intrinsic::of(module, call);
-        let (args, ty, flags) =
-            (SmallVec::from_slice(module.call_args(call)), module.type_of(call), module.flags(call));
+        let Some(intrinsic) = Intrinsic::of(module, call) else { continue };
+        let args = SmallVec::from_slice(module.call_args(call));
+        let ty = module.type_of(call);
+        let flags = module.flags(call);
         let first_new = module.inst_ids();
         let b = &mut module.build_before(call);
         b.set_fast_math(flags);
-        match intrinsic.and_then(rule).and_then(|rule| rule(&mut Expansion { b, declarations, call, args, ty, target }))
-        {
-            Some(value) => {
+        let mut expansion = Expansion { b, declarations, call, intrinsic, args, ty, target };
+        let problem = match (rule(intrinsic).and_then(|rule| rule(&mut expansion)), intrinsic) {
+            (Some(value), _) => {
                 pass_on_precise(module, call, first_new);
                 module.replace_and_erase(call, value);
+                continue;
             }
-            None if intrinsic == Some(Intrinsic::Cross) => {
-                diagnostics.push(module.error_at(
-                    call,
-                    "intrinsic-operand",
-                    "return vector must have exactly 3 elements",
-                ));
+            (None, Intrinsic::Cross) => "return vector must have exactly 3 elements",
+            (None, Intrinsic::MatrixTranspose | Intrinsic::MatrixMultiply) => {
+                "the rows and columns must be constants that fit the matrices"
             }
-            None => {}
-        }
+            (None, _) => continue,
+        };
+        diagnostics.push(module.error_at(call, "intrinsic-operand", problem));
     }
-    erase_unused_declarations(module, has_rule);
+    erase_unused_declarations(module, is_expanded);
 }
 
 /// The calls that a precise call expands to are precise. They are those with ids from `first_new` on.
@@ -141,6 +185,37 @@ impl Expansion<'_, '_> {
     fn number(&mut self, value: f64) -> Value {
         let ty = self.b.type_of(self.args[0]);
         self.b.const_float(ty, value)
+    }
+
+    /// The bits of a constant, for each element of `like`.
+    fn bits_like(&mut self, like: Value, bits: u64) -> Value {
+        let ty = self.b.type_of(like);
+        self.b.const_bits(ty, bits)
+    }
+
+    /// The width of a number, or of each element of a vector.
+    fn width(&self, value: Value) -> u32 {
+        self.b.bit_width(self.b.scalar_type(self.b.type_of(value))).unwrap_or(0)
+    }
+
+    /// The type that has as many elements of `scalar` as `like` has elements.
+    fn shaped_like(&mut self, like: Value, scalar: Type) -> Type {
+        let ty = self.b.type_of(like);
+        self.b.with_scalar_type(ty, scalar)
+    }
+
+    /// What replaces a call that gives a struct. DXIL cannot build one, so `extractvalue`s get their fields here.
+    fn struct_of(&mut self, fields: [Value; 2]) -> Value {
+        for user in self.b.users(self.call).collect::<Vec<_>>() {
+            if let View::ExtractValue { indices: &[field], .. } = self.b.view(user) {
+                self.b.replace_and_erase(user, fields[field as usize]);
+            }
+        }
+        let empty = self.b.poison(self.ty);
+        if !self.b.has_uses(self.call) {
+            return empty;
+        }
+        fields.into_iter().zip(0..).fold(empty, |pair, (field, index)| self.b.insert_value(pair, field, &[index]))
     }
 
     fn len(&self, value: Value) -> u32 {

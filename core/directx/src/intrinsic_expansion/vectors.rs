@@ -1,6 +1,6 @@
 //! Intrinsics that combine the elements of a vector.
 
-use dxil::intrinsics::Intrinsic;
+use dxil::intrinsics::{Combiner, Intrinsic};
 use ir::{BinaryOp, FloatPredicate, IntPredicate, Type, Value};
 use smallvec::SmallVec;
 
@@ -14,18 +14,81 @@ impl Expansion<'_, '_> {
             true => self.b.fcmp(FloatPredicate::Une, x, zero),
             false => self.b.icmp(IntPredicate::Ne, x, zero),
         };
-        self.reduce(op, is_set, None)
+        self.reduce(Combiner::Binary(op), is_set, None)
     }
 
-    pub(super) fn reduce(&mut self, op: BinaryOp, vector: Value, start: Option<Value>) -> Value {
+    /// `fadd` and `fmul` take a starting value before the vector.
+    pub(super) fn vector_reduction(&mut self) -> Option<Value> {
+        let (&vector, start) = self.args.split_last()?;
+        // As in LLVM, a sum that starts at zero starts at its first element.
+        let is_needed =
+            |&start: &Value| self.intrinsic != Intrinsic::ReduceFAdd || self.b.float_value(start) != Some(0.0);
+        let start = start.first().copied().filter(is_needed);
+        Some(self.reduce(self.intrinsic.reduction()?, vector, start))
+    }
+
+    fn reduce(&mut self, combiner: Combiner, vector: Value, start: Option<Value>) -> Value {
         let mut first = self.lane(vector, 0);
-        if let Some(start) = start.filter(|&start| self.b.float_value(start) != Some(0.0)) {
-            first = self.b.binary(op, first, start);
+        if let Some(start) = start {
+            first = self.combine(combiner, first, start);
         }
         (1..self.len(vector)).fold(first, |so_far, lane| {
             let element = self.lane(vector, lane);
-            self.b.binary(op, so_far, element)
+            self.combine(combiner, so_far, element)
         })
+    }
+
+    fn combine(&mut self, combiner: Combiner, left: Value, right: Value) -> Value {
+        match combiner {
+            Combiner::Binary(BinaryOp::Add) if self.width(left) == 1 => self.b.xor(left, right),
+            Combiner::Binary(BinaryOp::Mul) if self.width(left) == 1 => self.b.and(left, right),
+            Combiner::Binary(op) => self.b.binary(op, left, right),
+            Combiner::Intrinsic(extreme @ (Intrinsic::Maximum | Intrinsic::Minimum)) => {
+                self.ordered_extreme(extreme, left, right)
+            }
+            Combiner::Intrinsic(extreme) => self.extreme(extreme, left, right),
+        }
+    }
+
+    /// The sizes that are the last `N` arguments of a matrix intrinsic.
+    fn matrix_sizes<const N: usize>(&self) -> Option<[u32; N]> {
+        let args: [Value; N] = *self.args.last_chunk()?;
+        let sizes = args.map(|size| self.b.int_value(size).unwrap_or(0));
+        sizes.iter().all(|size| (1..=u16::MAX.into()).contains(size)).then(|| sizes.map(|size| size as u32))
+    }
+
+    pub(super) fn transpose(&mut self) -> Option<Value> {
+        let [rows, columns] = self.matrix_sizes()?;
+        (self.b.vector_len(self.ty) == Some(rows * columns)).then_some(())?;
+        let lanes: Vec<_> = (0..rows * columns).map(|at| Some(at % columns * rows + at / columns)).collect();
+        let unused = self.b.poison(self.ty);
+        Some(self.b.shuffle(self.args[0], unused, &lanes))
+    }
+
+    /// The sum of one outer product for each column on the left.
+    pub(super) fn matrix_product(&mut self) -> Option<Value> {
+        let [rows, inner, columns] = self.matrix_sizes()?;
+        let (left, right) = (self.args[0], self.args[1]);
+        let scalar = self.b.scalar_type(self.ty);
+        let fits = |ty, len| self.b.vector_len(ty) == Some(len) && self.b.scalar_type(ty) == scalar;
+        let factors_fit = fits(self.b.type_of(left), rows * inner) && fits(self.b.type_of(right), inner * columns);
+        (factors_fit && fits(self.ty, rows * columns) && self.b.bit_width(scalar).is_some()).then_some(())?;
+        let (multiply, add) =
+            if scalar.is_float() { (BinaryOp::FMul, BinaryOp::FAdd) } else { (BinaryOp::Mul, BinaryOp::Add) };
+        let mut sum = None;
+        for step in 0..inner {
+            let mut spread = |matrix: Value, lane: &dyn Fn(u32) -> u32| {
+                let lanes: Vec<_> = (0..rows * columns).map(|at| Some(lane(at))).collect();
+                let ty = self.b.type_of(matrix);
+                let unused = self.b.poison(ty);
+                self.b.shuffle(matrix, unused, &lanes)
+            };
+            let column = spread(left, &|at| step * rows + at % rows);
+            let row = spread(right, &|at| at / rows * inner + step);
+            let product = self.b.binary(multiply, column, row);
+            sum = Some(sum.map_or(product, |sum| self.b.binary(add, sum, product)));
+        }
+        sum
     }
 
     /// DXIL's dot products take no doubles.

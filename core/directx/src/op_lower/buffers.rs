@@ -6,16 +6,14 @@ use ir::{Builder, Inst, Module, Type, Value, View};
 use smallvec::{SmallVec, smallvec};
 
 use super::results::OTHER_USER;
-use super::{Failure, Lowered, Lowerer};
-
-type Args = SmallVec<[Value; 20]>;
+use super::{Failure, Lowered, Lowerer, Operands};
 
 /// The field of a `dx.types.ResRet` after the four values.
 const STATUS: u32 = 4;
 
 impl Lowerer<'_> {
     /// Before DXIL 1.2, raw and structured buffers use the operations of typed ones, which lack the last operands.
-    pub(super) fn op_for_version(&self, op: Op, args: &mut Args) -> Op {
+    pub(super) fn op_for_version(&self, op: Op, args: &mut Operands) -> Op {
         let older = match op {
             Op::RawBufferLoad if !self.ops.dxil.at_least(1, 2) => Op::BufferLoad,
             Op::RawBufferStore if !self.ops.dxil.at_least(1, 2) => Op::BufferStore,
@@ -26,7 +24,7 @@ impl Lowerer<'_> {
     }
 
     /// The handle, the index and the offset within the element, and whether the intrinsic is the raw one.
-    fn address(&mut self, inst: Inst) -> (Args, bool) {
+    fn address(&mut self, inst: Inst) -> (Operands, bool) {
         let is_raw =
             matches!(Intrinsic::of(self.module, inst), Some(Intrinsic::LoadRawBuffer | Intrinsic::StoreRawBuffer));
         let given = self.module.operand(inst, 2);
@@ -115,7 +113,7 @@ impl Lowerer<'_> {
 }
 
 /// The elements of a scalar or vector, taken from the insertions that built it where there are any.
-fn elements(b: &mut Builder, data: Value) -> SmallVec<[Value; 4]> {
+pub(super) fn elements(b: &mut Builder, data: Value) -> SmallVec<[Value; 4]> {
     let Some(len) = b.vector_len(b.type_of(data)) else { return smallvec![data] };
     let (mut known, mut rest) = ([None; 4], data);
     for _ in 0..b.inst_ids() {
@@ -130,8 +128,9 @@ fn elements(b: &mut Builder, data: Value) -> SmallVec<[Value; 4]> {
     (0..len).map(element).collect()
 }
 
-fn erase_insertions(module: &mut Module, mut data: Value) {
-    while let (Value::Inst(inst), Some(View::InsertElement { vector, .. })) = (data, module.definition(data))
+pub(super) fn erase_insertions(module: &mut Module, mut data: Value) {
+    while !module.is_erased(data)
+        && let (Value::Inst(inst), Some(View::InsertElement { vector, .. })) = (data, module.definition(data))
         && !module.has_uses(inst)
     {
         module.erase(inst);

@@ -4,6 +4,7 @@ mod buffers;
 mod handles;
 mod operands;
 mod results;
+mod textures;
 
 use diagnostics::{Diagnostic, Diagnostics};
 use dxil::intrinsics::{Intrinsic, Source};
@@ -14,6 +15,7 @@ use rustc_hash::FxHashMap;
 use shader::{BindingCall, Entry, Pass, Resources, Settings, Shader};
 use smallvec::SmallVec;
 
+use self::buffers::elements;
 use crate::Flavor;
 use crate::op_builder::{OpBuilder, Reason, Refusal};
 
@@ -40,6 +42,7 @@ impl From<Refusal> for Failure {
 }
 
 type Lowered = Result<(), Failure>;
+type Operands = SmallVec<[Value; 20]>;
 
 struct Lowerer<'m> {
     module: &'m mut Module,
@@ -133,6 +136,7 @@ impl Lowerer<'_> {
             Intrinsic::LoadTypedBuffer | Intrinsic::LoadRawBuffer => self.lower_buffer_load(inst),
             Intrinsic::StoreTypedBuffer | Intrinsic::StoreRawBuffer => self.lower_buffer_store(inst),
             Intrinsic::GetDimensionsX => self.lower_buffer_length(inst),
+            Intrinsic::GetDimensionsXY | Intrinsic::GetDimensionsLevelsXY => self.lower_texture_size(inst),
             Intrinsic::WaveBallot => self.lower_ballot(inst),
             Intrinsic::CtPop => self.lower_bit_count(inst),
             Intrinsic::IsFpClass => self.lower_class_test(inst),
@@ -149,6 +153,7 @@ impl Lowerer<'_> {
                 Ok(())
             }
             _ => match intrinsic.op() {
+                Some(op) if intrinsic.spreads_vectors() => self.lower_texture_access(inst, callee, intrinsic, op),
                 Some(op) => self.lower_from_table(inst, intrinsic, op),
                 None => Err(self.no_operation(callee)),
             },
@@ -159,19 +164,38 @@ impl Lowerer<'_> {
         Failure::Unsupported(format!("Unsupported intrinsic {} for DXIL lowering", self.module.name(callee)))
     }
 
-    fn lower_from_table(&mut self, inst: Inst, intrinsic: Intrinsic, op: Op) -> Lowered {
-        let mut args = SmallVec::<[Value; 20]>::new();
+    /// The operands of the operation that a call becomes.
+    fn operands_of(&mut self, inst: Inst, intrinsic: Intrinsic, op: Op) -> Result<Operands, Failure> {
+        let b = &mut self.module.build_before(inst);
+        let mut operands = Operands::new();
+        let mut lanes = SmallVec::new();
         for (index, param) in op.info().class.params.iter().enumerate() {
-            args.push(match intrinsic.source(index) {
-                Source::Arg(position) => self.module.operand(inst, position.into()),
-                Source::Const(value) => {
-                    self.module.const_bits(param.ty.scalar(Type::I32).unwrap_or(Type::I32), value.into())
+            let ty = param.ty.scalar(Type::F32).unwrap_or(Type::I32);
+            let operand = match intrinsic.source(index) {
+                Source::Arg(position) => b.operand(inst, position.into()),
+                Source::Const(value) => b.const_bits(ty, value.into()),
+                Source::Undef => b.undef(ty),
+                Source::Lane(position, lane) => {
+                    let vector = b.operand(inst, position.into());
+                    if b.vector_len(b.type_of(vector)) > Some(4) || b.scalar_type(b.type_of(vector)) != ty {
+                        return Err(Failure::Invalid("coordinates and offsets must be at most four 32-bit numbers"));
+                    } else if lane == 0 {
+                        lanes = elements(b, vector);
+                    }
+                    let given = lanes.get(usize::from(lane)).copied().filter(|&lane| !b.is_undefined(lane));
+                    given.unwrap_or_else(|| b.undef(ty))
                 }
-            });
-            if param.immediate && !args[index].is_constant() {
+            };
+            if param.immediate && !operand.is_constant() {
                 return Err(Failure::Invalid("an operand that DXIL needs to be a constant is not one"));
             }
+            operands.push(operand);
         }
+        Ok(operands)
+    }
+
+    fn lower_from_table(&mut self, inst: Inst, intrinsic: Intrinsic, op: Op) -> Lowered {
+        let mut args = self.operands_of(inst, intrinsic, op)?;
         let op = self.op_for_version(op, &mut args);
         self.conform_operands(inst, op, &mut args);
         let result = self.module.type_of(inst);

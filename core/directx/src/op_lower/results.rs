@@ -60,6 +60,11 @@ impl Lowerer<'_> {
     /// Replaces and erases a scalar or vector, whose elements are the first fields of `result`. The new code goes before
     /// `place`. Where only single elements are used, no vector is built.
     pub(super) fn replace_with_fields(&mut self, old: Inst, result: Value, place: Inst) {
+        self.replace_with_chosen_fields(old, result, place, &[0, 1, 2, 3]);
+    }
+
+    /// Like [`Lowerer::replace_with_fields`], where `chosen` gives the field of each element.
+    pub(super) fn replace_with_chosen_fields(&mut self, old: Inst, result: Value, place: Inst, chosen: &'static [u32]) {
         let module = &mut *self.module;
         let ty = module.type_of(old);
         let users: SmallVec<[Inst; 8]> = module.users(old).collect();
@@ -68,7 +73,7 @@ impl Lowerer<'_> {
             let only = b.extract_value(result, &[0]);
             return module.replace_and_erase(old, only);
         };
-        let mut fields = Fields { result, extracted: SmallVec::from_elem(None, len as usize) };
+        let mut fields = Fields { result, chosen, extracted: SmallVec::from_elem(None, len as usize) };
         let mut computed = SmallVec::<[(Inst, Value); 2]>::new();
         for user in users {
             let View::ExtractElement { index, .. } = b.view(user) else { continue };
@@ -111,11 +116,13 @@ impl Lowerer<'_> {
 
 struct Fields {
     result: Value,
+    chosen: &'static [u32],
     extracted: SmallVec<[Option<Value>; 4]>,
 }
 
 impl Fields {
-    fn get(&mut self, b: &mut Builder, field: u32) -> Value {
-        *self.extracted[field as usize].get_or_insert_with(|| b.extract_value(self.result, &[field]))
+    fn get(&mut self, b: &mut Builder, lane: u32) -> Value {
+        *self.extracted[lane as usize]
+            .get_or_insert_with(|| b.extract_value(self.result, &[self.chosen[lane as usize]]))
     }
 }

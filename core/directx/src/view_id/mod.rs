@@ -2,10 +2,12 @@
 
 mod analysis;
 
-use diagnostics::Diagnostics;
+use diagnostics::{Diagnostic, Diagnostics};
 use dxil::flags::ShaderFlags;
+use dxil::ops::{Op, OpCall};
 use dxil::target::Stage;
-use shader::{Pass, Shader};
+use ir::Module;
+use shader::{Entry, Pass, Shader};
 
 pub static PASS: Pass = Pass {
     name: "dxil-view-id-state",
@@ -14,8 +16,11 @@ pub static PASS: Pass = Pass {
     run,
 };
 
-fn run(shader: &mut Shader, _: &mut Diagnostics) {
+fn run(shader: &mut Shader, diagnostics: &mut Diagnostics) {
     let Some(entry) = shader.entry().filter(|_| shader.is_translated) else { return };
+    if let Some(error) = missing_signature(&shader.module, entry) {
+        return diagnostics.push(error);
+    }
     if matches!(entry.stage, Stage::Compute | Stage::Amplification)
         || !shader.settings.container_version().at_least(1, 1)
     {
@@ -27,4 +32,18 @@ fn run(shader: &mut Shader, _: &mut Diagnostics) {
         shader.view_id_state = words;
         shader_metadata::export_view_id_state(shader);
     }
+}
+
+/// Clang reads inputs and writes outputs, but does not yet say what they are. This is the first pass that must know.
+fn missing_signature(module: &Module, entry: &Entry) -> Option<Diagnostic> {
+    let is_missing = |call: &&OpCall| {
+        shader::accessed_signature(call.op).is_some_and(|kind| entry.signature(kind).elements.is_empty())
+    };
+    let access = OpCall::all(module, &[Op::LoadInput, Op::StoreOutput]).iter().find(is_missing)?.inst;
+    let message = format!(
+        "this {} shader has inputs or outputs, but the module records no signature for them, as Clang writes none \
+         yet; a container cannot be made without one",
+        entry.stage.name()
+    );
+    Some(module.unsupported_at(access, message))
 }

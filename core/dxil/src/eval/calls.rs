@@ -1,12 +1,9 @@
-//! The DXIL operations and intrinsics whose results follow from their arguments alone.
-
-use std::f64::consts::{LN_2, LOG2_E, LOG10_2};
+//! The DXIL operations whose results follow from their operands alone.
 
 use ir::{BinaryOp, CastOp, Module, Type, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Scalar, binary, cast};
-use crate::intrinsics::Intrinsic;
 use crate::ops::Op;
 
 /// One value, or the members of a struct or vector.
@@ -17,16 +14,25 @@ pub type Results = SmallVec<[u64; 4]>;
 pub struct CallTypes {
     /// Of the first argument that is not an `i8` mode.
     pub operand: Scalar,
+    /// Of the last argument, which is the exponent of `llvm.powi` and `llvm.ldexp`.
+    pub last: Scalar,
     /// Of the result, or of its first member.
     pub result: Scalar,
 }
 
 impl CallTypes {
+    /// An `i8` is a mode only if a wider argument follows it. None if there are no arguments.
+    pub fn new(args: impl Iterator<Item = Scalar> + Clone, result: Scalar) -> Option<CallTypes> {
+        let first = args.clone().next()?;
+        let wider = args.clone().find(|arg| first == Scalar::Int(8) && arg.width() > 8);
+        Some(CallTypes { operand: wider.unwrap_or(first), last: args.last()?, result })
+    }
+
     /// `args` are without the opcode of a `dx.op` call. None if the call is not one on numbers.
     pub fn of(module: &Module, args: &[Value], result: Type) -> Option<CallTypes> {
-        let operand = args.iter().find(|&&arg| module.type_of(arg) != Type::I8).or(args.first())?;
         let result = module.fields(result).first().copied().unwrap_or(result);
-        Some(CallTypes { operand: Scalar::of(module, module.type_of(*operand))?, result: Scalar::of(module, result)? })
+        let scalars = args.iter().map_while(|&arg| Scalar::of(module, module.type_of(arg)));
+        CallTypes::new(scalars, Scalar::of(module, result)?)
     }
 }
 
@@ -49,73 +55,7 @@ pub fn op(op: Op, types: CallTypes, args: &[u64]) -> Option<Results> {
     Some(results)
 }
 
-/// The results of an intrinsic. An element-wise one is given one element at a time, and any other the elements of each
-/// argument in turn. None if the results do not follow from the arguments.
-pub fn intrinsic(intrinsic: Intrinsic, types: CallTypes, args: &[u64]) -> Option<Results> {
-    if let Some(same) = intrinsic.same_op() {
-        return op(same, types, args);
-    }
-    let ty = types.operand;
-    let is_set = |&bits: &u64| if ty.is_float() { ty.float(bits) != 0.0 } else { bits != 0 };
-    let clamp = |low: Op, high: Op| {
-        let &[value, least, greatest] = args else { return None };
-        op(high, types, &[op(low, types, &[value, least])?[0], greatest])
-    };
-    let result = match (intrinsic, args) {
-        (Intrinsic::NClamp, _) => return clamp(Op::FMax, Op::FMin),
-        (Intrinsic::SClamp, _) => return clamp(Op::IMax, Op::IMin),
-        (Intrinsic::UClamp, _) => return clamp(Op::UMax, Op::UMin),
-        (Intrinsic::Cross, [_, _, _, _, _, _]) => {
-            let product = |left: usize, right: usize| binary(BinaryOp::FMul, ty, args[left % 3], args[3 + right % 3]);
-            let component = |at: usize| binary(BinaryOp::FSub, ty, product(at + 1, at + 2), product(at + 2, at + 1));
-            return Some((0..3).map(component).collect());
-        }
-        (Intrinsic::Normalize, _) => {
-            let scale = float_op(Op::Rsqrt, types, &[dot(ty, args, args)])?;
-            return Some(args.iter().map(|&element| binary(BinaryOp::FMul, ty, element, scale)).collect());
-        }
-        (Intrinsic::FDot | Intrinsic::SDot | Intrinsic::UDot, _) => dot_of_halves(ty, args),
-        (Intrinsic::ReduceAdd, _) => args.iter().fold(0, |sum, &next| binary(BinaryOp::Add, ty, sum, next)),
-        (Intrinsic::ReduceFAdd, _) => args.iter().copied().reduce(|sum, next| binary(BinaryOp::FAdd, ty, sum, next))?,
-        (Intrinsic::All, _) => args.iter().all(is_set).into(),
-        (Intrinsic::Any, _) => args.iter().any(is_set).into(),
-        (Intrinsic::ArithmeticFence | Intrinsic::PreciseInt | Intrinsic::NonUniformIndex, &[value]) => value,
-        (Intrinsic::IsFpClass, &[value, mask]) => (ty.class(value) & mask != 0).into(),
-        (Intrinsic::Abs, &[value, _]) => ty.signed(value).unsigned_abs(),
-        (Intrinsic::CtPop, &[value]) => value.count_ones().into(),
-        (Intrinsic::USubSat, &[a, b]) => a.saturating_sub(b),
-        (Intrinsic::Sign, &[value]) if ty.is_float() => {
-            (i64::from(ty.float(value) > 0.0) - i64::from(ty.float(value) < 0.0)) as u64
-        }
-        (Intrinsic::Sign, &[value]) => ty.signed(value).signum() as u64,
-        (Intrinsic::Lerp, &[from, to, share]) => multiply_add(ty, share, binary(BinaryOp::FSub, ty, to, from), from),
-        (Intrinsic::PowI, &[base, exponent]) => ty.round(power(ty.float(base), Scalar::I32.signed(exponent) as f64)),
-        (_, &[a]) => ty.round(unary_intrinsic(intrinsic, ty.float(a))?),
-        (Intrinsic::Pow, &[base, exponent]) => ty.round(power(ty.float(base), ty.float(exponent))),
-        (Intrinsic::Atan2, &[y, x]) => ty.round(libm::atan2(ty.float(y), ty.float(x))),
-        (Intrinsic::Step, &[edge, value]) => ty.round(if ty.float(value) < ty.float(edge) { 0.0 } else { 1.0 }),
-        _ => return None,
-    };
-    Some(smallvec![types.result.truncate(result)])
-}
-
-fn unary_intrinsic(intrinsic: Intrinsic, value: f64) -> Option<f64> {
-    Some(match intrinsic {
-        Intrinsic::Exp => libm::exp2(value * LOG2_E),
-        Intrinsic::Log => libm::log2(value) * LN_2,
-        Intrinsic::Log10 => libm::log2(value) * LOG10_2,
-        Intrinsic::Degrees => value.to_degrees(),
-        Intrinsic::Radians => value.to_radians(),
-        _ => return None,
-    })
-}
-
-/// As DXIL computes it, so that a negative base gives NaN.
-fn power(base: f64, exponent: f64) -> f64 {
-    libm::exp2(libm::log2(base) * exponent)
-}
-
-fn float_op(op: Op, types: CallTypes, args: &[u64]) -> Option<u64> {
+pub(super) fn float_op(op: Op, types: CallTypes, args: &[u64]) -> Option<u64> {
     let ty = types.operand;
     Some(match (op, args) {
         (Op::FAbs, &[a]) => a & !ty.sign_bit(),
@@ -234,22 +174,24 @@ fn bytes(word: u64, signed: bool) -> impl Iterator<Item = i64> {
 }
 
 /// `a * b + c`, rounded twice.
-fn multiply_add(ty: Scalar, a: u64, b: u64, c: u64) -> u64 {
+pub(super) fn multiply_add(ty: Scalar, a: u64, b: u64, c: u64) -> u64 {
     let (multiply, add) = arithmetic(ty);
     binary(add, ty, binary(multiply, ty, a, b), c)
 }
 
-fn dot(ty: Scalar, left: &[u64], right: &[u64]) -> u64 {
+pub(super) fn dot(ty: Scalar, left: &[u64], right: &[u64]) -> u64 {
     let (multiply, add) = arithmetic(ty);
     let products = left.iter().zip(right).map(|(&a, &b)| binary(multiply, ty, a, b));
     products.reduce(|sum, product| binary(add, ty, sum, product)).unwrap_or(0)
 }
 
-fn dot_of_halves(ty: Scalar, args: &[u64]) -> u64 {
+/// The dot product of the first half of `args` with the second.
+pub(super) fn dot_of_halves(ty: Scalar, args: &[u64]) -> u64 {
     let (left, right) = args.split_at(args.len() / 2);
     dot(ty, left, right)
 }
 
-fn arithmetic(ty: Scalar) -> (BinaryOp, BinaryOp) {
+/// The multiplication and the addition for a type.
+pub(super) fn arithmetic(ty: Scalar) -> (BinaryOp, BinaryOp) {
     if ty.is_float() { (BinaryOp::FMul, BinaryOp::FAdd) } else { (BinaryOp::Mul, BinaryOp::Add) }
 }

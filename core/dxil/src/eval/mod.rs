@@ -6,10 +6,12 @@
 
 mod calls;
 mod instructions;
+mod intrinsics;
 mod scalar;
 #[cfg(test)]
 mod tests;
 
-pub use calls::{CallTypes, Results, intrinsic, op};
+pub use calls::{CallTypes, Results, op};
 pub use instructions::{binary, cast, compare_floats, compare_ints, negate};
+pub use intrinsics::intrinsic;
 pub use scalar::Scalar;

@@ -85,13 +85,18 @@ impl Scalar {
         }
     }
 
-    /// Which class a float is of, as one bit of the mask of `llvm.is.fpclass`.
-    pub(super) fn class(self, bits: u64) -> u64 {
-        let fraction_bits = match self {
+    /// How many bits of a float lie below its exponent.
+    pub fn fraction_bits(self) -> u32 {
+        match self {
             Scalar::F16 => 10,
             Scalar::F32 => 23,
             _ => 52,
-        };
+        }
+    }
+
+    /// Which class a float is of, as one bit of the mask of `llvm.is.fpclass`.
+    pub(super) fn class(self, bits: u64) -> u64 {
+        let fraction_bits = self.fraction_bits();
         let magnitude = bits & (self.sign_bit() - 1);
         let infinity = (self.sign_bit() - 1) >> fraction_bits << fraction_bits;
         if magnitude > infinity {

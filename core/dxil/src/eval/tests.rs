@@ -12,7 +12,7 @@ fn bits(value: f32) -> u64 {
 }
 
 fn run(name: Op, operand: Scalar, result: Scalar, args: &[u64]) -> Vec<u64> {
-    op(name, CallTypes { operand, result }, args).unwrap().to_vec()
+    op(name, CallTypes { operand, last: operand, result }, args).unwrap().to_vec()
 }
 
 #[test]
@@ -69,7 +69,10 @@ fn nans_and_classes() {
 fn intrinsics_without_an_operation() {
     let check = |name, args: &[f32], expected: &[f32]| {
         let all_bits = |values: &[f32]| values.iter().copied().map(bits).collect::<Results>();
-        assert_eq!(intrinsic(name, CallTypes { operand: F32, result: F32 }, &all_bits(args)), Some(all_bits(expected)));
+        assert_eq!(
+            intrinsic(name, CallTypes { operand: F32, last: F32, result: F32 }, &all_bits(args)),
+            Some(all_bits(expected))
+        );
     };
     check(Intrinsic::Pow, &[3.0, 2.0], &[9.0]);
     check(Intrinsic::Lerp, &[1.0, 5.0, 0.25], &[2.0]);

@@ -4,7 +4,7 @@ use diagnostics::Span;
 use ir::{AttrList, AttrSlot, Builder, Func, Module, Type, Value};
 use smallvec::SmallVec;
 
-use super::{Intrinsic, Memory, Source, mangle_type};
+use super::{Intrinsic, Source, mangle_type, rows_of};
 use crate::ops::{Op, Traits};
 
 impl Intrinsic {
@@ -34,7 +34,7 @@ impl Intrinsic {
     /// The attributes of a declaration that has the same ones. Copying them is ten times quicker than making them.
     fn model_for_attributes(self, module: &Module) -> Option<AttrList> {
         let key = |it: Intrinsic| (it.memory(), it.is_convergent(), it.traits().contains(Traits::NO_RETURN));
-        let wanted = key(self);
+        let wanted = self.parameter_attributes().is_empty().then(|| key(self))?;
         let is_alike = |&func: &Func| Intrinsic::of_function(module, func).is_some_and(|other| key(other) == wanted);
         let mut lists = module.functions().rev().filter(is_alike).map(|func| module.attrs(func));
         lists.find(|&list| module.attr_sets(list).len() == 1)
@@ -56,37 +56,79 @@ impl Intrinsic {
     }
 
     pub(super) fn set_attributes(self, module: &mut Module, func: Func) {
-        let memory: &[&str] = match self.memory() {
-            Memory::Speculatable => &["speculatable", "memory(none)"],
-            Memory::None => &["memory(none)"],
-            Memory::Read => &["memory(read)"],
-            Memory::Write => &["memory(write)"],
-            Memory::Arguments => &["memory(argmem: readwrite)"],
-            Memory::Hidden => &["memory(inaccessiblemem: readwrite)"],
-            Memory::Any => &[],
-        };
         let returns = if self.traits().contains(Traits::NO_RETURN) { "noreturn" } else { "willreturn" };
-        let common = ["nocallback", "nofree", "nosync", "nounwind", returns];
-        let names = self.is_convergent().then_some(&"convergent").into_iter().chain(&common).chain(memory);
+        let names = self.memory().attributes().chain([returns]).chain(self.is_convergent().then_some("convergent"));
         let attrs: SmallVec<[_; 8]> = names.map(|name| module.attr(name)).collect();
-        let list = module.with_attrs_at(module.attrs(func), AttrSlot::Function, &attrs);
+        let mut list = module.with_attrs_at(module.attrs(func), AttrSlot::Function, &attrs);
+        // LLVM 21's lifetime markers have a size first, so these count from the last parameter.
+        let params = (0..module.param_types(func).len()).rev();
+        for (index, names) in params.zip(self.parameter_attributes().iter().rev()) {
+            let attrs: SmallVec<[_; 4]> = names.split_whitespace().map(|name| module.attr(name)).collect();
+            list = module.with_attrs_at(list, AttrSlot::Param(index), &attrs);
+        }
         module.set_attrs(func, list);
+    }
+
+    /// LLVM's attributes for the last parameters.
+    fn parameter_attributes(self) -> &'static [&'static str] {
+        use Intrinsic::*;
+        match self {
+            Abs | Ctlz | Cttz | IsFpClass => &["immarg"],
+            MatrixTranspose => &["immarg"; 2],
+            MatrixMultiply => &["immarg"; 3],
+            MemCpy => &["noalias writeonly captures(none)", "noalias readonly captures(none)", "", "immarg"],
+            MemMove => &["writeonly captures(none)", "readonly captures(none)", "", "immarg"],
+            MemSet => &["writeonly captures(none)", "", "", "immarg"],
+            LifetimeStart | LifetimeEnd => &["captures(none)"],
+            Assume => &["noundef"],
+            _ => &[],
+        }
     }
 }
 
-/// Calls the intrinsic that stands for an operation. `args` are the operation's operands, without the opcode.
-pub fn call_op(builder: &mut Builder, op: Op, result: Type, args: &[Value]) -> Value {
-    let intrinsic = Intrinsic::from(op);
-    if intrinsic.same_op().is_some() {
-        return intrinsic.call(builder, result, args);
-    }
-    let unused = builder.const_i32(0);
-    let mut placed = SmallVec::<[Value; 8]>::new();
-    for (index, &arg) in args.iter().enumerate() {
-        if let Source::Arg(position) = intrinsic.source(index) {
-            placed.resize(position.into(), unused);
-            placed.push(arg);
+impl Intrinsic {
+    /// The intrinsic for an operation on these operands, which exclude the opcode, and that intrinsic's arguments. Where
+    /// LLVM has an intrinsic for one mode of the operation, such as `llvm.dx.wave.product`, it is that one.
+    pub fn for_op(module: &mut Module, op: Op, result: Type, operands: &[Value]) -> (Intrinsic, SmallVec<[Value; 20]>) {
+        let is_mode = |sources: &[Source]| {
+            let fits = |(source, &operand): (&Source, &Value)| match *source {
+                Source::Arg(_) => true,
+                Source::Const(mode) => module.int_value(operand) == Some(mode.into()),
+                Source::Lane(..) | Source::Undef => false,
+            };
+            sources.iter().any(|source| matches!(source, Source::Const(_))) && sources.iter().zip(operands).all(fits)
+        };
+        let specialized = rows_of(op).find(|(_, row)| is_mode(row.sources)).map(|&(intrinsic, _)| intrinsic);
+        if let Some(intrinsic) = specialized {
+            let args = intrinsic.arguments_from(module, operands);
+            let params: SmallVec<[Type; 8]> = args.iter().map(|&arg| module.type_of(arg)).collect();
+            if intrinsic.accepts(module, result, &params) {
+                return (intrinsic, args);
+            }
         }
+        let general = Intrinsic::from(op);
+        (general, general.arguments_from(module, operands))
     }
-    intrinsic.call(builder, result, &placed)
+
+    /// An argument that the operation lacks is 0.
+    fn arguments_from(self, module: &mut Module, operands: &[Value]) -> SmallVec<[Value; 20]> {
+        if self.same_op().is_some() {
+            return SmallVec::from_slice(operands);
+        }
+        let unused = module.const_i32(0);
+        let mut args = SmallVec::new();
+        for (index, &operand) in operands.iter().enumerate() {
+            if let Source::Arg(position) = self.source(index) {
+                args.resize(position.into(), unused);
+                args.push(operand);
+            }
+        }
+        args
+    }
+}
+
+/// Calls the intrinsic that stands for an operation. `operands` are the operation's, without the opcode.
+pub fn call_op(builder: &mut Builder, op: Op, result: Type, operands: &[Value]) -> Value {
+    let (intrinsic, args) = Intrinsic::for_op(builder, op, result, operands);
+    intrinsic.call(builder, result, &args)
 }

@@ -4,6 +4,7 @@
 //! without the opcode. Its handles are `target("dx.*")` values, and its struct results are literal structs.
 
 mod declare;
+mod families;
 mod mangle;
 mod name;
 mod row;
@@ -12,6 +13,7 @@ mod table;
 mod upgrade;
 
 pub use declare::call_op;
+pub use families::{CheckedArithmetic, Combiner};
 pub use mangle::mangle_type;
 pub use row::{Memory, Pattern, Source};
 pub use table::Intrinsic;
@@ -61,6 +63,16 @@ impl Intrinsic {
         self.sources().get(index).copied().unwrap_or(Source::Arg(index as u8))
     }
 
+    /// Whether its operation takes the elements of its vector arguments, and gives its result as a struct.
+    pub fn spreads_vectors(self) -> bool {
+        self.sources().iter().any(|source| matches!(source, Source::Lane(..)))
+    }
+
+    /// LLVM's intrinsic for an operation on textures that has this many parameters. A clamp is one more.
+    pub fn on_vectors(op: Op, parameters: usize) -> Option<Intrinsic> {
+        rows_of(op).find(|(it, row)| it.spreads_vectors() && row.params.len() == parameters).map(|&(it, _)| it)
+    }
+
     fn sources(self) -> &'static [Source] {
         self.row().map_or(&[], |row| row.sources)
     }
@@ -71,9 +83,9 @@ impl Intrinsic {
 
     pub fn effect(self) -> Effect {
         match self.memory() {
-            Memory::Speculatable | Memory::None => Effect::Pure,
+            Memory::Speculatable | Memory::Total | Memory::None | Memory::ThreadConstant => Effect::Pure,
             Memory::Read => Effect::Reads,
-            Memory::Write | Memory::Arguments | Memory::Hidden | Memory::Any => Effect::Writes,
+            _ => Effect::Writes,
         }
     }
 
@@ -98,27 +110,33 @@ impl Intrinsic {
     }
 }
 
-/// The intrinsic that can say all that an operation can: LLVM's if there is one, and otherwise the derived one.
+/// The intrinsic that takes all of an operation's operands: LLVM's if there is one, and otherwise the derived one.
 impl From<Op> for Intrinsic {
     fn from(op: Op) -> Intrinsic {
-        /// By opcode: the part of `ROWS` that holds every intrinsic that becomes the operation.
-        static RANGES: [(u16, u16); 512] = {
-            let (mut ranges, mut index) = ([(0, 0); 512], ROWS.len());
-            while index > 0 {
-                index -= 1;
-                if let Some(op) = ROWS[index].1.op {
-                    let range = &mut ranges[op.opcode() as usize];
-                    *range = (index as u16, if range.1 == 0 { index as u16 + 1 } else { range.1 });
-                }
-            }
-            ranges
-        };
-        let (start, end) = RANGES[op.opcode() as usize];
-        let covers = |row: &Row| row.op == Some(op) && row.sources.iter().all(|from| matches!(from, Source::Arg(_)));
-        let mut candidates = ROWS[start.into()..end.into()].iter().filter(|(_, row)| covers(row));
+        let takes_all = |row: &Row| row.sources.iter().all(|source| matches!(source, Source::Arg(_)));
+        let mut candidates = rows_of(op).filter(|(_, row)| takes_all(row));
         match (candidates.next(), candidates.next()) {
             (Some(&(only, _)), None) => only,
             _ => Intrinsic::Op(op),
         }
     }
+}
+
+/// The rows of the intrinsics that become `op`.
+fn rows_of(op: Op) -> impl Iterator<Item = &'static (Intrinsic, Row)> {
+    /// By opcode: the range of `ROWS` that holds them.
+    static RANGES: [(u16, u16); 512] = {
+        let mut ranges = [(0, 0); 512];
+        let mut index = ROWS.len();
+        while index > 0 {
+            index -= 1;
+            if let Some(op) = ROWS[index].1.op {
+                let range = &mut ranges[op.opcode() as usize];
+                *range = (index as u16, if range.1 == 0 { index as u16 + 1 } else { range.1 });
+            }
+        }
+        ranges
+    };
+    let (start, end) = RANGES[op.opcode() as usize];
+    ROWS[start.into()..end.into()].iter().filter(move |(_, row)| row.op == Some(op))
 }

@@ -14,6 +14,10 @@ pub enum Pattern {
     AnyPtr,
     /// The overload.
     Same,
+    /// The type of the first parameter, where that is not the overload.
+    SameAsFirstParam,
+    /// An `i32`, or a texel's coordinates. Only a vector adds its type to the name, as LLVM 22 has no overload here.
+    Index,
     /// The overload's element.
     Element,
     /// As many `i1` as the overload has elements.
@@ -24,10 +28,15 @@ pub enum Pattern {
     I1,
     I8,
     I32,
+    I64,
     F16,
     F32,
+    F64,
+    TwoI32,
+    ThreeI32,
     FourI32,
     Ptr,
+    Token,
     Metadata,
 }
 
@@ -42,7 +51,10 @@ impl Pattern {
 pub enum Source {
     /// The intrinsic's argument at this index.
     Arg(u8),
+    /// An element of the argument at an index. It is `undef` past the argument's length, and a scalar has one element.
+    Lane(u8, u8),
     Const(u8),
+    Undef,
 }
 
 /// Which of LLVM's sets of attributes a declaration has.
@@ -50,14 +62,49 @@ pub enum Source {
 pub enum Memory {
     /// It touches no memory and cannot trap, so it may be hoisted.
     Speculatable,
+    /// As `Speculatable`, and it gives poison only for poison.
+    Total,
     None,
+    /// As `None`, without LLVM's default attributes, which the thread ids lack.
+    ThreadConstant,
     Read,
     Write,
     /// It reads and writes only what its pointer arguments lead to.
     Arguments,
+    /// As `Arguments`, and it may be volatile.
+    Copy,
+    /// As `Copy`, but it only writes.
+    Fill,
     /// It reads and writes only state that the module cannot reach.
     Hidden,
+    HiddenWrite,
+    ArgumentsOrHidden,
     Any,
+}
+
+impl Memory {
+    /// LLVM's function attributes, other than `convergent` and those on returning.
+    pub(super) fn attributes(self) -> impl Iterator<Item = &'static str> {
+        let own: &[&str] = match self {
+            Memory::Speculatable => &["speculatable", "memory(none)"],
+            Memory::Total => &["nocreateundeforpoison", "speculatable", "memory(none)"],
+            Memory::None | Memory::ThreadConstant => &["memory(none)"],
+            Memory::Read => &["memory(read)"],
+            Memory::Write => &["memory(write)"],
+            Memory::Arguments | Memory::Copy => &["memory(argmem: readwrite)"],
+            Memory::Fill => &["memory(argmem: write)"],
+            Memory::Hidden => &["memory(inaccessiblemem: readwrite)"],
+            Memory::HiddenWrite => &["memory(inaccessiblemem: write)"],
+            Memory::ArgumentsOrHidden => &["memory(argmem: readwrite, inaccessiblemem: readwrite)"],
+            Memory::Any => &[],
+        };
+        let defaults: &[&str] = match self {
+            Memory::ThreadConstant => &["nounwind"],
+            Memory::Copy | Memory::Fill => &["nocallback", "nofree", "nounwind"],
+            _ => &["nocallback", "nofree", "nosync", "nounwind"],
+        };
+        defaults.iter().chain(own).copied()
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -128,8 +175,8 @@ macro_rules! intrinsics {
             Op(Op),
         }
 
-        /// The places of the named intrinsics in `ROWS`.
-        enum Place {
+        /// The indices of the named intrinsics in `ROWS`.
+        enum RowIndex {
             $($variant,)*
         }
 
@@ -139,11 +186,11 @@ macro_rules! intrinsics {
         )),*];
 
         impl Intrinsic {
-            /// Its place in `ROWS`, or the operation that it is derived from.
+            /// Its index in `ROWS`, or the operation that it is derived from.
             #[inline]
             pub(super) const fn index(self) -> Result<usize, Op> {
                 match self {
-                    $(Intrinsic::$variant => Ok(Place::$variant as usize),)*
+                    $(Intrinsic::$variant => Ok(RowIndex::$variant as usize),)*
                     Intrinsic::Op(op) => Err(op),
                 }
             }

@@ -14,7 +14,10 @@ impl Intrinsic {
     pub(super) fn overload_types(self, module: &Module, result: Type, params: &[Type]) -> Types {
         match self.row() {
             Ok(row) => {
-                self.slots(row, module, result, params).filter(|slot| slot.0.is_named()).map(|slot| slot.1).collect()
+                let is_named = |&(pattern, ty): &(Pattern, Type)| {
+                    pattern.is_named() || pattern == Pattern::Index && module.is_vector(ty)
+                };
+                self.slots(row, module, result, params).filter(is_named).map(|(_, ty)| ty).collect()
             }
             Err(op) => derived_overload_types(op, module, result, params),
         }
@@ -34,10 +37,24 @@ impl Intrinsic {
         let overload = self.overload_types(module, result, params).first().copied().unwrap_or(Type::VOID);
         results
             && params.len() == row.params.len() + usize::from(self.extra_operand(row, params).is_some())
-            && self.slots(row, module, result, params).all(|(pattern, ty)| pattern.accepts(module, ty, overload))
+            && self.has_matching_lengths(module, result, params)
+            && self
+                .slots(row, module, result, params)
+                .all(|(pattern, ty)| pattern.accepts(module, ty, overload, params))
     }
 
-    /// The place of an operand that only LLVM 21 has: a binding's non-uniform flag, or a lifetime's size.
+    /// Whether the vectors of an element-wise intrinsic have one length. Its parameters may also be scalars.
+    fn has_matching_lengths(self, module: &Module, result: Type, params: &[Type]) -> bool {
+        let fields = module.fields(result);
+        let len = module.vector_len(*fields.first().unwrap_or(&result));
+        !self.is_elementwise()
+            || result == Type::VOID
+            || fields.iter().all(|&field| module.vector_len(field) == len)
+                && params.first().is_none_or(|&first| module.vector_len(first) == len)
+                && params.iter().all(|&param| !module.is_vector(param) || module.vector_len(param) == len)
+    }
+
+    /// The index of an operand that only LLVM 21 has: a binding's non-uniform flag, or a lifetime's size.
     fn extra_operand(self, row: &Row, params: &[Type]) -> Option<usize> {
         let (index, ty) = match self {
             Intrinsic::HandleFromBinding | Intrinsic::HandleFromImplicitBinding => (4, Type::I1),
@@ -58,15 +75,18 @@ impl Intrinsic {
 }
 
 impl Pattern {
-    fn accepts(self, module: &Module, ty: Type, overload: Type) -> bool {
+    fn accepts(self, module: &Module, ty: Type, overload: Type, params: &[Type]) -> bool {
         let scalar = module.scalar_type(ty);
         let each = |element| scalar == element && module.vector_len(ty) == module.vector_len(overload);
+        let is_i32_vector = |len| scalar == Type::I32 && module.vector_len(ty) == Some(len);
         match self {
             Pattern::Any => true,
             Pattern::AnyInt => module.is_int(scalar),
             Pattern::AnyFloat => scalar.is_float(),
             Pattern::AnyPtr | Pattern::Ptr => module.is_pointer(ty),
             Pattern::Same => ty == overload,
+            Pattern::SameAsFirstParam => ty == params[0],
+            Pattern::Index => scalar == Type::I32,
             Pattern::Element => ty == module.scalar_type(overload),
             Pattern::EachI1 => each(Type::I1),
             Pattern::EachI32 => each(Type::I32),
@@ -75,9 +95,14 @@ impl Pattern {
             Pattern::I1 => ty == Type::I1,
             Pattern::I8 => ty == Type::I8,
             Pattern::I32 => ty == Type::I32,
+            Pattern::I64 => ty == Type::I64,
             Pattern::F16 => ty == Type::F16,
             Pattern::F32 => ty == Type::F32,
-            Pattern::FourI32 => scalar == Type::I32 && module.vector_len(ty) == Some(4),
+            Pattern::F64 => ty == Type::F64,
+            Pattern::TwoI32 => is_i32_vector(2),
+            Pattern::ThreeI32 => is_i32_vector(3),
+            Pattern::FourI32 => is_i32_vector(4),
+            Pattern::Token => ty == Type::TOKEN,
             Pattern::Metadata => ty == Type::METADATA,
         }
     }

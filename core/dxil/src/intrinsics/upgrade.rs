@@ -11,15 +11,22 @@ pub fn upgrade(module: &mut Module) -> Result<(), Diagnostic> {
     if module.dialect() == Dialect::Dxil37 {
         return Ok(());
     }
-    let (mut undeclared, mut replaced) = (Vec::new(), Vec::new());
+    let mut undeclared = Vec::new();
+    let mut replaced = Vec::new();
     for func in module.functions().collect::<Vec<_>>() {
         let Some(intrinsic) = Intrinsic::of_function(module, func) else { continue };
-        let (result, params) = (module.result_type(func), module.param_types(func));
+        let result = module.result_type(func);
+        let params = module.param_types(func);
         if !intrinsic.accepts(module, result, params) || !module.is_declaration(func) {
             let span = module.users(func).last().map_or(module.global_span(func), |call| module.span(call));
             return Err(Diagnostic::error("intrinsic-signature", span, "invalid intrinsic signature"));
         }
-        let (name, is_declared) = (intrinsic.mangled(module, result, params), !module.global_span(func).is_none());
+        let mut name = intrinsic.mangled(module, result, params);
+        // LLVM 23 overloads `getpointer` on its index too.
+        if intrinsic == Intrinsic::GetPointer && module.name(func).strip_prefix(&name) == Some(".i32") {
+            name.push_str(".i32");
+        }
+        let is_declared = !module.global_span(func).is_none();
         intrinsic.set_attributes(module, func);
         if !is_declared || name != module.name(func) || is_sized_marker(module, intrinsic, func) {
             // Another declaration may need this name, so all are freed before any is given.

@@ -1,6 +1,6 @@
 //! One view of an operation, whether it is a `dx.op.*` call yet or still an intrinsic.
 
-use ir::{Inst, Module, Value};
+use ir::{Inst, Module, Value, View};
 
 use super::Op;
 use crate::callee::calls_to;
@@ -56,17 +56,22 @@ impl OpCall {
         self.intrinsic.map_or(Source::Arg(index as u8 + 1), |intrinsic| intrinsic.source(index))
     }
 
-    /// `None` if the call lacks the operand, or if its intrinsic implies a constant.
+    /// `None` if the call lacks the operand, or if its intrinsic implies a constant. For an element of a vector argument
+    /// that is not at hand as a value, it is the vector.
     pub fn arg(self, module: &Module, index: usize) -> Option<Value> {
-        let Source::Arg(position) = self.source(index) else { return None };
-        module.call_args(self.inst).get(usize::from(position)).copied()
+        let arg = |position: u8| module.call_args(self.inst).get(usize::from(position)).copied();
+        match self.source(index) {
+            Source::Arg(position) => arg(position),
+            Source::Lane(position, lane) => element_or_vector(module, arg(position)?, lane.into()),
+            Source::Const(_) | Source::Undef => None,
+        }
     }
 
     /// An operand that is a constant integer, given or implied.
     pub fn const_arg(self, module: &Module, index: usize) -> Option<u64> {
         match self.source(index) {
             Source::Const(value) => Some(value.into()),
-            Source::Arg(_) => module.int_value(self.arg(module, index)?),
+            _ => module.int_value(self.arg(module, index)?),
         }
     }
 
@@ -74,4 +79,21 @@ impl OpCall {
     pub fn named(self, module: &Module, name: &str) -> Option<Value> {
         self.arg(module, self.op.info().class.param_index(name)?)
     }
+}
+
+/// An element from the insertions or the constant that make a vector; failing that, the vector. `None` past its end.
+fn element_or_vector(module: &Module, mut vector: Value, lane: u32) -> Option<Value> {
+    let len = module.vector_len(module.type_of(vector)).unwrap_or(1);
+    if lane >= len {
+        return None;
+    }
+    for _ in 0..len {
+        let Some(View::InsertElement { vector: rest, element, index }) = module.definition(vector) else { break };
+        match module.int_value(index) {
+            Some(inserted) if inserted == lane.into() => return Some(element),
+            Some(_) => vector = rest,
+            None => break,
+        }
+    }
+    Some(module.const_operands(vector).get(lane as usize).copied().unwrap_or(vector))
 }

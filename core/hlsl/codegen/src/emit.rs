@@ -57,7 +57,8 @@ impl Generator<'_> {
     /// Calls the intrinsic for a DXIL operation on scalars. `overload` matters only to one that has overloads.
     pub fn op(&mut self, op: Op, overload: Type, args: &[Value]) -> Value {
         let result = op.intrinsic_result(&mut self.module, overload);
-        self.intrinsic(op.into(), result, args)
+        let (intrinsic, args) = Intrinsic::for_op(&mut self.module, op, result, args);
+        self.intrinsic(intrinsic, result, &args)
     }
 
     /// The first `count` fields of a struct, as a vector.

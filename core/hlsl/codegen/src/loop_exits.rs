@@ -5,12 +5,11 @@
 //! access to `textures[key]` there, whose index is uniform only inside the loop. As in DXC, such an exit becomes a
 //! branch that might also continue, on a flag whose value no optimiser may assume.
 
-use diagnostics::Span;
 use dxil::intrinsics::Intrinsic;
 use dxil::ops::{Op, Traits};
 use dxil::resource::is_handle_type;
 use ir::cfg::{Cfg, Dominators, Loop, Loops};
-use ir::{Block, Func, Global, GlobalProps, Inst, IntPredicate, Linkage, Module, Opcode, Type};
+use ir::{Block, Func, Inst, Module, Opcode};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shader::BindingCall;
 
@@ -64,10 +63,8 @@ impl LoopExits {
                 self.find_kept(module, exits, &waves, &indexing, &mut kept);
             }
         }
-        let mut flag = None;
         for (block, latch) in kept {
-            let flag = *flag.get_or_insert_with(|| add_flag(module));
-            module.terminator(block).into_iter().for_each(|exit| may_continue(module, exit, latch, flag));
+            module.terminator(block).into_iter().for_each(|exit| may_continue(module, exit, latch));
         }
     }
 
@@ -161,23 +158,11 @@ fn leaves_through(cfg: &Cfg, looped: &Loop, exit: Block, is_wanted: &dyn Fn(Bloc
     false
 }
 
-/// Drivers know the variable by DXC's name and type.
-fn add_flag(module: &mut Module) -> Global {
-    let ty = module.array_type(Type::I32, 1);
-    let (flag, zero) = (module.add_variable("dx.break.cond", ty, 0, Span::NONE), module.zero(ty));
-    let linkage = Linkage::Internal;
-    module.set_props(flag, GlobalProps { linkage, constant: true, externally_initialized: true, ..module.props(flag) });
-    module.set_initializer(flag, Some(zero));
-    flag
-}
-
 /// Puts a branch to `latch`, which is never taken, before the terminator `exit`.
-fn may_continue(module: &mut Module, exit: Inst, latch: Block, flag: Global) {
+fn may_continue(module: &mut Module, exit: Inst, latch: Block) {
     let block = module.block_of(exit);
     let rest = module.split_block(exit, "leave");
     let mut builder = module.build_from(ir::Position::End(block), exit);
-    let value = builder.load(Type::I32, flag.into());
-    let zero = builder.const_i32(0);
-    let leaves = builder.named("break").icmp(IntPredicate::Eq, value, zero);
+    let leaves = dxil::break_flag::always_true(&mut builder);
     builder.branch(leaves, rest, latch);
 }

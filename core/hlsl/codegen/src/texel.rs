@@ -87,8 +87,32 @@ impl Generator<'_> {
             let pointer = self.intrinsic(Intrinsic::GetPointer, Type::PTR, &[texel.handle, texel.coordinates]);
             return self.b().load(ty, pointer);
         }
-        let result = self.fetch(texel, None);
-        self.result_channels(result, texel.object.element)
+        self.load_level(texel, None).unwrap_or_else(|| {
+            let result = self.fetch(texel, None);
+            self.result_channels(result, texel.object.element)
+        })
+    }
+
+    /// Reads a texel's channels with LLVM's intrinsic, which knows no samples and no 64-bit channels.
+    pub fn load_level(&mut self, texel: Texel, offset: Option<Value>) -> Option<Value> {
+        let kind =
+            Some(texel.object.kind.resource_kind()).filter(|kind| kind.is_texture() && !kind.is_multisampled())?;
+        let ty = self.texel_type(texel.object.element)?;
+        let level = texel.level.unwrap_or_else(|| self.int(0));
+        let offset = self.offset_vector(offset, kind);
+        Some(self.intrinsic(Intrinsic::LoadLevel, ty, &[texel.handle, texel.coordinates, level, offset]))
+    }
+
+    /// The type of the channels of an element, as memory would hold them. None if they have 64 bits.
+    pub fn texel_type(&mut self, element: TypeId) -> Option<Type> {
+        let Numeric { scalar, shape, .. } = self.channels_of(element);
+        (scalar.bits() < 64).then(|| self.lanes_type(scalar_type(memory_scalar(scalar)), shape.count()))
+    }
+
+    /// The value of type `ty` in a texel's channels.
+    pub fn texel_value(&mut self, channels: Value, ty: TypeId) -> Value {
+        let scalar = self.channels_of(ty).scalar;
+        self.cast(channels, memory_scalar(scalar), scalar)
     }
 
     /// The operation that reads a texel, which gives four values and a status.
@@ -128,8 +152,8 @@ impl Generator<'_> {
 
     /// The value of type `ty` in the result of a load or a sample.
     pub fn result_value(&mut self, result: Value, ty: TypeId) -> Value {
-        let (channels, scalar) = (self.result_channels(result, ty), self.channels_of(ty).scalar);
-        self.cast(channels, memory_scalar(scalar), scalar)
+        let channels = self.result_channels(result, ty);
+        self.texel_value(channels, ty)
     }
 
     fn store_texel(&mut self, texel: Texel, channels: Value) {

@@ -53,7 +53,7 @@ impl Decoder<'_> {
             let params = call.map_or(&[][..], |call| call.op.info().class.params);
             let param = match intrinsic {
                 Some(intrinsic) => (0..params.len())
-                    .find(|&param| matches!(intrinsic.source(param), Source::Arg(at) if usize::from(at) == position)),
+                    .find(|&param| matches!(intrinsic.source(param), Source::Arg(at) | Source::Lane(at, _) if usize::from(at) == position)),
                 None => position.checked_sub(1),
             };
             let (name, meaning) = match (call, param.filter(|&param| param < params.len())) {

@@ -3,7 +3,7 @@
 use dxil::eval::{self, CallTypes, Scalar};
 use dxil::intrinsics::{Intrinsic, Source};
 use dxil::ops::{Op, OpCall};
-use ir::{Inst, Value};
+use ir::{Inst, RmwOp, Type, Value};
 use smallvec::SmallVec;
 
 use super::{Lane, Machine};
@@ -49,16 +49,30 @@ impl Machine<'_> {
             Some(call) => {
                 let operand = |index| match intrinsic.map(|intrinsic| intrinsic.source(index)) {
                     Some(Source::Const(value)) => (Register::small_constant(value), Scalar::I32),
+                    Some(Source::Lane(position, lane)) => {
+                        let (vector, ty) = operand(module.call_args(inst)[usize::from(position)]);
+                        (
+                            Register {
+                                start: vector.start + u32::from(lane),
+                                len: (u32::from(lane) < vector.len).into(),
+                                ..vector
+                            },
+                            ty,
+                        )
+                    }
                     _ => call.arg(module, index).map_or((Register::default(), Scalar::I32), operand),
                 };
                 (0..call.op.info().class.params.len()).map(operand).collect()
             }
-            None => module.call_args(inst).iter().copied().map(operand).collect(),
+            None => {
+                let args = module.call_args(inst).iter().copied();
+                args.filter(|&arg| module.type_of(arg) != Type::TOKEN).map(operand).collect()
+            }
         };
         let call = Call { inst, result: self.register(inst), operands };
         self.world.steps += CALL_STEPS + CALL_STEPS_PER_LANE * lanes.len() as u64;
-        if matches!(intrinsic, Some(Intrinsic::MemCpy | Intrinsic::MemSet)) {
-            return self.fill_memory(&call, intrinsic == Some(Intrinsic::MemCpy), lanes).map(|()| After::Continue);
+        if matches!(intrinsic, Some(Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet)) {
+            return self.fill_memory(&call, intrinsic != Some(Intrinsic::MemSet), lanes).map(|()| After::Continue);
         }
         let is_known = match (op_call.map(|call| call.op), intrinsic) {
             (Some(Op::Barrier | Op::BarrierByMemoryType | Op::BarrierByMemoryHandle), _) => return Ok(After::Barrier),
@@ -100,9 +114,20 @@ impl Machine<'_> {
             Intrinsic::EvaluateAttribute => {
                 self.fill(call.result, lanes, |m, index, lane| m.get(call.operand(0), index, lane))
             }
-            Intrinsic::GetPointer => self.fill(call.result, lanes, |m, _, lane| {
-                m.pointer_into(m.handle(call, 0, lane), m.arg(call, 1, lane) as u32).0
+            Intrinsic::ConvergenceEntry | Intrinsic::ConvergenceLoop | Intrinsic::ConvergenceAnchor => {}
+            Intrinsic::InvariantStart | Intrinsic::InvariantEnd | Intrinsic::SideEffect | Intrinsic::DoNothing => {}
+            Intrinsic::IsConstant => {
+                let is_constant = self.module.operand(call.inst, 0).is_constant();
+                self.fill(call.result, lanes, |_, _, _| is_constant.into())
+            }
+            Intrinsic::GetPointer | Intrinsic::GetBasePointer => self.fill(call.result, lanes, |m, _, lane| {
+                let index = call.operand(1);
+                let coordinates =
+                    [0, 1, 2].map(|axis| if axis < index.len { m.get(index, axis, lane) as u32 } else { 0 });
+                m.pointer_into(m.handle(call, 0, lane), coordinates).0
             }),
+            Intrinsic::InterlockedAdd => self.read_modify_write(RmwOp::Add, call.inst, lanes),
+            Intrinsic::InterlockedOr => self.read_modify_write(RmwOp::Or, call.inst, lanes),
             Intrinsic::WaveBallot => return self.collective_op(Op::WaveActiveBallot, call, lanes),
             _ => {
                 return self.resource_intrinsic(intrinsic, call, lanes)
@@ -122,9 +147,12 @@ impl Machine<'_> {
         lanes: &[Lane],
         meaning: &dyn Fn(CallTypes, &[u64]) -> Option<eval::Results>,
     ) -> bool {
-        let types = || call.operands.iter().map(|operand| operand.1);
-        let operand = types().find(|&ty| ty != Scalar::Int(8)).or(types().next()).unwrap_or(Scalar::I32);
-        let types = CallTypes { operand, result: self.scalar_of(call.inst) };
+        let operand_types = call.operands.iter().map(|operand| operand.1);
+        let Some(types) = CallTypes::new(operand_types, self.scalar_of(call.inst)) else { return false };
+        // The members of a struct can differ in width.
+        let module = self.module;
+        let fields = module.fields(module.type_of(call.inst));
+        let member_type = |member: u32| fields.get(member as usize).and_then(|&field| Scalar::of(module, field));
         let elements =
             if by_element { call.operands.iter().map(|operand| operand.0.len).max().unwrap_or(1) } else { 1 };
         let mut args: SmallVec<[u64; 16]> = SmallVec::new();
@@ -135,10 +163,10 @@ impl Machine<'_> {
                 args.extend(scalars.map(|index| self.get(register, index, lane)));
             }
             let Some(results) = meaning(types, &args) else { return false };
-            results
-                .into_iter()
-                .zip(0..)
-                .for_each(|(bits, member)| self.set(call.result, member * elements + element, lane, bits));
+            for (bits, member) in results.into_iter().zip(0..) {
+                let bits = member_type(member).map_or(bits, |ty| ty.truncate(bits));
+                self.set(call.result, member * elements + element, lane, bits);
+            }
         }
         true
     }

@@ -48,14 +48,7 @@ impl Machine<'_> {
                     }
                 });
             }
-            View::AtomicRmw { op, pointer, value } => {
-                let (ty, operand) = (self.scalar_of(value), self.register(value));
-                self.each_pointer(self.register(pointer), lanes, |m, pointer, lane| {
-                    let old = m.load(pointer, ty, lane);
-                    m.store(pointer, ty, lane, combine(op, ty, old, m.get(operand, 0, lane)));
-                    m.set(result, 0, lane, old);
-                });
-            }
+            View::AtomicRmw { op, .. } => self.read_modify_write(op, inst, lanes),
             View::CmpXchg { pointer, expected, replacement } => {
                 let (ty, expected, replacement) =
                     (self.scalar_of(expected), self.register(expected), self.register(replacement));
@@ -71,7 +64,19 @@ impl Machine<'_> {
         }
     }
 
-    /// `memcpy`, or else `memset`.
+    /// An `atomicrmw`, or a call that also has the pointer and the value as its first operands.
+    pub(super) fn read_modify_write(&mut self, op: RmwOp, inst: Inst, lanes: &[Lane]) {
+        let [pointers, operand] = [0, 1].map(|index| self.register(self.module.operand(inst, index)));
+        let ty = self.scalar_of(inst);
+        let result = self.register(inst);
+        self.each_pointer(pointers, lanes, |m, pointer, lane| {
+            let old = m.load(pointer, ty, lane);
+            m.store(pointer, ty, lane, combine(op, ty, old, m.get(operand, 0, lane)));
+            m.set(result, 0, lane, old);
+        });
+    }
+
+    /// `memcpy` or `memmove`, or else `memset`.
     pub(super) fn fill_memory(&mut self, call: &Call, copies: bool, lanes: &[Lane]) -> Fallible {
         for &lane in lanes {
             let [to, from, size] = [0, 1, 2].map(|index| self.arg(call, index, lane));
@@ -79,7 +84,10 @@ impl Machine<'_> {
             let size = size.min(u32::MAX.into());
             self.world.steps += 2 * size / u64::from(ty.width() / 8);
             self.check_budget(call.inst, "call")?;
-            for offset in (0..size).step_by(ty.width() as usize / 8) {
+            let step = u64::from(ty.width() / 8);
+            for distance in (0..size).step_by(step as usize) {
+                // Copying downwards reads each byte of an overlap before it is overwritten.
+                let offset = if copies && to > from { size - step - distance } else { distance };
                 let bits = if copies {
                     self.load(Pointer(from).plus(offset), ty, lane)
                 } else {
@@ -91,11 +99,12 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub(super) fn pointer_into(&self, handle: Handle, index: u32) -> Pointer {
-        Pointer::new(
-            self.program.regions.len() + handle.0 as usize,
-            u64::from(index) * self.world.element_stride(handle),
-        )
+    /// A pointer to an element or a texel. Only a texture has more than the first coordinate.
+    pub(super) fn pointer_into(&self, handle: Handle, coordinates: [u32; 3]) -> Pointer {
+        match self.world.element_offset(handle, coordinates) {
+            Some(offset) => Pointer::new(self.program.regions.len() + handle.0 as usize, offset),
+            None => Pointer(0),
+        }
     }
 
     fn each_pointer(&mut self, pointers: Register, lanes: &[Lane], mut access: impl FnMut(&mut Self, Pointer, Lane)) {

@@ -51,7 +51,7 @@ impl Machine<'_> {
             Op::BufferStore | Op::RawBufferStore => each(&|m, lane| m.store_masked(call, buffer(m, lane), 3, lane)),
             Op::TextureLoad => each(&|m, lane| {
                 let [x, y, z] = [0, 1, 2].map(|axis| word(m, 2 + axis, lane).wrapping_add(word(m, 5 + axis, lane)));
-                m.load_scalars(call, m.element(call, [x, y, z, word(m, 1, lane)], lane), 4, lane);
+                m.load_scalars(call, m.element(call, [x, y, z, word(m, 1, lane)], lane), call.result.len.min(4), lane);
             }),
             Op::TextureStore | Op::TextureStoreSample => each(&|m, lane| {
                 m.store_masked(call, m.element(call, [1, 2, 3, 9].map(|index| word(m, index, lane)), lane), 4, lane);
@@ -106,7 +106,14 @@ impl Machine<'_> {
                     m.store_scalar(first, index, call.operand_type(position), m.get(value, index, lane), lane)
                 });
             }),
-            Intrinsic::GetDimensionsX => each(&|m, lane| m.dimensions(call, 0, lane)),
+            Intrinsic::GetDimensionsX | Intrinsic::GetDimensionsXY => each(&|m, lane| m.dimensions(call, 0, lane)),
+            Intrinsic::GetDimensionsLevelsXY => each(&|m, lane| {
+                let [width, height, _, levels] =
+                    m.world.dimensions(m.handle(call, 0, lane), m.arg(call, 1, lane) as u32);
+                (0..)
+                    .zip([width, height, levels])
+                    .for_each(|(index, size)| m.set(call.result, index, lane, size.into()));
+            }),
             _ => return false,
         }
         true

@@ -184,13 +184,29 @@ impl<'a> World<'a> {
         }
     }
 
+    /// The greatest width and height that Direct3D allows a texture.
+    const EXTENT: u64 = 1 << 14;
+    /// The greatest depth or number of slices.
+    const DEPTH: u64 = 1 << 11;
+
+    /// The offset of a pointer to an element or a texel. None for a texel that no texture can have.
+    pub fn element_offset(&self, handle: Handle, coordinates: [u32; 3]) -> Option<u64> {
+        let [x, y, z] = coordinates.map(u64::from);
+        let is_outside = self.kind(handle).is_texture() && (x.max(y) >= World::EXTENT || z >= World::DEPTH);
+        (!is_outside).then(|| (x + World::EXTENT * (y + World::EXTENT * z)).wrapping_mul(self.element_stride(handle)))
+    }
+
     /// What the offset of a pointer into a resource stands for.
     pub fn address(&self, handle: Handle, offset: u64, ty: Scalar) -> Address {
         if !self.kind(handle).is_typed() {
             return Address::Bytes { handle, offset };
         }
-        let first =
-            Address::Texel { handle, coordinates: [(offset / World::TEXEL_STRIDE) as u32, 0, 0, 0], channel: 0 };
+        let index = offset / World::TEXEL_STRIDE;
+        let coordinates = match self.kind(handle).is_texture() {
+            true => [index % World::EXTENT, index / World::EXTENT % World::EXTENT, index / World::EXTENT.pow(2), 0],
+            false => [index, 0, 0, 0],
+        };
+        let first = Address::Texel { handle, coordinates: coordinates.map(|coordinate| coordinate as u32), channel: 0 };
         first.plus((offset % World::TEXEL_STRIDE) as u32 / ty.width().div_ceil(8), ty)
     }
 

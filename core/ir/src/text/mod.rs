@@ -1,5 +1,6 @@
 //! LLVM's assembly language, both ways. `print(parse(x))` is what LLVM's own `opt -S` prints for `x`.
 
+mod floats;
 mod lexer;
 mod parse;
 mod print;
@@ -13,6 +14,8 @@ use crate::Flags;
 const OLD_LABEL_PREFIX: &str = "; <label>:";
 /// Debug records are held as calls to the intrinsics that they replaced: `#dbg_value` calls `llvm.dbg.value`.
 const DEBUG_INTRINSIC_PREFIX: &str = "llvm.dbg.";
+/// The tag of the operand bundle that holds a convergence control token.
+const CONVERGENCE_BUNDLE: &str = "convergencectrl";
 
 /// In the order in which they are printed. One that is part of an earlier one is not printed again.
 const FLAG_KEYWORDS: &[(&str, Flags)] = &[

@@ -9,7 +9,7 @@ mod split;
 
 use diagnostics::{Diagnostic, Diagnostics};
 use ir::cfg::Cfg;
-use ir::{Func, Inst, Module, Pass, Position, Type, Value};
+use ir::{Builder, Func, Inst, Module, Pass, Position, Type, Value};
 use smallvec::SmallVec;
 
 use crate::flow::remove_unreachable_blocks;
@@ -174,21 +174,53 @@ impl Scalarizer<'_> {
         }
     }
 
-    /// Gives the users that need all of `inst` a vector of its elements.
+    /// Gives the users that need all of `inst` a vector of its elements, or a struct of such vectors.
     fn reassemble(&mut self, inst: Inst) {
         let lanes = self.lanes_of(inst);
-        let (element_type, is_phi) = (self.module.type_of(lanes[0]), self.module.is_phi(inst));
-        let b = &mut if is_phi { self.module.build_after(inst) } else { self.module.build_before(inst) };
-        let known = lanes.iter().take_while(|lane| lane.is_constant()).count();
-        let mut first = Lanes::from_elem(b.poison(element_type), lanes.len());
-        first[..known].copy_from_slice(&lanes[..known]);
-        let mut vector = b.const_vector(&first);
-        for (lane, &element) in lanes.iter().enumerate().skip(known) {
-            let index = b.const_int(Type::I64, lane as i64);
-            vector = b.insert_element(vector, element, index);
-            b.derive_name(vector, inst.into(), format_args!(".upto{lane}"));
-        }
-        self.module.take_name(vector, inst);
-        self.module.replace_all_uses(inst, vector);
+        let ty = self.module.type_of(inst);
+        let b =
+            &mut if self.module.is_phi(inst) { self.module.build_after(inst) } else { self.module.build_before(inst) };
+        let whole = if b.is_struct(ty) {
+            concatenate_fields(b, inst, &lanes)
+        } else {
+            let vector = concatenate(b, inst, &lanes);
+            b.take_name(vector, inst);
+            vector
+        };
+        self.module.replace_all_uses(inst, whole);
     }
+}
+
+/// A vector of `lanes`, with names derived from `inst`.
+fn concatenate(b: &mut Builder, inst: Inst, lanes: &[Value]) -> Value {
+    let element_type = b.type_of(lanes[0]);
+    let known = lanes.iter().take_while(|lane| lane.is_constant()).count();
+    let mut first = Lanes::from_elem(b.poison(element_type), lanes.len());
+    first[..known].copy_from_slice(&lanes[..known]);
+    let mut vector = b.const_vector(&first);
+    for (lane, &element) in lanes.iter().enumerate().skip(known) {
+        let index = b.const_int(Type::I64, lane as i64);
+        vector = b.insert_element(vector, element, index);
+        b.derive_name(vector, inst.into(), format_args!(".upto{lane}"));
+    }
+    vector
+}
+
+/// The struct of vectors that `call` gives, from a struct of scalars for each lane.
+fn concatenate_fields(b: &mut Builder, call: Inst, lanes: &[Value]) -> Value {
+    let ty = b.type_of(call);
+    let count = b.member_count(ty);
+    let mut extract = |field: u32, lane: Value| {
+        let element = b.extract_value(lane, &[field]);
+        b.derive_name(element, call.into(), format_args!(".elem{field}"));
+        element
+    };
+    let fields: Vec<Lanes> = (0..count).map(|field| lanes.iter().map(|&lane| extract(field, lane)).collect()).collect();
+    let mut whole = b.poison(ty);
+    for (elements, field) in fields.iter().zip(0..) {
+        let vector = concatenate(b, call, elements);
+        whole = b.insert_value(whole, vector, &[field]);
+        b.derive_name(whole, call.into(), format_args!(".insert"));
+    }
+    whole
 }

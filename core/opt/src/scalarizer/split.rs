@@ -1,7 +1,7 @@
 //! How each kind of instruction is taken apart.
 
 use dxil::intrinsics::Intrinsic;
-use ir::{Align, AttrList, Builder, CastOp, Flags, Func, Inst, IntPredicate, Opcode, Type, Value};
+use ir::{Align, AttrList, Builder, CastOp, Flags, Func, Inst, IntPredicate, Opcode, Type, Value, View};
 use smallvec::SmallVec;
 
 use super::bitcast::regroup;
@@ -32,7 +32,7 @@ impl Scalarizer<'_> {
     }
 
     fn is_split_call(&self, value: Value) -> bool {
-        value.as_inst().is_some_and(|call| self.inst_runs[call.index()].is_some())
+        value.as_inst().is_some_and(|call| self.module.callee(call).is_some() && self.inst_runs[call.index()].is_some())
     }
 
     /// A copy of `inst` for each lane, on that lane of each vector operand. Phis get their operands later.
@@ -51,7 +51,12 @@ impl Scalarizer<'_> {
                 self.module.set_opcode(copy, Opcode::Call(AttrList::EMPTY));
                 self.module.set_flags(copy, self.module.flags(inst) & Flags::FAST);
             }
-            self.module.derive_name(copy.into(), inst.into(), format_args!(".i{lane}"));
+            match self.module.view(copy) {
+                View::ExtractValue { indices: &[field], .. } => {
+                    self.module.derive_name(copy.into(), inst.into(), format_args!(".elem{field}"))
+                }
+                _ => self.module.derive_name(copy.into(), inst.into(), format_args!(".i{lane}")),
+            }
             lanes.push(copy.into());
         }
         self.define(inst, &lanes);
@@ -61,9 +66,7 @@ impl Scalarizer<'_> {
         let module = &mut *self.module;
         let Some((callee, intrinsic)) = module.callee(call).zip(Intrinsic::of(module, call)) else { return };
         let ty = module.type_of(call);
-        let is_only_taken_apart =
-            || module.users(call).all(|user| matches!(module.opcode(user), Opcode::ExtractValue(_)));
-        if !intrinsic.is_elementwise() || (module.is_struct(ty) && !is_only_taken_apart()) {
+        if !intrinsic.is_elementwise() {
             return;
         }
         let scalar_callee = *self.scalar_callees[callee.index()].get_or_insert_with(|| {

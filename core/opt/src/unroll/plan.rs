@@ -133,7 +133,7 @@ fn is_simple_test(module: &Module, cfg: &Cfg, looped: &Loop, test: Node) -> bool
 /// Whether some blocks give a texture operation an offset that is not constant, which DXIL forbids before version 1.7.
 pub fn has_variable_offset(module: &Module, cfg: &Cfg, nodes: &[Node], effort: &mut Effort) -> bool {
     let insts = nodes.iter().flat_map(|&node| module.insts(cfg.blocks()[node])).inspect(|_| _ = effort.spend(1));
-    let has_offsets = |&inst: &Inst| module.operands(inst).len() > 8;
+    let has_offsets = |&inst: &Inst| module.operands(inst).len() > 4;
     // Gathers, which have no third offset, take any value.
     insts.filter(has_offsets).filter_map(|inst| OpCall::of(module, inst)).any(|call| {
         let last = call.op.info().class.param_index("offset2");
@@ -151,7 +151,10 @@ fn size_of(module: &Module, cfg: &Cfg, looped: &Loop) -> usize {
         Opcode::ExtractElement | Opcode::InsertElement | Opcode::ShuffleVector | Opcode::ExtractValue(_) => 0,
         Opcode::Store(_) => 2 * lanes(module.operand(inst, 0)),
         Opcode::Load(_) => 2 * lanes(inst.into()),
-        Opcode::Call(_) => (1 + module.operands(inst).len()) * lanes(inst.into()),
+        Opcode::Call(_) => match OpCall::of(module, inst) {
+            Some(OpCall { op, intrinsic: Some(it), .. }) if it.spreads_vectors() => 2 + op.info().class.params.len(),
+            _ => (1 + module.operands(inst).len()) * lanes(inst.into()),
+        },
         _ => lanes(inst.into()),
     };
     let insts = looped.nodes.iter().flat_map(|&node| module.insts(cfg.blocks()[node]));

@@ -89,9 +89,8 @@ impl Scanner<'_> {
             self.resources.properties(self.module, handle).as_ref().map_or(Flag::empty(), flags)
         };
         match Intrinsic::of(self.module, inst) {
-            None | Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd | Intrinsic::MemCpy | Intrinsic::MemSet) => {
-                Flag::empty()
-            }
+            None | Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd | Intrinsic::InvariantStart) => Flag::empty(),
+            Some(Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet) => Flag::empty(),
             Some(Intrinsic::HandleFromBinding | Intrinsic::HandleFromImplicitBinding) => {
                 of_handle(inst.into(), |bound| {
                     handle_flags(bound) | flag_if(bound.kind.is_raw_or_structured(), Flag::RAW_AND_STRUCTURED_BUFFERS)

@@ -98,6 +98,9 @@ impl Generator<'_> {
         let wants_status = !args.outputs.is_empty();
         match place.at {
             Location::Texel(texel) if offset.is_some() || wants_status => {
+                if !wants_status && let Some(channels) = self.load_level(texel, offset) {
+                    return Place::value(args.result, self.texel_value(channels, args.result));
+                }
                 let result = self.fetch(texel, offset);
                 self.write_status(args, result);
                 if kind.resource_kind() != ResourceKind::TypedBuffer {
@@ -154,7 +157,13 @@ impl Generator<'_> {
         let count = args.outputs.len() as u32;
         let kind = object.kind.resource_kind();
         let mut sizes = Values::new();
-        if kind.is_texture() || kind.is_feedback() {
+        if matches!(kind, ResourceKind::Texture2D | ResourceKind::TextureCube) {
+            let intrinsic = if args.values.is_empty() { Ir::GetDimensionsXY } else { Ir::GetDimensionsLevelsXY };
+            let ty = self.lanes_type(Type::I32, count);
+            let operands: Values = std::iter::once(handle).chain(args.values.iter().copied()).collect();
+            let dimensions = self.intrinsic(intrinsic, ty, &operands);
+            sizes = self.lanes(dimensions);
+        } else if kind.is_texture() || kind.is_feedback() {
             let no_level =
                 if kind.is_texture() && !kind.is_multisampled() { self.int(0) } else { self.module.undef(Type::I32) };
             let dimensions =

@@ -1,6 +1,8 @@
 //! The methods that take a sampler.
 
+use dxil::intrinsics::Intrinsic as Ir;
 use dxil::ops::Op;
+use dxil::resource::ResourceKind;
 use hlsl_sema::intrinsics::lowering::SampleArgument;
 use ir::{Type, Value};
 
@@ -20,14 +22,15 @@ impl Generator<'_> {
     }
 
     pub(super) fn level_of_detail(&mut self, is_clamped: bool, texture: Resource, args: &Arguments) -> Value {
-        let mut operands = Values::from_slice(&[texture.handle, args[0]]);
-        operands.extend(self.padded_lanes(args[1], 3));
-        operands.push(self.module.const_bool(is_clamped));
-        self.op(Op::CalculateLOD, Type::F32, &operands)
+        let intrinsic = if is_clamped { Ir::CalculateLod } else { Ir::CalculateLodUnclamped };
+        self.intrinsic(intrinsic, Type::F32, &[texture.handle, args[0], args[1]])
     }
 
     pub(super) fn sample(&mut self, op: Op, extras: &[SampleArgument], texture: Resource, args: &Arguments) -> Value {
         let kind = texture.object.kind.resource_kind();
+        if let Some(value) = self.sample_as_clang(op, extras, texture, args) {
+            return value;
+        }
         let handles = 1 + usize::from(kind.is_feedback());
         let mut operands: Values =
             std::iter::once(texture.handle).chain(args.values[..handles].iter().copied()).collect();
@@ -39,12 +42,9 @@ impl Generator<'_> {
             operands.extend(self.offset_operands(offset, kind.offsets(), 3));
         }
         for (&extra, &value) in extras.iter().zip(given) {
-            match (extra, self.module.float_value(value)) {
-                (SampleArgument::Gradient, _) => operands.extend(self.padded_lanes(value, 3)),
-                (SampleArgument::Bias, Some(bias)) => {
-                    operands.push(self.float_like(value, bias.clamp(BIAS_RANGE.0, BIAS_RANGE.1)))
-                }
-                _ => operands.push(value),
+            match extra {
+                SampleArgument::Gradient => operands.extend(self.padded_lanes(value, 3)),
+                _ => operands.push(self.sample_argument(extra, value)),
             }
         }
         if operands.len() < op.info().class.params.len() {
@@ -56,6 +56,42 @@ impl Generator<'_> {
         let result = self.op(op, self.channel_overload(args.result), &operands);
         self.write_status(args, result);
         self.result_value(result, args.result)
+    }
+
+    /// Calls LLVM's intrinsic, if it has one for the operation. Those give no status.
+    fn sample_as_clang(
+        &mut self,
+        op: Op,
+        extras: &[SampleArgument],
+        texture: Resource,
+        args: &Arguments,
+    ) -> Option<Value> {
+        let kind = texture.object.kind.resource_kind();
+        let (given, optional) = args.values[2..].split_at(extras.len());
+        let (offset, clamp) = optional.split_at(optional.len().min(usize::from(!kind.is_cube())));
+        let intrinsic = Ir::on_vectors(op, 4 + given.len() + clamp.len()).filter(|_| args.outputs.is_empty())?;
+        let ty = self.texel_type(args.result)?;
+        let mut operands = Values::from_slice(&[texture.handle, args[0], args[1]]);
+        operands.extend(extras.iter().zip(given).map(|(&extra, &value)| self.sample_argument(extra, value)));
+        operands.push(self.offset_vector(offset.first().copied(), kind));
+        operands.extend_from_slice(clamp);
+        let texel = self.intrinsic(intrinsic, ty, &operands);
+        Some(self.texel_value(texel, args.result))
+    }
+
+    fn sample_argument(&mut self, extra: SampleArgument, value: Value) -> Value {
+        match (extra, self.module.float_value(value)) {
+            (SampleArgument::Bias, Some(bias)) => self.float_like(value, bias.clamp(BIAS_RANGE.0, BIAS_RANGE.1)),
+            _ => value,
+        }
+    }
+
+    /// The offset that LLVM's intrinsics always take.
+    pub fn offset_vector(&mut self, offset: Option<Value>, kind: ResourceKind) -> Value {
+        offset.unwrap_or_else(|| {
+            let ty = self.lanes_type(Type::I32, kind.dimensions());
+            self.module.zero(ty)
+        })
     }
 
     /// An offset that is left out is 0 in each of the texture's dimensions.
@@ -72,6 +108,16 @@ impl Generator<'_> {
     pub(super) fn gather_texels(&mut self, op: Op, channel: Option<u32>, texture: Resource, args: &Arguments) -> Value {
         let (compared, offsets) = args.values[2..].split_at(usize::from(op == Op::TextureGatherCmp));
         let scalar = self.numeric(args.result).scalar;
+        if let Some(channel) = channel.filter(|_| offsets.len() <= 1 && args.outputs.is_empty())
+            && let Some(ty) = self.texel_type(args.result)
+        {
+            let mut operands = Values::from_slice(&[texture.handle, args[0], args[1]]);
+            operands.extend_from_slice(compared);
+            operands.push(self.int(channel));
+            operands.push(self.offset_vector(offsets.first().copied(), texture.object.kind.resource_kind()));
+            let texels = self.intrinsic(if compared.is_empty() { Ir::Gather } else { Ir::GatherCmp }, ty, &operands);
+            return self.texel_value(texels, args.result);
+        }
         let coordinates = self.padded_lanes(args[1], 4);
         let mut results = Values::new();
         for position in 0..offsets.len().max(1) {

@@ -1,6 +1,5 @@
 //! Functions that involve other threads: barriers, and operations across a wave or a quad.
 
-use dxil::intrinsics::Intrinsic as Ir;
 use dxil::ops::Op;
 use hlsl_interface::packing::Packing;
 use hlsl_sema::types::Scalar;
@@ -21,7 +20,7 @@ impl Generator<'_> {
         }
         self.map_lanes(args[0], &mut |this, lane| {
             operands[0] = lane;
-            this.apply(Ir::Op(op), &operands)
+            this.op(op, this.module.type_of(lane), &operands)
         })
     }
 

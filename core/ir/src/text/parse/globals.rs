@@ -57,7 +57,9 @@ impl<'t> Parser<'t> {
         let mut props = self.linkage_and_visibility();
         props.calling_convention = self.calling_convention();
         let result_attrs = self.value_attributes()?;
-        let result = if self.word() == "void" { self.ty()? } else { self.value_type()? };
+        let makes_token =
+            self.word() == "token" && self.text_of(self.ahead(1)).starts_with("@llvm.experimental.convergence.");
+        let result = if self.word() == "void" || makes_token { self.ty()? } else { self.value_type()? };
         if self.token().kind != Kind::Global {
             return self.expected("the function's name");
         }

@@ -7,7 +7,7 @@ use diagnostics::Span;
 use super::cursor::{Items, error};
 use super::{Name, Parsed, Parser};
 use crate::text::lexer::Kind;
-use crate::text::{DEBUG_INTRINSIC_PREFIX, TAIL_KEYWORDS};
+use crate::text::{CONVERGENCE_BUNDLE, DEBUG_INTRINSIC_PREFIX, TAIL_KEYWORDS};
 use crate::*;
 
 /// An instruction's operation and type. Its operands are gathered beside it.
@@ -215,16 +215,54 @@ impl<'t> Parser<'t> {
             parser.value(ty)
         })?;
         sets[0] = self.function_attributes()?;
-        if self.is_at(b'[') {
-            return self.unsupported("operand bundles are not supported");
-        }
+        let token = self.operand_bundles()?;
         let callee = match (self.globals.get(&name), name) {
             (Some(&callee), _) => callee,
             (None, Name::Text(name)) if name.starts_with("llvm.") => self.implicit_function(name, result, operands),
             _ => return Err(error(name_span, format!("use of undefined function '{name_text}'"))),
         };
+        operands.extend(token);
         operands.push(callee.into());
         Ok((Opcode::Call(self.module.attr_list(&sets)), result))
+    }
+
+    /// Reads a call's optional bundles, and gives the token of its `"convergencectrl"` bundle.
+    fn operand_bundles(&mut self) -> Parsed<Option<Value>> {
+        if !self.eat(b'[') {
+            return Ok(None);
+        }
+        let first = self.at;
+        let tokens = self.list(b']', Self::operand_bundle)?;
+        match tokens.into_iter().flatten().collect::<Items<Value>>()[..] {
+            [] => Ok(None),
+            [token] => Ok(Some(token)),
+            _ => Err(error(self.span_from(first), "a call can have only one 'convergencectrl' bundle".into())),
+        }
+    }
+
+    /// The bundles of `llvm.assume` are promises about pointers, which nothing here uses.
+    fn operand_bundle(&mut self) -> Parsed<Option<Value>> {
+        let tag_at = self.at;
+        let tag = self.string()?;
+        self.expect(b'(')?;
+        match &*tag {
+            CONVERGENCE_BUNDLE => {
+                self.expect_word("token")?;
+                if self.token().kind != Kind::Local {
+                    return self.expected("the name of a token");
+                }
+                let token = self.local(Type::TOKEN)?;
+                self.expect(b')')?;
+                Ok(Some(token))
+            }
+            "align" | "nonnull" | "noundef" | "dereferenceable" | "separate_storage" | "ignore" => {
+                self.list(b')', Self::typed_value).map(|_| None)
+            }
+            _ => {
+                self.at = tag_at;
+                self.unsupported(format!("the operand bundle '{tag}' is not supported"))
+            }
+        }
     }
 
     /// LLVM declares an intrinsic by its use. Such a declaration has no place in the text.
@@ -299,9 +337,15 @@ impl<'t> Parser<'t> {
         Ok(if self.module.dialect() == Dialect::Llvm22 { self.module.align_of(ty) } else { Align::NONE })
     }
 
+    /// A synchronisation scope is dropped: DXIL's atomics have the widest one, which satisfies any other.
     fn ordering(&mut self) -> Parsed<Ordering> {
-        if matches!(self.word(), "syncscope" | "singlethread") {
-            return self.unsupported("synchronisation scopes are not supported");
+        if self.word() == "singlethread" {
+            return self.unsupported("'singlethread' is not supported");
+        }
+        if self.eat_word("syncscope") {
+            self.expect(b'(')?;
+            self.string()?;
+            self.expect(b')')?;
         }
         self.keyword("an ordering", Ordering::from_keyword)
     }

@@ -79,6 +79,10 @@ impl Parser<'_> {
     pub(super) fn value_type(&mut self) -> Parsed<Type> {
         let first = self.at;
         let ty = self.ty()?;
+        if ty == Type::TOKEN {
+            self.at = first;
+            return self.unsupported("tokens are supported only for convergence control");
+        }
         if matches!(self.module[ty], TypeData::Void | TypeData::Label | TypeData::Metadata | TypeData::Function { .. })
         {
             return Err(error(self.span_from(first), format!("no value has the type '{}'", self.type_text(ty))));
@@ -143,9 +147,10 @@ impl Parser<'_> {
             "void" => Type::VOID,
             "label" => Type::LABEL,
             "metadata" => Type::METADATA,
+            "token" => Type::TOKEN,
             "half" => Type::F16,
             "double" => Type::F64,
-            word @ ("bfloat" | "fp128" | "x86_fp80" | "ppc_fp128" | "token") => {
+            word @ ("bfloat" | "fp128" | "x86_fp80" | "ppc_fp128") => {
                 return self.unsupported(format!("the type '{word}' is not supported"));
             }
             word => match word.strip_prefix('i').and_then(|bits| bits.parse::<u32>().ok()) {

@@ -1,11 +1,9 @@
 //! Operands and constants.
 
-use half::f16;
-
 use super::cursor::{Items, error};
 use super::{Parsed, Parser};
 use crate::text::lexer::{Kind, unescape_bytes};
-use crate::text::{FLAG_KEYWORDS, widen_float};
+use crate::text::{FLAG_KEYWORDS, floats};
 use crate::{CastOp, Flags, Opcode, Type, TypeData, Value};
 
 impl Parser<'_> {
@@ -79,8 +77,8 @@ impl Parser<'_> {
     fn number_constant(&mut self, ty: Type) -> Parsed<Value> {
         let text = self.text();
         let bits = match self.module[ty] {
-            TypeData::Int(_) => text.parse::<i128>().ok().map(|value| value as u64),
-            TypeData::Float(width) => float_bits(text, width),
+            TypeData::Int(_) => integer_bits(text),
+            TypeData::Float(width) => floats::parse(text, width),
             _ => None,
         };
         match bits {
@@ -177,25 +175,15 @@ impl Parser<'_> {
     }
 }
 
-/// The bits of a floating-point literal, which LLVM accepts only if the type holds it exactly.
-fn float_bits(text: &str, width: u32) -> Option<u64> {
-    if let Some(digits) = text.strip_prefix("0xH") {
-        return u16::from_str_radix(digits, 16).ok().filter(|_| width == 16).map(u64::from);
+/// A decimal, `u0x` and hexadecimal digits, or `s0x` and digits whose highest set bit is the sign.
+fn integer_bits(text: &str) -> Option<u64> {
+    if let Some(digits) = text.strip_prefix("u0x") {
+        return u64::from_str_radix(digits, 16).ok();
     }
-    let double = match text.strip_prefix("0x") {
-        Some(digits) => u64::from_str_radix(digits, 16).ok()?,
-        None => text.parse::<f64>().ok().filter(|_| text.contains('.'))?.to_bits(),
-    };
-    let value = f64::from_bits(double);
-    match width {
-        16 => Some(f16::from_f64(value))
-            .filter(|half| half.to_f64() == value || value.is_nan())
-            .map(|half| half.to_bits().into()),
-        32 => {
-            let nan = ((double >> 63) as u32) << 31 | 0xff << 23 | (double >> 29) as u32 & 0x7f_ffff;
-            let bits = if value.is_nan() { nan } else { (value as f32).to_bits() };
-            (widen_float(bits) == double).then_some(bits.into())
-        }
-        _ => Some(double),
+    if let Some(digits) = text.strip_prefix("s0x") {
+        let bits = u64::from_str_radix(digits, 16).ok()?;
+        let unused = bits.leading_zeros() % 64;
+        return Some(((bits << unused) as i64 >> unused) as u64);
     }
+    text.parse::<i128>().ok().map(|value| value as u64)
 }

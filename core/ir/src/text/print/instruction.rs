@@ -1,7 +1,7 @@
 //! Instructions.
 
 use super::{Line, Printer, is_debug_record};
-use crate::text::{DEBUG_INTRINSIC_PREFIX, TAIL_KEYWORDS};
+use crate::text::{CONVERGENCE_BUNDLE, DEBUG_INTRINSIC_PREFIX, TAIL_KEYWORDS};
 use crate::*;
 
 impl Printer<'_> {
@@ -156,14 +156,24 @@ impl Printer<'_> {
         self.write(" ");
         module.operands(inst).last().into_iter().for_each(|&callee| self.write_value(callee));
         self.write("(");
-        self.write_list(module.call_args(inst).iter().enumerate(), |printer, (index, &arg)| {
-            printer.write_type(module.type_of(arg));
-            printer.write_attrs(&module[module.attrs_at(attrs, AttrSlot::Param(index))]);
-            printer.write(" ");
-            printer.write_value(arg);
-        });
+        let token = module.convergence_token(inst);
+        let args = module.call_args(inst);
+        self.write_list(
+            args[..args.len() - usize::from(token.is_some())].iter().enumerate(),
+            |printer, (index, &arg)| {
+                printer.write_type(module.type_of(arg));
+                printer.write_attrs(&module[module.attrs_at(attrs, AttrSlot::Param(index))]);
+                printer.write(" ");
+                printer.write_value(arg);
+            },
+        );
         self.write(")");
         self.write_group_number(attrs);
+        if let Some(token) = token {
+            self.write(&format!(" [ \"{CONVERGENCE_BUNDLE}\"("));
+            self.write_typed_value(token);
+            self.write(") ]");
+        }
     }
 
     fn write_debug_record(&mut self, inst: Inst, callee: Func) {

@@ -14,6 +14,7 @@ impl Printer<'_> {
             TypeData::Void => self.write("void"),
             TypeData::Label => self.write("label"),
             TypeData::Metadata => self.write("metadata"),
+            TypeData::Token => self.write("token"),
             TypeData::Int(32) => self.write("i32"),
             TypeData::Int(bits) => _ = write!(self.out, "i{bits}"),
             TypeData::Float(16) => self.write("half"),
