@@ -7,6 +7,7 @@ pub mod eval;
 pub mod flags;
 pub mod intrinsics;
 pub mod llvm37;
+pub mod node;
 mod numbered;
 pub mod ops;
 pub mod resource;

@@ -12,7 +12,7 @@ use ir::{Module, Type};
 use shader::*;
 
 use crate::layout::{self, element_tag, entry_tag, resource_tag};
-use crate::{Datum, Field};
+use crate::{Datum, Field, nodes};
 
 pub(crate) fn import(shader: &mut Shader) -> Result<(), Diagnostic> {
     let module = &shader.module;
@@ -83,6 +83,7 @@ fn entry(module: &Module, node: &Datum, stage: Option<Stage>) -> Result<Entry, S
         let elements = node[2][kind as usize].operands().iter().zip(0..).map(|(node, id)| element(node, id));
         entry.signature_mut(kind).elements = elements.collect::<Result<_, _>>()?;
     }
+    entry.node = nodes::decode(tags).map(Box::new);
     let triple = |node: &Datum| [0, 1, 2].map(|position| node[position].as_u32());
     for pair in tags.operands().chunks_exact(2) {
         let value = &pair[1];

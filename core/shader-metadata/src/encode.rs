@@ -7,8 +7,8 @@ use dxil::target::Stage;
 use ir::{Md, Module};
 use shader::{Entry, PayloadQualifiers, Shader, State, Subobject, SubobjectValue};
 
-use crate::Datum;
 use crate::layout::{self, element_tag, entry_tag, resource_tag};
+use crate::{Datum, nodes};
 
 /// What an entry's node holds that is not the entry's own.
 #[derive(Clone, Copy, Default)]
@@ -113,6 +113,7 @@ fn entry_node(entry: &Entry, context: Context) -> Datum<'_> {
     }
     let mut properties =
         vec![flags_tag(flags), (entry_tag::STAGE, context.names_stage.then(|| entry.stage.kind()).into())];
+    properties.extend(entry.node.iter().flat_map(|node| nodes::encode(node)));
     push_state(entry, &mut properties);
     properties.extend(entry.wave_size.map(|size| {
         if context.has_wave_ranges {
@@ -134,7 +135,9 @@ fn entry_node(entry: &Entry, context: Context) -> Datum<'_> {
 fn push_state(entry: &Entry, properties: &mut Vec<(u32, Datum)>) {
     let threads = || Datum::ints(&entry.threads.unwrap_or_default());
     let last = match entry.state {
-        State::None if entry.stage == Stage::Compute && entry.threads.is_some() => (entry_tag::THREADS, threads()),
+        State::None if matches!(entry.stage, Stage::Compute | Stage::Node) && entry.threads.is_some() => {
+            (entry_tag::THREADS, threads())
+        }
         State::None => return,
         State::Geometry(it) => (
             entry_tag::GEOMETRY,

@@ -3,6 +3,7 @@
 //! The encoder takes integer widths from here, the decoder its checks, and the page its labels and help.
 
 use dxil::flags::FLAGS;
+use dxil::node::{IoFlags, Launch};
 use dxil::resource::{ComponentType, FeedbackKind, ResourceKind, SamplerKind};
 use dxil::semantic::Semantic;
 use dxil::signature::Interpolation;
@@ -29,7 +30,35 @@ pub mod entry_tag {
     pub const AMPLIFICATION: u32 = 10;
     pub const WAVE_SIZE: u32 = 11;
     pub const ROOT_SIGNATURE: u32 = 12;
+    pub const LAUNCH: u32 = 13;
+    pub const PROGRAM_ENTRY: u32 = 14;
+    pub const NODE_ID: u32 = 15;
+    pub const ROOT_ARGUMENTS: u32 = 16;
+    pub const SHARES_INPUT_OF: u32 = 17;
+    pub const GRID: u32 = 18;
+    pub const MAX_RECURSION: u32 = 19;
+    pub const NODE_INPUTS: u32 = 20;
+    pub const NODE_OUTPUTS: u32 = 21;
+    pub const MAX_GRID: u32 = 22;
     pub const WAVE_SIZE_RANGE: u32 = 23;
+}
+
+/// The tags of a node's input or output.
+pub mod node_io_tag {
+    pub const TARGET: u32 = 0;
+    pub const FLAGS: u32 = 1;
+    pub const RECORD: u32 = 2;
+    pub const MAX_RECORDS: u32 = 3;
+    pub const SHARES_LIMIT_WITH: u32 = 4;
+    pub const ARRAY_SIZE: u32 = 5;
+    pub const SPARSE: u32 = 6;
+}
+
+/// The tags of the type of a node's records.
+pub mod record_tag {
+    pub const SIZE: u32 = 0;
+    pub const GRID: u32 = 1;
+    pub const ALIGNMENT: u32 = 2;
 }
 
 /// The tags of a signature element's properties.
@@ -173,11 +202,9 @@ const SIGNATURES: Kind = node!(record:
     field("patch constant", SIGNATURE, "Values for each patch, or a mesh shader's for each primitive."),
 );
 
-const THREADS: Field = field(
-    "threads",
-    node!(record: field("x", I32, "The width."), field("y", I32, "The height."), field("z", I32, "The depth.")),
-    "The size of a thread group, from [numthreads].",
-);
+const SIZES: Kind =
+    node!(record: field("x", I32, "The width."), field("y", I32, "The height."), field("z", I32, "The depth."));
+const THREADS: Field = field("threads", SIZES, "The size of a thread group, from [numthreads].");
 const DOMAIN: Field = field("domain", code!(32, Domain), "The shape that is tessellated.");
 const INPUT_POINTS: Field = field("input points", I32, "The control points in a patch that comes in.");
 const PAYLOAD_SIZE: Field = field("payload size", I32, "The bytes that the calling shader passes to the called one.");
@@ -212,6 +239,35 @@ const WAVE_RANGE: Kind = node!(record:
     field("preferred", I32, "The size to use where there is a choice; 0 for any."),
 );
 
+fn io_flag_name(bit: u32) -> Option<&'static str> {
+    IoFlags::from_bits_retain(1u32.checked_shl(bit)?).iter_names().next().map(|(name, _)| name)
+}
+
+const NODE_ID: Kind = node!(record:
+    field("name", Text, "The name that other nodes' outputs use."),
+    field("index", I32, "The position in an array of nodes."),
+);
+const GRID_FIELD: Kind = node!(record:
+    field("offset", I32, "The bytes before the field."),
+    field("type", code!(32, ComponentType), "The type of each size."),
+    field("count", I32, "The number of sizes; the others are 1."),
+);
+const RECORD: Kind = node!(tags:
+    (record_tag::SIZE, field("size", I32, "The bytes in one record.")),
+    (record_tag::GRID, field("grid field", GRID_FIELD, "The field with SV_DispatchGrid.")),
+    (record_tag::ALIGNMENT, field("alignment", I32, "What a record's address is a multiple of.")),
+);
+const NODE_IO: Kind = node!(tags:
+    (node_io_tag::TARGET, field("target", NODE_ID, "The node that the output leads to.")),
+    (node_io_tag::FLAGS, field("kind", Mask(32, io_flag_name), "The HLSL type. THREAD and GROUP together mean the whole grid.")),
+    (node_io_tag::RECORD, field("record", RECORD, "The layout of the records.")),
+    (node_io_tag::MAX_RECORDS, field("max records", I32, "The most records for one group or thread.")),
+    (node_io_tag::SHARES_LIMIT_WITH, field("shares limit with", Signed(32), "The output whose limit this one counts against.")),
+    (node_io_tag::ARRAY_SIZE, field("array size", Signed(32), "The nodes in the array; -1 for no bound.")),
+    (node_io_tag::SPARSE, field("sparse", BOOL, "Whether the graph may lack the target.")),
+);
+const NODE_IOS: Kind = node!(list: field("parameter", NODE_IO, "A parameter of the node."));
+
 const PROPERTIES: Kind = node!(tags:
     (entry_tag::FLAGS, field("flags", Mask(64, flag_name), "The features that the code needs.")),
     (entry_tag::GEOMETRY, field("geometry", GEOMETRY, "The state of a geometry shader.")),
@@ -242,6 +298,16 @@ const PROPERTIES: Kind = node!(tags:
         "The lanes that a wave must have.",
     )),
     (entry_tag::ROOT_SIGNATURE, field("root signature", BYTES, "The root signature of an entry in a library.")),
+    (entry_tag::LAUNCH, field("launch", code!(32, Launch), "What a node starts for the records that it gets.")),
+    (entry_tag::PROGRAM_ENTRY, field("program entry", BOOL, "Whether the application can send the node records.")),
+    (entry_tag::NODE_ID, field("node", NODE_ID, "The node's name in the graph.")),
+    (entry_tag::ROOT_ARGUMENTS, field("root arguments", Signed(32), "The row of local root arguments; -1 for any.")),
+    (entry_tag::SHARES_INPUT_OF, field("shares input of", NODE_ID, "The node whose records this one also gets.")),
+    (entry_tag::GRID, field("grid", SIZES, "The thread groups that each record starts.")),
+    (entry_tag::MAX_RECURSION, field("max recursion", I32, "How deeply the node may send records to itself.")),
+    (entry_tag::NODE_INPUTS, field("inputs", NODE_IOS, "The records that the node takes.")),
+    (entry_tag::NODE_OUTPUTS, field("outputs", NODE_IOS, "The nodes that it can send records to.")),
+    (entry_tag::MAX_GRID, field("max grid", SIZES, "The most thread groups that a record may ask for.")),
     (entry_tag::WAVE_SIZE_RANGE, field("wave size", WAVE_RANGE, "The lanes that a wave may have.")),
 );
 

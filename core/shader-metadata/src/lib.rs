@@ -11,6 +11,7 @@ mod encode;
 mod explain;
 mod facts;
 pub mod layout;
+mod nodes;
 mod root_signatures;
 mod schema;
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! An entry point, with the properties that its stage has.
 
+use dxil::node::{Launch, Node};
 use dxil::numbered;
 use dxil::signature::{Signature, SignatureKind};
 use dxil::target::Stage;
@@ -21,6 +22,8 @@ pub struct Entry {
     pub wave_size: Option<WaveSize>,
     pub early_depth_stencil: bool,
     pub state: State,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub node: Option<Box<Node>>,
     /// The bytes of the root signature that an entry of a library names; empty without one.
     pub root_signature: Vec<u8>,
 }
@@ -38,6 +41,7 @@ impl Entry {
             wave_size: None,
             early_depth_stencil: false,
             state: State::None,
+            node: None,
             root_signature: Vec::new(),
         }
     }
@@ -56,6 +60,15 @@ impl Entry {
             SignatureKind::Output => &mut self.output,
             SignatureKind::PatchConstant => &mut self.patch_constant,
         }
+    }
+
+    pub fn launch(&self) -> Option<Launch> {
+        self.node.as_ref().map(|node| node.launch)
+    }
+
+    /// Whether its threads run in groups, with shared memory and barriers.
+    pub fn has_thread_groups(&self) -> bool {
+        self.stage.has_thread_groups() && self.launch() != Some(Launch::Thread)
     }
 
     /// The functions that the runtime calls: the entry itself, then a hull shader's patch-constant function.

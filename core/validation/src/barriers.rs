@@ -5,6 +5,7 @@ use dxil::target::Stage;
 use ir::Func;
 
 use crate::checker::Checker;
+use crate::entries::kind_of;
 use crate::operations::constant_operand;
 use crate::rules::*;
 
@@ -34,12 +35,11 @@ pub(crate) fn check(checker: &mut Checker, call: OpCall, func: Func) {
     let names_records = memory.is_some_and(|memory| memory != ALL_MEMORY && memory & NODE_MEMORY != 0);
     for entry in checker.calls.roots(func).iter().map(|root| &checker.entries[root.entry]) {
         let needs = match entry.stage {
-            Stage::Node => continue,
-            _ if names_records => "the records of a work graph",
-            stage if !stage.has_thread_groups() && call.is_group_barrier(checker.module) => "a thread group",
+            stage if names_records && stage != Stage::Node => "the records of a work graph",
+            _ if !entry.has_thread_groups() && call.is_group_barrier(checker.module) => "a thread group",
             _ => continue,
         };
-        let message = format!("this barrier needs {needs}, which a {} shader does not have", entry.stage.name());
+        let message = format!("this barrier needs {needs}, which a {} does not have", kind_of(entry));
         checker.at_in(call.inst, entry, &BARRIER_STAGE, message);
     }
 }

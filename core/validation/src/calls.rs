@@ -1,5 +1,6 @@
 //! Which defined functions call which, and from which entries each is reached.
 
+use dxil::target::Stage;
 use ir::{Func, Inst, Module};
 use shader::Entry;
 use smallvec::SmallVec;
@@ -30,9 +31,10 @@ impl CallGraph {
         }
         calls.iter_mut().for_each(|calls| calls.sort_unstable());
         let mut roots = vec![SmallVec::<[Root; 1]>::new(); module.global_ids()];
-        let mut kinds = vec![0u32; module.global_ids()];
+        let mut kinds = vec![0u64; module.global_ids()];
         for (index, entry) in entries.iter().enumerate() {
-            let kind = 1 << (2 * entry.stage.kind() + u32::from(entry.threads.is_none_or(forms_quads)));
+            let role = entry.launch().map_or(entry.stage.kind(), |launch| Stage::Node.kind() + launch.code());
+            let kind = 1 << (2 * role + u32::from(entry.threads.is_none_or(forms_quads)));
             for function in entry.functions() {
                 let root = Root { entry: index, function };
                 roots[function.index()].push(root);

@@ -36,9 +36,14 @@ pub(crate) fn check(checker: &mut Checker, entry: &Entry) {
     }
 }
 
+/// Such as "pixel shader" or "thread node".
+pub(crate) fn kind_of(entry: &Entry) -> String {
+    entry.launch().map_or_else(|| format!("{} shader", entry.stage.name()), |launch| format!("{} node", launch.name()))
+}
+
 fn check_threads(checker: &mut Checker, entry: &Entry) {
     let (each, total) = match entry.stage {
-        Stage::Compute => ([1024, 1024, 64], 1024),
+        Stage::Compute | Stage::Node => ([1024, 1024, 64], 1024),
         Stage::Mesh | Stage::Amplification => ([128; 3], 128),
         _ => return,
     };
@@ -56,7 +61,9 @@ fn check_threads(checker: &mut Checker, entry: &Entry) {
 fn check_wave_size(checker: &mut Checker, entry: &Entry, WaveSize { min, max, preferred }: WaveSize) {
     let is_size = |lanes: u32| lanes.is_power_of_two() && (4..=128).contains(&lanes);
     let problem = match () {
-        () if !matches!(entry.stage, Stage::Compute | Stage::Node) => "only a compute shader can have a wave size",
+        () if !matches!(entry.stage, Stage::Compute | Stage::Node) => {
+            "only a compute shader or a node can have a wave size"
+        }
         () if !is_size(min) || [max, preferred].iter().any(|&lanes| lanes != 0 && !is_size(lanes)) => {
             "a wave size must be a power of two from 4 to 128"
         }

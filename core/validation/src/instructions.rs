@@ -1,6 +1,7 @@
 //! Walks every instruction once, and holds the rules on LLVM's own instructions.
 
 use dxil::intrinsics::Intrinsic;
+use dxil::node::RECORD_SPACE;
 use dxil::ops::{Op, Ty};
 use dxil::target::{GROUP_SHARED_SPACE, Stage};
 use ir::{BinaryOp, CastOp, Constant, Inst, Module, Opcode, Type, Value, View};
@@ -13,7 +14,6 @@ use crate::{attachments, llvm_verifier};
 
 /// The address space that a cast between address spaces must start or end in.
 const GENERIC_SPACE: u32 = 4;
-const NODE_RECORD_SPACE: u32 = 6;
 
 pub(crate) fn check(checker: &mut Checker) {
     let module = checker.module;
@@ -206,7 +206,7 @@ fn check_atomic(checker: &mut Checker, inst: Inst, pointer: Value, value: Value)
         checker.at(inst, &OPERATION_MODEL, "a 64-bit atomic operation needs shader model 6.6");
     }
     let is_constant = module.underlying_object(pointer).as_global().is_some_and(|global| module.props(global).constant);
-    if is_constant || !matches!(module.address_space_of(pointer), GROUP_SHARED_SPACE | NODE_RECORD_SPACE) {
+    if is_constant || !matches!(module.address_space_of(pointer), GROUP_SHARED_SPACE | RECORD_SPACE) {
         checker.at(inst, &ATOMIC_TARGET, "an atomic instruction needs groupshared memory that can be written");
     }
 }

@@ -17,6 +17,7 @@ mod instructions;
 mod llvm_verifier;
 mod mesh;
 mod metadata;
+mod nodes;
 mod operations;
 mod pending;
 mod resource_access;
@@ -56,12 +57,14 @@ pub fn check(shader: &Shader) -> Vec<Diagnostic> {
     }
     for entry in &shader.entries {
         entries::check(&mut checker, entry);
+        nodes::check_entry(&mut checker, entry);
         signatures::check(&mut checker, entry);
     }
     resources::check(&mut checker);
     resources::check_group_shared(&mut checker);
     flow::check(&mut checker);
     instructions::check(&mut checker);
+    nodes::check_completed_records(&mut checker);
     for (index, entry) in shader.entries.iter().enumerate() {
         signature_access::check_use(&mut checker, index);
         mesh::check(&mut checker, entry);

@@ -69,11 +69,8 @@ pub(crate) fn check(checker: &mut Checker) {
             );
         }
     }
-    // The tags of work graphs are not in the layouts.
-    if checker.entries.iter().all(|entry| entry.stage != Stage::Node) {
-        for list in [&layout::RESOURCES, &layout::ENTRY_POINTS] {
-            module.named_metadata(list.name).into_iter().flatten().for_each(|&node| check_tags(checker, list, node));
-        }
+    for list in [&layout::RESOURCES, &layout::ENTRY_POINTS] {
+        module.named_metadata(list.name).into_iter().flatten().for_each(|&node| check_tags(checker, list, node));
     }
 }
 
@@ -86,6 +83,12 @@ fn check_tags(checker: &mut Checker, field: &Field, md: Md) {
         let mut tags = (0..operands.len()).step_by(2).filter_map(integer);
         if let Some(tag) = tags.find(|&tag| known.iter().all(|row| row.0 != tag)) {
             checker.at_span(module.md_span(md), &MALFORMED_METADATA, format!("these {} have no tag {tag}", field.name));
+        } else if operands.contains(&None) {
+            checker.at_span(
+                module.md_span(md),
+                &MALFORMED_METADATA,
+                format!("a tag of these {} has no value", field.name),
+            );
         }
     }
     for (position, &operand) in operands.iter().enumerate() {
@@ -113,6 +116,15 @@ fn check_versions(checker: &mut Checker) {
             &layout::VALIDATOR_VERSION,
             format!("this asks for validator {validator}, and there are only 1.0 to {}", Version::VALIDATOR),
         ),
+        _ if validator.major == 1
+            && validator.minor < 5
+            && matches!(checker.stage(), Stage::Mesh | Stage::Amplification) =>
+        {
+            (
+                &layout::SHADER_MODEL,
+                format!("a {} shader needs validator 1.5, and this asks for {validator}", checker.stage().name()),
+            )
+        }
         _ if validator.major == 1 && validator.minor < 4 && !checker.shader.subobjects.is_empty() => {
             let message = format!("subobjects need validator 1.4, and this asks for {validator}");
             return checker.at_span(checker.shader.subobjects[0].span, &VERSION, message);

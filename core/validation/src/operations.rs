@@ -7,7 +7,7 @@ use ir::{Func, Inst, Module, Type};
 
 use crate::checker::Checker;
 use crate::rules::*;
-use crate::{barriers, resource_access, signature_access};
+use crate::{barriers, nodes, resource_access, signature_access};
 
 /// Caches, for each `dx.op` function, the last operation that its name and type were checked against.
 pub(crate) struct Declarations(Vec<Option<Op>>);
@@ -47,6 +47,9 @@ pub(crate) fn check(checker: &mut Checker, inst: Inst, callee: Func, func: Func,
         _ => {}
     }
     resource_access::check(checker, call);
+    if checker.is_library() {
+        nodes::check_call(checker, call, func);
+    }
 }
 
 fn check_finite(checker: &mut Checker, call: OpCall) {
@@ -84,6 +87,7 @@ fn check_availability(checker: &mut Checker, call: OpCall, func: Func) -> bool {
             checker.at_in(call.inst, entry, &OPERATION_STAGE, message);
         } else if let Some([x, y, z]) = entry.threads.filter(|&threads| !forms_quads(threads))
             && info.flags.contains(ShaderFlags::USES_DERIVATIVES)
+            && entry.has_thread_groups()
             && checker.settings.validator.at_least(1, 8)
         {
             let message = format!("{name} takes derivatives, and a group of {x} by {y} by {z} threads forms no quads");

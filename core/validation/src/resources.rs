@@ -5,6 +5,7 @@ use dxil::target::{GROUP_SHARED_SPACE, Stage};
 use ir::{Global, Inst, Module, Type, Value};
 
 use crate::checker::Checker;
+use crate::entries::kind_of;
 use crate::rules::*;
 use crate::types::innermost;
 
@@ -125,13 +126,13 @@ pub(crate) fn check_group_shared(checker: &mut Checker) {
         let message = format!("the groupshared variables take {total} bytes, and the most is {most}");
         checker.at_global(largest, &GROUP_SHARED_SIZE, message);
     }
-    if checker.entries.iter().all(|entry| entry.stage.has_thread_groups()) {
+    if checker.entries.iter().all(|entry| entry.has_thread_groups()) {
         return;
     }
     for user in variables.into_iter().flat_map(|global| users(module, global)) {
         let entries = checker.calls.roots(module.function_of(user)).iter().map(|root| &checker.entries[root.entry]);
-        for entry in entries.filter(|entry| !entry.stage.has_thread_groups()) {
-            let message = format!("a {} shader has no groupshared memory", entry.stage.name());
+        for entry in entries.filter(|entry| !entry.has_thread_groups()) {
+            let message = format!("a {} has no groupshared memory", kind_of(entry));
             checker.at_in(user, entry, &GROUP_SHARED_STAGE, message);
         }
     }

@@ -52,9 +52,7 @@ fn every_intrinsic_method_and_operation_has_a_passing_case() {
     let is_called = |name: &str, is_method: bool| cases.iter().any(|case| calls(&case.code, name, is_method));
     let intrinsics = reference.intrinsics.iter().map(|term| &term.name).filter(|name| !is_called(name, false));
     let methods = reference.methods.iter().map(|term| &term.name).filter(|name| !is_called(name, true));
-    // Work graphs are not supported, so their operations are never emitted.
-    let operations = reference.operations.iter().filter(|op| op.stages != ["node"]);
-    let operations = operations.map(|op| &op.name).filter(|name| !checked_operations.contains(*name));
+    let operations = reference.operations.iter().map(|op| &op.name).filter(|name| !checked_operations.contains(*name));
     failures.extend(intrinsics.map(|name| format!("the intrinsic '{name}' has no case in tests/builtins")));
     failures.extend(methods.map(|name| format!("the method '{name}' has no case in tests/builtins")));
     failures.extend(operations.map(|name| format!("the operation '{name}' has no passing case in tests/builtins")));

@@ -31,7 +31,7 @@ pub fn write(shader: &Shader) -> Result<Vec<u8>, Diagnostic> {
 
     let mut parts = vec![(parts::FEATURES, shader.flags.features().to_le_bytes().to_vec())];
     if stage == Stage::Library {
-        let data = runtime_data::runtime_data(module, shader)?;
+        let data = runtime_data::runtime_data(module, shader);
         parts.push((parts::RUNTIME_DATA, data.write(shader.settings.container_version().at_least(1, 8))));
     } else {
         let entry = shader.entry().ok_or_else(|| layout::ENTRY_POINTS.malformed("the shader has no entry point"))?;

@@ -1,11 +1,11 @@
 //! The RDAT part, from a library's functions and resources.
 
-use diagnostics::Diagnostic;
 use dxil::flags::ShaderFlags as Flag;
 use dxil::ops::{Op, OpCall};
 use dxil::resource::Resource;
-use dxil::target::{Stage, Stages, Version};
+use dxil::target::{GROUP_SHARED_SPACE, Stage, Stages, Version};
 use ir::{Func, Global, Linkage, Module, Type, Value};
+use rustc_hash::FxHashSet;
 use shader::{Entry, RequiredFlags, Resources, Shader};
 
 use super::{lane_range, resources_in_order};
@@ -50,11 +50,8 @@ struct Needs {
     minor_model: u32,
 }
 
-pub(super) fn runtime_data<'a>(module: &'a Module, shader: &'a Shader) -> Result<RuntimeData<'a>, Diagnostic> {
+pub(super) fn runtime_data<'a>(module: &'a Module, shader: &'a Shader) -> RuntimeData<'a> {
     let entries = &shader.entries;
-    if let Some(node) = entries.iter().find(|entry| entry.stage == Stage::Node) {
-        return Err(Diagnostic::unsupported(module.global_span(node.function), "work graphs are not supported"));
-    }
     let resources = Resources::of(shader);
     let mut data = RuntimeData { subobjects: shader.subobjects.clone(), ..RuntimeData::default() };
     let mut records: Vec<rdat::Function> = (0..module.global_ids()).map(|_| Default::default()).collect();
@@ -70,6 +67,7 @@ pub(super) fn runtime_data<'a>(module: &'a Module, shader: &'a Shader) -> Result
     }
 
     let needs = needs_of_functions(module, shader, &resources);
+    let mut shared_bytes = None;
     let mut entry_of = vec![None; module.global_ids()];
     entries.iter().rev().for_each(|entry| entry_of[entry.function.index()] = Some(entry));
     for func in module.defined_functions() {
@@ -88,10 +86,34 @@ pub(super) fn runtime_data<'a>(module: &'a Module, shader: &'a Shader) -> Result
             wave_size: entry
                 .and_then(|entry| entry.wave_size)
                 .map_or([0; 2], |size| lane_range(size).map(|lanes| lanes as u8)),
+            node: entry.and_then(|entry| {
+                Some(rdat::NodeShader {
+                    node: entry.node.as_deref()?,
+                    threads: entry.threads,
+                    group_shared_bytes: shared_bytes.get_or_insert_with(|| group_shared_bytes(module))[func.index()],
+                })
+            }),
             ..std::mem::take(&mut records[func.index()])
         });
     }
-    Ok(data)
+    data
+}
+
+/// By global id, the size of the `groupshared` variables that a function or its callees use.
+fn group_shared_bytes(module: &Module) -> Vec<u32> {
+    let mut totals = vec![0u32; module.global_ids()];
+    for variable in module.variables().filter(|&variable| module.address_space_of(variable) == GROUP_SHARED_SPACE) {
+        let size = module.size_of(module.value_type(variable)) as u32;
+        let mut pending = using_functions(module, variable);
+        let mut seen = FxHashSet::default();
+        while let Some(func) = pending.pop() {
+            if seen.insert(func) {
+                totals[func.index()] = totals[func.index()].saturating_add(size);
+                pending.extend(using_functions(module, func));
+            }
+        }
+    }
+    totals
 }
 
 fn resource_record(Resource { id, name, binding, properties, atomic64, .. }: &Resource) -> rdat::Resource<'_> {
@@ -200,7 +222,8 @@ impl Needs {
             minors.push(entry.stage.first_model().minor);
             minors.extend(entry.wave_size.map(|size| if size.max == 0 { 6 } else { 8 }));
             if self.flags.contains(Flag::USES_DERIVATIVES) && entry.stage.has_thread_groups() {
-                self.flags.set(Flag::DERIVATIVES_IN_MESH_AND_AMP, entry.stage != Stage::Compute);
+                let is_mesh_pipeline = matches!(entry.stage, Stage::Mesh | Stage::Amplification);
+                self.flags.set(Flag::DERIVATIVES_IN_MESH_AND_AMP, is_mesh_pipeline);
                 minors.push(6);
             }
         }

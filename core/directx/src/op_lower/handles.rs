@@ -95,6 +95,24 @@ impl Lowerer<'_> {
         self.make_handle(inst, Op::CreateHandleFromHeap, &args, properties)
     }
 
+    /// An operation that gives a handle to a node or to records.
+    pub(super) fn lower_node_handle(&mut self, inst: Inst, op: Op) -> Lowered {
+        let mut args = SmallVec::<[Value; 3]>::from_slice(self.module.call_args(inst));
+        for (arg, param) in args.iter_mut().zip(op.info().class.params) {
+            if matches!(param.ty, Ty::NodeInfo | Ty::NodeRecordInfo) {
+                let fields = [0, 1].map(|field| arg.as_const().and_then(|_| self.module.const_member(*arg, field)));
+                let [Some(flags), Some(size)] = fields else {
+                    return Err(Failure::Invalid("the annotation of a node's handle must be a constant"));
+                };
+                let ty = op_type(self.module, param.ty, Type::VOID);
+                *arg = self.module.const_aggregate(ty, &[flags, size]);
+            }
+        }
+        self.ops.rewrite(self.module, inst, op, &args, None)?;
+        self.handles.made.push(inst.into());
+        Ok(())
+    }
+
     /// From DXIL 1.6 every handle is annotated before it is used.
     fn make_handle(&mut self, inst: Inst, op: Op, args: &[Value], properties: Properties) -> Lowered {
         if self.ops.dxil.at_least(1, 6) {
@@ -173,8 +191,8 @@ fn load_resource(
 
 /// An error at the first operation whose handle was made by nothing that could be lowered.
 fn stray_handle(module: &Module) -> Option<Diagnostic> {
-    let handle_type = module.find_struct("dx.types.Handle")?;
-    let takes_handles = |&func: &_| Op::is_function(module, func) && module.param_types(func).contains(&handle_type);
+    let is_handle = |&ty: &Type| module.struct_name(ty).is_some_and(|name| name.ends_with("Handle"));
+    let takes_handles = |&func: &_| Op::is_function(module, func) && module.param_types(func).iter().any(is_handle);
     let stray = |call| module.call_args(call).iter().find(|&&arg| is_handle_type(module, module.type_of(arg)));
     let calls = module.functions().filter(takes_handles).flat_map(|func| module.users(func));
     let (call, handle) = calls.filter_map(|call| Some((call, *stray(call)?))).min()?;

@@ -8,7 +8,7 @@ mod textures;
 
 use diagnostics::{Diagnostic, Diagnostics};
 use dxil::intrinsics::{Intrinsic, Source};
-use dxil::ops::Op;
+use dxil::ops::{Op, Ty};
 use dxil::target::Stage;
 use ir::{Func, Inst, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;
@@ -133,6 +133,9 @@ impl Lowerer<'_> {
         match intrinsic {
             _ if BindingCall::is_intrinsic(intrinsic) => self.lower_binding(inst),
             Intrinsic::Op(Op::CreateHandleFromHeap) => self.lower_heap_handle(inst),
+            Intrinsic::Op(op) if matches!(op.info().class.result, Ty::NodeHandle | Ty::NodeRecordHandle) => {
+                self.lower_node_handle(inst, op)
+            }
             Intrinsic::LoadTypedBuffer | Intrinsic::LoadRawBuffer => self.lower_buffer_load(inst),
             Intrinsic::StoreTypedBuffer | Intrinsic::StoreRawBuffer => self.lower_buffer_store(inst),
             Intrinsic::GetDimensionsX => self.lower_buffer_length(inst),

@@ -4,6 +4,7 @@ mod separate;
 
 use diagnostics::Diagnostics;
 use dxil::intrinsics::Intrinsic;
+use dxil::node::RECORD_SPACE;
 use dxil::ops::{Op, OpCall};
 use ir::{Attr, AttrList, AttrSlot, Builder, Flags, Inst, Module, Opcode, Type, TypeData, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,9 +15,9 @@ use crate::memory::{Address, Object, access_of, folded_gep, retyped_constant, st
 
 pub static PASS: Pass = Pass {
     name: "dxil-payload-access",
-    summary: "A payload, or an argument that one library passes to another, cannot be split into its fields. Each \
-              access to one gets a single path from its start, and outside libraries its vectors become arrays. A \
-              mesh payload inside a struct becomes a variable of its own. LLVM has no such pass.",
+    summary: "A payload, a node's record, or an argument that one library passes to another, cannot be split into \
+              its fields. Each access to one gets a single path from its start. In a record or a mesh payload, \
+              vectors become arrays. A mesh payload inside a struct becomes a variable of its own. LLVM has no such pass.",
     run,
 };
 
@@ -35,13 +36,15 @@ fn run(shader: &mut Shader, diagnostics: &mut Diagnostics) {
     }
     separate::separate_payloads(module);
     let (accesses, shared) = survey(module);
-    let mut retyper = Retyper { keeps_vectors: is_library, known: FxHashMap::default() };
+    let mut retyper = Retyper::default();
+    // Drivers expect the records of nodes to have no vectors, as DXC's have none.
+    let keeps_vectors = |module: &Module, pointer| is_library && module.address_space_of(pointer) != RECORD_SPACE;
     let types: FxHashMap<Value, Type> = shared.iter().map(|object| (object.pointer, object.ty)).collect();
     for Access { inst, operand, ty } in accesses {
         let pointer = module.operand(inst, operand);
         let address = Address::of(module, pointer);
         let Some(whole) = types.get(&address.base).map(|&ty| Object { pointer: address.base, ty }) else { continue };
-        let new_whole = retyper.ty(module, whole.ty);
+        let new_whole = if keeps_vectors(module, whole.pointer) { whole.ty } else { retyper.ty(module, whole.ty) };
         let b = &mut module.build_before(inst);
         match path(b, whole.ty, address, ty) {
             Some(path) => {
@@ -56,6 +59,7 @@ fn run(shader: &mut Shader, diagnostics: &mut Diagnostics) {
                 match module.opcode(inst) {
                     Opcode::Load(_) => module.set_opcode(inst, Opcode::Load(module.align_of(ty))),
                     Opcode::Store(_) => module.set_opcode(inst, Opcode::Store(module.align_of(ty))),
+                    _ if new_whole == whole.ty => {}
                     _ => retyper.call(module, inst, AttrSlot::Param(operand)),
                 }
             }
@@ -66,6 +70,9 @@ fn run(shader: &mut Shader, diagnostics: &mut Diagnostics) {
         }
     }
     for object in shared {
+        if keeps_vectors(module, object.pointer) {
+            continue;
+        }
         let ty = retyper.ty(module, object.ty);
         if let (None, Value::Inst(call)) = (Object::at(module, object.pointer), object.pointer) {
             retyper.call(module, call, AttrSlot::Result);
@@ -119,14 +126,14 @@ fn path(b: &mut Builder, mut ty: Type, address: Address, wanted: Type) -> Option
 }
 
 /// Turns the vectors in a type into arrays, which only libraries may do without.
+#[derive(Default)]
 struct Retyper {
-    keeps_vectors: bool,
     known: FxHashMap<Type, Type>,
 }
 
 impl Retyper {
     fn ty(&mut self, module: &mut Module, ty: Type) -> Type {
-        if let Some(known) = self.known.get(&ty).or(self.keeps_vectors.then_some(&ty)) {
+        if let Some(known) = self.known.get(&ty) {
             return *known;
         }
         let new = match module[ty] {

@@ -68,7 +68,7 @@ fn translate(shader: &mut Shader, flavor: Flavor, diagnostics: &mut Diagnostics)
 
 /// Leaves an entry with what DXIL records for its stage.
 fn fit_to_stage(entry: &mut Entry) {
-    entry.wave_size.take_if(|_| entry.stage != Stage::Compute);
+    entry.wave_size.take_if(|_| !matches!(entry.stage, Stage::Compute | Stage::Node));
     entry.threads.take_if(|_| !entry.stage.has_thread_groups());
     // Clang describes these two stages by their thread counts alone.
     entry.state = match (entry.state, entry.stage, entry.threads) {

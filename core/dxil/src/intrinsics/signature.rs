@@ -124,8 +124,8 @@ impl Op {
 /// A handle that is made, or else the overload or the shape of an element-wise result; then each handle taken.
 fn derived_overload_types(op: Op, module: &Module, result: Type, params: &[Type]) -> Types {
     let info = op.info();
-    let shaped = info.class.result == Ty::Handle || info.traits.contains(Traits::ELEMENTWISE);
-    let handles = info.class.params.iter().zip(params).filter(|(param, _)| param.ty == Ty::Handle).map(|(_, &ty)| ty);
+    let shaped = info.class.result.is_handle() || info.traits.contains(Traits::ELEMENTWISE);
+    let handles = info.class.params.iter().zip(params).filter(|(param, _)| param.ty.is_handle()).map(|(_, &ty)| ty);
     op.overload_type(module, result, params).or(shaped.then_some(result)).into_iter().chain(handles).collect()
 }
 
@@ -135,7 +135,7 @@ fn derived_accepts(op: Op, module: &Module, result: Type, params: &[Type]) -> bo
     let overload = scalar(op.overload_type(module, result, params).unwrap_or(Type::VOID));
     let fits = |wanted: Ty, ty: Type| match wanted.scalar(overload) {
         Some(wanted) => scalar(ty) == wanted,
-        None if wanted == Ty::Handle => module.target_parts(ty).is_some(),
+        None if wanted.is_handle() => module.target_parts(ty).is_some(),
         None => module.fields(ty).iter().map(|&field| scalar(field)).eq(wanted.fields(overload)),
     };
     params.len() == info.class.params.len()

@@ -6,6 +6,11 @@ use smallvec::{SmallVec, smallvec};
 use super::{Op, Overloads, Ty};
 
 impl Ty {
+    /// Whether it is a handle to a resource, to a node or to records.
+    pub fn is_handle(self) -> bool {
+        matches!(self, Ty::Handle | Ty::NodeHandle | Ty::NodeRecordHandle)
+    }
+
     /// The type, if it is not a struct.
     pub fn scalar(self, overload: Type) -> Option<Type> {
         Some(match self {

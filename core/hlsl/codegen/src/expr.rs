@@ -98,7 +98,11 @@ impl Generator<'_> {
             }
             ExprKind::ResourceElement(resource, index) => {
                 let (resource, index) = (self.resource(resource), self.value(index));
-                self.resource_element(resource, index, None)
+                if resource.object.kind.is_node() {
+                    self.node_element(resource, index, ty)
+                } else {
+                    self.resource_element(resource, index, None)
+                }
             }
             ExprKind::ResourceLevelElement { resource, level, index } => {
                 let (resource, level, index) = (self.resource(resource), self.value(level), self.value(index));

@@ -86,6 +86,7 @@ impl Generator<'_> {
                 }
                 Hlsl::Object(object) if object.kind == ObjectKind::RayQuery => Type::I32,
                 Hlsl::Object(object) if object.kind.is_stream() => self.module.vector_type(Type::I32, 2),
+                Hlsl::Object(object) if object.kind.is_node() => self.node_handle_type(object.kind),
                 Hlsl::Object(object) => self.handle_type(object),
                 Hlsl::String => Type::PTR,
                 _ => Type::VOID,

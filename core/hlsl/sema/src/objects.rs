@@ -1,5 +1,6 @@
-//! The built-in object types: resources, samplers, streams, patches and ray queries.
+//! The built-in object types: resources, samplers, streams, patches, ray queries and the parameters of nodes.
 
+use dxil::node::IoFlags;
 use dxil::resource::ResourceKind;
 
 use crate::types::TypeId;
@@ -134,6 +135,19 @@ object_kinds! {
     PointStream '-' () Element 0 [] "The points that a geometry shader emits."
     LineStream '-' () Element 0 [] "The line strips that a geometry shader emits."
     TriangleStream '-' () Element 0 [] "The triangle strips that a geometry shader emits."
+    DispatchNodeInputRecord '-' () Element 0 [] "The record that a broadcasting node's whole grid reads."
+    RWDispatchNodeInputRecord '-' () Element 0 [] "The record that a broadcasting node's whole grid reads and writes."
+    GroupNodeInputRecords '-' () Element 1 [] "The records that a coalescing node's group reads."
+    RWGroupNodeInputRecords '-' () Element 1 [] "The records that a coalescing node's group reads and writes."
+    ThreadNodeInputRecord '-' () Element 0 [] "The record that a thread node reads."
+    RWThreadNodeInputRecord '-' () Element 0 [] "The record that a thread node reads and writes."
+    EmptyNodeInput '-' () None 0 [] "The input of a coalescing node whose records are only counted."
+    NodeOutput '-' () Element 0 [] "A node that records can be sent to."
+    NodeOutputArray '-' () Element 1 [] "An array of nodes that records can be sent to."
+    EmptyNodeOutput '-' () None 0 [] "A node that can be started with records that hold nothing."
+    EmptyNodeOutputArray '-' () None 1 [] "An array of nodes that can be started with records that hold nothing."
+    GroupNodeOutputRecords '-' () Element 1 [] "Records for another node, which a group fills in together."
+    ThreadNodeOutputRecords '-' () Element 1 [] "Records for another node, which one thread fills in."
 }
 
 impl ObjectKind {
@@ -206,6 +220,47 @@ impl ObjectKind {
 
     pub fn is_patch(self) -> bool {
         self.template_parameters() == TemplateParameters::Patch
+    }
+
+    /// Empty unless it is an input, an output or output records of a node.
+    pub fn node_flags(self) -> IoFlags {
+        use ObjectKind::*;
+        let writable_input = IoFlags::INPUT | IoFlags::WRITABLE;
+        let output = IoFlags::OUTPUT | IoFlags::WRITABLE;
+        match self {
+            DispatchNodeInputRecord => IoFlags::INPUT | IoFlags::DISPATCH,
+            RWDispatchNodeInputRecord => writable_input | IoFlags::DISPATCH,
+            GroupNodeInputRecords => IoFlags::INPUT | IoFlags::GROUP,
+            RWGroupNodeInputRecords => writable_input | IoFlags::GROUP,
+            ThreadNodeInputRecord => IoFlags::INPUT | IoFlags::THREAD,
+            RWThreadNodeInputRecord => writable_input | IoFlags::THREAD,
+            EmptyNodeInput => IoFlags::INPUT | IoFlags::EMPTY,
+            NodeOutput => output,
+            NodeOutputArray => output | IoFlags::ARRAY,
+            EmptyNodeOutput => IoFlags::OUTPUT | IoFlags::EMPTY,
+            EmptyNodeOutputArray => IoFlags::OUTPUT | IoFlags::EMPTY | IoFlags::ARRAY,
+            GroupNodeOutputRecords => output | IoFlags::GROUP,
+            ThreadNodeOutputRecords => output | IoFlags::THREAD,
+            _ => IoFlags::empty(),
+        }
+    }
+
+    pub fn is_node(self) -> bool {
+        !self.node_flags().is_empty()
+    }
+
+    /// Whether it is a node's input, or records for an output.
+    pub fn holds_records(self) -> bool {
+        self.is_node() && !self.node_flags().is_node_output()
+    }
+
+    /// Whether what a subscript gives can be assigned to.
+    pub fn has_writable_elements(self) -> bool {
+        self.is_writable() || self.holds_records() && self.node_flags().contains(IoFlags::WRITABLE)
+    }
+
+    pub fn can_be_coherent(self) -> bool {
+        self.is_writable() || self == ObjectKind::RWDispatchNodeInputRecord
     }
 
     /// The coordinates of a place in one slice: 3 for a cube, and 1 for a buffer that can be indexed.

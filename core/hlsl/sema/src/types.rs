@@ -4,6 +4,7 @@ mod measures;
 mod numeric;
 
 use diagnostics::Span;
+use dxil::node::IoFlags;
 use hlsl_syntax::Symbol;
 pub use hlsl_syntax::builtin::Shape;
 use rustc_hash::FxHashMap;
@@ -66,6 +67,8 @@ pub struct Struct {
     pub fields: Vec<Field>,
     /// Whether it is marked `[raypayload]`.
     pub is_ray_payload: bool,
+    /// Whether it is marked `[NodeTrackRWInputSharing]`.
+    pub tracks_sharing: bool,
     /// Whether it is declared with `class`, which shows only in decorated names.
     pub is_class: bool,
     pub(crate) contents: Contents,
@@ -206,6 +209,20 @@ impl Types {
             Type::Enum(id) => Some(Numeric::new(self[id].underlying, Shape::Scalar)),
             _ => None,
         }
+    }
+
+    pub fn contains_node_object(&self, ty: TypeId) -> bool {
+        self.contains_object(ty)
+            && self.any_leaf(ty, &|leaf| matches!(leaf, Type::Object(object) if object.kind.is_node()))
+    }
+
+    /// The kind of a node's input, output or records, with what its record type and its modifiers add.
+    pub fn node_flags(&self, ty: TypeId) -> Option<IoFlags> {
+        let object = self.object(ty).filter(|object| object.kind.is_node())?;
+        let mut flags = object.kind.node_flags();
+        flags.set(IoFlags::TRACKS_SHARING, self.as_struct(object.element).is_some_and(|record| record.tracks_sharing));
+        flags.set(IoFlags::GLOBALLY_COHERENT, object.globally_coherent);
+        Some(flags)
     }
 
     pub fn object(&self, ty: TypeId) -> Option<Object> {

@@ -134,7 +134,7 @@ impl Scanner<'_> {
             Op::CreateHandleFromHeap if call.const_arg(module, 1) == Some(1) => Flag::SAMPLER_HEAP_INDEXING,
             Op::CreateHandleFromHeap => Flag::RESOURCE_HEAP_INDEXING | made(),
             Op::CreateHandle | Op::CreateHandleForLib | Op::AnnotateHandle => made(),
-            Op::Barrier | Op::BarrierByMemoryType | Op::BarrierByMemoryHandle => {
+            Op::Barrier | Op::BarrierByMemoryType | Op::BarrierByMemoryHandle | Op::BarrierByNodeRecordHandle => {
                 flag_if(call.is_group_barrier(module), Flag::REQUIRES_GROUP)
             }
             _ => Flag::empty(),

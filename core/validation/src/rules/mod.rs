@@ -4,12 +4,13 @@ mod bindings;
 mod code;
 mod examples;
 mod module;
+mod nodes;
 mod operations;
 mod resources;
 mod signatures;
 mod stages;
 
-pub(crate) use {bindings::*, code::*, module::*, operations::*, resources::*, signatures::*, stages::*};
+pub(crate) use {bindings::*, code::*, module::*, nodes::*, operations::*, resources::*, signatures::*, stages::*};
 
 pub struct Rule {
     /// The code of its diagnostics.
@@ -47,8 +48,16 @@ macro_rules! rules {
 use rules;
 
 pub fn all_rules() -> impl Iterator<Item = &'static Rule> {
-    let lists =
-        [BINDING_RULES, RESOURCE_RULES, SIGNATURE_RULES, STAGE_RULES, OPERATION_RULES, CODE_RULES, MODULE_RULES];
+    let lists = [
+        BINDING_RULES,
+        RESOURCE_RULES,
+        SIGNATURE_RULES,
+        STAGE_RULES,
+        NODE_RULES,
+        OPERATION_RULES,
+        CODE_RULES,
+        MODULE_RULES,
+    ];
     lists.into_iter().flatten().copied()
 }
 
@@ -64,13 +73,6 @@ pub static MISSING_RULES: &[&str] = &[
     "Container.PartMissing",
     "Container.PartRepeated",
     "Sm.ProgramVersion",
-    // Work graphs.
-    "Decl.MultipleNodeInputs",
-    "Decl.NodeLaunchInputType",
-    "Instr.NodeRecordHandleUseAfterComplete",
-    "Instr.SVConflictingLaunchMode",
-    "Meta.ComputeWithNode",
-    "Sm.IncompatibleDerivLaunch",
     // The validator lists these, but never reports them.
     "Decl.RayQueryInFnSig",
     "Instr.ResourceKindForTraceRay",

@@ -7,6 +7,7 @@ super::rules! {
 
     ENTRY_ATTRIBUTE "entry-attribute" [
         "Sm.ValidDomain" "Meta.TessellatorPartition" "Meta.TessellatorOutputPrimitive" "Meta.NoEntryPropsForEntry"
+        "Meta.ComputeWithNode"
     ] {
         "Each stage has attributes that its entry must have, such as a hull shader's domain, and others that it \
          cannot have.",
@@ -233,7 +234,7 @@ super::rules! {
             "  %first = call %Payload* @dx.op.getMeshPayload.Payload(i32 170)\n",
             "  %second = call %Payload* @dx.op.getMeshPayload.Payload(i32 170)\n",
             "  ret void\n}\n\n",
-            "!dx.version = !{!0}\n!dx.shaderModel = !{!1}\n!dx.entryPoints = !{!2}\n\n",
+            "!dx.version = !{!0}\n!dx.valver = !{!0}\n!dx.shaderModel = !{!1}\n!dx.entryPoints = !{!2}\n\n",
             "!0 = !{i32 1, i32 5}\n!1 = !{!\"ms\", i32 6, i32 5}\n",
             "!2 = !{void ()* @main, !\"main\", null, null, !{i32 9, !3}}\n",
             "!3 = !{!{i32 1, i32 1, i32 1}, i32 0, i32 0, i32 2, i32 4}\n",

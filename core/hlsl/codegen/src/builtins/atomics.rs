@@ -1,5 +1,6 @@
 //! The `Interlocked` functions and methods.
 
+use dxil::node::RECORD_SPACE;
 use dxil::ops::Op;
 use dxil::target::GROUP_SHARED_SPACE;
 use hlsl_interface::packing::Packing;
@@ -51,7 +52,9 @@ impl Generator<'_> {
         }
         let original = match (place.at, place.selection) {
             (_, Some(Selection::Bits { .. })) => None,
-            (Location::Memory(pointer, _), _) if self.module.address_space_of(pointer) == GROUP_SHARED_SPACE => {
+            (Location::Memory(pointer, _), _)
+                if matches!(self.module.address_space_of(pointer), GROUP_SHARED_SPACE | RECORD_SPACE) =>
+            {
                 let pointer = self.element_pointers(pointer, self.in_memory_order(self.elements_of(place)))[0];
                 Some(self.atomic_in_memory(update.map(|(op, _)| op), pointer, &values))
             }
@@ -63,7 +66,7 @@ impl Generator<'_> {
             }),
         };
         let Some(original) = original else {
-            let message = "an atomic operation needs a whole scalar in groupshared memory or in a UAV";
+            let message = "an atomic operation needs a whole scalar in groupshared memory, in a UAV or in a record";
             return self.error("atomic-target", message.into());
         };
         if let Some(&(_, ty)) = args.outputs.first() {

@@ -59,6 +59,9 @@ impl Generator<'_> {
                 self.void_value()
             }
             MethodLowering::RayQuery(op) => self.ray_query_method(op, resource, args),
+            MethodLowering::Subscript => unreachable!("the checker made it a subscript"),
+            MethodLowering::Node(op) => self.op(op, Type::VOID, &[resource.handle]),
+            MethodLowering::NodeCount { op, is_per_thread } => self.node_count(op, is_per_thread, resource, args),
         };
         Place::value(result, value)
     }

@@ -7,6 +7,7 @@ mod bits;
 mod geometry;
 mod math;
 mod methods;
+mod nodes;
 mod ray_tracing;
 mod sampling;
 mod tessellation;

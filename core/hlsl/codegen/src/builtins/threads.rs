@@ -24,10 +24,13 @@ impl Generator<'_> {
         })
     }
 
-    /// `Barrier`, on kinds of memory or on one resource.
+    /// `Barrier`, on kinds of memory, on one resource or on records.
     pub(super) fn barrier_with_flags(&mut self, args: &Arguments) -> Value {
-        let is_by_type = self.types.numeric(args.types[0]).is_some();
-        let op = if is_by_type { Op::BarrierByMemoryType } else { Op::BarrierByMemoryHandle };
+        let op = match self.types.object(args.types[0]) {
+            None => Op::BarrierByMemoryType,
+            Some(object) if object.kind.is_node() => Op::BarrierByNodeRecordHandle,
+            Some(_) => Op::BarrierByMemoryHandle,
+        };
         self.op(op, Type::VOID, &args.values)
     }
 

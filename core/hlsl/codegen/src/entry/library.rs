@@ -143,8 +143,7 @@ impl Generator<'_> {
     }
 
     fn passes_objects(&self, id: FunctionId) -> bool {
-        let is_object =
-            |leaf| matches!(leaf, Hlsl::Object(object) if object.kind.is_resource() || object.kind.is_stream());
+        let is_object = |leaf| matches!(leaf, Hlsl::Object(object) if object.kind.is_resource() || object.kind.is_stream() || object.kind.is_node());
         self.signature_types(id).any(|ty| self.types.any_leaf(ty, &is_object))
     }
 

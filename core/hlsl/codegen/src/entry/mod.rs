@@ -39,10 +39,6 @@ impl Generator<'_> {
     fn entry(&mut self, id: FunctionId, name: &str, stage: Stage) -> Option<Entry> {
         let declared = &self.program[id];
         let errors = self.diagnostics.error_count();
-        if stage == Stage::Node {
-            self.report(Diagnostic::unsupported(declared.span, "work graphs are not supported"));
-            return None;
-        }
         if !self.is_within_budget() {
             return None;
         }

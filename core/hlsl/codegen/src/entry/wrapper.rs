@@ -61,6 +61,10 @@ impl Generator<'_> {
                 self.store(place, value);
                 place
             }
+            Connection::Node(index) => {
+                let handle = Place::value(ty, self.node_parameter(ty, index));
+                if self.is_by_pointer(param) { self.copy_to_temporary(handle) } else { handle }
+            }
             Connection::Payload => {
                 let call = call_op(&mut self.b(), Op::GetMeshPayload, Type::PTR, &[]);
                 Place::memory(ty, self.state_pointee(call, AttrSlot::Result, ty))

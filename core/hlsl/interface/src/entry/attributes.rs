@@ -40,7 +40,7 @@ macro_rules! rules {
 static RULES: [Rule; 12] = rules! {
     max_vertex_count "maxvertexcount" [Geometry] [Geometry] implies_stage;
     instance "instance" [Geometry] [] implies_stage;
-    num_threads "numthreads" [Compute Mesh Amplification] [Compute Mesh Amplification];
+    num_threads "numthreads" [Compute Mesh Amplification Node] [Compute Mesh Amplification];
     patch_constant_function "patchconstantfunc" [Hull] [Hull] implies_stage;
     output_topology "outputtopology" [Hull Mesh] [Hull Mesh] harmless;
     output_control_points "outputcontrolpoints" [Hull] [Hull];
@@ -49,7 +49,7 @@ static RULES: [Rule; 12] = rules! {
     domain "domain" [Hull Domain] [Hull Domain] implies_stage;
     clip_planes "clipplanes" [Vertex] [] implies_stage;
     early_depth_stencil "earlydepthstencil" [Pixel] [] implies_stage;
-    wave_size "wavesize" [Compute] [];
+    wave_size "wavesize" [Compute Node] [];
 };
 
 /// The stage of a function in a library, if it is an entry.

@@ -5,6 +5,7 @@ mod exports;
 mod leaves;
 mod library;
 pub mod mangle;
+mod nodes;
 mod parameters;
 mod plan;
 mod raytracing;
@@ -57,7 +58,7 @@ impl Interface<'_> {
     ) -> PlannedEntry {
         let none = EntryAttributes::default();
         let attributes = self.program[id].attributes.as_deref().unwrap_or(&none);
-        let entry = from_attributes(function, name, stage, attributes);
+        let entry = Entry { node: self.node(id).map(Box::new), ..from_attributes(function, name, stage, attributes) };
         let mut signatures = Signatures::new(self.program, self.layouts, self.options, entry);
         let mut plan = self.plan(id, &mut signatures, false, diagnostics);
         self.plan_clip_planes(&mut plan, attributes, &mut signatures, diagnostics);

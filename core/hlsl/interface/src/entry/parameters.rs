@@ -35,6 +35,8 @@ pub enum Role {
     },
     Indices,
     Payload,
+    /// The input of a node, or its output with this index.
+    Node(u32),
 }
 
 /// Sorts the parameters of one function, and notes in the entry's state what their types say.
@@ -45,6 +47,7 @@ pub struct Classifier<'a> {
     pub is_patch_function: bool,
     /// The patches and the parts of a mesh that have been met, since there can be only one of each.
     pub seen: Vec<&'static str>,
+    pub node_outputs: u32,
 }
 
 type Outcome = Result<Role, Diagnostic>;
@@ -64,12 +67,22 @@ impl Classifier<'_> {
             (Some(object), _, State::Geometry(geometry)) if object.kind.is_stream() => {
                 self.stream(param, object, geometry)
             }
+            (Some(object), ..) if object.kind.is_node() => self.node(param, object),
             (_, Some(_), _) => Err(error(param.span, "only a geometry shader can take a primitive")),
             _ if param.modifiers.intersects(mesh_parts) => {
                 Err(error(param.span, "only a mesh shader can take a part of a mesh"))
             }
             _ => Ok(Role::Plain),
         }
+    }
+
+    fn node(&mut self, param: &Local, object: Object) -> Outcome {
+        if self.entry.stage != Stage::Node {
+            return Err(error(param.span, format!("only a node can take a {}", object.kind.name())));
+        }
+        let index = if object.kind.holds_records() { 0 } else { self.node_outputs };
+        self.node_outputs += u32::from(!object.kind.holds_records());
+        Ok(Role::Node(index))
     }
 
     fn is_repeated(&mut self, what: &'static str) -> bool {

@@ -29,6 +29,8 @@ pub enum Connection {
         first_element: u32,
     },
     Payload,
+    /// The input of a node, or its output with this index.
+    Node(u32),
 }
 
 /// How the wrapper of one function reads its inputs and writes its outputs.
@@ -55,8 +57,14 @@ impl Interface<'_> {
         let (input, output) = plain_points(signatures.entry.stage, is_patch_function);
         signatures.begin_function(declared.span);
         let entry = &mut signatures.entry;
-        let mut classifier =
-            Classifier { types: self.types, entry, function: declared.span, is_patch_function, seen: Vec::new() };
+        let mut classifier = Classifier {
+            types: self.types,
+            entry,
+            function: declared.span,
+            is_patch_function,
+            seen: Vec::new(),
+            node_outputs: 0,
+        };
         let roles: Vec<_> = declared.params.iter().map(|&param| classifier.classify(&self.program[param])).collect();
         let add_outputs = |signatures: &mut Signatures, declaration: Declaration| match output {
             Some(point) => signatures.add(declaration, point, 0),
@@ -139,6 +147,7 @@ impl Interface<'_> {
                 Connection::Stream { stream, first_element }
             }
             Role::Indices => Connection::Array { op: Op::EmitIndices, leaves: Vec::new() },
+            Role::Node(index) => Connection::Node(index),
             Role::Payload | Role::Plain => {
                 if let State::Mesh(mesh) = &mut signatures.entry.state {
                     mesh.payload_size = self.layouts.size(whole.ty, Packing::Natural);

@@ -29,7 +29,7 @@ fn arity(name: &str) -> Option<(usize, usize)> {
         "numthreads" => (3, 3),
         "wavesize" => (1, 3),
         "clipplanes" => (0, 6),
-        _ => return None,
+        _ => return nodes::arity(name),
     })
 }
 
@@ -50,12 +50,12 @@ impl Checker<'_> {
         for attribute in self.ast[attributes].iter().filter(|attribute| attribute.namespace.is_none()) {
             let name = self.text(attribute.name.symbol).to_ascii_lowercase();
             match arity(&name) {
-                None if name.starts_with("node") => {
-                    self.reporter.report(Diagnostic::unsupported(attribute.span, "work graphs are not supported"));
-                }
                 None => self.ignore_attribute(attribute, "a function"),
                 Some((least, most)) if !self.has_arity(attribute, least, most) => {}
                 Some(_) if name == "noinline" => self.program[function].is_noinline = true,
+                Some(_) if nodes::arity(&name).is_some() => {
+                    self.functions[function.index()].node_attributes.push(*attribute)
+                }
                 Some(_) => {
                     let mut entry = self.program[function].attributes.take().unwrap_or_default();
                     self.entry_attribute(function, &mut entry, &name, attribute);
@@ -65,7 +65,7 @@ impl Checker<'_> {
         }
     }
 
-    fn ignore_attribute(&mut self, attribute: &ast::Attribute, target: &str) {
+    pub(super) fn ignore_attribute(&mut self, attribute: &ast::Attribute, target: &str) {
         let name = self.text(attribute.name.symbol);
         let code = match name.to_ascii_lowercase() {
             name if STATEMENT_ATTRIBUTES.contains(&&*name) => "attribute-statement",
@@ -76,7 +76,7 @@ impl Checker<'_> {
         self.reporter.warn(code, attribute.name.span, message);
     }
 
-    fn has_arity(&mut self, attribute: &ast::Attribute, least: usize, most: usize) -> bool {
+    pub(super) fn has_arity(&mut self, attribute: &ast::Attribute, least: usize, most: usize) -> bool {
         let fits = (least..=most).contains(&attribute.args.len());
         if !fits {
             let count = if least == most { least.to_string() } else { format!("from {least} to {most}") };
@@ -86,7 +86,7 @@ impl Checker<'_> {
         fits
     }
 
-    fn bad_attribute(&mut self, attribute: &ast::Attribute, problem: &str) {
+    pub(super) fn bad_attribute(&mut self, attribute: &ast::Attribute, problem: &str) {
         let message = format!("the attribute '{}' {problem}", self.text(attribute.name.symbol));
         self.reporter.error("invalid-attribute", attribute.name.span, message);
     }
@@ -163,11 +163,7 @@ impl Checker<'_> {
 
     fn shader_stage(&mut self, attribute: &ast::Attribute) -> Option<Stage> {
         let names: Vec<_> = Stage::all().filter(|&stage| stage != Stage::Library).map(Stage::name).collect();
-        let stage = Stage::from_name(names[self.choice(attribute, &names)?])?;
-        if stage == Stage::Node {
-            self.reporter.report(Diagnostic::unsupported(attribute.span, "work graphs are not supported"));
-        }
-        Some(stage)
+        Stage::from_name(names[self.choice(attribute, &names)?])
     }
 
     fn group_size(&mut self, attribute: &ast::Attribute) -> Option<[u32; 3]> {

@@ -33,6 +33,8 @@ pub struct FunctionInfo {
     pub instantiation: Option<InstantiationId>,
     pub template: Option<(TemplateId, TemplateArguments)>,
     pub calls: Vec<(FunctionId, Span)>,
+    /// Those that only a node can have. They are read at the definition, together with the parameters.
+    pub node_attributes: Vec<ast::Attribute>,
 }
 
 impl Checker<'_> {
@@ -122,9 +124,12 @@ impl Checker<'_> {
     /// Takes a declaration's attributes, and keeps its body for [`Checker::check_body`].
     pub(super) fn attach_body(&mut self, id: FunctionId, decl_id: ast::DeclId, scope: ScopeId) {
         let decl = &self.ast[decl_id];
-        if !decl.attributes.is_empty() {
+        if !decl.attributes.is_empty() || self.program[id].attributes.is_some() {
             let outer = self.enter(scope);
             self.function_attributes(id, decl.attributes);
+            if has_body(decl) && !self.is_dependent_context {
+                self.define_node(id, decl);
+            }
             self.leave(outer);
         }
         let info = &mut self.functions[id.index()];

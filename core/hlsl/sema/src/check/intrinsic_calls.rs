@@ -86,6 +86,10 @@ impl Checker<'_> {
         if args.contains(&ERROR_EXPR) || !self.check_method(method, object, ty, &args, call) {
             return ERROR_EXPR;
         }
+        if method == Method::Get {
+            let index = args.first().copied().unwrap_or_else(|| self.constant(Value::Int(0), TypeId::UINT, call.span));
+            return self.add(ExprKind::ResourceElement(object_expr, index), ty, call.span);
+        }
         let args = self.list(&args);
         self.add(ExprKind::Method { method, object: object_expr, args }, ty, call.span)
     }
@@ -151,10 +155,10 @@ impl Checker<'_> {
     /// The type that a pattern stands for. `given` is that of the argument, for a parameter.
     fn pattern_type(&mut self, pattern: Pattern, deduced: &Deduced, given: Option<TypeId>) -> TypeId {
         let element = deduced.object.map_or(TypeId::VOID, |object| object.element);
-        let mut plain = |kind| {
+        let mut plain = |kind: ObjectKind| {
             self.program.types.intern(Type::Object(Object {
                 kind,
-                element: TypeId::VOID,
+                element: if kind.is_node() { element } else { TypeId::VOID },
                 count: 0,
                 globally_coherent: false,
             }))

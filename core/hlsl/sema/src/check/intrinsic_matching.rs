@@ -101,6 +101,7 @@ impl Matcher<'_> {
             Pattern::Object(wanted) => kind == Some(wanted) || is_from_heap,
             Pattern::Sampler => kind.is_some_and(ObjectKind::is_sampler) || is_from_heap,
             Pattern::Uav => kind.is_some_and(ObjectKind::is_writable),
+            Pattern::Records => kind.is_some_and(|kind| !kind.node_flags().scope().is_empty()),
             Pattern::Paired => {
                 let is_arrayed = deduced.object.is_some_and(|object| object.kind.is_arrayed());
                 kind == Some(if is_arrayed { ObjectKind::Texture2DArray } else { ObjectKind::Texture2D })

@@ -61,6 +61,11 @@ impl Checker<'_> {
             {
                 Some(format!("needs a type that holds only numbers, not '{}'", self.type_name(moved)))
             }
+            FinishedCrossGroupSharing
+                if self.types().as_struct(object.element).is_some_and(|it| !it.tracks_sharing) =>
+            {
+                Some("needs a record whose type has the attribute [NodeTrackRWInputSharing]".into())
+            }
             Load | Store if call.template_args.is_some() && self.options.version < 2018 => {
                 Some("takes a template argument only from HLSL 2018 on".into())
             }

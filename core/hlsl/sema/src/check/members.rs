@@ -171,6 +171,15 @@ impl Checker<'_> {
                 (TypeId::vector(scalar, columns), Some(rows.into()))
             }
             Type::Object(object) if object.kind.is_patch() => (object.element, None),
+            Type::Object(
+                array @ Object { kind: ObjectKind::NodeOutputArray | ObjectKind::EmptyNodeOutputArray, .. },
+            ) => {
+                let kind =
+                    if array.element == TypeId::VOID { ObjectKind::EmptyNodeOutput } else { ObjectKind::NodeOutput };
+                let output = self.program.types.intern(Type::Object(Object { kind, ..array }));
+                let index = self.resource_index(index, array.kind);
+                return self.add(ExprKind::ResourceElement(base, index), output, span);
+            }
             Type::Object(object)
                 if object.kind.dimensions() > 0 && !object.kind.is_cube() && object.element != TypeId::VOID =>
             {

@@ -43,6 +43,7 @@ mod literals;
 mod members;
 mod modifiers;
 mod names;
+mod nodes;
 mod operators;
 mod partial_ordering;
 mod payloads;

@@ -48,7 +48,7 @@ impl Checker<'_> {
                 | ExprKind::ResourceLevelElement { resource, .. }
                 | ExprKind::BufferContents(resource) => {
                     let kind = self.types().object(self.ty(resource))?.kind;
-                    return (!kind.is_writable()).then(|| format!("a {} is read-only", kind.name()));
+                    return (!kind.has_writable_elements()).then(|| format!("a {} is read-only", kind.name()));
                 }
                 _ => return Some("it is not a variable or a part of one".into()),
             };

@@ -32,6 +32,7 @@ impl Checker<'_> {
             base: None,
             fields: vec![],
             is_ray_payload: false,
+            tracks_sharing: false,
             is_class: false,
             contents: Contents::empty(),
             measures: Measures::default(),
@@ -93,6 +94,7 @@ impl Checker<'_> {
         self.records[id.index()].keyword = keyword;
         self.program.types[id].is_class = keyword == ast::RecordKeyword::Class;
         self.program.types[id].is_ray_payload = self.has_attribute(decl.attributes, "raypayload");
+        self.program.types[id].tracks_sharing = self.has_attribute(decl.attributes, "nodetrackrwinputsharing");
         if self.has_attribute(decl.attributes, "payload") {
             self.reporter.error(
                 "invalid-attribute",

@@ -153,7 +153,7 @@ impl Checker<'_> {
                 }
                 Type::Numeric(numeric)
             }
-            Type::Object(object) if object.kind.is_writable() && modifiers.contains(Written::GLOBALLY_COHERENT) => {
+            Type::Object(object) if object.kind.can_be_coherent() && modifiers.contains(Written::GLOBALLY_COHERENT) => {
                 applied |= Written::GLOBALLY_COHERENT;
                 Type::Object(Object { globally_coherent: true, ..object })
             }
@@ -163,7 +163,10 @@ impl Checker<'_> {
             (oriented, "'row_major' and 'column_major' can only be used with a matrix type"),
             (normalized, "'snorm' and 'unorm' can only be used with floating-point types"),
             (Written::UNSIGNED, "'unsigned' can only be used with integer types"),
-            (Written::GLOBALLY_COHERENT, "'globallycoherent' can only be used with a writable resource"),
+            (
+                Written::GLOBALLY_COHERENT,
+                "'globallycoherent' can only be used with a writable resource or an RWDispatchNodeInputRecord",
+            ),
         ] {
             if (modifiers - applied).intersects(group) {
                 self.reporter.error("invalid-modifier", span, message.into());
@@ -267,10 +270,6 @@ impl Checker<'_> {
             BuiltinType::FeedbackMipRegionUsed => self.builtin_struct(BuiltinStruct::FeedbackMipRegionUsed),
             BuiltinType::RayFlag | BuiltinType::CommittedStatus | BuiltinType::CandidateType => TypeId::UINT,
             _ if let Some(kind) = ObjectKind::from_name(builtin.name()) => self.object_type(kind, &args, span),
-            _ if builtin.name().contains("Node") => {
-                self.reporter.report(Diagnostic::unsupported(span, "work graphs are not supported"));
-                TypeId::ERROR
-            }
             _ => self.reporter.fail_type(
                 "misplaced-subobject",
                 span,
@@ -358,8 +357,14 @@ impl Checker<'_> {
         match (kind.template_parameters(), self.types()[element]) {
             (TemplateParameters::None | TemplateParameters::Feedback | TemplateParameters::RayFlags, _) => None,
             (_, Type::Void | Type::String | Type::Object(_) | Type::Array(_, None)) => Some("it does not hold numbers"),
+            (_, Type::Struct(_)) if kind.is_node() && self.types().contains_object(element) => {
+                Some("it holds an object")
+            }
+            (_, Type::Struct(_)) if kind.is_node() && self.types().scalar_count(element) == 0 => {
+                Some("it is empty; use EmptyNodeInput or EmptyNodeOutput")
+            }
             (_, Type::Struct(_)) => None,
-            _ => kind.is_constant_buffer().then_some("a struct is required"),
+            _ => (kind.is_constant_buffer() || kind.is_node()).then_some("a struct is required"),
         }
     }
 }

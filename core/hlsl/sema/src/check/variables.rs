@@ -93,6 +93,10 @@ impl Checker<'_> {
             self.types().object(self.types().innermost(ty)).is_some_and(|object| object.kind.is_resource());
         let is_member = self.current_record().is_some();
         let Some(ty) = self.variable_type(decl, ty, init.is_some() || is_resource || is_member) else { return };
+        if self.types().contains_node_object(ty) {
+            let message = "the inputs, outputs and records of a node cannot be in a global variable";
+            self.reporter.error("invalid-type", decl.name.span, message.into());
+        }
         let storage = if decl.modifiers.contains(Written::GROUPSHARED) {
             Storage::GroupShared
         } else if decl.modifiers.contains(Written::STATIC) {

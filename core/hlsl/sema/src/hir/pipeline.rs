@@ -1,10 +1,12 @@
 //! What a program says about the pipeline around it: the attributes of entry points, and subobjects.
 
 use diagnostics::Span;
+use dxil::node::Node;
 use dxil::target::Stage;
 use hlsl_syntax::Symbol;
 
 use super::{ExprId, FunctionId};
+use crate::types::TypeId;
 
 /// An attribute's value, and where the attribute is.
 pub type Attribute<T> = Option<(T, Span)>;
@@ -30,6 +32,16 @@ pub struct EntryAttributes {
     pub wave_size: Attribute<[u32; 3]>,
     /// Each is a `float4`.
     pub clip_planes: Attribute<Vec<ExprId>>,
+    pub node: Option<NodeDeclaration>,
+}
+
+/// A node of a work graph, checked against its parameters.
+#[derive(Clone, Debug, Default)]
+pub struct NodeDeclaration {
+    /// The layouts of its records are yet to be filled in. Its inputs and outputs are in the order of the parameters.
+    pub node: Node,
+    /// Each type of record that has `SV_DispatchGrid`, with the way to that field. A base is part 0 of its struct.
+    pub grid_fields: Vec<(TypeId, Vec<u32>)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -233,8 +233,11 @@ intrinsics! {
     GroupMemoryBarrierWithGroupSync "GroupMemoryBarrierWithGroupSync" "void()"
         "Waits for accesses to groupshared memory, and for the whole group to get here."
         => Call(Ir::GroupMemoryBarrierWithGroupSync);
-    Barrier "Barrier" "void(uint memory, uint semantics); void(uav resource, uint semantics)"
-        "A barrier on the kinds of memory, or the one resource, that it is given." => BarrierWithFlags;
+    Barrier "Barrier" "void(uint memory, uint semantics); void(uav resource, uint semantics); \
+        void(records records, uint semantics)"
+        "A barrier on the kinds of memory, the one resource or the records that it is given." => BarrierWithFlags;
+    GetRemainingRecursionLevels "GetRemainingRecursionLevels" "uint()"
+        "How many more times the node may send records to itself." => SystemValue(Op::GetRemainingRecursionLevels);
     InterlockedAdd "InterlockedAdd" "void(ref atomic place, atomic value, [out atomic original)"
         "Adds, atomically." => Atomic(AtomicOp::Add);
     InterlockedAnd "InterlockedAnd" "void(ref atomic place, atomic value, [out atomic original)"

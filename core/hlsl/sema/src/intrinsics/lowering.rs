@@ -109,6 +109,15 @@ pub enum MethodLowering {
     Atomic(AtomicOp),
     /// The operation is called with the query and the arguments, for each element of the result.
     RayQuery(Op),
+    /// The checker turns the call into a subscript.
+    Subscript,
+    /// The operation is called with the node's handle.
+    Node(Op),
+    /// Likewise with a count, which is either each thread's own or the whole group's.
+    NodeCount {
+        op: Op,
+        is_per_thread: bool,
+    },
 }
 
 /// `Min` and `Max` are signed or unsigned as their destination is.

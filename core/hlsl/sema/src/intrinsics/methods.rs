@@ -110,6 +110,12 @@ const APPEND: u64 = set(&[AppendStructuredBuffer]);
 const CONSUME: u64 = set(&[ConsumeStructuredBuffer]);
 const STREAMS: u64 = set(&[PointStream, LineStream, TriangleStream]);
 const QUERY: u64 = set(&[RayQuery]);
+const ONE_RECORD: u64 =
+    set(&[DispatchNodeInputRecord, RWDispatchNodeInputRecord, ThreadNodeInputRecord, RWThreadNodeInputRecord]);
+const GROUP_RECORDS: u64 = set(&[GroupNodeInputRecords, RWGroupNodeInputRecords]);
+const OUTPUT_RECORDS: u64 = set(&[GroupNodeOutputRecords, ThreadNodeOutputRecords]);
+const OUTPUT: u64 = set(&[NodeOutput]);
+const EMPTY_OUTPUT: u64 = set(&[EmptyNodeOutput]);
 
 methods! {
     // Sampling.
@@ -397,4 +403,28 @@ methods! {
         => RayQuery(Op::RayQuery_CommittedObjectRayDirection);
     CommittedInstanceContributionToHitGroupIndex "The hit group offset of the committed hit." { QUERY => "uint()" }
         => RayQuery(Op::RayQuery_CommittedInstanceContributionToHitGroupIndex);
+
+    // Work graphs.
+    Get "One of a node's records." {
+        ONE_RECORD => "T()",
+        GROUP_RECORDS | OUTPUT_RECORDS => "T([uint index)",
+    } => Subscript;
+    Count "How many records the group was given." { GROUP_RECORDS | set(&[EmptyNodeInput]) => "uint()" }
+        => Node(Op::GetInputRecordCount);
+    FinishedCrossGroupSharing "Whether this is the last group of the grid to get here." {
+        set(&[RWDispatchNodeInputRecord]) => "bool()",
+    } => Node(Op::FinishedCrossGroupSharing);
+    GetThreadNodeOutputRecords "Reserves records for this thread to fill in." {
+        OUTPUT => "ThreadNodeOutputRecords(uint count)",
+    } => NodeCount { op: Op::AllocateNodeOutputRecords, is_per_thread: true };
+    GetGroupNodeOutputRecords "Reserves records for the group to fill in together." {
+        OUTPUT => "GroupNodeOutputRecords(uint count)",
+    } => NodeCount { op: Op::AllocateNodeOutputRecords, is_per_thread: false };
+    OutputComplete "Hands the records to their node." { OUTPUT_RECORDS => "void()" } => Node(Op::OutputComplete);
+    ThreadIncrementOutputCount "Sends empty records, for this thread." { EMPTY_OUTPUT => "void(uint count)" }
+        => NodeCount { op: Op::IncrementOutputCount, is_per_thread: true };
+    GroupIncrementOutputCount "Sends empty records, once for the group." { EMPTY_OUTPUT => "void(uint count)" }
+        => NodeCount { op: Op::IncrementOutputCount, is_per_thread: false };
+    IsValid "Whether the graph has a node at this output." { OUTPUT | EMPTY_OUTPUT => "bool()" }
+        => Node(Op::NodeOutputIsValid);
 }

@@ -6,7 +6,8 @@
 //! - `<>` is any shape, the same for all its uses. `<N>` is a vector and `<R,C>` a matrix, whose letters are deduced.
 //! - In a method, `T` is the object's element type and `texel` that type's scalar. `<D>` is the object's dimensions,
 //!   `<P>` adds an array's slice, and `<L>` also a mip level. `<O>` is an offset, a parameter that cube maps lack.
-//! - `U` is the template argument of a call, `struct` is any struct, and `uav` is any writable resource.
+//! - `U` is the template argument of a call, `struct` is any struct, `uav` is any writable resource, and `records` is
+//!   any input or output records of a node.
 //! - The parameters after `[` may be left out, from the last one back. A `ref` parameter takes a place as it is.
 
 mod functions;

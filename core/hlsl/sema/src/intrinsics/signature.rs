@@ -34,6 +34,7 @@ pub enum Pattern {
     Object(ObjectKind),
     Sampler,
     Uav,
+    Records,
     /// The kind of texture that a feedback texture describes.
     Paired,
 }
@@ -147,6 +148,7 @@ fn pattern(text: &str, object: Option<ObjectKind>) -> Option<Pattern> {
         "RayDesc" => return Some(Pattern::RayDesc),
         "sampler" => return Some(Pattern::Sampler),
         "uav" => return Some(Pattern::Uav),
+        "records" => return Some(Pattern::Records),
         "paired" => return Some(Pattern::Paired),
         "texel" => (Component::Texel, Dimensions::Scalar),
         _ => match (ScalarClass::from_name(name), NumericType::from_name(name)) {

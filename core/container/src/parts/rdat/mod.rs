@@ -1,8 +1,12 @@
 //! RDAT: a library's functions, resources and subobjects, in tables that share strings and lists.
 
+mod nodes;
+
 use rustc_hash::FxHashMap;
 use shader::{Subobject, SubobjectKind, SubobjectValue};
 
+pub(crate) use self::nodes::NodeShader;
+use self::nodes::NodeTables;
 use super::program::ProgramVersion;
 use crate::bytes::{Cursor, pad_to_word, put_words};
 use crate::error::{Expansion, Result};
@@ -48,6 +52,8 @@ pub(crate) struct Function<'a> {
     pub target: ProgramVersion,
     /// The least and the most lanes; zero if it does not care.
     pub wave_size: [u8; 2],
+    /// Reading leaves it out.
+    pub node: Option<NodeShader<'a>>,
 }
 
 #[derive(Debug, Default)]
@@ -96,6 +102,7 @@ struct Pools {
     strings: Pool,
     lists: Pool,
     bytes: Pool,
+    nodes: NodeTables,
 }
 
 /// A section of equally long records; empty if there are none.
@@ -133,6 +140,7 @@ impl<'a> RuntimeData<'a> {
             (BYTES, pools.bytes.data),
             (SUBOBJECTS, subobjects),
         ];
+        sections.extend(pools.nodes.into_sections());
         sections.retain(|(_, data)| !data.is_empty());
         let (mut out, mut body) = (Vec::new(), Vec::new());
         put_words(&mut out, &[VERSION, sections.len() as u32]);
@@ -181,8 +189,10 @@ impl Pools {
             function.target.pack(),
         ];
         if with_wave_size {
-            // The last word refers to a record that only work graphs have.
-            record.extend([u16::from_le_bytes(function.wave_size).into(), NONE]);
+            let [least, most] = function.wave_size;
+            let is_program_entry = function.node.as_ref().is_some_and(|shader| shader.node.is_program_entry);
+            record.push(u32::from_le_bytes([least, most, is_program_entry.into(), 0]));
+            record.push(function.node.as_ref().map_or(NONE, |node| self.node(node)));
         }
         record
     }
@@ -275,6 +285,7 @@ impl<'a> Sections<'a> {
             stages,
             target: ProgramVersion { kind, ..ProgramVersion::unpack(target) },
             wave_size: record.bytes().unwrap_or_default(),
+            node: None,
         })
     }
 
