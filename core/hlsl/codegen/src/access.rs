@@ -21,7 +21,7 @@ impl Generator<'_> {
         if place.is_precise {
             // This reaches the conditions that choose among the values that the variable was given.
             let value = self.load(Place { is_precise: false, ..place });
-            return self.make_precise(value);
+            return self.ir.make_precise(value);
         }
         if let Some(Selection::Bits { shift, width }) = place.selection {
             return self.load_bits(place, shift.into(), width.into());
@@ -34,14 +34,15 @@ impl Generator<'_> {
                 let elements = self.in_memory_order(elements);
                 let stored = if elements.moved_by == [None; 2] || self.is_variable(pointer) {
                     let ty = self.memory_type(elements.whole);
-                    let whole = self.b().load(ty, pointer);
+                    let whole = self.ir.b().load(ty, pointer);
                     self.pick(whole, elements)
                 } else {
-                    let (ty, pointers) = (scalar_type(memory_scalar(scalar)), self.element_pointers(pointer, elements));
-                    let lanes: Values = pointers.into_iter().map(|pointer| self.b().load(ty, pointer)).collect();
-                    self.vector(&lanes)
+                    let ty = scalar_type(memory_scalar(scalar));
+                    let pointers = self.element_pointers(pointer, elements);
+                    let lanes: Values = pointers.into_iter().map(|pointer| self.ir.b().load(ty, pointer)).collect();
+                    self.ir.vector(&lanes)
                 };
-                self.cast(stored, memory_scalar(scalar), scalar)
+                self.ir.cast(stored, memory_scalar(scalar), scalar)
             }
             Location::Buffer(address) => self.load_from_buffer(address, elements),
             Location::Texel(texel) => self.load_channels(texel, elements),
@@ -53,7 +54,7 @@ impl Generator<'_> {
         let ty = self.memory_type(place.ty);
         match place.at {
             Location::Value(value) => value,
-            Location::Memory(pointer, _) => self.b().load(ty, pointer),
+            Location::Memory(pointer, _) => self.ir.b().load(ty, pointer),
             Location::Binding(global, number) if self.program[global].storage == Storage::Resource => {
                 self.bound_handle(global, number)
             }
@@ -62,7 +63,7 @@ impl Generator<'_> {
             }
             Location::Buffer(_) | Location::Texel(_) => {
                 self.error("resource-in-buffer", "a resource cannot be read from a buffer".into());
-                self.module.poison(ty)
+                self.ir.module.poison(ty)
             }
         }
     }
@@ -73,15 +74,15 @@ impl Generator<'_> {
             match place.at {
                 Location::Memory(pointer, _) => {
                     let ty = self.memory_type(place.ty);
-                    let handle = self.retype_handle(value, ty);
-                    self.b().store(handle, pointer);
+                    let handle = self.ir.retype_handle(value, ty);
+                    self.ir.b().store(handle, pointer);
                 }
                 _ => self.refuse_store(),
             }
             return;
         };
         if place.is_precise {
-            value = self.make_precise(value);
+            value = self.ir.make_precise(value);
         }
         if let Some(Selection::Bits { shift, width }) = place.selection {
             return self.store_bits(place, value, shift.into(), width.into());
@@ -89,7 +90,7 @@ impl Generator<'_> {
         let elements = self.elements_of(place);
         match place.at {
             Location::Memory(pointer, _) => {
-                let value = self.cast(value, numeric.scalar, memory_scalar(numeric.scalar));
+                let value = self.ir.cast(value, numeric.scalar, memory_scalar(numeric.scalar));
                 self.store_in_memory(pointer, self.in_memory_order(elements), value);
             }
             Location::Buffer(address) => self.store_in_buffer(address, elements, value),
@@ -105,33 +106,34 @@ impl Generator<'_> {
     fn store_in_memory(&mut self, pointer: Value, elements: Elements, value: Value) {
         let count = u32::from(elements.numbers.count());
         if self.covers_whole(elements) {
-            self.b().store(value, pointer);
+            self.ir.b().store(value, pointer);
         } else if count == self.numeric(elements.whole).shape.count() {
             let lane_of = |number| elements.numbers.elements().position(|own| u32::from(own) == number).unwrap_or(0);
-            let ordered = self.swizzle(value, swizzle_of((0..count).map(|number| lane_of(number) as u32)));
-            self.b().store(ordered, pointer);
+            let ordered = self.ir.swizzle(value, swizzle_of((0..count).map(|number| lane_of(number) as u32)));
+            self.ir.b().store(ordered, pointer);
         } else if self.is_variable(pointer) {
             let ty = self.memory_type(elements.whole);
-            let old = self.b().load(ty, pointer);
+            let old = self.ir.b().load(ty, pointer);
             let indices = self.element_indices(elements);
-            let new = self.replace_lanes(old, &indices, value);
-            self.b().store(new, pointer);
+            let new = self.ir.replace_lanes(old, &indices, value);
+            self.ir.b().store(new, pointer);
         } else {
             // Other threads may be writing the other elements.
             for (pointer, lane) in self.element_pointers(pointer, elements).into_iter().zip(0..) {
-                let element = self.lane(value, lane);
-                self.b().store(element, pointer);
+                let element = self.ir.lane(value, lane);
+                self.ir.b().store(element, pointer);
             }
         }
     }
 
     /// The same elements, numbered as a variable holds them.
     pub fn in_memory_order(&self, elements: Elements) -> Elements {
-        if !self.lies_by_columns(elements.whole) {
+        if !self.ir_types.is_stored_by_columns(elements.whole) {
             return elements;
         }
         let Numeric { scalar, shape, .. } = self.numeric(elements.whole);
-        let ((rows, columns), [by_rows, by_columns]) = (rows_and_columns(shape), elements.moved_by);
+        let (rows, columns) = rows_and_columns(shape);
+        let [by_rows, by_columns] = elements.moved_by;
         let numbers = elements.numbers.elements().map(u32::from).map(|at| at % columns * rows + at / columns);
         Elements {
             whole: TypeId::numeric(scalar, Shape::Matrix(columns as u8, rows as u8)),
@@ -148,7 +150,7 @@ impl Generator<'_> {
 
     /// Whether `pointer` is a whole local variable, which will end up in a register.
     fn is_variable(&self, pointer: Value) -> bool {
-        pointer.as_inst().is_some_and(|inst| matches!(self.module.opcode(inst), Opcode::Alloca { .. }))
+        pointer.as_inst().is_some_and(|inst| matches!(self.ir.module.opcode(inst), Opcode::Alloca { .. }))
     }
 
     pub fn element_pointers(&mut self, pointer: Value, elements: Elements) -> Values {
@@ -162,30 +164,34 @@ impl Generator<'_> {
     /// The selected elements of a value in a register.
     pub fn pick(&mut self, whole: Value, elements: Elements) -> Value {
         if elements.moved_by == [None; 2] {
-            return self.swizzle(whole, elements.numbers);
+            return self.ir.swizzle(whole, elements.numbers);
         }
         let indices = self.element_indices(elements);
-        self.lanes_at(whole, &indices)
+        self.ir.lanes_at(whole, &indices)
     }
 
     fn load_bits(&mut self, place: Place, shift: i64, width: i64) -> Value {
         let (unit, scalar) = self.bit_field_unit(place);
-        let (word, bits) = (self.load(unit), i64::from(memory_scalar(scalar).bits()));
-        let ty = self.module.type_of(word);
-        let [left, right] = [bits - shift - width, bits - width].map(|count| self.module.const_int(ty, count));
-        let raised = self.b().shl(word, left);
-        let value = if scalar.is_signed() { self.b().ashr(raised, right) } else { self.b().lshr(raised, right) };
-        self.cast(value, memory_scalar(scalar), scalar)
+        let word = self.load(unit);
+        let bits = i64::from(memory_scalar(scalar).bits());
+        let ty = self.ir.module.type_of(word);
+        let [left, right] = [bits - shift - width, bits - width].map(|count| self.ir.module.const_int(ty, count));
+        let raised = self.ir.b().shl(word, left);
+        let value = if scalar.is_signed() { self.ir.b().ashr(raised, right) } else { self.ir.b().lshr(raised, right) };
+        self.ir.cast(value, memory_scalar(scalar), scalar)
     }
 
     fn store_bits(&mut self, place: Place, value: Value, shift: u32, width: u32) {
         let (unit, scalar) = self.bit_field_unit(place);
-        let (word, value) = (self.load(unit), self.cast(value, scalar, memory_scalar(scalar)));
-        let (ty, mask) = (self.module.type_of(word), bit_mask(width) << shift);
-        let [inside, outside, shift] = [mask, !mask, shift.into()].map(|bits| self.module.const_bits(ty, bits));
-        let b = &mut self.b();
+        let word = self.load(unit);
+        let value = self.ir.cast(value, scalar, memory_scalar(scalar));
+        let ty = self.ir.module.type_of(word);
+        let mask = bit_mask(width) << shift;
+        let [inside, outside, shift] = [mask, !mask, shift.into()].map(|bits| self.ir.module.const_bits(ty, bits));
+        let b = &mut self.ir.b();
         let moved = b.shl(value, shift);
-        let (new, kept) = (b.and(moved, inside), b.and(word, outside));
+        let new = b.and(moved, inside);
+        let kept = b.and(word, outside);
         let word = b.or(kept, new);
         self.store(unit, word);
     }
@@ -194,17 +200,6 @@ impl Generator<'_> {
     fn bit_field_unit(&self, place: Place) -> (Place, Scalar) {
         let scalar = self.numeric(place.ty).scalar;
         (Place::new(TypeId::scalar(memory_scalar(scalar)), place.at), scalar)
-    }
-
-    /// Marks a value so that nothing that feeds it is computed with fast-math.
-    pub fn make_precise(&mut self, value: Value) -> Value {
-        let ty = self.module.type_of(value);
-        match self.module.scalar_type(ty) {
-            _ if value.is_constant() => value,
-            scalar if scalar.is_float() => self.intrinsic(Intrinsic::ArithmeticFence, ty, &[value]),
-            scalar if self.module.is_int(scalar) => self.intrinsic(Intrinsic::PreciseInt, ty, &[value]),
-            _ => value,
-        }
     }
 
     /// Copies a value of any type between two places of that type.
@@ -216,22 +211,23 @@ impl Generator<'_> {
         let ty = self.memory_type(to.ty);
         if let (Some(target), Some(source)) = (self.private_pointer(to), self.private_pointer(from))
             && !(to.is_precise || from.is_precise)
-            && self.lie_alike(to.ty, from.ty)
-            && let Ok(bytes) = u32::try_from(self.module.size_of(ty))
+            && self.have_same_layout(to.ty, from.ty)
+            && let Ok(bytes) = u32::try_from(self.ir.module.size_of(ty))
         {
             if bytes > 0 && target != source {
-                let args = [target, source, self.int(bytes), self.module.const_bool(false)];
-                self.intrinsic(Intrinsic::MemCpy, Type::VOID, &args);
+                let args = [target, source, self.ir.int(bytes), self.ir.module.const_bool(false)];
+                self.ir.intrinsic(Intrinsic::MemCpy, Type::VOID, &args);
             }
         } else if self.may_expand(from.ty) {
-            for index in 0..self.unit_count(from.ty) {
-                let (to, from) = (self.unit(to, index), self.unit(from, index));
+            for index in 0..self.member_count(from.ty) {
+                let to = self.member(to, index);
+                let from = self.member(from, index);
                 self.copy(self.as_stored(to), self.as_stored(from));
             }
         }
     }
 
-    /// A copy of an aggregate moves the words of its `bool`s as they are.
+    /// The place with each `bool` taken as a `uint`, so that a copy of an aggregate keeps all 32 bits.
     pub fn as_stored(&self, place: Place) -> Place {
         match self.types.numeric(place.ty) {
             Some(Numeric { scalar: Scalar::Bool, shape: shape @ (Shape::Scalar | Shape::Vector(_)), .. }) => {
@@ -242,14 +238,14 @@ impl Generator<'_> {
     }
 
     /// The number of an array's elements or of a struct's slots.
-    pub fn unit_count(&self, ty: TypeId) -> u32 {
+    pub fn member_count(&self, ty: TypeId) -> u32 {
         self.layouts.array_parts(ty).map_or_else(|| self.layouts.record(ty).slots.len() as u32, |(_, length)| length)
     }
 
     /// An array's element or a struct's slot.
-    pub fn unit(&mut self, whole: Place, index: u32) -> Place {
+    pub fn member(&mut self, whole: Place, index: u32) -> Place {
         if self.layouts.array_parts(whole.ty).is_some() {
-            let index = self.int(index);
+            let index = self.ir.int(index);
             self.element(whole, index)
         } else {
             self.slot(whole, index)
@@ -264,16 +260,16 @@ impl Generator<'_> {
             self.error("unbounded-copy", "an unbounded array of resources cannot be copied".into());
         } else if count > limits::AGGREGATE_ELEMENTS {
             let message = format!("this value is past the limit of {} elements", limits::AGGREGATE_ELEMENTS);
-            self.report(Diagnostic::limit(self.span, message));
+            self.report(Diagnostic::limit(self.ir.span, message));
         }
-        self.steps += 1;
+        self.budget.steps += 1;
         (1..=limits::AGGREGATE_ELEMENTS).contains(&count) && self.is_within_budget()
     }
 
     /// The address of a whole value in a thread's own memory.
     pub fn private_pointer(&self, place: Place) -> Option<Value> {
         match (place.at, place.selection) {
-            (Location::Memory(pointer, _), None) if self.module.type_of(pointer) == Type::PTR => Some(pointer),
+            (Location::Memory(pointer, _), None) if self.ir.module.type_of(pointer) == Type::PTR => Some(pointer),
             _ => None,
         }
     }
@@ -286,7 +282,11 @@ impl Generator<'_> {
 
     /// A value, or else a copy of it, with the orientation of `ty`, which differs from its own type in nothing else.
     pub fn oriented_as(&mut self, from: Place, ty: TypeId) -> Place {
-        if self.lies_by_columns(from.ty) == self.lies_by_columns(ty) { from } else { self.copy_as(from, ty) }
+        if self.ir_types.is_stored_by_columns(from.ty) == self.ir_types.is_stored_by_columns(ty) {
+            from
+        } else {
+            self.copy_as(from, ty)
+        }
     }
 
     pub fn copy_to_temporary(&mut self, from: Place) -> Place {
@@ -305,22 +305,22 @@ impl Generator<'_> {
 
     pub fn allocate(&mut self, ty: TypeId, name: &str) -> Place {
         let allocated = self.memory_type(ty);
-        let place = Place::memory(ty, self.alloca(allocated, name));
+        let place = Place::memory(ty, self.ir.alloca(allocated, name));
         self.clear_bit_fields(place);
         place
     }
 
-    /// A store to one bit-field reads the others, and must not spread their being undefined.
+    /// Zeroes the bit-fields. A store to one reads its neighbours, so undefined neighbours would make it undefined too.
     fn clear_bit_fields(&mut self, place: Place) {
         if !self.layouts.leaves(place.ty).has_bit_fields || !self.may_expand(place.ty) {
             return;
         }
         let is_struct = self.types.as_struct(place.ty).is_some();
-        for index in 0..self.unit_count(place.ty) {
-            let unit = self.unit(place, index);
+        for index in 0..self.member_count(place.ty) {
+            let unit = self.member(place, index);
             if is_struct && self.layouts.record(place.ty).slots[index as usize].holds_bits {
                 let ty = self.value_type(unit.ty);
-                let zero = self.module.zero(ty);
+                let zero = self.ir.module.zero(ty);
                 self.store(unit, zero);
             } else {
                 self.clear_bit_fields(unit);

@@ -32,7 +32,7 @@ impl Generator<'_> {
             Some(order) => (Intrinsic::HandleFromImplicitBinding, [order, binding.space, binding.size]),
             None => (Intrinsic::HandleFromBinding, [binding.space, binding.lower_bound, binding.size]),
         };
-        let text = self.module.const_bytes(&[name.as_bytes(), &[0]].concat());
+        let text = self.ir.module.const_bytes(&[name.as_bytes(), &[0]].concat());
         Range {
             ty,
             intrinsic,
@@ -42,8 +42,8 @@ impl Generator<'_> {
     }
 
     pub fn create_handle(&mut self, range: Range, index: Value) -> Value {
-        let [first, second, size] = range.numbers.map(|number| self.int(number));
-        self.intrinsic(range.intrinsic, range.ty, &[first, second, size, index, range.name])
+        let [first, second, size] = range.numbers.map(|number| self.ir.int(number));
+        self.ir.intrinsic(range.intrinsic, range.ty, &[first, second, size, index, range.name])
     }
 
     /// The handle of a global resource, or of one in a global array.
@@ -60,17 +60,17 @@ impl Generator<'_> {
             self.bindings.0.insert((global, 0), range);
             range
         });
-        let index = self.offset_value(number);
+        let index = self.ir.offset_value(number);
         let handle = self.create_handle(range, index);
         if let (Value::Inst(call), true) = (handle, ty == declared.ty) {
             // One handle at the top of the function serves all of it.
-            let [last_alloca, last_handle] = self.frame.prologue;
-            let position = self.after(last_handle.or(last_alloca)).position();
+            let [last_alloca, last_handle] = self.ir.cursor.prologue;
+            let position = self.ir.after(last_handle.or(last_alloca)).position();
             if position != Position::Before(call) {
-                self.module.move_inst(call, position);
+                self.ir.module.move_inst(call, position);
             }
-            self.module.set_name(call, self.program.name(declared.name));
-            self.frame.prologue[1] = Some(call);
+            self.ir.module.set_name(call, self.program.name(declared.name));
+            self.ir.cursor.prologue[1] = Some(call);
             self.frame.handles.insert(global, handle);
         }
         handle
@@ -78,14 +78,15 @@ impl Generator<'_> {
 
     /// The handle of a resource of type `ty` that is or is inside a member of a buffer. Each is a binding of its own, even in an array.
     pub fn member_handle(&mut self, global: GlobalId, number: Offset, ty: TypeId) -> Value {
-        let zero = self.int(0);
-        let (whole, lowered) = (self.program[global].ty, self.memory_type(ty));
+        let zero = self.ir.int(0);
+        let whole = self.program[global].ty;
+        let lowered = self.memory_type(ty);
         let count = self.layouts.leaves(whole).objects;
         if count as usize > limits::AGGREGATE_ELEMENTS {
             let message =
                 format!("this member of a buffer is past the limit of {} resources", limits::AGGREGATE_ELEMENTS);
             self.report(Diagnostic::limit(self.program[global].span, message));
-            return self.module.poison(lowered);
+            return self.ir.module.poison(lowered);
         }
         let has_type = |this: &Self, number| this.interface.find_member(whole, number, &mut String::new()) == ty;
         if number.dynamic.is_none() && number.constant < count && has_type(self, number.constant) {
@@ -94,21 +95,22 @@ impl Generator<'_> {
         }
         // The index must become a constant by unrolling, and the choice then folds away. One that is out of bounds
         // gives the first resource of the type.
-        let index = self.offset_value(number);
+        let index = self.ir.offset_value(number);
         let mut chosen = None;
-        self.steps += count as usize;
+        self.budget.steps += count as usize;
         for candidate in 0..count {
             if !self.is_within_budget() {
                 break;
             }
             if has_type(self, candidate) {
                 let range = self.member_range(global, candidate);
-                let (handle, candidate) = (self.create_handle(range, zero), self.int(candidate));
-                let is_chosen = self.b().icmp(IntPredicate::Eq, index, candidate);
-                chosen = Some(chosen.map_or(handle, |other| self.b().select(is_chosen, handle, other)));
+                let handle = self.create_handle(range, zero);
+                let candidate = self.ir.int(candidate);
+                let is_chosen = self.ir.b().icmp(IntPredicate::Eq, index, candidate);
+                chosen = Some(chosen.map_or(handle, |other| self.ir.b().select(is_chosen, handle, other)));
             }
         }
-        chosen.unwrap_or_else(|| self.module.poison(lowered))
+        chosen.unwrap_or_else(|| self.ir.module.poison(lowered))
     }
 
     fn member_range(&mut self, global: GlobalId, number: u32) -> Range {
@@ -116,7 +118,7 @@ impl Generator<'_> {
             return range;
         }
         // Its register is found by counting those before it.
-        self.steps += number as usize / 4;
+        self.budget.steps += number as usize / 4;
         let (resource, ty) = self.interface.bind_member(global, number, self.bindings.0.len());
         let handle = self.memory_type(ty);
         let range = self.range(handle, resource);

@@ -14,27 +14,33 @@ use crate::function::Activation;
 use crate::generator::Generator;
 use crate::place::{Location, Place, Sharing};
 
-/// A call is dearer than other expressions, and default arguments can multiply it.
+/// What a call adds to the budget. It is high because default arguments can make the number of calls exponential.
 const CALL_STEPS: usize = 16;
 
 impl Generator<'_> {
     pub fn call(&mut self, function: FunctionId, this: Option<ExprId>, args: &[ExprId]) -> Place {
-        // A call takes the stack of two levels.
-        let outer = self.enter(self.span);
+        // A call counts as two levels of nesting, for the stack that it takes.
+        let outer = self.enter(self.ir.span);
         let object = this.map(|this| self.place(this));
         let mut places = SmallVec::<[Place; 4]>::new();
         let mut copies_out = Vec::new();
         for (position, (&arg, &param)) in args.iter().zip(&self.program[function].params).enumerate() {
             // The parameter's type also has the orientation of its matrices.
-            let (given, wanted) = (self.program[arg].ty, self.program[param].ty);
-            let ty = if self.lies_by_columns(given) == self.lies_by_columns(wanted) { given } else { wanted };
+            let given = self.program[arg].ty;
+            let wanted = self.program[param].ty;
+            let ty = if self.ir_types.is_stored_by_columns(given) == self.ir_types.is_stored_by_columns(wanted) {
+                given
+            } else {
+                wanted
+            };
             places.push(if let ExprKind::OutArgument { place, copy_in } = self.program[arg].kind {
                 let target = self.place(place);
                 let is_direct = target.sharing() == Some(Sharing::Local)
                     && !target.is_precise
                     && !self.shares_variable(position, args, this);
                 let is_only_read = matches!(target.at, Location::Binding(..)) && !self.assigned[param.index()];
-                if is_only_read || (is_direct && self.lie_alike(target.ty, ty) && self.types.same(target.ty, ty)) {
+                if is_only_read || (is_direct && self.have_same_layout(target.ty, ty) && self.types.same(target.ty, ty))
+                {
                     target
                 } else {
                     let temporary = self.out_temporary(target, ty, copy_in);
@@ -56,9 +62,10 @@ impl Generator<'_> {
 
     /// Whether another argument, or the object, is a part of the same variable, and one of the two may be written.
     fn shares_variable(&mut self, position: usize, args: &[ExprId], this: Option<ExprId>) -> bool {
-        self.steps += args.len() / 8;
+        self.budget.steps += args.len() / 8;
         let is_out = |arg: ExprId| matches!(self.program[arg].kind, ExprKind::OutArgument { .. });
-        let (own, variable) = (args[position], root_local(self.program, args[position]));
+        let own = args[position];
+        let variable = root_local(self.program, args[position]);
         let is_by_pointer = |other: ExprId| is_out(other) || (is_out(own) && self.is_aggregate(self.program[other].ty));
         let others = args.iter().enumerate().filter(|&(at, &other)| at != position && is_by_pointer(other));
         variable.is_none()
@@ -86,9 +93,9 @@ impl Generator<'_> {
     /// Calls with one place for each parameter. Those of `out` parameters are written directly.
     pub fn call_function(&mut self, id: FunctionId, this: Option<Place>, args: &[Place]) -> Place {
         let declared = &self.program[id];
-        self.steps += CALL_STEPS;
+        self.budget.steps += CALL_STEPS;
         if let Some(caller) = self.frame.call.function {
-            self.callees[caller.index()].push(id);
+            self.functions.callees[caller.index()].push(id);
         }
         let must_expand = this.is_some_and(|this| self.private_pointer(this).is_none())
             || declared
@@ -96,7 +103,7 @@ impl Generator<'_> {
                 .iter()
                 .zip(args)
                 .any(|(&param, &arg)| self.cannot_be_passed(arg, self.program[param].ty));
-        if must_expand && declared.body.is_some() && !(self.is_kept_apart(id) && self.interface.is_library()) {
+        if must_expand && declared.body.is_some() && !(self.is_never_inlined(id) && self.interface.is_library()) {
             return self.expand(id, this, args);
         }
         let func = self.function(id);
@@ -109,9 +116,9 @@ impl Generator<'_> {
             } else {
                 self.load(arg)
             };
-            operands.push(self.retype_handle(operand, self.module.param_types(func)[operands.len()]));
+            operands.push(self.ir.retype_handle(operand, self.ir.module.param_types(func)[operands.len()]));
         }
-        let value = self.module.build_at_end(self.frame.block, self.span).named("call").call(func, &operands);
+        let value = self.ir.module.build_at_end(self.ir.cursor.block, self.ir.span).named("call").call(func, &operands);
         result.unwrap_or(Place::value(declared.result, value))
     }
 
@@ -120,7 +127,7 @@ impl Generator<'_> {
             Location::Binding(..) => true,
             Location::Buffer(_) => self.layouts.leaves(arg.ty).has_arrays || self.layouts.leaves(arg.ty).objects > 0,
             // A handle's type also says what HLSL's does not tell apart, such as `unorm`.
-            Location::Value(value) => self.module.type_of(value) != self.value_type(param),
+            Location::Value(value) => self.ir.module.type_of(value) != self.value_type(param),
             Location::Memory(..) => self.memory_type(arg.ty) != self.memory_type(param),
             Location::Texel(_) => false,
         }
@@ -128,19 +135,20 @@ impl Generator<'_> {
 
     fn expand(&mut self, id: FunctionId, this: Option<Place>, args: &[Place]) -> Place {
         let declared = &self.program[id];
-        let result = self.stand_in(declared.result);
-        let exit = self.block("return");
+        let result = self.placeholder(declared.result);
+        let exit = self.ir.block("return");
         let call = Activation {
             function: Some(id),
             this: this.map(|this| this.shared_as(Sharing::Global)),
             result: Some(result),
             exit: Some(exit),
         };
-        let outer = (std::mem::replace(&mut self.frame.call, call), std::mem::take(&mut self.frame.targets), self.span);
+        let outer =
+            (std::mem::replace(&mut self.frame.call, call), std::mem::take(&mut self.frame.targets), self.ir.span);
         declared.params.iter().zip(args).for_each(|(&param, &arg)| self.bind_parameter(param, arg));
         self.run_body(id);
-        (self.frame.call, self.frame.targets, self.span) = outer;
-        self.begin(exit);
+        (self.frame.call, self.frame.targets, self.ir.span) = outer;
+        self.ir.begin(exit);
         result
     }
 }

@@ -25,11 +25,12 @@ impl Generator<'_> {
 
     fn member_variable(&mut self, global: GlobalId) -> Global {
         let declared = &self.program[global];
-        let ty = self.buffer_type(declared.ty, Packing::Rows);
+        let ty = self.ir_types.buffer_type(&mut self.ir.module, declared.ty, Packing::Rows);
         let variable =
-            self.module.add_variable(&self.interface.qualified_name(global), ty, CONSTANT_SPACE, declared.span);
+            self.ir.module.add_variable(&self.interface.qualified_name(global), ty, CONSTANT_SPACE, declared.span);
         let align = ir::Align::of_bytes(self.layouts.alignment(declared.ty).into());
-        self.module
+        self.ir
+            .module
             .set_props(variable, GlobalProps { visibility: Visibility::Hidden, align, ..GlobalProps::default() });
         variable
     }
@@ -43,31 +44,38 @@ impl Generator<'_> {
                     this.finish_constant_buffer(id, &this.interface.lay_out_buffer(id));
                 }
             }
-            this.b().ret(None);
+            this.ir.b().ret(None);
         });
     }
 
     fn finish_constant_buffer(&mut self, id: BufferId, buffer: &BufferLayout) {
         let declared = &self.program[id];
-        let (name, span) = (self.program.name(declared.name), declared.span);
-        self.span = span;
+        let name = self.program.name(declared.name);
+        let span = declared.span;
+        self.ir.span = span;
         self.interface.check_for_overlap(buffer, self.diagnostics);
         let fields: Vec<_> =
             buffer.members.iter().map(|member| (self.program[member.global].ty, member.offset)).collect();
-        let element = self.padded_struct(&["__cblayout_", name].concat(), &fields, buffer.size, Packing::Rows);
+        let element = self.ir_types.padded_struct(
+            &mut self.ir.module,
+            &["__cblayout_", name].concat(),
+            &fields,
+            buffer.size,
+            Packing::Rows,
+        );
         let (class, kind) = match declared.is_tbuffer {
             true => (ResourceClass::Srv, ResourceKind::TBuffer),
             false => (ResourceClass::Cbv, ResourceKind::CBuffer),
         };
-        let ty: Type = HandleType { properties: Properties::new(class, kind), element }.to_type(&mut self.module);
-        let (variable, poison) =
-            (self.module.add_variable(&[name, ".cb"].concat(), ty, 0, span), self.module.poison(ty));
-        self.module.set_initializer(variable, Some(poison));
+        let ty: Type = HandleType { properties: Properties::new(class, kind), element }.to_type(&mut self.ir.module);
+        let variable = self.ir.module.add_variable(&[name, ".cb"].concat(), ty, 0, span);
+        let poison = self.ir.module.poison(ty);
+        self.ir.module.set_initializer(variable, Some(poison));
 
         let range = self.range(ty, self.interface.bind_buffer(id));
-        let zero = self.int(0);
+        let zero = self.ir.int(0);
         let handle = self.create_handle(range, zero);
-        self.b().store(handle, variable.into());
+        self.ir.b().store(handle, variable.into());
 
         let address = |member: &Member| match self.statics.places.get(&member.global)?.at {
             Location::Buffer(Address { base: Base::Constant(variable), .. }) => variable.as_global(),

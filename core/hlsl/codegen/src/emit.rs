@@ -2,24 +2,55 @@
 //!
 //! A value of one lane is always a scalar.
 
+use diagnostics::Span;
 use dxil::intrinsics::Intrinsic;
 use dxil::ops::Op;
 use hlsl_sema::hir::Swizzle;
-use ir::{Block, Builder, Flags, Inst, Position, Type, Value, View};
+use ir::{Block, Builder, Flags, Func, Inst, Module, Position, Type, Value, View};
 use smallvec::SmallVec;
-
-use crate::generator::Generator;
 
 pub type Values = SmallVec<[Value; 16]>;
 
 /// How many instructions are looked through to find a lane.
 const LANE_SEARCH: usize = 24;
 
-impl Generator<'_> {
+/// Writes IR. It knows nothing of the program, so whatever needs only values is a method of this.
+pub struct Emitter {
+    pub module: Module,
+    /// Where the instructions that are made next are from.
+    pub span: Span,
+    pub cursor: Cursor,
+    /// `-Gis`: no fast-math anywhere.
+    ieee_strict: bool,
+}
+
+/// Where the next instruction goes.
+pub struct Cursor {
+    pub func: Func,
+    pub block: Block,
+    /// Whether `block` still lacks its terminator.
+    pub is_reachable: bool,
+    /// The last `alloca` and the last handle at the top of the entry block.
+    pub prologue: [Option<Inst>; 2],
+}
+
+impl Cursor {
+    pub fn new(func: Func, block: Block) -> Cursor {
+        Cursor { func, block, is_reachable: true, prologue: [None; 2] }
+    }
+}
+
+impl Emitter {
+    pub fn new(module: Module, ieee_strict: bool) -> Emitter {
+        // Nothing is built before a function's definition has set a real cursor.
+        let cursor = Cursor::new(Func::from_index(0), Block::from_index(0));
+        Emitter { module, span: Span::NONE, cursor, ieee_strict }
+    }
+
     /// A builder at the cursor.
     pub fn b(&mut self) -> Builder<'_> {
-        let mut builder = self.module.build_at_end(self.frame.block, self.span);
-        if !self.options.ieee_strict {
+        let mut builder = self.module.build_at_end(self.cursor.block, self.span);
+        if !self.ieee_strict {
             builder.set_fast_math(Flags::FAST);
         }
         builder
@@ -42,7 +73,7 @@ impl Generator<'_> {
         let call = intrinsic.call(&mut self.b(), result, args);
         // Under -Gis everything is precise, and a call says so only through its fence.
         let gives_floats = self.module.scalar_type(result).is_float();
-        if self.options.ieee_strict && gives_floats && intrinsic != Intrinsic::ArithmeticFence {
+        if self.ieee_strict && gives_floats && intrinsic != Intrinsic::ArithmeticFence {
             self.make_precise(call)
         } else {
             call
@@ -68,19 +99,20 @@ impl Generator<'_> {
     }
 
     pub fn block(&mut self, name: &str) -> Block {
-        self.module.add_block(self.frame.func, name)
+        self.module.add_block(self.cursor.func, name)
     }
 
     /// Goes on in `block`, falling into it from the code so far.
     pub fn begin(&mut self, block: Block) {
         self.jump(block);
         self.module.move_block_to_end(block);
-        (self.frame.block, self.frame.is_reachable) = (block, true);
+        self.cursor.block = block;
+        self.cursor.is_reachable = true;
     }
 
-    /// Like [`Generator::begin`], but drops a block that nothing leads to.
+    /// Like [`Emitter::begin`], but drops a block that nothing leads to.
     pub fn begin_if_reached(&mut self, block: Block) {
-        if self.frame.is_reachable || self.module.has_uses(block) {
+        if self.cursor.is_reachable || self.module.has_uses(block) {
             self.begin(block);
         } else {
             self.module.erase_blocks(&[block]);
@@ -90,36 +122,36 @@ impl Generator<'_> {
     /// Gives code that follows a terminator a block to stand in.
     pub fn begin_unreachable(&mut self) {
         let block = self.block("unreachable");
-        self.frame.is_reachable = false;
+        self.cursor.is_reachable = false;
         self.begin(block);
     }
 
     pub fn jump(&mut self, target: Block) {
-        if std::mem::take(&mut self.frame.is_reachable) {
+        if std::mem::take(&mut self.cursor.is_reachable) {
             self.b().jump(target);
         }
     }
 
     pub fn branch(&mut self, condition: Value, if_true: Block, if_false: Block) -> Inst {
-        self.frame.is_reachable = false;
+        self.cursor.is_reachable = false;
         self.b().branch(condition, if_true, if_false)
     }
 
     pub fn branch_or_jump(&mut self, condition: Value, if_true: Block, if_false: Block) -> Inst {
         let Some(holds) = self.module.int_value(condition) else { return self.branch(condition, if_true, if_false) };
-        self.frame.is_reachable = false;
+        self.cursor.is_reachable = false;
         self.b().jump(if holds != 0 { if_true } else { if_false })
     }
 
     pub fn alloca(&mut self, ty: Type, name: &str) -> Value {
-        let pointer = self.after(self.frame.prologue[0]).named(name).alloca(ty);
-        self.frame.prologue[0] = pointer.as_inst();
+        let pointer = self.after(self.cursor.prologue[0]).named(name).alloca(ty);
+        self.cursor.prologue[0] = pointer.as_inst();
         pointer
     }
 
     /// A builder in the entry block, after `last` or else at the top.
     pub fn after(&mut self, last: Option<Inst>) -> Builder<'_> {
-        let entry = self.module.entry_block(self.frame.func).expect("the function is being defined");
+        let entry = self.module.entry_block(self.cursor.func).expect("the function is being defined");
         let next = last.map_or(self.module.first_inst(entry), |last| self.module.next_inst(last));
         self.module.build_at(next.map_or(Position::End(entry), Position::Before), self.span)
     }
@@ -176,7 +208,8 @@ impl Generator<'_> {
         let poison = self.module.poison(self.module.type_of(lanes[0]));
         let constants: Values = lanes.iter().map(|&lane| if lane.is_constant() { lane } else { poison }).collect();
         let start = self.module.const_vector(&constants);
-        let (b, others) = (&mut self.b(), lanes.iter().zip(0..).filter(|(lane, _)| !lane.is_constant()));
+        let b = &mut self.b();
+        let others = lanes.iter().zip(0..).filter(|(lane, _)| !lane.is_constant());
         others.fold(start, |vector, (&element, lane)| b.insert_lane(vector, element, lane))
     }
 
@@ -251,5 +284,21 @@ impl Generator<'_> {
             old = self.b().insert_element(old, element, index);
         }
         old
+    }
+
+    /// Marks a value so that nothing that feeds it is computed with fast-math.
+    pub fn make_precise(&mut self, value: Value) -> Value {
+        let ty = self.module.type_of(value);
+        match self.module.scalar_type(ty) {
+            _ if value.is_constant() => value,
+            scalar if scalar.is_float() => self.intrinsic(Intrinsic::ArithmeticFence, ty, &[value]),
+            scalar if self.module.is_int(scalar) => self.intrinsic(Intrinsic::PreciseInt, ty, &[value]),
+            _ => value,
+        }
+    }
+
+    /// HLSL lets a resource pass for one that differs in `unorm` or `globallycoherent`, which handle types tell apart.
+    pub fn retype_handle(&mut self, value: Value, ty: Type) -> Value {
+        if self.module.type_of(value) == ty { value } else { self.intrinsic(Intrinsic::CastHandle, ty, &[value]) }
     }
 }

@@ -10,7 +10,7 @@ use crate::place::{Place, Selection};
 use crate::types::memory_scalar;
 
 /// An assignment, as the place that it wrote and as its value.
-struct Written {
+struct Assignment {
     place: Place,
     value: Place,
 }
@@ -21,13 +21,13 @@ impl Generator<'_> {
         let Expr { kind, ty, span } = self.program[id];
         if !self.descend(span) {
             let ty = self.value_type(ty);
-            return self.module.poison(ty);
+            return self.ir.module.poison(ty);
         }
         let outer = self.enter(span);
         let value = match kind {
             ExprKind::Constant(constant) => {
                 let ty = self.value_type(ty);
-                self.constant(constant, ty)
+                self.ir.constant(constant, ty)
             }
             ExprKind::Convert(operand)
                 if self.types.numeric(self.program[operand].ty).and(self.types.numeric(ty)).is_some() =>
@@ -37,7 +37,7 @@ impl Generator<'_> {
             }
             ExprKind::Unary(op, operand) => {
                 let operand = self.value(operand);
-                self.unary(op, operand)
+                self.ir.unary(op, operand)
             }
             ExprKind::Binary(..) => self.binary_chain(id),
             ExprKind::ShortCircuit { is_and, left, right } => self.short_circuit(is_and, left, right),
@@ -47,7 +47,7 @@ impl Generator<'_> {
             }
             ExprKind::FromHeap { index, is_sampler_heap } => self.heap_handle(index, is_sampler_heap, ty),
             ExprKind::Intrinsic(intrinsic, args) => self.builtin(intrinsic, &self.program[args], ty),
-            ExprKind::String(_) | ExprKind::Error => self.module.poison(Type::PTR),
+            ExprKind::String(_) | ExprKind::Error => self.ir.module.poison(Type::PTR),
             _ => {
                 let place = self.locate(id);
                 self.load(place)
@@ -57,11 +57,11 @@ impl Generator<'_> {
         value
     }
 
-    /// Evaluates an expression of any type, short of reading the memory that it names.
+    /// Evaluates an expression of any type, without loading from the memory that it names.
     pub fn place(&mut self, id: ExprId) -> Place {
         let Expr { ty, span, .. } = self.program[id];
         if !self.descend(span) {
-            return self.stand_in(ty);
+            return self.placeholder(ty);
         }
         let outer = self.enter(span);
         let place = self.locate(id);
@@ -70,8 +70,8 @@ impl Generator<'_> {
     }
 
     /// A place for the result of something that failed, or that has none.
-    pub fn stand_in(&mut self, ty: TypeId) -> Place {
-        if ty == TypeId::VOID { Place::value(ty, self.module.poison(Type::I32)) } else { self.temporary(ty) }
+    pub fn placeholder(&mut self, ty: TypeId) -> Place {
+        if ty == TypeId::VOID { Place::value(ty, self.ir.module.poison(Type::I32)) } else { self.temporary(ty) }
     }
 
     fn locate(&mut self, id: ExprId) -> Place {
@@ -89,7 +89,8 @@ impl Generator<'_> {
                 self.base(whole)
             }
             ExprKind::Index(whole, index) => {
-                let (whole, index) = (self.place(whole), self.index(index));
+                let whole = self.place(whole);
+                let index = self.index(index);
                 self.element(whole, index)
             }
             ExprKind::Swizzle(whole, numbers) => {
@@ -97,7 +98,8 @@ impl Generator<'_> {
                 self.select_elements(whole, numbers, ty)
             }
             ExprKind::ResourceElement(resource, index) => {
-                let (resource, index) = (self.resource(resource), self.value(index));
+                let resource = self.resource(resource);
+                let index = self.value(index);
                 if resource.object.kind.is_node() {
                     self.node_element(resource, index, ty)
                 } else {
@@ -105,7 +107,9 @@ impl Generator<'_> {
                 }
             }
             ExprKind::ResourceLevelElement { resource, level, index } => {
-                let (resource, level, index) = (self.resource(resource), self.value(level), self.value(index));
+                let resource = self.resource(resource);
+                let level = self.value(level);
+                let index = self.value(index);
                 self.resource_element(resource, index, Some(level))
             }
             ExprKind::BufferContents(buffer) => {
@@ -135,7 +139,7 @@ impl Generator<'_> {
     /// An integer scalar as an `i32`.
     pub fn index(&mut self, id: ExprId) -> Value {
         let value = self.value(id);
-        self.cast(value, self.numeric(self.program[id].ty).scalar, Scalar::Int)
+        self.ir.cast(value, self.numeric(self.program[id].ty).scalar, Scalar::Int)
     }
 
     /// Evaluates a value once and for all: reading the result later runs no expression again.
@@ -144,7 +148,7 @@ impl Generator<'_> {
         if self.is_aggregate(ty) || ty == TypeId::VOID { self.place(id) } else { Place::value(ty, self.value(id)) }
     }
 
-    /// Sums of many terms lean left, and are walked without recursion.
+    /// A chain such as `a + b + c` is a deep tree to the left, so it is walked without recursion.
     fn binary_chain(&mut self, mut id: ExprId) -> Value {
         let mut pending = SmallVec::<[_; 8]>::new();
         while let ExprKind::Binary(op, left, right) = self.program[id].kind {
@@ -154,29 +158,30 @@ impl Generator<'_> {
         let mut result = self.value(id);
         for (op, right, span) in pending.into_iter().rev() {
             let operand = self.value(right);
-            self.span = span;
-            result = self.binary(op, result, operand, self.numeric(self.program[right].ty).scalar);
+            self.ir.span = span;
+            result = self.ir.binary(op, result, operand, self.numeric(self.program[right].ty).scalar);
         }
         result
     }
 
-    /// An assignment of any kind, or a step.
-    fn write(&mut self, id: ExprId) -> Written {
+    /// An assignment of any kind, an increment or a decrement.
+    fn write(&mut self, id: ExprId) -> Assignment {
         let (place, value) = match self.program[id].kind {
             ExprKind::CompoundAssign { op, place, value } => {
-                let (operand, place) = (self.value(value), self.place(place));
+                let operand = self.value(value);
+                let place = self.place(place);
                 (place, Place::value(place.ty, self.update(place, op, operand, self.program[value].ty).1))
             }
             ExprKind::Step { place, is_increment, is_postfix } => {
                 let place = self.place(place);
                 let numeric = self.numeric(place.ty);
                 let ty = TypeId::numeric(memory_scalar(numeric.scalar), numeric.shape);
-                let (op, lowered) =
-                    (if is_increment { BinaryOp::Add } else { BinaryOp::Subtract }, self.value_type(ty));
-                let one = self.constant(hir::Value::Int(1), lowered);
+                let op = if is_increment { BinaryOp::Add } else { BinaryOp::Subtract };
+                let lowered = self.value_type(ty);
+                let one = self.ir.constant(hir::Value::Int(1), lowered);
                 let (old, new) = self.update(place, op, one, ty);
                 if is_postfix {
-                    return Written { place, value: Place::value(place.ty, old) };
+                    return Assignment { place, value: Place::value(place.ty, old) };
                 }
                 (place, Place::value(place.ty, new))
             }
@@ -188,73 +193,77 @@ impl Generator<'_> {
                 {
                     target = whole;
                 }
-                let (value, place) = (self.operand(value), self.place(target));
+                let value = self.operand(value);
+                let place = self.place(target);
                 self.copy_to_start(place, value);
                 (if self.types.same(place.ty, value.ty) { place } else { value }, value)
             }
             _ => unreachable!("nothing else writes"),
         };
         // A bit-field keeps only some of what it is given.
-        Written { place, value: if matches!(place.selection, Some(Selection::Bits { .. })) { place } else { value } }
+        Assignment { place, value: if matches!(place.selection, Some(Selection::Bits { .. })) { place } else { value } }
     }
 
     /// Applies `op` to a place, working in type `ty`. Gives the value before and the value after.
     fn update(&mut self, place: Place, op: BinaryOp, operand: Value, ty: TypeId) -> (Value, Value) {
         let old = self.load(place);
         let left = self.convert_value(old, place.ty, ty);
-        let result = self.binary(op, left, operand, self.numeric(ty).scalar);
+        let result = self.ir.binary(op, left, operand, self.numeric(ty).scalar);
         let new = self.convert_value(result, ty, place.ty);
         self.store(place, new);
         (old, new)
     }
 
     fn short_circuit(&mut self, is_and: bool, left: ExprId, right: ExprId) -> Value {
-        let (left, decided) = (self.value(left), self.module.const_bool(!is_and));
-        if self.module.int_value(left).is_some() {
+        let left = self.value(left);
+        let decided = self.ir.module.const_bool(!is_and);
+        if self.ir.module.int_value(left).is_some() {
             return if left == decided { decided } else { self.value(right) };
         }
         let [more, end] =
-            if is_and { ["land.rhs", "land.end"] } else { ["lor.rhs", "lor.end"] }.map(|name| self.block(name));
-        let first = self.frame.block;
+            if is_and { ["land.rhs", "land.end"] } else { ["lor.rhs", "lor.end"] }.map(|name| self.ir.block(name));
+        let first = self.ir.cursor.block;
         let (if_true, if_false) = if is_and { (more, end) } else { (end, more) };
-        self.branch(left, if_true, if_false);
-        self.begin(more);
-        let (right, last) = (self.value(right), self.frame.block);
-        self.begin(end);
-        self.b().phi(Type::I1, &[(decided, first), (right, last)]).into()
+        self.ir.branch(left, if_true, if_false);
+        self.ir.begin(more);
+        let right = self.value(right);
+        let last = self.ir.cursor.block;
+        self.ir.begin(end);
+        self.ir.b().phi(Type::I1, &[(decided, first), (right, last)]).into()
     }
 
     fn conditional(&mut self, condition: ExprId, arms: [ExprId; 2], ty: TypeId) -> Place {
         let condition = self.value(condition);
-        if let Some(holds) = self.module.int_value(condition) {
+        if let Some(holds) = self.ir.module.int_value(condition) {
             return self.operand(arms[usize::from(holds == 0)]);
         }
         let is_in_register = ty != TypeId::VOID && !self.is_aggregate(ty);
         if self.types.numeric(ty).is_some() && arms.iter().all(|&arm| self.is_trivial(arm)) {
             let [then, otherwise] = arms.map(|arm| self.value(arm));
-            return Place::value(ty, self.b().named("cond").select(condition, then, otherwise));
+            return Place::value(ty, self.ir.b().named("cond").select(condition, then, otherwise));
         }
-        let [then, otherwise, end] = ["cond.true", "cond.false", "cond.end"].map(|name| self.block(name));
-        let result = (!is_in_register).then(|| self.stand_in(ty));
-        self.branch(condition, then, otherwise);
+        let [then, otherwise, end] = ["cond.true", "cond.false", "cond.end"].map(|name| self.ir.block(name));
+        let result = (!is_in_register).then(|| self.placeholder(ty));
+        self.ir.branch(condition, then, otherwise);
         let mut incoming = SmallVec::<[_; 2]>::new();
         for (block, arm) in [then, otherwise].into_iter().zip(arms) {
-            self.begin(block);
+            self.ir.begin(block);
             let value = self.operand(arm);
             match result {
                 None => {
-                    let (value, lowered) = (self.load(value), self.value_type(ty));
-                    incoming.push((self.retype_handle(value, lowered), self.frame.block));
+                    let value = self.load(value);
+                    let lowered = self.value_type(ty);
+                    incoming.push((self.ir.retype_handle(value, lowered), self.ir.cursor.block));
                 }
                 Some(result) if ty != TypeId::VOID => self.copy(result, value),
                 Some(_) => {}
             }
-            self.jump(end);
+            self.ir.jump(end);
         }
-        self.begin(end);
+        self.ir.begin(end);
         result.unwrap_or_else(|| {
-            let lowered = self.module.type_of(incoming[0].0);
-            Place::value(ty, self.b().named("cond").phi(lowered, &incoming).into())
+            let lowered = self.ir.module.type_of(incoming[0].0);
+            Place::value(ty, self.ir.b().named("cond").phi(lowered, &incoming).into())
         })
     }
 

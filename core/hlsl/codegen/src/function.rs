@@ -3,35 +3,47 @@
 //! Numbers and handles travel in registers. Aggregates, `out` parameters and `this` travel as pointers to private
 //! memory, and an aggregate result is written through a first `sret` pointer.
 
+use std::collections::VecDeque;
+
 use diagnostics::Span;
 use hlsl_sema::hir::{FunctionId, GlobalId, LocalId, Modifiers};
 use hlsl_sema::types::TypeId;
-use ir::{Attr, AttrSlot, Block, Func, Inst, Linkage, Type, Value};
+use ir::{Attr, AttrSlot, Block, Func, Linkage, Type, Value};
 use rustc_hash::FxHashMap;
 
+use crate::emit::Cursor;
 use crate::generator::Generator;
 use crate::place::{Location, Place, Sharing};
 use crate::stmt::Targets;
 
-/// The state of the IR function that is being written.
+/// What is known of each HLSL function, by its index.
+pub struct Functions {
+    pub declared: Vec<Option<Func>>,
+    /// The functions that are declared and still lack their bodies.
+    pub pending: VecDeque<FunctionId>,
+    pub callees: Vec<Vec<FunctionId>>,
+    /// The size of the largest payload that it gives to `DispatchMesh`.
+    pub mesh_payload_sizes: Vec<u32>,
+}
+
+impl Functions {
+    pub fn new(count: usize) -> Functions {
+        Functions {
+            declared: vec![None; count],
+            pending: VecDeque::new(),
+            callees: vec![Vec::new(); count],
+            mesh_payload_sizes: vec![0; count],
+        }
+    }
+}
+
+/// The variables and jump targets of the IR function that is being written.
+#[derive(Default)]
 pub struct Frame {
-    pub func: Func,
-    pub block: Block,
-    /// Whether `block` still lacks its terminator.
-    pub is_reachable: bool,
-    /// The last `alloca` and the last handle at the top of the entry block.
-    pub prologue: [Option<Inst>; 2],
     pub handles: FxHashMap<GlobalId, Value>,
     pub locals: FxHashMap<LocalId, Place>,
     pub targets: Targets,
     pub call: Activation,
-}
-
-impl Frame {
-    pub fn new(func: Func, block: Block) -> Frame {
-        let (handles, locals, targets, call) = Default::default();
-        Frame { func, block, is_reachable: true, prologue: [None; 2], handles, locals, targets, call }
-    }
 }
 
 /// The HLSL function whose body is being written: the frame's own, or one that is expanded into it.
@@ -48,7 +60,7 @@ pub struct Activation {
 impl Generator<'_> {
     /// The IR function for an HLSL one. Its body is written later, so only what is reached is ever lowered.
     pub fn function(&mut self, id: FunctionId) -> Func {
-        if let Some(func) = self.functions[id.index()] {
+        if let Some(func) = self.functions.declared[id.index()] {
             return func;
         }
         let declared = &self.program[id];
@@ -58,26 +70,26 @@ impl Generator<'_> {
             params.push(if self.is_by_pointer(param) { Type::PTR } else { self.value_type(self.program[param].ty) });
         }
         let result = if has_sret { Type::VOID } else { self.value_type(declared.result) };
-        let ty = self.module.function_type(result, &params);
+        let ty = self.ir.module.function_type(result, &params);
         // Intrinsics and entries are found by name, and no HLSL name has a dot.
         let name = [self.program.name(declared.qualifier), self.program.name(declared.name), ".fn"].concat();
-        let func = self.module.add_function(&name, ty, declared.span);
-        self.functions[id.index()] = Some(func);
+        let func = self.ir.module.add_function(&name, ty, declared.span);
+        self.functions.declared[id.index()] = Some(func);
         if declared.body.is_some() {
-            self.make_internal(func, if self.is_kept_apart(id) { "noinline" } else { "alwaysinline" });
-            self.pending.push_back(id);
+            self.make_internal(func, if self.is_never_inlined(id) { "noinline" } else { "alwaysinline" });
+            self.functions.pending.push_back(id);
         }
         if has_sret {
-            let sret = Attr::Typed(self.module.symbol("sret"), self.memory_type(declared.result));
-            self.module.add_attrs(func, AttrSlot::Param(0), &[sret]);
+            let sret = Attr::Typed(self.ir.module.symbol("sret"), self.memory_type(declared.result));
+            self.ir.module.add_attrs(func, AttrSlot::Param(0), &[sret]);
         }
         func
     }
 
     pub fn make_internal(&mut self, func: Func, inlining: &str) {
-        self.module.set_linkage(func, Linkage::Internal);
-        let attrs = [inlining, "convergent", "norecurse", "nounwind"].map(|name| self.module.attr(name));
-        self.module.add_attrs(func, AttrSlot::Function, &attrs);
+        self.ir.module.set_linkage(func, Linkage::Internal);
+        let attrs = [inlining, "convergent", "norecurse", "nounwind"].map(|name| self.ir.module.attr(name));
+        self.ir.module.add_attrs(func, AttrSlot::Function, &attrs);
     }
 
     pub fn is_by_pointer(&self, param: LocalId) -> bool {
@@ -86,16 +98,19 @@ impl Generator<'_> {
 
     /// Writes the body of `func`. `body` ends it with a terminator.
     pub fn define(&mut self, func: Func, body: impl FnOnce(&mut Self)) {
-        let entry = self.module.add_block(func, "entry");
-        let outer = (std::mem::replace(&mut self.frame, Frame::new(func, entry)), self.span);
-        self.span = self.module.global_span(func);
+        let entry = self.ir.module.add_block(func, "entry");
+        let outer_frame = std::mem::take(&mut self.frame);
+        let outer_cursor = std::mem::replace(&mut self.ir.cursor, Cursor::new(func, entry));
+        let outer_span = std::mem::replace(&mut self.ir.span, self.ir.module.global_span(func));
         body(self);
-        (self.frame, self.span) = outer;
+        self.frame = outer_frame;
+        self.ir.cursor = outer_cursor;
+        self.ir.span = outer_span;
     }
 
     /// Writes the bodies of all the functions that are reached so far, and of those that they reach.
     pub fn define_pending_functions(&mut self) {
-        while let Some(id) = self.pending.pop_front() {
+        while let Some(id) = self.functions.pending.pop_front() {
             let func = self.function(id);
             self.define(func, |this| this.function_body(id, func));
         }
@@ -103,21 +118,22 @@ impl Generator<'_> {
 
     fn function_body(&mut self, id: FunctionId, func: Func) {
         let declared = &self.program[id];
-        let mut args = self.module.args(func).map(Value::from);
+        let mut args = self.ir.module.args(func).map(Value::from);
         let mut next = |this: &mut Self, name: &str| {
             let arg = args.next().expect("the function's type has each parameter");
-            this.module.set_name(arg, name);
+            this.ir.module.set_name(arg, name);
             arg
         };
         let result =
             self.is_aggregate(declared.result).then(|| Place::memory(declared.result, next(self, "agg.result")));
         let this = declared.this.map(|ty| Place::new(ty, Location::Memory(next(self, "this"), Sharing::Global)));
         self.frame.call = Activation { function: Some(id), this, result, exit: None };
-        if self.is_kept_apart(id) {
+        if self.is_never_inlined(id) {
             self.create_own_handles();
         }
         for &param in &declared.params {
-            let (ty, arg) = (self.program[param].ty, next(self, self.program.name(self.program[param].name)));
+            let ty = self.program[param].ty;
+            let arg = next(self, self.program.name(self.program[param].name));
             let place = if self.is_by_pointer(param) { Place::memory(ty, arg) } else { Place::value(ty, arg) };
             self.bind_parameter(param, place);
         }
@@ -140,8 +156,8 @@ impl Generator<'_> {
         let body = self.program[id].body.expect("only a function with a body is lowered");
         self.statement(body);
         let end = self.program[body].span.end;
-        self.span = Span::new(end.saturating_sub(1), end);
-        if self.frame.is_reachable {
+        self.ir.span = Span::new(end.saturating_sub(1), end);
+        if self.ir.cursor.is_reachable {
             self.return_from_call(None);
         }
     }
@@ -155,19 +171,19 @@ impl Generator<'_> {
             (Some(value), Some(result)) => self.copy(Place { is_precise, ..result }, value),
             (Some(value), None) => {
                 let value = self.load(value);
-                returned = Some(if is_precise { self.make_precise(value) } else { value });
+                returned = Some(if is_precise { self.ir.make_precise(value) } else { value });
             }
             (None, _) => {}
         }
         if let Some(exit) = exit {
-            return self.jump(exit);
+            return self.ir.jump(exit);
         }
-        let ty = self.module.result_type(self.frame.func);
+        let ty = self.ir.module.result_type(self.ir.cursor.func);
         let returned = (ty != Type::VOID).then(|| match returned {
-            Some(value) => self.retype_handle(value, ty),
-            None => self.module.undef(ty),
+            Some(value) => self.ir.retype_handle(value, ty),
+            None => self.ir.module.undef(ty),
         });
-        self.b().ret(returned);
-        self.frame.is_reachable = false;
+        self.ir.b().ret(returned);
+        self.ir.cursor.is_reachable = false;
     }
 }

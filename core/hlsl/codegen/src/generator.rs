@@ -1,23 +1,31 @@
 //! The state of code generation.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | [`Emitter`] | Makes blocks and instructions, and whatever needs only values: operators, casts and most intrinsics |
+//! | [`IrTypes`] | The IR type of each HLSL type, in a register, a variable or a buffer |
+//! | [`Budget`] | The limits on depth and work |
+//! | [`Functions`], [`Statics`], [`Bindings`] | What has been made of each function, global and resource |
+//! | [`Generator`] | Walks the program's statements and expressions, and reads and writes places |
 
-use std::collections::VecDeque;
-
-use diagnostics::{Diagnostic, Diagnostics, Span, limits};
+use diagnostics::{Diagnostic, Diagnostics, Span};
 use hlsl_interface::Interface;
-use hlsl_interface::packing::{Layouts, Packing};
-use hlsl_sema::hir::{FunctionId, Program};
-use hlsl_sema::types::{TypeId, Types};
-use ir::{Block, Dialect, Func, Module, Type};
+use hlsl_interface::packing::Layouts;
+use hlsl_sema::hir::Program;
+use hlsl_sema::types::Types;
+use ir::{Dialect, Func, Module};
 use root_signature::RootSignature;
-use rustc_hash::FxHashMap;
 use shader::{ConstantBuffer, Settings, Shader, StageArray};
 
 use crate::Options;
 use crate::assigned::assigned_locals;
 use crate::binding::Bindings;
-use crate::function::Frame;
+use crate::budget::Budget;
+use crate::emit::Emitter;
+use crate::function::{Frame, Functions};
 use crate::globals::Statics;
 use crate::loop_exits::LoopExits;
+use crate::types::IrTypes;
 
 pub struct Generator<'a> {
     pub program: &'a Program,
@@ -26,25 +34,13 @@ pub struct Generator<'a> {
     pub options: &'a Options,
     pub interface: Interface<'a>,
     pub diagnostics: &'a mut Diagnostics,
-    pub module: Module,
-    /// Where the instructions that are made next are from.
-    pub span: Span,
+    pub ir: Emitter,
+    pub ir_types: IrTypes<'a>,
+    pub budget: Budget,
     pub frame: Frame,
-    depth: u32,
-    /// Counts the work that need not make instructions, since a body may be expanded many times.
-    pub steps: usize,
-    is_past_limit: bool,
 
     pub assigned: Vec<bool>,
-    pub memory_types: Vec<Option<Type>>,
-    pub buffer_types: FxHashMap<(TypeId, Packing), Type>,
-    pub functions: Vec<Option<Func>>,
-    /// The functions that are declared and still lack their bodies.
-    pub pending: VecDeque<FunctionId>,
-    /// By function: those that it calls.
-    pub callees: Vec<Vec<FunctionId>>,
-    /// By function: the size of the largest payload that it gives to `DispatchMesh`.
-    pub mesh_payload_sizes: Vec<u32>,
+    pub functions: Functions,
     pub pixel_entries: Vec<Func>,
     pub loop_exits: LoopExits,
     pub statics: Statics,
@@ -69,27 +65,20 @@ impl<'a> Generator<'a> {
         if options.discards_value_names {
             module.discard_local_names();
         }
+        let interface = Interface::new(program, layouts, &options.interface);
         Generator {
             program,
             types: &program.types,
             layouts,
             options,
-            interface: Interface::new(program, layouts, &options.interface),
+            ir_types: IrTypes::new(layouts, interface.shares_variables()),
+            interface,
             diagnostics,
-            module,
-            span: Span::NONE,
-            // Nothing is built before `define` has set up a real frame.
-            frame: Frame::new(Func::from_index(0), Block::from_index(0)),
-            depth: 0,
-            steps: 0,
-            is_past_limit: false,
+            ir: Emitter::new(module, options.ieee_strict),
+            budget: Budget::default(),
+            frame: Frame::default(),
             assigned: assigned_locals(program),
-            memory_types: vec![None; program.types.count()],
-            buffer_types: FxHashMap::default(),
-            functions: vec![None; program.functions.len()],
-            pending: VecDeque::new(),
-            callees: vec![Vec::new(); program.functions.len()],
-            mesh_payload_sizes: vec![0; program.functions.len()],
+            functions: Functions::new(program.functions.len()),
             pixel_entries: Vec::new(),
             loop_exits: LoopExits::default(),
             statics: Statics::new(program, layouts),
@@ -107,13 +96,13 @@ impl<'a> Generator<'a> {
         let mut payloads = Vec::new();
         if self.interface.is_library() {
             subobjects = self.interface.subobjects(self.diagnostics);
-            payloads = self.interface.payload_qualifiers(&self.module, &self.memory_types);
+            payloads = self.interface.payload_qualifiers(&self.ir.module, self.ir_types.in_memory());
         }
         self.define_static_constructor();
         self.define_pending_functions();
         self.finish_constant_buffers();
         self.emulate_helper_lanes();
-        self.loop_exits.keep_in_loops(&mut self.module);
+        self.loop_exits.keep_in_loops(&mut self.ir.module);
         let settings = Settings { options: self.options.flags, ..Settings::new(self.options.interface.profile.into()) };
         Shader {
             declarations: self.interface.declarations(),
@@ -125,7 +114,7 @@ impl<'a> Generator<'a> {
             root_signatures: self.root_signatures,
             constant_buffers: self.constant_buffers,
             stage_arrays: self.stage_arrays,
-            ..Shader::new(self.module, settings)
+            ..Shader::new(self.ir.module, settings)
         }
     }
 
@@ -138,41 +127,28 @@ impl<'a> Generator<'a> {
 
     /// Reports an error in the code that is being lowered.
     pub fn error(&mut self, code: &'static str, message: String) {
-        self.report(Diagnostic::error(code, self.span, message));
+        self.report(Diagnostic::error(code, self.ir.span, message));
     }
 
     /// Whether there is room for one more level of recursion.
     pub fn descend(&mut self, span: Span) -> bool {
-        if self.depth >= limits::LOWERED_NESTING {
-            self.stop(span, format!("calls and expressions nest past the limit of {} levels", limits::LOWERED_NESTING));
-        }
+        self.budget.check_depth(span, self.diagnostics);
         self.is_within_budget()
     }
 
     /// Goes into a statement or an expression, and gives the span to hand to [`Generator::leave`].
     pub fn enter(&mut self, span: Span) -> Span {
-        self.depth += 1;
-        self.steps += 1;
-        std::mem::replace(&mut self.span, span)
+        self.budget.depth += 1;
+        self.budget.steps += 1;
+        std::mem::replace(&mut self.ir.span, span)
     }
 
     pub fn leave(&mut self, outer: Span) {
-        self.depth -= 1;
-        self.span = outer;
+        self.budget.depth -= 1;
+        self.ir.span = outer;
     }
 
     pub fn is_within_budget(&mut self) -> bool {
-        if self.module.inst_ids() > limits::INSTRUCTIONS {
-            self.stop(self.span, format!("the shader is past the limit of {} instructions", limits::INSTRUCTIONS));
-        } else if self.steps > limits::STEPS {
-            self.stop(self.span, format!("generating code is past the limit of {} steps", limits::STEPS));
-        }
-        !self.is_past_limit
-    }
-
-    fn stop(&mut self, span: Span, message: String) {
-        if !std::mem::replace(&mut self.is_past_limit, true) {
-            self.diagnostics.push(Diagnostic::limit(span, message));
-        }
+        self.budget.check_work(self.ir.module.inst_ids(), self.ir.span, self.diagnostics)
     }
 }

@@ -55,7 +55,7 @@ impl Generator<'_> {
             Storage::Buffer(buffer) => self.buffer_member(buffer, id),
             Storage::GroupShared => {
                 let ty = self.memory_type(declared.ty);
-                let undef = self.module.undef(ty);
+                let undef = self.ir.module.undef(ty);
                 self.variable(&self.interface.qualified_name(id), declared.ty, GROUP_SHARED_SPACE, undef, declared.span)
             }
             Storage::Static | Storage::StaticLocal => self.static_variable(id),
@@ -70,8 +70,8 @@ impl Generator<'_> {
         let is_constant = declared.modifiers.contains(Modifiers::CONST);
         let mut scalars = declared.value.iter().flatten().copied().cycle();
         let mut next = |this: &mut Self, scalar: Scalar| match scalars.next() {
-            Some(value) => this.constant(value, scalar_type(scalar)),
-            None => this.module.zero(scalar_type(scalar)),
+            Some(value) => this.ir.constant(value, scalar_type(scalar)),
+            None => this.ir.module.zero(scalar_type(scalar)),
         };
         if is_constant && declared.value.is_some() && self.types.numeric(declared.ty).is_some() {
             return Place::value(declared.ty, self.gather(declared.ty, &mut next));
@@ -95,17 +95,17 @@ impl Generator<'_> {
     /// What a static holds until something is stored in it. A handle has no zero.
     fn initial_contents(&mut self, ty: TypeId) -> Value {
         let lowered = self.memory_type(ty);
-        if self.module.target_parts(lowered).is_some() {
-            return self.module.poison(lowered);
+        if self.ir.module.target_parts(lowered).is_some() {
+            return self.ir.module.poison(lowered);
         }
         if self.layouts.leaves(ty).objects == 0 || !self.is_aggregate(ty) || !self.may_expand(ty) {
-            return self.module.zero(lowered);
+            return self.ir.module.zero(lowered);
         }
         let members: Vec<Value> = match self.layouts.array_parts(ty) {
             Some((element, length)) => vec![self.initial_contents(element); length as usize],
             None => self.layouts.record(ty).slots.iter().map(|slot| self.initial_contents(slot.ty)).collect(),
         };
-        self.module.const_aggregate(lowered, &members)
+        self.ir.module.const_aggregate(lowered, &members)
     }
 
     fn variable(&mut self, name: &str, ty: TypeId, space: u32, contents: Value, span: Span) -> Place {
@@ -114,10 +114,10 @@ impl Generator<'_> {
 
     pub fn add_variable(&mut self, name: &str, ty: TypeId, space: u32, contents: Value, span: Span) -> Value {
         let lowered = self.memory_type(ty);
-        let variable = self.module.add_variable(name, lowered, space, span);
-        let align = self.module.align_of(lowered);
-        self.module.set_props(variable, GlobalProps { linkage: Linkage::Internal, align, ..GlobalProps::default() });
-        self.module.set_initializer(variable, Some(contents));
+        let variable = self.ir.module.add_variable(name, lowered, space, span);
+        let align = self.ir.module.align_of(lowered);
+        self.ir.module.set_props(variable, GlobalProps { linkage: Linkage::Internal, align, ..GlobalProps::default() });
+        self.ir.module.set_initializer(variable, Some(contents));
         variable.into()
     }
 
@@ -127,32 +127,35 @@ impl Generator<'_> {
     }
 
     pub fn constant_global(&mut self, name: &str, linkage: Linkage, contents: Value, span: Span) -> Value {
-        let ty = self.module.type_of(contents);
-        let variable = self.module.add_variable(name, ty, 0, span);
-        let (unnamed_addr, align) = (Some(UnnamedAddr::Global), self.module.align_of(ty));
-        self.module.set_props(
+        let ty = self.ir.module.type_of(contents);
+        let variable = self.ir.module.add_variable(name, ty, 0, span);
+        let unnamed_addr = Some(UnnamedAddr::Global);
+        let align = self.ir.module.align_of(ty);
+        self.ir.module.set_props(
             variable,
             GlobalProps { linkage, unnamed_addr, align, constant: true, ..GlobalProps::default() },
         );
-        self.module.set_initializer(variable, Some(contents));
+        self.ir.module.set_initializer(variable, Some(contents));
         variable.into()
     }
 
     /// Runs the initialiser of a static local, unless it has run.
     pub fn initialize_once(&mut self, id: GlobalId) {
         let guard = self.statics.guards.get(&id).copied().unwrap_or_else(|| {
-            let (name, zero) = (self.interface.qualified_name(id) + ".guard", self.int(0));
+            let name = self.interface.qualified_name(id) + ".guard";
+            let zero = self.ir.int(0);
             let guard = self.variable(&name, TypeId::BOOL, 0, zero, self.program[id].span);
             self.statics.guards.insert(id, guard);
             guard
         });
-        let (has_run, [init, end]) = (self.load(guard), ["init", "init.end"].map(|name| self.block(name)));
-        self.branch(has_run, end, init);
-        self.begin(init);
+        let has_run = self.load(guard);
+        let [init, end] = ["init", "init.end"].map(|name| self.ir.block(name));
+        self.ir.branch(has_run, end, init);
+        self.ir.begin(init);
         self.run_initializer(id);
-        let yes = self.module.const_bool(true);
+        let yes = self.ir.module.const_bool(true);
         self.store(guard, yes);
-        self.begin(end);
+        self.ir.begin(end);
     }
 
     fn run_initializer(&mut self, id: GlobalId) {
@@ -203,12 +206,12 @@ impl Generator<'_> {
 
     fn call_constructor(&mut self, known: Option<Func>, name: &str) -> Option<Func> {
         let func = known.unwrap_or_else(|| {
-            let ty = self.module.function_type(Type::VOID, &[]);
-            let func = self.module.add_function(name, ty, self.span);
+            let ty = self.ir.module.function_type(Type::VOID, &[]);
+            let func = self.ir.module.add_function(name, ty, self.ir.span);
             self.make_internal(func, "alwaysinline");
             func
         });
-        self.b().call(func, &[]);
+        self.ir.b().call(func, &[]);
         Some(func)
     }
 
@@ -216,10 +219,10 @@ impl Generator<'_> {
         let Some(constructor) = self.statics.constructor else { return };
         self.define(constructor, |this| {
             for id in this.statics.computed.clone() {
-                this.span = this.program[id].span;
+                this.ir.span = this.program[id].span;
                 this.run_initializer(id);
             }
-            this.b().ret(None);
+            this.ir.b().ret(None);
         });
     }
 }

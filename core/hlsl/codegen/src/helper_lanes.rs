@@ -12,12 +12,13 @@ use crate::generator::Generator;
 
 impl Generator<'_> {
     pub fn emulate_helper_lanes(&mut self) {
-        let queries = Intrinsic::calls(&self.module, |intrinsic| intrinsic.op() == Some(Op::IsHelperLane));
+        let queries = Intrinsic::calls(&self.ir.module, |intrinsic| intrinsic.op() == Some(Op::IsHelperLane));
         if queries.is_empty() || self.options.interface.profile.model.at_least(6, 6) {
             return;
         }
-        let zero = self.int(0);
-        let (flag, module) = (self.add_variable("dx.ishelper", TypeId::BOOL, 0, zero, Span::NONE), &mut self.module);
+        let zero = self.ir.int(0);
+        let flag = self.add_variable("dx.ishelper", TypeId::BOOL, 0, zero, Span::NONE);
+        let module = &mut self.ir.module;
         for entry in self.pixel_entries.iter().filter_map(|&func| module.entry_block(func)).collect::<Vec<_>>() {
             let b = &mut module.build_at(module.start_of(entry), Span::NONE);
             let coverage = call_op(b, Op::Coverage, Type::I32, &[]);
@@ -26,8 +27,10 @@ impl Generator<'_> {
             b.store(word, flag);
         }
         for discard in Intrinsic::calls(module, |intrinsic| intrinsic == Intrinsic::Discard) {
-            let (condition, b) = (module.operand(discard, 0), &mut module.build_before(discard));
-            let (old, new) = (b.load(Type::I32, flag), b.cast(CastOp::ZExt, condition, Type::I32));
+            let condition = module.operand(discard, 0);
+            let b = &mut module.build_before(discard);
+            let old = b.load(Type::I32, flag);
+            let new = b.cast(CastOp::ZExt, condition, Type::I32);
             let either = b.or(old, new);
             b.store(either, flag);
         }

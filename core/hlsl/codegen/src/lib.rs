@@ -7,6 +7,7 @@
 mod access;
 mod assigned;
 mod binding;
+mod budget;
 mod buffer;
 mod builtins;
 mod call;

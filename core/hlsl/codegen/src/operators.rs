@@ -4,7 +4,7 @@ use hlsl_sema::hir::{BinaryOp, UnaryOp};
 use hlsl_sema::types::Scalar;
 use ir::{Flags, FloatPredicate, IntPredicate, Value};
 
-use crate::generator::Generator;
+use crate::emit::Emitter;
 
 /// Picks by the kind of number: floating-point, signed or unsigned.
 pub fn by_kind<T>(scalar: Scalar, [float, signed, unsigned]: [T; 3]) -> T {
@@ -15,7 +15,7 @@ pub fn by_kind<T>(scalar: Scalar, [float, signed, unsigned]: [T; 3]) -> T {
     }
 }
 
-impl Generator<'_> {
+impl Emitter {
     pub fn unary(&mut self, op: UnaryOp, operand: Value) -> Value {
         let ty = self.module.type_of(operand);
         match op {
@@ -54,7 +54,8 @@ impl Generator<'_> {
 
     /// HLSL uses only as many bits of a shift's count as it needs.
     fn shift_count(&mut self, count: Value, scalar: Scalar) -> Value {
-        let (ty, mask) = (self.module.type_of(count), u64::from(scalar.bits() - 1));
+        let ty = self.module.type_of(count);
+        let mask = u64::from(scalar.bits() - 1);
         match self.module.int_value(count) {
             Some(count) => self.module.const_bits(ty, count & mask),
             None => {

@@ -9,7 +9,7 @@ use hlsl_sema::types::{Shape, TypeId};
 use ir::{Type, Value};
 use smallvec::SmallVec;
 
-use crate::emit::Values;
+use crate::emit::{Emitter, Values};
 use crate::generator::Generator;
 
 #[derive(Clone, Copy)]
@@ -167,7 +167,6 @@ pub fn swizzle_of(numbers: impl IntoIterator<Item = u32>) -> Swizzle {
     swizzle
 }
 
-/// The rows and the columns. A vector is one row.
 impl Generator<'_> {
     pub fn base(&mut self, whole: Place) -> Place {
         self.slot(whole, 0)
@@ -180,7 +179,7 @@ impl Generator<'_> {
         let part = self.layouts.record(whole.ty).parts[index as usize + usize::from(declared.base.is_some())];
         let slot = self.slot(whole, part.slot);
         if let Location::Memory(Value::Inst(pointer), _) = slot.at {
-            self.module.set_name(pointer, self.program.name(field.name));
+            self.ir.module.set_name(pointer, self.program.name(field.name));
         }
         Place {
             ty: field.ty,
@@ -195,7 +194,7 @@ impl Generator<'_> {
         let slot = self.layouts.record(whole.ty).slots[index as usize];
         let at = match whole.at {
             Location::Memory(pointer, sharing) => {
-                let index = self.int(index);
+                let index = self.ir.int(index);
                 Location::Memory(self.member_pointer(whole.ty, pointer, index), sharing)
             }
             Location::Buffer(Address { base, offset, resources }) => Location::Buffer(Address {
@@ -223,16 +222,16 @@ impl Generator<'_> {
             Location::Buffer(address) => {
                 let objects = self.layouts.leaves(ty).objects;
                 let resources = address.resources.filter(|_| objects > 0);
-                let resources = resources.map(|(global, first)| (global, self.advance(first, index, objects)));
+                let resources = resources.map(|(global, first)| (global, self.ir.advance(first, index, objects)));
                 let stride = self.layouts.stride(ty, address.base.packing());
-                Location::Buffer(Address { resources, ..self.advance_address(address, index, stride) })
+                Location::Buffer(Address { resources, ..self.ir.advance_address(address, index, stride) })
             }
             Location::Texel(texel) => {
-                let channel = self.advance(texel.channel, index, self.layouts.leaves(ty).scalars);
+                let channel = self.ir.advance(texel.channel, index, self.layouts.leaves(ty).scalars);
                 Location::Texel(Texel { channel, ..texel })
             }
             Location::Binding(global, first) => {
-                Location::Binding(global, self.advance(first, index, self.layouts.leaves(ty).objects))
+                Location::Binding(global, self.ir.advance(first, index, self.layouts.leaves(ty).objects))
             }
             Location::Value(_) => unreachable!("no array is in a register"),
         };
@@ -245,8 +244,9 @@ impl Generator<'_> {
             Shape::Matrix(rows, columns) => (Shape::Vector(columns), rows.into()),
             shape => (Shape::Scalar, shape.count()),
         };
-        let (ty, width) = (TypeId::numeric(numeric.scalar, shape), shape.count());
-        if let Some(index) = self.module.int_value(index).or((count == 1).then_some(0)) {
+        let ty = TypeId::numeric(numeric.scalar, shape);
+        let width = shape.count();
+        if let Some(index) = self.ir.module.int_value(index).or((count == 1).then_some(0)) {
             // An index that is out of range reads nothing defined and writes nowhere.
             if index >= count.into() {
                 return self.allocate(ty, "outside");
@@ -275,14 +275,14 @@ impl Generator<'_> {
             // The elements are scattered, so the row and the column of each are looked up.
             moves = [0, 1].map(|axis| {
                 let starts = elements.numbers.elements().step_by(width as usize).map(u32::from);
-                let table: Values = starts.map(|start| self.int([start / columns, start % columns][axis])).collect();
-                let table = self.module.const_vector(&table);
-                Some(self.b().extract_element(table, index))
+                let table: Values = starts.map(|start| self.ir.int([start / columns, start % columns][axis])).collect();
+                let table = self.ir.module.const_vector(&table);
+                Some(self.ir.b().extract_element(table, index))
             });
             elements.numbers = consecutive(0, width);
         }
         for (total, step) in elements.moved_by.iter_mut().zip(moves) {
-            *total = self.optional_sum(*total, step);
+            *total = self.ir.optional_sum(*total, step);
         }
         Place { ty, selection: Some(Selection::Elements(elements)), ..whole }
     }
@@ -317,16 +317,18 @@ impl Generator<'_> {
         let (_, columns) = rows_and_columns(self.numeric(elements.whole).shape);
         let mut start = Offset::default();
         for (index, step) in elements.moved_by.into_iter().zip([columns, 1]) {
-            start = index.map_or(start, |index| self.advance(start, index, step));
+            start = index.map_or(start, |index| self.ir.advance(start, index, step));
         }
-        elements.numbers.elements().map(|number| self.offset_value(start.plus(number.into()))).collect()
+        elements.numbers.elements().map(|number| self.ir.offset_value(start.plus(number.into()))).collect()
     }
 
     pub fn member_pointer(&mut self, whole: TypeId, pointer: Value, index: Value) -> Value {
         let source = self.memory_type(whole);
-        self.b().member_pointer(source, pointer, index)
+        self.ir.b().member_pointer(source, pointer, index)
     }
+}
 
+impl Emitter {
     /// `offset + index * stride`
     pub fn advance(&mut self, offset: Offset, index: Value, stride: u32) -> Offset {
         if let Some(index) = self.module.int_value(index) {

@@ -6,7 +6,7 @@ use ir::{Block, Inst};
 use crate::generator::Generator;
 use crate::place::{Location, Place, Sharing};
 
-/// Where `break`, `continue` and `case` lead or attach.
+/// Where `break` and `continue` go, and the `switch` that a `case` belongs to.
 #[derive(Clone, Copy, Default)]
 pub struct Targets {
     on_break: Option<Block>,
@@ -22,12 +22,12 @@ pub struct Targets {
 impl Generator<'_> {
     pub fn statement(&mut self, id: StmtId) {
         let Stmt { kind, span } = self.program[id];
-        if !(self.frame.is_reachable || self.has_label(id)) || !self.descend(span) {
+        if !(self.ir.cursor.is_reachable || self.has_label(id)) || !self.descend(span) {
             return;
         }
         let outer = self.enter(span);
-        if !self.frame.is_reachable && !matches!(kind, StmtKind::Block(_) | StmtKind::Label(_)) {
-            self.begin_unreachable();
+        if !self.ir.cursor.is_reachable && !matches!(kind, StmtKind::Block(_) | StmtKind::Label(_)) {
+            self.ir.begin_unreachable();
         }
         match kind {
             StmtKind::Block(statements) => self.statements(&self.program[statements]),
@@ -36,31 +36,31 @@ impl Generator<'_> {
             StmtKind::InitializeStatic(global) => self.initialize_once(global),
             StmtKind::If { .. } => self.if_chain(id),
             StmtKind::Loop { condition, step, body, tests_first, hint } => {
-                self.repeat(condition, step, body, tests_first, hint);
+                self.loop_statement(condition, step, body, tests_first, hint);
             }
             StmtKind::Switch { value, body, hint } => self.switch(value, body, hint),
             StmtKind::Label(value) => self.label(value),
             StmtKind::Break => {
                 let left = self.frame.targets.innermost_loop.filter(|_| self.frame.targets.breaks_loop);
-                self.loop_exits.add_break(self.frame.block, left);
-                self.jump(self.frame.targets.on_break.expect("the checker found a loop or a switch"));
+                self.loop_exits.add_break(self.ir.cursor.block, left);
+                self.ir.jump(self.frame.targets.on_break.expect("the checker found a loop or a switch"));
             }
-            StmtKind::Continue => self.jump(self.frame.targets.on_continue.expect("the checker found a loop")),
+            StmtKind::Continue => self.ir.jump(self.frame.targets.on_continue.expect("the checker found a loop")),
             StmtKind::Discard => {
-                let always = self.module.const_bool(true);
-                self.discard(always);
+                let always = self.ir.module.const_bool(true);
+                self.ir.discard(always);
             }
             StmtKind::Return(value) => {
                 let value = value.map(|value| self.operand(value));
                 self.return_from_call(value);
-                self.loop_exits.add_return(self.frame.block, self.frame.targets.innermost_loop);
+                self.loop_exits.add_return(self.ir.cursor.block, self.frame.targets.innermost_loop);
             }
         }
         self.leave(outer);
     }
 
     fn statements(&mut self, statements: &[StmtId]) {
-        self.steps += statements.len() / 4;
+        self.budget.steps += statements.len() / 4;
         let outer = self.frame.targets.may_be_skipped;
         let last_label = statements.iter().rposition(|&statement| self.has_label(statement));
         for (position, &statement) in statements.iter().enumerate() {
@@ -112,12 +112,13 @@ impl Generator<'_> {
     /// Gives a variable or an `in` parameter its first value. It gets memory of its own only if it needs that.
     pub fn initialize(&mut self, local: LocalId, value: Place) {
         let declared = &self.program[local];
-        let (is_precise, is_assigned) = (declared.modifiers.contains(Modifiers::PRECISE), self.assigned[local.index()]);
+        let is_precise = declared.modifiers.contains(Modifiers::PRECISE);
+        let is_assigned = self.assigned[local.index()];
         let place = match value.at {
-            Location::Value(plain) if !is_assigned && is_precise => Place::value(value.ty, self.make_precise(plain)),
+            Location::Value(plain) if !is_assigned && is_precise => Place::value(value.ty, self.ir.make_precise(plain)),
             Location::Memory(pointer, Sharing::Temporary) if !is_precise => {
-                if self.module.name(pointer).starts_with("tmp") {
-                    self.module.set_name(pointer, self.program.name(declared.name));
+                if self.ir.module.name(pointer).starts_with("tmp") {
+                    self.ir.module.set_name(pointer, self.program.name(declared.name));
                 }
                 value.shared_as(if is_assigned { Sharing::Local } else { Sharing::Constant })
             }
@@ -141,42 +142,43 @@ impl Generator<'_> {
 
     /// An `if` and those in its `else`, which share their end and need no recursion.
     fn if_chain(&mut self, first: StmtId) {
-        let (mut next, mut end) = (Some(first), None);
+        let mut next = Some(first);
+        let mut end = None;
         while let Some(id) = next.take() {
             let StmtKind::If { condition, then, otherwise, hint } = self.program[id].kind else {
                 self.statement(id);
                 break;
             };
-            self.span = self.program[id].span;
+            self.ir.span = self.program[id].span;
             let condition = self.value(condition);
-            if let Some(holds) = self.module.int_value(condition).filter(|_| !self.has_label(id)) {
+            if let Some(holds) = self.ir.module.int_value(condition).filter(|_| !self.has_label(id)) {
                 next = if holds != 0 { Some(then) } else { otherwise };
                 continue;
             }
-            let then_block = self.block("if.then");
-            let else_block = otherwise.map(|_| self.block("if.else"));
-            let end = *end.get_or_insert_with(|| self.block("if.end"));
-            let branch = self.branch(condition, then_block, else_block.unwrap_or(end));
+            let then_block = self.ir.block("if.then");
+            let else_block = otherwise.map(|_| self.ir.block("if.else"));
+            let end = *end.get_or_insert_with(|| self.ir.block("if.end"));
+            let branch = self.ir.branch(condition, then_block, else_block.unwrap_or(end));
             self.attach_branch_hint(branch, hint);
-            self.begin(then_block);
+            self.ir.begin(then_block);
             self.statement(then);
-            self.jump(end);
-            else_block.into_iter().for_each(|block| self.begin(block));
+            self.ir.jump(end);
+            else_block.into_iter().for_each(|block| self.ir.begin(block));
             next = otherwise;
         }
-        end.into_iter().for_each(|end| self.begin_if_reached(end));
+        end.into_iter().for_each(|end| self.ir.begin_if_reached(end));
     }
 
     fn attach_branch_hint(&mut self, branch: Inst, hint: Option<BranchHint>) {
         const KIND: &str = "hlsl.controlflow.hint";
         if let Some(hint) = hint {
-            let operands = [self.module.md_string(KIND), self.module.md_i32(hint as u32)];
-            let node = self.module.md_node(&operands.map(Some));
-            self.module.set_attachment(branch, KIND, Some(node));
+            let operands = [self.ir.module.md_string(KIND), self.ir.module.md_i32(hint as u32)];
+            let node = self.ir.module.md_node(&operands.map(Some));
+            self.ir.module.set_attachment(branch, KIND, Some(node));
         }
     }
 
-    fn repeat(
+    fn loop_statement(
         &mut self,
         condition: Option<ExprId>,
         step: Option<ExprId>,
@@ -189,12 +191,13 @@ impl Generator<'_> {
             (true, None) => ["while.body", "while.cond", "while.next", "while.end"],
             (true, Some(_)) => ["for.body", "for.cond", "for.inc", "for.end"],
         };
-        let [header, latch, end] = names.map(|name| self.block(name));
-        self.begin(header);
+        let [header, latch, end] = names.map(|name| self.ir.block(name));
+        self.ir.begin(header);
         if let Some(condition) = condition.filter(|_| tests_first) {
-            let (condition, inside) = (self.value(condition), self.block(body_name));
-            self.branch_or_jump(condition, inside, end);
-            self.begin_if_reached(inside);
+            let condition = self.value(condition);
+            let inside = self.ir.block(body_name);
+            self.ir.branch_or_jump(condition, inside, end);
+            self.ir.begin_if_reached(inside);
         }
         let outer = self.frame.targets;
         self.frame.targets = Targets {
@@ -206,19 +209,19 @@ impl Generator<'_> {
         };
         self.statement(body);
         self.frame.targets = outer;
-        self.begin_if_reached(latch);
-        if self.frame.is_reachable {
+        self.ir.begin_if_reached(latch);
+        if self.ir.cursor.is_reachable {
             step.into_iter().for_each(|step| _ = self.place(step));
             let again = match condition.filter(|_| !tests_first) {
                 Some(condition) => self.value(condition),
-                None => self.module.const_bool(true),
+                None => self.ir.module.const_bool(true),
             };
             // A loop that cannot be unrolled is reported where DXC reports it.
-            self.span = self.program[self.first_statement(body)].span;
-            let back_edge = self.branch_or_jump(again, header, end);
-            self.attach_loop_hint(back_edge, hint.filter(|_| !self.module.is_zero(again)));
+            self.ir.span = self.program[self.first_statement(body)].span;
+            let back_edge = self.ir.branch_or_jump(again, header, end);
+            self.attach_loop_hint(back_edge, hint.filter(|_| !self.ir.module.is_zero(again)));
         }
-        self.begin_if_reached(end);
+        self.ir.begin_if_reached(end);
     }
 
     fn first_statement(&self, body: StmtId) -> StmtId {
@@ -236,38 +239,40 @@ impl Generator<'_> {
             Some(LoopHint::Unroll(None)) => ("llvm.loop.unroll.full", None),
             Some(LoopHint::Unroll(count)) => ("llvm.loop.unroll.count", count),
         };
-        let operands = [Some(self.module.md_string(name)), count.map(|count| self.module.md_i32(count))];
-        let property = self.module.md_node(&operands[..1 + usize::from(count.is_some())]);
-        let node = self.module.md_self_node(&[property]);
-        self.module.set_attachment(back_edge, "llvm.loop", Some(node));
+        let operands = [Some(self.ir.module.md_string(name)), count.map(|count| self.ir.module.md_i32(count))];
+        let property = self.ir.module.md_node(&operands[..1 + usize::from(count.is_some())]);
+        let node = self.ir.module.md_self_node(&[property]);
+        self.ir.module.set_attachment(back_edge, "llvm.loop", Some(node));
     }
 
     fn switch(&mut self, value: ExprId, body: StmtId, hint: Option<BranchHint>) {
-        let (value, end) = (self.value(value), self.block("sw.epilog"));
-        let switch = self.b().switch(value, end);
+        let value = self.value(value);
+        let end = self.ir.block("sw.epilog");
+        let switch = self.ir.b().switch(value, end);
         self.attach_branch_hint(switch, hint);
-        self.frame.is_reachable = false;
+        self.ir.cursor.is_reachable = false;
         let outer = self.frame.targets;
         self.frame.targets =
             Targets { on_break: Some(end), switch: Some(switch), breaks_loop: false, may_be_skipped: false, ..outer };
         self.statement(body);
         self.frame.targets = outer;
-        self.begin_if_reached(end);
+        self.ir.begin_if_reached(end);
     }
 
     fn label(&mut self, value: Option<i64>) {
         let switch = self.frame.targets.switch.expect("the checker found a switch");
-        let follows_label = self.frame.is_reachable && self.module.first_inst(self.frame.block).is_none();
+        let follows_label = self.ir.cursor.is_reachable && self.ir.module.first_inst(self.ir.cursor.block).is_none();
         if !follows_label {
-            let block = self.block(if value.is_some() { "sw.bb" } else { "sw.default" });
-            self.begin(block);
+            let block = self.ir.block(if value.is_some() { "sw.bb" } else { "sw.default" });
+            self.ir.begin(block);
         }
         match value {
             Some(value) => {
-                let constant = self.module.const_int(self.module.type_of(self.module.operand(switch, 0)), value);
-                self.module.add_case(switch, constant, self.frame.block);
+                let constant =
+                    self.ir.module.const_int(self.ir.module.type_of(self.ir.module.operand(switch, 0)), value);
+                self.ir.module.add_case(switch, constant, self.ir.cursor.block);
             }
-            None => self.module.set_operand(switch, 1, self.frame.block),
+            None => self.ir.module.set_operand(switch, 1, self.ir.cursor.block),
         }
     }
 }

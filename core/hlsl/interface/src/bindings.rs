@@ -131,7 +131,8 @@ impl Interface<'_> {
             if let Some((element, _)) = self.layouts.array_parts(ty) {
                 let each = self.layouts.leaves(element).objects.max(1);
                 *path += &format!(".{}", number / each);
-                (ty, number) = (element, number % each);
+                ty = element;
+                number %= each;
             } else if let Some(declared) = self.types.as_struct(ty) {
                 let record = self.layouts.record(ty);
                 let past = record.slots.partition_point(|slot| slot.before.objects <= number);
@@ -140,7 +141,8 @@ impl Interface<'_> {
                 if let Some(field) = part.checked_sub(usize::from(declared.base.is_some())) {
                     path.extend([".", self.program.name(declared.fields[field].name)]);
                 }
-                (ty, number) = (record.slots[slot].ty, number - record.slots[slot].before.objects);
+                ty = record.slots[slot].ty;
+                number -= record.slots[slot].before.objects;
             } else {
                 return ty;
             }

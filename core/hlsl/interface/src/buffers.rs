@@ -28,7 +28,8 @@ impl Interface<'_> {
         let declared = self.program[id].members.iter().copied().filter(|&global| size_of(global) > 0);
         let ends =
             declared.clone().filter_map(|global| Some(self.program[global].offset?.saturating_add(size_of(global))));
-        let (mut size, mut row_is_min_precision) = (ends.max().unwrap_or(0), false);
+        let mut size = ends.max().unwrap_or(0);
+        let mut row_is_min_precision = false;
         let mut members = Vec::with_capacity(self.program[id].members.len());
         for global in declared {
             let offset = self.program[global].offset.unwrap_or_else(|| {

@@ -201,7 +201,8 @@ impl<'a> Layouts<'a> {
 
     fn repeat(&self, element: TypeId, count: u32) -> Leaves {
         let one = self.leaves(element);
-        let (scalars, objects) = (one.scalars.saturating_mul(count), one.objects.saturating_mul(count));
+        let scalars = one.scalars.saturating_mul(count);
+        let objects = one.objects.saturating_mul(count);
         Leaves { scalars, objects, has_arrays: true, ..one }
     }
 

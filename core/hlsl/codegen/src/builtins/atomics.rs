@@ -9,8 +9,8 @@ use hlsl_sema::intrinsics::lowering::AtomicOp;
 use hlsl_sema::types::TypeId;
 use ir::{RmwOp, Type, Value};
 
-use super::Arguments;
-use crate::emit::Values;
+use super::BuiltinArguments;
+use crate::emit::{Emitter, Values};
 use crate::generator::Generator;
 use crate::place::{Location, Place, Selection};
 use crate::types::{memory_scalar, scalar_type};
@@ -36,33 +36,33 @@ impl Generator<'_> {
         let place = self.place(exprs[0]);
         let args = self.arguments(&exprs[1..], TypeId::VOID);
         self.atomic(atomic, place, &args.values, &args);
-        self.void_value()
+        self.ir.void_value()
     }
 
     /// `operands` are the last values of `args`.
-    pub(super) fn atomic(&mut self, atomic: AtomicOp, place: Place, operands: &[Value], args: &Arguments) {
+    pub(super) fn atomic(&mut self, atomic: AtomicOp, place: Place, operands: &[Value], args: &BuiltinArguments) {
         let scalar = memory_scalar(self.numeric(place.ty).scalar);
         let given = self.numeric(args.types[args.types.len() - 1]).scalar;
         let update = read_modify_write(atomic, scalar.is_signed());
         let word = if scalar.bits() == 64 { Type::I64 } else { Type::I32 };
         let mut values = Values::new();
         for &value in operands {
-            let value = self.cast(value, given, scalar);
-            values.push(self.bitcast(value, word));
+            let value = self.ir.cast(value, given, scalar);
+            values.push(self.ir.bitcast(value, word));
         }
         let original = match (place.at, place.selection) {
             (_, Some(Selection::Bits { .. })) => None,
             (Location::Memory(pointer, _), _)
-                if matches!(self.module.address_space_of(pointer), GROUP_SHARED_SPACE | RECORD_SPACE) =>
+                if matches!(self.ir.module.address_space_of(pointer), GROUP_SHARED_SPACE | RECORD_SPACE) =>
             {
                 let pointer = self.element_pointers(pointer, self.in_memory_order(self.elements_of(place)))[0];
-                Some(self.atomic_in_memory(update.map(|(op, _)| op), pointer, &values))
+                Some(self.ir.atomic_in_memory(update.map(|(op, _)| op), pointer, &values))
             }
             _ => self.atomic_address(place).map(|mut operands| {
                 operands.extend(values);
-                let Some((_, number)) = update else { return self.op(Op::AtomicCompareExchange, word, &operands) };
-                operands.insert(1, self.int(number));
-                self.op(Op::AtomicBinOp, word, &operands)
+                let Some((_, number)) = update else { return self.ir.op(Op::AtomicCompareExchange, word, &operands) };
+                operands.insert(1, self.ir.int(number));
+                self.ir.op(Op::AtomicBinOp, word, &operands)
             }),
         };
         let Some(original) = original else {
@@ -70,20 +70,9 @@ impl Generator<'_> {
             return self.error("atomic-target", message.into());
         };
         if let Some(&(_, ty)) = args.outputs.first() {
-            let original = self.bitcast(original, scalar_type(scalar));
-            let original = self.cast(original, scalar, self.numeric(ty).scalar);
+            let original = self.ir.bitcast(original, scalar_type(scalar));
+            let original = self.ir.cast(original, scalar, self.numeric(ty).scalar);
             self.write_outputs(args, &[original]);
-        }
-    }
-
-    fn atomic_in_memory(&mut self, update: Option<RmwOp>, pointer: Value, values: &[Value]) -> Value {
-        let b = &mut self.b();
-        match update {
-            Some(op) => b.atomic_rmw(op, pointer, values[0]),
-            None => {
-                let outcome = b.cmpxchg(pointer, values[0], values[1]);
-                b.extract_value(outcome, &[0])
-            }
         }
     }
 
@@ -93,17 +82,30 @@ impl Generator<'_> {
         match place.at {
             Location::Buffer(address) => {
                 let grid = self.layouts.grid(self.numeric(elements.whole), Packing::Natural);
-                let address = self.move_address(address, grid, elements);
+                let address = self.ir.move_address(address, grid, elements);
                 let offset = address.offset.plus(grid.offset(elements.numbers.elements().next()?.into()));
-                let [handle, first, second] = self.raw_operands(address.base, offset)?;
-                Some(Values::from_slice(&[handle, first, second, self.module.undef(Type::I32)]))
+                let [handle, first, second] = self.ir.raw_operands(address.base, offset)?;
+                Some(Values::from_slice(&[handle, first, second, self.ir.module.undef(Type::I32)]))
             }
             Location::Texel(texel) if self.layouts.leaves(texel.object.element).scalars == 1 => {
-                let mut operands = self.padded_lanes(texel.coordinates, 3);
+                let mut operands = self.ir.padded_lanes(texel.coordinates, 3);
                 operands.insert(0, texel.handle);
                 Some(operands)
             }
             _ => None,
+        }
+    }
+}
+
+impl Emitter {
+    fn atomic_in_memory(&mut self, update: Option<RmwOp>, pointer: Value, values: &[Value]) -> Value {
+        let b = &mut self.b();
+        match update {
+            Some(op) => b.atomic_rmw(op, pointer, values[0]),
+            None => {
+                let outcome = b.cmpxchg(pointer, values[0], values[1]);
+                b.extract_value(outcome, &[0])
+            }
         }
     }
 }

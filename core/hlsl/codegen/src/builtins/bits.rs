@@ -5,24 +5,52 @@ use dxil::ops::Op;
 use hlsl_sema::types::{Scalar, TypeId};
 use ir::{CastOp, IntPredicate, Type, Value};
 
-use super::Arguments;
-use crate::emit::Values;
+use super::BuiltinArguments;
+use crate::emit::{Emitter, Values};
 use crate::generator::Generator;
 use crate::place::swizzle_of;
 use crate::types::scalar_type;
 
 impl Generator<'_> {
     /// `asfloat`, `asuint` and the like.
-    pub(super) fn reinterpret(&mut self, args: &Arguments) -> Value {
+    pub(super) fn reinterpret(&mut self, args: &BuiltinArguments) -> Value {
         if args.outputs.is_empty() {
             let ty = self.value_type(args.result);
-            return self.bitcast(args[0], ty);
+            return self.ir.bitcast(args[0], ty);
         }
-        let words = self.split_words(args[0]);
+        let words = self.ir.split_words(args[0]);
         self.write_outputs(args, &words);
-        self.void_value()
+        self.ir.void_value()
     }
 
+    pub(super) fn unpack(&mut self, packed: Value, result: TypeId) -> Value {
+        let widened = self.numeric(result).scalar;
+        let is_signed = self.ir.byte(widened.is_signed().into());
+        let bytes = self.ir.op(Op::Unpack4x8, scalar_type(widened), &[is_signed, packed]);
+        self.ir.fields_as_vector(bytes, 4)
+    }
+
+    pub(super) fn add_pairs(&mut self, left: Value, right: Value) -> Value {
+        if !self.ir.lane_count(left).is_multiple_of(2) {
+            self.error("add-uint64-operands", "AddUint64 takes only uint2 and uint4 operands".into());
+            return left;
+        }
+        let left = self.ir.lanes(left);
+        let right = self.ir.lanes(right);
+        let mut sums = Values::new();
+        for (left, right) in left.chunks(2).zip(right.chunks(2)) {
+            let low = self.ir.op(Op::UAddc, Type::I32, &[left[0], right[0]]);
+            let b = &mut self.ir.b();
+            let carry = b.extract_value(low, &[1]);
+            let high = b.add(left[1], right[1]);
+            let carry = b.cast(CastOp::ZExt, carry, Type::I32);
+            sums.extend([b.extract_value(low, &[0]), b.add(high, carry)]);
+        }
+        self.ir.vector(&sums)
+    }
+}
+
+impl Emitter {
     pub(super) fn color_to_bytes(&mut self, color: Value) -> Value {
         let reordered = self.swizzle(color, swizzle_of([2, 1, 0, 3]));
         // A little over 255, so that a value just below a whole byte still truncates to it.
@@ -31,18 +59,11 @@ impl Generator<'_> {
         self.cast(scaled, Scalar::Float, Scalar::Int)
     }
 
-    pub(super) fn dot_add(&mut self, callee: Ir, args: &Arguments) -> Value {
+    pub(super) fn dot_add(&mut self, callee: Ir, args: &BuiltinArguments) -> Value {
         let mut operands = Values::from_slice(&[args[2]]);
         operands.extend(self.lanes(args[0]));
         operands.extend(self.lanes(args[1]));
         self.apply(callee, &operands)
-    }
-
-    pub(super) fn unpack(&mut self, packed: Value, result: TypeId) -> Value {
-        let widened = self.numeric(result).scalar;
-        let is_signed = self.byte(widened.is_signed().into());
-        let bytes = self.op(Op::Unpack4x8, scalar_type(widened), &[is_signed, packed]);
-        self.fields_as_vector(bytes, 4)
     }
 
     pub(super) fn bitcast(&mut self, value: Value, ty: Type) -> Value {
@@ -61,25 +82,6 @@ impl Generator<'_> {
         let from_bottom = b.sub(top, from_top);
         let has_none = b.icmp(IntPredicate::Eq, from_top, none);
         b.select(has_none, none, from_bottom)
-    }
-
-    pub(super) fn add_pairs(&mut self, left: Value, right: Value) -> Value {
-        if !self.lane_count(left).is_multiple_of(2) {
-            self.error("add-uint64-operands", "AddUint64 takes only uint2 and uint4 operands".into());
-            return left;
-        }
-        let left = self.lanes(left);
-        let right = self.lanes(right);
-        let mut sums = Values::new();
-        for (left, right) in left.chunks(2).zip(right.chunks(2)) {
-            let low = self.op(Op::UAddc, Type::I32, &[left[0], right[0]]);
-            let b = &mut self.b();
-            let carry = b.extract_value(low, &[1]);
-            let high = b.add(left[1], right[1]);
-            let carry = b.cast(CastOp::ZExt, carry, Type::I32);
-            sums.extend([b.extract_value(low, &[0]), b.add(high, carry)]);
-        }
-        self.vector(&sums)
     }
 
     /// Compares `reference` with the four words that start at the first four bytes of `source`.

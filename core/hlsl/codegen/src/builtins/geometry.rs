@@ -7,14 +7,40 @@ use hlsl_sema::types::{Scalar, Shape};
 use ir::{FloatPredicate, Value};
 use smallvec::SmallVec;
 
-use super::Arguments;
+use super::BuiltinArguments;
 use super::math::multiply_add;
+use crate::emit::Emitter;
 use crate::generator::Generator;
 use crate::operators::by_kind;
 use crate::place::swizzle_of;
 use crate::types::scalar_type;
 
 impl Generator<'_> {
+    pub(super) fn determinant(&mut self, args: &BuiltinArguments) -> Value {
+        let (size, _) = rows_and_columns(self.numeric(args.types[0]).shape);
+        let elements = self.ir.lanes(args[0]);
+        self.ir.minor(&elements, size as usize, &[0, 1, 2, 3][..size as usize])
+    }
+
+    pub(super) fn multiply(&mut self, args: &BuiltinArguments, scalar: Scalar) -> Value {
+        let [left, right] = [args[0], args[1]];
+        match (self.numeric(args.types[0]).shape, self.numeric(args.types[1]).shape) {
+            (Shape::Scalar, _) | (_, Shape::Scalar) => {
+                let count = self.ir.lane_count(left).max(self.ir.lane_count(right));
+                let [left, right] =
+                    [left, right].map(|x| if self.ir.lane_count(x) == 1 { self.ir.splat(x, count) } else { x });
+                self.ir.binary(BinaryOp::Multiply, left, right, scalar)
+            }
+            (Shape::Vector(_), Shape::Vector(_)) => self.ir.dot(left, right, scalar),
+            (left_shape, _) => {
+                let (rows, inner) = rows_and_columns(left_shape);
+                self.ir.matrix_product(left, right, [rows, inner, self.ir.lane_count(right) / inner], scalar)
+            }
+        }
+    }
+}
+
+impl Emitter {
     pub(super) fn distance(&mut self, from: Value, to: Value, scalar: Scalar) -> Value {
         let difference = self.b().fsub(from, to);
         self.length(difference, scalar)
@@ -49,12 +75,6 @@ impl Generator<'_> {
         let one = self.constant(hlsl_sema::hir::Value::Int(1), self.module.type_of(a[0]));
         let product = self.binary(BinaryOp::Multiply, a[1], b[1], scalar);
         self.vector(&[one, product, a[2], b[3]])
-    }
-
-    pub(super) fn determinant(&mut self, args: &Arguments) -> Value {
-        let (size, _) = rows_and_columns(self.numeric(args.types[0]).shape);
-        let elements = self.lanes(args[0]);
-        self.minor(&elements, size as usize, &[0, 1, 2, 3][..size as usize])
     }
 
     pub fn transpose(&mut self, matrix: Value, shape: Shape) -> Value {
@@ -134,23 +154,6 @@ impl Generator<'_> {
             };
         }
         sum
-    }
-
-    pub(super) fn multiply(&mut self, args: &Arguments, scalar: Scalar) -> Value {
-        let [left, right] = [args[0], args[1]];
-        match (self.numeric(args.types[0]).shape, self.numeric(args.types[1]).shape) {
-            (Shape::Scalar, _) | (_, Shape::Scalar) => {
-                let count = self.lane_count(left).max(self.lane_count(right));
-                let [left, right] =
-                    [left, right].map(|x| if self.lane_count(x) == 1 { self.splat(x, count) } else { x });
-                self.binary(BinaryOp::Multiply, left, right, scalar)
-            }
-            (Shape::Vector(_), Shape::Vector(_)) => self.dot(left, right, scalar),
-            (left_shape, _) => {
-                let (rows, inner) = rows_and_columns(left_shape);
-                self.matrix_product(left, right, [rows, inner, self.lane_count(right) / inner], scalar)
-            }
-        }
     }
 
     /// One multiplication and then multiply-adds, each for all the elements of the result at once.

@@ -4,7 +4,8 @@ use dxil::intrinsics::Intrinsic as Ir;
 use hlsl_sema::types::Scalar;
 use ir::{CastOp, FloatPredicate, Type, Value};
 
-use super::Arguments;
+use super::BuiltinArguments;
+use crate::emit::Emitter;
 use crate::generator::Generator;
 use crate::operators::by_kind;
 
@@ -13,6 +14,60 @@ pub fn multiply_add(scalar: Scalar) -> Ir {
 }
 
 impl Generator<'_> {
+    pub(super) fn sign(&mut self, args: &BuiltinArguments, scalar: Scalar) -> Value {
+        if !scalar.is_unsigned() {
+            return self.call_directly(Ir::Sign, args);
+        }
+        let is_positive = self.ir.cast(args[0], scalar, Scalar::Bool);
+        self.ir.cast(is_positive, Scalar::Bool, Scalar::Int)
+    }
+
+    pub(super) fn modf(&mut self, args: &BuiltinArguments) -> Value {
+        let whole = self.ir.apply(Ir::Trunc, &[args[0]]);
+        self.write_outputs(args, &[whole]);
+        self.ir.b().fsub(args[0], whole)
+    }
+
+    pub(super) fn sin_cos(&mut self, args: &BuiltinArguments) -> Value {
+        let values = [Ir::Sin, Ir::Cos].map(|function| self.ir.apply(function, &[args[0]]));
+        self.write_outputs(args, &values);
+        self.ir.void_value()
+    }
+
+    /// DXC folds two constant arguments with C's library, so `pow(-2.0, 3.0)` is -8 and not NaN.
+    pub(super) fn fold_or_call(&mut self, fold: fn(f64, f64) -> f64, callee: Ir, args: &BuiltinArguments) -> Value {
+        match (self.ir.module.float_value(args[0]), self.ir.module.float_value(args[1])) {
+            (Some(left), Some(right)) => self.ir.float_like(args[0], fold(left, right)),
+            _ => self.call_directly(callee, args),
+        }
+    }
+
+    /// As in DXC, the mantissa is never negative.
+    pub(super) fn frexp(&mut self, x: Value, args: &BuiltinArguments) -> Value {
+        const EXPONENT: u64 = 0x7f80_0000;
+        const MANTISSA: u64 = 0x007f_ffff;
+        const ONE_HALF: u64 = 0x3f00_0000;
+        let ty = self.ir.module.type_of(x);
+        let zero = self.ir.float_like(x, 0.0);
+        let word = self.ir.module.with_scalar_type(ty, Type::I32);
+        let [exponent_mask, mantissa_mask, one_half, mantissa_bits] =
+            [EXPONENT, MANTISSA, ONE_HALF, 23].map(|bits| self.ir.module.const_bits(word, bits));
+        let b = &mut self.ir.b();
+        let bits = b.cast(CastOp::Bitcast, x, word);
+        let is_nonzero = b.fcmp(FloatPredicate::Une, x, zero);
+        let exponent = b.and(bits, exponent_mask);
+        let mantissa = b.and(bits, mantissa_mask);
+        let exponent = b.sub(exponent, one_half);
+        let mantissa = b.or(mantissa, one_half);
+        let exponent = b.ashr(exponent, mantissa_bits);
+        let parts = [b.cast(CastOp::SiToFp, exponent, ty), b.cast(CastOp::Bitcast, mantissa, ty)];
+        let [exponent, mantissa] = parts.map(|part| b.select(is_nonzero, part, zero));
+        self.write_outputs(args, &[exponent]);
+        mantissa
+    }
+}
+
+impl Emitter {
     pub(super) fn abs(&mut self, x: Value, scalar: Scalar) -> Value {
         if scalar.is_float() {
             return self.apply(Ir::FAbs, &[x]);
@@ -24,14 +79,6 @@ impl Generator<'_> {
         self.apply(Ir::Abs, &[x, minimum_is_poison])
     }
 
-    pub(super) fn sign(&mut self, args: &Arguments, scalar: Scalar) -> Value {
-        if !scalar.is_unsigned() {
-            return self.call_directly(Ir::Sign, args);
-        }
-        let is_positive = self.cast(args[0], scalar, Scalar::Bool);
-        self.cast(is_positive, Scalar::Bool, Scalar::Int)
-    }
-
     pub(super) fn reciprocal(&mut self, x: Value) -> Value {
         let one = self.float_like(x, 1.0);
         self.b().fdiv(one, x)
@@ -40,18 +87,6 @@ impl Generator<'_> {
     pub(super) fn ldexp(&mut self, x: Value, exponent: Value) -> Value {
         let scale = self.apply(Ir::Exp2, &[exponent]);
         self.b().fmul(scale, x)
-    }
-
-    pub(super) fn modf(&mut self, args: &Arguments) -> Value {
-        let whole = self.apply(Ir::Trunc, &[args[0]]);
-        self.write_outputs(args, &[whole]);
-        self.b().fsub(args[0], whole)
-    }
-
-    pub(super) fn sin_cos(&mut self, args: &Arguments) -> Value {
-        let values = [Ir::Sin, Ir::Cos].map(|function| self.apply(function, &[args[0]]));
-        self.write_outputs(args, &values);
-        self.void_value()
     }
 
     pub(super) fn fwidth(&mut self, x: Value) -> Value {
@@ -77,14 +112,6 @@ impl Generator<'_> {
         self.discard(condition)
     }
 
-    /// DXC folds two constant arguments with C's library, so `pow(-2.0, 3.0)` is -8 and not NaN.
-    pub(super) fn fold_or_call(&mut self, fold: fn(f64, f64) -> f64, callee: Ir, args: &Arguments) -> Value {
-        match (self.module.float_value(args[0]), self.module.float_value(args[1])) {
-            (Some(left), Some(right)) => self.float_like(args[0], fold(left, right)),
-            _ => self.call_directly(callee, args),
-        }
-    }
-
     pub fn discard(&mut self, condition: Value) -> Value {
         self.intrinsic(Ir::Discard, Type::VOID, &[condition])
     }
@@ -102,30 +129,6 @@ impl Generator<'_> {
         let is_positive = b.fcmp(FloatPredicate::Oge, quotient, opposite);
         let signed = b.select(is_positive, fraction, negative_fraction);
         b.fmul(signed, y)
-    }
-
-    /// As in DXC, the mantissa is never negative.
-    pub(super) fn frexp(&mut self, x: Value, args: &Arguments) -> Value {
-        const EXPONENT: u64 = 0x7f80_0000;
-        const MANTISSA: u64 = 0x007f_ffff;
-        const ONE_HALF: u64 = 0x3f00_0000;
-        let ty = self.module.type_of(x);
-        let zero = self.float_like(x, 0.0);
-        let word = self.module.with_scalar_type(ty, Type::I32);
-        let [exponent_mask, mantissa_mask, one_half, mantissa_bits] =
-            [EXPONENT, MANTISSA, ONE_HALF, 23].map(|bits| self.module.const_bits(word, bits));
-        let b = &mut self.b();
-        let bits = b.cast(CastOp::Bitcast, x, word);
-        let is_nonzero = b.fcmp(FloatPredicate::Une, x, zero);
-        let exponent = b.and(bits, exponent_mask);
-        let mantissa = b.and(bits, mantissa_mask);
-        let exponent = b.sub(exponent, one_half);
-        let mantissa = b.or(mantissa, one_half);
-        let exponent = b.ashr(exponent, mantissa_bits);
-        let parts = [b.cast(CastOp::SiToFp, exponent, ty), b.cast(CastOp::Bitcast, mantissa, ty)];
-        let [exponent, mantissa] = parts.map(|part| b.select(is_nonzero, part, zero));
-        self.write_outputs(args, &[exponent]);
-        mantissa
     }
 
     pub(super) fn smooth_step(&mut self, low: Value, high: Value, x: Value) -> Value {

@@ -10,18 +10,19 @@ use hlsl_sema::intrinsics::lowering::MethodLowering;
 use hlsl_sema::types::{Scalar, TypeId};
 use ir::{Type, Value};
 
-use super::Arguments;
-use crate::emit::Values;
+use super::BuiltinArguments;
+use crate::emit::{Emitter, Values};
 use crate::generator::Generator;
-use crate::handle::Resource;
+use crate::handle::ResourceValue;
 use crate::place::{Address, Base, Location, Offset, Place, consecutive};
 use crate::texel::STATUS_FIELD;
+use crate::types::lanes_type;
 
 impl Generator<'_> {
     pub fn method(&mut self, method: Method, object: ExprId, args: &[ExprId], result: TypeId) -> Place {
         if self.types.object(self.program[object].ty).is_some_and(|object| object.kind.is_stream()) {
             self.stream_method(object, args.first().copied());
-            return self.stand_in(result);
+            return self.placeholder(result);
         }
         let resource = self.resource(object);
         let stored = args.last().map_or(result, |&last| self.program[last].ty);
@@ -29,50 +30,41 @@ impl Generator<'_> {
         let value = match method.lowering() {
             MethodLowering::Sample(op, extras) => self.sample(op, extras, resource, args),
             MethodLowering::Gather(op, channel) => self.gather_texels(op, channel, resource, args),
-            MethodLowering::LevelOfDetail { is_clamped } => self.level_of_detail(is_clamped, resource, args),
+            MethodLowering::LevelOfDetail { is_clamped } => self.ir.level_of_detail(is_clamped, resource, args),
             MethodLowering::SamplePosition => {
-                self.sample_position(Op::Texture2DMSGetSamplePosition, &[resource.handle, args[0]])
+                self.ir.sample_position(Op::Texture2DMSGetSamplePosition, &[resource.handle, args[0]])
             }
             MethodLowering::Dimensions => self.get_dimensions(resource, args),
             MethodLowering::Load => return self.load_method(resource, args),
             MethodLowering::Store => {
-                let place = self.bytes_at(resource, args[0], stored);
+                let place = self.ir.bytes_at(resource, args[0], stored);
                 self.copy(place, last_input(args));
-                self.void_value()
+                self.ir.void_value()
             }
-            MethodLowering::Counter(step) => self.update_counter(resource, step),
+            MethodLowering::Counter(step) => self.ir.update_counter(resource, step),
             MethodLowering::Append => {
-                let index = self.update_counter(resource, 1);
+                let index = self.ir.update_counter(resource, 1);
                 let element = self.resource_element(resource, index, None);
                 self.copy(element, last_input(args));
-                self.void_value()
+                self.ir.void_value()
             }
             MethodLowering::Consume => {
-                let index = self.update_counter(resource, -1);
+                let index = self.ir.update_counter(resource, -1);
                 let element = self.resource_element(resource, index, None);
                 return self.read_now(element);
             }
             MethodLowering::RestartStrip => unreachable!("only a stream has this method"),
             MethodLowering::Atomic(atomic) => {
-                let place = self.bytes_at(resource, args[0], args.types[1]);
+                let place = self.ir.bytes_at(resource, args[0], args.types[1]);
                 self.atomic(atomic, place, &args.values[1..], args);
-                self.void_value()
+                self.ir.void_value()
             }
             MethodLowering::RayQuery(op) => self.ray_query_method(op, resource, args),
             MethodLowering::Subscript => unreachable!("the checker made it a subscript"),
-            MethodLowering::Node(op) => self.op(op, Type::VOID, &[resource.handle]),
+            MethodLowering::Node(op) => self.ir.op(op, Type::VOID, &[resource.handle]),
             MethodLowering::NodeCount { op, is_per_thread } => self.node_count(op, is_per_thread, resource, args),
         };
         Place::value(result, value)
-    }
-
-    fn bytes_at(&mut self, buffer: Resource, offset: Value, ty: TypeId) -> Place {
-        Place::buffer(ty, Base::Bytes(buffer.handle), self.advance(Offset::default(), offset, 1))
-    }
-
-    fn update_counter(&mut self, buffer: Resource, step: i8) -> Value {
-        let step = self.byte(step as u8);
-        self.intrinsic(Ir::UpdateCounter, Type::I32, &[buffer.handle, step])
     }
 
     /// A method's result is a value, which later stores to the resource do not change.
@@ -84,17 +76,17 @@ impl Generator<'_> {
         }
     }
 
-    fn load_method(&mut self, resource: Resource, args: &Arguments) -> Place {
+    fn load_method(&mut self, resource: ResourceValue, args: &BuiltinArguments) -> Place {
         let kind = resource.object.kind;
         let mut rest = args.values[1..].iter().copied();
         let mut at = args[0];
         let mut level = kind.is_multisampled().then(|| rest.next()).flatten();
-        if self.lane_count(at) > kind.coordinates().max(1).into() {
-            level = Some(self.lane(at, kind.coordinates().into()));
-            at = self.swizzle(at, consecutive(0, kind.coordinates().into()));
+        if self.ir.lane_count(at) > kind.coordinates().max(1).into() {
+            level = Some(self.ir.lane(at, kind.coordinates().into()));
+            at = self.ir.swizzle(at, consecutive(0, kind.coordinates().into()));
         }
         let place = match kind.resource_kind() {
-            ResourceKind::RawBuffer => self.bytes_at(resource, at, args.result),
+            ResourceKind::RawBuffer => self.ir.bytes_at(resource, at, args.result),
             _ => self.resource_element(resource, at, level),
         };
         let offset = rest.next();
@@ -111,7 +103,7 @@ impl Generator<'_> {
                 }
             }
             Location::Buffer(address) if wants_status => {
-                let is_mapped = self.is_all_mapped(address, self.layouts.size(place.ty, Packing::Natural));
+                let is_mapped = self.ir.is_all_mapped(address, self.layouts.size(place.ty, Packing::Natural));
                 self.write_check(args, is_mapped);
             }
             _ => {}
@@ -121,21 +113,66 @@ impl Generator<'_> {
     }
 
     /// A status may go nowhere but into its check, so the caller gets the outcome of that.
-    pub(super) fn write_status(&mut self, args: &Arguments, result: Value) {
+    pub(super) fn write_status(&mut self, args: &BuiltinArguments, result: Value) {
         if !args.outputs.is_empty() {
-            let is_mapped = self.check_status(result);
+            let is_mapped = self.ir.check_status(result);
             self.write_check(args, is_mapped);
         }
+    }
+
+    fn write_check(&mut self, args: &BuiltinArguments, is_mapped: Value) {
+        let status = self.ir.cast(is_mapped, Scalar::Bool, self.numeric(args.outputs[0].1).scalar);
+        self.write_outputs(args, &[status]);
+    }
+
+    fn get_dimensions(&mut self, resource: ResourceValue, args: &BuiltinArguments) -> Value {
+        let ResourceValue { handle, object } = resource;
+        let count = args.outputs.len() as u32;
+        let kind = object.kind.resource_kind();
+        let mut sizes = Values::new();
+        if matches!(kind, ResourceKind::Texture2D | ResourceKind::TextureCube) {
+            let intrinsic = if args.values.is_empty() { Ir::GetDimensionsXY } else { Ir::GetDimensionsLevelsXY };
+            let ty = lanes_type(&mut self.ir.module, Type::I32, count);
+            let operands: Values = std::iter::once(handle).chain(args.values.iter().copied()).collect();
+            let dimensions = self.ir.intrinsic(intrinsic, ty, &operands);
+            sizes = self.ir.lanes(dimensions);
+        } else if kind.is_texture() || kind.is_feedback() {
+            let no_level = if kind.is_texture() && !kind.is_multisampled() {
+                self.ir.int(0)
+            } else {
+                self.ir.module.undef(Type::I32)
+            };
+            let dimensions =
+                self.ir.op(Op::GetDimensions, Type::VOID, &[handle, args.values.first().copied().unwrap_or(no_level)]);
+            // The number of levels or samples is always in the last field.
+            let ends_in_count = kind.is_multisampled() || !args.values.is_empty();
+            let field = |position| if ends_in_count && position == count - 1 { 3 } else { position };
+            sizes.extend((0..count).map(|position| self.ir.b().extract_value(dimensions, &[field(position)])));
+        } else {
+            sizes.push(self.ir.intrinsic(Ir::GetDimensionsX, Type::I32, &[handle]));
+            sizes.push(self.ir.int(self.layouts.size(object.element, Packing::Natural)));
+        }
+        for (size, &(_, ty)) in sizes.iter_mut().zip(&args.outputs) {
+            *size = self.ir.cast(*size, Scalar::UInt, self.numeric(ty).scalar);
+        }
+        self.write_outputs(args, &sizes);
+        self.ir.void_value()
+    }
+}
+
+impl Emitter {
+    fn bytes_at(&mut self, buffer: ResourceValue, offset: Value, ty: TypeId) -> Place {
+        Place::buffer(ty, Base::Bytes(buffer.handle), self.advance(Offset::default(), offset, 1))
+    }
+
+    fn update_counter(&mut self, buffer: ResourceValue, step: i8) -> Value {
+        let step = self.byte(step as u8);
+        self.intrinsic(Ir::UpdateCounter, Type::I32, &[buffer.handle, step])
     }
 
     fn check_status(&mut self, result: Value) -> Value {
         let status = self.b().extract_value(result, &[STATUS_FIELD]);
         self.op(Op::CheckAccessFullyMapped, Type::I32, &[status])
-    }
-
-    fn write_check(&mut self, args: &Arguments, is_mapped: Value) {
-        let status = self.cast(is_mapped, Scalar::Bool, self.numeric(args.outputs[0].1).scalar);
-        self.write_outputs(args, &[status]);
     }
 
     /// One load covers at most 16 bytes, so a larger value is probed at its end and once in each tile before that.
@@ -154,41 +191,10 @@ impl Generator<'_> {
         }
         checks[1..].iter().fold(checks[0], |all, &check| self.b().and(all, check))
     }
-
-    fn get_dimensions(&mut self, resource: Resource, args: &Arguments) -> Value {
-        let Resource { handle, object } = resource;
-        let count = args.outputs.len() as u32;
-        let kind = object.kind.resource_kind();
-        let mut sizes = Values::new();
-        if matches!(kind, ResourceKind::Texture2D | ResourceKind::TextureCube) {
-            let intrinsic = if args.values.is_empty() { Ir::GetDimensionsXY } else { Ir::GetDimensionsLevelsXY };
-            let ty = self.lanes_type(Type::I32, count);
-            let operands: Values = std::iter::once(handle).chain(args.values.iter().copied()).collect();
-            let dimensions = self.intrinsic(intrinsic, ty, &operands);
-            sizes = self.lanes(dimensions);
-        } else if kind.is_texture() || kind.is_feedback() {
-            let no_level =
-                if kind.is_texture() && !kind.is_multisampled() { self.int(0) } else { self.module.undef(Type::I32) };
-            let dimensions =
-                self.op(Op::GetDimensions, Type::VOID, &[handle, args.values.first().copied().unwrap_or(no_level)]);
-            // The number of levels or samples is always in the last field.
-            let ends_in_count = kind.is_multisampled() || !args.values.is_empty();
-            let field = |position| if ends_in_count && position == count - 1 { 3 } else { position };
-            sizes.extend((0..count).map(|position| self.b().extract_value(dimensions, &[field(position)])));
-        } else {
-            sizes.push(self.intrinsic(Ir::GetDimensionsX, Type::I32, &[handle]));
-            sizes.push(self.int(self.layouts.size(object.element, Packing::Natural)));
-        }
-        for (size, &(_, ty)) in sizes.iter_mut().zip(&args.outputs) {
-            *size = self.cast(*size, Scalar::UInt, self.numeric(ty).scalar);
-        }
-        self.write_outputs(args, &sizes);
-        self.void_value()
-    }
 }
 
 /// The value that `Store` or `Append` writes.
-fn last_input(args: &Arguments) -> Place {
+fn last_input(args: &BuiltinArguments) -> Place {
     let last = args.values.len().saturating_sub(1);
     args.records.first().copied().unwrap_or_else(|| Place::value(args.types[last], args[last]))
 }

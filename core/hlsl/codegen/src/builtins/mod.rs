@@ -22,12 +22,13 @@ use hlsl_sema::types::{Scalar, TypeId};
 use ir::{Type, Value};
 use smallvec::SmallVec;
 
+use crate::emit::Emitter;
 use crate::generator::Generator;
 use crate::operators::by_kind;
 use crate::place::Place;
 
 /// The evaluated arguments of a call. `out` parameters follow all the others.
-pub struct Arguments {
+pub struct BuiltinArguments {
     /// The numbers and handles that go in.
     values: SmallVec<[Value; 8]>,
     types: SmallVec<[TypeId; 8]>,
@@ -38,7 +39,7 @@ pub struct Arguments {
     result: TypeId,
 }
 
-impl std::ops::Index<usize> for Arguments {
+impl std::ops::Index<usize> for BuiltinArguments {
     type Output = Value;
 
     fn index(&self, index: usize) -> &Value {
@@ -61,80 +62,87 @@ impl Generator<'_> {
             Lowering::SystemValue(op) => self.read_elements(op, &[], result),
             Lowering::CrossLane(op, number) => self.cross_lane(op, number, args),
             Lowering::Atomic(atomic) => self.atomic_function(atomic, exprs),
-            Lowering::Barrier(mode) => self.barrier(mode),
+            Lowering::Barrier(mode) => self.ir.barrier(mode),
             Lowering::EvaluateAttribute(op) => self.evaluate_attribute(op, exprs),
-            Lowering::Terminate(op) => self.terminate_shader(op),
+            Lowering::Terminate(op) => self.ir.terminate_shader(op),
             Lowering::Bitcast => self.reinterpret(args),
-            Lowering::Pack(mode) => self.pack(mode, args[0]),
+            Lowering::Pack(mode) => self.ir.pack(mode, args[0]),
             Lowering::Unpack => self.unpack(args[0], result),
-            Lowering::DotAdd(callee) => self.dot_add(callee, args),
+            Lowering::DotAdd(callee) => self.ir.dot_add(callee, args),
             Lowering::Reduce(reduction) => {
-                let holds = self.cast(args[0], scalar, Scalar::Bool);
-                self.reduce(reduction, holds)
+                let holds = self.ir.cast(args[0], scalar, Scalar::Bool);
+                self.ir.reduce(reduction, holds)
             }
             Lowering::TessFactors(reduction) => self.tess_factors(intrinsic, reduction, args),
             Lowering::QuadVote { needs_all } => self.quad_vote(args[0], needs_all),
-            Lowering::Nothing => self.void_value(),
+            Lowering::Nothing => self.ir.void_value(),
             Lowering::Unavailable => {
                 self.error("no-such-operation", format!("DXIL has no operation for '{}'", intrinsic.name()));
-                self.void_value()
+                self.ir.void_value()
             }
-            Lowering::Abs => self.abs(args[0], scalar),
+            Lowering::Abs => self.ir.abs(args[0], scalar),
             Lowering::AddUint64 => self.add_pairs(args[0], args[1]),
-            Lowering::And => self.b().and(args[0], args[1]),
+            Lowering::And => self.ir.b().and(args[0], args[1]),
             Lowering::Atan2 => self.fold_or_call(libm::atan2, Ir::Atan2, args),
             Lowering::BarrierWithFlags => self.barrier_with_flags(args),
             Lowering::CallShader => self.call_with_payload(Op::CallShader, args.values[..].into(), args),
-            Lowering::CheckAccess => self.cast(args[0], scalar, Scalar::Bool),
-            Lowering::Clip => self.clip(args[0]),
-            Lowering::ColorToBytes => self.color_to_bytes(args[0]),
+            Lowering::CheckAccess => self.ir.cast(args[0], scalar, Scalar::Bool),
+            Lowering::Clip => self.ir.clip(args[0]),
+            Lowering::ColorToBytes => self.ir.color_to_bytes(args[0]),
             Lowering::Determinant => self.determinant(args),
             Lowering::DispatchMesh => self.dispatch_mesh(args),
-            Lowering::Distance => self.distance(args[0], args[1], scalar),
-            Lowering::Dot => self.dot(args[0], args[1], scalar),
-            Lowering::Dst => self.dst(args[0], args[1], scalar),
-            Lowering::FaceForward => self.face_forward(args[0], args[1], args[2], scalar),
-            Lowering::FirstBitHigh => self.first_bit_high(args[0], scalar),
-            Lowering::Fmod => self.fmod(args[0], args[1]),
+            Lowering::Distance => self.ir.distance(args[0], args[1], scalar),
+            Lowering::Dot => self.ir.dot(args[0], args[1], scalar),
+            Lowering::Dst => self.ir.dst(args[0], args[1], scalar),
+            Lowering::FaceForward => self.ir.face_forward(args[0], args[1], args[2], scalar),
+            Lowering::FirstBitHigh => self.ir.first_bit_high(args[0], scalar),
+            Lowering::Fmod => self.ir.fmod(args[0], args[1]),
             Lowering::Frexp => self.frexp(args[0], args),
-            Lowering::Fwidth => self.fwidth(args[0]),
-            Lowering::Ldexp => self.ldexp(args[0], args[1]),
-            Lowering::Length => self.length(args[0], scalar),
-            Lowering::Lit => self.lit(args[0], args[1], args[2]),
+            Lowering::Fwidth => self.ir.fwidth(args[0]),
+            Lowering::Ldexp => self.ir.ldexp(args[0], args[1]),
+            Lowering::Length => self.ir.length(args[0], scalar),
+            Lowering::Lit => self.ir.lit(args[0], args[1], args[2]),
             Lowering::Modf => self.modf(args),
-            Lowering::Msad4 => self.masked_differences(args[0], args[1], args[2]),
+            Lowering::Msad4 => self.ir.masked_differences(args[0], args[1], args[2]),
             Lowering::Mul => self.multiply(args, scalar),
-            Lowering::NonUniformIndex => self.map_lanes(args[0], &mut |this, lane| this.mark_non_uniform(lane, scalar)),
-            Lowering::Normalize => self.normalize(args[0]),
-            Lowering::Or => self.b().or(args[0], args[1]),
+            Lowering::NonUniformIndex => {
+                self.ir.map_lanes(args[0], &mut |emitter, lane| emitter.mark_non_uniform(lane, scalar))
+            }
+            Lowering::Normalize => self.ir.normalize(args[0]),
+            Lowering::Or => self.ir.b().or(args[0], args[1]),
             Lowering::Pow => self.fold_or_call(libm::pow, Ir::Pow, args),
-            Lowering::Rcp => self.reciprocal(args[0]),
-            Lowering::Reflect => self.reflect(args[0], args[1], scalar),
-            Lowering::Refract => self.refract(args[0], args[1], args[2], scalar),
+            Lowering::Rcp => self.ir.reciprocal(args[0]),
+            Lowering::Reflect => self.ir.reflect(args[0], args[1], scalar),
+            Lowering::Refract => self.ir.refract(args[0], args[1], args[2], scalar),
             Lowering::ReportHit => self.report_hit(args),
-            Lowering::SamplePosition => self.sample_position(Op::RenderTargetGetSamplePosition, &args.values),
-            Lowering::Select => self.select_values(args[0], args[1], args[2]),
+            Lowering::SamplePosition => self.ir.sample_position(Op::RenderTargetGetSamplePosition, &args.values),
+            Lowering::Select => self.ir.select_values(args[0], args[1], args[2]),
             Lowering::Sign => self.sign(args, scalar),
             Lowering::SinCos => self.sin_cos(args),
-            Lowering::SmoothStep => self.smooth_step(args[0], args[1], args[2]),
+            Lowering::SmoothStep => self.ir.smooth_step(args[0], args[1], args[2]),
             Lowering::TraceRay => self.trace_ray(exprs[exprs.len() - 1], args),
-            Lowering::Transpose => self.transpose(args[0], self.numeric(args.types[0]).shape),
-            Lowering::WaveMatch => self.wave_match(args[0]),
+            Lowering::Transpose => self.ir.transpose(args[0], self.numeric(args.types[0]).shape),
+            Lowering::WaveMatch => self.ir.wave_match(args[0]),
             Lowering::WaveMultiPrefixCountBits => {
-                let operands = self.with_mask(args);
-                self.op(Op::WaveMultiPrefixBitCount, Type::VOID, &operands)
+                let operands = self.ir.with_mask(args);
+                self.ir.op(Op::WaveMultiPrefixBitCount, Type::VOID, &operands)
             }
         }
     }
 
-    fn call_directly(&mut self, callee: Ir, args: &Arguments) -> Value {
+    fn call_directly(&mut self, callee: Ir, args: &BuiltinArguments) -> Value {
         let result = self.value_type(args.result);
-        self.intrinsic(callee, result, &args.values)
+        self.ir.intrinsic(callee, result, &args.values)
     }
 
-    fn arguments(&mut self, args: &[ExprId], result: TypeId) -> Arguments {
-        let mut evaluated =
-            Arguments { values: SmallVec::new(), types: SmallVec::new(), records: vec![], outputs: vec![], result };
+    fn arguments(&mut self, args: &[ExprId], result: TypeId) -> BuiltinArguments {
+        let mut evaluated = BuiltinArguments {
+            values: SmallVec::new(),
+            types: SmallVec::new(),
+            records: vec![],
+            outputs: vec![],
+            result,
+        };
         for &arg in args {
             let ty = self.program[arg].ty;
             match self.program[arg].kind {
@@ -150,17 +158,19 @@ impl Generator<'_> {
     }
 
     /// The scalar type of the first argument, which chose the overload.
-    fn overload(&self, args: &Arguments) -> Scalar {
+    fn overload(&self, args: &BuiltinArguments) -> Scalar {
         args.types.first().and_then(|&ty| self.types.numeric(ty)).map_or(Scalar::UInt, |numeric| numeric.scalar)
     }
 
     /// Writes the `out` arguments that were given. Each value has its parameter's type.
-    fn write_outputs(&mut self, args: &Arguments, values: &[Value]) {
+    fn write_outputs(&mut self, args: &BuiltinArguments, values: &[Value]) {
         for (&(place, ty), &value) in args.outputs.iter().zip(values) {
             self.copy_out(place, Place::value(ty, value));
         }
     }
+}
 
+impl Emitter {
     /// The placeholder that a `void` call gives.
     fn void_value(&mut self) -> Value {
         self.module.poison(Type::I32)

@@ -6,7 +6,8 @@ use hlsl_sema::intrinsics::Intrinsic as Hlsl;
 use hlsl_sema::intrinsics::lowering::Reduction;
 use ir::{CastOp, FloatPredicate, Type, Value};
 
-use super::Arguments;
+use super::BuiltinArguments;
+use crate::emit::Emitter;
 use crate::generator::Generator;
 use crate::place::swizzle_of;
 
@@ -14,16 +15,21 @@ use crate::place::swizzle_of;
 const SMALLEST_INTERIOR: f64 = 3.0;
 
 impl Generator<'_> {
-    pub(super) fn tess_factors(&mut self, intrinsic: Hlsl, reduction: Option<Reduction>, args: &Arguments) -> Value {
+    pub(super) fn tess_factors(
+        &mut self,
+        intrinsic: Hlsl,
+        reduction: Option<Reduction>,
+        args: &BuiltinArguments,
+    ) -> Value {
         match (self.partitioning(), reduction) {
             (None, _) => self.error("no-partitioning", format!("'{}' works only in a hull shader", intrinsic.name())),
             (Some(partitioning), Some(reduction)) => self.process_factors(partitioning, reduction, args),
             (Some(partitioning), None) => {
-                let rounded = [args[0], args[1]].map(|factor| self.legal_factor(factor, partitioning).1);
+                let rounded = [args[0], args[1]].map(|factor| self.ir.legal_factor(factor, partitioning).1);
                 self.write_outputs(args, &rounded);
             }
         }
-        self.void_value()
+        self.ir.void_value()
     }
 
     /// That of the entry point, or in a library that of the hull shader that this function belongs to.
@@ -38,34 +44,39 @@ impl Generator<'_> {
         found.or_else(|| hull_shaders.next()).map(|(partitioning, _)| partitioning)
     }
 
-    fn process_factors(&mut self, partitioning: Partitioning, reduction: Reduction, args: &Arguments) {
-        let (_, edges) = self.legal_factor(args[0], partitioning);
-        let scale = self.clamp_to(args[1], 0.0, 1.0);
-        let raw = self.bound(Ir::MaxNum, args[0], 1.0);
-        let axes = self.lane_count(scale);
-        let combined = self.combine_edges(raw, reduction, axes);
-        let scaled = self.b().fmul(combined, scale);
-        let (clamped, mut inside) = self.legal_factor(scaled, partitioning);
+    fn process_factors(&mut self, partitioning: Partitioning, reduction: Reduction, args: &BuiltinArguments) {
+        let (_, edges) = self.ir.legal_factor(args[0], partitioning);
+        let scale = self.ir.clamp_to(args[1], 0.0, 1.0);
+        let raw = self.ir.bound(Ir::MaxNum, args[0], 1.0);
+        let axes = self.ir.lane_count(scale);
+        let combined = self.ir.combine_edges(raw, reduction, axes);
+        let scaled = self.ir.b().fmul(combined, scale);
+        let (clamped, mut inside) = self.ir.legal_factor(scaled, partitioning);
         let mut unrounded = clamped;
         if partitioning == Partitioning::FractionalOdd {
             // Fractional partitioning does not round. A factor that scaling made too small falls back on the unscaled one.
-            let unscaled =
-                self.combine_edges(raw, if reduction == Reduction::Max { reduction } else { Reduction::Average }, axes);
-            let (unscaled, _) = self.legal_factor(unscaled, partitioning);
-            inside = self.raise_small_factor(inside, unscaled);
+            let unscaled = self.ir.combine_edges(
+                raw,
+                if reduction == Reduction::Max { reduction } else { Reduction::Average },
+                axes,
+            );
+            let (unscaled, _) = self.ir.legal_factor(unscaled, partitioning);
+            inside = self.ir.raise_small_factor(inside, unscaled);
             if axes == 2 {
-                let other_axis = self.swizzle(inside, swizzle_of([1, 0]));
-                let larger = self.apply(Ir::MaxNum, &[inside, other_axis]);
-                inside = self.raise_small_factor(inside, larger);
+                let other_axis = self.ir.swizzle(inside, swizzle_of([1, 0]));
+                let larger = self.ir.apply(Ir::MaxNum, &[inside, other_axis]);
+                inside = self.ir.raise_small_factor(inside, larger);
             }
             unrounded = inside;
         }
         let count = self.numeric(args.outputs[1].1).shape.count();
         let [inside, unrounded] =
-            [inside, unrounded].map(|factor| if axes == 1 { self.splat(factor, count) } else { factor });
+            [inside, unrounded].map(|factor| if axes == 1 { self.ir.splat(factor, count) } else { factor });
         self.write_outputs(args, &[edges, inside, unrounded]);
     }
+}
 
+impl Emitter {
     fn raise_small_factor(&mut self, factor: Value, fallback: Value) -> Value {
         let fallback = self.bound(Ir::MinNum, fallback, SMALLEST_INTERIOR);
         let smallest = self.float_like(factor, SMALLEST_INTERIOR);

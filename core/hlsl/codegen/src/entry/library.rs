@@ -29,11 +29,13 @@ impl Generator<'_> {
                 continue;
             }
             // To decorate a qualified name, all types are searched for its scope.
-            self.steps += if self.program.name(declared.qualifier).is_empty() { 0 } else { self.types.count() / 8 };
+            self.budget.steps +=
+                if self.program.name(declared.qualifier).is_empty() { 0 } else { self.types.count() / 8 };
             if !self.is_within_budget() {
                 return entries;
             }
-            let (plain, decorated) = (self.program.name(declared.name), mangle::function_name(self.program, id, None));
+            let plain = self.program.name(declared.name);
+            let decorated = mangle::function_name(self.program, id, None);
             let program = self.program;
             let decorate = |name| mangle::function_name(program, id, Some(name));
             if let Some(stage) = stage {
@@ -56,9 +58,9 @@ impl Generator<'_> {
     }
 
     fn export(&mut self, id: FunctionId, name: &str) {
-        if self.is_kept_apart(id) && name == mangle::function_name(self.program, id, None) {
+        if self.is_never_inlined(id) && name == mangle::function_name(self.program, id, None) {
             let function = self.function(id);
-            self.module.set_linkage(function, Linkage::External);
+            self.ir.module.set_linkage(function, Linkage::External);
         } else if self.check_linkable(id) {
             self.forwarder(id, name, false);
         }
@@ -66,8 +68,10 @@ impl Generator<'_> {
 
     /// A visible function that hands its arguments on to `id`. Only an entry initialises static variables.
     pub(super) fn forwarder(&mut self, id: FunctionId, name: &str, is_entry: bool) -> Func {
-        let (declared, inner) = (&self.program[id], self.function(id));
-        let (result, params) = (self.module.result_type(inner), self.module.param_types(inner).to_vec());
+        let declared = &self.program[id];
+        let inner = self.function(id);
+        let result = self.ir.module.result_type(inner);
+        let params = self.ir.module.param_types(inner).to_vec();
         let function = self.visible_function(name, result, &params, declared.span);
         self.name_pointees(id, function);
         self.define(function, |this| {
@@ -76,12 +80,12 @@ impl Generator<'_> {
             } else {
                 this.create_own_handles();
             }
-            let args: Vec<Value> = this.module.args(function).map(Value::from).collect();
+            let args: Vec<Value> = this.ir.module.args(function).map(Value::from).collect();
             for (&arg, &param) in args.iter().rev().zip(declared.params.iter().rev()) {
-                this.module.set_name(arg, this.program.name(this.program[param].name));
+                this.ir.module.set_name(arg, this.program.name(this.program[param].name));
             }
-            let value = this.b().call(inner, &args);
-            this.b().ret((result != Type::VOID).then_some(value));
+            let value = this.ir.b().call(inner, &args);
+            this.ir.b().ret((result != Type::VOID).then_some(value));
         });
         function
     }
@@ -93,9 +97,9 @@ impl Generator<'_> {
         let hidden = result.into_iter().chain(declared.this.map(|ty| ("elementtype", ty)));
         let params = declared.params.iter().map(|&param| ("elementtype", self.program[param].ty));
         for (position, (key, ty)) in hidden.chain(params).enumerate().collect::<Vec<_>>() {
-            if self.module.param_types(function)[position] == Type::PTR {
-                let attribute = Attr::Typed(self.module.symbol(key), self.memory_type(ty));
-                self.module.add_attrs(function, AttrSlot::Param(position), &[attribute]);
+            if self.ir.module.param_types(function)[position] == Type::PTR {
+                let attribute = Attr::Typed(self.ir.module.symbol(key), self.memory_type(ty));
+                self.ir.module.add_attrs(function, AttrSlot::Param(position), &[attribute]);
             }
         }
     }
@@ -115,16 +119,16 @@ impl Generator<'_> {
     /// Gives DXC's names to the functions that stay apart: `noinline` ones, and those that another library defines.
     pub(super) fn name_linked_functions(&mut self) {
         for id in (0..self.program.functions.len() as u32).map(FunctionId) {
-            let Some(function) = self.functions[id.index()] else { continue };
-            if self.is_kept_apart(id) || (self.program[id].body.is_none() && self.check_linkable(id)) {
+            let Some(function) = self.functions.declared[id.index()] else { continue };
+            if self.is_never_inlined(id) || (self.program[id].body.is_none() && self.check_linkable(id)) {
                 self.name_pointees(id, function);
-                self.module.set_name(function, &mangle::function_name(self.program, id, None));
+                self.ir.module.set_name(function, &mangle::function_name(self.program, id, None));
             }
         }
     }
 
     /// Whether `[noinline]` is obeyed. Only libraries have functions with more than scalars in their signatures.
-    pub fn is_kept_apart(&self, id: FunctionId) -> bool {
+    pub fn is_never_inlined(&self, id: FunctionId) -> bool {
         let declared = &self.program[id];
         let is_scalar =
             |ty| ty == TypeId::VOID || self.types.numeric(ty).is_some_and(|numeric| numeric.shape.count() == 1);
@@ -150,11 +154,11 @@ impl Generator<'_> {
     /// Says on a call what one of its pointers points at.
     pub fn state_pointee(&mut self, call: Value, slot: AttrSlot, ty: TypeId) -> Value {
         if let Value::Inst(inst) = call
-            && let Opcode::Call(list) = self.module.opcode(inst)
+            && let Opcode::Call(list) = self.ir.module.opcode(inst)
         {
-            let attribute = Attr::Typed(self.module.symbol("elementtype"), self.memory_type(ty));
-            let list = self.module.with_attrs_at(list, slot, &[attribute]);
-            self.module.set_opcode(inst, Opcode::Call(list));
+            let attribute = Attr::Typed(self.ir.module.symbol("elementtype"), self.memory_type(ty));
+            let list = self.ir.module.with_attrs_at(list, slot, &[attribute]);
+            self.ir.module.set_opcode(inst, Opcode::Call(list));
         }
         call
     }
@@ -162,15 +166,15 @@ impl Generator<'_> {
     /// An entry initialises the statics itself. For an exported function, whoever links it must call a constructor.
     fn register_constructor(&mut self, exported: &[FunctionId]) {
         let functions: FxHashSet<Func> =
-            self.reached_from(exported).iter().filter_map(|id| self.functions[id.index()]).collect();
+            self.reached_from(exported).iter().filter_map(|id| self.functions.declared[id.index()]).collect();
         let mut is_needed = false;
         for (id, variable) in self.computed_statics() {
             let declared = &self.program[id];
             let addresses =
-                self.module.expressions_on(variable).iter().map(|&part| Value::from(part)).chain([variable.into()]);
+                self.ir.module.expressions_on(variable).iter().map(|&part| Value::from(part)).chain([variable.into()]);
             if !addresses
-                .flat_map(|address| self.module.users(address))
-                .any(|user| functions.contains(&self.module.function_of(user)))
+                .flat_map(|address| self.ir.module.users(address))
+                .any(|user| functions.contains(&self.ir.module.function_of(user)))
             {
                 continue;
             }
@@ -183,12 +187,12 @@ impl Generator<'_> {
         if is_needed {
             let name = format!("_GLOBAL__sub_I_{}", self.options.interface.file_name);
             let constructor = self.visible_function(&name, Type::VOID, &[], Span::NONE);
-            self.module.set_linkage(constructor, Linkage::Internal);
+            self.ir.module.set_linkage(constructor, Linkage::Internal);
             self.define(constructor, |this| {
                 this.call_constructors();
-                this.b().ret(None);
+                this.ir.b().ret(None);
             });
-            list_constructor(&mut self.module, constructor);
+            list_constructor(&mut self.ir.module, constructor);
         }
     }
 }
@@ -196,11 +200,11 @@ impl Generator<'_> {
 fn list_constructor(module: &mut Module, constructor: Func) {
     const LAST_PRIORITY: u32 = 65535;
     let record = module.struct_type(&[Type::I32, Type::PTR, Type::PTR], false);
-    let (list, fields) =
-        (module.array_type(record, 1), [module.const_i32(LAST_PRIORITY), constructor.into(), module.zero(Type::PTR)]);
+    let list = module.array_type(record, 1);
+    let fields = [module.const_i32(LAST_PRIORITY), constructor.into(), module.zero(Type::PTR)];
     let record = module.const_aggregate(record, &fields);
-    let (variable, contents) =
-        (module.add_variable("llvm.global_ctors", list, 0, Span::NONE), module.const_aggregate(list, &[record]));
+    let variable = module.add_variable("llvm.global_ctors", list, 0, Span::NONE);
+    let contents = module.const_aggregate(list, &[record]);
     module.set_initializer(variable, Some(contents));
     module.set_linkage(variable, Linkage::Appending);
 }

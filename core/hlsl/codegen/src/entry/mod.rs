@@ -57,14 +57,14 @@ impl Generator<'_> {
         if declared.attributes.as_ref().is_some_and(|attributes| attributes.wave_ops_include_helper_lanes.is_some())
             && stage == Stage::Pixel
         {
-            let attribute = self.module.quoted_attr("waveops-include-helper-lanes", "");
-            self.module.add_attrs(function, AttrSlot::Function, &[attribute]);
+            let attribute = self.ir.module.quoted_attr("waveops-include-helper-lanes", "");
+            self.ir.module.add_attrs(function, AttrSlot::Function, &[attribute]);
         }
         self.define_wrapper(function, &plan);
         self.pixel_entries.extend((stage == Stage::Pixel).then_some(function));
         if let (State::Hull(hull), Some(plan)) = (&mut entry.state, patch_plan) {
             let name = mangle::function_name(self.program, plan.function, None);
-            hull.patch_function = self.module.find_global(&name).unwrap_or_else(|| {
+            hull.patch_function = self.ir.module.find_global(&name).unwrap_or_else(|| {
                 let function = self.visible_function(&name, Type::VOID, &[], self.program[plan.function].span);
                 self.define_wrapper(function, &plan);
                 function
@@ -81,31 +81,32 @@ impl Generator<'_> {
 
     /// A function that is called from outside the module, under exactly this name.
     fn visible_function(&mut self, name: &str, result: Type, params: &[Type], span: Span) -> Func {
-        if let Some(other) = self.module.find_global(name) {
-            if self.module.is_function(other) {
+        if let Some(other) = self.ir.module.find_global(name) {
+            if self.ir.module.is_function(other) {
                 let error =
                     Diagnostic::error("redefinition", span, format!("redefinition of '{}'", mangle::plain_name(name)));
-                self.report(error.with_note(self.module.global_span(other), "this is exported under the same name"));
+                self.report(error.with_note(self.ir.module.global_span(other), "this is exported under the same name"));
             }
-            self.module.set_name(other, &format!("{name}.var"));
+            self.ir.module.set_name(other, &format!("{name}.var"));
         }
-        let ty = self.module.function_type(result, params);
-        let function = self.module.add_function(name, ty, span);
-        let attributes = ["convergent", "noinline", "norecurse"].map(|name| self.module.attr(name));
-        self.module.add_attrs(function, AttrSlot::Function, &attributes);
+        let ty = self.ir.module.function_type(result, params);
+        let function = self.ir.module.add_function(name, ty, span);
+        let attributes = ["convergent", "noinline", "norecurse"].map(|name| self.ir.module.attr(name));
+        self.ir.module.add_attrs(function, AttrSlot::Function, &attributes);
         function
     }
 
     /// `roots`, and the functions that they call, directly or not.
     fn reached_from(&mut self, roots: &[FunctionId]) -> Vec<FunctionId> {
         self.define_pending_functions();
-        let (mut is_reached, mut stack) = (vec![false; self.program.functions.len()], roots.to_vec());
+        let mut is_reached = vec![false; self.program.functions.len()];
+        let mut stack = roots.to_vec();
         let mut reached = Vec::new();
         while let Some(id) = stack.pop() {
             if !std::mem::replace(&mut is_reached[id.index()], true) {
                 reached.push(id);
-                stack.extend(&self.callees[id.index()]);
-                self.steps += 1 + self.callees[id.index()].len();
+                stack.extend(&self.functions.callees[id.index()]);
+                self.budget.steps += 1 + self.functions.callees[id.index()].len();
             }
         }
         reached

@@ -27,13 +27,13 @@ impl Generator<'_> {
         self.for_each_leaf(place, &mut |this, leaf| {
             let instance = instances.next().expect("both walks meet the same leaves");
             let slot = slots[instance.leaf as usize];
-            this.span = slot.span;
+            this.ir.span = slot.span;
             visit(this, leaf, slot, instance.number);
         });
     }
 
     fn cell(&mut self, element: Value, row: u32, column: u32) -> Values {
-        [element, self.int(row), self.byte(column as u8)].into_iter().collect()
+        [element, self.ir.int(row), self.ir.byte(column as u8)].into_iter().collect()
     }
 
     /// Reads one instance of a leaf, with `load` unless it is a system value that has an operation of its own.
@@ -44,42 +44,43 @@ impl Generator<'_> {
             Route::Op(..) => Scalar::UInt,
             _ => memory_scalar(wanted),
         };
-        self.span = slot.span;
+        self.ir.span = slot.span;
         let mut lanes = Values::new();
         for (row, column) in slot.footprint.cells() {
             let (op, args) = match slot.route {
                 Route::Op(Some(op), count) if column < count => {
                     let selector = if op == Op::DomainLocation { Type::I8 } else { Type::I32 };
-                    let component = self.module.const_bits(selector, column.into());
+                    let component = self.ir.module.const_bits(selector, column.into());
                     (op, Values::from_elem(component, op.info().class.params.len()))
                 }
                 Route::Op(..) => {
-                    lanes.push(self.module.zero(scalar_type(given)));
+                    lanes.push(self.ir.module.zero(scalar_type(given)));
                     continue;
                 }
                 Route::Element(id) | Route::Elements(id) => {
-                    let id = self.int(id);
+                    let id = self.ir.int(id);
                     let mut args = self.cell(id, number * slot.footprint.rows + row, column);
-                    args.extend((load == Op::LoadInput).then(|| self.module.undef(Type::I32)));
+                    args.extend((load == Op::LoadInput).then(|| self.ir.module.undef(Type::I32)));
                     (load, args)
                 }
             };
-            lanes.push(call_op(&mut self.b(), op, scalar_type(given), &args));
+            lanes.push(call_op(&mut self.ir.b(), op, scalar_type(given), &args));
         }
-        let value = self.vector(&lanes);
-        self.cast(value, given, wanted)
+        let value = self.ir.vector(&lanes);
+        self.ir.cast(value, given, wanted)
     }
 
     /// Writes one instance of a leaf to its rows of an element.
     pub(super) fn write_leaf(&mut self, leaf: Place, element: Value, number: u32, store: Op) {
         let leaf = if matches!(leaf.at, Location::Value(_)) { leaf } else { self.as_stored(leaf) };
         let numeric = self.numeric(leaf.ty);
-        let (footprint, value) = (footprint(self.types, numeric), self.load(leaf));
-        let value = self.cast(value, numeric.scalar, memory_scalar(numeric.scalar));
+        let footprint = footprint(self.types, numeric);
+        let value = self.load(leaf);
+        let value = self.ir.cast(value, numeric.scalar, memory_scalar(numeric.scalar));
         for ((row, column), lane) in footprint.cells().zip(0..) {
             let mut args = self.cell(element, number * footprint.rows + row, column);
-            args.push(self.lane(value, lane));
-            call_op(&mut self.b(), store, Type::VOID, &args);
+            args.push(self.ir.lane(value, lane));
+            call_op(&mut self.ir.b(), store, Type::VOID, &args);
         }
     }
 
@@ -90,33 +91,39 @@ impl Generator<'_> {
         let declared = self.types.object(self.program[stream].ty).expect("a stream is an object").element;
         let stream = self.value(stream);
         if let Some(vertex) = vertex {
-            // The stream's own type says which way its matrices lie.
-            let (given, first) = (self.place(vertex), self.lane(stream, 1));
+            // The stream's own type says the orientation of its matrices.
+            let given = self.place(vertex);
+            let first = self.ir.lane(stream, 1);
             let vertex = if given.ty == declared { given } else { self.copy_as(given, declared) };
             let mut instances = instances(self.layouts, declared).into_iter();
             self.for_each_leaf(vertex, &mut |this, leaf| {
                 let Some(instance) = instances.next() else { return };
-                let offset = this.int(instance.leaf);
-                let element = this.b().add(first, offset);
+                let offset = this.ir.int(instance.leaf);
+                let element = this.ir.b().add(first, offset);
                 this.write_leaf(leaf, element, instance.number, Op::StoreOutput);
             });
         }
-        let number = self.lane(stream, 0);
-        let number = self.b().resize_int(number, Type::I8, false);
-        call_op(&mut self.b(), if vertex.is_some() { Op::EmitStream } else { Op::CutStream }, Type::VOID, &[number]);
+        let number = self.ir.lane(stream, 0);
+        let number = self.ir.b().resize_int(number, Type::I8, false);
+        call_op(&mut self.ir.b(), if vertex.is_some() { Op::EmitStream } else { Op::CutStream }, Type::VOID, &[number]);
     }
 
     /// `EvaluateAttribute*` or `GetAttributeAtVertex`. Which input is meant is found after optimisation.
     pub fn evaluate_attribute(&mut self, op: Op, args: &[ExprId]) -> Value {
         let scalar = self.numeric(self.program[args[0]].ty).scalar;
         let input = self.value(args[0]);
-        let mut operands =
-            [self.cast(input, scalar, memory_scalar(scalar)), self.int(op.opcode()), self.int(0), self.int(0)];
+        let mut operands = [
+            self.ir.cast(input, scalar, memory_scalar(scalar)),
+            self.ir.int(op.opcode()),
+            self.ir.int(0),
+            self.ir.int(0),
+        ];
         if let Some(&position) = args.get(1) {
-            let (count, value) = (self.numeric(self.program[position].ty).shape.count(), self.value(position));
-            (0..count).for_each(|lane| operands[2 + lane as usize] = self.lane(value, lane));
+            let count = self.numeric(self.program[position].ty).shape.count();
+            let value = self.value(position);
+            (0..count).for_each(|lane| operands[2 + lane as usize] = self.ir.lane(value, lane));
         }
-        let value = self.intrinsic(Intrinsic::EvaluateAttribute, self.module.type_of(operands[0]), &operands);
-        self.cast(value, memory_scalar(scalar), scalar)
+        let value = self.ir.intrinsic(Intrinsic::EvaluateAttribute, self.ir.module.type_of(operands[0]), &operands);
+        self.ir.cast(value, memory_scalar(scalar), scalar)
     }
 }

@@ -19,7 +19,7 @@ impl Generator<'_> {
             let connections = || declared.params.iter().zip(&plan.params);
             let args: Vec<Place> =
                 connections().map(|(&param, connection)| this.argument(param, connection, plan.load)).collect();
-            this.span = declared.span;
+            this.ir.span = declared.span;
             let result = this.call_function(plan.function, None, &args);
             this.write_signature(result, &plan.result, plan);
             for (&argument, connection) in args.iter().zip(&plan.params) {
@@ -27,14 +27,15 @@ impl Generator<'_> {
                     this.write_signature(argument, outputs, plan);
                 }
             }
-            this.span = declared.span;
-            this.b().ret(None);
+            this.ir.span = declared.span;
+            this.ir.b().ret(None);
         });
     }
 
     fn argument(&mut self, param: LocalId, connection: &Connection, load: Op) -> Place {
-        let (ty, name) = (self.program[param].ty, self.program.name(self.program[param].name));
-        self.span = self.program[param].span;
+        let ty = self.program[param].ty;
+        let name = self.program.name(self.program[param].name);
+        self.ir.span = self.program[param].span;
         match *connection {
             Connection::Plain { ref inputs, .. } if !self.is_by_pointer(param) => {
                 Place::value(ty, self.read_leaf(ty, inputs[0], 0, load))
@@ -49,15 +50,18 @@ impl Generator<'_> {
             }
             Connection::Array { op, ref leaves } => {
                 let contents = self.memory_type(ty);
-                let variable = self.module.add_variable(&format!("{name}.stage"), contents, 0, self.span);
+                let variable = self.ir.module.add_variable(&format!("{name}.stage"), contents, 0, self.ir.span);
                 let array = StageArray { variable, op, leaves: leaves.clone() };
-                self.module.set_props(variable, GlobalProps { constant: array.is_input(), ..GlobalProps::default() });
+                self.ir
+                    .module
+                    .set_props(variable, GlobalProps { constant: array.is_input(), ..GlobalProps::default() });
                 self.stage_arrays.push(array);
                 Place::memory(ty, variable.into())
             }
             Connection::Stream { stream, first_element } => {
-                let (place, lanes) = (self.allocate(ty, name), [self.int(stream), self.int(first_element)]);
-                let value = self.module.const_vector(&lanes);
+                let place = self.allocate(ty, name);
+                let lanes = [self.ir.int(stream), self.ir.int(first_element)];
+                let value = self.ir.module.const_vector(&lanes);
                 self.store(place, value);
                 place
             }
@@ -66,7 +70,7 @@ impl Generator<'_> {
                 if self.is_by_pointer(param) { self.copy_to_temporary(handle) } else { handle }
             }
             Connection::Payload => {
-                let call = call_op(&mut self.b(), Op::GetMeshPayload, Type::PTR, &[]);
+                let call = call_op(&mut self.ir.b(), Op::GetMeshPayload, Type::PTR, &[]);
                 Place::memory(ty, self.state_pointee(call, AttrSlot::Result, ty))
             }
         }
@@ -78,7 +82,7 @@ impl Generator<'_> {
                 Route::Elements(first) => (first + number, 0),
                 _ => (slot.element().unwrap_or_default(), number),
             };
-            let id = this.int(element);
+            let id = this.ir.int(element);
             this.write_leaf(leaf, id, number, plan.store);
             if let Some((_, planes)) = plan.clip_planes.as_ref().filter(|(position, _)| *position == element) {
                 planes.iter().for_each(|&(plane, element)| this.write_clip_distance(leaf, plane, element));
@@ -92,10 +96,10 @@ impl Generator<'_> {
         let lanes: Vec<Value> = vectors
             .iter()
             .flat_map(|&vector| (0..4).map(move |lane| (vector, lane)))
-            .map(|(vector, lane)| self.lane(vector, lane))
+            .map(|(vector, lane)| self.ir.lane(vector, lane))
             .collect();
-        let distance = call_op(&mut self.b(), Op::Dot4, Type::F32, &lanes);
-        let id = self.int(element);
+        let distance = call_op(&mut self.ir.b(), Op::Dot4, Type::F32, &lanes);
+        let id = self.ir.int(element);
         self.write_leaf(Place::value(TypeId::FLOAT, distance), id, 0, Op::StoreOutput);
     }
 }
