@@ -79,6 +79,17 @@ test("the control-flow graph loads its library on demand, follows the pass and l
   await expect(graph.locator(".is-current")).toContainText("for.end");
 });
 
+test("a work graph shows its nodes, and each links to its function", async ({ app }) => {
+  await app.openExample("A work graph");
+  const graph = app.metadata.getByRole("group", { name: "Work graph" });
+  await expect(graph.getByRole("link")).toHaveText([/Classify.*broadcasting/, /Split.*thread/, /Count.*coalescing/]);
+  await expect(graph.locator(".edge")).toHaveCount(4);
+  await expect(graph.locator(".back")).toHaveCount(1);
+
+  await graph.getByRole("link", { name: "Split" }).click();
+  await expect(app.lines(app.ir).filter({ hasText: /^define void @Split/ })).toBeInViewport();
+});
+
 test("a long list opens with its start, and shows the rest when asked", async ({ app }) => {
   const each = (line: (at: number) => string) => Array.from({ length: 150 }, (_, at) => line(at)).join("\n");
   const sum = each((at) => `+ B${at}[0]`);

@@ -446,13 +446,21 @@ export type LinkageRow = { semantic: string,
  */
 output: string | null, input: string | null, problem: string | null, };
 
-export type FlowGraph = { function: string, blocks: Array<FlowBlock>, };
+export type FlowGraph = { function: string,
+/**
+ * Whether its blocks are the nodes of a work graph, and its edges their outputs.
+ */
+isWorkGraph: boolean, blocks: Array<FlowBlock>, };
 
 export type FlowBlock = { label: string,
 /**
  * The line of `ir` on which it starts.
  */
-line: number, instructions: number, edges: Array<FlowEdge>, };
+line: number,
+/**
+ * A block's number of instructions, or a node's launch type.
+ */
+note: string, edges: Array<FlowEdge>, };
 
 export type FlowEdge = {
 /**
@@ -460,11 +468,11 @@ export type FlowEdge = {
  */
 to: number,
 /**
- * `true`, `false`, a case's value, `default`, or empty.
+ * `true`, `false`, a case's value, `default`, an output's limit on records, or empty.
  */
 label: string,
 /**
- * Whether it goes back to the head of a loop.
+ * Whether it goes back to the head of a loop, or from a node to itself.
  */
 back: boolean, };
 

@@ -29,7 +29,8 @@ function layOut({ blocks }: FlowGraph): Drawing {
   const edges: Drawing["edges"] = [];
   // Dagre writes its results into the objects that it is given.
   const placed = blocks.map((block, from) => {
-    const node = { ...block, x: 0, y: 0, width: Math.max(9, block.label.length) * CHARACTER_WIDTH + 16, height: 34 };
+    const width = Math.max(9, block.label.length, block.note.length) * CHARACTER_WIDTH + 16;
+    const node = { ...block, x: 0, y: 0, width, height: 34 };
     graph.setNode(`${from}`, node);
     for (const edge of block.edges) {
       const label = { ...edge, points: [], width: edge.label.length * CHARACTER_WIDTH, height: 10, labeloffset: 4 };

@@ -1,4 +1,5 @@
-// The control-flow graph of a function at the chosen stage. A block links to its first line of IR.
+// The control-flow graph of a function at the chosen stage, or the nodes of a work graph. A block links to its
+// first line of IR.
 
 import { useId, useState } from "preact/hooks";
 import type { FlowGraph } from "../api/types";
@@ -21,10 +22,12 @@ export function ControlFlow({ playground, shown }: PaneProps & { shown: Shown })
   if (graphs instanceof Error) return <Empty>{graphs.message}</Empty>;
   const largest = graphs?.toSorted((a, b) => b.blocks.length - a.blocks.length)[0];
   if (!graphs || !largest) return <Empty>There are no functions at {shown.stage.name}.</Empty>;
-  const graph = graphs.find((graph) => graph.function === wanted) ?? largest;
+  const first = graphs.find((graph) => graph.isWorkGraph) ?? largest;
+  const graph = graphs.find((graph) => graph.function === wanted) ?? first;
+  const size = count(graph.blocks.length, graph.isWorkGraph ? "node" : "block");
   return (
     <>
-      <Heading title={graphs.length > 1 ? "Function" : graph.function} note={count(graph.blocks.length, "block")}>
+      <Heading title={graphs.length > 1 ? "Function" : graph.function} note={size}>
         {graphs.length > 1 && (
           <select
             aria-label="Function"
@@ -38,7 +41,7 @@ export function ControlFlow({ playground, shown }: PaneProps & { shown: Shown })
         )}
       </Heading>
       {graph.blocks.length > MAX_BLOCKS ? (
-        <Empty>Functions of more than {MAX_BLOCKS} blocks are not drawn.</Empty>
+        <Empty>Graphs of more than {MAX_BLOCKS} blocks are not drawn.</Empty>
       ) : (
         <Graph playground={playground} graph={graph} />
       )}
@@ -52,9 +55,11 @@ function Graph({ playground, graph }: PaneProps & { graph: FlowGraph }) {
   if (!drawing) return null;
   if (drawing instanceof Error) return <Empty>The graph could not be laid out: {drawing.message}</Empty>;
   const { width, height, blocks, edges } = drawing;
-  const current = blocks.findLast(({ line }) => line <= (playground.irLine.value ?? 0));
+  const started = blocks.filter(({ line }) => line <= (playground.irLine.value ?? 0));
+  const current = started.find(({ line }) => started.every((other) => other.line <= line));
+  const name = graph.isWorkGraph ? graph.function : `Control flow of ${graph.function}`;
   return (
-    <svg class="flow" width={width} height={height} role="group" aria-label={`Control flow of ${graph.function}`}>
+    <svg class="flow" width={width} height={height} role="group" aria-label={name}>
       <marker id={arrow} viewBox="0 0 6 6" refX="6" refY="3" markerWidth="6" markerHeight="6" orient="auto">
         <path d="M0 0L6 3L0 6z" />
       </marker>
@@ -76,7 +81,7 @@ function Graph({ playground, graph }: PaneProps & { graph: FlowGraph }) {
 }
 
 function Block(props: { block: Drawing["blocks"][number]; isCurrent: boolean; onChoose(): void }) {
-  const { x, y, width, height, label, instructions } = props.block;
+  const { x, y, width, height, label, note } = props.block;
   return (
     <g
       class={props.isCurrent ? "block is-current" : "block"}
@@ -89,7 +94,7 @@ function Block(props: { block: Drawing["blocks"][number]; isCurrent: boolean; on
       <rect x={-width / 2} y={-height / 2} width={width} height={height} rx="3" />
       <text y="-6">{label}</text>
       <text class="size" y="8">
-        {instructions} instr.
+        {note}
       </text>
     </g>
   );

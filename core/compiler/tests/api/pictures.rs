@@ -121,6 +121,21 @@ fn a_loop_has_a_back_edge() {
 }
 
 #[test]
+fn a_work_graph_connects_outputs_to_nodes() {
+    let source = r#"[Shader("node")] [NodeLaunch("thread")] [NodeMaxRecursionDepth(2)]
+        void Root([MaxRecords(3)] [NodeArraySize(2)] EmptyNodeOutputArray Leaf,
+                  [MaxRecordsSharedWith(Leaf)] EmptyNodeOutput Root, [MaxRecords(1)] EmptyNodeOutput Other) {}
+        [Shader("node")] [NodeLaunch("thread")] [NodeId("Leaf", 1)] void Inside() {}
+        [Shader("node")] [NodeLaunch("thread")] [NodeId("Leaf", 2)] void Outside() {}"#;
+    let mut trace = trace("-T lib_6_8", source);
+    let graph = trace.flow(last_stage(&trace)).unwrap().remove(0);
+    let labels: Vec<_> = graph.blocks.iter().map(|block| &block.label).collect();
+    assert_eq!(labels, ["Root", "Leaf[1]", "Leaf[2]", "Other"]);
+    let edges: Vec<_> = graph.blocks[0].edges.iter().map(|edge| (edge.to, &*edge.label, edge.back)).collect();
+    assert_eq!(edges, [(1, "≤ 3", false), (0, "≤ 3", true), (3, "≤ 1", false)]);
+}
+
+#[test]
 fn linkage_finds_a_missing_and_a_misplaced_input() {
     let source = "void Shape(out float4 p : SV_Position, out float4 c : COLOR, out float2 uv : UV) { p = c = 0; uv = 0; }
         float4 Paint(float4 p : SV_Position, float2 uv : UV, float4 n : NORMAL, bool front : SV_IsFrontFace) : SV_Target { return n; }";

@@ -58,7 +58,7 @@ pub const INERT_FLAGS: &[(&str, Response)] = &[
     ),
     (
         "Fre= spirv metal fcgl ast-dump Odump d dD dI dM verify verify= link recompile skip-serialization external= \
-         external-fn= Qkeep_reflect_in_dxil import-binding-table= binding-table-define= precise-output=",
+         ast-dump-implicit external-fn= Qkeep_reflect_in_dxil import-binding-table= binding-table-define= precise-output=",
         Refuse,
     ),
     // The flags of dxr, dxc's source rewriter.

@@ -120,6 +120,8 @@ driver::json_types! {
 
     pub struct FlowGraph {
         pub function: String,
+        /// Whether its blocks are the nodes of a work graph, and its edges their outputs.
+        pub is_work_graph: bool,
         pub blocks: Vec<FlowBlock>,
     }
 
@@ -127,16 +129,17 @@ driver::json_types! {
         pub label: String,
         /// The line of `ir` on which it starts.
         pub line: u32,
-        pub instructions: u32,
+        /// A block's number of instructions, or a node's launch type.
+        pub note: String,
         pub edges: Vec<FlowEdge>,
     }
 
     pub struct FlowEdge {
         /// An index into the function's blocks.
         pub to: u32,
-        /// `true`, `false`, a case's value, `default`, or empty.
+        /// `true`, `false`, a case's value, `default`, an output's limit on records, or empty.
         pub label: String,
-        /// Whether it goes back to the head of a loop.
+        /// Whether it goes back to the head of a loop, or from a node to itself.
         pub back: bool,
     }
 

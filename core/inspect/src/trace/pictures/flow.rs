@@ -5,24 +5,19 @@ use ir::text::{Line, Printer};
 use ir::{Block, Func, View};
 use rustc_hash::FxHashMap;
 
+use super::work_graph;
 use crate::json::{FlowBlock, FlowEdge, FlowGraph};
 use crate::trace::Trace;
 use crate::trace::snapshots::Snapshot;
 
 impl Trace {
-    /// The control-flow graph of each function of a stage.
+    /// The control-flow graph of each function of a stage, after the graph of its nodes if it has any.
     pub fn flow(&mut self, index: usize) -> Option<Vec<FlowGraph>> {
         let snapshot = self.snapshot(index)?;
         let mut printer = Printer::new(&snapshot.shader.module);
-        Some(
-            snapshot
-                .shader
-                .module
-                .defined_functions()
-                .into_iter()
-                .map(|func| graph(&snapshot, &mut printer, func))
-                .collect(),
-        )
+        let functions = snapshot.shader.module.defined_functions();
+        let graphs = functions.into_iter().map(|func| graph(&snapshot, &mut printer, func));
+        Some(work_graph::describe(&snapshot).into_iter().chain(graphs).collect())
     }
 }
 
@@ -44,7 +39,7 @@ fn graph(snapshot: &Snapshot, printer: &mut Printer<'_>, func: Func) -> FlowGrap
         FlowBlock {
             label: printer.value(block),
             line: snapshot.line_of(Line::Label(block)).or_else(first_line).unwrap_or(1),
-            instructions: module.insts(block).count() as u32,
+            note: format!("{} instr.", module.insts(block).count()),
             edges: module
                 .successors(block)
                 .zip(labels)
@@ -53,5 +48,5 @@ fn graph(snapshot: &Snapshot, printer: &mut Printer<'_>, func: Func) -> FlowGrap
         }
     };
     let blocks = module.blocks(func).map(describe).collect();
-    FlowGraph { function: printer.value(func), blocks }
+    FlowGraph { function: printer.value(func), is_work_graph: false, blocks }
 }

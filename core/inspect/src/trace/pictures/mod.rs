@@ -9,6 +9,7 @@ mod parts;
 mod registers;
 mod root_signatures;
 mod signatures;
+mod work_graph;
 
 pub use buffers::{Buffer, ROW_BYTES};
 use driver::Report;
