@@ -23,7 +23,6 @@ Flags start with - or /, and a value may be joined or apart. The file - is stand
 ";
 
 const STATUSES: &str = "
-dxc's flags for debug information, such as -Zi, get a warning: none is written.
 Exit status: 0 success, 1 the input has errors, 2 wrong usage, 3 not supported or past a limit.
 ";
 

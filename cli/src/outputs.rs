@@ -16,6 +16,7 @@ fn requested(options: &Options) -> impl Iterator<Item = (&'static str, &str)> {
         ("-Fi", &options.preprocessed_file),
         ("-Fe", &options.messages_file),
         ("-MF", &options.dependency_file),
+        ("-Fd", &options.pdb_file),
         ("-Frs", &options.root_signature_file),
         ("-Fsh", &options.hash_file),
         ("-getprivate", &options.private_data_file),
@@ -44,7 +45,8 @@ pub fn warn_of_unwritten(options: &Options, is_written: &dyn Fn(&str) -> bool) {
 
 /// The output that goes to standard output when the flags name no file for the result.
 fn default_output(options: &Options) -> Option<(&'static str, &'static str)> {
-    let is_result = |flag| !matches!(flag, "-Fe" | "-MF" | "-Frs" | "-Fsh" | "-ftime-trace") && is_made(flag, options);
+    let is_result =
+        |flag| !matches!(flag, "-Fe" | "-MF" | "-Fd" | "-Frs" | "-Fsh" | "-ftime-trace") && is_made(flag, options);
     let has_result = requested(options).any(|(flag, _)| is_result(flag));
     let flag = if options.preprocess_only { "-Fi" } else { "-Fc" };
     (!has_result && !options.dependencies_only && options.root_signature_to_verify.is_none()).then_some((flag, "-"))
@@ -73,6 +75,7 @@ pub fn write(compiled: &Compiled, time_trace: Option<String>, options: &Options)
             "-Fi" => compiled.preprocessed.as_deref().map(encode),
             "-Fo" => container.map(Vec::from),
             "-Fh" => container.map(|container| encode(&c_array(container, options))),
+            "-Fd" => compiled.pdb.as_ref().map(|pdb| pdb.bytes.clone()),
             "-Frs" => compiled.root_signature.clone(),
             "-Fsh" => compiled.hash.clone(),
             "-getprivate" => compiled.private_data.clone(),
@@ -83,6 +86,8 @@ pub fn write(compiled: &Compiled, time_trace: Option<String>, options: &Options)
             },
             _ => unreachable!("'{flag}' is not an output"),
         };
+        // In a folder, the PDB is named after the hash.
+        let path = compiled.pdb.as_ref().filter(|_| flag == "-Fd").map_or(path, |pdb| &pdb.path);
         transaction.add(flag, path, contents);
     }
     commit(transaction, report, options)

@@ -11,6 +11,7 @@ pub enum OptionalPart {
     RootSignature,
     Hash,
     DebugProgram,
+    DebugName,
     Reflection,
     PrivateData,
 }
@@ -21,6 +22,7 @@ impl OptionalPart {
             OptionalPart::RootSignature => parts::ROOT_SIGNATURE,
             OptionalPart::Hash => parts::HASH,
             OptionalPart::DebugProgram => parts::DEBUG_PROGRAM,
+            OptionalPart::DebugName => parts::DEBUG_NAME,
             OptionalPart::Reflection => parts::REFLECTION,
             OptionalPart::PrivateData => parts::PRIVATE_DATA,
         }

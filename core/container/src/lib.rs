@@ -6,6 +6,7 @@
 mod bitcode;
 mod bitstream;
 mod bytes;
+pub mod debug;
 mod derive;
 mod describe;
 mod digest;

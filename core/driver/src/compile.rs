@@ -3,7 +3,7 @@
 use diagnostics::{Diagnostic, Span};
 
 use crate::steps::{self, Detail};
-use crate::{Files, Input, Options, Report, binary, parts};
+use crate::{Files, Input, Options, Pdb, Report, binary, debug_info, parts};
 
 /// What [`compile()`] gives.
 #[derive(Clone, Debug, Default)]
@@ -12,6 +12,8 @@ pub struct Compiled {
     pub report: Report,
     /// The signed container, unless there are errors or `-P` is given.
     pub container: Option<Vec<u8>>,
+    /// What `-Fd` asks for.
+    pub pdb: Option<Pdb>,
     /// The text that `-P` asks for.
     pub preprocessed: Option<String>,
     /// A container with only the root signature, for `-Frs`.
@@ -56,15 +58,20 @@ fn limit_errors(report: &mut Report, limit: usize) {
 fn translate(input: Input<'_>, options: &Options, files: &mut dyn Files) -> Compiled {
     let mut report = Report::default();
     let start = steps::start(input, options, files, Detail::ContainerOnly, &mut report);
+    let mut pdb = None;
     let container = start.shader.and_then(|mut shader| {
         shader.module.discard_local_names();
         let steps = steps::plan(&shader.module, options, &mut report);
         steps::run_steps(&steps, &mut shader, &mut report);
-        report.is_ok().then(|| binary::write(&shader, &mut report))?
+        let bytes = report.is_ok().then(|| binary::write(&shader, &mut report))??;
+        let container;
+        (container, pdb) = report.record(debug_info::attach(bytes, &shader, &report.sources, options))?;
+        Some(container)
     });
     steps::apply_warning_flags(options, 0, &mut report);
     let container = container.or(start.container).filter(|_| report.is_ok());
     Compiled {
+        pdb: pdb.filter(|_| container.is_some()),
         container,
         preprocessed: start.preprocessed.map(|preprocessed| preprocessed.text),
         report,

@@ -186,6 +186,7 @@ fn generation_options(
         },
         flags,
         ieee_strict: options.ieee_strict,
+        debug_info: options.debug_info,
         discards_value_names: detail == Detail::ContainerOnly,
     }
 }

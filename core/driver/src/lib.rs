@@ -2,6 +2,7 @@
 
 pub mod binary;
 mod compile;
+pub mod debug_info;
 mod encoding;
 mod former_stages;
 mod frontend;
@@ -18,6 +19,7 @@ mod usage;
 
 pub use binary::{disassemble, embedded_sources};
 pub use compile::{Compiled, compile};
+pub use debug_info::Pdb;
 pub use encoding::TextEncoding;
 pub use former_stages::nearest_step;
 pub use hlsl_syntax::{Files, MemoryFiles};

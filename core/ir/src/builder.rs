@@ -5,6 +5,7 @@ use std::ops::{Deref, DerefMut};
 use diagnostics::Span;
 use smallvec::SmallVec;
 
+use crate::debug::Location;
 use crate::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +18,7 @@ pub enum Position {
 pub struct Builder<'m> {
     module: &'m mut Module,
     position: Position,
-    span: Span,
+    location: Location,
     from: Option<Inst>,
     fast_math: Flags,
     next_flags: Flags,
@@ -29,7 +30,8 @@ impl Module {
     #[inline]
     pub fn build_at(&mut self, position: Position, span: Span) -> Builder<'_> {
         let none = Flags::empty();
-        Builder { module: self, position, span, from: None, fast_math: none, next_flags: none, next_name: None }
+        let location = Location { span, scope: self.debug_info().and_then(|debug| debug.current_scope) };
+        Builder { module: self, position, location, from: None, fast_math: none, next_flags: none, next_name: None }
     }
 
     #[inline]
@@ -40,8 +42,8 @@ impl Module {
     /// Builds, anywhere, code that stands for `origin`.
     #[inline]
     pub fn build_from(&mut self, position: Position, origin: Inst) -> Builder<'_> {
-        let span = self.span(origin);
-        Builder { from: Some(origin), ..self.build_at(position, span) }
+        let location = self.location(origin);
+        Builder { from: Some(origin), location, ..self.build_at(position, location.span) }
     }
 
     #[inline]
@@ -136,7 +138,7 @@ impl Builder<'_> {
                 _ => Flags::empty(),
             };
         }
-        let inst = self.module.make_inst(opcode, flags, ty, operands, self.span, self.from);
+        let inst = self.module.make_inst(opcode, flags, ty, operands, self.location, self.from);
         self.module.link_inst(inst, self.position);
         if let Some(name) = self.next_name.take().filter(|_| ty != Type::VOID) {
             self.module.claim_name(inst.into(), name);
@@ -147,8 +149,9 @@ impl Builder<'_> {
     /// The opcode, flags and attachments of `original`, with another type and operands, and with `original` as its
     /// origin. It gets no name. A phi is copied with no operands, and filled by [`Module::add_incoming`].
     pub fn copy(&mut self, original: Inst, ty: Type, operands: &[Value]) -> Inst {
-        let (opcode, flags, span) = (self.opcode(original), self.flags(original), self.span(original));
-        let inst = self.module.make_inst(opcode, flags, ty, operands, span.or(self.span), Some(original));
+        let location = Some(self.module.location(original)).filter(|own| !own.span.is_none()).unwrap_or(self.location);
+        let inst =
+            self.module.make_inst(self.opcode(original), self.flags(original), ty, operands, location, Some(original));
         self.module.link_inst(inst, self.position);
         self.module.copy_attachments(original, inst);
         inst

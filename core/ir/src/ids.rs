@@ -51,6 +51,12 @@ ids! {
     Symbol,
     /// One operand slot of an instruction. Editing the operand list of a phi or switch may move its slots.
     Use,
+    /// A function, a block or an inlined copy of one, in the debug information.
+    Scope,
+    /// A local variable or a parameter of the source.
+    Variable,
+    /// A type of the source.
+    SourceType,
 }
 
 /// A global that is known to be a function.

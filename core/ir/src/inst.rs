@@ -2,7 +2,7 @@
 
 use diagnostics::Span;
 
-use crate::{AttrList, Inst, List, Type, Value};
+use crate::{AttrList, Inst, List, Scope, Type, Value};
 
 /// Declares an enum together with its spelling in LLVM's text.
 macro_rules! keywords {
@@ -278,6 +278,8 @@ bitflags::bitflags! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Origin {
     pub span: Span,
+    /// Set only in a module with debug information.
+    pub scope: Option<Scope>,
     /// The instruction that this one was made from or for.
     pub from: Option<Inst>,
     /// The value that took over this one's uses.

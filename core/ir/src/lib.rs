@@ -9,6 +9,7 @@ mod builder;
 pub mod cfg;
 mod complexity;
 mod constants;
+pub mod debug;
 mod edit;
 mod global;
 mod ids;
@@ -31,7 +32,9 @@ pub use builder::{Builder, Position};
 pub use complexity::check_complexity;
 pub use constants::{Constant, round_to_half};
 pub use global::{GlobalProps, Linkage, UnnamedAddr, Visibility};
-pub use ids::{Arg, Block, Const, Func, Global, Inst, Md, StructId, Symbol, Type, Use, Value};
+pub use ids::{
+    Arg, Block, Const, Func, Global, Inst, Md, Scope, SourceType, StructId, Symbol, Type, Use, Value, Variable,
+};
 pub use indexed::Indexed;
 pub use inst::{Align, BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Opcode, Ordering, Origin, RmwOp};
 pub use layout::{DEFAULT_DATA_LAYOUT, Layout};

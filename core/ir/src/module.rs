@@ -143,6 +143,8 @@ pub struct Module {
     pub(crate) struct_name_counter: u32,
     pub(crate) discards_local_names: bool,
 
+    pub(crate) debug: Option<Box<debug::DebugInfo>>,
+
     pub(crate) step: u16,
     pub(crate) edits: u64,
     pub(crate) live_insts: usize,
@@ -189,6 +191,7 @@ impl Module {
             global_name_counter: 0,
             struct_name_counter: 0,
             discards_local_names: false,
+            debug: None,
             step: 0,
             edits: 0,
             live_insts: 0,

@@ -4,6 +4,7 @@
 //! jump that is the only way in.
 
 use ir::cfg::{Cfg, Node};
+use ir::debug::{Anchor, Location};
 use ir::{Block, Flags, Inst, Module, Opcode, Position, Value};
 use smallvec::SmallVec;
 
@@ -22,6 +23,8 @@ pub struct Edge {
     pub tail: Block,
     /// The copied terminator and its operand. None if `tail` is still open.
     pub slot: Option<(Inst, usize)>,
+    /// The call being inlined, if `original` is its callee's.
+    pub call: Option<Location>,
 }
 
 impl Edge {
@@ -31,6 +34,7 @@ impl Edge {
             Some((terminator, operand)) => module.set_operand(terminator, operand, target),
             None => {
                 let jump = module.build_from(Position::End(self.tail), self.original).jump(target);
+                self.call.into_iter().for_each(|call| module.mark_inlined(jump, call));
                 self.to.into_iter().for_each(|to| copy_loop_hints(module, self.original, to, jump));
             }
         }
@@ -45,6 +49,8 @@ pub struct Cloner {
     values: Vec<Option<Value>>,
     /// What stands for the parameters of the function being copied, if anything does.
     pub args: Operands,
+    /// The call that is being inlined, if any.
+    pub call: Option<Location>,
     /// The calls and allocas among the copies, for the caller to take.
     pub calls_and_allocas: Vec<Inst>,
     pub effort: Effort,
@@ -147,6 +153,11 @@ impl Cloner {
     /// Copies what lies between a block's phis and its terminator.
     pub fn copy_body(&mut self, module: &mut Module, block: Block, at: Position) {
         let (mut operands, constants) = (Operands::new(), module.const_ids());
+        if module.debug_info().is_some() {
+            let anchors: Vec<Anchor> =
+                [Anchor::Start(block)].into_iter().chain(module.phis(block).map(Anchor::After)).collect();
+            anchors.into_iter().for_each(|anchor| self.copy_records(module, anchor, at));
+        }
         let mut next = module.first_non_phi(block);
         while let Some(inst) = next.filter(|&inst| !module.opcode(inst).is_terminator()) {
             next = module.next_inst(inst);
@@ -163,8 +174,16 @@ impl Cloner {
             let folded = if may_fold { simplify_with(module, inst, &operands, flags) } else { None };
             let value = folded.unwrap_or_else(|| self.copy_inst(module, inst, &operands, at).into());
             self.map(module, inst, value);
+            self.copy_records(module, Anchor::After(inst), at);
         }
         self.effort.spend(CONSTANT_STEPS * (module.const_ids() - constants));
+    }
+
+    #[inline]
+    fn copy_records(&self, module: &mut Module, from: Anchor, at: Position) {
+        if module.debug_info().is_some() {
+            module.copy_records(from, at, self.call, &|module, value| self.value(module, value));
+        }
     }
 
     fn copy_terminator(&mut self, module: &mut Module, original: Inst, tail: Block) -> Edges {
@@ -172,12 +191,20 @@ impl Cloner {
         let condition = module.operands(original).first().map(|&condition| self.value(module, condition));
         let to = condition.and_then(|condition| known_target(module, original, condition));
         if to.is_some() || module.opcode(original) == Opcode::Ret {
-            return Edges::from_elem(Edge { original, to, tail, slot: None }, 1);
+            return Edges::from_elem(Edge { original, to, tail, slot: None, call: self.call }, 1);
         }
         let operands: Operands = module.operands(original).iter().map(|&operand| self.value(module, operand)).collect();
         let copy = self.copy_inst(module, original, &operands, Position::End(tail));
         let targets = operands.iter().enumerate().filter(|(_, operand)| operand.as_block().is_some());
-        targets.map(|(operand, to)| Edge { original, to: to.as_block(), tail, slot: Some((copy, operand)) }).collect()
+        targets
+            .map(|(operand, to)| Edge {
+                original,
+                to: to.as_block(),
+                tail,
+                slot: Some((copy, operand)),
+                call: self.call,
+            })
+            .collect()
     }
 
     /// Ties a back edge of a loop inside the region.
@@ -196,11 +223,15 @@ impl Cloner {
         self.effort.spend(COPY_STEPS);
         let ty = module.type_of(original);
         let copy = module.build_from(at, original).copy(original, ty, operands);
+        if let Some(call) = self.call {
+            module.mark_inlined(copy, call);
+        }
         if module.keeps_local_names() {
             module.derive_name(copy.into(), original.into(), format_args!(""));
         }
         if matches!(module.opcode(copy), Opcode::Call(_) | Opcode::Alloca { .. }) {
             self.calls_and_allocas.push(copy);
+            module.copy_declarations(original.into(), 0, copy.into(), self.call);
         }
         copy
     }

@@ -4,6 +4,7 @@ use diagnostics::{Diagnostic, Diagnostics};
 use dxil::resource::is_handle_type;
 use dxil::target::Target;
 use ir::cfg::{Cfg, Node};
+use ir::debug::Anchor;
 use ir::{Block, Func, Inst, Module, Opcode, Pass, Position, Type, Value, Visibility};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -159,6 +160,8 @@ impl Inliner {
         }
         self.cloner.effort.spend(1);
         self.cloner.args = Operands::from_slice(module.call_args(call));
+        self.cloner.call = Some(module.location(call));
+        declare_arguments(module, call, callee);
         let only_block = module.entry_block(callee).filter(|&entry| module.next_block(entry).is_none());
         let result = match only_block.zip(only_block.and_then(|block| module.terminator(block))) {
             Some((block, end)) if module.opcode(end) == Opcode::Ret => {
@@ -180,7 +183,7 @@ impl Inliner {
         });
         let mut last = module.block_of(call);
         let rest = module.split_block(call, "exit");
-        let entry = Edge { original: call, to: None, tail: last, slot: None };
+        let entry = Edge { original: call, to: None, tail: last, slot: None, call: None };
         let exits = self.cloner.copy_region(module, cfg, nodes, Edges::from_elem(entry, 1), &mut last);
         exits.iter().for_each(|exit| exit.connect(module, rest));
         if let Some(stray) = exits.iter().find(|exit| exit.to.is_some()) {
@@ -201,15 +204,27 @@ fn needs_visit(module: &Module, inst: Inst) -> bool {
         || module.callee(inst).is_some_and(|callee| !module.is_declaration(callee))
 }
 
+/// A parameter that is passed by pointer lives where the call says.
+fn declare_arguments(module: &mut Module, call: Inst, callee: Func) {
+    if module.debug_info().is_some() {
+        for (arg, index) in module.args(callee).zip(0..) {
+            module.copy_declarations(arg.into(), 0, module.operand(call, index), Some(module.location(call)));
+        }
+    }
+}
+
 /// Inlines the last call to a function, for which no copy is needed.
 fn move_body(module: &mut Module, call: Inst, callee: Func) {
+    declare_arguments(module, call, callee);
+    module.mark_body_inlined(callee, call);
     module.args(callee).zip(0..).for_each(|(arg, index)| module.replace_all_uses(arg, module.operand(call, index)));
     let (Some(entry), head) = (module.entry_block(callee), module.block_of(call)) else { return };
     let ends = module.blocks(callee).filter_map(|block| module.terminator(block));
     let returns: SmallVec<[Inst; 4]> = ends.filter(|&end| module.opcode(end) == Opcode::Ret).collect();
     if let (&[ret], None) = (&returns[..], module.next_block(entry)) {
+        module.move_records(Anchor::Start(entry), Position::Before(call));
         while let Some(inst) = module.first_inst(entry).filter(|&inst| inst != ret) {
-            module.move_inst(inst, Position::Before(call));
+            module.move_inst_with_records(inst, Position::Before(call));
         }
         module.operands(ret).first().copied().into_iter().for_each(|result| module.replace_all_uses(call, result));
         module.erase(call);

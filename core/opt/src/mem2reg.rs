@@ -5,7 +5,7 @@
 
 use diagnostics::{Diagnostic, Diagnostics};
 use ir::cfg::{Cfg, Dominators, Node};
-use ir::{Flags, Func, Inst, Module, Opcode, Pass, Type, Value};
+use ir::{Flags, Func, Inst, Module, Opcode, Pass, Position, Type, Value};
 
 use crate::calls::is_hint;
 use crate::effort::{Effort, phi_search_steps, too_many_steps};
@@ -197,6 +197,12 @@ impl Promoter {
                 }
                 Opcode::Store(_) if let Some(variable) = self.variable_at(module.operand(inst, 1)) => {
                     let stored = Definition::Value(module.operand(inst, 0));
+                    module.record_promoted(
+                        self.variables[variable].0,
+                        module.operand(inst, 0),
+                        Position::Before(inst),
+                        Some(inst),
+                    );
                     undo.push((variable, std::mem::replace(&mut self.current[variable], stored)));
                     module.erase(inst);
                 }
@@ -218,6 +224,7 @@ impl Promoter {
                 let phi = join.phi.get_or_insert_with(|| {
                     let phi = module.build_from(module.start_of(cfg.blocks()[join.node]), alloca).phi(ty, &[]);
                     module.derive_name(phi.into(), alloca.into(), format_args!(".{}", self.needed.len()));
+                    module.record_promoted(alloca, phi.into(), Position::Before(phi), None);
                     self.needed.push(index);
                     phi
                 });

@@ -6,6 +6,7 @@
 
 mod clang;
 mod datum;
+mod debug_info;
 mod decode;
 mod encode;
 mod explain;
@@ -20,6 +21,7 @@ mod upgrade;
 
 pub use clang::{CONSTANT_BUFFERS, export_as_clang};
 pub use datum::Datum;
+pub use debug_info::{Invocation, with_debug_info};
 pub use decode::recorded_types;
 use diagnostics::{Diagnostic, SourceFile, Span};
 use dxil::target::Target;

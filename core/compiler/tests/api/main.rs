@@ -2,6 +2,7 @@
 
 mod builtins;
 mod damage;
+mod debug_info;
 mod exercise;
 mod host_structs;
 mod limits;

@@ -105,9 +105,9 @@ fn a_flag_that_leaves_the_code_alone_is_only_warned_of() {
         (compiled.report.findings().len(), compiled.container)
     };
     let plain = outcome("").1;
-    assert_eq!(outcome("-WX -Zi -Fdout.pdb"), (2, plain.clone()));
-    assert_eq!(outcome("-Zi -Qunused-arguments"), (0, plain));
-    assert_eq!(outcome("-Zi -Werror=unused-command-line-argument"), (1, None));
+    assert_eq!(outcome("-WX -Gfa -Fdout.pdb"), (2, plain.clone()));
+    assert_eq!(outcome("-Gfa -Qunused-arguments"), (0, plain));
+    assert_eq!(outcome("-Gfa -Werror=unused-command-line-argument"), (1, None));
 }
 
 #[test]

@@ -19,6 +19,7 @@ pub(crate) const HASH: PartName = *b"HASH";
 pub(crate) const PROGRAM: PartName = *b"DXIL";
 pub(crate) const DEBUG_PROGRAM: PartName = *b"ILDB";
 pub(crate) const DEBUG_NAME: PartName = *b"ILDN";
+pub(crate) const SOURCE_INFO: PartName = *b"SRCI";
 pub(crate) const REFLECTION: PartName = *b"STAT";
 pub(crate) const PRIVATE_DATA: PartName = *b"PRIV";
 pub(crate) const COMPILER_VERSION: PartName = *b"VERS";

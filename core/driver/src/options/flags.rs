@@ -75,6 +75,12 @@ pub static FLAGS: &[Flag] = flags! { |o, value|
     "res-may-alias" "" "Lets UAVs overlap in memory" => o.resources_may_alias = true;
     "flegacy-macro-expansion" "" "Expands a macro's arguments before ## joins them, as FXC does" => o.expands_pasted_arguments = true;
     "Qstrip_rootsignature" "" "Checks the root signature, and leaves it out of the container" => o.strips_root_signature = true;
+    "Zi" "" "Makes debug information, with the sources" => o.debug_info = true;
+    "Zs" "" "Makes a small PDB, with only the sources and the flags" => o.source_only_debug_info = true;
+    "Zss" "" "Makes the shader's hash depend on its sources" => o.hashes_sources = true;
+    "Zsb" "" "Makes the shader's hash depend on its code alone (the default)" => o.hashes_sources = false;
+    "Fd" "FILE" "Writes the PDB; in a FOLDER/, under a name made from the hash" => o.pdb_file = Some(value.into());
+    "Qembed_debug" "" "Keeps the debug information in the container although there is a PDB" => o.embeds_debug_info = true;
     "Qstrip_debug" "" "Leaves the debug information out of the container" => o.strips_debug_info = true;
     "Qstrip_reflect" "" "Leaves the reflection data out of the container" => o.strips_reflection = true;
     "Qstrip_priv" "" "Leaves the private data out of the container" => o.strips_private_data = true;

@@ -16,7 +16,7 @@ use Response::*;
 /// Names, separated by spaces. A name ends in one `=` for each value that it takes.
 pub const INERT_FLAGS: &[(&str, Response)] = &[
     (
-        "nologo Qstrip_reflect_from_dxil Ges Zsb enable_unbounded_descriptor_tables disable-lifetime-markers \
+        "nologo Qstrip_reflect_from_dxil Ges Qsource_in_debug_module enable_unbounded_descriptor_tables disable-lifetime-markers \
          fdiagnostics-show-option fno-diagnostics-show-option fdiagnostics-show-category= fdisable-loc-tracking \
          disable-exception-handling select-validator= ftime-trace-granularity= verbose v all-warnings \
          fconstexpr-depth= fconstexpr-steps= fconstexpr-backtrace-limit= \
@@ -38,8 +38,7 @@ pub const INERT_FLAGS: &[(&str, Response)] = &[
          fspv-preserve-interface",
         Accept,
     ),
-    ("Zi Zs Zss Qembed_debug Qsource_in_debug_module Qpdb_in_private", Warn("no debug information is written")),
-    ("Fd=", Warn("no debug information is written, so the file is not made")),
+    ("Qpdb_in_private", Warn("the PDB goes only to the file that '-Fd' names")),
     ("Gfa Gfp", Warn("only [branch] and [flatten] give hints about control flow")),
     ("enable-lifetime-markers force-zero-store-lifetimes", Warn("no lifetime markers are written")),
     ("no-legacy-cbuf-layout not_use_legacy_cbuf_load", Warn("constant buffers are in rows, as in DXC 1.8")),

@@ -7,6 +7,7 @@ mod parse;
 use diagnostics::{Diagnostic, Severity, Span, warnings};
 use dxil::target::{Profile, Version};
 pub use flags::{FLAGS, Flag};
+pub(crate) use parse::flag_pairs;
 pub use parse::split_flags;
 
 use crate::{Language, TextEncoding, UsageError};
@@ -30,6 +31,8 @@ pub struct Options {
     pub header_variable: Option<String>,
     /// `-MF`, or the file that `-MD` implies
     pub dependency_file: Option<String>,
+    /// `-Fd`
+    pub pdb_file: Option<String>,
     /// `-Fe`
     pub messages_file: Option<String>,
     /// `-Fi`
@@ -91,6 +94,12 @@ pub struct Options {
     pub(crate) all_resources_bound: bool,
     pub(crate) resources_may_alias: bool,
     pub(crate) strips_root_signature: bool,
+    /// All that was parsed, except the inputs.
+    pub(crate) arguments: Vec<String>,
+    pub(crate) debug_info: bool,
+    pub(crate) source_only_debug_info: bool,
+    pub(crate) embeds_debug_info: bool,
+    pub(crate) hashes_sources: bool,
     pub(crate) strips_debug_info: bool,
     pub(crate) strips_reflection: bool,
     pub(crate) strips_private_data: bool,
@@ -142,7 +151,7 @@ impl Options {
 
     /// What becomes of a warning with this code. `None` hides it.
     pub(crate) fn warning_level(&self, code: &str) -> Option<Severity> {
-        // Debug builds pass `-WX` with `-Zi`, and mean it for faults in their shaders.
+        // Builds that pass `-WX` mean it for faults in their shaders.
         let usual = if self.warnings_are_errors && code != UNUSED_FLAG { Severity::Error } else { Severity::Warning };
         let chosen = self.warning_levels.iter().rfind(|(named, _)| warnings::is_in_group(code, named));
         chosen.map_or(Some(usual), |&(_, level)| level).filter(|_| !self.no_warnings)
@@ -150,6 +159,13 @@ impl Options {
 
     /// Applies the defaults and the checks that depend on several flags.
     fn complete(&mut self) -> Result<(), UsageError> {
+        let has_debug_info = self.debug_info || self.source_only_debug_info;
+        let idle = [
+            (self.pdb_file.take_if(|_| !has_debug_info).is_some(), "'-Fd' has no effect without '-Zi' or '-Zs'"),
+            (self.hashes_sources && !has_debug_info, "'-Zss' has no effect without '-Zi' or '-Zs'"),
+            (self.embeds_debug_info && !self.debug_info, "'-Qembed_debug' has no effect without '-Zi'"),
+        ];
+        self.unused_flags.extend(idle.into_iter().filter(|row| row.0).map(|row| row.1.into()));
         let input = self.inputs.first().map_or("", String::as_str);
         let stem = input.rsplit_once('.').filter(|(_, ending)| !ending.contains(['/', '\\'])).map_or(input, |it| it.0);
         if self.writes_dependencies {

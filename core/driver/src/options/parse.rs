@@ -16,7 +16,10 @@ struct Match<'a> {
 impl Options {
     /// Reads dxc's flags, with `-` or `/`, and with values joined or apart.
     pub fn parse<S: AsRef<str>>(args: &[S]) -> Result<Options, UsageError> {
-        Options::parse_all(&mut args.iter().map(AsRef::as_ref))
+        let mut options = Options::parse_all(&mut args.iter().map(AsRef::as_ref))?;
+        options.arguments =
+            args.iter().map(|arg| arg.as_ref().into()).filter(|arg| !options.inputs.contains(arg)).collect();
+        Ok(options)
     }
 
     fn parse_all(args: &mut dyn Iterator<Item = &str>) -> Result<Options, UsageError> {
@@ -68,6 +71,21 @@ impl Options {
         }
         Ok(())
     }
+}
+
+/// Flags as a PDB lists them: each name with its value. A further value has no name.
+pub(crate) fn flag_pairs(arguments: &[String]) -> Vec<(&str, &str)> {
+    let mut pairs = Vec::new();
+    let mut rest = arguments.iter().map(String::as_str);
+    while let Some(argument) = rest.next() {
+        let text = argument.trim_start_matches(['-', '/']);
+        pairs.push(match find_flag(text).filter(|_| text != argument) {
+            Some(Match { values: 1.., joined: "", .. }) => (text, rest.next().unwrap_or_default()),
+            Some(Match { joined, .. }) => (&text[..text.len() - joined.len()], joined),
+            None => ("", argument),
+        });
+    }
+    pairs
 }
 
 /// Splits a line of flags at white space. Quotes keep a value whole, and are dropped.

@@ -4,9 +4,9 @@ use diagnostics::{Diagnostic, Diagnostics, Span, limits};
 
 #[derive(Default)]
 pub struct Budget {
-    /// Levels of statements, expressions and expanded calls.
+    /// Levels of statements, expressions and specialised calls.
     pub depth: u32,
-    /// Counts the work that need not make instructions, since a body may be expanded many times.
+    /// Counts the work that need not make instructions, since a body may be specialised many times.
     pub steps: usize,
     is_spent: bool,
 }

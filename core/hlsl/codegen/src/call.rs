@@ -1,16 +1,16 @@
 //! Calls, with copy-in and copy-out.
 //!
-//! Some arguments cannot be handed to an IR function: arrays of bound resources, objects in buffers or groupshared
-//! memory whose methods are called, and arrays in constant buffers, which would have to be copied whole. The body of
-//! such a callee is expanded at the call, with its parameters standing for the arguments' places.
+//! Some arguments are no IR value: arrays of bound resources, objects in buffers or groupshared memory whose methods are
+//! called, and arrays in constant buffers, which would have to be copied whole. Such a call gets a specialised copy of
+//! its callee, whose parameters stand for the arguments' places. It is passed the handles, pointers and indices in them.
 
 use hlsl_sema::hir::{ExprId, ExprKind, FunctionId};
 use hlsl_sema::types::TypeId;
+use ir::{Type, Value};
 use smallvec::SmallVec;
 
 use crate::assigned::root_local;
 use crate::emit::Values;
-use crate::function::Activation;
 use crate::generator::Generator;
 use crate::place::{Location, Place, Sharing};
 
@@ -97,14 +97,14 @@ impl Generator<'_> {
         if let Some(caller) = self.frame.call.function {
             self.functions.callees[caller.index()].push(id);
         }
-        let must_expand = this.is_some_and(|this| self.private_pointer(this).is_none())
+        let needs_places = this.is_some_and(|this| self.private_pointer(this).is_none())
             || declared
                 .params
                 .iter()
                 .zip(args)
                 .any(|(&param, &arg)| self.cannot_be_passed(arg, self.program[param].ty));
-        if must_expand && declared.body.is_some() && !(self.is_never_inlined(id) && self.interface.is_library()) {
-            return self.expand(id, this, args);
+        if needs_places && declared.body.is_some() && !(self.is_never_inlined(id) && self.interface.is_library()) {
+            return self.call_specialized(id, this, args);
         }
         let func = self.function(id);
         let result = self.is_aggregate(declared.result).then(|| self.temporary(declared.result));
@@ -133,22 +133,32 @@ impl Generator<'_> {
         }
     }
 
-    fn expand(&mut self, id: FunctionId, this: Option<Place>, args: &[Place]) -> Place {
+    fn call_specialized(&mut self, id: FunctionId, this: Option<Place>, args: &[Place]) -> Place {
         let declared = &self.program[id];
         let result = self.placeholder(declared.result);
-        let exit = self.ir.block("return");
-        let call = Activation {
-            function: Some(id),
-            this: this.map(|this| this.shared_as(Sharing::Global)),
-            result: Some(result),
-            exit: Some(exit),
-        };
-        let outer =
-            (std::mem::replace(&mut self.frame.call, call), std::mem::take(&mut self.frame.targets), self.ir.span);
-        declared.params.iter().zip(args).for_each(|(&param, &arg)| self.bind_parameter(param, arg));
-        self.run_body(id);
-        (self.frame.call, self.frame.targets, self.ir.span) = outer;
-        self.ir.begin(exit);
+        let places = || [result].into_iter().chain(this).chain(args.iter().copied());
+        let mut operands = Values::new();
+        for mut place in places() {
+            place.for_each_variable_value(&mut |value| operands.push(*value));
+        }
+        let params: Vec<Type> = operands.iter().map(|&operand| self.ir.module.type_of(operand)).collect();
+        let ty = self.ir.module.function_type(Type::VOID, &params);
+        let func = self.ir.module.add_function(&self.function_name(id), ty, declared.span);
+        self.make_internal(func, "alwaysinline");
+
+        let mut params = self.ir.module.args(func).map(Value::from);
+        let mut inner = places().map(|mut place| {
+            place.for_each_variable_value(&mut |value| *value = params.next().expect("each value has a parameter"));
+            place
+        });
+        self.define(func, |generator| {
+            let result = inner.next();
+            let this = this.and_then(|_| inner.next()).map(|this| this.shared_as(Sharing::Global));
+            generator.begin_body(id, this, result);
+            declared.params.iter().zip(inner).for_each(|(&param, arg)| generator.bind_parameter(param, arg));
+            generator.run_body(id);
+        });
+        self.ir.module.build_at_end(self.ir.cursor.block, self.ir.span).call(func, &operands);
         result
     }
 }

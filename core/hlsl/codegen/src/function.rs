@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use diagnostics::Span;
 use hlsl_sema::hir::{FunctionId, GlobalId, LocalId, Modifiers};
 use hlsl_sema::types::TypeId;
-use ir::{Attr, AttrSlot, Block, Func, Linkage, Type, Value};
+use ir::{Attr, AttrSlot, Func, Linkage, Type, Value};
 use rustc_hash::FxHashMap;
 
 use crate::emit::Cursor;
@@ -46,15 +46,13 @@ pub struct Frame {
     pub call: Activation,
 }
 
-/// The HLSL function whose body is being written: the frame's own, or one that is expanded into it.
+/// The HLSL function whose body is being written.
 #[derive(Clone, Copy, Default)]
 pub struct Activation {
     pub function: Option<FunctionId>,
     pub this: Option<Place>,
     /// Where `return` leaves its value, unless that is the operand of `ret`.
     pub result: Option<Place>,
-    /// Where `return` goes in an expanded body.
-    pub exit: Option<Block>,
 }
 
 impl Generator<'_> {
@@ -71,9 +69,7 @@ impl Generator<'_> {
         }
         let result = if has_sret { Type::VOID } else { self.value_type(declared.result) };
         let ty = self.ir.module.function_type(result, &params);
-        // Intrinsics and entries are found by name, and no HLSL name has a dot.
-        let name = [self.program.name(declared.qualifier), self.program.name(declared.name), ".fn"].concat();
-        let func = self.ir.module.add_function(&name, ty, declared.span);
+        let func = self.ir.module.add_function(&self.function_name(id), ty, declared.span);
         self.functions.declared[id.index()] = Some(func);
         if declared.body.is_some() {
             self.make_internal(func, if self.is_never_inlined(id) { "noinline" } else { "alwaysinline" });
@@ -84,6 +80,11 @@ impl Generator<'_> {
             self.ir.module.add_attrs(func, AttrSlot::Param(0), &[sret]);
         }
         func
+    }
+
+    /// Intrinsics and entries are found by name, and no HLSL name has a dot.
+    pub fn function_name(&self, id: FunctionId) -> String {
+        [self.program.name(self.program[id].qualifier), self.program.name(self.program[id].name), ".fn"].concat()
     }
 
     pub fn make_internal(&mut self, func: Func, inlining: &str) {
@@ -102,7 +103,9 @@ impl Generator<'_> {
         let outer_frame = std::mem::take(&mut self.frame);
         let outer_cursor = std::mem::replace(&mut self.ir.cursor, Cursor::new(func, entry));
         let outer_span = std::mem::replace(&mut self.ir.span, self.ir.module.global_span(func));
+        let outer_scope = self.set_scope(None);
         body(self);
+        self.set_scope(outer_scope);
         self.frame = outer_frame;
         self.ir.cursor = outer_cursor;
         self.ir.span = outer_span;
@@ -127,7 +130,7 @@ impl Generator<'_> {
         let result =
             self.is_aggregate(declared.result).then(|| Place::memory(declared.result, next(self, "agg.result")));
         let this = declared.this.map(|ty| Place::new(ty, Location::Memory(next(self, "this"), Sharing::Global)));
-        self.frame.call = Activation { function: Some(id), this, result, exit: None };
+        self.begin_body(id, this, result);
         if self.is_never_inlined(id) {
             self.create_own_handles();
         }
@@ -140,13 +143,21 @@ impl Generator<'_> {
         self.run_body(id);
     }
 
+    pub fn begin_body(&mut self, id: FunctionId, this: Option<Place>, result: Option<Place>) {
+        self.frame.call = Activation { function: Some(id), this, result };
+        self.enter_function_scope(id);
+        if let Some(this) = this {
+            self.describe_variable(None, this);
+        }
+    }
+
     /// The caller sees to it that an `in` argument does not change during the call.
     pub fn bind_parameter(&mut self, param: LocalId, argument: Place) {
         let modifiers = self.program[param].modifiers;
         if modifiers.intersects(Modifiers::OUT | Modifiers::PAYLOAD) {
             let is_precise = argument.is_precise || modifiers.contains(Modifiers::PRECISE);
             let argument = if argument.is_immutable() { argument.shared_as(Sharing::Local) } else { argument };
-            self.frame.locals.insert(param, Place { is_precise, ..argument });
+            self.bind_local(param, Place { is_precise, ..argument });
         } else {
             self.initialize(param, argument.shared_as(Sharing::Constant));
         }
@@ -163,7 +174,7 @@ impl Generator<'_> {
     }
 
     pub fn return_from_call(&mut self, value: Option<Place>) {
-        let Activation { function, result, exit, .. } = self.frame.call;
+        let Activation { function, result, .. } = self.frame.call;
         let declared = &self.program[function.expect("`return` is only in functions")];
         let is_precise = declared.result_modifiers.contains(Modifiers::PRECISE);
         let mut returned = None;
@@ -174,9 +185,6 @@ impl Generator<'_> {
                 returned = Some(if is_precise { self.ir.make_precise(value) } else { value });
             }
             (None, _) => {}
-        }
-        if let Some(exit) = exit {
-            return self.ir.jump(exit);
         }
         let ty = self.ir.module.result_type(self.ir.cursor.func);
         let returned = (ty != Type::VOID).then(|| match returned {

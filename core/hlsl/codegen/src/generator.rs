@@ -21,6 +21,7 @@ use crate::Options;
 use crate::assigned::assigned_locals;
 use crate::binding::Bindings;
 use crate::budget::Budget;
+use crate::debug_info::Descriptions;
 use crate::emit::Emitter;
 use crate::function::{Frame, Functions};
 use crate::globals::Statics;
@@ -43,6 +44,7 @@ pub struct Generator<'a> {
     pub functions: Functions,
     pub pixel_entries: Vec<Func>,
     pub loop_exits: LoopExits,
+    pub descriptions: Descriptions,
     pub statics: Statics,
     pub bindings: Bindings,
     /// By `cbuffer` or `tbuffer`: whether code uses a member that takes room.
@@ -62,6 +64,9 @@ impl<'a> Generator<'a> {
         let mut module = Module::new(Dialect::Llvm22);
         module.triple = options.interface.profile.triple();
         module.set_data_layout(ir::DEFAULT_DATA_LAYOUT);
+        if options.debug_info {
+            module.enable_debug_info();
+        }
         if options.discards_value_names {
             module.discard_local_names();
         }
@@ -81,6 +86,7 @@ impl<'a> Generator<'a> {
             functions: Functions::new(program.functions.len()),
             pixel_entries: Vec::new(),
             loop_exits: LoopExits::default(),
+            descriptions: Descriptions::default(),
             statics: Statics::new(program, layouts),
             bindings: Bindings::default(),
             used_buffers: vec![false; program.buffers.len()],

@@ -13,6 +13,7 @@ mod builtins;
 mod call;
 mod cbuffer;
 mod convert;
+mod debug_info;
 mod emit;
 mod entry;
 mod expr;
@@ -41,6 +42,8 @@ pub struct Options {
     pub flags: ShaderFlags,
     /// `-Gis`: no fast-math anywhere.
     pub ieee_strict: bool,
+    /// `-Zi`: the module gets scopes and variable records.
+    pub debug_info: bool,
     /// As Clang's `-fdiscard-value-names`: names cost time, and a container has none.
     pub discards_value_names: bool,
 }

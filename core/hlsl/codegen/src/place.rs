@@ -143,6 +143,30 @@ impl Place {
         }
     }
 
+    /// Visits the values in it that belong to a function: all but constants and the addresses of globals.
+    pub fn for_each_variable_value(&mut self, visit: &mut dyn FnMut(&mut Value)) {
+        let mut values: SmallVec<[Option<&mut Value>; 8]> = SmallVec::new();
+        match &mut self.at {
+            Location::Value(value) | Location::Memory(value, _) => values.push(Some(value)),
+            Location::Buffer(Address { base, offset, resources }) => {
+                match base {
+                    Base::Constant(value) | Base::Bytes(value) => values.push(Some(value)),
+                    Base::Structured { handle, index, .. } => values.extend([Some(handle), Some(index)]),
+                }
+                values.push(offset.dynamic.as_mut());
+                values.push(resources.as_mut().and_then(|(_, first)| first.dynamic.as_mut()));
+            }
+            Location::Texel(Texel { handle, coordinates, level, channel, .. }) => {
+                values.extend([Some(handle), Some(coordinates), level.as_mut(), channel.dynamic.as_mut()]);
+            }
+            Location::Binding(_, first) => values.push(first.dynamic.as_mut()),
+        }
+        if let Some(Selection::Elements(elements)) = &mut self.selection {
+            values.extend(elements.moved_by.iter_mut().map(Option::as_mut));
+        }
+        values.into_iter().flatten().filter(|value| !value.is_constant()).for_each(visit);
+    }
+
     /// Whether it will hold the same value whenever it is read.
     pub fn is_immutable(&self) -> bool {
         match self.at {

@@ -30,7 +30,12 @@ impl Generator<'_> {
             self.ir.begin_unreachable();
         }
         match kind {
-            StmtKind::Block(statements) => self.statements(&self.program[statements]),
+            StmtKind::Block(statements) => {
+                let scope = self.scope();
+                self.enter_block_scope(id, &self.program[statements]);
+                self.statements(&self.program[statements]);
+                self.set_scope(scope);
+            }
             StmtKind::Expr(expr) => _ = self.place(expr),
             StmtKind::Declare(local, init) => self.declare(local, init),
             StmtKind::InitializeStatic(global) => self.initialize_once(global),
@@ -126,17 +131,18 @@ impl Generator<'_> {
             _ => {
                 let place = self.new_variable(local);
                 self.copy(place, value);
-                if is_assigned { place } else { place.shared_as(Sharing::Constant) }
+                self.frame.locals.insert(local, if is_assigned { place } else { place.shared_as(Sharing::Constant) });
+                return;
             }
         };
-        self.frame.locals.insert(local, place);
+        self.bind_local(local, place);
     }
 
     fn new_variable(&mut self, local: LocalId) -> Place {
         let declared = &self.program[local];
         let place = self.allocate(declared.ty, self.program.name(declared.name));
         let place = Place { is_precise: declared.modifiers.contains(Modifiers::PRECISE), ..place };
-        self.frame.locals.insert(local, place);
+        self.bind_local(local, place);
         place
     }
 

@@ -153,7 +153,13 @@ impl Trace {
         }
         if self.report.is_ok() && self.container.is_none() {
             let container = binary::write(&shader, &mut self.report);
-            self.container = container.and_then(|bytes| self.report.record(driver::parts::strip(bytes, options)));
+            let finish = |bytes| {
+                driver::parts::strip(
+                    driver::debug_info::attach(bytes, &shader, &self.report.sources, options)?.0,
+                    options,
+                )
+            };
+            self.container = container.map(finish).and_then(|finished| self.report.record(finished));
         }
         self.snapshots.pin(self.state_of(self.last()), shader);
     }

@@ -4,8 +4,9 @@ use std::cell::Cell;
 
 use smallvec::SmallVec;
 
+use crate::debug::Anchor;
 use crate::module::BlockData;
-use crate::{Block, Func, Inst, Module, Value};
+use crate::{Block, Func, Inst, Module, Position, Value};
 
 impl Module {
     /// A new empty block at the end of a function.
@@ -71,6 +72,7 @@ impl Module {
     /// Appends the instructions of `from` to `into`, mends the successors' phis, and erases `from`. `into` must have
     /// no terminator, and `from` no phis or uses. Costs the number of instructions moved.
     pub fn merge_blocks(&mut self, into: Block, from: Block) {
+        self.move_records(Anchor::Start(from), Position::End(into));
         self.move_tail(self.first_inst(from), from, into);
         self.erase_blocks(&[from]);
     }

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use diagnostics::Span;
 use smallvec::SmallVec;
 
+use crate::debug::{Anchor, Location};
 use crate::module::InstData;
 use crate::{Flags, Inst, List, Module, Opcode, Origin, Position, Type, Value};
 
@@ -26,7 +27,8 @@ impl Module {
     /// Stands for a value that a reader has not reached yet. It is in no block; give its uses away with
     /// [`Module::replace_all_uses`].
     pub fn placeholder(&mut self, ty: Type) -> Value {
-        self.make_inst(Opcode::Unreachable, Flags::empty(), ty, &[], Span::NONE, None).into()
+        self.make_inst(Opcode::Unreachable, Flags::empty(), ty, &[], Location { span: Span::NONE, scope: None }, None)
+            .into()
     }
 
     /// Erases an instruction that has no uses.
@@ -77,7 +79,7 @@ impl Module {
         flags: Flags,
         ty: Type,
         operands: &[Value],
-        span: Span,
+        Location { span, scope }: Location,
         from: Option<Inst>,
     ) -> Inst {
         let inst = Inst::from_index(self.insts.len());
@@ -96,7 +98,7 @@ impl Module {
             name: None,
             attachments: List::EMPTY,
         });
-        self.origins.push(Origin { span, from, replaced_by: None, made_in: self.step, erased_in: None });
+        self.origins.push(Origin { span, scope, from, replaced_by: None, made_in: self.step, erased_in: None });
         self.append_operands(inst, operands);
         inst
     }
@@ -120,6 +122,7 @@ impl Module {
     /// Leaves the instruction pointing at whatever followed it, so that a [`Walk`](crate::Walk) can go on from it.
     #[inline]
     pub(crate) fn unlink_inst(&mut self, inst: Inst) {
+        self.move_records(Anchor::After(inst), Position::Before(inst));
         let (block, prev, next) = (self.block_of(inst), self.prev_inst(inst), self.next_inst(inst));
         self.insts[inst.index()].block = None;
         let block = &mut self.blocks[block.index()];

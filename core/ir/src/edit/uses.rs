@@ -40,7 +40,7 @@ impl Module {
 
     /// Replaces all the operands of an instruction other than a phi.
     pub fn set_operands(&mut self, inst: Inst, operands: &[Value]) {
-        self.drop_operands(inst);
+        self.unlink_operands(inst);
         let (start, len, data) = (self.operands.len() as u32, operands.len() as u32, &mut self.insts[inst.index()]);
         (data.start, data.len, data.capacity) = (start, len, len);
         self.append_operands(inst, operands);
@@ -69,6 +69,13 @@ impl Module {
 
     /// Empties an instruction that is about to be erased, which lets instructions that use each other go together.
     pub fn drop_operands(&mut self, inst: Inst) {
+        if self.debug.is_some() {
+            self.salvage_elements(inst);
+        }
+        self.unlink_operands(inst);
+    }
+
+    fn unlink_operands(&mut self, inst: Inst) {
         for index in 0..self.insts[inst.index()].len as usize {
             self.unlink_use(self.slot(inst, index));
         }

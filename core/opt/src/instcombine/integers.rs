@@ -93,6 +93,7 @@ fn invert_comparison(module: &mut Module, value: Value) -> Option<Value> {
         Opcode::FCmp(predicate) => Opcode::FCmp(predicate.inverse()),
         _ => return None,
     };
+    module.forget_value(comparison);
     module.set_opcode(comparison, inverse);
     Some(value)
 }

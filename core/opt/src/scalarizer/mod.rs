@@ -108,6 +108,9 @@ impl Scalarizer<'_> {
         self.inst_runs[inst.index()] = Some(self.lanes.len() as u32);
         self.lanes.extend(lanes.iter().copied().map(Some));
         self.split.push((inst, self.module.has_uses(inst)));
+        if self.module.debug_info().is_some() && self.module.is_vector(self.module.type_of(inst)) {
+            lanes.iter().zip(0..).for_each(|(&scalar, lane)| self.module.record_lane(inst.into(), lane, scalar));
+        }
     }
 
     fn lanes_of(&self, inst: Inst) -> Lanes {
@@ -152,6 +155,7 @@ impl Scalarizer<'_> {
             let index = b.const_int(Type::I64, lane.into());
             let element = b.extract_element(source.value, index);
             b.derive_name(element, source.value, format_args!(".i{lane}"));
+            b.record_lane(source.value, lane, element);
             element
         })
     }

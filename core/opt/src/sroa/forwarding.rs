@@ -36,6 +36,7 @@ pub fn forward_copies(
         if let Some(hints) = order.can_forward(module, alloca, copy, accesses) {
             let source = module.operand(copy, 1);
             hints.into_iter().chain([copy]).for_each(|inst| module.erase(inst));
+            module.copy_declarations(alloca.into(), 0, source, None);
             module.replace_and_erase(alloca, source);
         }
         // Each copy looks at all the accesses of its source. Those that are left are split like any other.

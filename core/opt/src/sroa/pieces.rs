@@ -49,6 +49,7 @@ impl Plan {
             *pieces.entry(piece.offset).or_insert_with(|| {
                 let pointer = module.build_before(alloca).alloca(piece.ty);
                 module.derive_name(pointer, alloca.into(), format_args!(".{}", piece.offset));
+                module.copy_declarations(alloca.into(), piece.offset, pointer, None);
                 pointer
             })
         };

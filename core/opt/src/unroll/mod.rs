@@ -142,7 +142,13 @@ impl Unroller {
         let is_inside = |block| cfg.node(block).is_some_and(|node| looped.contains(node));
         let entry = |slot: Use| {
             let (original, operand) = (module.user(slot), module.operand_number(slot));
-            Edge { original, to: Some(header), tail: module.block_of(original), slot: Some((original, operand)) }
+            Edge {
+                original,
+                to: Some(header),
+                tail: module.block_of(original),
+                slot: Some((original, operand)),
+                call: None,
+            }
         };
         let mut edges: Edges = module.uses(header).map(entry).filter(|edge| !is_inside(edge.tail)).collect();
         let mut last = module.prev_block(header).unwrap_or(header);

@@ -75,6 +75,7 @@ impl Generator<'_> {
         let function = self.visible_function(name, result, &params, declared.span);
         self.name_pointees(id, function);
         self.define(function, |this| {
+            this.enter_function_scope(id);
             if is_entry {
                 this.call_constructors();
             } else {

@@ -14,6 +14,7 @@ use crate::place::Place;
 impl Generator<'_> {
     pub(super) fn define_wrapper(&mut self, wrapper: Func, plan: &Plan) {
         self.define(wrapper, |this| {
+            this.enter_function_scope(plan.function);
             let declared = &this.program[plan.function];
             this.call_constructors();
             let connections = || declared.params.iter().zip(&plan.params);

@@ -28,6 +28,7 @@ fn try_generate(source: &str, native_16bit: bool) -> (Shader, Vec<String>) {
     let options = hlsl_codegen::Options {
         interface: hlsl_interface::Options { auto_binding_space: Some(0), ..hlsl_interface::Options::new(profile) },
         flags: ShaderFlags::empty(),
+        debug_info: false,
         ieee_strict: false,
         discards_value_names: false,
     };

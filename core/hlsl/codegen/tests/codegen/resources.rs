@@ -109,14 +109,10 @@ fn an_array_of_resources_is_passed_without_a_copy() {
     expect![[r#"
         %0 = call i32 @llvm.dx.resource.nonuniformindex(i32 %i)
         %1 = mul i32 %0, 2
-        %2 = add i32 %1, 1
-        %3 = call target("dx.RawBuffer", i8, 0, 0) @llvm.dx.resource.handlefromimplicitbinding(i32 1, i32 0, i32 8, i32 %2, ptr @all.str)
-        %4 = call ptr @llvm.dx.resource.getpointer.p0(target("dx.RawBuffer", i8, 0, 0) %3, i32 0)
-        %5 = load i32, ptr %4, align 4
-        br label %return
-        return:
+        call void @touch.fn(i32 %1)
         ret void
-    "#]].assert_eq(&body(
+    "#]]
+    .assert_eq(&body(
         "ByteAddressBuffer all[4][2];
          void touch(ByteAddressBuffer pair[2]) { pair[1].Load(0); }
          export void f(uint i) { touch(all[NonUniformResourceIndex(i)]); }",

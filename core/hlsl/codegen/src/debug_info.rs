@@ -1,0 +1,163 @@
+//! Describes functions, blocks, variables and types for a debugger. It builds no instruction.
+
+use diagnostics::Span;
+use hlsl_sema::hir::{FunctionId, LocalId, StmtId, StmtKind};
+use hlsl_sema::types::{Scalar, Shape, TypeId};
+use ir::debug::{self, ScopeData, SourceMember, SourceTypeData, SourceTypeKind, VariableData};
+use ir::{Position, Scope, SourceType, Variable};
+use rustc_hash::FxHashMap;
+
+use crate::generator::Generator;
+use crate::place::{Location, Place, Selection};
+
+/// What has been described so far. A function's body may be lowered more than once.
+#[derive(Default)]
+pub struct Descriptions {
+    functions: FxHashMap<FunctionId, Scope>,
+    blocks: FxHashMap<StmtId, Scope>,
+    /// By function, local (none for `this`) and type, which also tells the order of a matrix.
+    variables: FxHashMap<(Scope, Option<LocalId>, SourceType), Variable>,
+    /// By type, and by whether its matrices lie by columns.
+    types: FxHashMap<(TypeId, bool), SourceType>,
+}
+
+impl Generator<'_> {
+    /// Sets the scope of the code that follows, and returns the one before.
+    pub fn set_scope(&mut self, scope: Option<Scope>) -> Option<Scope> {
+        std::mem::replace(&mut self.ir.module.debug_info_mut()?.current_scope, scope)
+    }
+
+    pub fn scope(&self) -> Option<Scope> {
+        self.ir.module.debug_info()?.current_scope
+    }
+
+    /// Says that the IR function being written is `id`, or a wrapper of it.
+    pub fn enter_function_scope(&mut self, id: FunctionId) -> Option<()> {
+        self.ir.module.debug_info()?;
+        if !self.descriptions.functions.contains_key(&id) {
+            let declared = &self.program[id];
+            let types =
+                [declared.result].into_iter().chain(declared.params.iter().map(|&param| self.program[param].ty));
+            let signature = types.map(|ty| self.source_type(ty, false)).collect();
+            let function =
+                ScopeData::Function { name: self.program.name(declared.name).into(), span: declared.span, signature };
+            self.descriptions.functions.insert(id, self.ir.module.debug_info_mut()?.add_scope(function));
+        }
+        let scope = self.descriptions.functions[&id];
+        let debug = self.ir.module.debug_info_mut()?;
+        debug.set_function_scope(self.ir.cursor.func, scope);
+        debug.current_scope = Some(scope);
+        Some(())
+    }
+
+    /// Enters a block, unless it is a function's body or only groups the declarators of one statement.
+    pub fn enter_block_scope(&mut self, block: StmtId, statements: &[StmtId]) -> Option<()> {
+        let parent = self.scope()?;
+        let is_body = self.program[self.frame.call.function?].body == Some(block);
+        let declares = |&statement: &StmtId| {
+            matches!(self.program[statement].kind, StmtKind::Declare(..) | StmtKind::InitializeStatic(_))
+        };
+        if !is_body && !statements.iter().all(declares) {
+            let debug = self.ir.module.debug_info_mut()?;
+            let add = || debug.add_scope(ScopeData::Block { parent, span: self.program[block].span });
+            debug.current_scope = Some(*self.descriptions.blocks.entry(block).or_insert_with(add));
+        }
+        Some(())
+    }
+
+    /// Makes a place stand for a local or a parameter from here on.
+    pub fn bind_local(&mut self, local: LocalId, place: Place) {
+        self.frame.locals.insert(local, place);
+        self.describe_variable(Some(local), place);
+    }
+
+    /// `local` is none for `this`.
+    pub fn describe_variable(&mut self, local: Option<LocalId>, place: Place) -> Option<()> {
+        let scope = self.scope()?;
+        let function = &self.program[self.frame.call.function?];
+        let (name, span) = match local {
+            Some(local) => (self.program.name(self.program[local].name), self.program[local].span),
+            None => ("this", function.span),
+        };
+        (!name.is_empty()).then_some(())?;
+        let is_by_columns = !matches!(place.at, Location::Value(_)) && self.ir_types.is_stored_by_columns(place.ty);
+        let ty = self.source_type(place.ty, is_by_columns)?;
+        let parameters = function.this.map(|_| None).into_iter().chain(function.params.iter().copied().map(Some));
+        let parameter = parameters.zip(1..).find(|&(parameter, _)| parameter == local).map(|(_, number)| number);
+        let debug = self.ir.module.debug_info_mut()?;
+        let add = || debug.add_variable(VariableData { name: name.into(), span, scope, ty, parameter });
+        let variable = *self.descriptions.variables.entry((scope, local, ty)).or_insert_with(add);
+        self.record_place(variable, span, place);
+        Some(())
+    }
+
+    /// A place in a buffer has no value until it is read, so such a variable is only said to exist.
+    fn record_place(&mut self, variable: Variable, span: Span, place: Place) {
+        let location = debug::Location { span, scope: self.scope() };
+        let here = Position::End(self.ir.cursor.block);
+        self.ir.module.record_variable(here, variable, location);
+        match (place.at, place.selection) {
+            (Location::Memory(pointer, _), None) => self.ir.module.declare_variable(pointer, variable, location, 0),
+            (Location::Value(value), None) => self.ir.module.record_value(here, variable, location, 0, value),
+            (Location::Value(value), Some(Selection::Elements(elements))) if elements.moved_by == [None; 2] => {
+                let lanes: Vec<u32> = elements.numbers.elements().map(u32::from).collect();
+                self.ir.module.record_swizzle(here, variable, location, value, &lanes);
+            }
+            _ => {}
+        }
+    }
+
+    /// None for `void`, and for a type that is too large to be a variable's.
+    fn source_type(&mut self, ty: TypeId, is_by_columns: bool) -> Option<SourceType> {
+        if let Some(&known) = self.descriptions.types.get(&(ty, is_by_columns)) {
+            return Some(known);
+        }
+        (ty != TypeId::VOID && ty != TypeId::STRING).then_some(())?;
+        let (bytes, kind) = self.layout_of(ty, is_by_columns)?;
+        let described =
+            self.ir.module.debug_info_mut()?.add_type(SourceTypeData { name: self.types.name(ty), bytes, kind });
+        self.descriptions.types.insert((ty, is_by_columns), described);
+        Some(described)
+    }
+
+    fn layout_of(&mut self, ty: TypeId, is_by_columns: bool) -> Option<(u64, SourceTypeKind)> {
+        let lowered = self.memory_type(ty);
+        let bytes = Some(self.ir.module.size_of(lowered)).filter(|&bytes| bytes <= u32::MAX.into())?;
+        if let Some((element, len)) = self.layouts.array_parts(ty) {
+            return Some((bytes, SourceTypeKind::Array { element: self.source_type(element, is_by_columns)?, len }));
+        }
+        let Some(numeric) = self.types.numeric(ty) else {
+            return Some((bytes, SourceTypeKind::Struct(self.members(ty, lowered))));
+        };
+        let mut element = || self.source_type(TypeId::scalar(numeric.scalar), false);
+        let kind = match numeric.shape {
+            Shape::Vector(len) => SourceTypeKind::Vector { element: element()?, len: len.into() },
+            Shape::Matrix(rows, columns) => SourceTypeKind::Matrix {
+                element: element()?,
+                rows: rows.into(),
+                columns: columns.into(),
+                is_by_columns,
+            },
+            _ if numeric.scalar == Scalar::Bool => SourceTypeKind::Bool,
+            _ if numeric.scalar.is_float() => SourceTypeKind::Float,
+            _ if numeric.scalar.is_signed() => SourceTypeKind::Signed,
+            _ => SourceTypeKind::Unsigned,
+        };
+        Some((bytes, kind))
+    }
+
+    fn members(&mut self, ty: TypeId, lowered: ir::Type) -> Vec<SourceMember> {
+        let Some(declared) = self.types.as_struct(ty) else { return Vec::new() };
+        let base = declared.base.map(|base| ("", base, None));
+        let fields = declared.fields.iter().map(|field| (self.program.name(field.name), field.ty, field.bit_width));
+        let mut members = Vec::new();
+        for ((name, member, width), part) in base.into_iter().chain(fields).zip(&self.layouts.record(ty).parts) {
+            if width.is_none() || !name.is_empty() {
+                let offset_bits = 8 * self.ir.module.member_offset(lowered, part.slot) + u64::from(part.shift);
+                let ty = self.source_type(member, self.ir_types.is_stored_by_columns(member));
+                members.extend(ty.map(|ty| SourceMember { name: name.into(), ty, offset_bits, width }));
+            }
+        }
+        members
+    }
+}

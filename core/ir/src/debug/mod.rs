@@ -1,0 +1,231 @@
+//! What a debugger needs to know of the source: scopes, inlined calls, variables and their types.
+//!
+//! None of it is an instruction or a use, so it cannot change the code. A module has it only on request, and without it
+//! every method here does nothing.
+
+mod records;
+
+use std::ops::Index;
+
+use diagnostics::Span;
+pub use records::{Anchor, Declaration, Element, Record};
+use rustc_hash::FxHashMap;
+
+use crate::{Func, Inst, Module, Scope, SourceType, Value, Variable};
+
+/// A place in the source, with the function, block and inlined calls around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Location {
+    pub span: Span,
+    pub scope: Option<Scope>,
+}
+
+#[derive(Clone, Debug)]
+pub enum ScopeData {
+    /// `signature` is the result and then the parameters. A `void` result is `None`.
+    Function {
+        name: String,
+        span: Span,
+        signature: Vec<Option<SourceType>>,
+    },
+    Block {
+        parent: Scope,
+        span: Span,
+    },
+    /// One copy of a function or a block, made by inlining a call.
+    Inlined {
+        scope: Scope,
+        call: Location,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct VariableData {
+    pub name: String,
+    pub span: Span,
+    pub scope: Scope,
+    pub ty: SourceType,
+    /// A parameter's position, from 1.
+    pub parameter: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SourceTypeData {
+    pub name: String,
+    /// The size in private memory, as the front end lays it out.
+    pub bytes: u64,
+    pub kind: SourceTypeKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum SourceTypeKind {
+    Bool,
+    Signed,
+    Unsigned,
+    Float,
+    Vector {
+        element: SourceType,
+        len: u32,
+    },
+    Matrix {
+        element: SourceType,
+        rows: u32,
+        columns: u32,
+        is_by_columns: bool,
+    },
+    Array {
+        element: SourceType,
+        len: u32,
+    },
+    /// A resource or another object is a struct with no members.
+    Struct(Vec<SourceMember>),
+}
+
+#[derive(Clone, Debug)]
+pub struct SourceMember {
+    /// Empty for a base.
+    pub name: String,
+    pub ty: SourceType,
+    pub offset_bits: u64,
+    /// The width of a bit-field.
+    pub width: Option<u8>,
+}
+
+#[derive(Clone, Default)]
+pub struct DebugInfo {
+    scopes: Vec<ScopeData>,
+    variables: Vec<VariableData>,
+    types: Vec<SourceTypeData>,
+    function_scopes: FxHashMap<Func, Scope>,
+    inlined_scopes: FxHashMap<(Scope, Location), Scope>,
+    /// The scope of code that is built for a span, as opposed to for an instruction. Only a front end sets it.
+    pub current_scope: Option<Scope>,
+
+    records: FxHashMap<Anchor, Vec<Record>>,
+    /// How many records and declarations have been made.
+    record_count: usize,
+    /// By `alloca` or pointer parameter: the variables that live there.
+    declarations: FxHashMap<Value, Vec<Declaration>>,
+    /// Where the elements of an instruction's result can be found without that instruction.
+    elements: FxHashMap<(Inst, u32), Option<Element>>,
+}
+
+impl DebugInfo {
+    pub fn add_scope(&mut self, scope: ScopeData) -> Scope {
+        self.scopes.push(scope);
+        Scope::from_index(self.scopes.len() - 1)
+    }
+
+    pub fn add_variable(&mut self, variable: VariableData) -> Variable {
+        self.variables.push(variable);
+        Variable::from_index(self.variables.len() - 1)
+    }
+
+    pub fn add_type(&mut self, ty: SourceTypeData) -> SourceType {
+        self.types.push(ty);
+        SourceType::from_index(self.types.len() - 1)
+    }
+
+    /// Says which function of the source `func` stands for. A wrapper has the scope of the function that it calls.
+    pub fn set_function_scope(&mut self, func: Func, scope: Scope) {
+        self.function_scopes.insert(func, scope);
+    }
+
+    pub fn function_scope(&self, func: Func) -> Option<Scope> {
+        self.function_scopes.get(&func).copied()
+    }
+
+    /// Every scope, each after those that it names.
+    pub fn scopes(&self) -> impl Iterator<Item = Scope> + use<> {
+        (0..self.scopes.len()).map(Scope::from_index)
+    }
+
+    /// The function that a function or a block is in. None for an inlined scope.
+    fn function_around(&self, mut scope: Scope) -> Option<Scope> {
+        loop {
+            match self[scope] {
+                ScopeData::Function { .. } => return Some(scope),
+                ScopeData::Block { parent, .. } => scope = parent,
+                ScopeData::Inlined { .. } => return None,
+            }
+        }
+    }
+
+    /// What a scope in a callee becomes when `call` is inlined.
+    fn inline_scope(&mut self, scope: Option<Scope>, call: Location) -> Option<Scope> {
+        // The callee may have had calls inlined already. They are rebuilt from the outermost.
+        let mut inner_calls = Vec::new();
+        let mut outermost = scope;
+        while let Some(&ScopeData::Inlined { scope, call }) = outermost.map(|scope| &self[scope]) {
+            inner_calls.push((scope, call.span));
+            outermost = call.scope;
+        }
+        let mut result = match outermost {
+            None => call.scope,
+            // Only a wrapper calls the function whose scope it has, and a debugger should see one function.
+            Some(scope) if self.function_around(scope) == call.scope => Some(scope),
+            Some(scope) => Some(self.inlined(scope, call)),
+        };
+        for (scope, span) in inner_calls.into_iter().rev() {
+            result = Some(self.inlined(scope, Location { span, scope: result }));
+        }
+        result
+    }
+
+    fn inlined(&mut self, scope: Scope, call: Location) -> Scope {
+        *self.inlined_scopes.entry((scope, call)).or_insert_with(|| {
+            self.scopes.push(ScopeData::Inlined { scope, call });
+            Scope::from_index(self.scopes.len() - 1)
+        })
+    }
+}
+
+macro_rules! index_debug_info {
+    ($($id:ident => $output:ident in $table:ident,)*) => {$(
+        impl Index<$id> for DebugInfo {
+            type Output = $output;
+
+            fn index(&self, id: $id) -> &$output {
+                &self.$table[id.index()]
+            }
+        }
+    )*};
+}
+
+index_debug_info! {
+    Scope => ScopeData in scopes,
+    Variable => VariableData in variables,
+    SourceType => SourceTypeData in types,
+}
+
+impl Module {
+    /// Keeps scopes and variables from here on.
+    pub fn enable_debug_info(&mut self) {
+        self.debug.get_or_insert_default();
+    }
+
+    #[inline]
+    pub fn debug_info(&self) -> Option<&DebugInfo> {
+        self.debug.as_deref()
+    }
+
+    #[inline]
+    pub fn debug_info_mut(&mut self) -> Option<&mut DebugInfo> {
+        self.debug.as_deref_mut()
+    }
+
+    #[inline]
+    pub fn location(&self, inst: Inst) -> Location {
+        let origin = &self.origins[inst.index()];
+        Location { span: origin.span, scope: origin.scope }
+    }
+
+    /// Says that `inst`, which is or was copied from a callee's, now stands at `call`.
+    #[inline]
+    pub fn mark_inlined(&mut self, inst: Inst, call: Location) {
+        if let Some(debug) = &mut self.debug {
+            let scope = &mut self.origins[inst.index()].scope;
+            *scope = debug.inline_scope(*scope, call);
+        }
+    }
+}
