@@ -34,7 +34,7 @@ type Mirrors = FxHashMap<Value, Value>;
 
 /// Where a value can come from.
 #[derive(Default)]
-struct Web {
+struct HandleGraph {
     /// The calls that load an input.
     inputs: Vec<Inst>,
     /// The phis, selects, loads, stores, address computations and arrays between them and the value.
@@ -45,13 +45,14 @@ fn resolve(module: &mut Module, call: Inst, mirrors: &mut Mirrors) -> Option<()>
     let &[value, opcode, x, y] = module.call_args(call) else { return None };
     let ops = [Op::EvalSnapped, Op::EvalSampleIndex, Op::EvalCentroid, Op::AttributeAtVertex];
     let op = ops.into_iter().find(|op| Some(op.opcode().into()) == module.int_value(opcode))?;
-    let web = Web::behind(module, value)?;
-    let (&first, others) = web.inputs.split_first()?;
-    let choice = (!others.is_empty()).then(|| web.mirror(module, value, mirrors));
+    let graph = HandleGraph::behind(module, value)?;
+    let (&first, others) = graph.inputs.split_first()?;
+    let choice = (!others.is_empty()).then(|| graph.mirror(module, value, mirrors));
     let b = &mut module.build_before(call);
     let mut result = evaluate(b, op, first, [x, y], b.type_of(call))?;
     for &input in others {
-        let (candidate, number) = (evaluate(b, op, input, [x, y], b.type_of(call))?, b.const_i32(input.index() as u32));
+        let candidate = evaluate(b, op, input, [x, y], b.type_of(call))?;
+        let number = b.const_i32(input.index() as u32);
         let is_chosen = b.icmp(IntPredicate::Eq, choice?, number);
         result = b.select(is_chosen, candidate, result);
     }
@@ -70,9 +71,11 @@ fn evaluate(b: &mut Builder, op: Op, input: Inst, position: [Value; 2], ty: Type
     Some(b.cast(CastOp::FpExt, value, ty))
 }
 
-impl Web {
-    fn behind(module: &Module, value: Value) -> Option<Web> {
-        let (mut web, mut stack, mut seen) = (Web::default(), vec![value], FxHashSet::default());
+impl HandleGraph {
+    fn behind(module: &Module, value: Value) -> Option<HandleGraph> {
+        let mut graph = HandleGraph::default();
+        let mut stack = vec![value];
+        let mut seen = FxHashSet::default();
         while let Some(value) = stack.pop() {
             if module.is_undefined(value) {
                 continue;
@@ -85,7 +88,7 @@ impl Web {
                 || module.users(inst).filter(|&user| !matches!(module.view(user), View::Load { .. })).map(Value::from);
             match module.view(inst) {
                 View::Call { .. } if OpCall::of(module, inst)?.op == Op::LoadInput => {
-                    web.inputs.push(inst);
+                    graph.inputs.push(inst);
                     continue;
                 }
                 View::Phi => stack.extend(module.operands(inst)),
@@ -97,9 +100,9 @@ impl Web {
                 View::Cast { op: CastOp::FpExt, operand } => stack.push(operand),
                 _ => return None,
             }
-            web.carriers.push(inst);
+            graph.carriers.push(inst);
         }
-        Some(web)
+        Some(graph)
     }
 
     /// Builds the number of the input that `value` is.
@@ -111,7 +114,8 @@ impl Web {
             if mirrors.contains_key(&inst.into()) {
                 continue;
             }
-            let (ty, mut operands) = (module.type_of(inst), module.operands(inst).to_vec());
+            let ty = module.type_of(inst);
+            let mut operands = module.operands(inst).to_vec();
             let opcode = match module.opcode(inst) {
                 Opcode::Alloca { allocated, align } => {
                     Opcode::Alloca { allocated: numbers_like(module, allocated), align }

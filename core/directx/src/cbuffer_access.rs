@@ -61,7 +61,9 @@ struct Rewriter {
 
 impl Rewriter {
     fn function(&mut self, module: &mut Module, func: Func) {
-        let (mut walk, mut current, mut phis) = (module.walk(func), None, Vec::new());
+        let mut walk = module.walk(func);
+        let mut current = None;
+        let mut phis = Vec::new();
         while let Some(inst) = walk.next(module) {
             for index in 0..module.operands(inst).len() {
                 let operand = module.operand(inst, index);

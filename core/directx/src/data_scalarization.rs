@@ -134,7 +134,8 @@ fn index_in_memory(module: &mut Module, inst: Inst, spills: &mut Spills) {
 }
 
 fn spill(module: &mut Module, vector: Value, user: Inst, last_alloca: &mut Option<Inst>) -> Spill {
-    let (element, len) = (module.scalar_type(module.type_of(vector)), module.member_count(module.type_of(vector)));
+    let element = module.scalar_type(module.type_of(vector));
+    let len = module.member_count(module.type_of(vector));
     let ty = module.array_type(element, len);
     let first = || module.function_insts(module.function_of(user)).next();
     let past_allocas = last_alloca.map_or_else(first, |last| module.next_inst(last)).unwrap_or(user);
@@ -145,7 +146,9 @@ fn spill(module: &mut Module, vector: Value, user: Inst, last_alloca: &mut Optio
     name(b, user, &[(array, "alloca")]);
     b.set_position(after_definition.unwrap_or(b.position()));
     let store_lane = |lane: u32| {
-        let (zero, index, wide_index) = (b.const_i32(0), b.const_i32(lane), b.const_int(Type::I64, lane.into()));
+        let zero = b.const_i32(0);
+        let index = b.const_i32(lane);
+        let wide_index = b.const_int(Type::I64, lane.into());
         let value = b.const_member(vector, lane).unwrap_or_else(|| b.extract_element(vector, wide_index));
         let pointer = b.with_flags(Flags::INBOUNDS).gep(ty, array, &[zero, index]);
         b.store(value, pointer);

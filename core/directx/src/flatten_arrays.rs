@@ -3,7 +3,7 @@
 use diagnostics::{Diagnostic, Diagnostics};
 use ir::{Builder, Inst, Module, Opcode, Pass, Type, Value, View};
 
-use crate::memory::{Address, Object, Offset, Spelled, access_of, folded_gep, gep_flags};
+use crate::memory::{Address, InitializerBudget, Object, Offset, access_of, folded_gep, gep_flags};
 
 pub static PASS: Pass = Pass {
     name: "dxil-flatten-arrays",
@@ -13,16 +13,16 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
-    let mut spelled = Spelled::default();
+    let mut initializer_budget = InitializerBudget::default();
     let arrays: Vec<Object> = Object::all(module).into_iter().filter(|object| module.is_array(object.ty)).collect();
-    diagnostics.extend(arrays.into_iter().try_for_each(|array| flatten(module, array, &mut spelled)).err());
+    diagnostics.extend(arrays.into_iter().try_for_each(|array| flatten(module, array, &mut initializer_budget)).err());
 }
 
-fn flatten(module: &mut Module, array: Object, spelled: &mut Spelled) -> Result<(), Diagnostic> {
+fn flatten(module: &mut Module, array: Object, initializer_budget: &mut InitializerBudget) -> Result<(), Diagnostic> {
     let (element, count) = array.array_shape(module);
     let ty = module.array_type(element, count.try_into().map_err(|_| Object::too_large(array.span(module)))?);
     if ty != array.ty {
-        spelled.add(module, array, count)?;
+        initializer_budget.add(module, array, count)?;
         let initializer = array.initializer(module).map(|value| flatten_constant(module, value, ty));
         array.retype(module, ty, initializer, ".1dim");
     }
@@ -33,7 +33,8 @@ fn flatten_constant(module: &mut Module, value: Value, ty: Type) -> Value {
     if module.const_operands(value).is_empty() || module.member_count(ty) == 0 {
         return if module.is_zero(value) { module.zero(ty) } else { module.undef(ty) };
     }
-    let (mut pending, mut elements) = (vec![value], Vec::new());
+    let mut pending = vec![value];
+    let mut elements = Vec::new();
     while let Some(value) = pending.pop() {
         let ty = module.type_of(value);
         if module.is_array(ty) {
@@ -50,7 +51,9 @@ fn index_flatly(module: &mut Module, array: Object, element: Type) -> Result<(),
     let mut pointers: Vec<Value> =
         std::iter::once(array.pointer).chain(expressions.iter().map(|&expr| expr.into())).collect();
     // Every address is worked out before any pointer on its way is replaced.
-    let (mut rewrites, mut next, mut added) = (Vec::new(), 0, 0);
+    let mut rewrites = Vec::new();
+    let mut next = 0;
+    let mut added = 0;
     while let Some(&pointer) = pointers.get(next) {
         next += 1;
         pointers.extend(module.users(pointer).filter(|&user| is_gep(module, user)).map(Value::from));
@@ -68,7 +71,8 @@ fn index_flatly(module: &mut Module, array: Object, element: Type) -> Result<(),
     }
     let size = module.size_of(element);
     for (pointer, is_forwards, offset) in rewrites {
-        let (flags, zero) = (gep_flags(module, pointer), module.const_i32(0));
+        let flags = gep_flags(module, pointer);
+        let zero = module.const_i32(0);
         let flat = if let Value::Inst(gep) = pointer {
             let b = &mut module.build_before(gep);
             let indices = [zero, flat_index(b, &offset, size, is_forwards)];

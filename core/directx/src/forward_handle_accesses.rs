@@ -6,7 +6,7 @@ use ir::cfg::{Cfg, Dominators};
 use ir::{Func, Inst, Module, Opcode, Pass, Value, View};
 use rustc_hash::FxHashMap;
 
-use crate::handles::{ambiguous_resource, are_made_alike};
+use crate::handles::{ambiguous_resource, are_identical_handles};
 use crate::memory::{Address, Object};
 
 pub static PASS: Pass = Pass {
@@ -28,9 +28,10 @@ struct Traffic {
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     let traffic: Vec<(Func, Traffic)> =
-        module.defined_functions().into_iter().map(|func| (func, survey(module, func))).collect();
+        module.defined_functions().into_iter().map(|func| (func, find_accesses(module, func))).collect();
     let errors = diagnostics.error_count();
-    let (remade, mut forwarded) = (remade_handles(module, &traffic), Vec::new());
+    let remade = remade_handles(module, &traffic);
+    let mut forwarded = Vec::new();
     for (func, own) in
         traffic.iter().filter(|(_, own)| !own.loads.is_empty() || own.stores.values().any(|list| list.len() > 1))
     {
@@ -46,7 +47,8 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     }
     for (load, mut handle) in forwarded {
         if let Some(call) = handle.as_inst().filter(|&call| module.function_of(call) != module.function_of(load)) {
-            let (ty, operands) = (module.type_of(call), module.operands(call).to_vec());
+            let ty = module.type_of(call);
+            let operands = module.operands(call).to_vec();
             handle = module.build_before(load).copy(call, ty, &operands).into();
         }
         module.replace_all_uses(load, handle);
@@ -63,7 +65,7 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     }
 }
 
-fn survey(module: &Module, func: Func) -> Traffic {
+fn find_accesses(module: &Module, func: Func) -> Traffic {
     let mut traffic = Traffic::default();
     for inst in module.function_insts(func) {
         let is_handle = |value: Value| is_handle_type(module, module.type_of(value));
@@ -96,7 +98,7 @@ fn remade_handles(module: &Module, traffic: &[(Func, Traffic)]) -> FxHashMap<Slo
     for (&slot, stores) in traffic.iter().flat_map(|(_, own)| &own.stores) {
         for handle in stores.iter().map(|&store| module.operand(store, 0)) {
             let agreed = handles.entry(slot).or_insert(Some(handle).filter(is_constant));
-            *agreed = agreed.filter(|&first| are_made_alike(module, first, handle));
+            *agreed = agreed.filter(|&first| are_identical_handles(module, first, handle));
         }
     }
     handles
@@ -125,7 +127,8 @@ fn report_overwrites(module: &Module, traffic: &Traffic, diagnostics: &mut Diagn
     for list in lists {
         let handle = |store| module.operand(store, 0);
         for &store in list.iter().filter(|&&store| handle(store) != handle(list[0])) {
-            let (new, old) = (module.name(handle(store)), module.name(handle(list[0])));
+            let new = module.name(handle(store));
+            let old = module.name(handle(list[0]));
             let error =
                 module.error_at(store, "handle-source", format!("Handle at \"{new}\" overwrites handle at \"{old}\""));
             diagnostics.push(error.with_note(module.span(list[0]), "the first handle is stored here"));
@@ -155,7 +158,8 @@ fn source_of(
         if !is_global && stores.len() > 1 {
             break;
         } else if !dominators.inst_dominates(module, stores[0], load) {
-            let (load, handle) = (module.name(load), module.name(handle));
+            let load = module.name(load);
+            let handle = module.name(handle);
             return Err(format!("Load at \"{load}\" is not dominated by handle creation at \"{handle}\""));
         }
         match handle {

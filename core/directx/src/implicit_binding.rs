@@ -32,7 +32,8 @@ fn run(shader: &mut Shader, diagnostics: &mut Diagnostics) {
                 break;
             }
             let mut operands = SmallVec::<[Value; 8]>::from_slice(module.call_args(call.inst));
-            (operands[0], operands[1]) = (operands[1], module.const_i32(resource.binding.lower_bound));
+            operands[0] = operands[1];
+            operands[1] = module.const_i32(resource.binding.lower_bound);
             let params: SmallVec<[_; 8]> = operands.iter().map(|&operand| module.type_of(operand)).collect();
             operands.push(Intrinsic::HandleFromBinding.declare(module, module.type_of(call.inst), &params).into());
             module.set_operands(call.inst, &operands);

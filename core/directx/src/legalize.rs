@@ -4,7 +4,7 @@ use diagnostics::Diagnostics;
 use ir::{BinaryOp, Builder, CastOp, Func, Inst, Module, Opcode, Pass, Type, Value, View};
 
 use crate::memory::{Object, PointerUses, access_of, folded_gep, gep_flags};
-use crate::widen_integers::{is_odd, widen};
+use crate::widen_integers::{is_illegal_int, widen};
 
 pub static PASS: Pass = Pass {
     name: "dxil-legalize",
@@ -15,16 +15,17 @@ pub static PASS: Pass = Pass {
 
 fn run(module: &mut Module, _: &mut Diagnostics) {
     for func in module.defined_functions() {
-        let (mut has_odd_integers, mut drops_bits) = (false, false);
+        let mut has_illegal_integers = false;
+        let mut drops_bits = false;
         let mut walk = module.walk(func);
         while let Some(inst) = walk.next(module) {
-            if is_odd(module, module.type_of(inst)) {
-                has_odd_integers = true;
+            if is_illegal_int(module, module.type_of(inst)) {
+                has_illegal_integers = true;
                 drops_bits |= module.opcode(inst) == Opcode::Cast(CastOp::Trunc) && module.flags(inst).is_empty();
             }
             legalize(module, func, inst);
         }
-        if has_odd_integers {
+        if has_illegal_integers {
             widen(module, func, !drops_bits);
         }
     }
@@ -75,14 +76,16 @@ fn legalize(module: &mut Module, func: Func, inst: Inst) {
 
 /// Replaces the elements of an integer that is cast to a vector of integers by shifts.
 fn split_integer(module: &mut Module, cast: Inst) {
-    let (whole, element) = (module.operand(cast, 0), module.scalar_type(module.type_of(cast)));
+    let whole = module.operand(cast, 0);
+    let element = module.scalar_type(module.type_of(cast));
     let ty = module.type_of(whole);
     let Some(bits) = module.bit_width(element).filter(|_| module.is_int(ty) && module.is_int(element)) else { return };
     for user in module.users(cast).collect::<Vec<_>>() {
         if let View::ExtractElement { index, .. } = module.view(user)
             && let Some(lane) = module.int_value(index)
         {
-            let (shift, b) = (module.const_bits(ty, lane.wrapping_mul(bits.into())), &mut module.build_before(user));
+            let shift = module.const_bits(ty, lane.wrapping_mul(bits.into()));
+            let b = &mut module.build_before(user);
             let shifted = if lane == 0 { whole } else { b.lshr(whole, shift) };
             let part = b.cast(CastOp::Trunc, shifted, element);
             module.replace_and_erase(user, part);
@@ -111,10 +114,11 @@ fn widen_variable(module: &mut Module, alloca: Inst) {
 fn element_pointer(b: &mut Builder, pointer: Value) -> Option<Value> {
     let View::Gep { source: Type::I8, pointer: base, indices: &[bytes] } = b.definition(pointer)? else { return None };
     let (element, count) = Object::at(b, base)?.array_shape(b);
-    let (bytes, size) = (b.int_value(bytes)?, b.size_of(element));
+    let bytes = b.int_value(bytes)?;
+    let size = b.size_of(element);
     b.bit_width(element).filter(|_| bytes.is_multiple_of(size))?;
     let flags = gep_flags(b, pointer);
-    let (array, indices) =
-        (b.array_type(element, count.try_into().ok()?), [b.const_i32(0), b.const_i32((bytes / size) as u32)]);
+    let array = b.array_type(element, count.try_into().ok()?);
+    let indices = [b.const_i32(0), b.const_i32((bytes / size) as u32)];
     Some(folded_gep(b, array, base, &indices, flags))
 }

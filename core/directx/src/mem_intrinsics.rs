@@ -30,7 +30,8 @@ type Fields = Vec<(u64, Type)>;
 /// Expands calls, unless they come to too much in all. LLVM's pass puts a `memset` byte that is not a constant only in
 /// the lowest byte of each field, so `dxil-split-aggregates` takes those calls first, with `repeats_byte` set.
 pub(crate) fn expand(module: &mut Module, calls: &[Inst], repeats_byte: bool) -> Result<(), Diagnostic> {
-    let (mut plans, mut added) = (Vec::with_capacity(calls.len()), 0);
+    let mut plans = Vec::with_capacity(calls.len());
+    let mut added = 0;
     for &call in calls {
         let pointers = if Intrinsic::of(module, call) == Some(Intrinsic::MemSet) { 1 } else { 2 };
         let fields = covered_fields(module, call, pointers)?;
@@ -46,7 +47,8 @@ pub(crate) fn expand(module: &mut Module, calls: &[Inst], repeats_byte: bool) ->
 }
 
 pub(crate) fn copy(module: &mut Module, call: Inst, fields: Fields) {
-    let (target, source) = (module.operand(call, 0), module.operand(call, 1));
+    let target = module.operand(call, 0);
+    let source = module.operand(call, 1);
     let b = &mut module.build_before(call);
     // The two sides of a `memmove` may overlap, so it loads everything before it stores anything.
     let batch = if Intrinsic::of(b, call) == Some(Intrinsic::MemMove) { fields.len().max(1) } else { 1 };
@@ -65,7 +67,8 @@ pub(crate) fn copy(module: &mut Module, call: Inst, fields: Fields) {
 }
 
 fn fill(module: &mut Module, call: Inst, fields: Fields, repeats_byte: bool) {
-    let (target, byte) = (module.operand(call, 0), module.operand(call, 1));
+    let target = module.operand(call, 0);
+    let byte = module.operand(call, 1);
     let array = Object::at(module, target).map(|object| object.ty).filter(|&ty| module.is_array(ty));
     let b = &mut module.build_before(call);
     let mut pattern: Option<Value> = None;

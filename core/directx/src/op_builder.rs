@@ -11,12 +11,12 @@ use shader::Settings;
 use smallvec::SmallVec;
 
 use crate::Flavor;
-use crate::memory::stated_pointee;
+use crate::memory::declared_pointee;
 use crate::prepare::defined_pointee;
 
 /// Why an operation cannot be built, in the order in which the reasons are tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
+pub enum OpErrorKind {
     UnknownResult,
     MissingArgument,
     NoOverloads(Version),
@@ -27,49 +27,50 @@ pub enum Reason {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Refusal {
+pub struct OpError {
     pub op: Op,
-    pub reason: Reason,
+    pub reason: OpErrorKind,
 }
 
-impl Refusal {
+impl OpError {
     /// The code of the rule that is broken.
     pub fn code(self) -> &'static str {
         match self.reason {
-            Reason::UnknownResult | Reason::MissingArgument => "operation-function",
-            Reason::NoOverloads(_) | Reason::NoStages(_) | Reason::Removed => "operation-model",
-            Reason::InvalidOverload => "operation-overload",
-            Reason::InvalidStage(_) => "operation-stage",
+            OpErrorKind::UnknownResult | OpErrorKind::MissingArgument => "operation-function",
+            OpErrorKind::NoOverloads(_) | OpErrorKind::NoStages(_) | OpErrorKind::Removed => "operation-model",
+            OpErrorKind::InvalidOverload => "operation-overload",
+            OpErrorKind::InvalidStage(_) => "operation-stage",
         }
     }
 
-    /// LLVM's words.
+    /// The message, with LLVM's text.
     pub fn message(self) -> String {
         let reason = match self.reason {
-            Reason::UnknownResult => "Op overloaded on unknown return type".into(),
-            Reason::MissingArgument => "Wrong number of arguments".into(),
-            Reason::NoOverloads(dxil) => format!("No valid overloads for DXIL version {dxil}"),
-            Reason::InvalidOverload => "Invalid overload type".into(),
-            Reason::NoStages(dxil) => format!("No valid stage for DXIL version {dxil}"),
-            Reason::Removed => "Operation has been removed".into(),
-            Reason::InvalidStage(_) => "Invalid stage".into(),
+            OpErrorKind::UnknownResult => "Op overloaded on unknown return type".into(),
+            OpErrorKind::MissingArgument => "Wrong number of arguments".into(),
+            OpErrorKind::NoOverloads(dxil) => format!("No valid overloads for DXIL version {dxil}"),
+            OpErrorKind::InvalidOverload => "Invalid overload type".into(),
+            OpErrorKind::NoStages(dxil) => format!("No valid stage for DXIL version {dxil}"),
+            OpErrorKind::Removed => "Operation has been removed".into(),
+            OpErrorKind::InvalidStage(_) => "Invalid stage".into(),
         };
         format!("Cannot create {} operation: {reason}", self.op.info().llvm_name)
     }
 
-    /// What would be accepted.
+    /// A note that says which shader model, types or stages the operation needs.
     pub fn advice(self, dxil: Version) -> Option<String> {
-        let (name, info) = (self.op.name(), self.op.info());
+        let name = self.op.name();
+        let info = self.op.info();
         let list = |names: &mut dyn Iterator<Item = &str>| names.collect::<Vec<_>>().join(", ");
         Some(match self.reason {
-            Reason::NoOverloads(_) | Reason::NoStages(_) => {
+            OpErrorKind::NoOverloads(_) | OpErrorKind::NoStages(_) => {
                 format!("{name} needs shader model 6.{}", info.since().minor)
             }
-            Reason::InvalidOverload => {
+            OpErrorKind::InvalidOverload => {
                 let types = list(&mut info.overloads(dxil)?.iter_names().map(|(name, _)| name));
                 format!("in DXIL {dxil}, {name} takes {}", types.to_lowercase())
             }
-            Reason::InvalidStage(stage) => {
+            OpErrorKind::InvalidStage(stage) => {
                 let stages = list(&mut info.stages(dxil)?.stages().map(Stage::name));
                 format!("this is {} code; in DXIL {dxil}, {name} is for these stages: {stages}", stage.name())
             }
@@ -116,7 +117,7 @@ impl OpBuilder {
 
     /// A new call. `args` exclude the opcode. `result` is needed where it selects the overload; it is the overload
     /// itself, or a struct that starts with it.
-    pub fn create(&mut self, b: &mut Builder, op: Op, args: &[Value], result: Option<Type>) -> Result<Value, Refusal> {
+    pub fn create(&mut self, b: &mut Builder, op: Op, args: &[Value], result: Option<Type>) -> Result<Value, OpError> {
         let Declaration { function, call_attrs } = self.resolve(b, op, args, result, None)?;
         let operands = operands(b, op, args, function);
         let result = b.result_type(function);
@@ -132,7 +133,7 @@ impl OpBuilder {
         op: Op,
         args: &[Value],
         result: Option<Type>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), OpError> {
         let Declaration { function, call_attrs } = self.resolve(module, op, args, result, Some(call))?;
         let operands = operands(module, op, args, function);
         module.set_operands(call, &operands);
@@ -149,18 +150,18 @@ impl OpBuilder {
         args: &[Value],
         result: Option<Type>,
         call: Option<Inst>,
-    ) -> Result<Declaration, Refusal> {
-        let overload = self.check(module, op, args, result).map_err(|reason| Refusal { op, reason })?;
+    ) -> Result<Declaration, OpError> {
+        let overload = self.check(module, op, args, result).map_err(|reason| OpError { op, reason })?;
         let mut suffix = overload;
         if module.is_pointer(overload) {
             let pointer = op.info().class.overloaded_param().map_or(call.map(Value::Inst), |index| Some(args[index]));
             let slot = op.info().class.overloaded_param().map_or(AttrSlot::Result, AttrSlot::Param);
             let stated = call.and_then(|call| match module.opcode(call) {
-                Opcode::Call(list) => stated_pointee(module, list, slot),
+                Opcode::Call(list) => declared_pointee(module, list, slot),
                 _ => None,
             });
             let pointee = stated.or_else(|| struct_behind(module, pointer?));
-            suffix = pointee.ok_or(Refusal { op, reason: Reason::InvalidOverload })?;
+            suffix = pointee.ok_or(OpError { op, reason: OpErrorKind::InvalidOverload })?;
         }
         let declaration = *self.declarations.entry((op, overload, suffix)).or_insert_with(|| {
             let is_row_of_four = result.is_some_and(|row| module.fields(row).len() == 4);
@@ -183,35 +184,35 @@ impl OpBuilder {
         let params = &module.param_types(declaration.function)[1..];
         match params.len() == args.len() {
             true if params.iter().zip(args).all(fits) => Ok(declaration),
-            true => Err(Refusal { op, reason: Reason::InvalidOverload }),
-            false => Err(Refusal { op, reason: Reason::MissingArgument }),
+            true => Err(OpError { op, reason: OpErrorKind::InvalidOverload }),
+            false => Err(OpError { op, reason: OpErrorKind::MissingArgument }),
         }
     }
 
     /// The overload type, which is `void` for an operation that has none.
-    fn check(&self, module: &Module, op: Op, args: &[Value], result: Option<Type>) -> Result<Type, Reason> {
+    fn check(&self, module: &Module, op: Op, args: &[Value], result: Option<Type>) -> Result<Type, OpErrorKind> {
         let info = op.info();
         // LLVM has this operation in every version.
         let dxil =
             if op == Op::Dot2AddHalf && self.flavor == Flavor::Llvm { self.dxil.max(info.since()) } else { self.dxil };
         let overload = match (info.class.result, info.class.overloaded_param()) {
-            (Ty::T, _) => result.ok_or(Reason::UnknownResult)?,
+            (Ty::T, _) => result.ok_or(OpErrorKind::UnknownResult)?,
             (returned, _) if returned.is_overloaded() => {
-                let result = result.ok_or(Reason::UnknownResult)?;
+                let result = result.ok_or(OpErrorKind::UnknownResult)?;
                 module.fields(result).first().copied().unwrap_or(result)
             }
-            (_, Some(index)) => module.type_of(*args.get(index).ok_or(Reason::MissingArgument)?),
+            (_, Some(index)) => module.type_of(*args.get(index).ok_or(OpErrorKind::MissingArgument)?),
             (_, None) => Type::VOID,
         };
         if info.is_overloaded() {
-            let allowed = info.overloads(dxil).ok_or(Reason::NoOverloads(dxil))?;
+            let allowed = info.overloads(dxil).ok_or(OpErrorKind::NoOverloads(dxil))?;
             if !allowed.intersects(Overloads::of(module, overload)) {
-                return Err(Reason::InvalidOverload);
+                return Err(OpErrorKind::InvalidOverload);
             }
         }
-        match info.stages(dxil).ok_or(Reason::NoStages(dxil))? {
-            stages if stages.is_empty() => Err(Reason::Removed),
-            stages if !stages.has(self.stage) => Err(Reason::InvalidStage(self.stage)),
+        match info.stages(dxil).ok_or(OpErrorKind::NoStages(dxil))? {
+            stages if stages.is_empty() => Err(OpErrorKind::Removed),
+            stages if !stages.has(self.stage) => Err(OpErrorKind::InvalidStage(self.stage)),
             _ => Ok(overload),
         }
     }
@@ -282,7 +283,7 @@ pub fn named_struct(module: &mut Module, name: &str, fields: &[Type]) -> Type {
 /// The named struct that an opaque pointer leads to, by where it comes from or else by how it is used.
 fn struct_behind(module: &Module, pointer: Value) -> Option<Type> {
     let stated = pointer.as_arg().and_then(|arg| {
-        stated_pointee(module, module.attrs(module.function_of_arg(arg)), AttrSlot::Param(module.arg_number(arg)))
+        declared_pointee(module, module.attrs(module.function_of_arg(arg)), AttrSlot::Param(module.arg_number(arg)))
     });
     let defined = stated.or_else(|| defined_pointee(module, pointer));
     let used = module.users(pointer).filter_map(|user| match module.view(user) {
@@ -301,29 +302,29 @@ mod tests {
 
     use super::*;
 
-    fn refusal(profile: &str, op: Op, arg: Option<Type>, result: Option<Type>) -> String {
+    fn op_error(profile: &str, op: Op, arg: Option<Type>, result: Option<Type>) -> String {
         let mut module = Module::new(Dialect::Llvm22);
         let settings = Settings::new(Profile::parse(profile).unwrap().into());
         let args: Vec<_> = arg.map(|ty| module.undef(ty)).into_iter().collect();
         let builder = OpBuilder::new(&settings, Flavor::Dxc).unwrap();
         builder
             .check(&module, op, &args, result)
-            .map_or_else(|reason| Refusal { op, reason }.message(), |_| "ok".into())
+            .map_or_else(|reason| OpError { op, reason }.message(), |_| "ok".into())
     }
 
     #[test]
     fn each_reason_is_given() {
         let float = Some(Type::F32);
         let answers = [
-            refusal("cs_6_0", Op::Sin, float, None),
-            refusal("cs_6_0", Op::IsInf, None, None),
-            refusal("cs_6_1", Op::RawBufferLoad, None, float),
-            refusal("cs_6_2", Op::RawBufferLoad, None, Some(Type::F64)),
-            refusal("cs_6_5", Op::AnnotateHandle, None, None),
-            refusal("cs_6_6", Op::CreateHandle, None, None),
-            refusal("cs_6_5", Op::DerivFineX, float, float),
-            refusal("cs_6_6", Op::DerivFineX, float, float),
-            refusal("vs_6_0", Op::Sin, float, float),
+            op_error("cs_6_0", Op::Sin, float, None),
+            op_error("cs_6_0", Op::IsInf, None, None),
+            op_error("cs_6_1", Op::RawBufferLoad, None, float),
+            op_error("cs_6_2", Op::RawBufferLoad, None, Some(Type::F64)),
+            op_error("cs_6_5", Op::AnnotateHandle, None, None),
+            op_error("cs_6_6", Op::CreateHandle, None, None),
+            op_error("cs_6_5", Op::DerivFineX, float, float),
+            op_error("cs_6_6", Op::DerivFineX, float, float),
+            op_error("vs_6_0", Op::Sin, float, float),
         ];
         expect_test::expect![[r#"
             Cannot create Sin operation: Op overloaded on unknown return type

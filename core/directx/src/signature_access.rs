@@ -10,7 +10,7 @@ use shader::{ArrayLeaf, Pass, Shader, StageArray};
 use smallvec::SmallVec;
 
 use crate::mem_intrinsics;
-use crate::memory::{Address, Offset, PointerUses, fields_between, last_first};
+use crate::memory::{Address, Offset, PointerUses, fields_between, in_reverse_block_order};
 
 pub static PASS: Pass = Pass {
     name: "dxil-signature-access",
@@ -58,7 +58,7 @@ fn lower(module: &mut Module, array: &StageArray) -> Result<(), Diagnostic> {
     let mut uses = PointerUses::default();
     uses.find(module, array.variable.into());
     uses.escape.map_or(Ok(()), |escape| Err(unsupported(module, escape)))?;
-    let accesses = last_first(module, &uses.accesses);
+    let accesses = in_reverse_block_order(module, &uses.accesses);
     let is_store = |module: &Module, inst| matches!(module.view(inst), View::Store { .. });
     let is_partial = |inst| array.op == Op::EmitIndices && !module.is_vector(module.type_of(module.operand(inst, 0)));
     // Outputs cannot be read, and indices are sent whole. A function that was handed one as an `out` argument
@@ -90,7 +90,8 @@ fn lower(module: &mut Module, array: &StageArray) -> Result<(), Diagnostic> {
     // What is left is address arithmetic, and the accesses of the copy.
     let first_user = module.users(array.variable).next();
     if let Some(user) = first_user {
-        let (function, span) = (module.function_of(user), module.global_span(array.variable));
+        let function = module.function_of(user);
+        let span = module.global_span(array.variable);
         if let Some(elsewhere) = module.users(array.variable).find(|&other| module.function_of(other) != function) {
             return Err(unsupported(module, elsewhere));
         }
@@ -139,7 +140,8 @@ fn leaf_count(module: &Module, ty: Type) -> usize {
 fn locate(b: &mut Builder, contents: Type, pointer: Value) -> Option<Target> {
     let (module, mut offset): (&Module, _) = (b, Address::of(b, pointer).offset);
     let (vertex, mut ty) = offset.take_member(module, contents)?;
-    let (mut leaf, mut instance) = (0, Offset::default());
+    let mut leaf = 0;
+    let mut instance = Offset::default();
     while module.is_aggregate(ty) {
         let (index, member) = offset.take_member(module, ty)?;
         if module.is_array(ty) {
@@ -172,7 +174,8 @@ impl Target {
 }
 
 fn load(module: &mut Module, inst: Inst, op: Op, leaf: ArrayLeaf, target: &Target) -> Option<()> {
-    let (is_whole, scalar) = (target.is_covered_by(module, module.type_of(inst))?, module.scalar_type(target.ty));
+    let is_whole = target.is_covered_by(module, module.type_of(inst))?;
+    let scalar = module.scalar_type(target.ty);
     let b = &mut module.build_before(inst);
     let read = |b: &mut Builder, lane| {
         let [element, row, column] = target.cell(b, leaf, lane);
@@ -192,7 +195,8 @@ fn load(module: &mut Module, inst: Inst, op: Op, leaf: ArrayLeaf, target: &Targe
 
 fn store(module: &mut Module, inst: Inst, op: Op, leaf: ArrayLeaf, target: &Target) -> Option<()> {
     let value = module.operand(inst, 0);
-    let (is_whole, count) = (target.is_covered_by(module, module.type_of(value))?, module.vector_len(target.ty));
+    let is_whole = target.is_covered_by(module, module.type_of(value))?;
+    let count = module.vector_len(target.ty);
     let write = |b: &mut Builder, lane, value| {
         let [element, row, column] = target.cell(b, leaf, lane);
         call_op(b, op, Type::VOID, &[element, row, column, value, target.vertex]);
@@ -206,11 +210,13 @@ fn store(module: &mut Module, inst: Inst, op: Op, leaf: ArrayLeaf, target: &Targ
         (_, Some(lane)) => write(b, lane as u32, value),
         // A column must be constant, and the other columns may be another thread's.
         (count, None) => {
-            let (before, span) = (module.block_of(inst), module.span(inst));
+            let before = module.block_of(inst);
+            let span = module.span(inst);
             let after = module.split_block(inst, "column.end");
             let switch = module.build_at_end(before, span).switch(target.lane, after);
             for lane in (0..count?).rev() {
-                let (case, constant) = (module.add_block_after(before, "column"), module.const_i32(lane));
+                let case = module.add_block_after(before, "column");
+                let constant = module.const_i32(lane);
                 module.add_case(switch, constant, case);
                 let b = &mut module.build_at_end(case, span);
                 write(b, lane, value);
@@ -223,7 +229,8 @@ fn store(module: &mut Module, inst: Inst, op: Op, leaf: ArrayLeaf, target: &Targ
 
 fn emit_indices(module: &mut Module, store: Inst, array: &StageArray, target: &Target) -> Option<()> {
     let mut corners = module.operand(store, 0);
-    let (is_whole, count) = (target.is_covered_by(module, module.type_of(corners))?, module.vector_len(target.ty)?);
+    let is_whole = target.is_covered_by(module, module.type_of(corners))?;
+    let count = module.vector_len(target.ty)?;
     let b = &mut module.build_after(store);
     if !is_whole {
         let pointer = b.member_pointer(b.value_type(array.variable), array.variable.into(), target.vertex);

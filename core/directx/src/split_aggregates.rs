@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::mem_intrinsics;
-use crate::memory::{MOST_PARTS, Object, access_of, byte_pointer, is_padding, scalar_count};
+use crate::memory::{MAX_PARTS, Object, access_of, byte_pointer, is_padding, scalar_count};
 
 pub static PASS: Pass = Pass {
     name: "dxil-split-aggregates",
@@ -108,7 +108,9 @@ impl Splitter {
         if self.leaves.contains_key(&ty) {
             return true;
         }
-        let (mut pending, mut leaves, mut seen) = (vec![Leaf { path: SmallVec::new(), offset: 0, ty }], Vec::new(), 0);
+        let mut pending = vec![Leaf { path: SmallVec::new(), offset: 0, ty }];
+        let mut leaves = Vec::new();
+        let mut seen = 0;
         while let Some(node) = pending.pop() {
             if is_padding(module, node.ty) {
                 continue;
@@ -116,9 +118,9 @@ impl Splitter {
                 leaves.push(node);
                 continue;
             }
-            let count = (module.member_count(node.ty) as usize).min(MOST_PARTS);
+            let count = (module.member_count(node.ty) as usize).min(MAX_PARTS);
             seen += count;
-            if seen > MOST_PARTS || leaves.len() + pending.len() + count > limits::AGGREGATE_ELEMENTS {
+            if seen > MAX_PARTS || leaves.len() + pending.len() + count > limits::AGGREGATE_ELEMENTS {
                 return false;
             }
             for index in (0..module.member_count(node.ty)).rev() {
@@ -134,7 +136,8 @@ impl Splitter {
 
     /// `ty` is the aggregate that `inst` works on.
     fn visit(&mut self, b: &mut Builder, inst: Inst, ty: Type) {
-        let (leaves, volatile) = (&self.leaves[&ty], b.flags(inst) & Flags::VOLATILE);
+        let leaves = &self.leaves[&ty];
+        let volatile = b.flags(inst) & Flags::VOLATILE;
         let operand = |b: &Builder, index| b.operand(inst, index);
         let parts: Vec<Value> = match b.opcode(inst) {
             Opcode::Phi => leaves.iter().map(|leaf| b.phi(leaf.ty, &[]).into()).collect(),
@@ -157,13 +160,15 @@ impl Splitter {
                 if_true.into_iter().zip(if_false).map(|(first, second)| b.select(condition, first, second)).collect()
             }
             Opcode::InsertValue(path) => {
-                let (inside, depth) = (leaves_under(leaves, &b[path]), b[path].len());
+                let inside = leaves_under(leaves, &b[path]);
+                let depth = b[path].len();
                 let mut parts = self.parts_of(b, operand(b, 0), leaves, 0);
                 parts[inside.clone()].copy_from_slice(&self.parts_of(b, operand(b, 1), &leaves[inside], depth));
                 parts
             }
             Opcode::ExtractValue(path) => {
-                let (inside, result) = (leaves_under(leaves, &b[path]), b.type_of(inst));
+                let inside = leaves_under(leaves, &b[path]);
+                let result = b.type_of(inst);
                 let parts = match operand(b, 0) {
                     Value::Inst(aggregate) => self.parts[&aggregate][inside].to_vec(),
                     constant => self.parts_of(b, constant, &leaves[inside], 0),
@@ -197,7 +202,8 @@ impl Splitter {
         for &phi in self.split.iter().filter(|&&inst| module.is_phi(inst)).collect::<Vec<_>>() {
             let mut by_block: FxHashMap<_, Vec<Value>> = FxHashMap::default();
             for (value, from) in module.incoming(phi).collect::<Vec<_>>() {
-                let (leaves, end) = (&self.leaves[&module.type_of(phi)], module.terminator(from).unwrap_or(phi));
+                let leaves = &self.leaves[&module.type_of(phi)];
+                let end = module.terminator(from).unwrap_or(phi);
                 let parts = by_block
                     .entry(from)
                     .or_insert_with(|| self.parts_of(&mut module.build_before(end), value, leaves, 0));
@@ -210,7 +216,8 @@ impl Splitter {
         for &inst in &self.split {
             // A call or return takes the aggregate whole.
             if module.has_uses(inst) {
-                let (ty, b) = (module.type_of(inst), &mut module.build_after(inst));
+                let ty = module.type_of(inst);
+                let b = &mut module.build_after(inst);
                 let parts = self.leaves[&ty].iter().zip(&self.parts[&inst]);
                 let whole = parts.fold(b.poison(ty), |whole, (leaf, &part)| b.insert_value(whole, part, &leaf.path));
                 module.replace_all_uses(inst, whole);

@@ -20,19 +20,20 @@ pub static PASS: Pass = Pass {
     },
 };
 
-pub fn is_odd(module: &Module, ty: Type) -> bool {
+pub fn is_illegal_int(module: &Module, ty: Type) -> bool {
     !matches!(ty, Type::I1 | Type::I16 | Type::I32 | Type::I64) && module.is_int(ty)
 }
 
-/// Whether an instruction makes an odd integer, or is of a kind that consumes one.
+/// Whether an instruction makes an integer of illegal width, or is of a kind that consumes one.
 fn is_affected(module: &Module, inst: Inst) -> bool {
     let consumes = matches!(module.opcode(inst), Opcode::Cast(_) | Opcode::ICmp(_) | Opcode::Switch | Opcode::Store(_));
-    is_odd(module, module.type_of(inst)) || (consumes && is_odd(module, module.type_of(module.operand(inst, 0))))
+    is_illegal_int(module, module.type_of(inst))
+        || (consumes && is_illegal_int(module, module.type_of(module.operand(inst, 0))))
 }
 
 /// What an operation needs in the bits above an operand's own.
 #[derive(Clone, Copy, PartialEq)]
-enum High {
+enum HighBits {
     Anything,
     Zeros,
     Sign,
@@ -40,7 +41,7 @@ enum High {
 
 struct Widener {
     assumes_fit: bool,
-    /// For each odd value, a wider one with the same low bits.
+    /// For each value of illegal width, a wider one with the same low bits.
     wide: FxHashMap<Value, Value>,
     replaced: Vec<Inst>,
 }
@@ -55,7 +56,7 @@ pub fn widen(module: &mut Module, func: Func, assumes_fit: bool) {
     let mut widener = Widener { assumes_fit, wide: FxHashMap::default(), replaced: Vec::new() };
     for inst in insts.filter(|&inst| is_affected(module, inst)).collect::<Vec<_>>() {
         let Some(value) = widener.visit(&mut module.build_before(inst), inst) else { continue };
-        if is_odd(module, module.type_of(inst)) {
+        if is_illegal_int(module, module.type_of(inst)) {
             widener.wide.insert(inst.into(), value);
             widener.replaced.push(inst);
         } else {
@@ -73,15 +74,15 @@ impl Widener {
             Opcode::Binary(op) => self.binary(b, inst, op),
             Opcode::Cast(op) => return self.cast(b, op, operands[0], b.type_of(inst)),
             Opcode::ICmp(predicate) => {
-                let high = if predicate.is_signed() { High::Sign } else { High::Zeros };
+                let high = if predicate.is_signed() { HighBits::Sign } else { HighBits::Zeros };
                 let [left, right] = self.pair(b, [operands[0], operands[1]], [high; 2]);
                 b.icmp(predicate, left, right)
             }
             Opcode::Select => {
-                let [if_true, if_false] = self.pair(b, [operands[1], operands[2]], [High::Anything; 2]);
+                let [if_true, if_false] = self.pair(b, [operands[1], operands[2]], [HighBits::Anything; 2]);
                 b.select(operands[0], if_true, if_false)
             }
-            Opcode::Freeze => self.operand(b, operands[0], self.working_type(b, &operands), High::Anything),
+            Opcode::Freeze => self.operand(b, operands[0], self.working_type(b, &operands), HighBits::Anything),
             Opcode::Phi => {
                 let ty = self.working_type(b, &[inst.into()]);
                 b.phi(ty, &[]).into()
@@ -89,7 +90,7 @@ impl Widener {
             Opcode::Switch => {
                 let ty = self.working_type(b, &operands[..1]);
                 for index in (0..operands.len()).step_by(2) {
-                    let value = self.operand(b, operands[index], ty, High::Zeros);
+                    let value = self.operand(b, operands[index], ty, HighBits::Zeros);
                     b.set_operand(inst, index, value);
                 }
                 return None;
@@ -101,14 +102,14 @@ impl Widener {
             Opcode::Store(_) if self.assumes_fit => {
                 let element = wider_element(b, operands[1], b.type_of(operands[0]))?;
                 let ty = self.wide.get(&operands[0]).map_or(element, |&wide| b.type_of(wide));
-                let value = self.operand(b, operands[0], ty, High::Anything);
+                let value = self.operand(b, operands[0], ty, HighBits::Anything);
                 b.store(value, operands[1]).into()
             }
             _ => {
                 let intrinsic = Intrinsic::of(b, inst)?;
                 let high = match intrinsic {
-                    Intrinsic::SMax | Intrinsic::SMin => High::Sign,
-                    Intrinsic::UMax | Intrinsic::UMin => High::Zeros,
+                    Intrinsic::SMax | Intrinsic::SMin => HighBits::Sign,
+                    Intrinsic::UMax | Intrinsic::UMin => HighBits::Zeros,
                     _ => return None,
                 };
                 let pair = self.pair(b, [operands[0], operands[1]], [high; 2]);
@@ -119,11 +120,11 @@ impl Widener {
 
     fn binary(&self, b: &mut Builder, inst: Inst, op: BinaryOp) -> Value {
         let high = match op {
-            BinaryOp::UDiv | BinaryOp::URem | BinaryOp::LShr => [High::Zeros; 2],
-            BinaryOp::SDiv | BinaryOp::SRem => [High::Sign; 2],
-            BinaryOp::AShr => [High::Sign, High::Zeros],
-            BinaryOp::Shl => [High::Anything, High::Zeros],
-            _ => [High::Anything; 2],
+            BinaryOp::UDiv | BinaryOp::URem | BinaryOp::LShr => [HighBits::Zeros; 2],
+            BinaryOp::SDiv | BinaryOp::SRem => [HighBits::Sign; 2],
+            BinaryOp::AShr => [HighBits::Sign, HighBits::Zeros],
+            BinaryOp::Shl => [HighBits::Anything, HighBits::Zeros],
+            _ => [HighBits::Anything; 2],
         };
         let [left, right] = self.pair(b, [b.operand(inst, 0), b.operand(inst, 1)], high);
         let flags = if self.assumes_fit { b.flags(inst) } else { Flags::empty() };
@@ -136,15 +137,15 @@ impl Widener {
 
     fn cast(&self, b: &mut Builder, op: CastOp, operand: Value, ty: Type) -> Option<Value> {
         let high = match op {
-            CastOp::SExt | CastOp::SiToFp => High::Sign,
-            CastOp::ZExt | CastOp::UiToFp => High::Zeros,
-            CastOp::Trunc => High::Anything,
-            CastOp::Bitcast if b.type_of(operand) == ty => High::Anything,
+            CastOp::SExt | CastOp::SiToFp => HighBits::Sign,
+            CastOp::ZExt | CastOp::UiToFp => HighBits::Zeros,
+            CastOp::Trunc => HighBits::Anything,
+            CastOp::Bitcast if b.type_of(operand) == ty => HighBits::Anything,
             CastOp::FpToSi | CastOp::FpToUi => return Some(b.cast(op, operand, next_width(b, ty))),
             _ => return None,
         };
-        let result = match is_odd(b, ty) {
-            true if op == CastOp::Trunc && !is_odd(b, b.type_of(operand)) => return Some(operand),
+        let result = match is_illegal_int(b, ty) {
+            true if op == CastOp::Trunc && !is_illegal_int(b, b.type_of(operand)) => return Some(operand),
             true => next_width(b, ty),
             false if ty.is_float() => self.working_type(b, &[operand]),
             false => ty,
@@ -159,28 +160,29 @@ impl Widener {
         types.max_by_key(|&ty| module.bit_width(ty)).unwrap_or_else(|| next_width(module, module.type_of(values[0])))
     }
 
-    fn pair(&self, b: &mut Builder, values: [Value; 2], high: [High; 2]) -> [Value; 2] {
+    fn pair(&self, b: &mut Builder, values: [Value; 2], high: [HighBits; 2]) -> [Value; 2] {
         let ty = self.working_type(b, &values);
         [0, 1].map(|index| self.operand(b, values[index], ty, high[index]))
     }
 
-    fn operand(&self, b: &mut Builder, value: Value, ty: Type, high: High) -> Value {
-        let (own, mut wide) = (b.type_of(value), *self.wide.get(&value).unwrap_or(&value));
+    fn operand(&self, b: &mut Builder, value: Value, ty: Type, high: HighBits) -> Value {
+        let own = b.type_of(value);
+        let mut wide = *self.wide.get(&value).unwrap_or(&value);
         if wide.is_constant() {
             let bits = b.int_value(wide).unwrap_or(0);
             let narrow = b.const_bits(own, bits);
             let extended =
-                if high == High::Zeros { b.int_value(narrow) } else { b.signed_value(narrow).map(|n| n as u64) };
+                if high == HighBits::Zeros { b.int_value(narrow) } else { b.signed_value(narrow).map(|n| n as u64) };
             return b.const_bits(ty, extended.unwrap_or(0));
         }
         let wide_type = b.type_of(wide);
         let extra = b.bit_width(wide_type).zip(b.bit_width(own)).map_or(0, |(wide, own)| wide - own);
-        if extra != 0 && !self.assumes_fit && high != High::Anything {
+        if extra != 0 && !self.assumes_fit && high != HighBits::Anything {
             let shift = b.const_int(wide_type, extra.into());
             wide = b.shl(wide, shift);
-            wide = if high == High::Sign { b.ashr(wide, shift) } else { b.lshr(wide, shift) };
+            wide = if high == HighBits::Sign { b.ashr(wide, shift) } else { b.lshr(wide, shift) };
         }
-        b.resize_int(wide, ty, high == High::Sign)
+        b.resize_int(wide, ty, high == HighBits::Sign)
     }
 
     fn finish(self, module: &mut Module) {
@@ -188,8 +190,9 @@ impl Widener {
             let Some(wide) = self.wide[&phi.into()].as_inst().filter(|_| module.is_phi(phi)) else { continue };
             let mut by_block = FxHashMap::default();
             for (value, from) in module.incoming(phi).collect::<Vec<_>>() {
-                let (ty, end) = (module.type_of(wide), module.terminator(from).unwrap_or(phi));
-                let widened = || self.operand(&mut module.build_before(end), value, ty, High::Anything);
+                let ty = module.type_of(wide);
+                let end = module.terminator(from).unwrap_or(phi);
+                let widened = || self.operand(&mut module.build_before(end), value, ty, HighBits::Anything);
                 let value = *by_block.entry(from).or_insert_with(widened);
                 module.add_incoming(wide, value, from);
             }
@@ -199,7 +202,7 @@ impl Widener {
             // Calls and returns keep their types.
             if module.has_uses(inst) {
                 let ty = module.type_of(inst);
-                let narrow = self.operand(&mut module.build_after(inst), inst.into(), ty, High::Anything);
+                let narrow = self.operand(&mut module.build_after(inst), inst.into(), ty, HighBits::Anything);
                 module.replace_all_uses(inst, narrow);
             }
             module.erase(inst);
@@ -207,15 +210,15 @@ impl Widener {
     }
 }
 
-fn next_width(module: &Module, odd: Type) -> Type {
-    if module.bit_width(odd) < Some(32) { Type::I32 } else { Type::I64 }
+fn next_width(module: &Module, narrow: Type) -> Type {
+    if module.bit_width(narrow) < Some(32) { Type::I32 } else { Type::I64 }
 }
 
-/// The element type of the variable of integers wider than `odd` at whose element `pointer` points.
-fn wider_element(module: &Module, pointer: Value, odd: Type) -> Option<Type> {
+/// The element type of the variable of integers wider than `narrow` at whose element `pointer` points.
+fn wider_element(module: &Module, pointer: Value, narrow: Type) -> Option<Type> {
     let Address { base, mut offset, .. } = Address::of(module, pointer);
     let (element, _) = Object::at(module, base)?.array_shape(module);
     offset.take_units(module.size_of(element));
-    let is_wider = module.bit_width(element) > module.bit_width(odd);
+    let is_wider = module.bit_width(element) > module.bit_width(narrow);
     (matches!(element, Type::I16 | Type::I32 | Type::I64) && is_wider && offset.is_zero()).then_some(element)
 }

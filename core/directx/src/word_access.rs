@@ -64,7 +64,8 @@ fn load_texture_buffer_row(module: &mut Module, inst: Inst, scalar: Type) {
     replace_fields(module, inst, &mut |b, field| match count {
         2 => join(b, row, field, scalar),
         8 => {
-            let (word, shift) = (b.extract_value(row, &[field / 2]), b.const_i32(16));
+            let word = b.extract_value(row, &[field / 2]);
+            let shift = b.const_i32(16);
             let half = if field % 2 == 0 { word } else { b.lshr(word, shift) };
             let bits = b.cast(CastOp::Trunc, half, Type::I16);
             b.cast(CastOp::Bitcast, bits, scalar)
@@ -111,10 +112,12 @@ fn halves(b: &mut Builder, call: OpCall) -> SmallVec<[Values; 2]> {
     let mask_at = args.len() - 2;
     let mask = b.int_value(args[mask_at]).unwrap_or(0b1111);
     let half = |half: u64| {
-        let (mut args, pair) = (args.clone(), mask >> (2 * half));
+        let mut args = args.clone();
+        let pair = mask >> (2 * half);
         args[mask_at] = b.const_bits(Type::I8, (pair & 1) * 0b0011 + (pair >> 1 & 1) * 0b1100);
         if half == 1 {
-            let (offset_at, step) = (if b.is_undefined(args[2]) { 1 } else { 2 }, b.const_i32(ACCESS_BYTES));
+            let offset_at = if b.is_undefined(args[2]) { 1 } else { 2 };
+            let step = b.const_i32(ACCESS_BYTES);
             args[offset_at] = b.add(args[offset_at], step);
         }
         args
@@ -133,7 +136,8 @@ fn join(b: &mut Builder, words: Value, pair: u32, scalar: Type) -> Value {
     if scalar == Type::F64 {
         return call_op(b, Op::MakeDouble, scalar, &words);
     }
-    let ([low, high], shift) = (words.map(|word| b.cast(CastOp::ZExt, word, scalar)), b.const_int(scalar, 32));
+    let [low, high] = words.map(|word| b.cast(CastOp::ZExt, word, scalar));
+    let shift = b.const_int(scalar, 32);
     let high = b.shl(high, shift);
     b.or(low, high)
 }

@@ -1,4 +1,4 @@
-//! Disarms accesses whose index has turned out to be a constant that is out of bounds.
+//! Removes accesses whose index has turned out to be a constant that is out of bounds.
 //!
 //! When `if (i + 1 < n) a[i + 1]` is unrolled, the last copy reaches past the end. It may never run, yet the validator
 //! refuses it.
@@ -8,8 +8,8 @@ use ir::{Inst, Module, Opcode, Value};
 use crate::pointers::{Accesses, Action, constant_offset};
 
 /// If a `getelementptr` is certain to leave its variable, makes loads through it give zero and drops stores.
-pub fn disarm_if_stray(module: &mut Module, pointer: Inst) {
-    if is_stray(module, pointer.into()) != Some(true) {
+pub fn remove_if_out_of_bounds(module: &mut Module, pointer: Inst) {
+    if is_out_of_bounds(module, pointer.into()) != Some(true) {
         return;
     }
     for access in Accesses::default().collect(module, pointer.into()).unwrap_or_default() {
@@ -27,7 +27,7 @@ pub fn disarm_if_stray(module: &mut Module, pointer: Inst) {
     }
 }
 
-fn is_stray(module: &Module, pointer: Value) -> Option<bool> {
+fn is_out_of_bounds(module: &Module, pointer: Value) -> Option<bool> {
     let ty = match module.underlying_object(pointer) {
         Value::Inst(inst) if let Opcode::Alloca { allocated, .. } = module.opcode(inst) => allocated,
         // The members of a constant buffer have no initialisers, and one may be read past into the next.

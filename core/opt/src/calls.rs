@@ -40,7 +40,7 @@ impl Builtin {
     }
 }
 
-/// Whether an instruction only tells LLVM's optimiser something, and does nothing.
+/// Whether an instruction is a lifetime marker, an assumption or a scope declaration, none of which has an effect.
 #[inline]
 pub fn is_hint(module: &Module, inst: Inst) -> bool {
     use Intrinsic::*;

@@ -1,18 +1,18 @@
-//! Copies a function's body or a turn of a loop, for the inliner and the unroller.
+//! Copies a function's body or an iteration of a loop, for the inliner and the unroller.
 //!
-//! It folds constants on the way, leaves out the blocks that they cut off, and carries on in the same block across a
-//! jump that is the only way in.
+//! It folds constants while copying, skips the blocks that become unreachable, and merges a block into its only
+//! predecessor.
 
 use ir::cfg::{Cfg, Node};
 use ir::debug::{Anchor, Location};
 use ir::{Block, Flags, Inst, Module, Opcode, Position, Value};
 use smallvec::SmallVec;
 
-use crate::effort::{CONSTANT_STEPS, COPY_STEPS, Effort};
+use crate::budget::{Budget, CONSTANT_STEPS, COPY_STEPS};
 use crate::flow::{copy_loop_hints, known_target};
 use crate::simplify::{Operands, simplify_with};
 
-/// An edge out of a copied block that is not tied to a target yet.
+/// An edge out of a copied block that is not connected to a target yet.
 #[derive(Clone, Copy)]
 pub struct Edge {
     /// The original terminator.
@@ -28,7 +28,7 @@ pub struct Edge {
 }
 
 impl Edge {
-    /// Leads the edge to a block. The caller mends that block's phis.
+    /// Connects the edge to a block. The caller updates that block's phis.
     pub fn connect(self, module: &mut Module, target: Block) {
         match self.slot {
             Some((terminator, operand)) => module.set_operand(terminator, operand, target),
@@ -45,7 +45,7 @@ pub type Edges = SmallVec<[Edge; 2]>;
 
 #[derive(Default)]
 pub struct Cloner {
-    /// By instruction: what stands for it in the latest copy.
+    /// By instruction: its value in the latest copy.
     values: Vec<Option<Value>>,
     /// What stands for the parameters of the function being copied, if anything does.
     pub args: Operands,
@@ -53,7 +53,7 @@ pub struct Cloner {
     pub call: Option<Location>,
     /// The calls and allocas among the copies, for the caller to take.
     pub calls_and_allocas: Vec<Inst>,
-    pub effort: Effort,
+    pub budget: Budget,
     /// By place in the region: the edges that wait for the block, and its copy once that is made.
     blocks: Vec<(Edges, Option<Block>)>,
 }
@@ -86,7 +86,7 @@ impl Cloner {
         entries: Edges,
         last: &mut Block,
     ) -> Edges {
-        self.effort.spend(region.len() / 4);
+        self.budget.spend(region.len() / 4);
         self.blocks.clear();
         self.blocks.resize(region.len(), (Edges::new(), None));
         self.blocks[0].0 = entries;
@@ -133,10 +133,10 @@ impl Cloner {
                 *last
             }
         };
-        // Phis take their values at once: one may read another from the turn before.
+        // Phis take their values at once: one may read another from the iteration before.
         let mut phis: SmallVec<[(Inst, Value); 8]> = module.phis(original).map(|phi| (phi, phi.into())).collect();
         for (phi, value) in &mut phis {
-            self.effort.spend(entries.len() * (1 + module.operands(*phi).len() / 64));
+            self.budget.spend(entries.len() * (1 + module.operands(*phi).len() / 64));
             let incoming: SmallVec<[(Value, Block); 4]> =
                 entries.iter().map(|&edge| (self.incoming(module, *phi, edge), edge.tail)).collect();
             *value = incoming[0].0;
@@ -152,7 +152,8 @@ impl Cloner {
 
     /// Copies what lies between a block's phis and its terminator.
     pub fn copy_body(&mut self, module: &mut Module, block: Block, at: Position) {
-        let (mut operands, constants) = (Operands::new(), module.const_ids());
+        let mut operands = Operands::new();
+        let constants = module.const_ids();
         if module.debug_info().is_some() {
             let anchors: Vec<Anchor> =
                 [Anchor::Start(block)].into_iter().chain(module.phis(block).map(Anchor::After)).collect();
@@ -168,7 +169,7 @@ impl Cloner {
                 may_fold |= value != original && value.is_constant();
                 operands.push(value);
             }
-            self.effort.spend(1 + operands.len() / 16);
+            self.budget.spend(1 + operands.len() / 16);
             // Without the fast-math flags, since it may not be known yet which values are `precise`.
             let flags = module.flags(inst) - Flags::FAST;
             let folded = if may_fold { simplify_with(module, inst, &operands, flags) } else { None };
@@ -176,7 +177,7 @@ impl Cloner {
             self.map(module, inst, value);
             self.copy_records(module, Anchor::After(inst), at);
         }
-        self.effort.spend(CONSTANT_STEPS * (module.const_ids() - constants));
+        self.budget.spend(CONSTANT_STEPS * (module.const_ids() - constants));
     }
 
     #[inline]
@@ -187,7 +188,7 @@ impl Cloner {
     }
 
     fn copy_terminator(&mut self, module: &mut Module, original: Inst, tail: Block) -> Edges {
-        self.effort.spend(1 + module.operands(original).len() / 16);
+        self.budget.spend(1 + module.operands(original).len() / 16);
         let condition = module.operands(original).first().map(|&condition| self.value(module, condition));
         let to = condition.and_then(|condition| known_target(module, original, condition));
         if to.is_some() || module.opcode(original) == Opcode::Ret {
@@ -207,12 +208,12 @@ impl Cloner {
             .collect()
     }
 
-    /// Ties a back edge of a loop inside the region.
+    /// Connects a back edge of a loop inside the region.
     fn close_loop(&mut self, module: &mut Module, edge: Edge, header: Block) {
         edge.connect(module, header);
         let phis: SmallVec<[Inst; 8]> = edge.to.into_iter().flat_map(|original| module.phis(original)).collect();
         for phi in phis {
-            self.effort.spend(1 + module.operands(phi).len() / 64);
+            self.budget.spend(1 + module.operands(phi).len() / 64);
             if let Value::Inst(copy) = self.value(module, phi.into()) {
                 module.add_incoming(copy, self.incoming(module, phi, edge), edge.tail);
             }
@@ -220,7 +221,7 @@ impl Cloner {
     }
 
     fn copy_inst(&mut self, module: &mut Module, original: Inst, operands: &[Value], at: Position) -> Inst {
-        self.effort.spend(COPY_STEPS);
+        self.budget.spend(COPY_STEPS);
         let ty = module.type_of(original);
         let copy = module.build_from(at, original).copy(original, ty, operands);
         if let Some(call) = self.call {

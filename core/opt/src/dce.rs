@@ -44,7 +44,7 @@ fn keep_needed(module: &mut Module, _: &mut Diagnostics) {
         let mut marker = Marker {
             module,
             cfg: &cfg,
-            deciders: post_dominators.control_dependences(&cfg),
+            control_dependences: post_dominators.control_dependences(&cfg),
             live: &mut live,
             live_blocks: vec![false; cfg.blocks().len()],
             pending: Vec::new(),
@@ -60,7 +60,7 @@ fn keep_needed(module: &mut Module, _: &mut Diagnostics) {
 struct Marker<'a> {
     module: &'a Module,
     cfg: &'a Cfg,
-    deciders: Adjacency,
+    control_dependences: Adjacency,
     live: &'a mut [bool],
     live_blocks: Vec<bool>,
     pending: Vec<Inst>,
@@ -76,12 +76,12 @@ impl Marker<'_> {
         }
     }
 
-    /// `is_alone` says that no other function can read a private global.
-    fn mark_roots(&mut self, post_dominators: &PostDominators, is_alone: bool) {
+    /// `is_only_function` says that no other function can read a private global.
+    fn mark_roots(&mut self, post_dominators: &PostDominators, is_only_function: bool) {
         let module = self.module;
         let is_private = |object: &Value| match *object {
             Value::Inst(inst) => matches!(module.opcode(inst), Opcode::Alloca { .. }),
-            Value::Global(global) => is_alone && module.props(global).linkage.is_local(),
+            Value::Global(global) => is_only_function && module.props(global).linkage.is_local(),
             _ => false,
         };
         for (node, &block) in self.cfg.blocks().iter().enumerate() {
@@ -147,8 +147,8 @@ impl Marker<'_> {
                 && let Some(node) = self.cfg.node(block)
                 && !std::mem::replace(&mut self.live_blocks[node], true)
             {
-                for index in 0..self.deciders[node].len() {
-                    let branch = module.terminator(self.cfg.blocks()[self.deciders[node][index]]);
+                for index in 0..self.control_dependences[node].len() {
+                    let branch = module.terminator(self.cfg.blocks()[self.control_dependences[node][index]]);
                     branch.into_iter().for_each(|branch| self.mark(branch));
                 }
             }
@@ -169,7 +169,7 @@ impl Marker<'_> {
     }
 }
 
-/// Which operand an instruction writes through, if that is all it does.
+/// The pointer operand of a store, `memcpy` or `memset` that has no other effect.
 fn written_operand(module: &Module, inst: Inst) -> Option<usize> {
     match module.opcode(inst) {
         Opcode::Store(_) => (!module.flags(inst).contains(Flags::VOLATILE)).then_some(1),
@@ -189,8 +189,8 @@ fn sweep(module: &mut Module, func: Func, cfg: &Cfg, post_dominators: &PostDomin
     shortcuts.iter().for_each(|&(branch, _)| module.set_operand(branch, 0, undecided));
     dead.iter().for_each(|&inst| module.drop_operands(inst));
     dead.iter().for_each(|&inst| module.erase(inst));
-    for &(branch, meeting) in &shortcuts {
-        replace_terminator(module, branch, Some(cfg.blocks()[meeting]));
+    for &(branch, post_dominator) in &shortcuts {
+        replace_terminator(module, branch, Some(cfg.blocks()[post_dominator]));
     }
     if !shortcuts.is_empty() {
         remove_unreachable_blocks(module, func, &Cfg::new(module, func));

@@ -57,7 +57,8 @@ fn overwritten_stores(module: &Module, block: Block, allocas: &mut Vec<Inst>) ->
 
 /// The stores and lifetime markers of a variable, if nothing else is done with it.
 fn only_writes(module: &Module, alloca: Inst) -> Option<Vec<Inst>> {
-    let (mut pointers, mut writes) = (vec![alloca], Vec::new());
+    let mut pointers = vec![alloca];
+    let mut writes = Vec::new();
     while let Some(pointer) = pointers.pop() {
         for user in module.users(pointer) {
             match module.view(user) {

@@ -103,7 +103,8 @@ fn make_table(
     let initializer = assemble(module, ty, 0, &mut stored).filter(|_| stored.is_empty())?;
     let table = *tables.entry(initializer).or_insert_with(|| {
         let table = module.add_variable("table", ty, 0, module.span(alloca));
-        let (linkage, unnamed_addr) = (Linkage::Internal, Some(UnnamedAddr::Global));
+        let linkage = Linkage::Internal;
+        let unnamed_addr = Some(UnnamedAddr::Global);
         let props =
             GlobalProps { linkage, unnamed_addr, constant: true, align: module.align_of(ty), ..module.props(table) };
         module.set_props(table, props);

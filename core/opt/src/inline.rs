@@ -9,8 +9,8 @@ use ir::{Block, Func, Inst, Module, Opcode, Pass, Position, Type, Value, Visibil
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::budget::too_many_steps;
 use crate::cloner::{Cloner, Edge, Edges};
-use crate::effort::too_many_steps;
 use crate::simplify::Operands;
 
 pub static PASS: Pass = Pass {
@@ -101,7 +101,8 @@ impl Inliner {
             Done,
         }
         let mut states = vec![State::Unseen; module.global_ids()];
-        let (mut order, mut stack) = (Vec::new(), Vec::new());
+        let mut order = Vec::new();
+        let mut stack = Vec::new();
         for &root in roots {
             if states[root.index()] == State::Unseen {
                 stack.push((root, self.calls[root.index()].iter()));
@@ -155,10 +156,10 @@ impl Inliner {
     }
 
     fn inline(&mut self, module: &mut Module, call: Inst, callee: Func) -> Result<(), Diagnostic> {
-        if self.cloner.effort.left() == 0 {
+        if self.cloner.budget.left() == 0 {
             return Err(too_many_steps(module, call, "inlining"));
         }
-        self.cloner.effort.spend(1);
+        self.cloner.budget.spend(1);
         self.cloner.args = Operands::from_slice(module.call_args(call));
         self.cloner.call = Some(module.location(call));
         declare_arguments(module, call, callee);

@@ -4,12 +4,12 @@
 //! to the rule in `convergence` for what may move. The `driver` crate decides the order of the passes.
 
 mod bounds;
+mod budget;
 mod calls;
 mod cloner;
 mod convergence;
 pub mod dce;
 pub mod dse;
-mod effort;
 mod flow;
 pub mod globaldce;
 pub mod globalopt;

@@ -7,11 +7,11 @@ use diagnostics::{Diagnostic, Diagnostics};
 use ir::cfg::{Cfg, Dominators, Node};
 use ir::{Flags, Func, Inst, Module, Opcode, Pass, Position, Type, Value};
 
+use crate::budget::{Budget, phi_search_steps, too_many_steps};
 use crate::calls::is_hint;
-use crate::effort::{Effort, phi_search_steps, too_many_steps};
 use crate::flow::remove_unreachable_blocks;
 use crate::pointers::locals;
-use crate::simplify::is_free_choice;
+use crate::simplify::is_replaceable_undef;
 
 pub static PASS: Pass = Pass {
     name: "mem2reg",
@@ -69,21 +69,21 @@ pub struct Promoter {
     current: Vec<Definition>,
     /// The joins that have become phis.
     needed: Vec<usize>,
-    effort: Effort,
+    budget: Budget,
 }
 
 impl Promoter {
     pub fn promote(&mut self, module: &mut Module, func: Func) -> Result<(), Diagnostic> {
         // Promoting a local that held the address of another may free that one.
         while self.promote_once(module, func) && self.variables.iter().any(|&(_, ty)| module.is_pointer(ty)) {
-            self.effort.spend(module.function_insts(func).count());
+            self.budget.spend(module.function_insts(func).count());
         }
         // Later passes search phis by block, whether those are new or not.
         for phi in module.blocks(func).flat_map(|block| module.phis(block)) {
-            self.effort.spend(phi_search_steps(module.operands(phi).len()));
+            self.budget.spend(phi_search_steps(module.operands(phi).len()));
         }
         match module.function_insts(func).next() {
-            Some(first) if self.effort.left() == 0 => {
+            Some(first) if self.budget.left() == 0 => {
                 Err(too_many_steps(module, first, "merging the values of variables where paths meet"))
             }
             _ => Ok(()),
@@ -93,7 +93,7 @@ impl Promoter {
     fn promote_once(&mut self, module: &mut Module, func: Func) -> bool {
         self.variables.clear();
         self.variables.extend(locals(module, func).filter(|&(alloca, ty)| is_promotable(module, alloca, ty)));
-        if self.variables.is_empty() || self.effort.left() == 0 {
+        if self.variables.is_empty() || self.budget.left() == 0 {
             return false;
         }
         self.numbers.resize(module.inst_ids(), 0);
@@ -122,9 +122,10 @@ impl Promoter {
         true
     }
 
-    /// Says whether that stayed within the limit.
+    /// Returns false if the budget runs out.
     fn place_joins(&mut self, module: &Module, dominators: &Dominators<'_>) -> bool {
-        let (cfg, frontiers) = (dominators.cfg(), dominators.frontiers());
+        let cfg = dominators.cfg();
+        let frontiers = dominators.frontiers();
         self.joins.clear();
         self.incoming.clear();
         self.first_join.clear();
@@ -135,7 +136,7 @@ impl Promoter {
             let stores = module.users(alloca).filter(|&user| matches!(module.opcode(user), Opcode::Store(_)));
             pending.extend(stores.filter_map(|store| cfg.node(module.block_of(store))));
             while let Some(defining) = pending.pop() {
-                if !self.effort.spend(frontiers[defining].len() / 8) {
+                if !self.budget.spend(frontiers[defining].len() / 8) {
                     return false;
                 }
                 for &node in
@@ -147,7 +148,7 @@ impl Promoter {
                         let incoming = self.incoming.len();
                         self.joins.push(Join { variable, node, incoming, next_in_block, phi: None });
                         self.incoming.resize(incoming + cfg.predecessors(node).len(), Definition::Undefined);
-                        self.effort.spend(cfg.predecessors(node).len() + 2);
+                        self.budget.spend(cfg.predecessors(node).len() + 2);
                         pending.push(node);
                     }
                 }
@@ -243,7 +244,7 @@ impl Promoter {
         {
             let predecessors = cfg.predecessors(node);
             let lanes = module.vector_len(self.variables[variable].1).unwrap_or(1) as usize;
-            if !self.effort.spend(3 * lanes * predecessors.len()) {
+            if !self.budget.spend(3 * lanes * predecessors.len()) {
                 // The pass fails, and only has to leave a module that can be shown.
                 self.needed.drain(phis.len()..).filter_map(|join| self.joins[join].phi).for_each(|phi| {
                     let poison = module.poison(module.type_of(phi));
@@ -259,11 +260,11 @@ impl Promoter {
             phis.push(phi);
         }
         self.needed.clear();
-        // From the first on, or each phi of a chain would hand all the uses so far to the one before it.
+        // Oldest first: otherwise each phi of a chain would move all the uses so far to the one before it.
         phis.reverse();
         while let Some(phi) = phis.pop() {
             if let Some(value) = only_value(module, dominators, phi)
-                && self.effort.spend(module.users(phi).count() / 4)
+                && self.budget.spend(module.users(phi).count() / 4)
             {
                 phis.extend(module.users(phi).filter(|&user| module.is_phi(user)));
                 module.replace_and_erase(phi, value);
@@ -295,10 +296,11 @@ fn scope_of(module: &Module, dominators: &Dominators<'_>, alloca: Inst) -> Node 
 /// The one defined value that reaches a phi, if it is available there.
 fn only_value(module: &Module, dominators: &Dominators<'_>, phi: Inst) -> Option<Value> {
     let mut defined =
-        module.operands(phi).iter().filter(|&&value| value != phi.into() && !is_free_choice(module, value));
+        module.operands(phi).iter().filter(|&&value| value != phi.into() && !is_replaceable_undef(module, value));
     let only = *defined.next()?;
     let is_available = |inst| {
-        let (from, to) = (module.block_of(inst), module.block_of(phi));
+        let from = module.block_of(inst);
+        let to = module.block_of(phi);
         from != to && dominators.block_dominates(from, to)
     };
     (defined.all(|&other| other == only) && only.as_inst().is_none_or(is_available)).then_some(only)

@@ -37,7 +37,8 @@ pub fn members_around(module: &Module, ty: Type, offset: u64) -> impl Iterator<I
 /// Whether `is_wanted` accepts `ty` or a member of it, at any depth.
 pub fn has_member(module: &Module, ty: Type, is_wanted: fn(&Module, Type) -> bool) -> bool {
     let mut aggregates = SmallVec::<[Type; 8]>::from_slice(&[ty]);
-    let (mut found, mut next) = (is_wanted(module, ty), 0);
+    let mut found = is_wanted(module, ty);
+    let mut next = 0;
     while let Some(&outer) = aggregates.get(next).filter(|_| !found) {
         let element = module.member_type(outer, 0).filter(|_| module.is_array(outer));
         for &member in module.fields(outer).iter().chain(&element) {
@@ -53,7 +54,9 @@ pub fn has_member(module: &Module, ty: Type, is_wanted: fn(&Module, Type) -> boo
 
 /// How many bytes past its underlying object a pointer is, if that is fixed.
 pub fn constant_offset(module: &Module, mut pointer: Value) -> Option<i64> {
-    let (object, mut total, mut fixed) = (module.underlying_object(pointer), 0i64, true);
+    let object = module.underlying_object(pointer);
+    let mut total = 0i64;
+    let mut fixed = true;
     while pointer != object {
         let View::Gep { source, pointer: base, indices } = module.definition(pointer)? else { return None };
         total = total.wrapping_add(module.gep_offset(source, indices, |_, _| fixed = false));
@@ -113,7 +116,8 @@ impl Accesses {
         }
         while let Some((pointer, base)) = pending.pop() {
             for slot in module.uses(pointer) {
-                let (inst, mut offset) = (module.user(slot), base);
+                let inst = module.user(slot);
+                let mut offset = base;
                 let action = match (module.view(inst), module.operand_number(slot)) {
                     _ if module.flags(inst).contains(Flags::VOLATILE) => return None,
                     (View::Load { .. }, _) => Action::Load(module.type_of(inst)),

@@ -77,12 +77,13 @@ impl ControlDependences {
         if !self.visited.insert(block) {
             return;
         }
-        let (cfg, deciders) = self.graphs.entry(module.function_of_block(block)).or_insert_with_key(|&func| {
-            let cfg = Cfg::new(module, func);
-            let deciders = PostDominators::new(&cfg).control_dependences(&cfg);
-            (cfg, deciders)
-        });
-        let deciding = cfg.node(block).map_or(&[][..], |node| &deciders[node]);
+        let (cfg, control_dependences) =
+            self.graphs.entry(module.function_of_block(block)).or_insert_with_key(|&func| {
+                let cfg = Cfg::new(module, func);
+                let control_dependences = PostDominators::new(&cfg).control_dependences(&cfg);
+                (cfg, control_dependences)
+            });
+        let deciding = cfg.node(block).map_or(&[][..], |node| &control_dependences[node]);
         branches.extend(deciding.iter().filter_map(|&node| module.terminator(cfg.blocks()[node])));
     }
 }

@@ -160,7 +160,8 @@ impl<'a> BitReader<'a> {
     }
 
     fn enter_block(&mut self) -> Result<u32> {
-        let (id, id_width) = (self.vbr(8)? as u32, self.vbr(4)?);
+        let id = self.vbr(8)? as u32;
+        let id_width = self.vbr(4)?;
         self.align();
         let bits = self.fixed(32)? * 32;
         if !(2..=32).contains(&id_width) || bits > self.bits_left() {
@@ -176,7 +177,8 @@ impl<'a> BitReader<'a> {
     }
 
     fn define_abbreviation(&mut self) -> Result<()> {
-        let (start, count) = (self.fields.len(), self.vbr(5)?);
+        let start = self.fields.len();
+        let count = self.vbr(5)?;
         self.expect_items(count, 2 * FIELD_BYTES)?;
         for _ in 0..count {
             let field = self.abbreviation_field()?;

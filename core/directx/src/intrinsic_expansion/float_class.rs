@@ -7,7 +7,8 @@ use super::Expansion;
 
 impl Expansion<'_, '_> {
     pub(super) fn float_class(&mut self) -> Option<Value> {
-        let (mask, scalar) = (self.b.int_value(self.args[1])?, self.b.scalar_type(self.b.type_of(self.args[0])));
+        let mask = self.b.int_value(self.args[1])?;
+        let scalar = self.b.scalar_type(self.b.type_of(self.args[0]));
         match Op::testing_classes(mask).filter(|_| scalar == Type::F32) {
             Some(op) => Some(self.declarations.call(self.b, op.into(), self.ty, &self.args[..1])),
             None => self.test_bits(mask, scalar),
@@ -30,8 +31,10 @@ impl Expansion<'_, '_> {
     fn test_bits(&mut self, mask: u64, scalar: Type) -> Option<Value> {
         let width = self.b.bit_width(scalar)?;
         let fraction_bits = [10, 23, 52][width as usize / 32];
-        let (sign, normal) = (1u64 << (width - 1), 1u64 << fraction_bits);
-        let (infinity, quiet) = (sign - normal, sign - normal / 2);
+        let sign = 1u64 << (width - 1);
+        let normal = 1u64 << fraction_bits;
+        let infinity = sign - normal;
+        let quiet = sign - normal / 2;
         // The first and last magnitude of a class, and its bits in the mask when positive and when negative.
         let classes = [
             (0, 0, [6, 5]),
@@ -47,8 +50,8 @@ impl Expansion<'_, '_> {
         let mut result = None;
         for (first, last, mask_bits) in classes {
             for (_, sign) in mask_bits.into_iter().zip([0, sign]).filter(|(bit, _)| mask >> bit & 1 != 0) {
-                let (start, extent) =
-                    (self.b.const_bits(integers, sign + first), self.b.const_bits(integers, last - first));
+                let start = self.b.const_bits(integers, sign + first);
+                let extent = self.b.const_bits(integers, last - first);
                 let test = if first == last {
                     self.b.icmp(IntPredicate::Eq, bits, start)
                 } else {

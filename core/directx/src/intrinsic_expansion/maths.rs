@@ -18,8 +18,10 @@ impl Expansion<'_, '_> {
     }
 
     pub(super) fn sign(&mut self) -> Value {
-        let (x, ty) = (self.args[0], self.b.type_of(self.args[0]));
-        let (zero, is_float) = (self.b.zero(ty), self.b.scalar_type(ty).is_float());
+        let x = self.args[0];
+        let ty = self.b.type_of(self.args[0]);
+        let zero = self.b.zero(ty);
+        let is_float = self.b.scalar_type(ty).is_float();
         let tests = [(zero, x), (x, zero)].map(|(left, right)| match is_float {
             true => self.b.fcmp(FloatPredicate::Olt, left, right),
             false => self.b.icmp(IntPredicate::Slt, left, right),
@@ -30,7 +32,8 @@ impl Expansion<'_, '_> {
 
     pub(super) fn saturating_difference(&mut self) -> Value {
         let is_below = self.b.icmp(IntPredicate::Ult, self.args[0], self.args[1]);
-        let (difference, zero) = (self.b.sub(self.args[0], self.args[1]), self.b.zero(self.ty));
+        let difference = self.b.sub(self.args[0], self.args[1]);
+        let zero = self.b.zero(self.ty);
         self.b.select(is_below, zero, difference)
     }
 
@@ -41,11 +44,13 @@ impl Expansion<'_, '_> {
 
     /// `atan(y / x)`, moved to the right quadrant.
     pub(super) fn atan2(&mut self) -> Value {
-        let (y, x) = (self.args[0], self.args[1]);
+        let y = self.args[0];
+        let x = self.args[1];
         let [zero, pi, up, down] = [0.0, PI, FRAC_PI_2, -FRAC_PI_2].map(|value| self.number(value));
         let slope = self.b.fdiv(y, x);
         let angle = self.apply(Intrinsic::Atan, "Elt.Atan", &[slope]);
-        let (upper_left, lower_left) = (self.b.fadd(angle, pi), self.b.fsub(angle, pi));
+        let upper_left = self.b.fadd(angle, pi);
+        let lower_left = self.b.fsub(angle, pi);
         let tests =
             [(FloatPredicate::Olt, x), (FloatPredicate::Oeq, x), (FloatPredicate::Oge, y), (FloatPredicate::Olt, y)];
         let [left, on_axis, above, below] = tests.map(|(predicate, value)| self.b.fcmp(predicate, value, zero));
@@ -69,8 +74,8 @@ impl Expansion<'_, '_> {
     }
 
     pub(super) fn log(&mut self, log_of_two: f32) -> Value {
-        let (binary, factor) =
-            (self.apply(Intrinsic::Log2, "elt.log2", &[self.args[0]]), self.number(log_of_two.into()));
+        let binary = self.apply(Intrinsic::Log2, "elt.log2", &[self.args[0]]);
+        let factor = self.number(log_of_two.into());
         self.b.fmul(factor, binary)
     }
 
@@ -95,7 +100,8 @@ impl Expansion<'_, '_> {
 
     pub(super) fn step(&mut self) -> Value {
         let is_below = self.b.fcmp(FloatPredicate::Olt, self.args[1], self.args[0]);
-        let (zero, one) = (self.number(0.0), self.number(1.0));
+        let zero = self.number(0.0);
+        let one = self.number(1.0);
         self.b.select(is_below, zero, one)
     }
 

@@ -231,7 +231,8 @@ impl Expansion<'_, '_> {
     /// A scalar in each element of the result's type.
     fn splat(&mut self, scalar: Value) -> Value {
         let Some(len) = self.b.vector_len(self.ty) else { return scalar };
-        let (empty, first) = (self.b.poison(self.ty), self.b.const_int(Type::I64, 0));
+        let empty = self.b.poison(self.ty);
+        let first = self.b.const_int(Type::I64, 0);
         let inserted = self.b.insert_element(empty, scalar, first);
         let splat = self.b.shuffle(inserted, empty, &SmallVec::<[_; 16]>::from_elem(Some(0), len as usize));
         self.name(inserted, ".splatinsert");

@@ -8,7 +8,8 @@ use super::Expansion;
 
 impl Expansion<'_, '_> {
     pub(super) fn any_or_all(&mut self, op: BinaryOp) -> Value {
-        let (x, ty) = (self.args[0], self.b.type_of(self.args[0]));
+        let x = self.args[0];
+        let ty = self.b.type_of(self.args[0]);
         let zero = self.b.zero(ty);
         let is_set = match self.b.scalar_type(ty).is_float() {
             true => self.b.fcmp(FloatPredicate::Une, x, zero),
@@ -68,7 +69,8 @@ impl Expansion<'_, '_> {
     /// The sum of one outer product for each column on the left.
     pub(super) fn matrix_product(&mut self) -> Option<Value> {
         let [rows, inner, columns] = self.matrix_sizes()?;
-        let (left, right) = (self.args[0], self.args[1]);
+        let left = self.args[0];
+        let right = self.args[1];
         let scalar = self.b.scalar_type(self.ty);
         let fits = |ty, len| self.b.vector_len(ty) == Some(len) && self.b.scalar_type(ty) == scalar;
         let factors_fit = fits(self.b.type_of(left), rows * inner) && fits(self.b.type_of(right), inner * columns);
@@ -93,7 +95,8 @@ impl Expansion<'_, '_> {
 
     /// DXIL's dot products take no doubles.
     pub(super) fn float_dot(&mut self) -> Value {
-        let (left, right) = (self.args[0], self.args[1]);
+        let left = self.args[0];
+        let right = self.args[1];
         if self.ty == Type::F64 { self.chained_dot(left, right, Intrinsic::FMulAdd) } else { self.dot(left, right) }
     }
 
@@ -112,7 +115,8 @@ impl Expansion<'_, '_> {
 
     pub(super) fn chained_dot(&mut self, left: Value, right: Value, multiply_add: Intrinsic) -> Value {
         let multiply = if multiply_add == Intrinsic::FMulAdd { BinaryOp::FMul } else { BinaryOp::Mul };
-        let (x, y) = (self.lane(left, 0), self.lane(right, 0));
+        let x = self.lane(left, 0);
+        let y = self.lane(right, 0);
         let first = self.b.binary(multiply, x, y);
         (1..self.len(left)).fold(first, |sum, lane| {
             let args = [self.lane(left, lane), self.lane(right, lane), sum];
@@ -124,8 +128,10 @@ impl Expansion<'_, '_> {
         let x = self.args[0];
         if !self.b.is_vector(self.ty) {
             // LLVM stops at the quotient, which loses the sign.
-            let (unit, zero) = (self.b.fdiv(x, x), self.number(0.0));
-            let (is_negative, negated) = (self.b.fcmp(FloatPredicate::Olt, x, zero), self.b.fneg(unit));
+            let unit = self.b.fdiv(x, x);
+            let zero = self.number(0.0);
+            let is_negative = self.b.fcmp(FloatPredicate::Olt, x, zero);
+            let negated = self.b.fneg(unit);
             return self.b.select(is_negative, negated, unit);
         }
         let squared_length = self.dot(x, x);
@@ -143,7 +149,8 @@ impl Expansion<'_, '_> {
             })
         });
         let components = [(1, 2), (2, 0), (0, 1)].map(|(i, j)| {
-            let (forward, backward) = (self.b.fmul(x[i], y[j]), self.b.fmul(x[j], y[i]));
+            let forward = self.b.fmul(x[i], y[j]);
+            let backward = self.b.fmul(x[j], y[i]);
             let component = self.b.fsub(forward, backward);
             self.b.derive_name(component, self.call.into(), format_args!(""));
             component

@@ -35,10 +35,13 @@ impl Expansion<'_, '_> {
 
     pub(super) fn wide_load(&mut self, intrinsic: Intrinsic) -> Option<Value> {
         let ty = self.b.member_type(self.ty, 0)?;
-        let (count, scalar) = (self.word_count(intrinsic, ty)?, self.b.scalar_type(ty));
-        let (mut value, mut loads) = (self.b.poison(ty), SmallVec::<[Value; 2]>::new());
+        let count = self.word_count(intrinsic, ty)?;
+        let scalar = self.b.scalar_type(ty);
+        let mut value = self.b.poison(ty);
+        let mut loads = SmallVec::<[Value; 2]>::new();
         for first in (0..count).step_by(WORDS as usize) {
-            let (args, len) = (self.arguments_at(first), WORDS.min(count - first));
+            let args = self.arguments_at(first);
+            let len = WORDS.min(count - first);
             let words_type = self.b.vector_type(Type::I32, len);
             let result = self.b.struct_type(&[words_type, Type::I1], false);
             loads.push(self.declarations.call(self.b, intrinsic, result, &args));
@@ -60,7 +63,8 @@ impl Expansion<'_, '_> {
         if !self.b.has_uses(self.call) {
             return Some(empty);
         }
-        let (with_value, status) = (self.b.insert_value(empty, value, &[0]), self.all_mapped(&loads));
+        let with_value = self.b.insert_value(empty, value, &[0]);
+        let status = self.all_mapped(&loads);
         Some(self.b.insert_value(with_value, status, &[1]))
     }
 
@@ -80,7 +84,8 @@ impl Expansion<'_, '_> {
     }
 
     pub(super) fn wide_store(&mut self, intrinsic: Intrinsic) -> Option<Value> {
-        let (last, value) = (self.args.len() - 1, *self.args.last()?);
+        let last = self.args.len() - 1;
+        let value = *self.args.last()?;
         let ty = self.b.type_of(value);
         let count = self.word_count(intrinsic, ty)?;
         let [low, high] = self.halves(value, ty);
@@ -90,9 +95,11 @@ impl Expansion<'_, '_> {
             }
             None => self.b.vector(&[low, high]),
         };
-        let (words_type, mut store) = (self.b.type_of(words), None);
+        let words_type = self.b.type_of(words);
+        let mut store = None;
         for first in (0..count).step_by(WORDS as usize) {
-            let (mut args, unused) = (self.arguments_at(first), self.b.poison(words_type));
+            let mut args = self.arguments_at(first);
+            let unused = self.b.poison(words_type);
             let lanes: SmallVec<[_; 4]> = (first..count.min(first + WORDS)).map(Some).collect();
             args[last] = if count > WORDS { self.b.shuffle(words, unused, &lanes) } else { words };
             store = Some(self.declarations.call(self.b, intrinsic, Type::VOID, &args));
@@ -107,7 +114,8 @@ impl Expansion<'_, '_> {
             let split = self.declarations.call(self.b, Intrinsic::SplitDouble, pair, &[value]);
             return [0, 1].map(|field| self.b.extract_value(split, &[field]));
         }
-        let (low, shift) = (self.b.cast(CastOp::Trunc, value, half), self.b.const_int(ty, 32));
+        let low = self.b.cast(CastOp::Trunc, value, half);
+        let shift = self.b.const_int(ty, 32);
         let high = self.b.lshr(value, shift);
         [low, self.b.cast(CastOp::Trunc, high, half)]
     }

@@ -59,7 +59,8 @@ impl Offset {
         }
         let offset = u64::try_from(self.constant).ok()?;
         let index = module.field_at(ty, offset)?;
-        let (start, field) = (module.member_offset(ty, index), module.member_type(ty, index)?);
+        let start = module.member_offset(ty, index);
+        let field = module.member_type(ty, index)?;
         if offset - start >= module.size_of(field) {
             return None;
         }
@@ -95,7 +96,8 @@ impl Offset {
         let mut rest = self.clone();
         let mut units = rest.take_units(unit);
         if !rest.terms.is_empty() {
-            let (bytes, shift) = (rest.build(b), b.const_i32(unit.trailing_zeros()));
+            let bytes = rest.build(b);
+            let shift = b.const_i32(unit.trailing_zeros());
             units.terms.push((b.ashr(bytes, shift), 1));
         }
         units.build(b)

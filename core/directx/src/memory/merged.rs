@@ -6,36 +6,40 @@ use dxil::intrinsics::Intrinsic;
 use ir::{Builder, Func, Inst, IntPredicate, Module, Opcode, Position, Type, Value, View};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Address, Object, Offset, access_of, last_first};
-use crate::handles::are_made_alike;
+use super::{Address, Object, Offset, access_of, in_reverse_block_order};
+use crate::handles::are_identical_handles;
 
 /// About what it takes to repeat an access for one more base.
 const INSTRUCTIONS_PER_BASE: usize = 8;
 
 /// Rewrites the accesses through merged pointers, wherever all that is merged points into variables or resources.
 pub fn separate_merged_pointers(module: &mut Module, func: Func) -> Result<(), Diagnostic> {
-    let (mut seen, mut webs, mut added) = (FxHashSet::default(), Vec::new(), 0);
+    let mut seen = FxHashSet::default();
+    let mut webs = Vec::new();
+    let mut added = 0;
     for merge in module.function_insts(func).filter(|&inst| is_merge(module, inst.into())) {
-        let Some(web) = Web::around(module, merge, &mut seen) else { continue };
-        if web.bases.len() > limits::POINTER_CHOICES {
+        let Some(graph) = HandleGraph::around(module, merge, &mut seen) else { continue };
+        if graph.bases.len() > limits::POINTER_CHOICES {
             let message = format!("this pointer is chosen from more than the limit of {}", limits::POINTER_CHOICES);
             return Err(module.blame(merge, Diagnostic::limit(Span::NONE, message + " variables or resources")));
         }
-        added += INSTRUCTIONS_PER_BASE * web.accesses.len() * web.bases.len();
+        added += INSTRUCTIONS_PER_BASE * graph.accesses.len() * graph.bases.len();
         module.growth_error(merge, added).map_or(Ok(()), Err)?;
-        webs.push(web);
+        webs.push(graph);
     }
-    let (mut made, mut web_of, mut accesses) = (FxHashMap::default(), FxHashMap::default(), Vec::new());
-    for (index, web) in webs.iter().enumerate() {
-        web.choose_integers(module, &mut made);
-        web_of.extend(web.accesses.iter().map(|&access| (access, index)));
-        accesses.extend(&web.accesses);
+    let mut made = FxHashMap::default();
+    let mut web_of = FxHashMap::default();
+    let mut accesses = Vec::new();
+    for (index, graph) in webs.iter().enumerate() {
+        graph.choose_integers(module, &mut made);
+        web_of.extend(graph.accesses.iter().map(|&access| (access, index)));
+        accesses.extend(&graph.accesses);
     }
-    for access in last_first(module, &accesses) {
+    for access in in_reverse_block_order(module, &accesses) {
         module.growth_error(access, 0).map_or(Ok(()), Err)?;
         webs[web_of[&access]].rewrite_access(module, access, &made);
     }
-    webs.iter().for_each(|web| web.erase(module, &made));
+    webs.iter().for_each(|graph| graph.erase(module, &made));
     Ok(())
 }
 
@@ -51,14 +55,14 @@ fn choices(module: &Module, merge: Inst) -> &[Value] {
 
 /// Merges that feed each other, with all that comes into them and all that is done with them.
 #[derive(Default)]
-struct Web {
+struct HandleGraph {
     merges: Vec<Inst>,
     /// The `getelementptr`s on the merges.
     steps: Vec<Inst>,
     accesses: Vec<Inst>,
     /// Variables, and one `getpointer` for each resource.
     bases: Vec<Value>,
-    /// Every offset in the web is `remainder` plus a multiple of `unit`, which keeps what is known of alignment.
+    /// Every offset in the graph is `remainder` plus a multiple of `unit`, which keeps what is known of alignment.
     unit: u64,
     remainder: i64,
     /// Whether some pointer is into an element of a buffer.
@@ -68,9 +72,12 @@ struct Web {
 /// The number of the base, the index given to `getpointer`, and the offset in units.
 type Choice = [Value; 3];
 
-impl Web {
-    fn around(module: &Module, first: Inst, seen: &mut FxHashSet<Inst>) -> Option<Web> {
-        let (mut web, mut pending, mut remainder, mut is_closed) = (Web::default(), vec![first], None, true);
+impl HandleGraph {
+    fn around(module: &Module, first: Inst, seen: &mut FxHashSet<Inst>) -> Option<HandleGraph> {
+        let mut graph = HandleGraph::default();
+        let mut pending = vec![first];
+        let mut remainder = None;
+        let mut is_closed = true;
         while let Some(pointer) = pending.pop() {
             if !seen.insert(pointer) {
                 continue;
@@ -78,7 +85,7 @@ impl Web {
             for slot in module.uses(pointer) {
                 let user = module.user(slot);
                 if access_of(module, user).is_some_and(|(operand, _)| operand == module.operand_number(slot)) {
-                    web.accesses.push(user);
+                    graph.accesses.push(user);
                 } else if is_merge(module, user.into()) || matches!(module.opcode(user), Opcode::Gep { .. }) {
                     pending.push(user);
                 } else {
@@ -86,13 +93,13 @@ impl Web {
                 }
             }
             if !is_merge(module, pointer.into()) {
-                web.steps.push(pointer);
+                graph.steps.push(pointer);
                 continue;
             }
-            web.merges.push(pointer);
+            graph.merges.push(pointer);
             for &choice in choices(module, pointer).iter().filter(|&&choice| !module.is_undefined(choice)) {
                 let (base, offset, index) = locate(module, choice);
-                web.has_indices |= index.is_some();
+                graph.has_indices |= index.is_some();
                 let mut step = offset.constant;
                 if is_merge(module, base) {
                     pending.extend(base.as_inst());
@@ -100,21 +107,23 @@ impl Web {
                     step = step.wrapping_sub(*remainder.get_or_insert(step));
                     is_closed &= Object::at(module, base).is_some()
                         || handle_of(module, base).is_some_and(|h| is_remade(module, h));
-                    if web.bases.len() <= limits::POINTER_CHOICES && web.number_of(module, base).is_none() {
-                        web.bases.push(base);
+                    if graph.bases.len() <= limits::POINTER_CHOICES && graph.number_of(module, base).is_none() {
+                        graph.bases.push(base);
                     }
                 }
-                web.unit = offset.terms.iter().map(|term| term.1).fold(gcd(web.unit, step.unsigned_abs()), gcd);
+                graph.unit = offset.terms.iter().map(|term| term.1).fold(gcd(graph.unit, step.unsigned_abs()), gcd);
             }
         }
-        web.remainder = remainder?;
-        is_closed.then_some(web)
+        graph.remainder = remainder?;
+        is_closed.then_some(graph)
     }
 
     fn number_of(&self, module: &Module, base: Value) -> Option<usize> {
         let handle = handle_of(module, base);
         let same_resource = |other| {
-            handle.is_some_and(|handle| handle_of(module, other).is_some_and(|it| are_made_alike(module, handle, it)))
+            handle.is_some_and(|handle| {
+                handle_of(module, other).is_some_and(|it| are_identical_handles(module, handle, it))
+            })
         };
         self.bases.iter().position(|&other| other == base || same_resource(other))
     }
@@ -122,7 +131,8 @@ impl Web {
     /// Adds the integer phis and selects that stand for the merges.
     fn choose_integers(&self, module: &mut Module, made: &mut FxHashMap<Value, Choice>) {
         // Selects start on zeros, so that merges can refer to each other in any order.
-        let (zero, varies) = (module.const_i32(0), [self.bases.len() > 1, self.has_indices, self.unit != 0]);
+        let zero = module.const_i32(0);
+        let varies = [self.bases.len() > 1, self.has_indices, self.unit != 0];
         for &merge in &self.merges {
             let operands = if module.is_phi(merge) { vec![] } else { vec![module.operand(merge, 0), zero, zero] };
             let b = &mut module.build_before(merge);
@@ -199,7 +209,9 @@ impl Web {
 
 /// Makes a copy of `access` that runs in its place when `number` is `position`.
 fn peel_off(module: &mut Module, access: Inst, number: Value, position: usize) -> Inst {
-    let (head, ty, operands) = (module.block_of(access), module.type_of(access), module.operands(access).to_vec());
+    let head = module.block_of(access);
+    let ty = module.type_of(access);
+    let operands = module.operands(access).to_vec();
     let join = module.split_block(module.next_inst(access).unwrap_or(access), "");
     let others = module.split_block(access, "");
     let this = module.add_block_after(head, "");
@@ -224,7 +236,8 @@ fn peel_off(module: &mut Module, access: Inst, number: Value, position: usize) -
 fn build_pointer(b: &mut Builder, base: Value, index: Value, offset: &Offset) -> Value {
     let mut pointer = base;
     if let (Some(handle), Some(call)) = (handle_of(b, base), base.as_inst()) {
-        let (operands, ty) = ([remake(b, handle), index, b.operand(call, 2)], b.type_of(call));
+        let operands = [remake(b, handle), index, b.operand(call, 2)];
+        let ty = b.type_of(call);
         pointer = b.copy(call, ty, &operands).into();
     }
     let constant = b.const_i32(offset.constant as u32);
@@ -265,7 +278,8 @@ fn is_remade(module: &Module, handle: Value) -> bool {
 
 fn remake(b: &mut Builder, handle: Value) -> Value {
     let Some(inst) = handle.as_inst().filter(|_| !is_from_entry(b, handle)) else { return handle };
-    let (ty, operands) = (b.type_of(inst), b.operands(inst).to_vec());
+    let ty = b.type_of(inst);
+    let operands = b.operands(inst).to_vec();
     b.copy(inst, ty, &operands).into()
 }
 

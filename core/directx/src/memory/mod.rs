@@ -8,6 +8,6 @@ mod uses;
 
 pub use address::{Address, Offset, byte_pointer, folded_gep, gep_flags};
 pub use merged::separate_merged_pointers;
-pub use objects::{Object, Spelled, globals_in_initializers};
-pub use types::{MOST_PARTS, contains, fields_between, holds_handles, is_padding, retyped_constant, scalar_count};
-pub use uses::{PointerUses, access_of, last_first, stated_pointee};
+pub use objects::{InitializerBudget, Object, globals_in_initializers};
+pub use types::{MAX_PARTS, contains, fields_between, holds_handles, is_padding, retyped_constant, scalar_count};
+pub use uses::{PointerUses, access_of, declared_pointee, in_reverse_block_order};

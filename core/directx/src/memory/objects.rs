@@ -42,8 +42,8 @@ impl Object {
         module.initializer(self.pointer.as_global()?)
     }
 
-    /// Whether its initial value is a list, and not zero or undefined as a whole.
-    pub fn lists_values(self, module: &Module) -> bool {
+    /// Whether its initialiser lists elements, as opposed to being `zeroinitializer` or `undef`.
+    pub fn has_aggregate_initializer(self, module: &Module) -> bool {
         self.initializer(module).is_some_and(|value| !module.const_operands(value).is_empty())
     }
 
@@ -64,9 +64,11 @@ impl Object {
 
     /// The innermost element of nested arrays, and how many of it there are. The count saturates.
     pub fn array_shape(self, module: &Module) -> (Type, u64) {
-        let (mut element, mut count) = (self.ty, 1u64);
+        let mut element = self.ty;
+        let mut count = 1u64;
         while let TypeData::Array { element: inner, len } = module[element] {
-            (element, count) = (inner, count.saturating_mul(len.into()));
+            element = inner;
+            count = count.saturating_mul(len.into());
         }
         (element, count)
     }
@@ -83,14 +85,14 @@ impl Object {
     }
 }
 
-/// Counts the elements of the initial values that a pass spells out, since a short `zeroinitializer` can stand for many.
+/// Counts the elements of the initial values that a pass expands, since a short `zeroinitializer` can stand for many.
 #[derive(Default)]
-pub struct Spelled(u64);
+pub struct InitializerBudget(u64);
 
-impl Spelled {
+impl InitializerBudget {
     /// Adds `count` elements of the object's initial value, if that is a list.
     pub fn add(&mut self, module: &Module, object: Object, count: u64) -> Result<(), Diagnostic> {
-        if object.lists_values(module) {
+        if object.has_aggregate_initializer(module) {
             self.0 = self.0.saturating_add(count);
         }
         if self.0 > limits::INITIAL_ELEMENTS {
@@ -104,7 +106,8 @@ impl Spelled {
 /// The globals whose address is part of some variable's first value.
 pub fn globals_in_initializers(module: &Module) -> FxHashSet<Global> {
     let mut pending: Vec<Value> = module.variables().filter_map(|variable| module.initializer(variable)).collect();
-    let (mut seen, mut globals) = (FxHashSet::default(), FxHashSet::default());
+    let mut seen = FxHashSet::default();
+    let mut globals = FxHashSet::default();
     while let Some(value) = pending.pop() {
         globals.extend(module.base_global(value));
         let holds_numbers = module.member_type(module.type_of(value), 0).and_then(|ty| module.bit_width(ty)).is_some();

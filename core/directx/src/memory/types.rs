@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 /// How many parts of a type may be looked at to list its elements. Padding and the aggregates on the way count too.
-pub const MOST_PARTS: usize = 4 * limits::AGGREGATE_ELEMENTS;
+pub const MAX_PARTS: usize = 4 * limits::AGGREGATE_ELEMENTS;
 
 /// Whether a field holds nothing.
 pub fn is_padding(module: &Module, ty: Type) -> bool {
@@ -24,7 +24,9 @@ pub fn scalar_count(module: &Module, ty: Type) -> usize {
 /// The offset and type of each scalar or vector of `ty` that lies wholly in `bytes`, in order. A vector that is cut
 /// gives its scalars. None if there are more than the limit.
 pub fn fields_between(module: &Module, ty: Type, bytes: Range<u64>) -> Option<Vec<(u64, Type)>> {
-    let (mut pending, mut fields, mut parts) = (vec![(0u64, ty)], Vec::new(), 0);
+    let mut pending = vec![(0u64, ty)];
+    let mut fields = Vec::new();
+    let mut parts = 0;
     while let Some((start, ty)) = pending.pop() {
         let end = start.saturating_add(module.store_size_of(ty));
         if is_padding(module, ty) || end <= bytes.start || bytes.end <= start {
@@ -39,9 +41,9 @@ pub fn fields_between(module: &Module, ty: Type, bytes: Range<u64>) -> Option<Ve
             false => (byte / module.size_of(element)).min(u64::from(module.member_count(ty) - 1)) as u32,
         };
         let members = member_at(bytes.start.saturating_sub(start))..member_at(bytes.end - 1 - start) + 1;
-        let count = members.len().min(MOST_PARTS);
+        let count = members.len().min(MAX_PARTS);
         parts += count;
-        if parts > MOST_PARTS || fields.len() + pending.len() + count > limits::AGGREGATE_ELEMENTS {
+        if parts > MAX_PARTS || fields.len() + pending.len() + count > limits::AGGREGATE_ELEMENTS {
             return None;
         }
         let member = |at| Some((start.saturating_add(module.member_offset(ty, at)), module.member_type(ty, at)?));
@@ -57,7 +59,8 @@ pub fn holds_handles(module: &Module, ty: Type) -> bool {
 
 /// Whether `wanted` picks a type, or one that it is made of.
 pub fn contains(module: &Module, ty: Type, wanted: &dyn Fn(Type) -> bool) -> bool {
-    let (mut pending, mut seen) = (SmallVec::<[Type; 8]>::from_elem(ty, 1), FxHashSet::default());
+    let mut pending = SmallVec::<[Type; 8]>::from_elem(ty, 1);
+    let mut seen = FxHashSet::default();
     while let Some(part) = pending.pop() {
         if wanted(part) {
             return true;

@@ -15,7 +15,7 @@ pub fn access_of(module: &Module, inst: Inst) -> Option<(usize, Type)> {
 }
 
 /// What an attribute such as `elementtype` or `sret` says that a pointer points at.
-pub fn stated_pointee(module: &Module, list: AttrList, slot: AttrSlot) -> Option<Type> {
+pub fn declared_pointee(module: &Module, list: AttrList, slot: AttrSlot) -> Option<Type> {
     module[module.attrs_at(list, slot)]
         .iter()
         .find_map(|attr| if let Attr::Typed(_, ty) = *attr { Some(ty) } else { None })
@@ -67,8 +67,9 @@ impl PointerUses {
 
 /// The instructions, with those of each block from its end. In that order, splitting the block at each of them moves
 /// no instruction twice.
-pub fn last_first(module: &Module, insts: &[Inst]) -> Vec<Inst> {
-    let (mut pending, mut ordered) = (FxHashSet::from_iter(insts.iter().copied()), Vec::with_capacity(insts.len()));
+pub fn in_reverse_block_order(module: &Module, insts: &[Inst]) -> Vec<Inst> {
+    let mut pending = FxHashSet::from_iter(insts.iter().copied());
+    let mut ordered = Vec::with_capacity(insts.len());
     for &inst in insts {
         if pending.contains(&inst) {
             let backwards = std::iter::successors(module.last_inst(module.block_of(inst)), |&it| module.prev_inst(it));

@@ -86,12 +86,16 @@ fn field_of(module: &Module, mut ty: Type, mut offset: u64) -> u64 {
     let mut field = 0;
     loop {
         if let TypeData::Array { element, .. } = module[ty] {
-            (ty, offset) = (element, offset % module.size_of(element).max(1));
+            ty = element;
+            offset %= module.size_of(element).max(1);
             continue;
         }
         let Some(index) = module.field_at(ty, offset) else { return field };
-        let (start, inner) = (module.member_offset(ty, index), module.fields(ty)[index as usize]);
-        (ty, offset, field) = (inner, offset - start, field + start);
+        let start = module.member_offset(ty, index);
+        let inner = module.fields(ty)[index as usize];
+        ty = inner;
+        offset -= start;
+        field += start;
     }
 }
 

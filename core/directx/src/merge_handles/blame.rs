@@ -6,16 +6,15 @@ use ir::{Inst, Module, Opcode};
 
 use crate::handles::ambiguous_resource;
 
-const MOST_ERRORS: usize = 8;
+const MAX_ERRORS: usize = 8;
 
 /// An error for each of `choices`, which all flow into `user`. `sources` make the handles.
 pub(super) fn ambiguous_choices(module: &Module, choices: &[Inst], sources: &[Inst], user: Inst) -> Vec<Diagnostic> {
     let used_at = module.span(user);
-    let mut places: Vec<_> =
-        choices.iter().take(MOST_ERRORS).map(|&choice| (decider(module, choice), choice)).collect();
+    let mut places: Vec<_> = choices.iter().take(MAX_ERRORS).map(|&choice| (decider(module, choice), choice)).collect();
     // A choice within the use itself is an index into a local array, and the fault is in what the array holds.
     if places.iter().all(|(span, _)| span.is_none() || used_at.start <= span.start && span.end <= used_at.end) {
-        places = sources.iter().take(MOST_ERRORS).map(|&source| (module.span(source), source)).collect();
+        places = sources.iter().take(MAX_ERRORS).map(|&source| (module.span(source), source)).collect();
     }
     places.retain(|(span, _)| !span.is_none());
     places.sort_unstable();

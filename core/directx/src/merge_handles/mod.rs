@@ -2,7 +2,7 @@
 
 mod arrays;
 mod blame;
-mod web;
+mod handle_graph;
 
 use diagnostics::Diagnostics;
 use dxil::intrinsics::Intrinsic;
@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use crate::handles::{makes_handle, non_uniform_handles};
 use arrays::HandleArrays;
-use web::{Web, is_choice};
+use handle_graph::{HandleGraph, is_choice};
 
 pub static PASS: Pass = Pass {
     name: "dxil-merge-handles",
@@ -31,24 +31,25 @@ pub static ARRAYS: Pass = Pass {
 fn merge_choices(module: &mut Module, diagnostics: &mut Diagnostics) {
     let calls = Intrinsic::calls(module, makes_handle);
     let choices = calls.iter().flat_map(|&call| module.users(call)).filter(|&user| is_choice(module, user)).collect();
-    merge_webs(module, choices, &HandleArrays::default(), diagnostics);
+    merge_graphs(module, choices, &HandleArrays::default(), diagnostics);
 }
 
 fn index_arrays(module: &mut Module, diagnostics: &mut Diagnostics) {
     let arrays = HandleArrays::find(module);
-    if merge_webs(module, arrays.accesses().collect(), &arrays, diagnostics) {
+    if merge_graphs(module, arrays.accesses().collect(), &arrays, diagnostics) {
         arrays.retype(module);
     }
 }
 
-/// Rewrites the web around each of `starts`, unless one of them is ambiguous. Returns whether it did.
-fn merge_webs(module: &mut Module, starts: Vec<Inst>, arrays: &HandleArrays, diagnostics: &mut Diagnostics) -> bool {
-    let (mut seen, mut webs) = (FxHashSet::default(), Vec::new());
+/// Rewrites the graph around each of `starts`, unless one of them is ambiguous. Returns whether it did.
+fn merge_graphs(module: &mut Module, starts: Vec<Inst>, arrays: &HandleArrays, diagnostics: &mut Diagnostics) -> bool {
+    let mut seen = FxHashSet::default();
+    let mut webs = Vec::new();
     let errors = diagnostics.error_count();
     for start in starts {
         if seen.insert(start) {
-            match Web::around(module, start, arrays, &mut seen) {
-                Ok(web) => webs.push(web),
+            match HandleGraph::around(module, start, arrays, &mut seen) {
+                Ok(graph) => webs.push(graph),
                 Err(errors) => diagnostics.extend(errors),
             }
         }
@@ -57,7 +58,7 @@ fn merge_webs(module: &mut Module, starts: Vec<Inst>, arrays: &HandleArrays, dia
         return false;
     }
     let non_uniform = non_uniform_handles(module);
-    webs.iter().for_each(|web| web.choose_indices(module, &non_uniform));
-    webs.iter().for_each(|web| web.erase_dead_calls(module));
+    webs.iter().for_each(|graph| graph.choose_indices(module, &non_uniform));
+    webs.iter().for_each(|graph| graph.erase_dead_calls(module));
     true
 }

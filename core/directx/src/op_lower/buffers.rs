@@ -33,7 +33,8 @@ impl Lowerer<'_> {
     }
 
     fn mask_and_alignment(&mut self, ty: Type) -> [Value; 2] {
-        let (len, scalar) = (self.module.vector_len(ty).unwrap_or(1), self.module.scalar_type(ty));
+        let len = self.module.vector_len(ty).unwrap_or(1);
+        let scalar = self.module.scalar_type(ty);
         let alignment = self.module.layout(scalar).align;
         [self.module.const_int(Type::I8, (1 << len) - 1), self.module.const_i32(alignment as u32)]
     }
@@ -115,7 +116,8 @@ impl Lowerer<'_> {
 /// The elements of a scalar or vector, taken from the insertions that built it where there are any.
 pub(super) fn elements(b: &mut Builder, data: Value) -> SmallVec<[Value; 4]> {
     let Some(len) = b.vector_len(b.type_of(data)) else { return smallvec![data] };
-    let (mut known, mut rest) = ([None; 4], data);
+    let mut known = [None; 4];
+    let mut rest = data;
     for _ in 0..b.inst_ids() {
         let Some(View::InsertElement { vector, element, index }) = b.definition(rest) else { break };
         let Some(lane) = b.int_value(index).and_then(|lane| known.get_mut(lane as usize)) else { break };

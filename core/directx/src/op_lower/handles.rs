@@ -46,7 +46,9 @@ impl Lowerer<'_> {
             return Err(Failure::Invalid("a binding must be constant, and must give a handle of a known type"));
         };
         let resource = &self.handles.resources.list[place];
-        let (id, binding, properties) = (resource.id, resource.binding, resource.properties);
+        let id = resource.id;
+        let binding = resource.binding;
+        let properties = resource.properties;
         let is_marked = binding.size != 1 && self.handles.non_uniform.contains(&inst);
         let non_uniform = is_marked || call.non_uniform == Some(true);
         self.handles.names.extend(call.name.as_global());
@@ -69,8 +71,8 @@ impl Lowerer<'_> {
                 module.build_before(inst).add(call.index, first)
             }
         };
-        let (class, non_uniform) =
-            (module.const_bits(Type::I8, properties.class.code().into()), module.const_bool(non_uniform));
+        let class = module.const_bits(Type::I8, properties.class.code().into());
+        let non_uniform = module.const_bool(non_uniform);
         if self.ops.dxil.at_least(1, 6) {
             let [first, last, space] =
                 [binding.lower_bound, binding.upper_bound(), binding.space].map(|it| module.const_i32(it));
@@ -118,7 +120,8 @@ impl Lowerer<'_> {
         if self.ops.dxil.at_least(1, 6) {
             let mut b = self.module.build_before(inst);
             let bare = self.ops.create(&mut b, op, args, None)?;
-            let (words, ty) = (properties.to_words(), op_type(&mut b, Ty::ResourceProperties, Type::VOID));
+            let words = properties.to_words();
+            let ty = op_type(&mut b, Ty::ResourceProperties, Type::VOID);
             let words = words.map(|word| b.const_i32(word));
             let annotation = b.const_aggregate(ty, &words);
             self.ops.rewrite(self.module, inst, Op::AnnotateHandle, &[bare, annotation], None)?;
@@ -149,7 +152,7 @@ impl Lowerer<'_> {
                 }
             }
         }
-        diagnostics.extend(stray_handle(module));
+        diagnostics.extend(untraced_handle_error(module));
         let holders = module.variables().filter(|&global| holds_handles(module, module.value_type(global)));
         for global in holders.chain(self.handles.names.iter().copied()).collect::<Vec<_>>() {
             if !module.is_erased(global) && !module.is_used_by_code(global) {
@@ -190,7 +193,7 @@ fn load_resource(
 }
 
 /// An error at the first operation whose handle was made by nothing that could be lowered.
-fn stray_handle(module: &Module) -> Option<Diagnostic> {
+fn untraced_handle_error(module: &Module) -> Option<Diagnostic> {
     let is_handle = |&ty: &Type| module.struct_name(ty).is_some_and(|name| name.ends_with("Handle"));
     let takes_handles = |&func: &_| Op::is_function(module, func) && module.param_types(func).iter().any(is_handle);
     let stray = |call| module.call_args(call).iter().find(|&&arg| is_handle_type(module, module.type_of(arg)));

@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 
 use self::buffers::elements;
 use crate::Flavor;
-use crate::op_builder::{OpBuilder, Reason, Refusal};
+use crate::op_builder::{OpBuilder, OpError, OpErrorKind};
 
 pub static PASS: Pass = Pass {
     name: "dxil-op-lower",
@@ -30,14 +30,14 @@ pub static PASS: Pass = Pass {
 pub static AS_IN_LLVM: Pass = Pass { run: |shader, diagnostics| run(shader, Flavor::Llvm, diagnostics), ..PASS };
 
 enum Failure {
-    Refused(Refusal),
+    Op(OpError),
     Invalid(&'static str),
     Unsupported(String),
 }
 
-impl From<Refusal> for Failure {
-    fn from(refusal: Refusal) -> Failure {
-        Failure::Refused(refusal)
+impl From<OpError> for Failure {
+    fn from(op_error: OpError) -> Failure {
+        Failure::Op(op_error)
     }
 }
 
@@ -114,9 +114,10 @@ impl Lowerer<'_> {
             module.error_at(inst, code, format!("in function {}: {text}", module.name(module.function_of(inst))))
         };
         match failure {
-            Failure::Refused(refusal) => {
-                let error = error(refusal.code(), &refusal.message());
-                let (span, advice) = (error.span, refusal.advice(self.ops.dxil));
+            Failure::Op(op_error) => {
+                let error = error(op_error.code(), &op_error.message());
+                let span = error.span;
+                let advice = op_error.advice(self.ops.dxil);
                 advice.into_iter().fold(error, |error, advice| error.with_note(span, advice))
             }
             Failure::Invalid(text) => error("operation-operands", text),
@@ -206,14 +207,15 @@ impl Lowerer<'_> {
             return self.rewrite_with_struct_result(inst, op, &args);
         }
         if self.module.is_vector(result) && !op.info().class.result.is_overloaded() {
-            return Err(Refusal { op, reason: Reason::InvalidOverload }.into());
+            return Err(OpError { op, reason: OpErrorKind::InvalidOverload }.into());
         }
         Ok(self.ops.rewrite(self.module, inst, op, &args, Some(result))?)
     }
 
     /// `Countbits` always gives an `i32`, and `llvm.ctpop` the type of its operand.
     fn lower_bit_count(&mut self, inst: Inst) -> Lowered {
-        let (operand, ty) = (self.module.operand(inst, 0), self.module.type_of(inst));
+        let operand = self.module.operand(inst, 0);
+        let ty = self.module.type_of(inst);
         if ty == Type::I32 {
             return Ok(self.ops.rewrite(self.module, inst, Op::Countbits, &[operand], None)?);
         }
@@ -235,7 +237,8 @@ impl Lowerer<'_> {
     }
 
     fn lower_class_test(&mut self, inst: Inst) -> Lowered {
-        let (value, classes) = (self.module.operand(inst, 0), self.module.int_value(self.module.operand(inst, 1)));
+        let value = self.module.operand(inst, 0);
+        let classes = self.module.int_value(self.module.operand(inst, 1));
         let Some(op) = classes.and_then(Op::testing_classes) else {
             return Err(Failure::Unsupported("no DXIL operation tests for this set of float classes".into()));
         };

@@ -46,7 +46,8 @@ impl Lowerer<'_> {
     }
 
     fn has_usual_fields(&self, op: Op, literal: Type) -> bool {
-        let (result, fields) = (op.info().class.result, self.module.fields(literal));
+        let result = op.info().class.result;
+        let fields = self.module.fields(literal);
         result != Ty::Handle && fields.first().is_some_and(|&first| result.fields(first)[..] == *fields)
     }
 
@@ -93,7 +94,8 @@ impl Lowerer<'_> {
                 hoist_alloca(&mut b, alloca);
             }
             for lane in 0..len {
-                let (field, index) = (fields.get(&mut b, lane), b.const_i32(lane));
+                let field = fields.get(&mut b, lane);
+                let index = b.const_i32(lane);
                 let pointer = b.member_pointer(array, memory, index);
                 b.store(field, pointer);
             }

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shader::{Pass, Shader};
 use smallvec::SmallVec;
 
-use crate::memory::{Address, Object, access_of, folded_gep, retyped_constant, stated_pointee};
+use crate::memory::{Address, Object, access_of, declared_pointee, folded_gep, retyped_constant};
 
 pub static PASS: Pass = Pass {
     name: "dxil-payload-access",
@@ -35,7 +35,7 @@ fn run(shader: &mut Shader, diagnostics: &mut Diagnostics) {
         return;
     }
     separate::separate_payloads(module);
-    let (accesses, shared) = survey(module);
+    let (accesses, shared) = find_accesses(module);
     let mut retyper = Retyper::default();
     // Drivers expect the records of nodes to have no vectors, as DXC's have none.
     let keeps_vectors = |module: &Module, pointer| is_library && module.address_space_of(pointer) != RECORD_SPACE;
@@ -84,8 +84,9 @@ fn run(shader: &mut Shader, diagnostics: &mut Diagnostics) {
 }
 
 /// Every access in the module, and the memory that is shared.
-fn survey(module: &Module) -> (Vec<Access>, Vec<Object>) {
-    let (mut accesses, mut shared) = (Vec::new(), Vec::<Object>::new());
+fn find_accesses(module: &Module) -> (Vec<Access>, Vec<Object>) {
+    let mut accesses = Vec::new();
+    let mut shared = Vec::<Object>::new();
     let mut is_listed = FxHashSet::default();
     let mut share = |object: Option<Object>| {
         shared.extend(object.filter(|object| is_listed.insert(object.pointer)));
@@ -93,7 +94,7 @@ fn survey(module: &Module) -> (Vec<Access>, Vec<Object>) {
     for function in module.defined_functions() {
         for (position, arg) in module.args(function).enumerate() {
             share(
-                stated_pointee(module, module.attrs(function), AttrSlot::Param(position))
+                declared_pointee(module, module.attrs(function), AttrSlot::Param(position))
                     .map(|ty| Object { pointer: arg.into(), ty }),
             );
         }
@@ -101,9 +102,9 @@ fn survey(module: &Module) -> (Vec<Access>, Vec<Object>) {
             accesses.extend(access_of(module, inst).map(|(operand, ty)| Access { inst, operand, ty }));
             let (Opcode::Call(own), Some(callee)) = (module.opcode(inst), module.callee(inst)) else { continue };
             let attributes = if Intrinsic::of(module, inst).is_some() { own } else { module.attrs(callee) };
-            share(stated_pointee(module, attributes, AttrSlot::Result).map(|ty| Object { pointer: inst.into(), ty }));
+            share(declared_pointee(module, attributes, AttrSlot::Result).map(|ty| Object { pointer: inst.into(), ty }));
             for (operand, &arg) in module.call_args(inst).iter().enumerate().filter(|_| attributes != AttrList::EMPTY) {
-                if let Some(ty) = stated_pointee(module, attributes, AttrSlot::Param(operand)) {
+                if let Some(ty) = declared_pointee(module, attributes, AttrSlot::Param(operand)) {
                     accesses.push(Access { inst, operand, ty });
                     share(Object::at(module, module.underlying_object(arg)));
                 }
@@ -115,7 +116,8 @@ fn survey(module: &Module) -> (Vec<Access>, Vec<Object>) {
 
 /// The indices of a `getelementptr` on `ty` that reach a `wanted` at an address.
 fn path(b: &mut Builder, mut ty: Type, address: Address, wanted: Type) -> Option<SmallVec<[Value; 6]>> {
-    let (mut offset, mut steps) = (address.offset, SmallVec::<[_; 6]>::new());
+    let mut offset = address.offset;
+    let mut steps = SmallVec::<[_; 6]>::new();
     while ty != wanted {
         let (index, member) = offset.take_member(b, ty)?;
         steps.push(index);
@@ -155,7 +157,7 @@ impl Retyper {
     /// Renews what a call says that one of its pointers points at.
     fn call(&mut self, module: &mut Module, inst: Inst, slot: AttrSlot) {
         if let Opcode::Call(list) = module.opcode(inst)
-            && let Some(old) = stated_pointee(module, list, slot)
+            && let Some(old) = declared_pointee(module, list, slot)
         {
             let attribute = Attr::Typed(module.symbol("elementtype"), self.ty(module, old));
             let list = module.with_attrs_at(list, slot, &[attribute]);

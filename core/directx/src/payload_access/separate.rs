@@ -5,7 +5,7 @@ use ir::{AttrSlot, Builder, Flags, Inst, Module, Opcode, Type, Value};
 use smallvec::SmallVec;
 
 use super::path;
-use crate::memory::{Address, Object, Offset, PointerUses, access_of, folded_gep, stated_pointee};
+use crate::memory::{Address, Object, Offset, PointerUses, access_of, declared_pointee, folded_gep};
 
 const PAYLOAD_OPERAND: usize = 3;
 
@@ -45,9 +45,9 @@ pub(super) fn separate_payloads(module: &mut Module) {
 
 fn separate(module: &mut Module, call: Inst) -> Option<()> {
     let Opcode::Call(attributes) = module.opcode(call) else { return None };
-    let payload = stated_pointee(module, attributes, AttrSlot::Param(PAYLOAD_OPERAND))?;
+    let payload = declared_pointee(module, attributes, AttrSlot::Param(PAYLOAD_OPERAND))?;
     let address = Address::of(module, module.operand(call, PAYLOAD_OPERAND));
-    let whole = Object::at(module, address.base).filter(|whole| !whole.lists_values(module))?;
+    let whole = Object::at(module, address.base).filter(|whole| !whole.has_aggregate_initializer(module))?;
     let sent = Member::at(module, whole.ty, address.offset, payload).filter(|sent| !sent.fields.is_empty())?;
 
     let mut uses = PointerUses::default();

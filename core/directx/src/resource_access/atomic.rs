@@ -18,8 +18,9 @@ impl Access<'_, '_> {
         let bits = self.b.bit_width(ty).ok_or("an atomic operation needs a scalar")?;
         let integer = self.b.int_type(bits);
         let View::AtomicRmw { op, value, .. } = self.b.view(inst) else {
-            let (expected, replacement, pair) =
-                (self.b.operand(inst, 1), self.b.operand(inst, 2), self.b.type_of(inst));
+            let expected = self.b.operand(inst, 1);
+            let replacement = self.b.operand(inst, 2);
+            let pair = self.b.type_of(inst);
             let old = self.call(Op::AtomicCompareExchange.into(), ty, &[self.handle, x, y, z, expected, replacement]);
             return Ok(self.pair_for(inst, pair, old, expected));
         };
@@ -39,7 +40,8 @@ impl Access<'_, '_> {
             let is_scalar = self.properties.components == 1 && self.offset.is_zero();
             return is_scalar.then(|| self.texel_coordinates()).ok_or("an atomic operation needs a scalar element");
         }
-        let ([index, offset], none) = (self.raw_coordinates(0), self.b.undef(Type::I32));
+        let [index, offset] = self.raw_coordinates(0);
+        let none = self.b.undef(Type::I32);
         Ok([index, if self.properties.kind == ResourceKind::StructuredBuffer { offset } else { none }, none])
     }
 

@@ -14,7 +14,8 @@ impl Access<'_, '_> {
     pub(super) fn load_constant(&mut self, ty: Type) -> Lowered<Value> {
         let mut offset = std::mem::take(&mut self.offset);
         offset.add_term(self.b, self.index, 1);
-        let (scalar, bytes) = (self.b.scalar_type(ty), self.b.store_size_of(ty));
+        let scalar = self.b.scalar_type(ty);
+        let bytes = self.b.store_size_of(ty);
         let fits = |word: &Type| {
             let size = self.b.size_of(*word);
             self.b.bit_width(*word) >= Some(16)
@@ -58,10 +59,13 @@ impl Access<'_, '_> {
 
     /// A scalar whose place in its row is known only at run time.
     fn load_anywhere(&mut self, word: Type, offset: &Offset) -> Value {
-        let (size, columns) = (self.b.size_of(word), (ROW_BYTES / self.b.size_of(word)) as u32);
+        let size = self.b.size_of(word);
+        let columns = (ROW_BYTES / self.b.size_of(word)) as u32;
         let position = offset.build_in_units(self.b, size);
-        let (shift, mask) = (self.b.const_i32(columns.trailing_zeros()), self.b.const_i32(columns - 1));
-        let (index, column) = (self.b.lshr(position, shift), self.b.and(position, mask));
+        let shift = self.b.const_i32(columns.trailing_zeros());
+        let mask = self.b.const_i32(columns - 1);
+        let index = self.b.lshr(position, shift);
+        let column = self.b.and(position, mask);
         let row = self.load_row(word, index);
         let values: SmallVec<[Value; 8]> = (0..columns).map(|column| self.column(row, column)).collect();
         let vector = self.b.vector(&values);
@@ -72,7 +76,8 @@ impl Access<'_, '_> {
     fn load_row(&mut self, word: Type, index: Value) -> Value {
         let columns = (ROW_BYTES / self.b.size_of(word)) as usize;
         if self.properties.kind == ResourceKind::TBuffer {
-            let (texel, row) = (self.b.vector_type(Type::I32, 4), self.b.vector_type(word, columns as u32));
+            let texel = self.b.vector_type(Type::I32, 4);
+            let row = self.b.vector_type(word, columns as u32);
             let texel = self.call_for_value(Intrinsic::LoadTypedBuffer, texel, &[self.handle, index]);
             if word != Type::F64 {
                 return self.b.cast(CastOp::Bitcast, texel, row);

@@ -41,7 +41,8 @@ type Lowered<T> = Result<T, &'static str>;
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
     let is_getpointer = |intrinsic| intrinsic == Intrinsic::GetPointer;
-    let (mut declarations, mut uses) = (Declarations::default(), PointerUses::default());
+    let mut declarations = Declarations::default();
+    let mut uses = PointerUses::default();
     let mut irregular: Vec<Func> = Vec::new();
     for call in Intrinsic::calls(module, is_getpointer) {
         uses.find(module, call.into());
@@ -80,7 +81,8 @@ fn lower_pointer(
     declarations: &mut Declarations,
     diagnostics: &mut Diagnostics,
 ) {
-    let (handle, index) = (module.operand(call, 0), module.operand(call, 1));
+    let handle = module.operand(call, 0);
+    let index = module.operand(call, 1);
     let Some(HandleType { properties, element }) = HandleType::of(module, module.type_of(handle)) else {
         return diagnostics.push(module.error_at(call, "resource-access", "getpointer needs the handle of a resource"));
     };

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::Access;
 
-const MOST_LANES: u32 = 4;
+const MAX_LANES: u32 = 4;
 
 impl Access<'_, '_> {
     /// The index and offset operands for the place `bytes` further on. A byte-address buffer has only the index.
@@ -22,7 +22,8 @@ impl Access<'_, '_> {
 
     pub(super) fn load_raw(&mut self, ty: Type) -> Value {
         let Some(pieces) = self.pieces(ty) else { return self.load_piece(ty, 0) };
-        let (scalar, mut lanes) = (self.b.scalar_type(ty), SmallVec::<[Value; 16]>::new());
+        let scalar = self.b.scalar_type(ty);
+        let mut lanes = SmallVec::<[Value; 16]>::new();
         for (piece, bytes) in pieces {
             let piece_type = self.b.vector_type(scalar, piece.len() as u32);
             let values = self.load_piece(piece_type, bytes);
@@ -35,7 +36,8 @@ impl Access<'_, '_> {
         let ty = self.b.type_of(value);
         let Some(pieces) = self.pieces(ty) else { return self.store_piece(value, 0) };
         for (piece, bytes) in pieces {
-            let (unused, lanes) = (self.b.poison(ty), piece.map(Some).collect::<SmallVec<[_; 4]>>());
+            let unused = self.b.poison(ty);
+            let lanes = piece.map(Some).collect::<SmallVec<[_; 4]>>();
             let values = self.b.shuffle(value, unused, &lanes);
             self.store_piece(values, bytes);
         }
@@ -43,10 +45,10 @@ impl Access<'_, '_> {
 
     /// The lanes and byte offset of each piece of a vector that is too long for one call.
     fn pieces(&self, ty: Type) -> Option<impl Iterator<Item = (std::ops::Range<u32>, u64)> + use<>> {
-        let (len, size) =
-            (self.b.vector_len(ty).filter(|&len| len > MOST_LANES)?, self.b.size_of(self.b.scalar_type(ty)));
-        let piece = move |first: u32| (first..len.min(first + MOST_LANES), u64::from(first) * size);
-        Some((0..len).step_by(MOST_LANES as usize).map(piece))
+        let len = self.b.vector_len(ty).filter(|&len| len > MAX_LANES)?;
+        let size = self.b.size_of(self.b.scalar_type(ty));
+        let piece = move |first: u32| (first..len.min(first + MAX_LANES), u64::from(first) * size);
+        Some((0..len).step_by(MAX_LANES as usize).map(piece))
     }
 
     fn load_piece(&mut self, ty: Type, bytes: u64) -> Value {

@@ -47,8 +47,10 @@ impl Access<'_, '_> {
     /// The element as a scalar or vector, and `ty` as so many of its components.
     fn texel_and_part(&mut self, ty: Type) -> Lowered<(Type, Type)> {
         let component = std::iter::successors(Some(self.element), |&ty| self.b.member_type(ty, 0)).last().unwrap_or(ty);
-        let (bytes, size) = (self.b.store_size_of(ty), self.b.size_of(component));
-        let (count, components) = (bytes / size, self.properties.components);
+        let bytes = self.b.store_size_of(ty);
+        let size = self.b.size_of(component);
+        let count = bytes / size;
+        let components = self.properties.components;
         if !bytes.is_multiple_of(size)
             || !(self.offset.constant as u64).is_multiple_of(size)
             || count > components.into()
@@ -70,7 +72,8 @@ impl Access<'_, '_> {
 
     /// The three coordinate operands of the element, with those that the resource lacks undefined.
     pub(super) fn texel_coordinates(&mut self) -> [Value; 3] {
-        let (undefined, len) = (self.b.undef(Type::I32), self.b.vector_len(self.b.type_of(self.index)));
+        let undefined = self.b.undef(Type::I32);
+        let len = self.b.vector_len(self.b.type_of(self.index));
         [0, 1, 2].map(|axis| match len {
             Some(len) if axis < len => self.b.extract_lane(self.index, axis),
             None if axis == 0 => self.index,
@@ -82,9 +85,11 @@ impl Access<'_, '_> {
         if self.properties.kind == ResourceKind::TypedBuffer {
             return self.call_for_value(Intrinsic::LoadTypedBuffer, ty, &[self.handle, self.index]);
         }
-        let ([x, y, z], none) = (self.texel_coordinates(), self.b.undef(Type::I32));
+        let [x, y, z] = self.texel_coordinates();
+        let none = self.b.undef(Type::I32);
         let has_levels = !self.properties.is_uav() || self.properties.kind.is_multisampled();
-        let (level, scalar) = (if has_levels { self.b.const_i32(0) } else { none }, self.b.scalar_type(ty));
+        let level = if has_levels { self.b.const_i32(0) } else { none };
+        let scalar = self.b.scalar_type(ty);
         let result = Op::TextureLoad.intrinsic_result(self.b, scalar);
         let loaded = self.call(Op::TextureLoad.into(), result, &[self.handle, level, x, y, z, none, none, none]);
         let lanes: Lanes =

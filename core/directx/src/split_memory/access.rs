@@ -11,7 +11,8 @@ pub fn rewrite(module: &mut Module, inst: Inst, pieces: &[Piece], pointers: &[Va
     let Some((operand, ty)) = access_of(module, inst) else { return };
     let is_plain =
         matches!(pieces, [only] if storage_type(module, only.field.scalar) == ty && only.bytes == module.size_of(ty));
-    let (opcode, align) = (module.opcode(inst), module.align_of(ty));
+    let opcode = module.opcode(inst);
+    let align = module.align_of(ty);
     match opcode {
         Opcode::Load(_) if !is_plain => {
             let value = load(&mut module.build_before(inst), inst, ty, pieces, pointers);
@@ -31,7 +32,8 @@ pub fn rewrite(module: &mut Module, inst: Inst, pieces: &[Piece], pointers: &[Va
 }
 
 fn load(b: &mut Builder, inst: Inst, ty: Type, pieces: &[Piece], pointers: &[Value]) -> Value {
-    let (volatile, integer) = (b.flags(inst) & Flags::VOLATILE, integer_type(b, ty));
+    let volatile = b.flags(inst) & Flags::VOLATILE;
+    let integer = integer_type(b, ty);
     let mut whole = None;
     for (piece, &pointer) in pieces.iter().zip(pointers) {
         let stored = storage_type(b, piece.field.scalar);
@@ -48,7 +50,8 @@ fn load(b: &mut Builder, inst: Inst, ty: Type, pieces: &[Piece], pointers: &[Val
 }
 
 fn store(b: &mut Builder, inst: Inst, piece: &Piece, pointer: Value) {
-    let (volatile, stored) = (b.flags(inst) & Flags::VOLATILE, storage_type(b, piece.field.scalar));
+    let volatile = b.flags(inst) & Flags::VOLATILE;
+    let stored = storage_type(b, piece.field.scalar);
     let mut value = b.operand(inst, 0);
     if piece.bytes != b.store_size_of(b.type_of(value)) {
         value = take_bytes(b, value, piece.start_in_access, piece.bytes);
@@ -58,7 +61,8 @@ fn store(b: &mut Builder, inst: Inst, piece: &Piece, pointer: Value) {
         let old = b.with_flags(volatile).load(stored, pointer);
         let old = reinterpret(b, old, integer);
         let others = b.const_bits(integer, !(u64::MAX >> (64 - 8 * piece.bytes) << (8 * piece.start_in_scalar)));
-        let (kept, new) = (b.and(old, others), put_bytes(b, value, integer, piece.start_in_scalar));
+        let kept = b.and(old, others);
+        let new = put_bytes(b, value, integer, piece.start_in_scalar);
         value = b.or(kept, new);
     }
     let value = reinterpret(b, value, stored);
@@ -68,15 +72,18 @@ fn store(b: &mut Builder, inst: Inst, piece: &Piece, pointer: Value) {
 /// Some bytes of a scalar, as an integer of just that size.
 fn take_bytes(b: &mut Builder, value: Value, start: u64, count: u64) -> Value {
     let ty = b.type_of(value);
-    let (integer, part) = (integer_type(b, ty), b.int_type(8 * count as u32));
-    let (bits, shift) = (reinterpret(b, value, integer), b.const_bits(integer, 8 * start));
+    let integer = integer_type(b, ty);
+    let part = b.int_type(8 * count as u32);
+    let bits = reinterpret(b, value, integer);
+    let shift = b.const_bits(integer, 8 * start);
     let shifted = if start == 0 { bits } else { b.lshr(bits, shift) };
     b.resize_int(shifted, part, false)
 }
 
 /// An `integer` that is zero but for `value`, from byte `start`.
 fn put_bytes(b: &mut Builder, value: Value, integer: Type, start: u64) -> Value {
-    let (bits, shift) = (reinterpret(b, value, integer), b.const_bits(integer, 8 * start));
+    let bits = reinterpret(b, value, integer);
+    let shift = b.const_bits(integer, 8 * start);
     if start == 0 { bits } else { b.shl(bits, shift) }
 }
 
@@ -86,7 +93,8 @@ fn reinterpret(b: &mut Builder, value: Value, ty: Type) -> Value {
         return b.cast(CastOp::Bitcast, value, ty);
     }
     let own = b.type_of(value);
-    let (from, to) = (integer_type(b, own), integer_type(b, ty));
+    let from = integer_type(b, own);
+    let to = integer_type(b, ty);
     let bits = b.cast(CastOp::Bitcast, value, from);
     let resized = b.resize_int(bits, to, false);
     b.cast(CastOp::Bitcast, resized, ty)

@@ -14,7 +14,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::memory::{
-    Address, Object, PointerUses, Spelled, access_of, folded_gep, globals_in_initializers, separate_merged_pointers,
+    Address, InitializerBudget, Object, PointerUses, access_of, folded_gep, globals_in_initializers,
+    separate_merged_pointers,
 };
 use place::{Field, Piece};
 
@@ -34,8 +35,9 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
 }
 
 fn split_all(module: &mut Module) -> Result<(), Diagnostic> {
-    let (in_initializers, mut uses) = (globals_in_initializers(module), PointerUses::default());
-    let mut spelled = Spelled::default();
+    let in_initializers = globals_in_initializers(module);
+    let mut uses = PointerUses::default();
+    let mut initializer_budget = InitializerBudget::default();
     for object in Object::all(module) {
         let is_ours = object.pointer.as_global().is_none_or(|global| match module.address_space_of(global) {
             PRIVATE_SPACE if module.is_declaration(global) => false,
@@ -46,7 +48,7 @@ fn split_all(module: &mut Module) -> Result<(), Diagnostic> {
         let is_scalar =
             |&access: &Inst| access_of(module, access).is_some_and(|(_, ty)| module.bit_width(ty).is_some());
         if is_ours && uses.escape.is_none() && uses.accesses.iter().all(is_scalar) && !is_legal(module, object, &uses) {
-            split(module, object, &uses, &mut spelled)?;
+            split(module, object, &uses, &mut initializer_budget)?;
         }
     }
     Ok(())
@@ -74,7 +76,12 @@ fn storage_type(module: &Module, scalar: Type) -> Type {
     }
 }
 
-fn split(module: &mut Module, object: Object, uses: &PointerUses, spelled: &mut Spelled) -> Result<(), Diagnostic> {
+fn split(
+    module: &mut Module,
+    object: Object,
+    uses: &PointerUses,
+    initializer_budget: &mut InitializerBudget,
+) -> Result<(), Diagnostic> {
     let addresses: Vec<(Inst, Address, Type)> = Vec::from_iter(uses.accesses.iter().filter_map(|&inst| {
         access_of(module, inst).map(|(operand, ty)| (inst, Address::of(module, module.operand(inst, operand)), ty))
     }));
@@ -85,7 +92,7 @@ fn split(module: &mut Module, object: Object, uses: &PointerUses, spelled: &mut 
             .collect()
     };
     // Where an offset does not tell which field it means, a variable of equally wide scalars can stay in one array.
-    let allows_gaps = !object.lists_values(module);
+    let allows_gaps = !object.has_aggregate_initializer(module);
     let by_field = place_all(module, object.ty);
     let as_words = by_field.is_err().then(|| place::as_words(module, object.ty, allows_gaps)).flatten();
     let placed = as_words.map_or(by_field, |words| place_all(module, words)).map_err(|inst| {
@@ -98,7 +105,7 @@ fn split(module: &mut Module, object: Object, uses: &PointerUses, spelled: &mut 
         let mut pointers = SmallVec::<[Value; 2]>::new();
         for piece @ Piece { field, .. } in pieces {
             if !parts.contains_key(&field.path[..]) {
-                spelled.add(module, object, field.count.unwrap_or(1))?;
+                initializer_budget.add(module, object, field.count.unwrap_or(1))?;
                 parts.insert(&field.path, add_part(module, object, field, as_words.is_some())?);
             }
             let part = parts[&field.path[..]];
@@ -156,7 +163,8 @@ fn part_of_constant(module: &mut Module, whole: Value, path: Option<&[u32]>, ty:
         return if module.is_zero(whole) { module.zero(ty) } else { module.undef(ty) };
     }
     let scalar = module.member_type(ty, 0).unwrap_or(ty);
-    let (mut pending, mut scalars) = (vec![(whole, 0)], Vec::new());
+    let mut pending = vec![(whole, 0)];
+    let mut scalars = Vec::new();
     while let Some((value, depth)) = pending.pop() {
         let value_type = module.type_of(value);
         if let Some(path) = path.filter(|_| module.is_struct(value_type)) {

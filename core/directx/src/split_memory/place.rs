@@ -30,7 +30,9 @@ pub fn pieces(
     address: &Address,
     ty: Type,
 ) -> Option<SmallVec<[Piece; 1]>> {
-    let (mut pieces, mut done, total) = (SmallVec::<[Piece; 1]>::new(), 0, module.store_size_of(ty));
+    let mut pieces = SmallVec::<[Piece; 1]>::new();
+    let mut done = 0;
+    let total = module.store_size_of(ty);
     while done < total {
         let (field, index, start_in_scalar) = locate(module, shape, address.offset.plus(done), address.follows_types)?;
         let bytes = module.store_size_of(field.scalar).saturating_sub(start_in_scalar).min(total - done);
@@ -44,7 +46,9 @@ pub fn pieces(
 
 /// The field at an offset, the index among its scalars, and how far past the start of that scalar the offset is.
 fn locate(module: &mut Module, mut ty: Type, mut offset: Offset, follows_types: bool) -> Option<(Field, Offset, u64)> {
-    let (mut path, mut count, mut index) = (SmallVec::new(), None, Offset::default());
+    let mut path = SmallVec::new();
+    let mut count = None;
+    let mut index = Offset::default();
     while has_members(module, ty) {
         let has_gaps = module.is_struct(ty) || module.size_of(ty) != module.store_size_of(ty);
         if has_gaps && !follows_types && !offset.terms.is_empty() {
@@ -53,18 +57,22 @@ fn locate(module: &mut Module, mut ty: Type, mut offset: Offset, follows_types: 
         if module.is_struct(ty) {
             let last = module.field_at(ty, offset.constant.try_into().ok()?)?;
             let number = (0..=last).rfind(|&number| module.size_of(module.fields(ty)[number as usize]) != 0)?;
-            let (start, field) = (module.member_offset(ty, number), module.fields(ty)[number as usize]);
+            let start = module.member_offset(ty, number);
+            let field = module.fields(ty)[number as usize];
             path.push(number);
-            (offset.constant, ty) = (offset.constant - start as i64, field);
+            offset.constant -= start as i64;
+            ty = field;
             continue;
         }
-        let (element, len) = (module.member_type(ty, 0)?, u64::from(module.member_count(ty)));
+        let element = module.member_type(ty, 0)?;
+        let len = u64::from(module.member_count(ty));
         // What lies past an inner array is the padding after it.
         let is_past = (count.is_some() || !path.is_empty())
             && offset.constant as u64 >= len.saturating_mul(module.size_of(element));
         let inner = if is_past { Offset::default() } else { offset.take_units(module.size_of(element)) };
         index = index.times_plus(len as u32, &inner);
-        (count, ty) = (Some(count.unwrap_or(1u64).saturating_mul(len)), element);
+        count = Some(count.unwrap_or(1u64).saturating_mul(len));
+        ty = element;
     }
     let scalar = module.vector_len(ty).filter(|&bits| bits <= 64).map_or(ty, |bits| module.int_type(bits));
     module.bit_width(scalar).filter(|_| offset.terms.is_empty())?;

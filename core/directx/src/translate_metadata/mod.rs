@@ -95,7 +95,8 @@ fn check_entries(module: &Module, target: Target, entries: &[Entry], diagnostics
     for entry in entries {
         if let Some(profile) = profile.filter(|&profile| profile != entry.stage) {
             let stage = if entry.stage.short_name() == "lib" { entry.stage.name() } else { entry.stage.short_name() };
-            let (name, profile) = (&entry.name, profile.name());
+            let name = &entry.name;
+            let profile = profile.name();
             let message = format!(
                 "Shader stage '{stage}' for entry '{name}' different from specified target profile '{profile}'"
             );

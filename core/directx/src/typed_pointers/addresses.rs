@@ -57,7 +57,8 @@ impl<'m> Addresses<'m> {
     /// None where it needs no change, or where there is no such path.
     pub fn fit(&mut self, source: Type, operands: &[Value]) -> Option<(Type, Operands)> {
         let (&base, indices) = operands.split_first()?;
-        let (pointee, &first) = (self.pointee(base)?, indices.first()?);
+        let pointee = self.pointee(base)?;
+        let &first = indices.first()?;
         if self.module.is_zero(first) && self.first_members(pointee).any(|member| member == source) {
             let depth = self.first_members(pointee).position(|member| member == source).filter(|&depth| depth > 0)?;
             let zeros = std::iter::repeat_n(self.module.const_i32(0), depth);

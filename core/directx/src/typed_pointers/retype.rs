@@ -21,7 +21,8 @@ struct Retyper<'m> {
 
 /// `insts` are all the instructions that may have to change.
 pub fn module(module: &mut Module, insts: &[Inst], diagnostics: &mut Diagnostics) {
-    let (types, constants) = (vec![None; module.type_ids()], vec![None; module.const_ids()]);
+    let types = vec![None; module.type_ids()];
+    let constants = vec![None; module.const_ids()];
     let mut retyper =
         Retyper { is_visited: vec![false; module.inst_ids()], module, types, constants, bypassed: Vec::new() };
     if ["llvm.global_ctors", "llvm.global_dtors"].iter().any(|list| retyper.module.find_global(list).is_some()) {
@@ -261,7 +262,8 @@ impl Retyper<'_> {
 
     /// Restates a `getelementptr` in terms of what its base really points at, and returns its type.
     fn gep(&mut self, inst: Inst, source: Type) -> Type {
-        let (source, operands) = (self.ty(source), SmallVec::<[Value; 6]>::from_slice(self.module.operands(inst)));
+        let source = self.ty(source);
+        let operands = SmallVec::<[Value; 6]>::from_slice(self.module.operands(inst));
         let fitted = Addresses::new(self.module, Some(inst)).fit(source, &operands);
         let (source, new) = fitted.unwrap_or_else(|| (source, operands.clone()));
         if new != operands {

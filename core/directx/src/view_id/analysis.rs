@@ -29,7 +29,8 @@ impl BitOr for Sources {
     type Output = Sources;
 
     fn bitor(self, other: Sources) -> Sources {
-        let (inputs, patch_constants) = (self.inputs | other.inputs, self.patch_constants | other.patch_constants);
+        let inputs = self.inputs | other.inputs;
+        let patch_constants = self.patch_constants | other.patch_constants;
         Sources { inputs, patch_constants, view: self.view | other.view }
     }
 }
@@ -134,7 +135,8 @@ impl Analysis<'_> {
     }
 
     fn sweep(&mut self, func: Func, cfg: &Cfg, deciders: &Adjacency) {
-        let (module, has_cycle) = (self.module, cfg.has_cycle());
+        let module = self.module;
+        let has_cycle = cfg.has_cycle();
         let ending =
             |analysis: &Self, block| module.terminator(block).map_or(Sources::default(), |end| analysis.of_inst(end));
         for (node, &block) in cfg.blocks().iter().enumerate() {
@@ -198,7 +200,8 @@ impl Analysis<'_> {
     }
 
     fn operation(&mut self, call: OpCall, control: Sources) -> Option<Sources> {
-        let (module, none) = (self.module, Sources::default());
+        let module = self.module;
+        let none = Sources::default();
         if call.op == Op::ViewID {
             return Some(Sources { view: true, ..none });
         }
@@ -209,7 +212,8 @@ impl Analysis<'_> {
             kind => kind,
         };
         let element = self.entry.signature(kind).elements.get(usize::try_from(call.const_arg(module, 0)?).ok()?)?;
-        let (place, column) = (element.place?, call.const_arg(module, 2)?);
+        let place = element.place?;
+        let column = call.const_arg(module, 2)?;
         let rows = call.const_arg(module, 1).map_or(0..element.rows().into(), |row| row..row.saturating_add(1));
         let component = |row: u64| {
             (row.saturating_add(place.row.into()))
@@ -249,7 +253,8 @@ impl Analysis<'_> {
 
     fn state(&self) -> ViewIdState {
         let entry = self.entry;
-        let (inputs, patch) = (component_count(&entry.input, 0), component_count(&entry.patch_constant, 0));
+        let inputs = component_count(&entry.input, 0);
+        let patch = component_count(&entry.patch_constant, 0);
         let outputs = |stream| component_count(&entry.output, stream);
         let stream = |stream| self.table(stream as usize, outputs(stream), inputs, |sources| sources.inputs);
         let patch = has_patch_table(entry.stage).then(|| match entry.stage {

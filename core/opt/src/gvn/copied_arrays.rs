@@ -8,7 +8,7 @@ use ir::cfg::Dominators;
 use ir::{Func, Inst, Module, Type, Value, View};
 use rustc_hash::FxHashMap;
 
-use crate::effort::Effort;
+use crate::budget::Budget;
 use crate::pointers::{Access, Accesses, Action, locals, members_around};
 use crate::simplify::{Operands, trace_lane};
 
@@ -21,8 +21,9 @@ type Source = (Value, i64);
 /// An index that is not constant, with the stride and the length of its array.
 type Dimension = (Value, i64, i64);
 
-pub fn read_in_place(module: &mut Module, func: Func, dominators: &Dominators<'_>, effort: &mut Effort) {
-    let (mut accesses, mut reads) = (Accesses::default(), Vec::new());
+pub fn read_in_place(module: &mut Module, func: Func, dominators: &Dominators<'_>, budget: &mut Budget) {
+    let mut accesses = Accesses::default();
+    let mut reads = Vec::new();
     for (alloca, ty) in locals(module, func).collect::<Vec<_>>() {
         let list = accesses.collect(module, alloca.into()).unwrap_or_default();
         let mut local = Local { ty, dominators, scalars: FxHashMap::default(), last_unknown_write: None };
@@ -30,7 +31,7 @@ pub fn read_in_place(module: &mut Module, func: Func, dominators: &Dominators<'_
             && list.iter().filter(|access| access.action.writes()).all(|write| local.record(module, write).is_some())
         {
             let loads = list.iter().filter(|access| matches!(access.action, Action::Load(_)));
-            reads.extend(loads.filter_map(|load| local.trace(module, load.inst, effort)));
+            reads.extend(loads.filter_map(|load| local.trace(module, load.inst, budget)));
         }
     }
     // Each new instruction makes the next question of order cost a whole block, and one load may be another's index.
@@ -48,13 +49,16 @@ struct Read {
 
 impl Read {
     fn build(&self, module: &mut Module) -> Value {
-        let (ty, b, mut scalars) = (module.type_of(self.load), &mut module.build_before(self.load), Operands::new());
+        let ty = module.type_of(self.load);
+        let b = &mut module.build_before(self.load);
+        let mut scalars = Operands::new();
         for &((mut pointer, offset), ref strides) in &self.lanes {
             for (&(index, ..), &stride) in self.dimensions.iter().zip(strides) {
                 let element = b.array_type(Type::I8, stride as u32);
                 pointer = b.gep(element, pointer, &[index]);
             }
-            let (offset, scalar) = (b.const_int(Type::I32, offset), b.scalar_type(ty));
+            let offset = b.const_int(Type::I32, offset);
+            let scalar = b.scalar_type(ty);
             pointer = b.gep(Type::I8, pointer, &[offset]);
             scalars.push(b.load(scalar, pointer));
         }
@@ -78,7 +82,8 @@ fn source_of(module: &mut Module, store: &Access, lane: u32) -> Option<Source> {
     while let Some(View::Gep { source, pointer: base, indices }) = module.definition(pointer)
         && indices.iter().all(|&index| module.int_value(index).is_some())
     {
-        (pointer, offset) = (base, offset.wrapping_add(module.gep_offset(source, indices, |_, _| {})));
+        pointer = base;
+        offset = offset.wrapping_add(module.gep_offset(source, indices, |_, _| {}));
     }
     Some((pointer, offset))
 }
@@ -122,19 +127,22 @@ impl Local<'_> {
             && members.any(|member| (member.offset, member.ty) == (offset as u64, ty))
     }
 
-    fn trace(&self, module: &Module, load: Inst, effort: &mut Effort) -> Option<Read> {
-        let (ty, (start, dimensions)) = (module.type_of(load), self.locate(module, module.operand(load, 0))?);
+    fn trace(&self, module: &Module, load: Inst, budget: &mut Budget) -> Option<Read> {
+        let ty = module.type_of(load);
+        let (start, dimensions) = self.locate(module, module.operand(load, 0))?;
         self.has_member(module, start, ty).then_some(())?;
-        let plans = lanes(module, ty, start).map(|(_, offset)| self.plan(module, load, offset, &dimensions, effort));
+        let plans = lanes(module, ty, start).map(|(_, offset)| self.plan(module, load, offset, &dimensions, budget));
         Some(Read { load, lanes: plans.collect::<Option<_>>()?, dimensions })
     }
 
     /// The offset of a pointer into the local when its indices are 0, and those indices.
     fn locate(&self, module: &Module, mut pointer: Value) -> Option<(i64, Vec<Dimension>)> {
-        let (mut start, mut dimensions) = (0i64, Vec::new());
+        let mut start = 0i64;
+        let mut dimensions = Vec::new();
         while let Some(View::Gep { source, pointer: base, indices }) = module.definition(pointer) {
             let fixed = module.gep_offset(source, indices, |index, stride| dimensions.push((index, stride as i64, 0)));
-            (pointer, start) = (base, start.wrapping_add(fixed));
+            pointer = base;
+            start = start.wrapping_add(fixed);
         }
         for (_, stride, length) in &mut dimensions {
             let element_size = |array| module.member_type(array, 0).map(|element| module.size_of(element) as i64);
@@ -153,27 +161,30 @@ impl Local<'_> {
         load: Inst,
         first: i64,
         dimensions: &[Dimension],
-        effort: &mut Effort,
+        budget: &mut Budget,
     ) -> Option<(Source, Vec<i64>)> {
         let source_at = |offset: i64| {
             let &(store, source) = self.scalars.get(&offset)?;
             let precedes = |earlier, later| self.dominators.inst_dominates(module, earlier, later);
             source.filter(|_| precedes(store, load) && self.last_unknown_write.is_none_or(|last| precedes(last, store)))
         };
-        let ((base, start), mut strides, mut elements) = (source_at(first)?, Vec::new(), 1i64);
+        let (base, start) = source_at(first)?;
+        let mut strides = Vec::new();
+        let mut elements = 1i64;
         for &(_, own, length) in dimensions {
             let stride = if length > 1 { source_at(first + own)?.1.checked_sub(start)? } else { ROW };
             strides.push(Some(stride).filter(|stride| (ROW..1 << 16).contains(stride) && stride % ROW == 0)?);
             elements = elements.checked_mul(length)?;
         }
         for mut element in 0..elements {
-            let (mut offset, mut expected) = (first, start);
+            let mut offset = first;
+            let mut expected = start;
             for (&(_, own, length), stride) in dimensions.iter().zip(&strides) {
-                (offset, expected) =
-                    (offset + element % length * own, expected.wrapping_add(element % length * stride));
+                offset += element % length * own;
+                expected = expected.wrapping_add(element % length * stride);
                 element /= length;
             }
-            (effort.spend(2) && source_at(offset)? == (base, expected)).then_some(())?;
+            (budget.spend(2) && source_at(offset)? == (base, expected)).then_some(())?;
         }
         Some(((base, start), strides))
     }

@@ -14,11 +14,11 @@ use ir::{Func, Inst, Module, Opcode, Pass, Position, Type, Value, View};
 use rustc_hash::FxHasher;
 
 use self::memory::{Memory, Version};
+use crate::budget::Budget;
 use crate::calls::Builtin;
 use crate::convergence::{depends_on_lanes, is_opaque_condition};
-use crate::effort::Effort;
 use crate::flow::remove_unreachable_blocks;
-use crate::simplify::is_free_choice;
+use crate::simplify::is_replaceable_undef;
 
 pub static PASS: Pass = Pass {
     name: "gvn",
@@ -29,13 +29,13 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(module: &mut Module, _: &mut Diagnostics) {
-    let mut effort = Effort::default();
+    let mut budget = Budget::default();
     for func in module.defined_functions() {
-        number_function(module, func, &mut effort);
+        number_function(module, func, &mut budget);
     }
 }
 
-/// An instruction that has a value to offer: its result, or for a store what it stored.
+/// An instruction whose value can be reused: its result, or for a store the stored value.
 #[derive(Clone, Copy)]
 struct Available {
     inst: Inst,
@@ -44,11 +44,11 @@ struct Available {
     hash: u64,
 }
 
-fn number_function(module: &mut Module, func: Func, effort: &mut Effort) {
+fn number_function(module: &mut Module, func: Func, budget: &mut Budget) {
     let cfg = Cfg::new(module, func);
     remove_unreachable_blocks(module, func, &cfg);
     let dominators = Dominators::new(&cfg);
-    copied_arrays::read_in_place(module, func, &dominators, effort);
+    copied_arrays::read_in_place(module, func, &dominators, budget);
     let count = cfg.blocks().iter().map(|&block| module.insts(block).count()).sum();
     let mut numbering = Numbering {
         memory: Memory::new(module, &dominators),
@@ -145,9 +145,13 @@ impl Numbering<'_> {
         if let Opcode::Store(_) = module.opcode(earlier.inst) {
             // Reading memory that holds an unset value is valid DXIL, and using `undef` itself is not.
             let stored = module.operand(earlier.inst, 0);
-            return Some(if is_free_choice(module, stored) { module.zero(module.type_of(stored)) } else { stored });
+            return Some(if is_replaceable_undef(module, stored) {
+                module.zero(module.type_of(stored))
+            } else {
+                stored
+            });
         }
-        // The survivor may promise no more than either did.
+        // The instruction that stays keeps only the flags that both have.
         let flags = module.flags(earlier.inst) & module.flags(inst);
         if flags != module.flags(earlier.inst) {
             module.set_flags(earlier.inst, flags);
@@ -197,7 +201,8 @@ fn hash_of(module: &Module, inst: Inst, version: Version) -> u64 {
 }
 
 fn is_same(module: &Module, first: Inst, second: Inst) -> bool {
-    let (left, right) = (module.operands(first), module.operands(second));
+    let left = module.operands(first);
+    let right = module.operands(second);
     match (module.opcode(first), module.opcode(second)) {
         (Opcode::Load(_) | Opcode::Store(_), _) => location(module, first) == location(module, second),
         (Opcode::Call(_), Opcode::Call(_)) => left == right,

@@ -16,7 +16,8 @@ pub fn call(module: &mut Module, inst: Inst) -> Option<Value> {
         dxil::resource::is_handle_type(module, module.type_of(arg))
             && call_of(module, arg, Intrinsic::CastHandle).is_some()
     };
-    let (intrinsic, ty) = (Intrinsic::of(module, inst)?, module.type_of(inst));
+    let intrinsic = Intrinsic::of(module, inst)?;
+    let ty = module.type_of(inst);
     let args = module.call_args(inst);
     if intrinsic == Intrinsic::CastHandle {
         let from_heap = Intrinsic::Op(Op::CreateHandleFromHeap);
@@ -28,7 +29,8 @@ pub fn call(module: &mut Module, inst: Inst) -> Option<Value> {
             return Some(from_heap.call(&mut module.build_before(inst), ty, &args));
         }
     }
-    let (position, mut args) = (args.iter().position(is_cast)?, Operands::from_slice(args));
+    let position = args.iter().position(is_cast)?;
+    let mut args = Operands::from_slice(args);
     args[position] = module.operand(args[position].as_inst()?, 0);
     let call = intrinsic.call(&mut module.build_before(inst), ty, &args);
     module.copy_attachments(inst, call.as_inst()?);

@@ -54,7 +54,8 @@ fn with_constant(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, con
 /// For `((x >> from) & mask) << to`, which moves a field of bits: `x` with that field in its place, by one shift at most.
 fn shift_field(module: &mut Module, inst: Inst, shifted: Value, mask: u64, to: u64) -> Option<Value> {
     let (operand, from) = operands_of(module, shifted, LShr).or(operands_of(module, shifted, AShr))?;
-    let (ty, from) = (module.type_of(inst), splat(module, from)?);
+    let ty = module.type_of(inst);
+    let from = splat(module, from)?;
     let width = u64::from(Scalar::of(module, ty)?.width());
     (from < width && u64::from(mask.checked_ilog2()?) < width - from).then_some(())?;
     if from == to {
@@ -71,7 +72,8 @@ fn without_constant(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, 
         Add if let Some(left) = negated(left) => change_to_binary(module, inst, Sub, right, left),
         Sub if let Some(right) = negated(right) => change_to_binary(module, inst, Add, left, right),
         And | Or | Xor => {
-            let (narrow_left, narrow_right) = (zero_extended(module, left)?, zero_extended(module, right)?);
+            let narrow_left = zero_extended(module, left)?;
+            let narrow_right = zero_extended(module, right)?;
             let frees_one = module.only_user(left).or(module.only_user(right)).is_some();
             (frees_one && module.type_of(narrow_left) == module.type_of(narrow_right)).then_some(())?;
             let narrow = module.build_before(inst).binary(op, narrow_left, narrow_right);
@@ -85,7 +87,7 @@ fn zero_extended(module: &Module, value: Value) -> Option<Value> {
     if let View::Cast { op: CastOp::ZExt, operand } = module.definition(value)? { Some(operand) } else { None }
 }
 
-/// Turns a comparison into its opposite, for its only user, which wants that.
+/// Inverts a comparison in place, if its only user is the `xor` that negates it.
 fn invert_comparison(module: &mut Module, value: Value) -> Option<Value> {
     let comparison = value.as_inst().filter(|&inst| module.only_user(inst).is_some())?;
     let inverse = match module.opcode(comparison) {

@@ -11,10 +11,10 @@ use dxil::intrinsics::Intrinsic;
 use ir::cfg::Cfg;
 use ir::{BinaryOp, Flags, Func, Inst, Module, Opcode, Pass, Type, Value};
 
-use crate::bounds::disarm_if_stray;
+use crate::bounds::remove_if_out_of_bounds;
 use crate::calls::is_hint;
 use crate::flow::remove_unreachable_blocks;
-use crate::simplify::{copy_operands, reads_unset, simplify_with};
+use crate::simplify::{copy_operands, reads_uninitialized, simplify_with};
 
 pub static PASS: Pass = Pass {
     name: "instcombine",
@@ -76,7 +76,7 @@ impl Combiner {
         if let (Opcode::Gep { .. }, [Value::Global(_), .., Value::Const(_)]) =
             (module.opcode(inst), module.operands(inst))
         {
-            return if is_dead { module.erase_if_dead(inst) } else { disarm_if_stray(module, inst) };
+            return if is_dead { module.erase_if_dead(inst) } else { remove_if_out_of_bounds(module, inst) };
         }
         if !is_dead && !may_improve(module, inst, self.casts_handles) {
             return;
@@ -111,7 +111,7 @@ impl Combiner {
     }
 }
 
-/// A quick test that spares most loads, stores and calls the search for a rule.
+/// A quick filter, so that no rule is searched for most loads, stores and calls.
 #[inline]
 fn may_improve(module: &Module, inst: Inst, casts_handles: bool) -> bool {
     match (module.opcode(inst), module.operands(inst)) {
@@ -130,7 +130,7 @@ fn may_improve(module: &Module, inst: Inst, casts_handles: bool) -> bool {
 fn rewrite(module: &mut Module, inst: Inst) -> Option<Value> {
     let opcode = module.opcode(inst);
     match (opcode, module.operands(inst)) {
-        (Opcode::Binary(op), &[left, right]) if reads_unset(module, op, left, right) => None,
+        (Opcode::Binary(op), &[left, right]) if reads_uninitialized(module, op, left, right) => None,
         (Opcode::Binary(_) | Opcode::ICmp(_) | Opcode::FCmp(_), &[left, right]) => {
             if let Some(undefined) = [left, right].iter().position(|&operand| module.is_undefined(operand)) {
                 let zero = module.zero(module.type_of(left));
@@ -171,7 +171,7 @@ fn with_operand(module: &mut Module, inst: Inst, index: usize, value: Value) -> 
     Some(inst.into())
 }
 
-/// Makes an instruction another of the same type, in place. Promises about overflow do not carry over.
+/// Changes an instruction's opcode and operands in place, and drops its overflow flags.
 fn change(module: &mut Module, inst: Inst, opcode: Opcode, operands: &[Value]) -> Option<Value> {
     module.set_opcode(inst, opcode);
     module.set_flags(inst, module.flags(inst) & Flags::FAST);

@@ -10,7 +10,8 @@ pub fn cast(module: &mut Module, inst: Inst, op: CastOp, operand: Value) -> Opti
     use CastOp::*;
     let View::Cast { op: first, operand: source } = module.view(operand.as_inst()?) else { return None };
     let width = |ty| Scalar::of(module, ty).map(Scalar::width);
-    let (from, to) = (width(module.type_of(source))?, width(module.type_of(inst))?);
+    let from = width(module.type_of(source))?;
+    let to = width(module.type_of(inst))?;
     let both = match (first, op) {
         (ZExt, ZExt | SExt) | (SExt, SExt) | (Trunc, Trunc) | (FpExt, FpExt) | (Bitcast, Bitcast) => first,
         (ZExt | SExt, Trunc) if from < to => first,
@@ -23,7 +24,8 @@ pub fn cast(module: &mut Module, inst: Inst, op: CastOp, operand: Value) -> Opti
 
 /// A value that is one of two constants: its condition, and its bits when that is true and false.
 fn choice(module: &Module, value: Value) -> Option<(Value, [u64; 2])> {
-    let (ty, truth) = (module.type_of(value), Scalar::Int(1));
+    let ty = module.type_of(value);
+    let truth = Scalar::Int(1);
     match module.definition(value) {
         _ if module.scalar_type(ty) == Type::I1 => Some((value, [1, 0])),
         Some(View::Select { condition, if_true, if_false }) => {
@@ -39,7 +41,8 @@ fn choice(module: &Module, value: Value) -> Option<(Value, [u64; 2])> {
 
 /// A comparison of a choice between constants with a constant depends only on the condition.
 pub fn compare_choice(module: &mut Module, inst: Inst, left: Value, right: Value) -> Option<Value> {
-    let (ty, constant) = (module.type_of(inst), splat(module, right)?);
+    let ty = module.type_of(inst);
+    let constant = splat(module, right)?;
     let (condition, values) = choice(module, left).filter(|&(condition, _)| module.type_of(condition) == ty)?;
     let scalar = Scalar::of(module, module.type_of(left))?;
     let outcomes = match module.opcode(inst) {

@@ -6,12 +6,16 @@ use super::Lanes;
 
 /// The elements of type `to` that have the bits of `lanes`, lowest first. None unless one width divides the other.
 pub(super) fn regroup(b: &mut Builder, lanes: &[Value], to: Type) -> Option<Lanes> {
-    let (from_bits, to_bits) = (b.bit_width(b.type_of(lanes[0]))?, b.bit_width(to)?);
-    let (narrow, wide) = (from_bits.min(to_bits), from_bits.max(to_bits));
+    let from_bits = b.bit_width(b.type_of(lanes[0]))?;
+    let to_bits = b.bit_width(to)?;
+    let narrow = from_bits.min(to_bits);
+    let wide = from_bits.max(to_bits);
     if !wide.is_multiple_of(narrow) {
         return None;
     }
-    let (from_int, to_int, wide_int) = (b.int_type(from_bits), b.int_type(to_bits), b.int_type(wide));
+    let from_int = b.int_type(from_bits);
+    let to_int = b.int_type(to_bits);
+    let wide_int = b.int_type(wide);
     let integers: Lanes = lanes.iter().map(|&lane| b.cast(CastOp::Bitcast, lane, from_int)).collect();
     let shifts: Lanes = (0..wide / narrow).map(|part| b.const_int(wide_int, (part * narrow).into())).collect();
     let mut regrouped = Lanes::new();

@@ -66,7 +66,8 @@ pub(crate) fn split_function(module: &mut Module, func: Func) -> Result<(), Diag
 
 impl Scalarizer<'_> {
     fn new(module: &mut Module, splits_memory: bool) -> Scalarizer<'_> {
-        let (inst_runs, arg_runs) = (vec![None; module.inst_ids()], vec![None; module.arg_ids()]);
+        let inst_runs = vec![None; module.inst_ids()];
+        let arg_runs = vec![None; module.arg_ids()];
         let scalar_callees = vec![None; module.global_ids()];
         Scalarizer { module, splits_memory, lanes: Vec::new(), inst_runs, arg_runs, split: Vec::new(), scalar_callees }
     }
@@ -96,7 +97,7 @@ impl Scalarizer<'_> {
             }
         }
         split.iter().for_each(|&(inst, _)| self.module.erase(inst));
-        // Of a vector that was used, the elements that were not are of no interest.
+        // Erases the unused elements of the vectors that had users.
         for &(inst, _) in split.iter().rev().filter(|(_, was_used)| *was_used) {
             self.lanes_of(inst).into_iter().for_each(|lane| self.module.erase_if_dead(lane));
         }
@@ -124,7 +125,8 @@ impl Scalarizer<'_> {
     }
 
     fn source(&mut self, value: Value, user: Inst) -> Source {
-        let (len, next_run) = (self.width(self.module.type_of(value)) as usize, self.lanes.len() as u32);
+        let len = self.width(self.module.type_of(value)) as usize;
+        let next_run = self.lanes.len() as u32;
         let (run, position) = match value {
             // A phi has all its elements, so there is no need to look past the other phis for a place.
             Value::Inst(phi) if len > 0 && self.module.is_phi(phi) => {

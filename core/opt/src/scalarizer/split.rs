@@ -9,7 +9,8 @@ use super::{Lanes, Scalarizer, Source};
 
 impl Scalarizer<'_> {
     pub(super) fn visit(&mut self, inst: Inst) {
-        let (opcode, ty) = (self.module.opcode(inst), self.module.type_of(inst));
+        let opcode = self.module.opcode(inst);
+        let ty = self.module.type_of(inst);
         let width = self.width(ty);
         match opcode {
             Opcode::ExtractElement => self.extract(inst),
@@ -72,7 +73,8 @@ impl Scalarizer<'_> {
         let scalar_callee = *self.scalar_callees[callee.index()].get_or_insert_with(|| {
             let scalars =
                 |types: &[Type]| types.iter().map(|&ty| module.scalar_type(ty)).collect::<SmallVec<[Type; 8]>>();
-            let (params, fields) = (scalars(module.param_types(callee)), scalars(module.fields(ty)));
+            let params = scalars(module.param_types(callee));
+            let fields = scalars(module.fields(ty));
             let result = if fields.is_empty() { module.scalar_type(ty) } else { module.struct_type(&fields, false) };
             intrinsic.declare(module, result, &params)
         });
@@ -80,7 +82,8 @@ impl Scalarizer<'_> {
     }
 
     fn extract(&mut self, inst: Inst) {
-        let (vector, index) = (self.module.operand(inst, 0), self.module.operand(inst, 1));
+        let vector = self.module.operand(inst, 0);
+        let index = self.module.operand(inst, 1);
         let ty = self.module.type_of(inst);
         let element = match self.module.int_value(index) {
             Some(lane) if lane < self.width(self.module.type_of(vector)).into() => {
@@ -99,7 +102,8 @@ impl Scalarizer<'_> {
 
     fn insert(&mut self, inst: Inst) {
         let [vector, element, index] = [0, 1, 2].map(|operand| self.module.operand(inst, operand));
-        let (source, known_lane) = (self.source(vector, inst), self.module.int_value(index));
+        let source = self.source(vector, inst);
+        let known_lane = self.module.int_value(index);
         let mut lanes = Lanes::new();
         for lane in 0..self.width(self.module.type_of(inst)) {
             let kept = if known_lane == Some(lane.into()) { element } else { self.lane(source, lane, inst) };
@@ -113,8 +117,10 @@ impl Scalarizer<'_> {
 
     fn shuffle(&mut self, inst: Inst) {
         let [left, right, mask] = [0, 1, 2].map(|operand| self.module.operand(inst, operand));
-        let (ty, left_width) = (self.module.type_of(inst), self.width(self.module.type_of(left)));
-        let (left, right) = (self.source(left, inst), self.source(right, inst));
+        let ty = self.module.type_of(inst);
+        let left_width = self.width(self.module.type_of(left));
+        let left = self.source(left, inst);
+        let right = self.source(right, inst);
         let lanes: Lanes = (0..self.width(ty))
             .map(|lane| match self.module.mask_lane(mask, lane) {
                 Some(from) if from < left_width => self.lane(left, from, inst),
@@ -127,7 +133,8 @@ impl Scalarizer<'_> {
 
     /// A bitcast that changes the number of elements.
     fn bitcast(&mut self, inst: Inst) {
-        let (ty, from) = (self.module.type_of(inst), self.all_lanes(self.module.operand(inst, 0), inst));
+        let ty = self.module.type_of(inst);
+        let from = self.all_lanes(self.module.operand(inst, 0), inst);
         let element = self.module.scalar_type(ty);
         let Some(lanes) = regroup(&mut self.module.build_before(inst), &from, element) else { return };
         if self.module.is_vector(ty) {
@@ -138,8 +145,10 @@ impl Scalarizer<'_> {
     }
 
     fn load(&mut self, inst: Inst, align: Align) {
-        let (ty, pointer) = (self.module.type_of(inst), self.module.operand(inst, 0));
-        let (element, width) = (self.module.scalar_type(ty), self.width(ty));
+        let ty = self.module.type_of(inst);
+        let pointer = self.module.operand(inst, 0);
+        let element = self.module.scalar_type(ty);
+        let width = self.width(ty);
         let b = &mut self.module.build_before(inst);
         let lanes = match packed_type(b, ty) {
             Some(packed) => {
@@ -158,7 +167,8 @@ impl Scalarizer<'_> {
     }
 
     fn store(&mut self, inst: Inst, align: Align) {
-        let (vector, pointer) = (self.module.operand(inst, 0), self.module.operand(inst, 1));
+        let vector = self.module.operand(inst, 0);
+        let pointer = self.module.operand(inst, 1);
         let ty = self.module.type_of(vector);
         let Some(width) = self.module.vector_len(ty) else { return };
         if let Some(packed) = packed_type(&mut self.module.build_before(inst), ty) {
@@ -166,7 +176,8 @@ impl Scalarizer<'_> {
             let bits = regroup(&mut self.module.build_before(inst), &lanes, packed);
             return self.module.set_operand(inst, 0, bits.map_or(vector, |bits| bits[0]));
         }
-        let (source, element) = (self.source(vector, inst), self.module.scalar_type(ty));
+        let source = self.source(vector, inst);
+        let element = self.module.scalar_type(ty);
         for lane in 0..width {
             let value = self.lane(source, lane, inst);
             let b = &mut self.module.build_before(inst);

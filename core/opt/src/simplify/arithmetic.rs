@@ -149,7 +149,8 @@ pub fn comparison(module: &mut Module, predicate: IntPredicate, left: Value, rig
         (constant & !possible != 0).then_some(predicate == IntPredicate::Ne)?
     } else {
         let sign = if predicate.is_signed() { possible & scalar.sign_bit() } else { 0 };
-        let (least, greatest) = (holds(sign, constant), holds(possible & !sign, constant));
+        let least = holds(sign, constant);
+        let greatest = holds(possible & !sign, constant);
         (least == greatest).then_some(least)?
     };
     Some(module.const_bits(ty, outcome.into()))
@@ -166,10 +167,10 @@ pub fn select(module: &Module, condition: Value, if_true: Value, if_false: Value
     if let Some(known) = splat(module, condition) {
         return Some(if known != 0 { if_true } else { if_false });
     }
-    if if_true == if_false || super::is_free_choice(module, if_false) {
+    if if_true == if_false || super::is_replaceable_undef(module, if_false) {
         return Some(if_true);
     }
-    if super::is_free_choice(module, if_true) {
+    if super::is_replaceable_undef(module, if_true) {
         return Some(if_false);
     }
     let is_condition = module.type_of(condition) == module.type_of(if_true)

@@ -24,7 +24,8 @@ pub fn splat(module: &Module, value: Value) -> Option<u64> {
 }
 
 pub fn float_splat(module: &Module, value: Value) -> Option<f64> {
-    let (bits, ty) = (splat(module, value)?, Scalar::of(module, module.type_of(value))?);
+    let bits = splat(module, value)?;
+    let ty = Scalar::of(module, module.type_of(value))?;
     (!is_denormal(ty, bits)).then(|| ty.float(bits))
 }
 
@@ -41,12 +42,14 @@ fn lane(module: &Module, value: Value, index: u32) -> Option<u64> {
 
 /// The result of arithmetic on constant operands.
 pub fn fold(module: &mut Module, inst: Inst, operands: &[Value]) -> Option<Value> {
-    let (opcode, ty) = (module.opcode(inst), module.type_of(inst));
+    let opcode = module.opcode(inst);
+    let ty = module.type_of(inst);
     if let Opcode::Call(_) = opcode {
         return fold_call(module, Builtin::of(module, inst)?, operands, ty);
     }
     let operand_type = module.type_of(*operands.first()?);
-    let (from, to) = (Scalar::of(module, operand_type)?, Scalar::of(module, ty)?);
+    let from = Scalar::of(module, operand_type)?;
+    let to = Scalar::of(module, ty)?;
     if module.vector_len(operand_type) != module.vector_len(ty) {
         return None;
     }

@@ -32,7 +32,8 @@ pub fn trace_lane(module: &mut Module, mut vector: Value, mut lane: u32) -> Resu
 }
 
 pub fn extract_element(module: &mut Module, vector: Value, index: Value) -> Option<Value> {
-    let (lane, ty) = (module.int_value(index)?, module.type_of(vector));
+    let lane = module.int_value(index)?;
+    let ty = module.type_of(vector);
     if lane >= module.member_count(ty).into() {
         return Some(module.undef(module.scalar_type(ty)));
     }
@@ -40,7 +41,8 @@ pub fn extract_element(module: &mut Module, vector: Value, index: Value) -> Opti
 }
 
 pub fn insert_element(module: &mut Module, vector: Value, element: Value, index: Value) -> Option<Value> {
-    let (lane, ty) = (module.int_value(index)?, module.type_of(vector));
+    let lane = module.int_value(index)?;
+    let ty = module.type_of(vector);
     if lane >= module.member_count(ty).into() {
         return Some(vector);
     }
@@ -53,8 +55,10 @@ pub fn insert_element(module: &mut Module, vector: Value, element: Value, index:
 
 /// A shuffle whose elements are all constant, or are those of one earlier vector in their own order.
 pub fn shuffle(module: &mut Module, left: Value, right: Value, mask: Value, ty: Type) -> Option<Value> {
-    let (len, count) = (module.member_count(module.type_of(left)), module.member_count(ty));
-    let (mut constants, mut same) = (Operands::new(), None);
+    let len = module.member_count(module.type_of(left));
+    let count = module.member_count(ty);
+    let mut constants = Operands::new();
+    let mut same = None;
     for lane in 0..count {
         let source = match module.mask_lane(mask, lane) {
             Some(source) if source < len => trace_lane(module, left, source),
@@ -80,14 +84,16 @@ pub fn extract_value(module: &mut Module, mut aggregate: Value, path: List<u32>)
         let Some(&next) = wanted.first() else { return Some(aggregate) };
         if let Some(View::InsertValue { aggregate: rest, element, indices }) = module.definition(aggregate) {
             if wanted.starts_with(indices) {
-                (aggregate, done) = (element, done + indices.len());
+                aggregate = element;
+                done += indices.len();
             } else if indices.starts_with(wanted) {
                 return None;
             } else {
                 aggregate = rest;
             }
         } else {
-            (aggregate, done) = (module.const_member(aggregate, next)?, done + 1);
+            aggregate = module.const_member(aggregate, next)?;
+            done += 1;
         }
     }
     None
@@ -104,7 +110,8 @@ pub fn load(module: &mut Module, pointer: Value, ty: Type) -> Option<Value> {
             return Some(module.zero(ty));
         }
         let member = member_at(module, module.type_of(value), offset)?;
-        (value, offset) = (module.const_member(value, member.index)?, offset - member.offset);
+        value = module.const_member(value, member.index)?;
+        offset -= member.offset;
     }
     Some(value)
 }

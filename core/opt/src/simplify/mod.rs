@@ -1,7 +1,7 @@
 //! Finds a constant or an existing value that an instruction is equal to. It never makes an instruction.
 //!
 //! Arithmetic on an undefined value takes it for zero. That is one of the values it may have, and DXIL's validator
-//! refuses undefined operands. The exception is [`reads_unset`].
+//! refuses undefined operands. The exception is [`reads_uninitialized`].
 
 mod arithmetic;
 mod constants;
@@ -26,14 +26,15 @@ pub fn copy_operands(module: &Module, inst: Inst) -> Operands {
 
 /// The value that `inst` would have with these operands and flags.
 pub fn simplify_with(module: &mut Module, inst: Inst, operands: &[Value], flags: Flags) -> Option<Value> {
-    let (opcode, ty) = (module.opcode(inst), module.type_of(inst));
+    let opcode = module.opcode(inst);
+    let ty = module.type_of(inst);
     if operands.iter().all(|operand| operand.is_constant())
         && let Some(folded) = constants::fold(module, inst, operands)
     {
         return Some(folded);
     }
     match (opcode, operands) {
-        (Opcode::Binary(op), &[left, right]) if reads_unset(module, op, left, right) => None,
+        (Opcode::Binary(op), &[left, right]) if reads_uninitialized(module, op, left, right) => None,
         (Opcode::Binary(op), &[left, right]) if op.is_float() => arithmetic::float(module, op, left, right, flags),
         (Opcode::Binary(op), &[left, right]) => arithmetic::integer(module, op, left, right),
         (Opcode::FNeg, &[operand]) => negated(module, operand),
@@ -74,19 +75,19 @@ pub fn replace_and_simplify(module: &mut Module, inst: Inst, value: Value) {
 }
 
 /// Whether any value may stand in for this one. An unset handle is kept, so that its use can be reported.
-pub fn is_free_choice(module: &Module, value: Value) -> bool {
+pub fn is_replaceable_undef(module: &Module, value: Value) -> bool {
     module.is_undefined(value) && !dxil::resource::is_handle_type(module, module.type_of(value))
 }
 
 /// Whether a float that varies is combined with one that was never set. That is kept, as in DXC, to be reported.
-pub fn reads_unset(module: &Module, op: BinaryOp, left: Value, right: Value) -> bool {
+pub fn reads_uninitialized(module: &Module, op: BinaryOp, left: Value, right: Value) -> bool {
     matches!(op, BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul)
         && left.is_constant() != right.is_constant()
         && [left, right].iter().any(|&operand| module.constant(operand) == Some(Constant::Undef))
 }
 
 fn phi(module: &mut Module, phi: Inst, incoming: &[Value]) -> Option<Value> {
-    let mut defined = incoming.iter().filter(|&&value| value != phi.into() && !is_free_choice(module, value));
+    let mut defined = incoming.iter().filter(|&&value| value != phi.into() && !is_replaceable_undef(module, value));
     let Some(&only) = defined.next() else { return Some(module.poison(module.type_of(phi))) };
     if defined.any(|&other| other != only) {
         return None;

@@ -4,7 +4,7 @@ use ir::{Block, Inst, Module, Position};
 
 use crate::convergence::depends_on_lanes;
 
-pub fn common_start(module: &mut Module, branch: Inst, sides: [Block; 2]) {
+pub fn common_prefix(module: &mut Module, branch: Inst, sides: [Block; 2]) {
     if sides.iter().any(|&side| module.only_user(side).is_none()) {
         return;
     }

@@ -22,7 +22,7 @@ pub static PASS: Pass = Pass {
 };
 
 /// One sweep does nearly all there is to do. This bounds the rest, and so keeps the pass linear.
-const MOST_SWEEPS: usize = 8;
+const MAX_SWEEPS: usize = 8;
 
 fn run(module: &mut Module, _: &mut Diagnostics) {
     for func in module.defined_functions() {
@@ -39,7 +39,7 @@ fn simplify_function(module: &mut Module, func: Func) {
         let cfg = Cfg::new(module, func);
         remove_unreachable_blocks(module, func, &cfg);
         let before = module.edit_count();
-        if sweeps < MOST_SWEEPS {
+        if sweeps < MAX_SWEEPS {
             let mut sweep = Sweep { cfg: &cfg, func, synchronizes: &mut synchronizes };
             cfg.blocks().iter().for_each(|&block| sweep.visit(module, block));
         }
@@ -133,6 +133,6 @@ fn simplify_terminator(module: &mut Module, terminator: Inst) {
         module.set_opcode(terminator, Opcode::Br);
         module.set_operands(terminator, &[matches, target, first.into()]);
     } else if let View::Branch { if_true, if_false, .. } = module.view(terminator) {
-        hoist::common_start(module, terminator, [if_true, if_false]);
+        hoist::common_prefix(module, terminator, [if_true, if_false]);
     }
 }

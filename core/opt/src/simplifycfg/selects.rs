@@ -9,9 +9,9 @@ use crate::flow::{BranchHint, branch_hint, replace_terminator};
 use crate::simplify::{replace_and_simplify, simplify};
 
 /// What both arms together may cost, in simple instructions.
-const BUDGET: u32 = 6;
+const MAX_COST: u32 = 6;
 /// The same under `[flatten]`. Nested `if`s move their instructions again at each level.
-const FLATTEN_BUDGET: u32 = 1024;
+const MAX_FLATTEN_COST: u32 = 1024;
 const EXPENSIVE: u32 = 4;
 
 /// Flattens the `if` that ends at `join`, if there is one and it pays.
@@ -20,8 +20,8 @@ pub fn flatten_into(module: &mut Module, join: Block) -> bool {
     let head = module.block_of(branch);
     let mut budget = match branch_hint(module, branch) {
         Some(BranchHint::Branch) => return false,
-        Some(BranchHint::Flatten) => FLATTEN_BUDGET,
-        _ => BUDGET,
+        Some(BranchHint::Flatten) => MAX_FLATTEN_COST,
+        _ => MAX_COST,
     };
     let arms: SmallVec<[Block; 2]> = ends.into_iter().filter(|&end| end != head).collect();
     let mut hoisted = SmallVec::<[Inst; 16]>::new();

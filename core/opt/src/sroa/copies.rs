@@ -106,8 +106,10 @@ impl Expansion<'_> {
             Action::Store(_) => stored?,
             action if self.builder.is_aggregate(ty) => {
                 let mut operands = Operands::from_slice(self.builder.operands(self.inst));
-                let (size, size_type) = (self.builder.size_of(ty), self.builder.type_of(operands[2]));
-                (operands[0], operands[2]) = (pointer, self.builder.const_bits(size_type, size));
+                let size = self.builder.size_of(ty);
+                let size_type = self.builder.type_of(operands[2]);
+                operands[0] = pointer;
+                operands[2] = self.builder.const_bits(size_type, size);
                 if !matches!(action, Action::Clear(_)) {
                     operands[1] = self.pointer(1);
                 }

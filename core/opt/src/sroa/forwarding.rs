@@ -5,7 +5,7 @@ use dxil::intrinsics::Intrinsic;
 use ir::cfg::{Cfg, Dominators, Loops};
 use ir::{Func, Inst, Module, Opcode, Type, Value};
 
-use crate::effort::Effort;
+use crate::budget::Budget;
 use crate::pointers::{Accesses, Action, has_member};
 
 pub fn forward_copies(
@@ -13,7 +13,7 @@ pub fn forward_copies(
     func: Func,
     locals: &[(Inst, Type)],
     accesses: &mut Accesses,
-    effort: &mut Effort,
+    budget: &mut Budget,
 ) {
     let mut copies = Vec::new();
     for &(alloca, ty) in locals {
@@ -40,7 +40,7 @@ pub fn forward_copies(
             module.replace_and_erase(alloca, source);
         }
         // Each copy looks at all the accesses of its source. Those that are left are split like any other.
-        if !effort.spend(4 * accesses.list.len()) {
+        if !budget.spend(4 * accesses.list.len()) {
             break;
         }
     }
@@ -60,7 +60,8 @@ impl Order<'_> {
             |user: Inst| source.as_inst().is_none_or(|source| self.dominators.inst_dominates(module, source, user));
         module.users(alloca).all(is_available).then_some(())?;
 
-        let (mut hints, mut last_read) = (Vec::new(), copy);
+        let mut hints = Vec::new();
+        let mut last_read = copy;
         for access in accesses.collect(module, alloca.into())?.iter().filter(|access| access.inst != copy) {
             match access.action {
                 Action::Hint => hints.push(access.inst),

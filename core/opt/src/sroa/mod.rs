@@ -9,7 +9,7 @@ use diagnostics::{Diagnostic, Diagnostics};
 use ir::{Func, Inst, Module, Pass, Type};
 
 use self::pieces::Plan;
-use crate::effort::Effort;
+use crate::budget::Budget;
 use crate::mem2reg::{Promoter, is_promotable};
 use crate::pointers::{Accesses, locals};
 
@@ -31,7 +31,7 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
 pub(crate) struct Replacer {
     pub promoter: Promoter,
     accesses: Accesses,
-    forwarding: Effort,
+    forwarding: Budget,
 }
 
 impl Replacer {
@@ -45,11 +45,11 @@ fn split_locals(
     module: &mut Module,
     func: Func,
     accesses: &mut Accesses,
-    effort: &mut Effort,
+    budget: &mut Budget,
 ) -> Result<(), Diagnostic> {
     let is_candidate = |&(alloca, ty): &(Inst, Type)| !is_promotable(module, alloca, ty);
     let candidates: Vec<(Inst, Type)> = locals(module, func).filter(is_candidate).collect();
-    forwarding::forward_copies(module, func, &candidates, accesses, effort);
+    forwarding::forward_copies(module, func, &candidates, accesses, budget);
     for (alloca, ty) in candidates {
         if module.is_erased(alloca) {
             continue;

@@ -1,18 +1,19 @@
 //! Finds the ways out of a loop that must be copied with it.
 //!
 //! In `if (i == chosen) { buffers[i].Append(x); break; }` the block that appends is not in the loop, since it never
-//! comes back. Yet its index becomes a constant only if each turn has its own copy of it.
+//! comes back. Yet its index becomes a constant only if each iteration has its own copy of it.
 
 use dxil::resource::is_handle_type;
 use ir::cfg::{Dominators, Loop, Node};
 use ir::{Module, Opcode};
 use rustc_hash::FxHashSet;
 
-use super::turns::main_test;
+use super::trip_count::exit_test;
 
 /// The loop with those of its early exits that read a handle from memory.
 pub fn with_resource_exits(module: &Module, dominators: &Dominators<'_>, looped: &Loop) -> Loop {
-    let (cfg, test) = (dominators.cfg(), main_test(dominators, looped));
+    let cfg = dominators.cfg();
+    let test = exit_test(dominators, looped);
     let reads_handle = |&node: &Node| {
         let mut insts = module.insts(cfg.blocks()[node]);
         insts.any(|inst| matches!(module.opcode(inst), Opcode::Load(_)) && is_handle_type(module, module.type_of(inst)))
@@ -32,8 +33,10 @@ pub fn with_resource_exits(module: &Module, dominators: &Dominators<'_>, looped:
 
 /// The blocks that are reached only through `top`, unless there is a loop among them.
 fn region_below(dominators: &Dominators<'_>, top: Node) -> Option<Vec<Node>> {
-    let (cfg, mut region) = (dominators.cfg(), vec![top]);
-    let (mut visited, mut seen) = (0, FxHashSet::default());
+    let cfg = dominators.cfg();
+    let mut region = vec![top];
+    let mut visited = 0;
+    let mut seen = FxHashSet::default();
     while let Some(&node) = region.get(visited) {
         visited += 1;
         for &next in cfg.successors(node).iter().filter(|&&next| dominators.dominates(top, next)) {

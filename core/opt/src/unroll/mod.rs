@@ -5,7 +5,7 @@
 
 mod exits;
 mod plan;
-mod turns;
+mod trip_count;
 
 use diagnostics::{Diagnostic, Diagnostics};
 use ir::cfg::{Cfg, Dominators, Loop, Loops, Node};
@@ -13,19 +13,19 @@ use ir::{Block, Func, Inst, Module, Opcode, Pass, Position, Use, check_complexit
 use smallvec::SmallVec;
 
 use self::plan::{Plan, has_variable_offset};
-use self::turns::Counter;
-use crate::bounds::disarm_if_stray;
+use self::trip_count::TripCounter;
+use crate::bounds::remove_if_out_of_bounds;
+use crate::budget::too_many_steps;
 use crate::cloner::{Cloner, Edge, Edges};
-use crate::effort::too_many_steps;
 use crate::flow::{LOOP_HINTS, remove_unreachable_blocks};
 use crate::sroa::Replacer;
 use crate::{instcombine, scalarizer};
 
 pub static FULL: Pass = Pass {
     name: "loop-unroll",
-    summary: "Replaces a loop by one copy of its body for each turn: every loop marked `[unroll]`, and if the count \
+    summary: "Replaces a loop by one copy of its body for each iteration: every loop marked `[unroll]`, and if the count \
               is constant, small ones and those that vary a texture offset. `[unroll(n)]` also promises that \
-              there are at most n turns. Indices become constants, which lets arrays leave memory.",
+              there are at most n iterations. Indices become constants, which lets arrays leave memory.",
     run: |module, diagnostics| run(module, diagnostics, true),
 };
 
@@ -39,10 +39,10 @@ pub static MARKED: Pass = Pass {
 /// A round that makes more blocks may have made control flow that is too costly to analyse.
 const MANY_BLOCKS: usize = 1024;
 
-fn run(module: &mut Module, diagnostics: &mut Diagnostics, small_too: bool) {
+fn run(module: &mut Module, diagnostics: &mut Diagnostics, unrolls_small_loops: bool) {
     let mut unroller = Unroller::default();
     for func in module.defined_functions() {
-        unroller.small_too = small_too;
+        unroller.unrolls_small_loops = unrolls_small_loops;
         if let Err(diagnostic) = unroller.unroll_function(module, func) {
             return diagnostics.push(diagnostic);
         }
@@ -55,38 +55,39 @@ fn run(module: &mut Module, diagnostics: &mut Diagnostics, small_too: bool) {
 #[derive(Default)]
 struct Unroller {
     cloner: Cloner,
-    counter: Counter,
+    counter: TripCounter,
     replacer: Replacer,
-    small_too: bool,
+    unrolls_small_loops: bool,
     /// The errors for the marked loops that the latest round could not unroll.
     failures: Vec<Diagnostic>,
 }
 
 impl Unroller {
     fn unroll_function(&mut self, module: &mut Module, func: Func) -> Result<(), Diagnostic> {
-        let mut is_tidy = false;
+        let mut is_simplified = false;
         loop {
-            let (before, blocks) = (module.edit_count(), module.block_ids());
+            let before = module.edit_count();
+            let blocks = module.block_ids();
             let more_loops = self.round(module, func)?;
             if module.block_ids() > blocks + MANY_BLOCKS {
-                self.cloner.effort.spend(module.block_ids() + module.inst_count() / 8);
+                self.cloner.budget.spend(module.block_ids() + module.inst_count() / 8);
                 check_complexity(module)?;
             }
             if module.edit_count() != before {
                 self.replacer.promoter.promote(module, func)?;
-                is_tidy = false;
+                is_simplified = false;
                 if !more_loops {
                     return Ok(());
                 }
-            } else if !is_tidy && !self.failures.is_empty() {
+            } else if !is_simplified && !self.failures.is_empty() {
                 // A bound may lie in an array whose indices have just become constants, or beside unknowns in a vector.
-                self.cloner.effort.spend(module.inst_ids() / 64 + 4 * module.function_insts(func).count());
+                self.cloner.budget.spend(module.inst_ids() / 64 + 4 * module.function_insts(func).count());
                 scalarizer::split_function(module, func)?;
                 self.replacer.replace(module, func)?;
                 instcombine::combine_function(module, func);
-                is_tidy = true;
-            } else if more_loops && !self.small_too && self.needs_constant_offset(module, func) {
-                self.small_too = true;
+                is_simplified = true;
+            } else if more_loops && !self.unrolls_small_loops && self.needs_constant_offset(module, func) {
+                self.unrolls_small_loops = true;
             } else {
                 return Ok(());
             }
@@ -96,7 +97,7 @@ impl Unroller {
     /// An offset may also be the result of a loop that is over by the time it is used.
     fn needs_constant_offset(&mut self, module: &Module, func: Func) -> bool {
         let cfg = Cfg::new(module, func);
-        has_variable_offset(module, &cfg, &cfg.nodes().collect::<Vec<Node>>(), &mut self.cloner.effort)
+        has_variable_offset(module, &cfg, &cfg.nodes().collect::<Vec<Node>>(), &mut self.cloner.budget)
     }
 
     /// Unrolls loops that do not hold each other. Says whether any other loops are left to try.
@@ -110,7 +111,7 @@ impl Unroller {
         let dominators = Dominators::new(&cfg);
         let loops = Loops::new(&dominators);
         let listed: usize = loops.all().iter().map(|looped| looped.nodes.len()).sum();
-        self.cloner.effort.spend(8 * cfg.blocks().len() + (listed + module.function_insts(func).count()) / 8);
+        self.cloner.budget.spend(8 * cfg.blocks().len() + (listed + module.function_insts(func).count()) / 8);
         let mut waits = vec![false; loops.all().len()];
         let mut plans = Vec::new();
         for (index, looped) in loops.all().iter().enumerate().filter(|_| loops.is_reducible()) {
@@ -128,7 +129,7 @@ impl Unroller {
         }
         for copy in (first_copy..module.inst_ids()).map(Inst::from_index) {
             if matches!(module.opcode(copy), Opcode::Gep { .. }) && !module.is_erased(copy) {
-                disarm_if_stray(module, copy);
+                remove_if_out_of_bounds(module, copy);
             }
         }
         if !plans.is_empty() {
@@ -141,7 +142,8 @@ impl Unroller {
         let header = cfg.blocks()[looped.header];
         let is_inside = |block| cfg.node(block).is_some_and(|node| looped.contains(node));
         let entry = |slot: Use| {
-            let (original, operand) = (module.user(slot), module.operand_number(slot));
+            let original = module.user(slot);
+            let operand = module.operand_number(slot);
             Edge {
                 original,
                 to: Some(header),
@@ -158,12 +160,12 @@ impl Unroller {
                 .into_iter()
                 .for_each(|branch| module.set_attachment(branch, LOOP_HINTS, None));
         }
-        for turn in 1..=plan.turns {
+        for iteration in 1..=plan.iterations {
             let Some(back_edge) = edges.first().map(|edge| edge.original) else { break };
-            if self.cloner.effort.left() == 0 {
+            if self.cloner.budget.left() == 0 {
                 return Err(too_many_steps(module, back_edge, "unrolling"));
             }
-            if let Some(test) = plan.forced_exit.filter(|_| turn == plan.turns) {
+            if let Some(test) = plan.forced_exit.filter(|_| iteration == plan.iterations) {
                 let leaves_if_true = !looped.contains(cfg.successors(test)[0]);
                 let leave = module.const_bool(leaves_if_true);
                 module
@@ -185,7 +187,7 @@ impl Unroller {
                 }
             }
         }
-        // The count has shown that no further turn begins, even where the copies are not folded enough to say so.
+        // The count has shown that no further iteration begins, even where the copies are not folded enough to say so.
         for edge in edges {
             let never = module.add_block_after(last, "");
             module.build_from(Position::End(never), edge.original).unreachable();
@@ -198,7 +200,7 @@ impl Unroller {
     fn leave(&mut self, module: &mut Module, edge: Edge, target: Block) {
         edge.connect(module, target);
         for phi in module.phis(target).collect::<SmallVec<[Inst; 8]>>() {
-            self.cloner.effort.spend(1);
+            self.cloner.budget.spend(1);
             module.add_incoming(phi, self.cloner.incoming(module, phi, edge), edge.tail);
         }
     }

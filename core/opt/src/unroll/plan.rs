@@ -9,14 +9,14 @@ use ir::cfg::{Cfg, Dominators, Loop, Node};
 use ir::{BinaryOp, Inst, Module, Opcode, Value};
 
 use super::Unroller;
-use super::turns::{Uncounted, count_from_start, main_test};
-use crate::effort::{Effort, too_many_steps};
+use super::trip_count::{TripCountError, count_from_start, exit_test};
+use crate::budget::{Budget, too_many_steps};
 use crate::flow::LOOP_HINTS;
 
 /// A loop with no attribute is unrolled if that takes at most this many scalar instructions.
 const SMALL_LOOP: usize = 150;
 
-/// The most turns of a loop that is unrolled for the sake of its texture offsets, which have 16 values in each direction.
+/// The most iterations of a loop that is unrolled for the sake of its texture offsets, which have 16 values in each direction.
 const OFFSET_LOOP: usize = 16 * 16 * 16 + 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,35 +53,36 @@ fn hint_of(module: &Module, cfg: &Cfg, looped: &Loop) -> Option<(Hint, Inst)> {
 /// How often the header runs, and the branch that is made to leave the loop the last time if it would not by itself.
 #[derive(Clone, Copy)]
 pub struct Plan {
-    pub turns: usize,
+    pub iterations: usize,
     pub forced_exit: Option<Node>,
 }
 
 impl Unroller {
     pub(super) fn plan(&mut self, module: &mut Module, dominators: &Dominators<'_>, looped: &Loop) -> Option<Plan> {
-        let (cfg, effort) = (dominators.cfg(), &mut self.cloner.effort);
+        let cfg = dominators.cfg();
+        let budget = &mut self.cloner.budget;
         let marked = hint_of(module, cfg, looped);
         let hint = marked.map_or(Hint::None, |(hint, _)| hint);
         // Loops that need no unrolling get at most half of the steps.
-        let most_turns = match hint {
-            Hint::None if effort.left() < STEPS / 2 => return None,
-            Hint::None if has_variable_offset(module, cfg, &looped.nodes, effort) => OFFSET_LOOP,
-            Hint::None if self.small_too => SMALL_LOOP / size_of(module, cfg, looped) + 1,
+        let max_iterations = match hint {
+            Hint::None if budget.left() < STEPS / 2 => return None,
+            Hint::None if has_variable_offset(module, cfg, &looped.nodes, budget) => OFFSET_LOOP,
+            Hint::None if self.unrolls_small_loops => SMALL_LOOP / size_of(module, cfg, looped) + 1,
             Hint::None | Hint::Keep => return None,
             Hint::Unroll | Hint::TryUnroll => UNROLLED_TURNS + 1,
             Hint::AtMost(count) => count.min(UNROLLED_TURNS),
         };
-        let reason = match self.counter.count(module, cfg, looped, most_turns, effort) {
-            Ok(turns) => return Some(Plan { turns, forced_exit: None }),
+        let reason = match self.counter.count(module, cfg, looped, max_iterations, budget) {
+            Ok(iterations) => return Some(Plan { iterations, forced_exit: None }),
             Err(reason) => reason,
         };
         // As in DXC, the attribute binds only a loop with one simple condition, and is a mere hint to any other.
         let (_, branch) = marked?;
-        let test = main_test(dominators, looped).filter(|&test| is_simple_test(module, cfg, looped, test))?;
+        let test = exit_test(dominators, looped).filter(|&test| is_simple_test(module, cfg, looped, test))?;
         let bodies = match hint {
             Hint::AtMost(bodies) => bodies,
             _ if test == looped.header
-                && let Some(bodies) = count_from_start(module, cfg, looped).filter(|&count| count < most_turns) =>
+                && let Some(bodies) = count_from_start(module, cfg, looped).filter(|&count| count < max_iterations) =>
             {
                 bodies
             }
@@ -92,19 +93,19 @@ impl Unroller {
             _ => return None,
         };
         // A test at the top runs once more than the body does.
-        let turns = bodies.saturating_add(usize::from(!looped.latches.contains(&test)));
-        Some(Plan { turns, forced_exit: Some(test) })
+        let iterations = bodies.saturating_add(usize::from(!looped.latches.contains(&test)));
+        Some(Plan { iterations, forced_exit: Some(test) })
     }
 }
 
 /// Why a loop that is marked `[unroll]` stays a loop.
-fn failure(module: &Module, back_edge: Inst, reason: Uncounted) -> Diagnostic {
+fn failure(module: &Module, back_edge: Inst, reason: TripCountError) -> Diagnostic {
     const NO_BOUND: &str = "Could not unroll loop. Loop bound could not be deduced at compile time. \
                             Use [unroll(n)] to give an explicit count.";
     match reason {
-        Uncounted::NoConstantBound => module.error_at(back_edge, "unroll-failed", NO_BOUND),
-        Uncounted::TooManySteps => too_many_steps(module, back_edge, "unrolling"),
-        Uncounted::TooManyTurns => {
+        TripCountError::NoConstantBound => module.error_at(back_edge, "unroll-failed", NO_BOUND),
+        TripCountError::TooManySteps => too_many_steps(module, back_edge, "unrolling"),
+        TripCountError::TooManyIterations => {
             let message = format!("this loop is past the limit of {UNROLLED_TURNS} turns for unrolling");
             module.blame(back_edge, Diagnostic::limit(module.span(back_edge), message))
         }
@@ -131,8 +132,8 @@ fn is_simple_test(module: &Module, cfg: &Cfg, looped: &Loop, test: Node) -> bool
 }
 
 /// Whether some blocks give a texture operation an offset that is not constant, which DXIL forbids before version 1.7.
-pub fn has_variable_offset(module: &Module, cfg: &Cfg, nodes: &[Node], effort: &mut Effort) -> bool {
-    let insts = nodes.iter().flat_map(|&node| module.insts(cfg.blocks()[node])).inspect(|_| _ = effort.spend(1));
+pub fn has_variable_offset(module: &Module, cfg: &Cfg, nodes: &[Node], budget: &mut Budget) -> bool {
+    let insts = nodes.iter().flat_map(|&node| module.insts(cfg.blocks()[node])).inspect(|_| _ = budget.spend(1));
     let has_offsets = |&inst: &Inst| module.operands(inst).len() > 4;
     // Gathers, which have no third offset, take any value.
     insts.filter(has_offsets).filter_map(|inst| OpCall::of(module, inst)).any(|call| {
@@ -143,7 +144,7 @@ pub fn has_variable_offset(module: &Module, cfg: &Cfg, nodes: &[Node], effort: &
     }) && !Target::parse(&module.triple).dxil.at_least(1, 7)
 }
 
-/// About how many scalar instructions one turn of a loop becomes.
+/// About how many scalar instructions one iteration of a loop becomes.
 fn size_of(module: &Module, cfg: &Cfg, looped: &Loop) -> usize {
     let lanes = |value: Value| module.vector_len(module.type_of(value)).unwrap_or(1) as usize;
     let size = |inst: Inst| match module.opcode(inst) {

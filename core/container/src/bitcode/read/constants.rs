@@ -26,7 +26,8 @@ struct Pool<'p> {
 
 impl Reader<'_> {
     pub(super) fn constants_block(&mut self) -> Result<()> {
-        let (mut ty, mut records) = (Type::I32, Vec::new());
+        let mut ty = Type::I32;
+        let mut records = Vec::new();
         self.records(&mut |reader, mut record| {
             match record.code {
                 constant::SET_TYPE => ty = reader.storable_type(&mut record)?,
@@ -54,14 +55,17 @@ impl Reader<'_> {
         }
         let (ty, record) = &pool.records[index as usize];
         let record = record.get();
-        let (mut parts, mut height, mut weight) = (Vec::new(), 0, record.rest.len() + 1);
+        let mut parts = Vec::new();
+        let mut height = 0;
+        let mut weight = record.rest.len() + 1;
         pool.depth += 1;
         for &number in part_numbers(record) {
             if pool.depth >= NESTING {
                 return Err(too_deep(&record));
             }
             let part = self.constant(pool, number, &record)?;
-            (height, weight) = (height.max(part.height + 1), weight.saturating_add(part.weight));
+            height = height.max(part.height + 1);
+            weight = weight.saturating_add(part.weight);
             parts.push(part.value);
         }
         pool.depth -= 1;

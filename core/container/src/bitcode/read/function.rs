@@ -41,7 +41,8 @@ impl Reader<'_> {
         let func = self.bodiless.pop_front().ok_or_else(|| self.bits.error("a body belongs to no function"))?;
         let module_values = self.values.len();
         self.values.extend(self.module.args(func).map(Value::Arg));
-        let (mut body, mut fields) = (Body::default(), Vec::new());
+        let mut body = Body::default();
+        let mut fields = Vec::new();
         loop {
             match self.bits.next(&mut fields)? {
                 Entry::Block(block::CONSTANTS) => self.constants_block()?,
@@ -128,7 +129,8 @@ impl Reader<'_> {
     fn attachments(&mut self, func: Func, body: &Body, mut record: Record) -> Result<()> {
         let inst = if record.rest.len() % 2 == 1 { Some(record.item(&body.insts, "instruction")?) } else { None };
         while !record.is_empty() {
-            let (kind, node) = (record.number()?, self.metadata_node(&mut record)?);
+            let kind = record.number()?;
+            let node = self.metadata_node(&mut record)?;
             let kind = self.attachment_kinds.get(&kind).ok_or_else(|| record.missing("kind of metadata", kind))?;
             // Each attachment copies the list of those before it.
             let earlier = inst.map_or(self.module.global_attachments(func), |inst| self.module.attachments(inst));

@@ -114,8 +114,8 @@ impl Decoder<'_, '_> {
 /// Instructions.
 impl Decoder<'_, '_> {
     fn call(&mut self) -> Result<Parts> {
-        let (attrs, details) =
-            (self.record.item(&self.reader.attribute_lists, "attribute list")?, self.record.number()?);
+        let attrs = self.record.item(&self.reader.attribute_lists, "attribute list")?;
+        let details = self.record.number()?;
         if details & inst::CALL_EXPLICIT_TYPE != 0 {
             self.record.number()?;
         }
@@ -140,14 +140,16 @@ impl Decoder<'_, '_> {
         let left = self.typed()?;
         let ty = self.type_of(left);
         if self.record.code == inst::CAST {
-            let (ty, op) = (self.ty()?, self.record.item(CastOp::ALL, "cast")?);
+            let ty = self.ty()?;
+            let op = self.record.item(CastOp::ALL, "cast")?;
             return Ok(Parts::new(Opcode::Cast(op), ty, &[left]));
         }
         let right = self.value(ty)?;
         if self.record.code == inst::SELECT {
             return Ok(Parts::new(Opcode::Select, ty, &[self.typed()?, left, right]));
         }
-        let (code, is_float) = (self.record.number()?, self.module().scalar_type(ty).is_float());
+        let code = self.record.number()?;
+        let is_float = self.module().scalar_type(ty).is_float();
         let (opcode, ty) = if self.record.code == inst::BINARY {
             let op = BinaryOp::ALL
                 .iter()
@@ -167,7 +169,8 @@ impl Decoder<'_, '_> {
         let whole = self.typed()?;
         let inserted = if self.record.code == inst::INSERT_VALUE { Some(self.typed()?) } else { None };
         let indices: SmallVec<[u32; 4]> = self.record.rest.iter().map(|&index| index as u32).collect();
-        let (ty, module) = (self.type_of(whole), &mut self.reader.module);
+        let ty = self.type_of(whole);
+        let module = &mut self.reader.module;
         let member = indices
             .iter()
             .try_fold(ty, |ty, &index| module.member_type(ty, index).filter(|_| index < module.member_count(ty)));
@@ -189,7 +192,8 @@ impl Decoder<'_, '_> {
                 Parts::new(Opcode::InsertElement, ty, &[vector, self.value(element)?, self.typed()?])
             }
             _ => {
-                let (other, mask) = (self.value(ty)?, self.typed()?);
+                let other = self.value(ty)?;
+                let mask = self.typed()?;
                 let shape = self.type_of(mask);
                 Parts::new(
                     Opcode::ShuffleVector,
@@ -201,7 +205,9 @@ impl Decoder<'_, '_> {
     }
 
     fn alloca(&mut self) -> Result<Parts> {
-        let (stated, count_type, count) = (self.ty()?, self.ty()?, self.record.small()?);
+        let stated = self.ty()?;
+        let count_type = self.ty()?;
+        let count = self.record.small()?;
         let count = self.numbered(count.into(), count_type)?;
         let is_explicit = self.record.rest.first().is_some_and(|bits| bits & inst::ALLOCA_EXPLICIT_TYPE != 0);
         let allocated = self.module().pointee(stated).filter(|_| !is_explicit).unwrap_or(stated);
@@ -211,7 +217,9 @@ impl Decoder<'_, '_> {
     }
 
     fn gep(&mut self) -> Result<Parts> {
-        let (flags, source, base) = (self.record.number()?, self.ty()?, self.typed()?);
+        let flags = self.record.number()?;
+        let source = self.ty()?;
+        let base = self.typed()?;
         let mut parts = Parts::new(Opcode::Gep { source }, Type::VOID, &[base]).with_flags(flags);
         while !self.record.is_empty() {
             parts.operands.push(self.typed()?);
@@ -240,14 +248,18 @@ impl Decoder<'_, '_> {
                 Parts::new(Opcode::Store(self.record.align()?), Type::VOID, &[value, pointer])
             }
             inst::ATOMIC_RMW => {
-                let (value, op) = (self.value(ty)?, self.record.item(RmwOp::ALL, "atomic operation")?);
-                let (volatile, ordering) = (self.record.number()?, self.ordering()?);
+                let value = self.value(ty)?;
+                let op = self.record.item(RmwOp::ALL, "atomic operation")?;
+                let volatile = self.record.number()?;
+                let ordering = self.ordering()?;
                 let opcode = Opcode::AtomicRmw { op, ordering, align: Align::NONE };
                 return Ok(Parts::new(opcode, ty, &[pointer, value]).with_flags(volatile));
             }
             _ => {
                 let operands = [pointer, self.typed()?, self.value(ty)?];
-                let (volatile, success, _scope) = (self.record.number()?, self.ordering()?, self.record.number()?);
+                let volatile = self.record.number()?;
+                let success = self.ordering()?;
+                let _scope = self.record.number()?;
                 let opcode = Opcode::CmpXchg { success, failure: self.ordering()?, align: Align::NONE };
                 let pair = self.module().struct_type(&[ty, Type::I1], false);
                 return Ok(Parts::new(opcode, pair, &operands).with_flags(volatile & 1 | self.record.optional() << 1));
@@ -274,7 +286,8 @@ impl Decoder<'_, '_> {
             (inst::RET, _) => void(Opcode::Ret, &[self.typed()?]),
             (inst::BR, 1) => void(Opcode::Br, &[self.block()?.into()]),
             (inst::BR, _) => {
-                let (if_true, if_false) = (self.block()?, self.block()?);
+                let if_true = self.block()?;
+                let if_false = self.block()?;
                 void(Opcode::Br, &[self.value(Type::I1)?, if_true.into(), if_false.into()])
             }
             (inst::SWITCH, _) => {

@@ -24,7 +24,9 @@ impl Slots {
 impl Reader<'_> {
     pub(super) fn metadata_block(&mut self) -> Result<()> {
         let mut slots = Slots(Vec::new());
-        let (mut nodes, mut named, mut name) = (Vec::new(), Vec::new(), String::new());
+        let mut nodes = Vec::new();
+        let mut named = Vec::new();
+        let mut name = String::new();
         self.records(&mut |reader, mut record| {
             match record.code {
                 metadata::STRING => slots.0.push(Some(reader.module.md_string(&record.text()))),

@@ -116,7 +116,8 @@ impl Reader<'_> {
     }
 
     fn variable(&mut self, mut record: Record) -> Result<()> {
-        let (stated, kind) = (self.ty(&mut record)?, record.small()?);
+        let stated = self.ty(&mut record)?;
+        let kind = record.small()?;
         let (ty, space) = match self.module[stated] {
             _ if u64::from(kind) & module::EXPLICIT_TYPE != 0 => (stated, kind >> 2),
             TypeData::Ptr { space, pointee: Some(pointee) } => (pointee, space),
@@ -177,7 +178,8 @@ impl Reader<'_> {
     }
 
     fn attribute_group(&mut self, mut record: Record) -> Result<()> {
-        let (id, slot) = (record.number()?, record.number()?);
+        let id = record.number()?;
+        let slot = record.number()?;
         let mut attrs = Vec::new();
         while !record.is_empty() {
             attrs.push(match record.number()? {

@@ -86,7 +86,8 @@ impl Reader<'_> {
                 if record.number()? != 0 {
                     return Err(record.unsupported("a variadic function"));
                 }
-                let (result, params) = (self.ty(&mut record)?, self.type_list(record, Reader::ty)?);
+                let result = self.ty(&mut record)?;
+                let params = self.type_list(record, Reader::ty)?;
                 return Ok(self.module.function_type(result, &params));
             }
             code => {

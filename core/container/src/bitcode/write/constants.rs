@@ -3,7 +3,7 @@
 use ir::*;
 
 use super::Writer;
-use super::numbering::plain_data;
+use super::numbering::data_elements;
 use crate::bitcode::codes::*;
 
 impl Writer<'_> {
@@ -49,7 +49,7 @@ impl Writer<'_> {
                 record.push(bits);
                 constant::FLOAT
             }
-            Constant::Aggregate(_) if let Some(data) = plain_data(module, constant) => {
+            Constant::Aggregate(_) if let Some(data) = data_elements(module, constant) => {
                 record.extend(data);
                 let is_bytes = matches!(module[module.type_of(constant)], TypeData::Array { element: Type::I8, .. });
                 if is_bytes { constant::STRING } else { constant::DATA }

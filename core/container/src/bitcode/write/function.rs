@@ -23,7 +23,7 @@ impl Writer<'_> {
             let mut fields = Fields { module, numbers: &self.numbers, record: &mut self.record, own_number };
             match fields.instruction(inst, convention) {
                 Some(code) => self.finish_record(code),
-                None => return self.numbers.problem = Some("an instruction that LLVM 3.7 lacks"),
+                None => return self.numbers.unsupported = Some("an instruction that LLVM 3.7 lacks"),
             }
             let location = Location::of(module, inst);
             match location {
@@ -101,7 +101,8 @@ impl Fields<'_> {
     /// Returns the record's code; none if there is no such record.
     fn instruction(&mut self, inst: Inst, convention: u64) -> Option<u32> {
         let module = self.module;
-        let (opcode, ty) = (module.opcode(inst), module.type_of(inst));
+        let opcode = module.opcode(inst);
+        let ty = module.type_of(inst);
         let flags = encode_flags(opcode, module.flags(inst));
         let ordering = |ordering: Ordering| ordering as u64 + 1;
         match (opcode, module.operands(inst)) {

@@ -29,7 +29,7 @@ impl Writer<'_> {
                         &mut self.record,
                     ) {
                         Some(code) => self.finish_record(code),
-                        None => return self.numbers.problem = Some("debug information that LLVM 3.7 lacks"),
+                        None => return self.numbers.unsupported = Some("debug information that LLVM 3.7 lacks"),
                     }
                 }
             }

@@ -10,7 +10,7 @@ mod numbering;
 use diagnostics::{Diagnostic, Span};
 use ir::*;
 
-use self::numbering::{Numbering, place_in};
+use self::numbering::{Numbering, index_in};
 use super::codes::*;
 use crate::bitstream::BitWriter;
 
@@ -27,7 +27,7 @@ pub(crate) fn write(module: &Module) -> Result<Vec<u8>, Diagnostic> {
     let bits = BitWriter::new(Vec::with_capacity(2048 + 12 * module.inst_count()));
     let mut writer = Writer { module, numbers: Numbering::of(module), bits, record: Vec::with_capacity(64) };
     writer.block(block::MODULE, Writer::module);
-    match writer.numbers.problem {
+    match writer.numbers.unsupported {
         None => Ok(writer.bits.finish()),
         Some(what) => {
             Err(Diagnostic::unsupported(Span::NONE, format!("writing {what} as DXIL bitcode is not supported")))
@@ -85,7 +85,7 @@ impl Writer<'_> {
         for &list in &self.numbers.attribute_lists.items {
             let slots = [attribute::FUNCTION_SLOT].into_iter().chain(0..);
             let used = slots.zip(self.module.attr_sets(list)).filter(|(_, set)| !set.is_empty());
-            lists.push(used.map(|(slot, &set)| place_in(&mut groups, (slot, set)) + 1).collect());
+            lists.push(used.map(|(slot, &set)| index_in(&mut groups, (slot, set)) + 1).collect());
         }
         self.block(block::ATTRIBUTE_GROUPS, |writer| {
             for ((slot, set), id) in groups.items.into_iter().zip(1..) {
@@ -113,7 +113,7 @@ impl Writer<'_> {
             (Attr::Arguments(_, text), Some(code)) if let Ok(number) = module[text].parse() => {
                 self.record.extend([attribute::NUMBER, code, number]);
             }
-            _ => self.numbers.problem = Some("an attribute that LLVM 3.7 lacks"),
+            _ => self.numbers.unsupported = Some("an attribute that LLVM 3.7 lacks"),
         }
     }
 
@@ -136,7 +136,7 @@ impl Writer<'_> {
                 // No function is variadic.
                 TypeData::Function { .. } => (types::FUNCTION, Some(0), None),
                 _ if let Some(plain) = types::PLAIN.iter().find(|row| row.1 == ty) => (plain.0, None, None),
-                _ => return self.numbers.problem = Some("an opaque pointer or a target type"),
+                _ => return self.numbers.unsupported = Some("an opaque pointer or a target type"),
             };
             self.record.extend(before.map(u64::from));
             module.for_each_subtype(ty, |inner| self.record.push(self.numbers.ty(inner)));
@@ -151,12 +151,13 @@ impl Writer<'_> {
     }
 
     fn global(&mut self, global: Global, sections: &mut Indexed<Symbol>) {
-        let (module, props) = (self.module, self.module.props(global));
+        let module = self.module;
+        let props = self.module.props(global);
         let section = props.section.map_or(0, |name| {
             if sections.insert(name) {
                 self.text(module::SECTION_NAME, &[], &module[name]);
             }
-            place_in(sections, name) + 1
+            index_in(sections, name) + 1
         });
         let ty = self.numbers.ty(module.value_type(global));
         let linkage = LINKAGES.iter().find(|row| row.1 == props.linkage).map_or(0, |row| row.0);

@@ -66,7 +66,7 @@ pub struct Numbering<'m> {
     insts: Vec<u32>,
     blocks: Vec<u32>,
     /// Something that was met and that bitcode cannot hold.
-    pub problem: Option<&'static str>,
+    pub unsupported: Option<&'static str>,
 }
 
 /// An instruction's `!dbg`, which has a record of its own and is not an attachment in bitcode.
@@ -97,13 +97,13 @@ impl Location {
 }
 
 /// The place of `item` in a list, to which it is added if it is new.
-pub fn place_in<T: Copy + Eq + Hash>(list: &mut Indexed<T>, item: T) -> u64 {
+pub fn index_in<T: Copy + Eq + Hash>(list: &mut Indexed<T>, item: T) -> u64 {
     list.insert(item);
     list.number(item).map_or(0, u64::from)
 }
 
 /// The bits of each element of a constant that a single record can hold in full.
-pub fn plain_data(module: &Module, constant: Const) -> Option<impl Iterator<Item = u64>> {
+pub fn data_elements(module: &Module, constant: Const) -> Option<impl Iterator<Item = u64>> {
     let (TypeData::Array { element, .. } | TypeData::Vector { element, .. }) = module[module.type_of(constant)] else {
         return None;
     };
@@ -130,7 +130,7 @@ impl<'m> Numbering<'m> {
             attachment_kinds: Indexed::default(),
             insts: vec![0; module.inst_ids()],
             blocks: vec![0; module.block_ids()],
-            problem: None,
+            unsupported: None,
         };
         numbering.add_type(Type::I32);
         for global in module.variables().chain(module.functions()) {
@@ -236,7 +236,7 @@ impl<'m> Numbering<'m> {
     pub fn attachment_kind(&mut self, kind: Symbol) -> u64 {
         match FIXED_KINDS.iter().position(|&fixed| fixed == &self.module[kind]) {
             Some(number) => number as u64,
-            None => FIXED_KINDS.len() as u64 + place_in(&mut self.attachment_kinds, kind),
+            None => FIXED_KINDS.len() as u64 + index_in(&mut self.attachment_kinds, kind),
         }
     }
 
@@ -312,7 +312,7 @@ impl<'m> Numbering<'m> {
 
     fn add_type_within(&mut self, ty: Type, depth_left: u32) {
         if depth_left == 0 || self.types.numbers[ty.index()] == SEEN {
-            self.problem = Some("a type that contains a pointer to itself");
+            self.unsupported = Some("a type that contains a pointer to itself");
         } else if self.types.visit(ty.index()) {
             self.module.for_each_subtype(ty, |inner| self.add_type_within(inner, depth_left - 1));
             self.types.push(ty.index(), ty);
@@ -331,7 +331,7 @@ impl<'m> Numbering<'m> {
     fn add_constant(&mut self, constant: Const) {
         let module = self.module;
         self.add_type(module.type_of(constant));
-        if plain_data(module, constant).is_none() {
+        if data_elements(module, constant).is_none() {
             module.const_operands(constant.into()).iter().for_each(|&operand| self.add_value(operand));
         }
         self.constants.push(constant.index(), constant);
@@ -381,7 +381,7 @@ impl<'m> Numbering<'m> {
                 }
                 Metadata::Value(_) if module.md_as_value(md).is_none() => continue,
                 Metadata::Value(value) if value.is_constant() => self.add_value(value),
-                Metadata::Value(_) => self.problem = Some("a local value inside a metadata node"),
+                Metadata::Value(_) => self.unsupported = Some("a local value inside a metadata node"),
                 Metadata::Node { .. } | Metadata::Special { .. } => {}
             }
             self.metadata.push(md.index(), module[md]);

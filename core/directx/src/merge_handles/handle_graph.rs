@@ -12,7 +12,7 @@ use super::arrays::HandleArrays;
 use super::blame::ambiguous_choices;
 use crate::handles::makes_handle;
 
-pub(super) struct Web {
+pub(super) struct HandleGraph {
     /// Phis, selects, loads and stores.
     carriers: Vec<Inst>,
     /// The calls that make the handles.
@@ -37,26 +37,28 @@ fn index_operand(module: &Module, call: Inst) -> usize {
     if Intrinsic::of(module, call).is_some_and(BindingCall::is_intrinsic) { BindingCall::INDEX_OPERAND } else { 0 }
 }
 
-impl Web {
+impl HandleGraph {
     pub fn around(
         module: &Module,
         start: Inst,
         arrays: &HandleArrays,
         seen: &mut FxHashSet<Inst>,
-    ) -> Result<Web, Vec<Diagnostic>> {
+    ) -> Result<HandleGraph, Vec<Diagnostic>> {
         let is_carrier = |inst| is_choice(module, inst) || arrays.group_of(inst).is_some();
-        let mut web = Web { carriers: vec![start], calls: Vec::new() };
-        let (mut next, mut is_ambiguous, mut groups) = (0, false, FxHashSet::default());
+        let mut graph = HandleGraph { carriers: vec![start], calls: Vec::new() };
+        let mut next = 0;
+        let mut is_ambiguous = false;
+        let mut groups = FxHashSet::default();
         let mut strays = Vec::new();
-        while let Some(&carrier) = web.carriers.get(next) {
+        while let Some(&carrier) = graph.carriers.get(next) {
             next += 1;
             let group = arrays.group_of(carrier).filter(|&group| groups.insert(group));
             let sharers = group.into_iter().flat_map(|group| arrays.group(group)).copied();
-            web.carriers.extend(module.users(carrier).chain(sharers).filter(|&it| is_carrier(it) && seen.insert(it)));
+            graph.carriers.extend(module.users(carrier).chain(sharers).filter(|&it| is_carrier(it) && seen.insert(it)));
             for &operand in &module.operands(carrier)[inputs(module, carrier)] {
                 match operand {
-                    Value::Inst(inst) if is_carrier(inst) => web.carriers.extend(seen.insert(inst).then_some(inst)),
-                    Value::Inst(call) if web.accepts(module, call) => web.calls.push(call),
+                    Value::Inst(inst) if is_carrier(inst) => graph.carriers.extend(seen.insert(inst).then_some(inst)),
+                    Value::Inst(call) if graph.accepts(module, call) => graph.calls.push(call),
                     // A handle that may be unset is taken on trust, unless it is used with no further test.
                     _ if module.is_undefined(operand) => {
                         let is_certain = |user| !is_carrier(user) && module.block_of(user) == module.block_of(carrier);
@@ -69,13 +71,13 @@ impl Web {
                 }
             }
         }
-        let uses = web.carriers.iter().flat_map(|&carrier| module.users(carrier)).filter(|&user| !is_carrier(user));
+        let uses = graph.carriers.iter().flat_map(|&carrier| module.users(carrier)).filter(|&user| !is_carrier(user));
         match uses.min() {
-            Some(first) if is_ambiguous || web.calls.is_empty() => {
-                let sources = [strays, web.calls].concat();
-                Err(ambiguous_choices(module, &web.carriers, &sources, first))
+            Some(first) if is_ambiguous || graph.calls.is_empty() => {
+                let sources = [strays, graph.calls].concat();
+                Err(ambiguous_choices(module, &graph.carriers, &sources, first))
             }
-            _ => Ok(web),
+            _ => Ok(graph),
         }
     }
 

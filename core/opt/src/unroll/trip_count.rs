@@ -1,34 +1,34 @@
-//! Finds how many turns a loop takes, by running the part of it that its branches depend on.
+//! Finds how many iterations a loop takes, by running the part of it that its branches depend on.
 
 use ir::cfg::{Cfg, Dominators, Loop, Node};
 use ir::{BinaryOp, Block, Inst, IntPredicate, Module, Opcode, Type, Value, View};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::effort::{CONSTANT_STEPS, Effort, phi_search_steps};
+use crate::budget::{Budget, CONSTANT_STEPS, phi_search_steps};
 use crate::flow::known_target;
 use crate::simplify::{Operands, has_few_values, simplify_with};
 
 /// Keeps its tables from one loop to the next.
 #[derive(Default)]
-pub struct Counter {
-    /// By instruction: its constant in this turn.
+pub struct TripCounter {
+    /// By instruction: its constant in this iteration.
     known: Vec<Option<Value>>,
     /// The instructions that branches depend on, for each block of the loop in turn.
     slices: Vec<Vec<Inst>>,
-    /// For each block of the loop: the blocks from which control may come in this turn.
+    /// For each block of the loop: the blocks from which control may come in this iteration.
     arrivals: Vec<SmallVec<[Block; 2]>>,
 }
 
 /// Why a loop has no count.
 #[derive(Clone, Copy)]
-pub enum Uncounted {
+pub enum TripCountError {
     NoConstantBound,
-    TooManyTurns,
+    TooManyIterations,
     TooManySteps,
 }
 
-impl Counter {
+impl TripCounter {
     /// The most times that the header can run, if that is no more than `limit`.
     pub fn count(
         &mut self,
@@ -36,10 +36,10 @@ impl Counter {
         cfg: &Cfg,
         looped: &Loop,
         limit: usize,
-        effort: &mut Effort,
-    ) -> Result<usize, Uncounted> {
-        let mut outcome = Err(Uncounted::NoConstantBound);
-        if (limit <= 1 && looped.nodes.len() > 1) || self.slice(module, cfg, looped, effort).is_none() {
+        budget: &mut Budget,
+    ) -> Result<usize, TripCountError> {
+        let mut outcome = Err(TripCountError::NoConstantBound);
+        if (limit <= 1 && looped.nodes.len() > 1) || self.slice(module, cfg, looped, budget).is_none() {
             return outcome;
         }
         self.known.resize(module.inst_ids(), None);
@@ -49,25 +49,25 @@ impl Counter {
         self.arrivals[0].extend(outside.map(|&from| cfg.blocks()[from]));
 
         // A loop that never ends must leave some steps to the others.
-        let reserve = effort.left() / 2;
+        let reserve = budget.left() / 2;
         let mut previous = None;
-        for turn in 1..=limit {
+        for iteration in 1..=limit {
             let constants = module.const_ids();
-            let has_known_exit = self.run_turn(module, cfg, looped, effort);
-            effort.spend(CONSTANT_STEPS * (module.const_ids() - constants));
+            let has_known_exit = self.run_iteration(module, cfg, looped, budget);
+            budget.spend(CONSTANT_STEPS * (module.const_ids() - constants));
             if self.arrivals[0].is_empty() {
-                outcome = Ok(turn);
+                outcome = Ok(iteration);
                 break;
             }
             let values: Operands = self.slices[0].iter().map(|&inst| self.value(inst.into())).collect();
             let state = Some((values, self.arrivals[0].clone()));
             if previous == state {
                 break;
-            } else if effort.left() <= reserve {
-                outcome = if has_known_exit { Err(Uncounted::TooManySteps) } else { outcome };
+            } else if budget.left() <= reserve {
+                outcome = if has_known_exit { Err(TripCountError::TooManySteps) } else { outcome };
                 break;
-            } else if turn == limit && has_known_exit {
-                outcome = Err(Uncounted::TooManyTurns);
+            } else if iteration == limit && has_known_exit {
+                outcome = Err(TripCountError::TooManyIterations);
             }
             previous = state;
         }
@@ -76,7 +76,7 @@ impl Counter {
     }
 
     /// None if no branch out of the loop could ever have a constant condition.
-    fn slice(&mut self, module: &Module, cfg: &Cfg, looped: &Loop, effort: &mut Effort) -> Option<()> {
+    fn slice(&mut self, module: &Module, cfg: &Cfg, looped: &Loop, budget: &mut Budget) -> Option<()> {
         let block_of = |node: Node| cfg.blocks()[node];
         let mut pending: Vec<Inst> =
             looped.nodes.iter().filter_map(|&node| module.terminator(block_of(node))).collect();
@@ -88,7 +88,7 @@ impl Counter {
             pending.extend(operands.filter(is_inside).filter(|&operand| needed.insert(operand)));
         }
 
-        effort.spend(2 * needed.len() + looped.nodes.len());
+        budget.spend(2 * needed.len() + looped.nodes.len());
         self.slices.clear();
         let mut knowable = FxHashSet::default();
         let mut may_end = false;
@@ -111,16 +111,16 @@ impl Counter {
     }
 
     /// Whether some branch out of the loop had a constant condition.
-    fn run_turn(&mut self, module: &mut Module, cfg: &Cfg, looped: &Loop, effort: &mut Effort) -> bool {
+    fn run_iteration(&mut self, module: &mut Module, cfg: &Cfg, looped: &Loop, budget: &mut Budget) -> bool {
         let mut has_known_exit = false;
-        effort.spend(looped.nodes.len() / 8);
+        budget.spend(looped.nodes.len() / 8);
         for (place, &node) in looped.nodes.iter().enumerate() {
             let arrivals = std::mem::take(&mut self.arrivals[place]);
             if arrivals.is_empty() {
                 continue;
             }
             let searches = phi_search_steps(arrivals.len()) + cfg.successors(node).len() / 8;
-            effort.spend((1 + self.slices[place].len()) * arrivals.len() + searches);
+            budget.spend((1 + self.slices[place].len()) * arrivals.len() + searches);
             let is_inner_header = place > 0 && cfg.predecessors(node).last().is_some_and(|&from| from >= node);
             self.run_block(module, place, if is_inner_header { &[] } else { &arrivals });
 
@@ -166,7 +166,7 @@ impl Counter {
     }
 }
 
-/// Whether an instruction could be constant in some turn, given the earlier ones that could.
+/// Whether an instruction could be constant in some iteration, given the earlier ones that could.
 fn may_become_known(module: &Module, inst: Inst, knowable: &FxHashSet<Inst>) -> bool {
     let is_knowable = |operand: &Value| operand.as_inst().is_some_and(|operand| knowable.contains(&operand));
     let may_be_constant = |operand: &Value| operand.is_constant() || is_knowable(operand);
@@ -184,8 +184,8 @@ fn may_become_known(module: &Module, inst: Inst, knowable: &FxHashSet<Inst>) -> 
     }
 }
 
-/// The two-way branch that tests the loop's condition in every turn: the last if it is the back edge, else the first.
-pub fn main_test(dominators: &Dominators<'_>, looped: &Loop) -> Option<Node> {
+/// The two-way branch that tests the loop's condition in every iteration: the last if it is the back edge, else the first.
+pub fn exit_test(dominators: &Dominators<'_>, looped: &Loop) -> Option<Node> {
     let is_test = |&node: &Node| {
         matches!(dominators.cfg().successors(node), &[first, second] if looped.contains(first) != looped.contains(second))
             && looped.latches.iter().all(|&latch| dominators.dominates(node, latch))

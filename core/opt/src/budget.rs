@@ -6,10 +6,10 @@ use ir::{Inst, Module};
 
 /// The steps that one pass has taken. A step takes about as long as a visit to one instruction.
 #[derive(Default)]
-pub struct Effort(usize);
+pub struct Budget(usize);
 
-impl Effort {
-    /// Says whether the pass is still within the limit.
+impl Budget {
+    /// Returns whether the pass is still within the limit.
     #[inline]
     pub fn spend(&mut self, steps: usize) -> bool {
         self.0 = self.0.saturating_add(steps);
@@ -22,13 +22,13 @@ impl Effort {
     }
 }
 
-/// What a new instruction costs, with its name and its uses.
+/// The cost of making an instruction, with its name and its uses.
 pub const COPY_STEPS: usize = 8;
 
-/// What a new constant costs. A large table of them outgrows the caches.
+/// The cost of making a constant, which is high because a large table of them outgrows the caches.
 pub const CONSTANT_STEPS: usize = 8;
 
-/// What it costs to find each entry of a phi by its block.
+/// The cost of looking up each entry of a phi by its block, which is quadratic.
 pub fn phi_search_steps(entries: usize) -> usize {
     entries.saturating_mul(entries / 256)
 }
