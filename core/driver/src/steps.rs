@@ -40,6 +40,7 @@ pub fn start(input: Input<'_>, options: &Options, files: &mut dyn Files, detail:
     };
     if let Some(shader) = start.shader.as_ref().filter(|_| report.is_ok()) {
         report.diagnostics.extend(misapplied_flag(language, shader, options));
+        report.diagnostics.extend(options.debug_info_warning().filter(|_| language != Language::Hlsl));
         report.record(check_complexity(&shader.module));
     }
     start.shader = start.shader.filter(|_| report.is_ok());

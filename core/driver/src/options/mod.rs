@@ -149,6 +149,12 @@ impl Options {
         if warnings::is_error_by_default(code) && !is_named { Some(Severity::Error) } else { self.warning_level(code) }
     }
 
+    /// What to say of `-Zi` when the input is not HLSL.
+    pub(crate) fn debug_info_warning(&self) -> Option<Diagnostic> {
+        let message = "'-Zi' has no effect, and no PDB is made: only HLSL gets debug information";
+        self.debug_info.then(|| Diagnostic::warning(UNUSED_FLAG, Span::NONE, message))
+    }
+
     /// What becomes of a warning with this code. `None` hides it.
     pub(crate) fn warning_level(&self, code: &str) -> Option<Severity> {
         // Builds that pass `-WX` mean it for faults in their shaders.
