@@ -2,18 +2,22 @@
 
 use diagnostics::{Diagnostic, limits};
 use dxil::intrinsics::Intrinsic;
-use hlsl_interface::bindings::BoundResource;
+use hlsl_interface::Interface;
+use hlsl_interface::bindings::{BoundResource, MemberUse};
 use hlsl_sema::hir::GlobalId;
 use hlsl_sema::types::TypeId;
-use ir::{IntPredicate, Linkage, Position, Type, Value};
-use rustc_hash::FxHashMap;
+use ir::{Func, Inst, IntPredicate, Linkage, Module, Position, Type, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::generator::Generator;
 use crate::place::Offset;
 
+/// The argument with the name, in a call that makes a handle.
+const NAME_OPERAND: usize = 4;
+
 /// What a handle is made from, but for its index in an array.
 #[derive(Clone, Copy)]
-pub struct Range {
+pub struct BindingRange {
     ty: Type,
     intrinsic: Intrinsic,
     /// The first three arguments of the intrinsic.
@@ -21,19 +25,80 @@ pub struct Range {
     name: Value,
 }
 
-/// The ranges that are in use, by their global and, inside a struct, the resource's number there.
+/// The ranges that are in use.
 #[derive(Default)]
-pub struct Bindings(FxHashMap<(GlobalId, u32), Range>);
+pub struct Bindings {
+    globals: FxHashMap<GlobalId, BindingRange>,
+    /// The resources inside buffers, by their global and their number in it.
+    members: FxHashMap<(GlobalId, u32), BindingRange>,
+}
+
+impl Bindings {
+    /// Gives the resources inside buffers their places in the order of free registers, which depend on all the code.
+    pub fn order_members(&self, interface: &Interface, module: &mut Module) {
+        let implicit = self.members.iter().filter(|(_, range)| range.intrinsic == Intrinsic::HandleFromImplicitBinding);
+        let by_name: FxHashMap<Value, (GlobalId, u32)> = implicit.map(|(&key, range)| (range.name, key)).collect();
+        if by_name.len() < 2 {
+            return;
+        }
+        let handles = Intrinsic::calls(module, |intrinsic| intrinsic == Intrinsic::HandleFromImplicitBinding);
+        let member_of = |call: Inst| Some((call, *by_name.get(&module.operand(call, NAME_OPERAND))?));
+        let members: FxHashMap<Inst, (GlobalId, u32)> = handles.iter().copied().filter_map(member_of).collect();
+        let orders = interface.order_members(&uses_from_end(module, &members));
+        for call in handles {
+            if let Some(&order) = members.get(&call).and_then(|member| orders.get(member)) {
+                let order = module.const_i32(order);
+                module.set_operand(call, 0, order);
+            }
+        }
+    }
+}
+
+/// Walks the code backwards from each visible function, and into each callee at its last call.
+fn uses_from_end(module: &Module, members: &FxHashMap<Inst, (GlobalId, u32)>) -> Vec<MemberUse> {
+    /// An entry's wrapper, and the function that was written.
+    const ENTRY_DEPTH: usize = 2;
+    let body = |func: Func| (func, module.function_insts(func).collect::<Vec<_>>());
+    let mut seen = FxHashSet::default();
+    let mut finished = FxHashMap::default();
+    let mut found = Vec::new();
+    for root in module.defined_functions() {
+        if module.props(root).linkage == Linkage::Internal || !seen.insert(root) {
+            continue;
+        }
+        let mut stack = vec![body(root)];
+        while let Some((func, insts)) = stack.last_mut() {
+            let func = *func;
+            let Some(inst) = insts.pop() else {
+                finished.insert(func, finished.len() as u32);
+                stack.pop();
+                continue;
+            };
+            if let Some(&member) = members.get(&inst) {
+                found.push((member, func, stack.len() <= ENTRY_DEPTH));
+            } else if let Some(callee) = module.callee(inst).filter(|&callee| !module.is_declaration(callee)) {
+                stack.extend(seen.insert(callee).then(|| body(callee)));
+            }
+        }
+    }
+    let uses = found.into_iter().map(|((global, number), func, is_in_entry)| MemberUse {
+        global,
+        number,
+        is_in_entry,
+        function_from_end: finished[&func],
+    });
+    uses.collect()
+}
 
 impl Generator<'_> {
-    pub fn range(&mut self, ty: Type, resource: BoundResource) -> Range {
+    pub fn range(&mut self, ty: Type, resource: BoundResource) -> BindingRange {
         let BoundResource { name, span, binding, order } = resource;
         let (intrinsic, numbers) = match order {
             Some(order) => (Intrinsic::HandleFromImplicitBinding, [order, binding.space, binding.size]),
             None => (Intrinsic::HandleFromBinding, [binding.space, binding.lower_bound, binding.size]),
         };
         let text = self.ir.module.const_bytes(&[name.as_bytes(), &[0]].concat());
-        Range {
+        BindingRange {
             ty,
             intrinsic,
             numbers,
@@ -41,7 +106,7 @@ impl Generator<'_> {
         }
     }
 
-    pub fn create_handle(&mut self, range: Range, index: Value) -> Value {
+    pub fn create_handle(&mut self, range: BindingRange, index: Value) -> Value {
         let [first, second, size] = range.numbers.map(|number| self.ir.int(number));
         self.ir.intrinsic(range.intrinsic, range.ty, &[first, second, size, index, range.name])
     }
@@ -54,10 +119,10 @@ impl Generator<'_> {
         let declared = &self.program[global];
         let ty = self.types.innermost(declared.ty);
 
-        let range = self.bindings.0.get(&(global, 0)).copied().unwrap_or_else(|| {
+        let range = self.bindings.globals.get(&global).copied().unwrap_or_else(|| {
             let handle = self.memory_type(ty);
             let range = self.range(handle, self.interface.bind_global(global));
-            self.bindings.0.insert((global, 0), range);
+            self.bindings.globals.insert(global, range);
             range
         });
         let index = self.ir.offset_value(number);
@@ -79,7 +144,7 @@ impl Generator<'_> {
     /// The handle of a resource of type `ty` that is or is inside a member of a buffer. Each is a binding of its own, even in an array.
     pub fn member_handle(&mut self, global: GlobalId, number: Offset, ty: TypeId) -> Value {
         let zero = self.ir.int(0);
-        let whole = self.program[global].ty;
+        let whole = self.interface.contents_type(global);
         let lowered = self.memory_type(ty);
         let count = self.layouts.leaves(whole).objects;
         if count as usize > limits::AGGREGATE_ELEMENTS {
@@ -113,16 +178,16 @@ impl Generator<'_> {
         chosen.unwrap_or_else(|| self.ir.module.poison(lowered))
     }
 
-    fn member_range(&mut self, global: GlobalId, number: u32) -> Range {
-        if let Some(&range) = self.bindings.0.get(&(global, number)) {
+    fn member_range(&mut self, global: GlobalId, number: u32) -> BindingRange {
+        if let Some(&range) = self.bindings.members.get(&(global, number)) {
             return range;
         }
         // Its register is found by counting those before it.
         self.budget.steps += number as usize / 4;
-        let (resource, ty) = self.interface.bind_member(global, number, self.bindings.0.len());
+        let (resource, ty) = self.interface.bind_member(global, number);
         let handle = self.memory_type(ty);
         let range = self.range(handle, resource);
-        self.bindings.0.insert((global, number), range);
+        self.bindings.members.insert((global, number), range);
         range
     }
 }

@@ -14,13 +14,24 @@ impl Generator<'_> {
     pub fn buffer_member(&mut self, id: BufferId, global: GlobalId) -> Place {
         let declared = &self.program[global];
         let takes_room = self.layouts.size(declared.ty, Packing::Rows) > 0;
-        let variable = takes_room.then(|| self.member_variable(global));
+        let variable = takes_room.then(|| match declared.offset {
+            Some(offset) => self.packoffset_variable(id, offset, global),
+            None => self.member_variable(global),
+        });
         self.used_buffers[id.index()] |= takes_room;
         let at = variable.map_or(Location::Binding(global, Offset::default()), |variable| {
             let resources = (self.layouts.leaves(declared.ty).objects > 0).then_some((global, Offset::default()));
             Location::Buffer(Address { base: Base::Constant(variable.into()), offset: Offset::default(), resources })
         });
         Place::new(declared.ty, at)
+    }
+
+    /// Members with the same `packoffset` share a variable.
+    fn packoffset_variable(&mut self, id: BufferId, offset: u32, global: GlobalId) -> Global {
+        let known = self.statics.packoffset_variables.get(&(id, offset)).copied();
+        let variable = known.unwrap_or_else(|| self.member_variable(global));
+        self.statics.packoffset_variables.insert((id, offset), variable);
+        variable
     }
 
     fn member_variable(&mut self, global: GlobalId) -> Global {
@@ -54,8 +65,7 @@ impl Generator<'_> {
         let span = declared.span;
         self.ir.span = span;
         self.interface.check_for_overlap(buffer, self.diagnostics);
-        let fields: Vec<_> =
-            buffer.members.iter().map(|member| (self.program[member.global].ty, member.offset)).collect();
+        let fields: Vec<_> = buffer.views().map(|views| (self.program[views[0].global].ty, views[0].offset)).collect();
         let element = self.ir_types.padded_struct(
             &mut self.ir.module,
             &["__cblayout_", name].concat(),
@@ -81,7 +91,7 @@ impl Generator<'_> {
             Location::Buffer(Address { base: Base::Constant(variable), .. }) => variable.as_global(),
             _ => None,
         };
-        let members = buffer.members.iter().map(address).collect();
+        let members = buffer.views().map(|views| views.iter().find_map(address)).collect();
         self.constant_buffers.push(shader::ConstantBuffer { handle: Some(variable), members, span });
     }
 }

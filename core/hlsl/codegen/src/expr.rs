@@ -112,10 +112,7 @@ impl Generator<'_> {
                 let index = self.value(index);
                 self.resource_element(resource, index, Some(level))
             }
-            ExprKind::BufferContents(buffer) => {
-                let buffer = self.resource(buffer);
-                self.buffer_contents(buffer)
-            }
+            ExprKind::BufferContents(buffer) => self.buffer_contents(buffer),
             ExprKind::Convert(operand) => {
                 let operand = self.place(operand);
                 self.convert(operand, ty)

@@ -107,6 +107,7 @@ impl<'a> Generator<'a> {
         self.define_static_constructor();
         self.define_pending_functions();
         self.finish_constant_buffers();
+        self.bindings.order_members(&self.interface, &mut self.ir.module);
         self.emulate_helper_lanes();
         self.loop_exits.keep_in_loops(&mut self.ir.module);
         let settings = Settings { options: self.options.flags, ..Settings::new(self.options.interface.profile.into()) };

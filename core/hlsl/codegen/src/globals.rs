@@ -3,7 +3,7 @@
 use diagnostics::Span;
 use dxil::target::GROUP_SHARED_SPACE;
 use hlsl_interface::packing::Layouts;
-use hlsl_sema::hir::{GlobalId, Modifiers, Program, Storage};
+use hlsl_sema::hir::{BufferId, GlobalId, Modifiers, Program, Storage};
 use hlsl_sema::types::{Scalar, TypeId};
 use ir::{Func, GlobalProps, Linkage, Type, UnnamedAddr, Value};
 use rustc_hash::FxHashMap;
@@ -15,6 +15,8 @@ use crate::types::scalar_type;
 #[derive(Default)]
 pub struct Statics {
     pub places: FxHashMap<GlobalId, Place>,
+    /// The variable for the members of a buffer that have this `packoffset`.
+    pub packoffset_variables: FxHashMap<(BufferId, u32), ir::Global>,
     /// For each static local, whether its initialiser has run.
     guards: FxHashMap<GlobalId, Place>,
     pub bindings_constructor: Option<Func>,

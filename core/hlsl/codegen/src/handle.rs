@@ -8,7 +8,7 @@ use hlsl_sema::types::TypeId;
 use ir::Value;
 
 use crate::generator::Generator;
-use crate::place::{Base, Location, Offset, Place, Texel};
+use crate::place::{Address, Base, Location, Offset, Place, Texel};
 
 #[derive(Clone, Copy)]
 pub struct ResourceValue {
@@ -52,8 +52,20 @@ impl Generator<'_> {
         Place::new(object.element, Location::Texel(texel))
     }
 
-    /// The struct in a `ConstantBuffer<T>` or a `TextureBuffer<T>`.
-    pub fn buffer_contents(&mut self, buffer: ResourceValue) -> Place {
-        Place::buffer(buffer.object.element, self.ir.constant_buffer_start(buffer.handle), Offset::default())
+    /// The struct in a `ConstantBuffer<T>` or a `TextureBuffer<T>`. Resources in it are bound apart, under the buffer's name.
+    pub fn buffer_contents(&mut self, id: ExprId) -> Place {
+        let buffer = self.place(id);
+        let element = self.types.object(buffer.ty).expect("the checker gave an object").element;
+        let resources = match buffer.at {
+            Location::Binding(global, _)
+                if self.layouts.leaves(element).objects > 0 && self.interface.contents_type(global) == element =>
+            {
+                Some((global, Offset::default()))
+            }
+            _ => None,
+        };
+        let handle = self.load(buffer);
+        let base = self.ir.constant_buffer_start(handle);
+        Place::new(element, Location::Buffer(Address { base, offset: Offset::default(), resources }))
     }
 }

@@ -8,6 +8,7 @@ use dxil::resource::{Binding, ResourceClass};
 use hlsl_sema::hir::{BufferId, GlobalId, Register, Storage};
 use hlsl_sema::objects::ObjectKind;
 use hlsl_sema::types::TypeId;
+use rustc_hash::FxHashMap;
 
 use crate::Interface;
 use crate::buffers::GLOBALS;
@@ -20,6 +21,16 @@ pub struct BoundResource {
     pub binding: Binding,
     /// Its place in the order in which free registers are assigned, if it is to get one.
     pub order: Option<u32>,
+}
+
+/// Where code uses a resource that is inside a buffer.
+pub struct MemberUse {
+    pub global: GlobalId,
+    /// Which of the global's resources it is.
+    pub number: u32,
+    pub is_in_entry: bool,
+    /// How many functions start after the one that it is in, once all are inlined.
+    pub function_from_end: u32,
 }
 
 /// The register and the space that annotations give to resources of one class.
@@ -52,15 +63,17 @@ impl Interface<'_> {
         BoundResource { name: self.qualified_name(global), span: declared.span, binding, order }
     }
 
-    /// The resource with this number inside a member of a buffer, and its type. `used` resources came before it.
-    pub fn bind_member(&self, global: GlobalId, number: u32, used: usize) -> (BoundResource, TypeId) {
+    /// The resource with this number inside a member of a buffer, and its type. Its `order` is provisional:
+    /// [`Interface::order_members`] gives the final one.
+    pub fn bind_member(&self, global: GlobalId, number: u32) -> (BoundResource, TypeId) {
         let declared = &self.program[global];
         let mut name = self.qualified_name(global);
-        let ty = self.find_member(declared.ty, number, &mut name);
+        let whole = self.contents_type(global);
+        let ty = self.find_member(whole, number, &mut name);
         let class = self.register_class(ty);
         let (first, space) = annotated(&declared.registers, class);
-        let register = first.map(|first| first.saturating_add(self.count_of_class(declared.ty, class, number)));
-        let (binding, order) = self.bind((register, space), 1, self.member_binding_order(global, used));
+        let register = first.map(|first| first.saturating_add(self.count_of_class(whole, class, number)));
+        let (binding, order) = self.bind((register, space), 1, self.first_member_order());
         (BoundResource { name, span: declared.span, binding, order }, ty)
     }
 
@@ -86,20 +99,43 @@ impl Interface<'_> {
         (Binding { space: space.unwrap_or(default_space), lower_bound, size }, is_automatic.then_some(order))
     }
 
-    /// The place in the order of a resource in a buffer's member. DXC takes `$Globals` first and the members of other buffers
-    /// backwards, and the resources of one member as the code first uses them.
-    fn member_binding_order(&self, global: GlobalId, used: usize) -> u32 {
-        const PLACES_PER_MEMBER: u32 = 1 << 10;
-        let count = self.program.globals.len() as u32;
-        let rank = match self.program[global].storage {
-            Storage::Buffer(id) if self.program.name(self.program[id].name) != GLOBALS => {
-                let members = &self.program[id].members;
-                count + members[0].0 + members[members.len() - 1].0 - global.0
+    /// The type that holds the resources of a buffer's member or of a `ConstantBuffer<T>`.
+    pub fn contents_type(&self, global: GlobalId) -> TypeId {
+        let declared = &self.program[global];
+        let buffer = self.types.object(declared.ty).filter(|_| declared.storage == Storage::Resource);
+        buffer.map_or(declared.ty, |buffer| buffer.element)
+    }
+
+    fn first_member_order(&self) -> u32 {
+        self.program.globals.len() as u32 + 1
+    }
+
+    /// The place in the order of each resource inside a buffer. `uses` are from the last in the program to the first.
+    ///
+    /// DXC goes through the uses of one buffer after another, in the order that inlining leaves them in: those of called
+    /// functions backwards, and then the entry's own.
+    pub fn order_members(&self, uses: &[MemberUse]) -> FxHashMap<(GlobalId, u32), u32> {
+        let mut sorted: Vec<(&MemberUse, i64)> = uses.iter().zip(0..).collect();
+        sorted.sort_by_key(|&(used, from_end)| {
+            let member = i64::from(used.global.0);
+            let Storage::Buffer(buffer) = self.program[used.global].storage else {
+                return (member, used.is_in_entry, [from_end, 0, 0]);
+            };
+            let buffer = &self.program[buffer];
+            match (self.program.name(buffer.name) == GLOBALS, used.is_in_entry) {
+                (true, false) => (-1, false, [from_end, 0, 0]),
+                (true, true) => (-1, true, [member, -from_end, 0]),
+                (false, false) => {
+                    (buffer.members[0].0.into(), false, [used.function_from_end.into(), -member, from_end])
+                }
+                (false, true) => (buffer.members[0].0.into(), true, [-member, -from_end, 0]),
             }
-            _ => global.0,
-        };
-        let used = (used as u32).min(PLACES_PER_MEMBER - 1);
-        rank.saturating_mul(PLACES_PER_MEMBER).saturating_add(count + 1 + used)
+        });
+        let mut orders = FxHashMap::default();
+        for ((used, _), order) in sorted.into_iter().zip(self.first_member_order()..) {
+            orders.entry((used.global, used.number)).or_insert(order);
+        }
+        orders
     }
 
     /// With `-flegacy-resource-reservation`, the registers that resources and buffers name.

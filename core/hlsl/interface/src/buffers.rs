@@ -1,5 +1,7 @@
 //! Where the members of a `cbuffer`, a `tbuffer` or `$Globals` lie.
 
+use std::cmp::Reverse;
+
 use diagnostics::{Diagnostic, Diagnostics};
 use hlsl_sema::hir::{BufferId, GlobalId};
 use hlsl_sema::types::{Numeric, Scalar, Shape, TypeId};
@@ -14,6 +16,13 @@ pub struct BufferLayout {
     /// The members that take room, by ascending offset.
     pub members: Vec<Member>,
     pub size: u32,
+}
+
+impl BufferLayout {
+    /// Members with the same `packoffset` are views of the same bytes. This gives each such group, largest member first.
+    pub fn views(&self) -> impl Iterator<Item = &[Member]> + Clone {
+        self.members.chunk_by(|first, second| first.offset == second.offset)
+    }
 }
 
 pub struct Member {
@@ -46,7 +55,7 @@ impl Interface<'_> {
             });
             members.push(Member { global, offset });
         }
-        members.sort_by_key(|member| member.offset);
+        members.sort_by_key(|member| (member.offset, Reverse(size_of(member.global))));
         BufferLayout { members, size }
     }
 
@@ -60,7 +69,8 @@ impl Interface<'_> {
     }
 
     pub fn check_for_overlap(&self, buffer: &BufferLayout, diagnostics: &mut Diagnostics) {
-        for (earlier, later) in buffer.members.iter().zip(buffer.members.iter().skip(1)) {
+        let largest = buffer.views().map(|views| &views[0]);
+        for (earlier, later) in largest.clone().zip(largest.skip(1)) {
             let [first, second] = [earlier, later].map(|member| &self.program[member.global]);
             if earlier.offset.saturating_add(self.layouts.size(first.ty, Packing::Rows)) > later.offset {
                 let [first_name, second_name] = [first, second].map(|member| self.program.name(member.name));

@@ -89,6 +89,19 @@ impl Checker<'_> {
         }
     }
 
+    /// As in C++, `void f(struct S s);` declares `S` in the nearest namespace.
+    pub(super) fn declare_if_unknown(&mut self, path: &ast::Path) {
+        let name = path.last.name;
+        if !path.qualifier.is_empty() || name.symbol.builtin_type().is_some() || self.lookup(name.symbol).is_some() {
+            return;
+        }
+        let is_namespace = |&scope: &ScopeId| matches!(self.scopes[scope].kind, ScopeKind::Namespace);
+        let Some(namespace) = self.scopes.outwards(self.context.scope).find(is_namespace) else { return };
+        let text = self.text(name.symbol).to_owned();
+        let (_, ty) = self.new_record(&text, name.span, namespace);
+        self.scopes.insert(namespace, name, Entity::Type(ty));
+    }
+
     pub(super) fn define_record(&mut self, id: StructId, decl: &ast::Decl) {
         let ast::DeclKind::Record { keyword, bases, members: Some(members) } = decl.kind else { return };
         self.records[id.index()].keyword = keyword;

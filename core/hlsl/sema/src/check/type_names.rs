@@ -64,7 +64,12 @@ impl Checker<'_> {
             ast::TypeKind::Error => TypeId::ERROR.into(),
             ast::TypeKind::Void => TypeId::VOID.into(),
             ast::TypeKind::Numeric(numeric) => self.numeric_type(numeric, span).into(),
-            ast::TypeKind::Named(path) => self.named_type(&self.ast[path]),
+            ast::TypeKind::Named(path) => {
+                if modifiers.contains(ast::Modifiers::DECLARES_STRUCT) {
+                    self.declare_if_unknown(&self.ast[path]);
+                }
+                self.named_type(&self.ast[path])
+            }
             ast::TypeKind::Defined(decl) => self.defined.get(&decl).copied().unwrap_or(TypeId::ERROR).into(),
             ast::TypeKind::Array { element, size } => {
                 let element = self.qualified_type(element);

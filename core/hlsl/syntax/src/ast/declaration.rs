@@ -181,6 +181,8 @@ bitflags::bitflags! {
 
         /// `template` with no `<...>`, as in `template void f<int>();`. It declares nothing, and asks for an instance.
         const EXPLICIT_INSTANTIATION = 1 << 35;
+        /// `struct Name` as a type, where no type has that name yet. It declares the struct.
+        const DECLARES_STRUCT = 1 << 36;
     }
 }
 

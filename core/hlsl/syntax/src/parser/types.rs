@@ -144,6 +144,13 @@ impl Parser<'_> {
 
     /// The type after `modifiers`, which gains those that follow it. Also returns the scope of the type's members.
     pub(super) fn simple_type(&mut self, modifiers: &mut Modifiers, start: Span) -> Parsed<(TypeId, Option<ScopeId>)> {
+        if matches!(self.token.symbol, Symbol::STRUCT | Symbol::CLASS) {
+            let name = self.peek(1).symbol;
+            modifiers.set(
+                Modifiers::DECLARES_STRUCT,
+                !matches!(self.meaning(name), NameKind::Type(_) | NameKind::TypeTemplate(_)),
+            );
+        }
         let (mut kind, members) = self.type_kind(*modifiers)?;
         if let TypeKind::Numeric(numeric) = &mut kind
             && modifiers.contains(Modifiers::UNSIGNED)
@@ -172,7 +179,9 @@ impl Parser<'_> {
             *modifiers |= modifier;
             self.bump();
         }
-        Ok(self.ast.add(Type { kind, modifiers: (*modifiers & Modifiers::OF_TYPE) | orientation, span }))
+        let own = *modifiers & (Modifiers::OF_TYPE | Modifiers::DECLARES_STRUCT);
+        *modifiers -= Modifiers::DECLARES_STRUCT;
+        Ok(self.ast.add(Type { kind, modifiers: own | orientation, span }))
     }
 
     fn type_kind(&mut self, modifiers: Modifiers) -> Parsed<(TypeKind, Option<ScopeId>)> {
