@@ -1,7 +1,7 @@
 //! The rules on `!dx.typeAnnotations`: its shape, and the layouts that it gives to constant buffers.
 
 use dxil::resource::{ComponentType, ResourceClass};
-use ir::{Module, Type};
+use ir::{Md, Module, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shader_metadata::Datum;
 use shader_metadata::layout::TYPE_ANNOTATIONS;
@@ -31,6 +31,7 @@ pub(crate) fn check(checker: &mut Checker) {
         Err(error) => return checker.push(error),
     };
     let mut structs = Structs::default();
+    let mut functions = FxHashSet::default();
     for list in &lists {
         if list.operands().len() < 3 {
             checker.at_span(list.span(), &MALFORMED_METADATA, "a list of type annotations cannot be empty");
@@ -40,10 +41,10 @@ pub(crate) fn check(checker: &mut Checker) {
                 Datum::Type(ty) if list[0].as_u32() == STRUCTS => {
                     fits_struct(module, ty, &pair[1]) && structs.insert(ty, &pair[1]).is_none()
                 }
-                _ => fits_function(module, &pair[0], &pair[1]),
+                _ => fits_function(module, &pair[0], &pair[1]) && functions.insert(pair[0].as_global(module)),
             };
             if !is_valid {
-                let message = "this annotation must have a node with known tags for each field or parameter";
+                let message = "this must be the only annotation of its subject, and have known tags for each field";
                 checker.at_span(pair[1].span().or(list.span()), &MALFORMED_METADATA, message);
             }
         }
@@ -65,10 +66,21 @@ fn fits_struct(module: &Module, ty: Type, annotation: &Datum) -> bool {
         _ if nodes.is_empty() => module.fields(ty).len() <= 1,
         Some((fields, [])) => fields.iter().all(is_field),
         Some((fields, [extra])) => {
-            fields.iter().all(is_field) && extra.operands().len() == 2 && extra.tag(TEMPLATE_ARGUMENTS_TAG).is_some()
+            let arguments = extra.tag(TEMPLATE_ARGUMENTS_TAG).filter(|_| extra.operands().len() == 2);
+            fields.iter().all(is_field) && arguments.is_some_and(|list| are_template_arguments(module, list))
         }
         _ => false,
     }
+}
+
+/// Each is a tag, 0 for a type or 1 for an integer, and a value.
+fn are_template_arguments(module: &Module, list: &Datum) -> bool {
+    let Datum::Raw(list) = *list else { return false };
+    let is_argument = |argument: &Option<Md>| match argument.and_then(|node| module.md_operands(node)) {
+        Some(&[Some(tag), Some(_)]) => matches!(module.md_as_int(tag), Some(0 | 1)),
+        _ => false,
+    };
+    module.md_operands(list).is_some_and(|arguments| arguments.iter().all(is_argument))
 }
 
 fn fits_function(module: &Module, symbol: &Datum, annotation: &Datum) -> bool {
