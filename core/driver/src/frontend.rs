@@ -60,7 +60,6 @@ pub fn generate(
     let preprocessed = report.diagnostics.len();
     let ast = hlsl_syntax::parse(&mut tokens, &mut report.diagnostics);
     report.interleave(preprocessed);
-    let parsed = report.diagnostics.len();
     let lacks_target = options.profile.is_none();
     if lacks_target || detail == Detail::EveryStage {
         let model = options.profile.map(|profile| profile.model);
@@ -71,7 +70,6 @@ pub fn generate(
     } else if report.is_ok() {
         report.diagnostics.push(missing_target(&start.entries));
     }
-    report.interleave(parsed);
     apply_warning_levels(&tokens, options, report);
     if !report.is_ok() {
         hlsl_syntax::explain_foreign_source(&report.sources, &mut report.diagnostics);
@@ -123,13 +121,17 @@ fn translate(
         exports_by_default: options.external_by_default == Some(true),
         payload_qualifiers: has_payload_qualifiers(options, profile),
     };
+    let parsed = report.diagnostics.len();
     let program = hlsl_sema::check(ast, std::mem::take(&mut tokens.interner), &settings, &mut report.diagnostics);
+    report.interleave(parsed);
     apply_warning_levels(tokens, options, report);
     if !report.is_ok() {
         return None;
     }
     let settings = generation_options(tokens, profile, options, detail);
+    let checked = report.diagnostics.len();
     let mut shader = hlsl_codegen::generate(&program, &settings, &mut report.diagnostics);
+    report.interleave(checked);
     apply_settings(&mut shader, options);
     shader_metadata::export_as_clang(&mut shader);
     if cfg!(debug_assertions) && report.is_ok() {

@@ -50,7 +50,9 @@ pub(crate) fn check_call(checker: &mut Checker, call: OpCall, func: Func) {
     }
     for entry in checker.calls.roots(func).iter().map(|root| &checker.entries[root.entry]) {
         let Some(launch) = entry.launch() else { continue };
-        if !launch.allows(call.op) || launch == Launch::Thread && info.flags.contains(ShaderFlags::USES_DERIVATIVES) {
+        if !launch.allows(call.op)
+            || launch != Launch::Broadcasting && info.flags.contains(ShaderFlags::USES_DERIVATIVES)
+        {
             let message = format!("{} cannot be used in a node whose launch type is '{}'", info.name, launch.name());
             checker.at_in(call.inst, entry, &NODE_LAUNCH, message);
         }

@@ -1,6 +1,7 @@
 //! The rules on every DXIL operation: its function, its overload, and the stages and models that have it.
 
 use dxil::flags::ShaderFlags;
+use dxil::node::Launch;
 use dxil::ops::{Op, OpCall, Overloads, Traits, Ty};
 use dxil::target::{Stage, Stages};
 use ir::{Func, Inst, Module, Type};
@@ -87,7 +88,7 @@ fn check_availability(checker: &mut Checker, call: OpCall, func: Func) -> bool {
             checker.at_in(call.inst, entry, &OPERATION_STAGE, message);
         } else if let Some([x, y, z]) = entry.threads.filter(|&threads| !forms_quads(threads))
             && info.flags.contains(ShaderFlags::USES_DERIVATIVES)
-            && entry.has_thread_groups()
+            && entry.launch().is_none_or(|launch| launch == Launch::Broadcasting)
             && checker.settings.validator.at_least(1, 8)
         {
             let message = format!("{name} takes derivatives, and a group of {x} by {y} by {z} threads forms no quads");

@@ -17,5 +17,6 @@ void run(globallycoherent RWDispatchNodeInputRecord<Job> job, uint index : SV_Gr
          [MaxRecords(5)] [NodeArraySize(3)] [AllowSparseNodes] NodeOutputArray<Item> items,
          [MaxRecordsSharedWith(items)] [UnboundedSparseNodes] [NodeId("Idle", 1)] EmptyNodeOutputArray unused) {
   InterlockedAdd(job.Get().grid.y, 1, scratch[index]);
+  InterlockedCompareStoreFloatBitwise(job.Get().weight, 1, 2);
   send(items[scratch[1]], job.Get().rows._12 < job.Get().columns._12);
 }

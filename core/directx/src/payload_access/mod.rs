@@ -46,7 +46,13 @@ fn run(shader: &mut Shader, diagnostics: &mut Diagnostics) {
         let Some(whole) = types.get(&address.base).map(|&ty| Object { pointer: address.base, ty }) else { continue };
         let new_whole = if keeps_vectors(module, whole.pointer) { whole.ty } else { retyper.ty(module, whole.ty) };
         let b = &mut module.build_before(inst);
-        match path(b, whole.ty, address, ty) {
+        // An atomic operation on a float takes its bits as an integer.
+        let is_atomic = !matches!(b.opcode(inst), Opcode::Load(_) | Opcode::Store(_) | Opcode::Call(_));
+        let as_float = |b: &mut Builder| {
+            let address = Address::of(b, pointer);
+            is_atomic.then(|| path(b, whole.ty, address, Type::F32))?
+        };
+        match path(b, whole.ty, address, ty).or_else(|| as_float(b)) {
             Some(path) => {
                 let direct = if path.len() == 1 {
                     whole.pointer

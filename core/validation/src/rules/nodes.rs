@@ -30,13 +30,13 @@ super::rules! {
     }
 
     NODE_LAUNCH "node-launch" ["Instr.SVConflictingLaunchMode" "Sm.IncompatibleDerivLaunch"] {
-        "Only a broadcasting node has a position in a grid. A thread node has no group either, and so no position \
-         in one and no quads to take derivatives across.",
+        "Only a broadcasting node has a position in a grid, and quads to take derivatives across. A thread node \
+         has no position in a group either.",
         "Change the launch type, or pass the value in the record.",
         "-T lib_6_8",
         hlsl!(
             "RWBuffer<float> Out;"
-            "[Shader(\"node\")] [NodeLaunch(\"thread\")]"
+            "[Shader(\"node\")] [NodeLaunch(\"coalescing\")] [NumThreads(4, 1, 1)]"
             "void Step() { Out[0] = ddx(Out[1]); }"
         )
     }
