@@ -177,4 +177,8 @@ test("changes on disk are followed, but never over an edit", async ({ app, page 
   await expect(app.source).toHaveText("#define N 5");
   await app.notice.getByRole("button", { name: "Take the text from disk" }).click();
   await expect(app.metadata).toContainText("6 × 1 × 1");
+
+  await page.reload();
+  await writeThroughHandle(page, "n.h", "#define N 7");
+  await expect(app.metadata).toContainText("7 × 1 × 1");
 });

@@ -1,7 +1,7 @@
 // Share's HTML, pasted into pages that MkDocs and Sphinx with MyST then build.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { newState, type State } from "../web/src/model/state";
 import { readFragment, writeFragment } from "../web/src/share/link";
@@ -49,16 +49,34 @@ const FILES: State["files"] = [
   { name: "k.h", text: "static float k = 2;" },
 ];
 
+const BLOCK = ['// dxil-playground args="-T ps_6_6" panes="validation"', "float4 main() : SV_Target { return 1; }"];
+
+/** Each with the manual's recipe for marked code blocks, and the folder that the recipe copies the site to. */
 const GENERATORS = {
   MkDocs: {
-    files: { "mkdocs.yml": "site_name: A\ndocs_dir: source\ntheme: { name: mkdocs, highlightjs: false }" },
+    files: {
+      "mkdocs.yml": `site_name: A\ndocs_dir: source\nuse_directory_urls: false\ntheme: { name: mkdocs, highlightjs: false }\n${recipe("yaml")}`,
+      "source/block.md": ["```hlsl", ...BLOCK, "```"].join("\n"),
+    },
+    copy: "source/dxil-playground",
     command: ["mkdocs", "build", "-q", "-d"],
   },
-  MyST: { files: { "source/conf.py": 'extensions = ["myst_parser"]' }, command: ["sphinx", "-q", "source"] },
+  MyST: {
+    files: {
+      "source/conf.py": `extensions = ["myst_parser"]\n${recipe("python")}`,
+      "source/block.rst": [":orphan:\n\n.. code-block:: hlsl\n", ...BLOCK].join("\n   "),
+    },
+    copy: "source/_static/dxil-playground",
+    command: ["sphinx", "-q", "source"],
+  },
 };
 
-for (const [name, { files, command }] of Object.entries(GENERATORS)) {
-  test(`the source comes through ${name} intact`, async ({ page, site }, info) => {
+function recipe(language: string): string {
+  return readFileSync("docs/embedding.md", "utf8").split(`\`\`\`${language}\n`)[1]?.split("```")[0] ?? "";
+}
+
+for (const [name, { files, copy, command }] of Object.entries(GENERATORS)) {
+  test(`the source comes through ${name} intact, and the manual's recipe works`, async ({ page, site }, info) => {
     test.slow();
     const app = await openApp(
       page,
@@ -66,7 +84,7 @@ for (const [name, { files, command }] of Object.entries(GENERATORS)) {
     );
     const article = `# Title\n\nBefore.\n\n${await app.share("HTML")}\n\nAfter *this*.\n`;
     const cwd = info.outputPath();
-    mkdirSync(join(cwd, "source"), { recursive: true });
+    cpSync("dist", join(cwd, copy), { recursive: true });
     for (const [path, text] of Object.entries({ ...files, "source/index.md": article }))
       writeFileSync(join(cwd, path), text);
     execFileSync(PYTHON, ["-m", ...command, join(site.folder, "built")], { cwd });
@@ -76,5 +94,8 @@ for (const [name, { files, command }] of Object.entries(GENERATORS)) {
     await expect(page.locator("em")).toHaveText(["this"]);
     const link = page.getByRole("link", { name: "Open in playground" });
     expect((await readFragment(await link.evaluate((a: HTMLAnchorElement) => a.hash))).files).toEqual(FILES);
+
+    await page.goto(`${site.url}built/block.html`);
+    await expect(page.getByRole("region", { name: "Validation" })).toContainText("Compiled for ps_6_6");
   });
 }

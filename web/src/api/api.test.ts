@@ -1,4 +1,5 @@
-import { beforeAll, expect, test } from "vitest";
+import { readFileSync } from "node:fs";
+import { beforeAll, expect, test, vi } from "vitest";
 import { checkLinkage, compile, init, reference } from ".";
 
 const SOURCE =
@@ -10,6 +11,7 @@ beforeAll(() => init());
 test("a trace has the verdict, the stages and the container", () => {
   const trace = compile(SOURCE, OPTIONS);
   expect(trace).toMatchObject({ ok: true, target: "cs_6_6", diagnostics: [], language: "hlsl" });
+  expect(trace.files).toEqual(["input", "<command line>", "size.hlsli"]);
   expect(trace.stage("preprocess").ir).toContain("48");
   expect(trace.stage(3).metadata?.projected).toBe(true);
   expect(trace.stage(-1).metadata?.resources).toMatchObject([{ name: "Out", class: "UAV", register: 1 }]);
@@ -78,4 +80,11 @@ test("a freed trace says so, keeps its summary, and can be freed again", () => {
   for (const call of [() => trace.stage(0), () => trace.run(), () => trace.checkEveryPass()]) {
     expect(call).toThrow(new TypeError("this trace cannot be used after free()"));
   }
+});
+
+test("the manual's example runs", () => {
+  const [, example = ""] = /await init\(\);([^]*?)```/.exec(readFileSync("docs/javascript.md", "utf8")) ?? [];
+  const log = vi.fn();
+  new Function("compile", "console", example)(compile, { log });
+  expect(log.mock.calls).toEqual([[expect.any(Number), "bytes", expect.stringContaining("@dx.op.bufferStore")]]);
 });

@@ -28,7 +28,7 @@ export function InputPane({ playground, isReadOnly = false, hasTree = false }: I
   return (
     <Pane name="Input" bar={!binary && <FileTabs playground={playground} isReadOnly={isReadOnly} hasTree={hasTree} />}>
       {binary ? (
-        <CompiledShader playground={playground} binary={binary} />
+        <CompiledShader playground={playground} binary={binary} isReadOnly={isReadOnly} />
       ) : (
         <Editor key={playground.loads.value} playground={playground} isReadOnly={isReadOnly} />
       )}
@@ -36,7 +36,7 @@ export function InputPane({ playground, isReadOnly = false, hasTree = false }: I
   );
 }
 
-function CompiledShader({ playground, binary }: PaneProps & { binary: BinaryFile }) {
+function CompiledShader({ playground, binary, isReadOnly }: PaneProps & { binary: BinaryFile; isReadOnly: boolean }) {
   const state = playground.state.value;
   // In version 1 of the stored format, a compiled shader was opened on top of the source.
   const hasSource = state.files.some(({ text }) => text !== "");
@@ -48,7 +48,7 @@ function CompiledShader({ playground, binary }: PaneProps & { binary: BinaryFile
         A compiled shader of {count(atob(binary.base64).length, "byte")}
         {target && `, for ${target}`}
       </p>
-      <p class="buttons">
+      <p class="buttons" hidden={isReadOnly}>
         <button disabled={!playground.shown.value} onClick={() => playground.editFromHere()}>
           Edit its disassembly
         </button>
