@@ -6,7 +6,7 @@ import { expect, test } from "./fixtures";
 const TWO_BUFFERS = `RWBuffer<float> First : register(u0);
 RWBuffer<float> Second : register(u1);
 [numthreads(1, 1, 1)]
-void main() { Paged[0] = Second[0]; }
+void main() { First[0] = Second[0]; }
 `;
 
 test("all four panes are in view at 1280 by 720", async ({ app }) => {
