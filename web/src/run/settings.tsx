@@ -1,5 +1,6 @@
 // The size of a run, and the seed of its generated inputs.
 
+import { useState } from "preact/hooks";
 import { RUN_RANGES, type RunInputs, type RunSetting, toSetting } from "../model/state";
 import { Link } from "../ui/controls";
 import { count } from "../ui/text";
@@ -16,18 +17,7 @@ const WAVE_SIZES = [4, 8, 16, 32, 64, 128];
 export function Settings({ stage, inputs, onChange }: SettingsProps) {
   const edits = Object.keys(inputs.values).length;
   const field = (name: RunSetting, label?: string) => (
-    <input
-      type="number"
-      aria-label={label}
-      min={RUN_RANGES[name][0]}
-      max={RUN_RANGES[name][1]}
-      value={inputs[name]}
-      onChange={({ currentTarget }) => {
-        // The field must show the setting that is used, even where that is the one from before.
-        currentTarget.valueAsNumber = toSetting(name, currentTarget.valueAsNumber);
-        onChange({ [name]: currentTarget.valueAsNumber });
-      }}
-    />
+    <NumberField name={name} label={label} value={inputs[name]} onChange={(value) => onChange({ [name]: value })} />
   );
   return (
     <div class="run-settings">
@@ -55,5 +45,31 @@ export function Settings({ stage, inputs, onChange }: SettingsProps) {
       </label>
       {edits > 0 && <Link onClick={() => onChange({ values: {} })}>Reset {count(edits, "edited value")}</Link>}
     </div>
+  );
+}
+
+interface NumberFieldProps {
+  name: RunSetting;
+  label: string | undefined;
+  value: number;
+  onChange(value: number): void;
+}
+
+/** It holds what is being typed, which a run that ends meanwhile would otherwise reset. */
+function NumberField({ name, label, value, onChange }: NumberFieldProps) {
+  const [typed, setTyped] = useState<string | null>(null);
+  return (
+    <input
+      type="number"
+      aria-label={label}
+      min={RUN_RANGES[name][0]}
+      max={RUN_RANGES[name][1]}
+      value={typed ?? value}
+      onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+      onChange={({ currentTarget }) => {
+        setTyped(null);
+        onChange(toSetting(name, currentTarget.valueAsNumber));
+      }}
+    />
   );
 }
