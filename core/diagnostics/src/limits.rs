@@ -47,7 +47,7 @@ limits! {
         ADDRESS_STEPS: usize = 1 << 23, "Casts and `getelementptr`s between each use of a pointer and its variable, added up";
         INITIAL_ELEMENTS: u64 = 1 << 22, "Elements in the initial values of all variables that are flattened or split";
         POINTER_CHOICES: usize = 256, "Variables or resources that one pointer of LLVM IR is chosen from";
-        UNROLLED_TURNS: usize = 1 << 16, "Turns of one loop with `[unroll]`";
+        UNROLLED_ITERATIONS: usize = 1 << 16, "Iterations of one loop with `[unroll]`";
         INSTRUCTIONS: usize = 1 << 20, "Instructions that the front end or a pass may grow a module to";
         VARIABLE_RECORDS: usize = 1 << 22, "Records of the values of variables that `-Zi` keeps: one for each scalar that is assigned";
         STEPS: usize = 1 << 22, "Steps of generating code, inlining, unrolling or placing phis: one for each instruction that is visited, and 8 for each that is copied";

@@ -11,7 +11,8 @@ use hlsl_sema::hir::{ExprKind, Program};
 use hlsl_sema::types::TypeId;
 
 fn check(text: &str) -> (Program, Vec<Diagnostic>, SourceMap) {
-    let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
+    let mut sources = SourceMap::default();
+    let mut diagnostics = Diagnostics::default();
     let (ast, names) = hlsl_syntax::parse_text(text, &mut sources, &mut diagnostics);
     let options = Options {
         profile: Profile::parse("lib_6_8").unwrap(),

@@ -1,7 +1,7 @@
 //! Decides whether a loop is unrolled, and how many times.
 
 use diagnostics::Diagnostic;
-use diagnostics::limits::{STEPS, UNROLLED_TURNS};
+use diagnostics::limits::{STEPS, UNROLLED_ITERATIONS};
 use dxil::intrinsics::Intrinsic;
 use dxil::ops::OpCall;
 use dxil::target::{CONSTANT_SPACE, Target};
@@ -69,8 +69,8 @@ impl Unroller {
             Hint::None if has_variable_offset(module, cfg, &looped.nodes, budget) => OFFSET_LOOP,
             Hint::None if self.unrolls_small_loops => SMALL_LOOP / size_of(module, cfg, looped) + 1,
             Hint::None | Hint::Keep => return None,
-            Hint::Unroll | Hint::TryUnroll => UNROLLED_TURNS + 1,
-            Hint::AtMost(count) => count.min(UNROLLED_TURNS),
+            Hint::Unroll | Hint::TryUnroll => UNROLLED_ITERATIONS + 1,
+            Hint::AtMost(count) => count.min(UNROLLED_ITERATIONS),
         };
         let reason = match self.counter.count(module, cfg, looped, max_iterations, budget) {
             Ok(iterations) => return Some(Plan { iterations, forced_exit: None }),
@@ -106,7 +106,7 @@ fn failure(module: &Module, back_edge: Inst, reason: TripCountError) -> Diagnost
         TripCountError::NoConstantBound => module.error_at(back_edge, "unroll-failed", NO_BOUND),
         TripCountError::TooManySteps => too_many_steps(module, back_edge, "unrolling"),
         TripCountError::TooManyIterations => {
-            let message = format!("this loop is past the limit of {UNROLLED_TURNS} turns for unrolling");
+            let message = format!("this loop is past the limit of {UNROLLED_ITERATIONS} iterations for unrolling");
             module.blame(back_edge, Diagnostic::limit(module.span(back_edge), message))
         }
     }

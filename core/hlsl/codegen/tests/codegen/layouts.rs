@@ -56,8 +56,9 @@ fn random_constant_buffers_keep_the_rules() {
         for level in 0..3 {
             source += &if level < 2 { format!("struct S{level} {{") } else { "cbuffer C {".into() };
             for member in 0..random.usize(1..6) {
-                let (scalar, rows, columns) =
-                    (SCALARS[random.usize(..SCALARS.len())], random.u8(1..5), random.u8(1..5));
+                let scalar = SCALARS[random.usize(..SCALARS.len())];
+                let rows = random.u8(1..5);
+                let columns = random.u8(1..5);
                 let ty = match random.u8(..4) {
                     0 if level > 0 => format!("S{}", random.u8(..level)),
                     1 => format!("{} {scalar}{rows}x{columns}", if random.bool() { "row_major" } else { "" }),

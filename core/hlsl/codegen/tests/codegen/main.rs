@@ -11,7 +11,8 @@ use shader::Shader;
 
 /// The module for a library, and the messages of its errors. A module without errors is verified.
 fn try_generate(source: &str, native_16bit: bool) -> (Shader, Vec<String>) {
-    let (profile, mut diagnostics) = (Profile::parse("lib_6_6").unwrap(), Diagnostics::default());
+    let profile = Profile::parse("lib_6_6").unwrap();
+    let mut diagnostics = Diagnostics::default();
     let (ast, names) = hlsl_syntax::parse_text(source, &mut SourceMap::default(), &mut diagnostics);
     let settings = hlsl_sema::Options {
         profile,

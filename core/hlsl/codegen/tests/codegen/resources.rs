@@ -8,7 +8,8 @@ use crate::{body, generate};
 fn bindings(source: &str) -> String {
     let resources = Resources::of(&generate(source));
     let line = |resource: &dxil::resource::Resource| {
-        let (binding, letter) = (resource.binding, resource.properties.class.register_letter());
+        let binding = resource.binding;
+        let letter = resource.properties.class.register_letter();
         format!(
             "{} {letter}{} space{} size {}\n",
             resource.name, binding.lower_bound, binding.space, binding.size as i32

@@ -33,7 +33,8 @@ impl<'a> Exports<'a> {
                 )));
             }
             for name in names.split(',').filter(|name| !name.is_empty()) {
-                let (name, target) = (plain_name(unescaped(name)), unescaped(target));
+                let name = plain_name(unescaped(name));
+                let target = unescaped(target);
                 if !exports.iter().any(|export| (export.name, export.target) == (name, target)) {
                     exports.push(Export { name, target, is_found: false });
                 }

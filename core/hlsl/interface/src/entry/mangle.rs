@@ -9,8 +9,10 @@ const BACK_REFERENCES: usize = 10;
 
 /// The decorated name of a function, with `alias` in place of its own name if it is given.
 pub fn function_name(program: &Program, id: FunctionId, alias: Option<&str>) -> String {
-    let (declared, types) = (&program[id], &program.types);
-    let (name, qualifier) = (program.name(declared.name), program.name(declared.qualifier));
+    let declared = &program[id];
+    let types = &program.types;
+    let name = program.name(declared.name);
+    let qualifier = program.name(declared.qualifier);
     let mut mangler = Mangler { types, out: "\x01?".into(), names: Vec::new() };
     mangler.names.push(name.into());
     mangler.out += alias.unwrap_or(name);
@@ -31,7 +33,8 @@ pub fn function_name(program: &Program, id: FunctionId, alias: Option<&str>) -> 
     mangler.ty(declared.result, "");
     let mut earlier = Vec::new();
     for &param in &declared.params {
-        let (ty, modifiers) = (types.canonical(program[param].ty), program[param].modifiers);
+        let ty = types.canonical(program[param].ty);
+        let modifiers = program[param].modifiers;
         let key = (ty, modifiers & Modifiers::CONST, modifiers.contains(Modifiers::OUT));
         if let Some(position) = earlier.iter().position(|&other| other == key) {
             mangler.out += &position.to_string();
@@ -131,7 +134,8 @@ impl Mangler<'_> {
                 }
             },
             Type::Array(..) => {
-                let (mut lengths, mut element) = (Vec::new(), ty);
+                let mut lengths = Vec::new();
+                let mut element = ty;
                 while let Type::Array(inner, length) = self.types[element] {
                     lengths.push(length.unwrap_or(0));
                     element = inner;

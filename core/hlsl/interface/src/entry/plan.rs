@@ -87,7 +87,8 @@ impl Interface<'_> {
         for (&param, role) in declared.params.iter().zip(roles) {
             let param = &self.program[param];
             let whole = Declaration::from(param);
-            let (is_in, is_out) = (param.modifiers.contains(Modifiers::IN), param.modifiers.contains(Modifiers::OUT));
+            let is_in = param.modifiers.contains(Modifiers::IN);
+            let is_out = param.modifiers.contains(Modifiers::OUT);
             let connection = role.and_then(|role| match role {
                 Role::Plain if is_patch_function && is_in && is_out => {
                     let message = format!(

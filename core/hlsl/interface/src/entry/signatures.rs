@@ -76,7 +76,8 @@ fn under(code: &'static str, error: Diagnostic) -> Diagnostic {
 
 impl<'a> Signatures<'a> {
     pub fn new(program: &'a Program, layouts: &'a Layouts<'a>, options: &Options, entry: Entry) -> Signatures<'a> {
-        let (profile, has_legacy_semantics) = (options.profile, options.legacy_semantics);
+        let profile = options.profile;
+        let has_legacy_semantics = options.legacy_semantics;
         Signatures { program, layouts, profile, has_legacy_semantics, entry, function: Span::NONE, claims: Vec::new() }
     }
 

@@ -21,7 +21,8 @@ impl Run {
     }
 
     fn with(text: &str, options: &Options, files: &[(&str, &str)]) -> Run {
-        let (mut sources, mut diagnostics) = (SourceMap::default(), Diagnostics::default());
+        let mut sources = SourceMap::default();
+        let mut diagnostics = Diagnostics::default();
         let main = sources.add_file("src/main.hlsl", text, Span::NONE);
         let mut files = MemoryFiles(files.iter().map(|&(path, text)| (path.into(), text.into())).collect());
         let preprocessed = preprocess(main, options, &mut files, &mut sources, &mut diagnostics);

@@ -94,7 +94,8 @@ impl Outline<'_> {
     }
 
     fn stmt(&self, id: StmtId) -> String {
-        let (expr, stmt) = (|id| self.expr(id), |id| self.stmt(id));
+        let expr = |id| self.expr(id);
+        let stmt = |id| self.stmt(id);
         let text = match self.ast[id].kind {
             StmtKind::Expr(value) => expr(value),
             StmtKind::Decls(decls) => self.decls(decls, ", "),
@@ -131,7 +132,8 @@ impl Outline<'_> {
 
     fn decl(&self, id: DeclId) -> String {
         let decl = self.ast[id];
-        let (expr, ty) = (|id| self.expr(id), |id| self.ty(id));
+        let expr = |id| self.expr(id);
+        let ty = |id| self.ty(id);
         let members = |list| format!("{{ {} }}", self.decls(list, "; "));
         let rest = match decl.kind {
             DeclKind::Variable { ty: id, init, bit_width } => {

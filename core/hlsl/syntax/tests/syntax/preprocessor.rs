@@ -120,7 +120,8 @@ fn includes_are_found_as_on_windows() {
     ];
     let text = "#include \"lib\\A.H\"\n#include \"./Lib/a.h\"\n#include \"beside_main.h\"\n#include \"../up.h\"
 #include NAME\n\n\nlast";
-    let (defines, include_folders) = (&["NAME=<up.h>".into()], &["system".into()]);
+    let defines = &["NAME=<up.h>".into()];
+    let include_folders = &["system".into()];
     let run = Run::with(text, &Options { defines, include_folders, ..Options::default() }, &files);
     expect![[r##"
         #line 2 "src/Lib/a.h"
