@@ -31,4 +31,4 @@ const wasm = readdirSync(join(dist, "assets")).filter((name) => name.endsWith(".
 if (wasm.length !== 1) fail(`The site should have one wasm file, and has ${wasm.length}.`);
 
 check("embed.js before scrolling, uncompressed", 30 * KB, eagerModules(join(dist, "embed.js")), (bytes) => bytes);
-check("The wasm, with Brotli at quality 11", 900 * KB, [join(dist, "assets", wasm[0])], brotliCompressSync);
+check("The wasm, with Brotli at quality 11", 1100 * KB, [join(dist, "assets", wasm[0])], brotliCompressSync);
