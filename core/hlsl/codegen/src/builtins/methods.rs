@@ -7,7 +7,7 @@ use hlsl_interface::packing::Packing;
 use hlsl_sema::hir::ExprId;
 use hlsl_sema::intrinsics::Method;
 use hlsl_sema::intrinsics::lowering::MethodLowering;
-use hlsl_sema::types::{Scalar, TypeId};
+use hlsl_sema::types::{Scalar, Shape, TypeId};
 use ir::{Type, Value};
 
 use super::BuiltinArguments;
@@ -102,6 +102,11 @@ impl Generator<'_> {
                     return Place::value(args.result, self.result_value(result, args.result));
                 }
             }
+            Location::Buffer(address)
+                if wants_status && let Some(value) = self.load_with_status(args, address, place.ty) =>
+            {
+                return Place::value(place.ty, value);
+            }
             Location::Buffer(address) if wants_status => {
                 let is_mapped = self.ir.is_all_mapped(address, self.layouts.size(place.ty, Packing::Natural));
                 self.write_check(args, is_mapped);
@@ -110,6 +115,18 @@ impl Generator<'_> {
         }
         // What cannot change is read only as far as it is used.
         if self.is_aggregate(place.ty) && !kind.is_writable() { place } else { self.read_now(place) }
+    }
+
+    /// Gets the value and the status from one load, as DXC does. None unless `ty` is a 32-bit scalar or a vector of them.
+    fn load_with_status(&mut self, args: &BuiltinArguments, address: Address, ty: TypeId) -> Option<Value> {
+        let numeric =
+            self.types.numeric(ty).filter(|it| it.scalar.bits() == 32 && !matches!(it.shape, Shape::Matrix(..)))?;
+        let count = numeric.shape.count();
+        let mut operands = Values::from_slice(&self.ir.raw_operands(address.base, address.offset)?);
+        operands.extend([self.ir.byte((1 << count) - 1), self.ir.int(4)]);
+        let result = self.ir.op(Op::RawBufferLoad, crate::types::scalar_type(numeric.scalar), &operands);
+        self.write_status(args, result);
+        Some(self.ir.fields_as_vector(result, count))
     }
 
     /// A status may go nowhere but into its check, so the caller gets the outcome of that.
