@@ -7,7 +7,10 @@ import { root, run } from "./run.js";
 
 const profile = process.env.DXIL_DEV_WASM ? ["--dev"] : ["--profile", "wasm"];
 // wasm-opt takes over a minute, and what it saves is lost again under Brotli.
-const output = ["--target", "web", "--no-opt", "--no-pack", "--out-dir", "../pkg", "--out-name", "dxil"];
+const output = ["--target", "web", "--no-opt", "--no-pack", "--out-dir", join(root, "pkg")];
+
+/** Each module's name and crate. The page loads the second only for LLVM's tests and the reducer. */
+const MODULES = { dxil: "wasm-bindings", llvm_utils: "wasm-bindings/llvm-utils" };
 
 /**
  * A hash of the wasm's sources, to skip a build. wasm-pack runs its slow last steps even when Cargo has nothing to do.
@@ -28,6 +31,19 @@ const current = fingerprint();
 if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== current) {
   rmSync(stamp, { force: true });
   // `no-install` keeps wasm-pack from downloading binaries of its own.
-  run("wasm-pack", ["build", "wasm-bindings", ...profile, ...output, "--mode", "no-install", "--", "--locked"]);
+  for (const [name, crate] of Object.entries(MODULES)) {
+    run("wasm-pack", [
+      "build",
+      crate,
+      ...profile,
+      ...output,
+      "--out-name",
+      name,
+      "--mode",
+      "no-install",
+      "--",
+      "--locked",
+    ]);
+  }
   writeFileSync(stamp, current);
 }

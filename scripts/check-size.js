@@ -27,8 +27,8 @@ function check(name, budget, files, encode) {
 }
 
 if (!existsSync(dist)) fail("There is no site to measure. Run `npm run build` first.");
-const wasm = readdirSync(join(dist, "assets")).filter((name) => name.endsWith(".wasm"));
-if (wasm.length !== 1) fail(`The site should have one wasm file, and has ${wasm.length}.`);
+const wasm = readdirSync(join(dist, "assets")).filter((name) => /^dxil.*\.wasm$/.test(name));
+if (wasm.length !== 1) fail(`The site should have one wasm file for the compiler, and has ${wasm.length}.`);
 
 check("embed.js before scrolling, uncompressed", 30 * KB, eagerModules(join(dist, "embed.js")), (bytes) => bytes);
 check("The wasm, with Brotli at quality 11", 1100 * KB, [join(dist, "assets", wasm[0])], brotliCompressSync);

@@ -27,6 +27,11 @@ pub fn name_if_read(file: &Handle) -> Option<String> {
     FILES_READ.with_borrow(|names| names.iter().find(|name| handle(name).as_ref() == Some(file)).cloned())
 }
 
+/// Lifts the protection of one input, for a command whose job is to rewrite it.
+pub fn allow_overwriting(name: &str) {
+    FILES_READ.with_borrow_mut(|names| names.remove(name));
+}
+
 /// A handle that is equal for every name of a regular file. Anything else is not opened, since a pipe would block.
 pub fn identify(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?

@@ -18,6 +18,14 @@ Usage:
                                     Run the named passes, as LLVM's opt does
   dxilc llc [FILE] [--filetype=asm|obj] [-start-after=ID] [-stop-after=ID] [-o FILE]
                                     Run the DirectX passes, as LLVM's llc does
+  dxilc lit FILE... [--json]        Run the RUN lines of LLVM's tests, with FileCheck built in
+  dxilc lit FILE... --update        Write their CHECK lines from the output
+  dxilc lit FILE [flags] --from-stage ID [-o FILE]
+                                    Turn a stage into a test for the next pass
+  dxilc reduce FILE [flags] --error TEXT [-o FILE]
+                                    Shrink IR while an error has that text or code
+  dxilc reduce FILE [flags] --changed-by ID [--inputs FILE] [--seed N] [-o FILE]
+                                    Shrink IR while that stage's pass changes the results
 
 Flags start with - or /, and a value may be joined or apart. The file - is standard input or output.
 ";

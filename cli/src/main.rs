@@ -5,9 +5,11 @@ mod console;
 mod depfile;
 mod disk;
 mod help;
+mod lit;
 mod llvm_tools;
 mod outputs;
 mod passes;
+mod reduce;
 mod run;
 mod system_names;
 mod trace;
@@ -43,6 +45,8 @@ fn dispatch(args: &[String]) -> Outcome {
         _ if has(&["--version", "-version", "/version"]) => console::print(help::VERSION.as_bytes()),
         Some(("opt", rest)) => llvm_tools::run(LlvmTool::Opt, rest),
         Some(("llc", rest)) => llvm_tools::run(LlvmTool::Llc, rest),
+        Some(("lit", rest)) => lit::run(rest),
+        Some(("reduce", rest)) => reduce::run(rest),
         Some(("run", rest)) => run::run(rest),
         Some(("trace", rest)) => trace::run(rest),
         Some(_) => compile::run(args),

@@ -1,7 +1,7 @@
 //! `dxilc run`: runs a shader, or checks that every pass keeps its results.
 
 use compiler::json::{Run, StageCheck, StageSummary, Verdict};
-use compiler::{Inputs, Language, Options, Status, Trace, UsageError};
+use compiler::{Inputs, Language, Options, Report, Status, Trace, UsageError};
 use serde_json::{Value, json};
 
 use crate::disk::{Disk, InputFile};
@@ -22,14 +22,10 @@ pub fn run(args: &[String]) -> Outcome {
     let file = InputFile::named_by(&options)?;
     // A compiled shader is run as it is, whatever our validator would say of it.
     args.extend((file.input().language() == Language::Container).then(|| "-Vd".into()));
-    let inputs = match inputs_path {
-        None => Inputs::default(),
-        Some(path) => match Inputs::parse(InputFile::read(&path)?.input()) {
-            Ok(inputs) => inputs,
-            Err(report) => return Ok(console::show(&report)),
-        },
+    let inputs = match read_inputs(inputs_path, seed)? {
+        Ok(inputs) => inputs,
+        Err(report) => return Ok(console::show(&report)),
     };
-    let inputs = seed.into_iter().fold(inputs, Inputs::with_seed);
 
     let mut trace = Trace::new(file.input(), &Options::parse(&args)?, &mut Disk, &|| 0.0);
     let index = match (console::show(trace.report()), &stage) {
@@ -47,6 +43,15 @@ pub fn run(args: &[String]) -> Outcome {
         Ok(run) => console::print(to_text(&run).as_bytes()),
         Err(report) => Ok(console::show(&report)),
     }
+}
+
+/// What `--inputs` and `--seed` ask for. The report is of a file that is malformed.
+pub fn read_inputs(path: Option<String>, seed: Option<u64>) -> Result<Result<Inputs, Report>, UsageError> {
+    let inputs = match path {
+        None => Ok(Inputs::default()),
+        Some(path) => Inputs::parse(InputFile::read(&path)?.input()),
+    };
+    Ok(inputs.map(|inputs| seed.into_iter().fold(inputs, Inputs::with_seed)))
 }
 
 /// Exits with 1 if a pass changes the results, and with 3 if no stage can be run.

@@ -26,7 +26,7 @@ pub fn run(args: &[String]) -> Outcome {
     let stages: Vec<(usize, Stage)> = indices.filter_map(|index| Some((index, trace.stage(index)?))).collect();
     let text = match &stages[..] {
         _ if as_json => format!("{}\n", to_json(&trace, &stages)),
-        [(_, stage)] if only.is_some() => stage.ir.clone(),
+        [(_, stage)] if only.is_some() => stage.printed.as_ref().unwrap_or(&stage.ir).clone(),
         _ => stages.iter().map(|(_, stage)| to_text(stage)).collect(),
     };
     console::print(text.as_bytes()).and(Ok(status))
@@ -64,6 +64,7 @@ fn to_text(stage: &Stage) -> String {
         let message = finding.message.trim_end().replace('\n', " ");
         text += &format!("; {}{severity}{line}: {message}\n", if finding.provisional { "provisional " } else { "" });
     }
+    text.extend(stage.printed.as_deref());
     if stage.changed {
         for resource in stage.metadata.iter().flat_map(|metadata| &metadata.resources) {
             text += &format!(

@@ -6,7 +6,7 @@ import type { DefaultTheme } from "vitepress";
 const DOCS = new URL("../", import.meta.url);
 
 const GROUPS = {
-  Guide: ["index", "playground", "running", "sharing", "embedding", "cli", "debug-information", "javascript"],
+  Guide: ["index", "playground", "running", "llvm", "sharing", "embedding", "cli", "debug-information", "javascript"],
   Reference: ["hlsl", "passes", "operations", "rules", "limits", "differences"],
   Inside: ["architecture", "containers", "performance"],
 };

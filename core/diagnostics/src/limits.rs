@@ -59,6 +59,11 @@ limits! {
         RUN_GROUP_BYTES: usize = 384 << 20, "Bytes of all the threads of a group";
         RUN_SCALARS: usize = 1 << 20, "Different scalars that are written";
     }
+    "Tests and lists of passes" {
+        LISTED_PASSES: usize = 1000, "Passes in one `-passes` list";
+        PATTERN_SIZE: usize = 100_000, "Characters and choices in one of FileCheck's patterns, with its repetitions written out";
+        PATTERN_STEPS: usize = 50_000_000, "Steps of one search for such a pattern";
+    }
     "Messages" {
         SYNTAX_ERRORS: usize = 50, "Syntax errors, after which the rest of the input is not read";
         DIAGNOSTICS: usize = 200, "Warnings, or type errors, after which no more are reported";

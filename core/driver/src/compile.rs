@@ -1,7 +1,9 @@
 //! A compile that keeps nothing but its result.
 
 use diagnostics::{Diagnostic, Span};
+use ir::Dialect;
 
+use crate::report::USAGE;
 use crate::steps::{self, Detail};
 use crate::{Files, Input, Options, Pdb, Report, binary, debug_info, parts};
 
@@ -63,6 +65,10 @@ fn translate(input: Input<'_>, options: &Options, files: &mut dyn Files) -> Comp
         shader.module.discard_local_names();
         let steps = steps::plan(&shader.module, options, &mut report);
         steps::run_steps(&steps, &mut shader, &mut report);
+        if report.is_ok() && shader.module.dialect() != Dialect::Dxil37 {
+            let message = "without 'dxil-typed-pointers' these passes make no container; 'dxilc trace' shows their IR";
+            report.diagnostics.push(Diagnostic::error(USAGE, Span::NONE, message));
+        }
         let bytes = report.is_ok().then(|| binary::write(&shader, &mut report))??;
         let container;
         (container, pdb) = report.record(debug_info::attach(bytes, &shader, &report.sources, options))?;

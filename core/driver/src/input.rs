@@ -6,8 +6,9 @@ use ir::{Dialect, Module};
 use shader::BindingCall;
 use shader_metadata::Imported;
 
+use crate::report::USAGE;
 use crate::steps::Detail;
-use crate::{Language, Report};
+use crate::{Language, Report, split_file};
 
 /// A file to compile, as it was saved: UTF-8, UTF-16 with a byte-order mark, or a container.
 #[derive(Clone, Copy, Debug)]
@@ -49,13 +50,26 @@ impl Input<'_> {
         Some(text)
     }
 
-    /// Reads the text as LLVM IR, and verifies it. `triple` takes the place of its own.
-    pub(crate) fn parse_ir(&self, triple: Option<&str>, detail: Detail, report: &mut Report) -> Option<Imported> {
+    /// Reads the text as LLVM IR, and verifies it. `triple` takes the place of its own, and `part` names the only part
+    /// of a `split-file` input to read.
+    pub(crate) fn parse_ir(
+        &self,
+        triple: Option<&str>,
+        part: Option<&str>,
+        detail: Detail,
+        report: &mut Report,
+    ) -> Option<Imported> {
         if container::is_binary(self.bytes) {
             let message = format!("'{}' is bitcode or a container, and only IR as text can be read here", self.name);
             return report.record(Err(Diagnostic::unsupported(Span::NONE, message)));
         }
-        let text = self.text(report)?;
+        let mut text = self.text(report)?;
+        if let Some(name) = part {
+            let missing = || Diagnostic::error(USAGE, Span::NONE, format!("the input has no line ';--- {name}'"));
+            let part = split_file::parts(&text).into_iter().find(|part| part.name == name);
+            let part = report.record(part.ok_or_else(missing))?;
+            text = "\n".repeat(part.skipped_lines) + part.text;
+        }
         let file = report.sources.add_file(self.name, shader_metadata::uncomment_metadata(&text), Span::NONE);
         let mut empty = Module::new(Dialect::Llvm22);
         if detail == Detail::ContainerOnly {

@@ -1,14 +1,17 @@
 //! Stand-ins for LLVM's `opt` and `llc`, with their flags.
 
 use diagnostics::{Diagnostic, Span};
-use directx::Printer;
 use ir::text::{PrintOptions, print_listing};
 use shader::Shader;
 use shader_metadata::Imported;
 
-use crate::pipeline::{Pass, Step, When, find_pass};
+use crate::pass_list::{self, Variant};
+use crate::pipeline::{Pass, Step, When};
 use crate::report::USAGE;
 use crate::{Input, Report, UsageError, binary, steps};
+
+/// The printer whose table heads the text that `llc` prints.
+const BINDING_TABLE: &str = "dxil-pretty-printer";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LlvmTool {
@@ -27,7 +30,7 @@ pub struct ToolOptions {
     /// `-` is standard output.
     pub output: String,
     tool: LlvmTool,
-    passes: Vec<String>,
+    passes: Vec<&'static str>,
     triple: Option<String>,
     writes_object: bool,
     writes_nothing: bool,
@@ -43,22 +46,6 @@ pub struct ToolOutput {
     pub printed: String,
     /// Text or a container, unless there are errors or none is wanted.
     pub output: Option<Vec<u8>>,
-}
-
-enum Action {
-    Run(&'static dyn Pass),
-    Print(Printer),
-    Verify,
-}
-
-impl Action {
-    fn reads_shader(self) -> bool {
-        match self {
-            Action::Run(pass) => pass.reads_shader(),
-            Action::Print(_) => true,
-            Action::Verify => false,
-        }
-    }
 }
 
 impl ToolOptions {
@@ -97,8 +84,10 @@ impl ToolOptions {
             (_, "mtriple") => self.triple = Some(value()?),
             (LlvmTool::Opt, "S") | (LlvmTool::Llc, "O0" | "O1" | "O2" | "O3") => {}
             (LlvmTool::Opt, "disable-output") => self.writes_nothing = true,
-            (LlvmTool::Opt, "passes" | "p") => self.add_passes(&value()?)?,
-            (LlvmTool::Opt, _) if action(name).is_some() => self.passes.push(name.into()),
+            (LlvmTool::Opt, "passes" | "p") => pass_list::parse(&value()?, &mut self.passes)?,
+            (LlvmTool::Opt, _) if pass_list::find(name, Variant::Llvm).is_some() => {
+                pass_list::parse(name, &mut self.passes)?
+            }
             (LlvmTool::Llc, "start-after") => self.start_after = Some(value()?),
             (LlvmTool::Llc, "stop-after") => self.stop_after = Some(value()?),
             (LlvmTool::Llc, "filetype") => match &*value()? {
@@ -114,30 +103,46 @@ impl ToolOptions {
         Ok(())
     }
 
-    /// Every pass runs on the whole module, so `function(...)` and its kin only group.
-    fn add_passes(&mut self, pipeline: &str) -> Result<(), UsageError> {
-        for item in pipeline.split(',') {
-            let name = item.rsplit('(').next().unwrap_or(item).trim_end_matches(')');
-            action(name).ok_or_else(|| UsageError::new(format!("unknown pass '{name}'")))?;
-            self.passes.push(name.into());
+    /// The steps of `llc`. Like LLVM's, it writes a container without asking whether the validator would accept it.
+    fn llc_steps(&self, report: &mut Report) -> Vec<Step> {
+        let runs = |step: &Step| step.when == When::Backend || self.writes_object && step.when == When::Object;
+        let mut steps: Vec<Step> = Step::all().filter(runs).collect();
+        if let Some(id) = &self.start_after {
+            steps::skip_through(id, &mut steps, report);
         }
-        Ok(())
+        if let Some(id) = &self.stop_after {
+            let last = steps.iter().position(|step| step.id() == *id);
+            let unknown = || Diagnostic::error(USAGE, Span::NONE, format!("llc runs no stage named '{id}'"));
+            steps.truncate(report.record(last.ok_or_else(unknown)).map_or(0, |last| last + 1));
+        }
+        steps
     }
-}
 
-fn action(name: &str) -> Option<Action> {
-    let printer = directx::PRINTERS.iter().find(|printer| printer.0 == name).map(|printer| Action::Print(printer.1));
-    printer.or_else(|| find_pass(name).map(Action::Run)).or((name == "verify").then_some(Action::Verify))
+    /// The flags with which a trace runs the same passes, on one `part` of its input if that is split.
+    #[doc(hidden)]
+    pub fn flags_of_trace(&self, part: Option<&str>) -> String {
+        let mut names = self.passes.clone();
+        if self.tool == LlvmTool::Llc {
+            names.extend(self.llc_steps(&mut Report::default()).iter().map(|step| step.pass.name()));
+            names.extend((!self.writes_object && self.stop_after.is_none()).then_some(BINDING_TABLE));
+        }
+        let quote = |value: &str| if value.contains(char::is_whitespace) { format!("'{value}'") } else { value.into() };
+        let mut flags = format!("-passes={}", names.join(","));
+        flags.extend((!self.writes_object).then_some(" -as-in-llvm"));
+        flags.extend(self.triple.as_deref().map(|triple| format!(" -mtriple={}", quote(triple))));
+        flags.extend(part.map(|name| format!(" -part={}", quote(name))));
+        flags
+    }
 }
 
 /// Does what `opt` or `llc` would do with the input.
 pub fn run_tool(input: Input<'_>, options: &ToolOptions) -> ToolOutput {
     let mut result = ToolOutput::default();
-    let parsed = input.parse_ir(options.triple.as_deref(), steps::Detail::EveryStage, &mut result.report);
+    let parsed = input.parse_ir(options.triple.as_deref(), None, steps::Detail::EveryStage, &mut result.report);
     let Some(Imported { mut shader, errors }) = parsed else { return result };
+    let passes = pass_list::resolve(&options.passes, Variant::Llvm, &shader.module);
     // As in LLVM, malformed metadata troubles only the passes that read it.
-    if options.tool == LlvmTool::Llc || options.passes.iter().filter_map(|name| action(name)).any(Action::reads_shader)
-    {
+    if options.tool == LlvmTool::Llc || passes.iter().any(|pass| pass.reads_shader()) {
         result.report.diagnostics.extend(errors);
     }
     result.report.record(ir::check_complexity(&shader.module));
@@ -145,24 +150,19 @@ pub fn run_tool(input: Input<'_>, options: &ToolOptions) -> ToolOutput {
         return result;
     }
     let output = match options.tool {
-        LlvmTool::Opt => run_opt(&mut shader, options, &mut result),
+        LlvmTool::Opt => run_opt(&mut shader, &passes, &mut result),
         LlvmTool::Llc => run_llc(&mut shader, options, &mut result.report),
     };
     result.output = output.filter(|_| result.report.is_ok() && !options.writes_nothing);
     result
 }
 
-fn run_opt(shader: &mut Shader, options: &ToolOptions, result: &mut ToolOutput) -> Option<Vec<u8>> {
+fn run_opt(shader: &mut Shader, passes: &[&dyn Pass], result: &mut ToolOutput) -> Option<Vec<u8>> {
     let ToolOutput { report, printed, .. } = result;
-    for action in options.passes.iter().filter_map(|name| action(name)) {
-        match action {
-            Action::Run(pass) => {
-                // The other passes know neither convergence tokens nor the intrinsics that this one removes.
-                steps::run_pass(&directx::pre_isel_lowering::PASS, shader, report);
-                steps::run_pass(pass, shader, report)
-            }
-            Action::Print(print) => printed.push_str(&print(shader, &mut report.diagnostics)),
-            Action::Verify => report.diagnostics.extend(ir::verify(&shader.module)),
+    for &pass in passes {
+        match pass.print(shader, &mut report.diagnostics) {
+            Some(text) => printed.push_str(&text),
+            None => steps::run_pass(pass, shader, report),
         }
         report.is_ok().then_some(())?;
     }
@@ -180,21 +180,11 @@ fn print(shader: &Shader, report: &mut Report) -> Option<String> {
 }
 
 fn run_llc(shader: &mut Shader, options: &ToolOptions, report: &mut Report) -> Option<Vec<u8>> {
-    // Like LLVM's, it writes the container without asking whether the validator would accept it.
-    let runs = |step: &Step| step.when == When::Backend || options.writes_object && step.when == When::Object;
-    let mut steps: Vec<Step> = Step::all().filter(runs).collect();
-    if let Some(id) = &options.start_after {
-        steps::skip_through(id, &mut steps, report);
-    }
-    if let Some(id) = &options.stop_after {
-        let last = steps.iter().position(|step| step.id() == *id);
-        let unknown = || Diagnostic::error(USAGE, Span::NONE, format!("llc runs no stage named '{id}'"));
-        steps.truncate(report.record(last.ok_or_else(unknown))? + 1);
-    }
+    let steps = options.llc_steps(report);
     report.is_ok().then_some(())?;
     for mut step in steps {
         if !options.writes_object {
-            step.pass = find_pass(step.pass.name()).unwrap_or(step.pass);
+            step.pass = pass_list::find(step.pass.name(), Variant::Llvm).unwrap_or(step.pass);
         }
         let errors = report.diagnostics.error_count();
         steps::run_step(step, shader, report);
@@ -206,10 +196,8 @@ fn run_llc(shader: &mut Shader, options: &ToolOptions, report: &mut Report) -> O
     if options.writes_object && options.stop_after.is_none() {
         return binary::write(shader, report);
     }
-    let mut text = match action("dxil-pretty-printer") {
-        Some(Action::Print(print)) if options.stop_after.is_none() => print(shader, &mut report.diagnostics),
-        _ => String::new(),
-    };
+    let table = pass_list::find(BINDING_TABLE, Variant::Llvm).filter(|_| options.stop_after.is_none());
+    let mut text = table.and_then(|table| table.print(shader, &mut report.diagnostics)).unwrap_or_default();
     text.push_str(&print(shader, report)?);
     Some(text.into_bytes())
 }

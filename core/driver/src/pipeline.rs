@@ -10,6 +10,10 @@ pub trait Pass: Sync {
     fn run(&self, shader: &mut Shader, diagnostics: &mut Diagnostics);
     /// Whether it reads more of the shader than its module.
     fn reads_shader(&self) -> bool;
+    /// What it prints, if it is the printer of an analysis.
+    fn print(&self, _: &Shader, _: &mut Diagnostics) -> Option<String> {
+        None
+    }
 }
 
 impl Pass for ir::Pass {
@@ -155,11 +159,13 @@ pub struct Step {
     pub pass: &'static dyn Pass,
     pub when: When,
     index: usize,
+    /// In a list of the user's, how many earlier steps have its name.
+    repeats: Option<usize>,
 }
 
 impl Step {
     pub fn all() -> impl Iterator<Item = Step> {
-        PIPELINE.iter().enumerate().map(|(index, &(when, pass))| Step { pass, when, index })
+        PIPELINE.iter().enumerate().map(|(index, &(when, pass))| Step { pass, when, index, repeats: None })
     }
 
     /// The steps of a compile.
@@ -175,14 +181,26 @@ impl Step {
         steps
     }
 
-    /// The pass's name, without the `<options>` by which `opt` tells its variants apart.
+    /// The steps for a list of the user's.
+    pub fn of_list(passes: &[&'static dyn Pass]) -> Vec<Step> {
+        let mut steps: Vec<Step> = Vec::with_capacity(passes.len());
+        for (index, &pass) in passes.iter().enumerate() {
+            let step = Step { pass, when: Compile, index, repeats: None };
+            let repeats = steps.iter().filter(|earlier| earlier.name() == step.name()).count();
+            steps.push(Step { repeats: Some(repeats), ..step });
+        }
+        steps
+    }
+
+    /// The pass's name, without the `<options>` by which `opt` tells its variants apart. `print<analysis>` stays whole.
     pub fn name(self) -> &'static str {
-        self.pass.name().split_once('<').map_or(self.pass.name(), |(name, _)| name)
+        self.pass.name().split_once('<').filter(|&(name, _)| name != "print").map_or(self.pass.name(), |(name, _)| name)
     }
 
     /// The pass's name, with a number where it repeats. The flags do not change it.
     pub fn id(self) -> String {
-        match PIPELINE[..self.index].iter().filter(|(_, earlier)| earlier.name() == self.pass.name()).count() {
+        let in_pipeline = || PIPELINE[..self.index].iter().filter(|(_, it)| it.name() == self.pass.name()).count();
+        match self.repeats.unwrap_or_else(in_pipeline) {
             0 => self.name().to_owned(),
             earlier => format!("{}.{}", self.name(), earlier + 1),
         }
@@ -196,11 +214,4 @@ impl Step {
     pub fn number(self) -> u16 {
         self.index as u16 + 1
     }
-}
-
-/// Any pass that `opt` can name. Where a pass has a variant that does just as LLVM's does, it is that one.
-pub fn find_pass(name: &str) -> Option<&'static dyn Pass> {
-    let optimizer = opt::PASSES.iter().map(|&pass| pass as &dyn Pass);
-    let as_in_llvm = directx::AS_IN_LLVM.iter().map(|&pass| pass as &dyn Pass);
-    optimizer.chain(as_in_llvm).chain(Step::all().map(|step| step.pass)).find(|pass| pass.name() == name)
 }

@@ -114,7 +114,7 @@ impl Report {
     /// Merges the diagnostics from `first` on, which a later phase made, into the earlier ones by their position.
     /// Each phase keeps its own order, as in Clang an error in a template comes where it is instantiated.
     pub(crate) fn interleave(&mut self, first: usize) {
-        if first == 0 || first == self.diagnostics.len() {
+        if first == 0 || first >= self.diagnostics.len() {
             return;
         }
         let mut earlier = std::mem::take(&mut self.diagnostics).into_vec();

@@ -8,7 +8,7 @@ use shader_metadata::Imported;
 use crate::json::EntrySuggestion;
 use crate::pipeline::{Pass, Step, When, is_source_stage};
 use crate::report::USAGE;
-use crate::{Files, Input, Language, Options, Report, binary, frontend};
+use crate::{Files, Input, Language, Options, Report, binary, frontend, pass_list};
 
 /// Whether anyone will read the stages, or only the container.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +35,9 @@ pub fn start(input: Input<'_>, options: &Options, files: &mut dyn Files, detail:
     let language = language_of(input, options);
     let (mut start, import_errors) = match language {
         Language::Hlsl => (frontend::generate(input, options, files, detail, report), Vec::new()),
-        Language::Ir => Start::of_import(input.parse_ir(None, detail, report)),
+        Language::Ir => {
+            Start::of_import(input.parse_ir(options.triple.as_deref(), options.part.as_deref(), detail, report))
+        }
         Language::Container => Start::of_import(binary::read(input, report)),
     };
     if let Some(shader) = start.shader.as_ref().filter(|_| report.is_ok()) {
@@ -64,6 +66,12 @@ pub fn language_of(input: Input<'_>, options: &Options) -> Language {
 /// What to say of a flag that is meant for input in another language.
 fn misapplied_flag(language: Language, shader: &Shader, options: &Options) -> Option<Diagnostic> {
     let usage = |message: String| Diagnostic::error(USAGE, Span::NONE, message);
+    if options.passes.is_some() && options.start_after.is_some() {
+        return Some(usage("'-passes' names all that runs, so it takes no '-start-after'".into()));
+    }
+    if language != Language::Ir && (options.triple.is_some() || options.part.is_some()) {
+        return Some(usage("'-mtriple' and '-part' are for LLVM IR alone".into()));
+    }
     if language == Language::Hlsl {
         let id = options.start_after.as_ref().filter(|id| !is_source_stage(id))?;
         return Some(usage(format!("'-start-after {id}' takes that stage's IR, and this is HLSL")));
@@ -78,6 +86,11 @@ fn misapplied_flag(language: Language, shader: &Shader, options: &Options) -> Op
 
 /// The steps that are left to run on `module`. DXIL only has to be validated.
 pub fn plan(module: &Module, options: &Options, report: &mut Report) -> Vec<Step> {
+    if let Some(names) = &options.passes {
+        let passes = pass_list::resolve(names, options.pass_variant, module);
+        report.record(pass_list::check_order(&passes, module));
+        return Step::of_list(&passes);
+    }
     let mut steps = Step::of_compile(!options.unoptimized, !options.skip_validation);
     if module.dialect() == Dialect::Dxil37 {
         steps.retain(|step| step.when == When::Validating);

@@ -10,7 +10,7 @@ mod cloner;
 mod convergence;
 pub mod dce;
 pub mod dse;
-mod flow;
+pub mod flow;
 pub mod globaldce;
 pub mod globalopt;
 pub mod gvn;

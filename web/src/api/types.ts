@@ -109,6 +109,10 @@ export type StageSummary = {
  */
 name: string,
 /**
+ * Its pass's name in `-passes`. Null for the stages before the first pass.
+ */
+pass: string | null,
+/**
  * What the pass does.
  */
 summary: string, changed: boolean, instructions: number,
@@ -139,6 +143,10 @@ name: string, changed: boolean,
  * The module as text, or at `preprocess` the HLSL. It can be compiled again with `-start-after`.
  */
 ir: string,
+/**
+ * What the stage's pass printed, if it is the printer of an analysis.
+ */
+printed: string | null,
 /**
  * Absent before there is a module, or when its metadata cannot be read.
  */

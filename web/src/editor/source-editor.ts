@@ -41,6 +41,7 @@ function lineMarks() {
 
 const followedLine = lineMarks();
 const faultyLines = lineMarks();
+const checkedLines = lineMarks();
 
 export class SourceEditor {
   readonly #view: EditorView;
@@ -93,6 +94,10 @@ export class SourceEditor {
     this.#view.dispatch(setDiagnostics(state, diagnostics), { effects: faultyLines.set.of(lines) });
   }
 
+  markLines(lines: { line: number; name: string }[]): void {
+    this.#view.dispatch({ effects: checkedLines.set.of(lines) });
+  }
+
   highlight(line: number | null, shouldScroll: boolean): void {
     const { doc } = this.#view.state;
     this.#view.dispatch({ effects: followedLine.set.of(line === null ? [] : [{ line, name: "is-followed" }]) });
@@ -128,6 +133,7 @@ export class SourceEditor {
       indentUnit.of("  "),
       followedLine.field,
       faultyLines.field,
+      checkedLines.field,
       this.#slot.of([]),
       EditorView.updateListener.of((update) => this.#report(update)),
     ];

@@ -2,7 +2,7 @@
 
 import type { EntrySuggestion } from "../api/types";
 
-type Name = "T" | "E" | "x" | "start-after";
+type Name = "T" | "E" | "x" | "start-after" | "passes";
 
 const pattern = (name: Name) => new RegExp(`(?<=^|\\s)[-/]${name}[\\s=]*([^\\s-]\\S*)\\s*`, "g");
 
@@ -27,4 +27,22 @@ export function quoted(arg: string): string {
 export function withEntry(flags: string, { name, target }: EntrySuggestion): string {
   const isImplied = name === "main" || target.startsWith("lib");
   return withFlag(withFlag(flags, "T", target), "E", isImplied ? null : name);
+}
+
+/** Whether the text is one of LLVM's tests. */
+export function hasRunLines(text: string): boolean {
+  return /^;+[ \t]*RUN:/m.test(text);
+}
+
+/** The flags with another list of passes, or with the usual pipeline for null. */
+export function withPassList(flags: string, names: string[] | null): string {
+  const others = flags.replace(/(?<=^|\s)--?passes(=|\s+)\S*\s*/g, "").trim();
+  return names ? `${withFlag(others, "start-after", null)} -passes=${names.join(",")}`.trim() : others;
+}
+
+/** The flags for a stage's IR, which is a whole file and has its language and its triple in it. */
+export function forStageText(flags: string): string {
+  return withFlag(flags, "x", null)
+    .replace(/(?<=^|\s)-(part|mtriple)=('[^']*'|\S*)\s*/g, "")
+    .trim();
 }

@@ -7,7 +7,7 @@ import { Crash } from "../worker/channel";
 import { type Client, type RemoteTrace, sharedClient } from "../worker/client";
 import type { Selection, StageView } from "../worker/protocol";
 import { isMisfit, nextFit } from "./fit";
-import { flagValue, withFlag } from "./flags";
+import { flagValue, forStageText, hasRunLines, withFlag, withPassList } from "./flags";
 import { baseName, isSameFile, withoutEnding } from "./paths";
 import { INPUT_NAME, isSameSource, newState, type SourceFile, type State, toJob, type View } from "./state";
 
@@ -77,6 +77,10 @@ export class Playground {
   /** What the check of every pass has found so far, by stage. */
   readonly checks = signal<StageCheck[]>([]);
   readonly notice = signal<Notice | null>(null);
+  /** Lines of the input that the LLVM pane marks, each with a class. */
+  readonly lineMarks = signal<{ line: number; name: string }[]>([]);
+  /** The text that last replaced the input at once. */
+  pasted: string | null = null;
 
   /** Opens a document that was made from this one. The page keeps both, and an embed only the new one. */
   derive: (state: State, how: string) => void = (state) => this.load(state);
@@ -114,6 +118,11 @@ export class Playground {
     const { files } = this.state.peek();
     const file = files[index];
     if (!file) return;
+    if (index === 0 && isRewrite) {
+      this.pasted = text;
+      // The flags of a RUN line go with their test.
+      if (hasRunLines(file.text) && flagValue(this.state.peek().flags, "passes")) this.update({ flags: "" });
+    }
     if (index === 0 && isRewrite) this.#fitReason = "pasted";
     else if (index === 0 && file.text.trim() === "") this.#fitReason = "typed";
     this.update({ files: files.with(index, { name: file.name, text }) as State["files"] });
@@ -156,9 +165,13 @@ export class Playground {
     const { files, flags, view, binary, inputs } = this.state.peek();
     const { name, ir } = shown.stage;
     const stem = withoutEnding(baseName((binary ?? files[0]).name));
+    const remaining = shown.trace.summary.stages.slice(shown.index + 1).flatMap(({ pass }) => pass ?? []);
+    const resumed = flagValue(flags, "passes")
+      ? withPassList(forStageText(flags), remaining)
+      : withFlag(forStageText(flags), "start-after", name);
     const state = newState(ir, {
       files: [{ name: `${stem}.${name === "preprocess" ? "hlsl" : "ll"}`, text: ir }],
-      flags: binary ? "" : withFlag(withFlag(flags, "x", null), "start-after", name),
+      flags: binary ? "" : resumed,
       view: { ...view, file: 0, base: null },
       inputs,
     });

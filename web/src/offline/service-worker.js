@@ -8,7 +8,7 @@ const PREFIX = `dxil-playground ${SCOPE} `;
 const CACHE = PREFIX + RELEASE.id;
 
 /** These are kept as they are visited. Whatever else lies under the scope may not be ours. */
-const KEPT_WHEN_VISITED = /^(manual\/|embed\.(js|html)$)/;
+const KEPT_WHEN_VISITED = /^(manual\/|assets\/llvm|embed\.(js|html)$)/;
 
 /** Lists the manual's files. It is stored after them, as the sign that all are there. */
 const MANUAL_INDEX = "manual/files.json";

@@ -6,6 +6,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { DocumentsDialog, type SessionProps } from "../documents/dialog";
 import { StorageAlert } from "../documents/storage-alert";
 import { FilesPane } from "../folders/tree";
+import { LazyLlvmPane, type LlvmToggle, useLlvmToggle } from "../llvm/toggle";
 import { watch } from "../model/watch";
 import { MAX_TABS } from "../panes/file-tabs";
 import { InputPane } from "../panes/input";
@@ -38,6 +39,7 @@ export function App({ session }: SessionProps) {
   const { playground } = session;
   const [dialog, setDialog] = useState<DialogName | null>(null);
   const isDropping = useDrop(session);
+  const llvm = useLlvmToggle(playground);
   const OpenDialog = dialog && DIALOGS[dialog];
 
   useEffect(() => {
@@ -48,23 +50,25 @@ export function App({ session }: SessionProps) {
 
   return (
     <div class="playground page" data-dropping={isDropping || undefined}>
-      <Toolbar session={session} openDialog={setDialog} />
-      <Workbench session={session} />
+      <Toolbar session={session} openDialog={setDialog} llvm={llvm} />
+      <Workbench session={session} llvm={llvm} />
       {OpenDialog && <OpenDialog session={session} playground={playground} onClose={() => setDialog(null)} />}
     </div>
   );
 }
 
-function Workbench({ session }: SessionProps) {
+function Workbench({ session, llvm }: SessionProps & { llvm: LlvmToggle }) {
   const { playground } = session;
   const hasTree = useComputed(
     () => session.label.value.folder !== null || playground.state.value.files.length > MAX_TABS,
   ).value;
   const props = { playground };
   const isRunning = useComputed(() => playground.state.value.view.run).value;
+  const details = isRunning ? "Run" : llvm.isOpen ? "LLVM" : "Instruction";
+  const isTall = details !== "Instruction";
   return (
     <Main {...props}>
-      <PaneTabs {...props} hasTree={hasTree} isRunning={isRunning} />
+      <PaneTabs {...props} hasTree={hasTree} details={details} />
       <Split name={hasTree ? "files and passes" : "pass list"} share={hasTree ? 19 : 15}>
         {hasTree ? (
           <Split name="Files pane" share={50} isStacked>
@@ -74,7 +78,7 @@ function Workbench({ session }: SessionProps) {
         ) : (
           <PassList {...props} />
         )}
-        <Split name={isRunning ? "panes above the run" : "upper panes"} share={isRunning ? 54 : 75} isStacked>
+        <Split name={isTall ? "panes above the run" : "upper panes"} share={isTall ? 54 : 75} isStacked>
           <Split name="Input pane" share={33}>
             <InputPane {...props} hasTree={hasTree} />
             <div class="stage">
@@ -85,9 +89,15 @@ function Workbench({ session }: SessionProps) {
               </Split>
             </div>
           </Split>
-          <Split name={isRunning ? "Validation pane beside the run" : "Validation pane"} share={isRunning ? 33 : 50}>
+          <Split name={isTall ? "Validation pane beside the run" : "Validation pane"} share={isTall ? 33 : 50}>
             <ValidationPane {...props} />
-            {isRunning ? <RunPane {...props} /> : <InstructionPane {...props} />}
+            {isRunning ? (
+              <RunPane {...props} />
+            ) : llvm.isOpen ? (
+              <LazyLlvmPane {...props} onClose={llvm.toggle} />
+            ) : (
+              <InstructionPane {...props} />
+            )}
           </Split>
         </Split>
       </Split>

@@ -6,7 +6,7 @@ import type { PaneId } from "../model/playground";
 import type { PaneProps } from "../panes/links";
 import { Tabs } from "../ui/tabs";
 
-export function PaneTabs({ playground, hasTree, isRunning }: PaneProps & { hasTree: boolean; isRunning: boolean }) {
+export function PaneTabs({ playground, hasTree, details }: PaneProps & { hasTree: boolean; details: string }) {
   const pane = playground.pane.value;
   const hasFailed = useComputed(
     () => playground.result.value !== null && !playground.result.value.trace?.summary.ok,
@@ -17,7 +17,7 @@ export function PaneTabs({ playground, hasTree, isRunning }: PaneProps & { hasTr
     { id: "ir", label: "IR" },
     { id: "metadata", label: "Metadata" },
     { id: "validation", label: "Validation", isFlagged: hasFailed },
-    { id: "details", label: isRunning ? "Run" : "Instruction" },
+    { id: "details", label: details },
   ];
   const chosen = tabs.findIndex(({ id }) => id === pane);
   useLayoutEffect(() => {

@@ -3,6 +3,7 @@
 import { useComputed } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import type { SessionProps } from "../documents/dialog";
+import type { LlvmToggle } from "../llvm/toggle";
 import { flagValue, withFlag } from "../model/flags";
 import { FlagsField } from "../panes/flags-field";
 import type { PaneProps } from "../panes/links";
@@ -14,7 +15,12 @@ import { usePreference } from "./preferences";
 
 const TITLE = document.title;
 
-export function Toolbar({ session, openDialog }: SessionProps & { openDialog(name: DialogName): void }) {
+interface ToolbarProps extends SessionProps {
+  openDialog: (name: DialogName) => void;
+  llvm: LlvmToggle;
+}
+
+export function Toolbar({ session, openDialog, llvm }: ToolbarProps) {
   const { playground } = session;
   const { name } = session.label.value;
   useLayoutEffect(() => void (document.title = `${name} · ${TITLE}`), [name]);
@@ -55,6 +61,13 @@ export function Toolbar({ session, openDialog }: SessionProps & { openDialog(nam
           onClick={() => playground.updateView({ run: !isRunning })}
         >
           Run
+        </button>
+        <button
+          title="LLVM's tests, any list of passes, and a reducer"
+          aria-pressed={llvm.isOpen}
+          onClick={llvm.toggle}
+        >
+          LLVM
         </button>
         <button title="Copy a link, or embed this in a page" aria-haspopup="dialog" onClick={() => openDialog("share")}>
           Share

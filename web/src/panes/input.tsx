@@ -118,6 +118,10 @@ function connect(parent: HTMLElement, playground: Playground, isReadOnly: boolea
       },
     ),
     watch(
+      () => [playground.lineMarks.value, name.value] as const,
+      ([marks]) => editor.markLines(playground.state.peek().view.file === 0 ? marks : []),
+    ),
+    watch(
       () => playground.inputJump.value,
       (jump) => {
         if (!jump) return;

@@ -47,6 +47,11 @@ export function IrPane({ playground, isReadOnly = false }: PaneProps & { isReadO
 
   return (
     <Pane name="IR" bar={bar} isStale={playground.isStale.value}>
+      {typeof shown?.stage.printed === "string" && (
+        <pre class="printed mono" role="group" aria-label="What this pass printed" tabIndex={0}>
+          {shown.stage.printed || "It printed nothing."}
+        </pre>
+      )}
       {hasText && (
         <div class="comparison">
           <BaseMenu playground={playground} shown={shown} />

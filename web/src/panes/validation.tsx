@@ -39,9 +39,11 @@ export function ValidationPane({ playground }: PaneProps) {
   );
 }
 
-function Status({ result: { trace, error } }: { result: CompileResult }) {
+function Status({ result: { trace, error, source } }: { result: CompileResult }) {
   if (!trace) return <span class="error">{error instanceof Crash ? "No result" : "Wrong flags"}</span>;
-  const { ok, target, diagnostics } = trace.summary;
+  const { ok, diagnostics } = trace.summary;
+  // A list of passes need not end in a container.
+  const target = flagValue(source.flags, "passes") ? null : trace.summary.target;
   const errors = diagnostics.filter(({ severity }) => severity === "error");
   const warnings = diagnostics.length - errors.length;
   const faults = errors.filter(({ fault }) => fault === "input").length;

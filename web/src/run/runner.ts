@@ -159,7 +159,7 @@ export function stageOf(trace: RemoteTrace | undefined): string | undefined {
   return trace?.summary.target?.split("_")[0];
 }
 
-function inputsFor(trace: RemoteTrace, inputs: RunInputs, pixels: number): Inputs {
+export function inputsFor(trace: RemoteTrace, inputs: RunInputs, pixels: number): Inputs {
   const { seed, groupsX, groupsY, groupsZ, vertices, waveSize, millionSteps, values } = inputs;
   const picture: Inputs["picture"] = stageOf(trace) === "ps" ? [pixels, pixels] : undefined;
   return {

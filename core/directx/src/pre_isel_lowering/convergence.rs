@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use crate::calls::erase_unused_declarations;
 
-fn makes_token(intrinsic: Intrinsic) -> bool {
+pub fn makes_token(intrinsic: Intrinsic) -> bool {
     matches!(intrinsic, Intrinsic::ConvergenceEntry | Intrinsic::ConvergenceLoop | Intrinsic::ConvergenceAnchor)
 }
 

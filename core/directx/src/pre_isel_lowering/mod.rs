@@ -23,10 +23,19 @@ pub static STRIP_CONVERGENCE: shader::Pass = shader::Pass {
     run: |shader, _| convergence::strip(&mut shader.module),
 };
 
+const USED_LISTS: [&str; 2] = ["llvm.compiler.used", "llvm.used"];
+
 fn is_lowered(intrinsic: Intrinsic) -> bool {
     use Intrinsic::*;
     matches!(intrinsic, InterlockedAdd | InterlockedOr | GetBasePointer | Expect | ExpectWithProbability | IsConstant)
         || matches!(intrinsic, InvariantStart | InvariantEnd | SideEffect | DoNothing)
+}
+
+/// Whether the pass has anything to do. The other passes know none of what it removes.
+pub fn is_needed(module: &Module) -> bool {
+    let is_removed = |intrinsic| is_lowered(intrinsic) || convergence::makes_token(intrinsic);
+    module.functions().any(|func| Intrinsic::of_function(module, func).is_some_and(is_removed))
+        || USED_LISTS.iter().any(|name| module.find_global(name).is_some())
 }
 
 fn run(module: &mut Module, _: &mut Diagnostics) {
@@ -59,7 +68,7 @@ fn run(module: &mut Module, _: &mut Diagnostics) {
 /// Clang 23 keeps a constant buffer's handle alive by listing it in `@llvm.compiler.used`, which DXIL cannot hold. The
 /// handle becomes external instead, as in Clang 22.
 fn remove_used_lists(module: &mut Module) {
-    for name in ["llvm.compiler.used", "llvm.used"] {
+    for name in USED_LISTS {
         let Some(list) = module.find_global(name).filter(|&list| !module.is_used_by_code(list)) else { continue };
         let listed = module.initializer(list).map_or(&[][..], |array| module.const_operands(array));
         let is_handle = |&global: &_| is_handle_type(module, module.value_type(global));

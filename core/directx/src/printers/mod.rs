@@ -9,15 +9,40 @@ use std::fmt::Write;
 use diagnostics::Diagnostics;
 use shader::{Settings, Shader};
 
-pub type Printer = fn(&Shader, &mut Diagnostics) -> String;
+/// A pass that changes nothing, and prints an analysis.
+pub struct Printer {
+    /// Its name in `opt -passes=`.
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub print: fn(&Shader, &mut Diagnostics) -> String,
+}
 
-/// Each printer under its name in `opt -passes=`.
-pub static PRINTERS: &[(&str, Printer)] = &[
-    ("print<dxil-resources>", resources::records),
-    ("print<dxil-metadata>", module_metadata),
-    ("print<dxil-root-signature>", root_signatures::definitions),
-    ("print-dx-shader-flags", flags::shader_flags),
-    ("dxil-pretty-printer", resources::binding_table),
+pub static PRINTERS: &[Printer] = &[
+    Printer {
+        name: "print<dxil-resources>",
+        summary: "Prints each resource with its binding and properties, and the calls that make its handles.",
+        print: resources::records,
+    },
+    Printer {
+        name: "print<dxil-metadata>",
+        summary: "Prints the shader model, the stage, the validator's version and each entry point.",
+        print: module_metadata,
+    },
+    Printer {
+        name: "print<dxil-root-signature>",
+        summary: "Prints each entry point's root signature, parameter by parameter.",
+        print: root_signatures::definitions,
+    },
+    Printer {
+        name: "print-dx-shader-flags",
+        summary: "Prints the shader flags that the module and each of its functions need.",
+        print: flags::shader_flags,
+    },
+    Printer {
+        name: "dxil-pretty-printer",
+        summary: "Prints the table of resource bindings that heads a disassembly.",
+        print: resources::binding_table,
+    },
 ];
 
 fn module_metadata(shader: &Shader, _: &mut Diagnostics) -> String {

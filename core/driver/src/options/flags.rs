@@ -3,6 +3,7 @@
 use diagnostics::Severity;
 use dxil::target::{Profile, Version};
 
+use crate::pass_list::{self, Variant};
 use crate::{Language, Options, TextEncoding, UsageError};
 
 /// A row of [`FLAGS`].
@@ -109,6 +110,10 @@ pub static FLAGS: &[Flag] = flags! { |o, value|
     "ftime-trace=" "FILE" "Writes them to a file" => o.time_trace_file = Some(value.into());
     "x" "hlsl|ir" "The input's language (told from its name and text)" => o.language = Some(language(value)?);
     "start-after" "STAGE" "Takes the input as that stage's IR, and runs the rest" => o.start_after = Some(value.into());
+    "passes" "A,B,..." "Runs these passes and printers in place of the pipeline" => pass_list::parse(value, o.passes.get_or_insert_default())?;
+    "as-in-llvm" "" "Gives the passes in -passes the quirks that they have in opt" => o.pass_variant = Variant::Llvm;
+    "mtriple" "TRIPLE" "Takes the place of the target triple of IR" => o.triple = Some(value.into());
+    "part" "NAME" "Reads only the IR after the line ';--- NAME', as split-file does" => o.part = Some(value.into());
 };
 
 impl Options {

@@ -120,6 +120,12 @@ pub struct Options {
     pub(crate) exports_only_shaders: bool,
     pub(crate) payload_qualifiers: Option<bool>,
     pub(crate) start_after: Option<String>,
+    /// `-passes`, which takes the place of the pipeline.
+    pub(crate) passes: Option<Vec<&'static str>>,
+    pub(crate) pass_variant: crate::pass_list::Variant,
+    pub(crate) triple: Option<String>,
+    #[doc(hidden)]
+    pub part: Option<String>,
 }
 
 impl Options {

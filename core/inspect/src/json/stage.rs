@@ -9,6 +9,8 @@ driver::json_types! {
         pub changed: bool,
         /// The module as text, or at `preprocess` the HLSL. It can be compiled again with `-start-after`.
         pub ir: String,
+        /// What the stage's pass printed, if it is the printer of an analysis.
+        pub printed: Option<String>,
         /// Absent before there is a module, or when its metadata cannot be read.
         pub metadata: Option<Metadata>,
         pub diagnostics: Vec<Finding>,

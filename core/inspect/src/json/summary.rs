@@ -21,6 +21,8 @@ driver::json_types! {
     pub struct StageSummary {
         /// The stage's id: its pass's name, with a number where the pass repeats.
         pub name: String,
+        /// Its pass's name in `-passes`. Null for the stages before the first pass.
+        pub pass: Option<String>,
         /// What the pass does.
         pub summary: String,
         pub changed: bool,

@@ -151,7 +151,7 @@ impl Trace {
                 self.count_pending(self.last(), &shader.module);
             }
         }
-        if self.report.is_ok() && self.container.is_none() {
+        if self.report.is_ok() && self.container.is_none() && shader.module.dialect() == ir::Dialect::Dxil37 {
             let container = binary::write(&shader, &mut self.report);
             let finish = |bytes| {
                 driver::parts::strip(
@@ -175,6 +175,7 @@ impl Trace {
         let diagnostics = if stage.name == PREPROCESS.name { 0 } else { self.report.diagnostics.len() };
         self.summary.stages.push(StageSummary {
             name: stage.name.into(),
+            pass: step.map(|step| step.pass.name().into()),
             summary: stage.summary.into(),
             changed: changed.is_some() || step.is_none(),
             instructions,
@@ -223,7 +224,9 @@ impl Trace {
             (None, _) => String::new(),
         };
         let (metadata, diagnostics, pending) = (self.metadata(index), self.findings_at(index), self.pending_at(index));
-        Some(Stage { name, changed, ir, metadata, diagnostics, pending })
+        let printer = self.records[index].step.zip(self.snapshot(index));
+        let printed = printer.and_then(|(step, snapshot)| step.pass.print(&snapshot.shader, &mut Default::default()));
+        Some(Stage { name, changed, ir, printed, metadata, diagnostics, pending })
     }
 
     /// The index of the last stage.

@@ -161,6 +161,18 @@ impl Trace {
         }
     }
 
+    /// Compares the results of one stage with those of the stage before it.
+    pub fn check_pass(&mut self, index: usize, inputs: &Inputs) -> StageCheck {
+        let names = self.names();
+        let mut run = |index: usize, read: &[Cell]| self.interpret(index, inputs, &names, read, &mut |_, _| {});
+        let outcomes = run(index.saturating_sub(1), &[]).and_then(|before| Ok((run(index, &before.read)?, before)));
+        match outcomes.map(|(after, before)| compare::first_difference(&before, &after)) {
+            Ok(Some(detail)) => StageCheck { verdict: Verdict::Different, detail },
+            Ok(None) => StageCheck { verdict: Verdict::Same, detail: String::new() },
+            Err(error) => StageCheck { verdict: Verdict::NotRun, detail: error.message },
+        }
+    }
+
     fn interpret(
         &mut self,
         index: usize,
