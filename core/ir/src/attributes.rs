@@ -157,7 +157,8 @@ impl Module {
         let effects = self.effects_allowed_by(attrs);
         let data = &mut self.globals[global.index()];
         self.edits += u64::from(data.attrs != attrs);
-        (data.attrs, data.effects) = (attrs, effects);
+        data.attrs = attrs;
+        data.effects = effects;
     }
 
     pub fn add_attrs(&mut self, func: Func, slot: AttrSlot, attrs: &[Attr]) {

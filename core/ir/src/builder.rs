@@ -204,7 +204,8 @@ impl Builder<'_> {
     /// A cast, or `operand` itself if it has the type already.
     pub fn cast(&mut self, op: CastOp, operand: Value, ty: Type) -> Value {
         if self.type_of(operand) == ty {
-            (self.next_name, self.next_flags) = (None, Flags::empty());
+            self.next_name = None;
+            self.next_flags = Flags::empty();
             return operand;
         }
         self.value(Opcode::Cast(op), ty, &[operand])

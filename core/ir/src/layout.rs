@@ -145,7 +145,8 @@ impl Module {
 
     /// The constant part of the byte offset of a `getelementptr`. Each other index goes to `dynamic` with its stride.
     pub fn gep_offset(&self, source: Type, indices: &[Value], mut dynamic: impl FnMut(Value, u64)) -> i64 {
-        let (mut ty, mut offset) = (source, 0i64);
+        let mut ty = source;
+        let mut offset = 0i64;
         for (depth, &index) in indices.iter().enumerate() {
             let constant = self.signed_value(index);
             if depth > 0 && self.is_struct(ty) {
@@ -167,13 +168,16 @@ impl Module {
 
     /// Records where a struct's fields are, and gives the start of that record and the struct's layout.
     fn place_fields(&mut self, fields: List<Type>, packed: bool) -> (u32, Layout) {
-        let (start, mut end, mut align) = (self.field_offsets.len() as u32, 0, 1);
+        let start = self.field_offsets.len() as u32;
+        let mut end = 0;
+        let mut align = 1;
         for &field in self.type_lists.get(fields) {
             let layout = self.layout(field);
             let needed = if packed { 1 } else { layout.align };
             let offset = round_up(end, needed);
             self.field_offsets.push(offset);
-            (end, align) = (offset.saturating_add(layout.size), align.max(needed));
+            end = offset.saturating_add(layout.size);
+            align = align.max(needed);
         }
         (start, Layout { size: round_up(end, align), align })
     }

@@ -79,7 +79,8 @@ impl Module {
     }
 
     pub fn md_special(&mut self, kind: &str, fields: &[(Option<Symbol>, Field)]) -> Md {
-        let (kind, fields) = (self.symbol(kind), self.field_lists.intern(fields));
+        let kind = self.symbol(kind);
+        let fields = self.field_lists.intern(fields);
         self.intern_metadata(Metadata::Special { kind, fields, distinct: false })
     }
 
@@ -95,7 +96,8 @@ impl Module {
     }
 
     pub fn define_special(&mut self, reserved: Md, kind: &str, fields: &[(Option<Symbol>, Field)], distinct: bool) {
-        let (kind, fields) = (self.symbol(kind), self.field_lists.intern(fields));
+        let kind = self.symbol(kind);
+        let fields = self.field_lists.intern(fields);
         self.metadata.overwrite(reserved.index(), Metadata::Special { kind, fields, distinct });
     }
 

@@ -81,7 +81,8 @@ impl Module {
 
     /// Moves the name of `from` to `to`.
     pub fn take_name(&mut self, to: impl Into<Value>, from: impl Into<Value>) {
-        let (to, from) = (to.into(), from.into());
+        let to = to.into();
+        let from = from.into();
         if let Some(name) = self.name_symbol(from) {
             self.release_name(from);
             self.release_name(to);

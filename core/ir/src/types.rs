@@ -152,7 +152,9 @@ impl Module {
     }
 
     pub fn target_type(&mut self, name: &str, types: &[Type], numbers: &[u32]) -> Type {
-        let (name, types, numbers) = (self.symbol(name), self.type_lists.intern(types), self.number_list(numbers));
+        let name = self.symbol(name);
+        let types = self.type_lists.intern(types);
+        let numbers = self.number_list(numbers);
         self.intern_type(TypeData::Target { name, types, numbers })
     }
 

@@ -109,7 +109,8 @@ fn check_types(module: &Module, inst: Inst) -> Check {
     const SAME: &str = "the operands must have one type";
     const INTEGERS: &str = "the operands must be integers";
     const FLOATS: &str = "the operands must be floating-point numbers";
-    let (ty, of) = (module.type_of(inst), |value: Value| module.type_of(value));
+    let ty = module.type_of(inst);
+    let of = |value: Value| module.type_of(value);
     let is_int = |ty| module.is_int(module.scalar_type(ty));
     let is_float = |ty| module.scalar_type(ty).is_float();
     let is_mask_for =
@@ -213,7 +214,8 @@ fn check_switch(module: &Module, value: Value, cases: &[Value]) -> Check {
 }
 
 fn check_shuffle(module: &Module, result: Type, [left, right]: [Value; 2], mask: Value) -> Check {
-    let (source, mask_type) = (module.type_of(left), module.type_of(mask));
+    let source = module.type_of(left);
+    let mask_type = module.type_of(mask);
     let len = module
         .vector_len(source)
         .filter(|_| module.type_of(right) == source)

@@ -72,7 +72,8 @@ pub(super) fn float_op(op: Op, types: CallTypes, args: &[u64]) -> Option<u64> {
         (Op::LegacyDoubleToUInt32, &[a]) => cast(CastOp::FpToUi, ty, types.result, a),
         (_, &[a]) => ty.round(unary_op(op, ty.float(a))?),
         (Op::FMax | Op::FMin, &[a, b]) => {
-            let (a, b) = (ty.float(a), ty.float(b));
+            let a = ty.float(a);
+            let b = ty.float(b);
             let first_wins = b.is_nan() || !a.is_nan() && a.total_cmp(&b).is_gt() == (op == Op::FMax);
             ty.round(if first_wins { a } else { b })
         }

@@ -19,7 +19,8 @@ fn run(name: Op, operand: Scalar, result: Scalar, args: &[u64]) -> Vec<u64> {
 fn float_arithmetic_is_ieee_on_normal_numbers() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..10_000 {
-        let (a, b) = (random.f32() * 1e6 - 5e5, random.f32() + 1e-3);
+        let a = random.f32() * 1e6 - 5e5;
+        let b = random.f32() + 1e-3;
         for (op, expected) in [(BinaryOp::FAdd, a + b), (BinaryOp::FMul, a * b), (BinaryOp::FDiv, a / b)] {
             assert_eq!(binary(op, F32, bits(a), bits(b)), bits(expected));
         }

@@ -206,8 +206,10 @@ impl OpInfo {
         effect: Effect,
         help: &'static str,
     ) -> OpInfo {
-        let (overloads, stages) = (Versioned::always(overloads), Versioned::always(Stages::all()));
-        let (traits, flags) = (Traits::empty(), ShaderFlags::empty());
+        let overloads = Versioned::always(overloads);
+        let stages = Versioned::always(Stages::all());
+        let traits = Traits::empty();
+        let flags = ShaderFlags::empty();
         OpInfo { name, llvm_name: name, class, effect, traits, flags, help, overloads, stages, first_minor: 0 }
     }
 

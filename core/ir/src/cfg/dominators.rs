@@ -49,13 +49,15 @@ impl<'g> Dominators<'g> {
 
     /// Whether `first` has always run when `second` is reached.
     pub fn inst_dominates(&self, module: &Module, first: Inst, second: Inst) -> bool {
-        let (from, to) = (module.block_of(first), module.block_of(second));
+        let from = module.block_of(first);
+        let to = module.block_of(second);
         if from == to { module.comes_before(first, second) } else { self.block_dominates(from, to) }
     }
 
     /// Whether the value of `definition` is available to a use. A phi needs it at the end of the incoming block.
     pub(crate) fn dominates_use(&self, module: &Module, definition: Inst, slot: Use) -> bool {
-        let (user, block) = (module.user(slot), module.block_of_use(slot));
+        let user = module.user(slot);
+        let block = module.block_of_use(slot);
         if module.is_phi(user) || self.cfg.node(block).is_none() {
             return self.block_dominates(module.block_of(definition), block);
         }

@@ -56,7 +56,8 @@ impl Cfg {
     pub fn new(module: &Module, func: Func) -> Cfg {
         // Blocks are numbered as they are found, and renumbered once their order is known.
         let mut nodes = FxHashMap::with_capacity_and_hasher(28, Default::default());
-        let (mut postorder, mut edges) = (Vec::with_capacity(32), Vec::with_capacity(64));
+        let mut postorder = Vec::with_capacity(32);
+        let mut edges = Vec::with_capacity(64);
         let mut stack = Vec::with_capacity(16);
         nodes.extend(module.entry_block(func).map(|entry| (entry, 0)));
         stack.extend(module.entry_block(func).map(|entry| (entry, 0, module.successors(entry))));

@@ -42,7 +42,8 @@ pub(super) fn immediate_dominators(successors: &Adjacency, predecessors: &Adjace
         let next_waiting = std::mem::replace(&mut forest.vertices[semidominator].first_waiting, current);
         forest.vertices[current] = Vertex { semidominator, next_waiting, ..forest.vertices[current] };
     }
-    let (mut vertices, mut parents) = (forest.vertices, places);
+    let mut vertices = forest.vertices;
+    let mut parents = places;
     for current in 0..vertices.len() {
         let Vertex { node, semidominator, mut dominator, .. } = vertices[current];
         if dominator != semidominator {
@@ -58,8 +59,9 @@ pub(super) fn immediate_dominators(successors: &Adjacency, predecessors: &Adjace
 fn preorder(successors: &Adjacency) -> (Vec<Vertex>, Vec<usize>) {
     const UNSEEN: usize = usize::MAX;
     let count = successors.node_count();
-    let (mut vertices, mut places, mut pending) =
-        (Vec::with_capacity(count), vec![UNSEEN; count], Vec::with_capacity(16));
+    let mut vertices = Vec::with_capacity(count);
+    let mut places = vec![UNSEEN; count];
+    let mut pending = Vec::with_capacity(16);
     pending.extend((count > 0).then_some((0, 0)));
     while let Some((node, ancestor)) = pending.pop() {
         if places[node] == UNSEEN {
@@ -89,7 +91,8 @@ impl Forest {
             top = self.vertices[top].ancestor;
         }
         while let Some(below) = self.path.pop() {
-            let (Vertex { ancestor, least, .. }, own) = (self.vertices[top], self.vertices[below].least);
+            let Vertex { ancestor, least, .. } = self.vertices[top];
+            let own = self.vertices[below].least;
             if self.vertices[least].semidominator < self.vertices[own].semidominator {
                 self.vertices[below].least = least;
             }

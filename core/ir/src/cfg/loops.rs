@@ -74,7 +74,8 @@ impl Loops {
                         pending.extend(cfg.predecessors(node));
                     }
                     Some(inner) if inner != index => {
-                        (loops[inner].parent, shortcuts[inner]) = (Some(index), index);
+                        loops[inner].parent = Some(index);
+                        shortcuts[inner] = index;
                         pending.extend(cfg.predecessors(loops[inner].header));
                     }
                     Some(_) => {}

@@ -12,7 +12,9 @@ impl PostDominators {
     pub fn new(cfg: &Cfg) -> PostDominators {
         // In the reversed graph, the imaginary exit is node 0 and each block is one further on.
         let count = cfg.blocks().len();
-        let (mut seen, mut pending, mut edges) = (vec![false; count], Vec::new(), Vec::with_capacity(2 * count));
+        let mut seen = vec![false; count];
+        let mut pending = Vec::new();
+        let mut edges = Vec::with_capacity(2 * count);
         for exit in cfg.nodes().filter(|&node| cfg.successors(node).is_empty()).chain(cfg.nodes().rev()) {
             if !seen[exit] {
                 edges.push((0, exit + 1));

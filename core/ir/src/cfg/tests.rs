@@ -26,7 +26,8 @@ fn random_graph(seed: u64) -> Cfg {
 
 /// Whether a path that avoids `without` leads from `start` to a node that `is_goal` accepts.
 fn reaches(cfg: &Cfg, start: Node, without: Option<Node>, is_goal: impl Fn(Node) -> bool) -> bool {
-    let (mut seen, mut pending) = (Vec::from_iter(without), vec![start]);
+    let mut seen = Vec::from_iter(without);
+    let mut pending = vec![start];
     while let Some(node) = pending.pop() {
         if !seen.contains(&node) {
             if is_goal(node) {

@@ -133,7 +133,8 @@ impl Module {
 
     fn move_tail(&mut self, first: Option<Inst>, from: Block, to: Block) {
         let Some(first) = first else { return };
-        let (kept, end) = (self.prev_inst(first), self.last_inst(to));
+        let kept = self.prev_inst(first);
+        let end = self.last_inst(to);
         let last = std::mem::replace(&mut self.blocks[from.index()].last, kept);
         *kept.map_or(&mut self.blocks[from.index()].first, |kept| &mut self.insts[kept.index()].next) = None;
         *end.map_or(&mut self.blocks[to.index()].first, |end| &mut self.insts[end.index()].next) = Some(first);
@@ -154,7 +155,8 @@ impl Module {
         let func = self.function_of_block(block);
         let next = prev.map_or(self.entry_block(func), |prev| self.next_block(prev));
         let data = &mut self.blocks[block.index()];
-        (data.prev, data.next) = (prev, next);
+        data.prev = prev;
+        data.next = next;
         let func = &mut self.globals[func.index()];
         *prev.map_or(&mut func.first_block, |prev| &mut self.blocks[prev.index()].next) = Some(block);
         *next.map_or(&mut func.last_block, |next| &mut self.blocks[next.index()].prev) = Some(block);

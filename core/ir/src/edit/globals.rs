@@ -73,7 +73,8 @@ impl Module {
     pub fn set_value_type(&mut self, global: Global, ty: Type) {
         let pointer_type = self.pointer_to(ty, self.address_space_of(global));
         let data = &mut self.globals[global.index()];
-        (data.value_type, data.pointer_type) = (ty, pointer_type);
+        data.value_type = ty;
+        data.pointer_type = pointer_type;
         for (index, arg) in self.args(global).enumerate() {
             self.args[arg.index()].ty = self.param_types(global)[index];
         }
@@ -108,7 +109,8 @@ impl Module {
     pub fn expand_expressions_on(&mut self, global: Global) {
         for expr in self.expressions_on(global).to_vec().into_iter().rev() {
             let Constant::Expr { opcode, flags, operands } = self[expr] else { continue };
-            let (ty, operands) = (self.type_of(expr), SmallVec::<[Value; 8]>::from_slice(&self[operands]));
+            let ty = self.type_of(expr);
+            let operands = SmallVec::<[Value; 8]>::from_slice(&self[operands]);
             while let Some(slot) = self.first_use(expr.into()) {
                 let inst = self.build_for_use(slot).with_flags(flags).inst(opcode, ty, &operands);
                 self.set_use_on_all_edges(slot, inst.into());
@@ -118,7 +120,8 @@ impl Module {
 
     /// Like [`Module::set_use`], but in a phi sets every entry from the same block, since those must agree.
     pub fn set_use_on_all_edges(&mut self, slot: Use, value: Value) {
-        let (user, block) = (self.user(slot), self.block_of_use(slot));
+        let user = self.user(slot);
+        let block = self.block_of_use(slot);
         let twins = self.incoming(user).enumerate().filter(|(_, (_, from))| *from == block);
         for index in twins.map(|(index, _)| index).collect::<SmallVec<[usize; 2]>>() {
             self.set_operand(user, index, value);

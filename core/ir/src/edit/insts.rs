@@ -110,7 +110,9 @@ impl Module {
             Position::End(block) => (block, self.last_inst(block), None),
         };
         let data = &mut self.insts[inst.index()];
-        (data.block, data.prev, data.next) = (Some(block), prev, next);
+        data.block = Some(block);
+        data.prev = prev;
+        data.next = next;
         let block = &mut self.blocks[block.index()];
         block.numbered.set(false);
         *prev.map_or(&mut block.first, |prev| &mut self.insts[prev.index()].next) = Some(inst);
@@ -123,7 +125,9 @@ impl Module {
     #[inline]
     pub(crate) fn unlink_inst(&mut self, inst: Inst) {
         self.move_records(Anchor::After(inst), Position::Before(inst));
-        let (block, prev, next) = (self.block_of(inst), self.prev_inst(inst), self.next_inst(inst));
+        let block = self.block_of(inst);
+        let prev = self.prev_inst(inst);
+        let next = self.next_inst(inst);
         self.insts[inst.index()].block = None;
         let block = &mut self.blocks[block.index()];
         *prev.map_or(&mut block.first, |prev| &mut self.insts[prev.index()].next) = next;

@@ -41,8 +41,12 @@ impl Module {
     /// Replaces all the operands of an instruction other than a phi.
     pub fn set_operands(&mut self, inst: Inst, operands: &[Value]) {
         self.unlink_operands(inst);
-        let (start, len, data) = (self.operands.len() as u32, operands.len() as u32, &mut self.insts[inst.index()]);
-        (data.start, data.len, data.capacity) = (start, len, len);
+        let start = self.operands.len() as u32;
+        let len = operands.len() as u32;
+        let data = &mut self.insts[inst.index()];
+        data.start = start;
+        data.len = len;
+        data.capacity = len;
         self.append_operands(inst, operands);
     }
 
@@ -58,7 +62,8 @@ impl Module {
 
     /// Removes an entry of a phi in constant time: the last entry takes its place.
     pub fn remove_incoming(&mut self, phi: Inst, index: usize) {
-        let (slot, last) = (self.slot(phi, index), self.slot(phi, self.operands(phi).len() - 1));
+        let slot = self.slot(phi, index);
+        let last = self.slot(phi, self.operands(phi).len() - 1);
         self.unlink_use(slot);
         if slot != last {
             self.relocate_use(last, slot);
@@ -101,15 +106,18 @@ impl Module {
         let len = self.insts[user.index()].len as usize;
         let unlinked = UseData { user, prev: None, next: None, incoming };
         if len == self.insts[user.index()].capacity as usize {
-            let (start, capacity) = (self.operands.len(), (2 * len).max(2));
+            let start = self.operands.len();
+            let capacity = (2 * len).max(2);
             self.operands.resize(start + capacity, value);
             self.uses.resize(start + capacity, unlinked);
             (0..len).for_each(|index| self.relocate_use(self.slot(user, index), Use::from_index(start + index)));
             let data = &mut self.insts[user.index()];
-            (data.start, data.capacity) = (start as u32, capacity as u32);
+            data.start = start as u32;
+            data.capacity = capacity as u32;
         }
         let slot = self.slot(user, len);
-        (self.operands[slot.index()], self.uses[slot.index()]) = (value, unlinked);
+        self.operands[slot.index()] = value;
+        self.uses[slot.index()] = unlinked;
         self.link_use(slot);
         self.insts[user.index()].len += 1;
         self.edits += 1;
@@ -152,7 +160,8 @@ impl Module {
     fn link_use(&mut self, slot: Use) {
         let next = self.push_on_list(self.operands[slot.index()], slot);
         let data = &mut self.uses[slot.index()];
-        (data.prev, data.next) = (None, next);
+        data.prev = None;
+        data.next = next;
     }
 
     #[inline(always)]

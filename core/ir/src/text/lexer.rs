@@ -113,7 +113,8 @@ fn scan(file: &SourceFile, long_string: &mut Option<usize>) -> Result<Vec<Token>
         };
         at = end;
         if bytes.get(at) == Some(&b':') && matches!(kind, Kind::Word | Kind::Number | Kind::String) {
-            (kind, at) = (Kind::Label, at + 1);
+            kind = Kind::Label;
+            at += 1;
         }
         tokens.push(Token { kind, start: start as u32, end: end as u32 });
     }
@@ -181,7 +182,8 @@ fn describe_stray(found: char) -> String {
 /// The bytes of a string or name, without its quotes and with `\\` and `\XX` resolved.
 pub fn unescape_bytes(text: &str) -> Vec<u8> {
     let raw = crate::bytes_of_name(unquote(text));
-    let (mut bytes, mut rest) = (Vec::with_capacity(raw.len()), &raw[..]);
+    let mut bytes = Vec::with_capacity(raw.len());
+    let mut rest = &raw[..];
     let digit = |byte: &u8| char::from(*byte).to_digit(16);
     loop {
         let (byte, length) = match rest {

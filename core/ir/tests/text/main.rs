@@ -123,7 +123,8 @@ fn what_survives_mutation_prints_as_a_fixed_point() {
     let mut survivors = 0;
     for _ in 0..3000 {
         let mut words: Vec<&str> = [MODERN, DXIL][random.usize(..2)].split_inclusive([' ', '\n']).collect();
-        let (at, other) = (random.usize(..words.len()), random.usize(..words.len()));
+        let at = random.usize(..words.len());
+        let other = random.usize(..words.len());
         match random.u8(..3) {
             0 => words.truncate(at),
             1 => words[at] = words[other],

@@ -81,7 +81,8 @@ fn checks_are_replaced_under_the_prefix_on_which_the_runs_agree() {
         ; CHECK-NEXT: }
           ret void
         }
-    "#]].assert_eq(&updated);
+    "#]]
+    .assert_eq(&updated);
     assert_eq!(update_checks(input(&updated), &mut MemoryFiles::default()), Ok(updated.clone()));
     assert_eq!(run(&updated.replace("= fneg float %x\n  ret", "= freeze float %x\n  ret")).verdict, Failed);
 }

@@ -16,7 +16,8 @@ impl Parser<'_> {
         self.advance();
         self.expect(b'=')?;
         self.expect(b'{')?;
-        let (mut attrs, first) = (Vec::new(), self.at);
+        let mut attrs = Vec::new();
+        let first = self.at;
         while !self.eat(b'}') {
             if !matches!(self.token().kind, Kind::Word | Kind::String) {
                 return self.expected("an attribute or '}'");
@@ -95,7 +96,8 @@ impl Parser<'_> {
             self.expect(b')')?;
             return Ok(Attr::Typed(key, ty));
         }
-        let (start, mut open) = (self.token().start as usize, 0);
+        let start = self.token().start as usize;
+        let mut open = 0;
         while open > 0 || !self.is_at(b')') {
             open += i32::from(self.is_at(b'(')) - i32::from(self.is_at(b')'));
             if matches!(self.token().kind, Kind::End | Kind::Punct(b'{' | b'}')) {

@@ -24,7 +24,8 @@ struct Local {
 
 impl<'t> Parser<'t> {
     pub(super) fn body(&mut self, func: Func, end: usize) -> Parsed<()> {
-        (self.locals.func, self.locals.next_number) = (Some(func), 0);
+        self.locals.func = Some(func);
+        self.locals.next_number = 0;
         self.locals.values = FxHashMap::with_capacity_and_hasher((end - self.at) / 10, Default::default());
         for arg in self.module.args(func) {
             self.define(self.locals.param_names[arg.index()], arg.into())?;
@@ -102,7 +103,8 @@ impl<'t> Parser<'t> {
     /// A `%name`, which may be defined later.
     pub(super) fn local(&mut self, ty: Type) -> Parsed<Value> {
         let Some(func) = self.locals.func else { return self.expected("a constant") };
-        let (first, name) = (self.at, self.name());
+        let first = self.at;
+        let name = self.name();
         let local = self.locals.values.entry(name).or_insert_with(|| {
             let value =
                 if ty == Type::LABEL { self.module.add_block(func, "").into() } else { self.module.placeholder(ty) };

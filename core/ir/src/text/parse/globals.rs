@@ -9,7 +9,9 @@ use crate::{Align, Func, Global, GlobalProps, Linkage, Symbol, UnnamedAddr, Visi
 
 impl<'t> Parser<'t> {
     pub(super) fn variable_head(&mut self) -> Parsed<Global> {
-        let (first, name, name_span) = (self.at, self.name(), self.span());
+        let first = self.at;
+        let name = self.name();
+        let name_span = self.span();
         self.at += 2;
         let mut props = self.linkage_and_visibility();
         props.unnamed_addr = self.eat_keyword(UnnamedAddr::from_keyword);
@@ -63,7 +65,8 @@ impl<'t> Parser<'t> {
         if self.token().kind != Kind::Global {
             return self.expected("the function's name");
         }
-        let (name, name_span) = (self.name(), self.span());
+        let name = self.name();
+        let name_span = self.span();
         self.advance();
         self.expect(b'(')?;
         let params = self.list(b')', |parser| {
@@ -88,7 +91,8 @@ impl<'t> Parser<'t> {
     }
 
     pub(super) fn function_tail(&mut self, func: Func, entity: Entity) -> Parsed<()> {
-        let (tail, is_definition) = (self.at, self.text_of(self.tokens[entity.start]) == "define");
+        let tail = self.at;
+        let is_definition = self.text_of(self.tokens[entity.start]) == "define";
         if !is_definition {
             self.at = entity.start + 1;
         }

@@ -20,10 +20,12 @@ impl<'t> Parser<'t> {
             return self.debug_record(block, first);
         }
         let tail = self.flag_of(TAIL_KEYWORDS).unwrap_or_default();
-        let (keyword_at, keyword) = (self.at, self.word());
+        let keyword_at = self.at;
+        let keyword = self.word();
         self.advance();
         let flags = tail | self.flags();
-        let (mut operands, mut incoming) = (Operands::new(), Items::new());
+        let mut operands = Operands::new();
+        let mut incoming = Items::new();
         let shape = match keyword {
             "call" => Some(self.call(&mut operands)?),
             "phi" => Some(self.phi(&mut incoming)?),
@@ -114,7 +116,8 @@ impl<'t> Parser<'t> {
             "insertelement" => (Opcode::InsertElement, self.operands(3, operands)?),
             "shufflevector" => {
                 let vector = self.operands(3, operands)?;
-                let (mask, element) = (self.module.type_of(operands[2]), self.module.scalar_type(vector));
+                let mask = self.module.type_of(operands[2]);
+                let element = self.module.scalar_type(vector);
                 (Opcode::ShuffleVector, self.module.with_scalar_type(mask, element))
             }
             "extractvalue" => {
@@ -175,7 +178,9 @@ impl<'t> Parser<'t> {
             }
             "cmpxchg" => {
                 self.operands(3, operands)?;
-                let (ty, success, failure) = (self.module.type_of(operands[1]), self.ordering()?, self.ordering()?);
+                let ty = self.module.type_of(operands[1]);
+                let success = self.ordering()?;
+                let failure = self.ordering()?;
                 let align = self.optional_alignment(ty)?;
                 (Opcode::CmpXchg { success, failure, align }, self.module.struct_type(&[ty, Type::I1], false))
             }
@@ -206,7 +211,9 @@ impl<'t> Parser<'t> {
             Kind::Local => return self.unsupported("indirect calls are not supported"),
             _ => return self.expected("a function's name"),
         }
-        let (name, name_span, name_text) = (self.name(), self.span(), self.text());
+        let name = self.name();
+        let name_span = self.span();
+        let name_text = self.text();
         self.advance();
         self.expect(b'(')?;
         *operands = self.list(b')', |parser| {
@@ -281,7 +288,8 @@ impl<'t> Parser<'t> {
         self.advance();
         self.expect(b'(')?;
         let mut nodes = self.list(b')', Self::metadata)?;
-        let (location, span) = (nodes.pop(), self.span_from(first));
+        let location = nodes.pop();
+        let span = self.span_from(first);
         let mut operands: Operands = nodes.into_iter().map(Value::from).collect();
         let name = format!("{DEBUG_INTRINSIC_PREFIX}{kind}").into();
         operands.push(self.implicit_function(name, Type::VOID, &operands).into());
@@ -314,7 +322,8 @@ impl<'t> Parser<'t> {
         let mut path = Items::new();
         while path.is_empty() || self.is_at_operand() {
             self.expect(b',')?;
-            let (span, index) = (self.span(), self.number()?);
+            let span = self.span();
+            let index = self.number()?;
             let exists = self.module.is_aggregate(ty) && index < self.module.member_count(ty);
             let missing = || error(span, format!("'{}' has no member {index}", self.type_text(ty)));
             ty = self.module.member_type(ty, index).filter(|_| exists).ok_or_else(missing)?;

@@ -26,7 +26,8 @@ impl<'t> Parser<'t> {
     }
 
     fn node_definition(&mut self) -> Parsed<()> {
-        let (first, name) = (self.at, self.name());
+        let first = self.at;
+        let name = self.name();
         self.at += 2;
         let distinct = self.eat_word("distinct");
         let node = self.node()?;

@@ -234,14 +234,16 @@ impl<'t> Parser<'t> {
                 return self.fail(format!("'{}' is defined twice", self.text()));
             }
         }
-        let (mut order, mut seen) = (Vec::with_capacity(entities.len()), vec![false; entities.len()]);
+        let mut order = Vec::with_capacity(entities.len());
+        let mut seen = vec![false; entities.len()];
         let mut stack = Vec::new();
         for root in 0..entities.len() {
             if !std::mem::replace(&mut seen[root], true) {
                 stack.push((root, entities[root].start));
             }
             while let Some((index, next)) = stack.last_mut() {
-                (self.at, *next) = (*next, *next + 1);
+                self.at = *next;
+                *next += 1;
                 if self.at == entities[*index].end {
                     order.push(entities[*index]);
                     stack.pop();

@@ -21,12 +21,15 @@ impl Parser<'_> {
     }
 
     fn type_definition(&mut self) -> Parsed<()> {
-        let (name, span) = (self.name(), self.span());
+        let name = self.name();
+        let span = self.span();
         self.at += 3;
         if self.eat_word("opaque") {
             return Ok(());
         }
-        let (is_literal, first, expansion) = (self.token().kind != Kind::Local, self.at, self.expansion);
+        let is_literal = self.token().kind != Kind::Local;
+        let first = self.at;
+        let expansion = self.expansion;
         let body = self.ty()?;
         let Some((fields, packed)) = self.module.struct_body(body).filter(|_| is_literal) else {
             self.types.insert(name, (body, self.bytes_from(first) + self.expansion - expansion));
@@ -187,7 +190,8 @@ impl Parser<'_> {
     fn target_type(&mut self) -> Parsed<Type> {
         self.expect(b'(')?;
         let name = self.string()?;
-        let (mut types, mut numbers) = (Items::new(), Items::new());
+        let mut types = Items::new();
+        let mut numbers = Items::new();
         while self.eat(b',') {
             if self.token().kind == Kind::Number || !numbers.is_empty() {
                 numbers.push(self.number()?);

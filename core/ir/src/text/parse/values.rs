@@ -38,7 +38,8 @@ impl Parser<'_> {
         if actual == ty {
             return Ok(value);
         }
-        let (actual, ty) = (self.type_text(actual), self.type_text(ty));
+        let actual = self.type_text(actual);
+        let ty = self.type_text(ty);
         Err(error(self.span_from(first), format!("this value has the type '{actual}', not '{ty}'")))
     }
 
@@ -103,7 +104,8 @@ impl Parser<'_> {
         open.iter().try_for_each(|&punct| self.expect(punct))?;
         let mut index = 0;
         let members = self.list(close[0], |parser| {
-            let (first, expected) = (parser.at, parser.module.member_type(ty, index));
+            let first = parser.at;
+            let expected = parser.module.member_type(ty, index);
             index += 1;
             let member = parser.typed_constant()?;
             expected.map_or(Ok(member), |expected| parser.check_type(member, expected, first))

@@ -113,7 +113,8 @@ impl Printer<'_> {
     }
 
     fn write_variable(&mut self, global: Global) {
-        let (module, props) = (self.module, self.module.props(global));
+        let module = self.module;
+        let props = self.module.props(global);
         self.write_value(global.into());
         self.write(" = ");
         self.write_linkage(props, module.is_declaration(global));
@@ -171,7 +172,9 @@ impl Printer<'_> {
     }
 
     fn write_signature(&mut self, func: Func) {
-        let (module, props, attrs) = (self.module, self.module.props(func), self.module.attrs(func));
+        let module = self.module;
+        let props = self.module.props(func);
+        let attrs = self.module.attrs(func);
         self.write(" ");
         self.write_linkage(props, false);
         props.calling_convention.into_iter().for_each(|convention| self.write_word_if(true, &module[convention]));
@@ -202,7 +205,8 @@ impl Printer<'_> {
 
     fn write_label(&mut self, block: Block) {
         let module = self.module;
-        let (name, is_entry) = (module.name(block), module.prev_block(block).is_none());
+        let name = module.name(block);
+        let is_entry = module.prev_block(block).is_none();
         if is_entry && name.is_empty() {
             return;
         }

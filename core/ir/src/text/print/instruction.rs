@@ -24,7 +24,9 @@ impl Printer<'_> {
 
     fn write_operation(&mut self, inst: Inst) {
         let module = self.module;
-        let (opcode, ty, operands) = (module.opcode(inst), module.type_of(inst), module.operands(inst));
+        let opcode = module.opcode(inst);
+        let ty = module.type_of(inst);
+        let operands = module.operands(inst);
         match opcode {
             Opcode::Ret if operands.is_empty() => self.write(" void"),
             Opcode::Switch => self.write_switch(inst),

@@ -62,7 +62,8 @@ impl Numbering {
         let mut count = 0;
         let mut number = |value: Value, slot: &mut u32| {
             if module.name_symbol(value).is_none() && module.type_of(value) != Type::VOID {
-                (*slot, count) = (count, count + 1);
+                *slot = count;
+                count += 1;
             }
         };
         module.args(func).for_each(|arg| number(arg.into(), &mut self.args[arg.index()]));
@@ -173,7 +174,8 @@ impl<'m> TypeFinder<'m> {
 
     fn visit(&mut self, root: Value) {
         let module = self.module;
-        let (mut next, mut pending) = (Some(root), Vec::new());
+        let mut next = Some(root);
+        let mut pending = Vec::new();
         while let Some(value) = next {
             let first = pending.len();
             match value {
@@ -199,7 +201,8 @@ impl<'m> TypeFinder<'m> {
         if std::mem::replace(&mut self.seen_types[root.index()], true) {
             return;
         }
-        let (mut pending, mut inner) = (vec![root], Vec::new());
+        let mut pending = vec![root];
+        let mut inner = Vec::new();
         while let Some(ty) = pending.pop() {
             if matches!(self.module[ty], TypeData::Named(_)) {
                 self.structs.push(ty);

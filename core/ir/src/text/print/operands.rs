@@ -147,7 +147,8 @@ impl Printer<'_> {
     }
 
     fn write_constant(&mut self, constant: Const) {
-        let (module, ty) = (self.module, self.module.type_of(constant));
+        let module = self.module;
+        let ty = self.module.type_of(constant);
         match module[constant] {
             Constant::Int(bit) if ty == Type::I1 => self.write(if bit == 0 { "false" } else { "true" }),
             Constant::Int(_) => self.write_number(module.signed_value(constant.into()).unwrap_or_default()),
