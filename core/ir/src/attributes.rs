@@ -41,7 +41,7 @@ bitflags::bitflags! {
 
 macro_rules! known_attributes {
     ($($name:literal,)*) => {
-        /// The place of an attribute that LLVM knows in the order in which it prints them.
+        /// The rank of a known attribute in LLVM's printing order.
         pub(crate) fn rank_of_known(key: &str) -> Option<usize> {
             // Comparisons with literals compile to a switch on the length, which a search of a table does not.
             let mut rank = 0;

@@ -26,7 +26,7 @@ pub struct Builder<'m> {
 }
 
 impl Module {
-    /// Builds new code for a place in the source.
+    /// Builds new code for a span of the source.
     #[inline]
     pub fn build_at(&mut self, position: Position, span: Span) -> Builder<'_> {
         let none = Flags::empty();
@@ -39,7 +39,7 @@ impl Module {
         self.build_at(Position::End(block), span)
     }
 
-    /// Builds, anywhere, code that stands for `origin`.
+    /// Builds at any position, with the span and ancestry of `origin`.
     #[inline]
     pub fn build_from(&mut self, position: Position, origin: Inst) -> Builder<'_> {
         let location = self.location(origin);

@@ -114,7 +114,7 @@ impl Module {
         self.metadata_spans.get(&md).copied().unwrap_or_default()
     }
 
-    /// Equal nodes are one node, and keep the first place that they are given.
+    /// Equal nodes are uniqued, and keep the first span that they are given.
     pub fn set_md_span(&mut self, md: Md, span: Span) {
         self.metadata_spans.entry(md).or_insert(span);
     }

@@ -35,7 +35,7 @@ pub(crate) struct InstData {
     pub block: Option<Block>,
     pub prev: Option<Inst>,
     pub next: Option<Inst>,
-    /// Its place in the block, valid while the block is `numbered`.
+    /// Its index in the block, valid while the block is `numbered`.
     pub position: Cell<u32>,
     pub name: Option<Symbol>,
     pub attachments: Attachments,
@@ -220,7 +220,7 @@ impl Module {
         self.edits
     }
 
-    /// How many instructions stand in the module's functions.
+    /// The number of instructions in the module's functions.
     pub fn inst_count(&self) -> usize {
         self.live_insts
     }

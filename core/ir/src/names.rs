@@ -10,7 +10,7 @@ const LOCAL_NAME_BYTES: usize = 1024;
 /// LLVM's strings are bytes. Those that are not UTF-8 are held as characters from this private-use block.
 const RAW_BYTES: u32 = 0x10_ff00;
 
-/// The text that stands for any bytes in a name or string. [`bytes_of_name`] gives them back.
+/// Encodes arbitrary bytes of a name or string as text. [`bytes_of_name`] gives them back.
 pub fn name_of_bytes(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = str::from_utf8(bytes) {
         return text.into();

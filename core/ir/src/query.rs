@@ -308,7 +308,7 @@ impl Module {
         (self.inst_count() + extra > INSTRUCTIONS).then(|| self.blame(inst, Diagnostic::limit(Span::NONE, message())))
     }
 
-    /// Ties a diagnostic to an instruction. One with no place of its own gets the instruction's, or its function's.
+    /// Ties a diagnostic to an instruction. A diagnostic with no span gets the instruction's, or its function's.
     pub fn blame(&self, inst: Inst, diagnostic: Diagnostic) -> Diagnostic {
         let function = self.insts[inst.index()].block.map(|block| self.global_span(self.function_of_block(block)));
         let span = diagnostic.span.or(self.span(inst)).or(function.unwrap_or_default());

@@ -58,7 +58,7 @@ pub fn compare_floats(predicate: FloatPredicate, ty: Scalar, left: u64, right: u
     predicate as u8 & outcome as u8 != 0
 }
 
-/// A float that an integer cannot hold gives the nearest that it can, and NaN gives 0.
+/// A conversion from float to integer saturates, and gives 0 for NaN.
 pub fn cast(op: CastOp, from: Scalar, to: Scalar, operand: u64) -> u64 {
     to.truncate(match op {
         CastOp::SExt => from.signed(operand) as u64,

@@ -62,7 +62,7 @@ impl Scalar {
         (bits << unused) as i64 >> unused
     }
 
-    /// A float as arithmetic sees it. For the narrower types, one operation in `f64` and one rounding is exact.
+    /// The value of a float, with a 32-bit denormal flushed. For the narrower types, one operation in `f64` and one rounding is exact.
     #[inline]
     pub fn float(self, bits: u64) -> f64 {
         match self {

@@ -110,7 +110,7 @@ impl Intrinsic {
         (general, general.arguments_from(module, operands))
     }
 
-    /// An argument that the operation lacks is 0.
+    /// The intrinsic's arguments for these operands. An argument that no operand gives is 0.
     fn arguments_from(self, module: &mut Module, operands: &[Value]) -> SmallVec<[Value; 20]> {
         if self.same_op().is_some() {
             return SmallVec::from_slice(operands);

@@ -48,12 +48,12 @@ impl Intrinsic {
         self.index().map(|index| &ROWS[index].1)
     }
 
-    /// The one operation that it becomes, with the same result. [`Intrinsic::source`] gives the operands.
+    /// The DXIL operation that the intrinsic lowers to. [`Intrinsic::source`] gives the operands.
     pub fn op(self) -> Option<Op> {
         self.row().map_or_else(Some, |row| row.op)
     }
 
-    /// The operation that it becomes, if that takes exactly its arguments.
+    /// The operation that the intrinsic lowers to, if its operands are exactly the intrinsic's arguments.
     pub fn same_op(self) -> Option<Op> {
         self.op().filter(|_| self.sources().is_empty())
     }

@@ -1,4 +1,4 @@
-//! What LLVM's reader does to the intrinsics of a module that it has parsed.
+//! Upgrades the intrinsics of a parsed module, as LLVM's `AutoUpgrade` does.
 
 use diagnostics::Diagnostic;
 use ir::{CastOp, Dialect, Func, Module, Opcode, Type, Value, View};
@@ -59,7 +59,7 @@ fn is_sized_marker(module: &Module, intrinsic: Intrinsic, func: Func) -> bool {
     matches!(intrinsic, Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd) && module.param_types(func).len() == 2
 }
 
-/// Replaces such a marker by one that takes only the pointer. That has to be a whole variable, so other calls go.
+/// Replaces a sized lifetime marker by LLVM 22's. Its pointer must be an `alloca`, so any other call is erased.
 fn without_size(module: &mut Module, intrinsic: Intrinsic, old: Func) -> Func {
     let pointer_type = module.param_types(old)[1];
     let ty = module.function_type(Type::VOID, &[pointer_type]);
@@ -81,7 +81,7 @@ fn without_size(module: &mut Module, intrinsic: Intrinsic, old: Func) -> Func {
     new
 }
 
-/// The `alloca` that a pointer is, or that it is one cast or one step of 0 away from.
+/// The `alloca` behind a pointer, looking through one bitcast or one all-zero `getelementptr`.
 fn variable_at(module: &Module, pointer: Value) -> Option<Value> {
     let base = match module.definition(pointer)? {
         View::Cast { op: CastOp::Bitcast, operand } => operand,

@@ -6,7 +6,7 @@ use crate::{Block, Inst, Module, Use};
 pub struct Dominators<'g> {
     cfg: &'g Cfg,
     parents: Vec<Node>,
-    /// Each node's place in the tree's preorder, and the size of its subtree.
+    /// Each node's index in the tree's preorder, and the size of its subtree.
     subtrees: Vec<(usize, usize)>,
 }
 

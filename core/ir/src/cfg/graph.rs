@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::lengauer_tarjan::immediate_dominators;
 use crate::{Block, Func, Module};
 
-/// A block's place in reverse postorder. The entry is 0, and in reducible flow only back edges lead to a lower number.
+/// A block's index in reverse postorder. The entry is 0, and in reducible flow only back edges lead to a lower number.
 pub type Node = usize;
 
 /// A list of nodes for each node, in two flat arrays.

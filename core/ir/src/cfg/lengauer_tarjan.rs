@@ -2,7 +2,7 @@
 
 use super::{Adjacency, Node};
 
-/// What is known of a node. The vertices are in depth-first preorder, and refer to each other by their places in it.
+/// What is known of a node. The vertices are in depth-first preorder, and refer to each other by index.
 #[derive(Clone, Copy)]
 struct Vertex {
     node: Node,
@@ -55,7 +55,7 @@ pub(super) fn immediate_dominators(successors: &Adjacency, predecessors: &Adjace
     parents
 }
 
-/// The vertices, and the place of each node among them.
+/// The vertices, and the index of each node among them.
 fn preorder(successors: &Adjacency) -> (Vec<Vertex>, Vec<usize>) {
     const UNSEEN: usize = usize::MAX;
     let count = successors.node_count();

@@ -1,7 +1,7 @@
 //! Analyses of a function's control flow: block order, dominators, post-dominators and natural loops.
 //!
 //! Each is a snapshot, costs time in proportion to its function and its result, and keeps its own stack. They name a reachable block
-//! by its [`Node`], its place in reverse postorder, so that side tables are dense.
+//! by its [`Node`], its index in reverse postorder, so that side tables are dense.
 
 mod dominators;
 mod graph;

@@ -19,12 +19,12 @@ impl Module {
         self.edits += u64::from(std::mem::replace(&mut self.insts[inst.index()].opcode, opcode) != opcode);
     }
 
-    /// Retypes an instruction in place. The caller mends its users.
+    /// Retypes an instruction in place. The caller updates its users.
     pub fn set_type(&mut self, inst: Inst, ty: Type) {
         self.edits += u64::from(std::mem::replace(&mut self.insts[inst.index()].ty, ty) != ty);
     }
 
-    /// Stands for a value that a reader has not reached yet. It is in no block; give its uses away with
+    /// A placeholder for a forward reference. It is in no block; give its uses away with
     /// [`Module::replace_all_uses`].
     pub fn placeholder(&mut self, ty: Type) -> Value {
         self.make_inst(Opcode::Unreachable, Flags::empty(), ty, &[], Location { span: Span::NONE, scope: None }, None)

@@ -170,14 +170,14 @@ impl Module {
         self.point_neighbours(slot, next, prev);
     }
 
-    /// Moves a use to another slot, keeping its place in its list.
+    /// Moves a use to another slot, keeping its position in the use list.
     fn relocate_use(&mut self, from: Use, to: Use) {
         self.point_neighbours(from, Some(to), Some(to));
         self.operands[to.index()] = self.operands[from.index()];
         self.uses[to.index()] = self.uses[from.index()];
     }
 
-    /// Redirects the links that lead to `slot` from before it and from after it.
+    /// Redirects the links to `slot` from its two neighbours in the use list.
     #[inline(always)]
     fn point_neighbours(&mut self, slot: Use, forward: Option<Use>, backward: Option<Use>) {
         let UseData { prev, next, .. } = self.uses[slot.index()];

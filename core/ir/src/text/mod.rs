@@ -17,7 +17,7 @@ const DEBUG_INTRINSIC_PREFIX: &str = "llvm.dbg.";
 /// The tag of the operand bundle that holds a convergence control token.
 const CONVERGENCE_BUNDLE: &str = "convergencectrl";
 
-/// In the order in which they are printed. One that is part of an earlier one is not printed again.
+/// Instruction flags in printing order. A flag that an earlier keyword covers, as `fast` does, is not printed again.
 const FLAG_KEYWORDS: &[(&str, Flags)] = &[
     ("weak", Flags::WEAK),
     ("volatile", Flags::VOLATILE),
@@ -39,11 +39,11 @@ const FLAG_KEYWORDS: &[(&str, Flags)] = &[
     ("samesign", Flags::SAMESIGN),
 ];
 
-/// The flags that stand before `call`.
+/// The flags that are written before `call`.
 const TAIL_KEYWORDS: &[(&str, Flags)] =
     &[("tail", Flags::TAIL), ("musttail", Flags::MUSTTAIL), ("notail", Flags::NOTAIL)];
 
-/// Whether a byte may stand in a name without quotes.
+/// Whether a byte is allowed in a name without quotes.
 fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_')
 }

@@ -134,7 +134,7 @@ impl<'t> Parser<'t> {
         self.check_count(depth as usize, limits::NESTING as usize, "levels of nesting")
     }
 
-    /// Counts what a few tokens stand for, against the limit on that.
+    /// Counts the bytes that an abbreviation, such as a splat or an attribute group, expands to, against the limit.
     pub(super) fn expand(&mut self, bytes: usize) -> Parsed<()> {
         self.expansion += bytes;
         let what = "bytes made from attribute groups, splats, type aliases and attachments";

@@ -52,7 +52,7 @@ impl<'t> Parser<'t> {
     pub(super) fn function_head(&mut self) -> Parsed<Func> {
         let first = self.at;
         self.advance();
-        // A declaration's attachments stand here. They are read with the tail, when the nodes exist.
+        // A declaration's attachments are written here. They are read with the tail, when the nodes exist.
         while self.token().kind == Kind::Meta && self.ahead(1).kind == Kind::Meta {
             self.at += 2;
         }

@@ -272,7 +272,7 @@ impl<'t> Parser<'t> {
         }
     }
 
-    /// LLVM declares an intrinsic by its use. Such a declaration has no place in the text.
+    /// Declares an intrinsic that is called without a declaration, as LLVM does. The declaration has no span.
     fn implicit_function(&mut self, name: Cow<'t, str>, result: Type, args: &[Value]) -> Func {
         let params: Items<Type> = args.iter().map(|&arg| self.module.type_of(arg)).collect();
         let ty = self.module.function_type(result, &params);

@@ -55,7 +55,7 @@ struct Parser<'t> {
     module: Module,
     /// The bytes that writing out the text's abbreviations would add to it.
     expansion: usize,
-    /// This and the next hold, beside what a name stands for, the bytes that each use adds to `expansion`.
+    /// Named types and attribute groups, each with the bytes that one use adds to `expansion`.
     types: FxHashMap<Name<'t>, (Type, usize)>,
     attribute_groups: FxHashMap<&'t str, (Vec<Attr>, usize)>,
     globals: FxHashMap<Name<'t>, Global>,

@@ -32,7 +32,7 @@ impl Parser<'_> {
         self.check_type(value, ty, first)
     }
 
-    /// Passes on a value, read from the token at `first`, if it has the type that stood before it.
+    /// Checks that a value, read from the token at `first`, has the type that was written before it.
     pub(super) fn check_type(&self, value: Value, ty: Type, first: usize) -> Parsed<Value> {
         let actual = self.module.type_of(value);
         if actual == ty {

@@ -50,7 +50,7 @@ pub struct PrintOptions<'a> {
     pub comment: Option<Commenter<'a>>,
 }
 
-/// Spells the parts of one module, with the numbers that they have in its listing.
+/// Prints the parts of one module, with the numbers that they have in its listing.
 pub struct Printer<'m> {
     module: &'m Module,
     numbering: Numbering,
@@ -101,7 +101,7 @@ impl<'m> Printer<'m> {
         self.spell(|printer| printer.write_inst(inst))
     }
 
-    /// Metadata as it stands in a node: `!4`, `!"text"` or `i32 1`.
+    /// Metadata as an operand of a node: `!4`, `!"text"` or `i32 1`.
     pub fn metadata(&mut self, md: Md) -> String {
         self.spell(|printer| printer.write_metadata(Some(md)))
     }

@@ -1,4 +1,4 @@
-//! Types, values, attributes and metadata, as they stand inside a line.
+//! Types, values, attributes and metadata, as they are printed inside a line.
 
 use std::fmt::Write;
 
