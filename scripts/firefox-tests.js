@@ -23,9 +23,10 @@ const USUAL_PLACES = [
 
 const TIMEOUT_MS = 60_000;
 
+/** `img-src` is for the page's own icon, which Firefox asks for. */
 const article = (site) => `<!doctype html>
 <meta http-equiv="Content-Security-Policy"
-  content="default-src 'none'; script-src ${site} 'wasm-unsafe-eval'; worker-src ${site} blob:; connect-src ${site}">
+  content="default-src 'none'; img-src 'self'; script-src ${site} 'wasm-unsafe-eval'; worker-src ${site} blob:; connect-src ${site}">
 <script type="module" src="${site}embed.js"></script>
 <dxil-playground args="-T ps_6_0" panes="input ir validation">
   <pre>float main() : SV_Target { return 1; }</pre>

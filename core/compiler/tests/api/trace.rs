@@ -172,3 +172,11 @@ fn the_id_of_a_pass_that_is_gone_opens_the_stage_before_it() {
     let found = trace.find("dxil-validator-fixups");
     assert_eq!(found.index as usize - usize::from(found.exact), stage(&trace, "dxil-prepare"));
 }
+
+#[test]
+fn a_stage_does_not_differ_from_itself() {
+    let source =
+        "cbuffer C { float a; int b; float c; }; Buffer<float> B; float main() : SV_Target { return a + B[b]; }";
+    let diff = trace("-T ps_6_0", source).diff(1, 1).unwrap();
+    assert_eq!((diff.added, diff.changed, diff.removed), (vec![], vec![], vec![]));
+}

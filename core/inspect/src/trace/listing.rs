@@ -83,8 +83,11 @@ struct Row<'a> {
 
 fn rows(snapshot: &Snapshot) -> Vec<Row<'_>> {
     let mut rows: Vec<Row<'_>> = Vec::with_capacity(snapshot.listing().lines.len());
+    let mut repeats: FxHashMap<&str, u32> = FxHashMap::default();
     for ((text, &line), number) in snapshot.listing().text.lines().zip(&snapshot.listing().lines).zip(1..) {
         let words = match (line, text.split_once(" = ")) {
+            // Facts of one kind share what stands before their `=`.
+            (Line::Other, Some(_)) if text.starts_with(';') => text,
             (Line::Other, Some((name, value))) => {
                 if name.starts_with("attributes") {
                     value
@@ -95,7 +98,11 @@ fn rows(snapshot: &Snapshot) -> Vec<Row<'_>> {
             (Line::Other, None) => continue,
             _ => "",
         };
-        let part = rows.last().filter(|last| (last.line, last.key.1) == (line, words)).map_or(0, |last| last.key.2 + 1);
+        let part = if line == Line::Other {
+            *repeats.entry(words).and_modify(|count| *count += 1).or_insert(0)
+        } else {
+            rows.last().filter(|last| last.line == line).map_or(0, |last| last.key.2 + 1)
+        };
         rows.push(Row { number, line, text, key: (line, words, part) });
     }
     rows
