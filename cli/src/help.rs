@@ -9,6 +9,7 @@ Usage:
   dxilc FILE -T PROFILE [flags]     Compile; prints DXIL when given no output
   dxilc FILE ... --repeat N         Do the whole compile N times, for benchmarks
   dxilc -dumpbin FILE               Disassemble a container
+  dxilc reflect FILE [flags]        Print bindings, layouts, signatures and counts as JSON
   dxilc trace FILE [flags] [--stage ID] [--json]
                                     Print every stage, or one
   dxilc run FILE [flags] [--inputs FILE] [--seed N] [--stage ID] [--json]

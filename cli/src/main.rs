@@ -10,6 +10,7 @@ mod llvm_tools;
 mod outputs;
 mod passes;
 mod reduce;
+mod reflect;
 mod run;
 mod system_names;
 mod trace;
@@ -47,6 +48,7 @@ fn dispatch(args: &[String]) -> Outcome {
         Some(("llc", rest)) => llvm_tools::run(LlvmTool::Llc, rest),
         Some(("lit", rest)) => lit::run(rest),
         Some(("reduce", rest)) => reduce::run(rest),
+        Some(("reflect", rest)) => reflect::run(rest),
         Some(("run", rest)) => run::run(rest),
         Some(("trace", rest)) => trace::run(rest),
         Some(_) => compile::run(args),

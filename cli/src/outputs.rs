@@ -18,6 +18,7 @@ fn requested(options: &Options) -> impl Iterator<Item = (&'static str, &str)> {
         ("-MF", &options.dependency_file),
         ("-Fd", &options.pdb_file),
         ("-Frs", &options.root_signature_file),
+        ("-Fre", &options.reflection_file),
         ("-Fsh", &options.hash_file),
         ("-getprivate", &options.private_data_file),
         ("-ftime-trace", &options.time_trace_file),
@@ -45,8 +46,9 @@ pub fn warn_of_unwritten(options: &Options, is_written: &dyn Fn(&str) -> bool) {
 
 /// The output that goes to standard output when the flags name no file for the result.
 fn default_output(options: &Options) -> Option<(&'static str, &'static str)> {
-    let is_result =
-        |flag| !matches!(flag, "-Fe" | "-MF" | "-Fd" | "-Frs" | "-Fsh" | "-ftime-trace") && is_made(flag, options);
+    let is_result = |flag| {
+        !matches!(flag, "-Fe" | "-MF" | "-Fd" | "-Fre" | "-Frs" | "-Fsh" | "-ftime-trace") && is_made(flag, options)
+    };
     let has_result = requested(options).any(|(flag, _)| is_result(flag));
     let flag = if options.preprocess_only { "-Fi" } else { "-Fc" };
     (!has_result && !options.dependencies_only && options.root_signature_to_verify.is_none()).then_some((flag, "-"))
@@ -77,6 +79,7 @@ pub fn write(compiled: &Compiled, time_trace: Option<String>, options: &Options)
             "-Fh" => container.map(|container| encode(&c_array(container, options))),
             "-Fd" => compiled.pdb.as_ref().map(|pdb| pdb.bytes.clone()),
             "-Frs" => compiled.root_signature.clone(),
+            "-Fre" => compiled.reflection.clone(),
             "-Fsh" => compiled.hash.clone(),
             "-getprivate" => compiled.private_data.clone(),
             "-ftime-trace" => time_trace.clone().map(String::into_bytes),

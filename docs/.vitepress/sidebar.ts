@@ -6,8 +6,8 @@ import type { DefaultTheme } from "vitepress";
 const DOCS = new URL("../", import.meta.url);
 
 const GROUPS = {
-  Guide: ["index", "playground", "running", "llvm", "sharing", "embedding", "cli", "debug-information", "javascript"],
-  Reference: ["hlsl", "passes", "operations", "rules", "limits", "differences"],
+  Guide: ["index", "playground", "running", "llvm", "sharing", "embedding", "cli", "javascript"],
+  Reference: ["hlsl", "reflection", "debug-information", "passes", "operations", "rules", "limits", "differences"],
   Inside: ["architecture", "containers", "performance"],
 };
 

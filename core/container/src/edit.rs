@@ -2,8 +2,12 @@
 
 use diagnostics::Diagnostic;
 
-use crate::dxbc::{self, Dxbc, PartName};
+use crate::dxbc::{self, Dxbc, Part, PartName};
 use crate::parts;
+
+/// Private data is last, because its size need not be a multiple of four.
+const CARRIED: [PartName; 5] =
+    [parts::REFLECTION, parts::DEBUG_PROGRAM, parts::DEBUG_NAME, parts::SOURCE_INFO, parts::PRIVATE_DATA];
 
 /// A part that the runtime can do without.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,4 +58,23 @@ impl OptionalPart {
         }
         dxbc::check_size(&edited).map(|()| edited)
     }
+}
+
+/// `written`, with the parts of `original` that cannot be derived from its program: reflection, debug and private data.
+pub fn carry_over(original: &[u8], written: Vec<u8>) -> Result<Vec<u8>, Diagnostic> {
+    let Ok(original) = Dxbc::parse(original) else { return Ok(written) };
+    let written = Dxbc::parse(&written)?;
+    let is_carried = |part: &&Part| CARRIED.contains(&part.name);
+    let derived = written.parts.iter().filter(|part| !is_carried(part) || original.part(part.name).is_none());
+    let all = derived.chain(CARRIED.iter().filter_map(|&name| original.part(name)));
+    let file = dxbc::assemble(&all.map(|part| (part.name, part.data.rest.into())).collect::<Vec<_>>());
+    dxbc::check_size(&file).map(|()| file)
+}
+
+/// What `-Fre` writes: the `STAT` part and a library's `RDAT`, each with its header and with no container around them.
+pub fn reflection_file(file: &[u8]) -> Result<Option<Vec<u8>>, Diagnostic> {
+    let container = Dxbc::parse(file)?;
+    let with_header = |part: &Part| [&part.name, &(part.data.rest.len() as u32).to_le_bytes(), part.data.rest].concat();
+    let both = |reflection| [Some(reflection), container.part(parts::RUNTIME_DATA)].into_iter().flatten();
+    Ok(container.part(parts::REFLECTION).map(|reflection| both(reflection).flat_map(with_header).collect()))
 }

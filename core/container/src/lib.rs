@@ -20,6 +20,6 @@ mod reflection;
 
 pub use derive::{write, write_root_signature};
 pub use describe::{Description, Digest, PartDescription, describe};
-pub use edit::OptionalPart;
+pub use edit::{OptionalPart, carry_over, reflection_file};
 pub use listing::{annotate, disassemble};
 pub use read::{is_binary, read};

@@ -11,8 +11,7 @@ use crate::dxbc::{self, Dxbc, Part};
 use crate::error::{ReadError, Result as ReadResult};
 use crate::parts::program::{Program, ProgramVersion};
 use crate::parts::rdat::RuntimeData;
-use crate::reflection::Reflection;
-use crate::{bitcode, bitstream, parts};
+use crate::{bitcode, bitstream, parts, reflection};
 
 /// Whether a file starts as a container or as bare bitcode does, and so is not text.
 pub fn is_binary(file: &[u8]) -> bool {
@@ -24,15 +23,10 @@ pub fn is_binary(file: &[u8]) -> bool {
 /// DXC moves some facts out of the module and into other parts, and they are read from there: the names of resources, the
 /// layouts of buffers, the root signature and the subobjects.
 pub fn read(file: &[u8]) -> Result<Imported, Diagnostic> {
-    let (container, mut imported) = open(file)?;
-    if let Some(reflection) = container.as_ref().and_then(Reflection::of) {
-        reflection.restore_names(&mut imported.shader);
-        imported.shader.declarations = reflection.declarations();
-    }
-    Ok(imported)
+    Ok(open(file)?.1)
 }
 
-/// A file's parts, unless it is bare bitcode, and its shader without what reflection adds.
+/// A file's parts, unless it is bare bitcode, and its shader.
 pub(crate) fn open(file: &[u8]) -> Result<(Option<Dxbc<'_>>, Imported), Diagnostic> {
     if file.starts_with(bitstream::MAGIC) {
         dxbc::check_size(file)?;
@@ -49,6 +43,7 @@ pub(crate) fn open(file: &[u8]) -> Result<(Option<Dxbc<'_>>, Imported), Diagnost
     if let Some(part) = container.part(parts::RUNTIME_DATA) {
         shader.subobjects = part.decode(RuntimeData::read)?.subobjects;
     }
+    reflection::restore(&container, shader);
     Ok((Some(container), imported))
 }
 

@@ -8,28 +8,12 @@ use dxil::resource::{ComponentType, Resource, ResourceKind};
 use ir::{Md, Module, Type, TypeData};
 use rustc_hash::FxHashMap;
 use shader::Shader;
-use shader::layout::{DataType, Declaration, Form, Member, Number};
-use shader_metadata::layout::{RESOURCES, TYPE_ANNOTATIONS};
+use shader::layout::{DataType, Declaration, Form, Member, Number, ROW_BYTES, Shape};
+use shader_metadata::layout::{ROW_MAJOR, TYPE_ANNOTATIONS, field_tag};
 
 use crate::dxbc::Dxbc;
 use crate::parts;
 use crate::read::program_module;
-
-// Places in a resource's record.
-const SYMBOL: usize = 1;
-const NAME: usize = 2;
-
-// The tags of a field's annotation.
-const MATRIX: u32 = 2;
-const OFFSET: u32 = 3;
-const FIELD_NAME: u32 = 6;
-const COMPONENT: u32 = 7;
-const BIT_FIELDS: u32 = 11;
-const BIT_WIDTH: u32 = 12;
-
-const ROW_MAJOR: u32 = 1;
-/// The bytes in a row of a constant buffer.
-const ROW: u32 = 16;
 
 /// By `ComponentType`: the name in HLSL, and that of the minimum-precision type where it differs.
 #[rustfmt::skip]
@@ -40,60 +24,36 @@ const SCALARS: [(&str, Option<&str>); 19] = [
     ("snorm double", None), ("unorm double", None), ("int8_t4_packed", None), ("uint8_t4_packed", None),
 ];
 
-pub(crate) struct Reflection {
-    shader: Shader,
+/// Gives `shader` the names of its resources and the layouts of its buffers. They come from the STAT part, or else from
+/// the program's own annotations.
+pub(crate) fn restore(container: &Dxbc, shader: &mut Shader) {
+    // Older compilers put something else in the part.
+    let module = container.part(parts::REFLECTION).and_then(|part| program_module(part.data).ok());
+    let Some(reflected) = module.and_then(|module| shader_metadata::import(module).into_result().ok()) else {
+        shader.declarations = declarations(shader);
+        return;
+    };
+    shader.declarations = declarations(&reflected);
+    for (own, named) in shader.resources.iter_mut().zip(reflected.resources).filter(|(own, _)| own.name.is_empty()) {
+        own.name = named.name;
+    }
 }
 
-/// The record of each resource, in the order of `Shader::resources`.
-fn resource_records(module: &Module) -> Vec<Md> {
-    let operands = |node: &Md| module.md_operands(*node).unwrap_or_default().iter().flatten();
-    let lists = module.named_metadata(RESOURCES.name).unwrap_or_default().iter().take(1).flat_map(operands);
-    lists.take(4).flat_map(operands).copied().collect()
-}
-
-impl Reflection {
-    /// None if the part is absent or holds something else, as it does from older compilers.
-    pub fn of(container: &Dxbc) -> Option<Reflection> {
-        let module = program_module(container.part(parts::REFLECTION)?.data).ok()?;
-        Some(Reflection { shader: shader_metadata::import(module).into_result().ok()? })
-    }
-
-    pub fn shader(&self) -> &Shader {
-        &self.shader
-    }
-
-    pub fn restore_names(&self, shader: &mut Shader) {
-        for (own, named) in
-            shader.resources.iter_mut().zip(&self.shader.resources).filter(|(own, _)| own.name.is_empty())
-        {
-            own.name.clone_from(&named.name);
-        }
-        let module = &mut shader.module;
-        for (record, resource) in resource_records(module).into_iter().zip(&self.shader.resources) {
-            let mut operands = module.md_operands(record).unwrap_or_default().to_vec();
-            if operands.get(NAME).is_some_and(|&name| name.and_then(|name| module.md_as_str(name)) == Some("")) {
-                operands[NAME] = Some(module.md_string(&resource.name));
-                module.define_node(record, &operands, false);
-            }
-        }
-    }
-
-    pub fn declarations(&self) -> Vec<Declaration> {
-        let module = &self.shader.module;
-        let lists = module.named_metadata(TYPE_ANNOTATIONS.name).unwrap_or_default();
-        let pairs =
-            lists.iter().filter_map(|&list| module.md_operands(list)?.get(1..)).flat_map(|rest| rest.chunks_exact(2));
-        let annotations = pairs.filter_map(|pair| Some((module.type_of(module.md_as_value(pair[0]?)?), pair[1]?)));
-        let mut types = Types {
-            module,
-            annotations: annotations.collect(),
-            has_16_bit_types: self.shader.flags.contains(ShaderFlags::NATIVE_LOW_PRECISION),
-            in_rows: false,
-            structs: FxHashMap::default(),
-        };
-        let resources = self.shader.resources.iter().zip(resource_records(module));
-        resources.filter_map(|(resource, record)| types.declaration(resource, record)).collect()
-    }
+fn declarations(shader: &Shader) -> Vec<Declaration> {
+    let module = &shader.module;
+    let lists = module.named_metadata(TYPE_ANNOTATIONS.name).unwrap_or_default();
+    let pairs =
+        lists.iter().filter_map(|&list| module.md_operands(list)?.get(1..)).flat_map(|rest| rest.chunks_exact(2));
+    let annotations = pairs.filter_map(|pair| Some((module.type_of(module.md_as_value(pair[0]?)?), pair[1]?)));
+    let mut types = Types {
+        module,
+        annotations: annotations.collect(),
+        has_16_bit_types: shader.flags.contains(ShaderFlags::NATIVE_LOW_PRECISION),
+        in_rows: false,
+        structs: FxHashMap::default(),
+    };
+    let resources = shader.resources.iter().zip(shader_metadata::recorded_types(module));
+    resources.filter_map(|(resource, ty)| types.declaration(resource, ty?)).collect()
 }
 
 /// Rebuilds the types of the source from LLVM's types and their annotations.
@@ -109,10 +69,11 @@ struct Types<'m> {
 
 /// Methods that give a type also give its alignment in a structured buffer.
 impl Types<'_> {
-    fn declaration(&mut self, resource: &Resource, record: Md) -> Option<Declaration> {
+    fn declaration(&mut self, resource: &Resource, mut ty: Type) -> Option<Declaration> {
         let (module, properties) = (self.module, &resource.properties);
-        let mut ty = module.pointee(module.type_of(module.md_as_value(module.md_operand(record, SYMBOL)?)?))?;
-        while let TypeData::Array { element, .. } = module[ty] {
+        let mut dimensions = Vec::new();
+        while let TypeData::Array { element, len } = module[ty] {
+            dimensions.push(len);
             ty = element;
         }
         self.in_rows = matches!(properties.kind, ResourceKind::CBuffer | ResourceKind::TBuffer);
@@ -124,7 +85,6 @@ impl Types<'_> {
             {
                 Some(self.data_type(element, notes))
             }
-            (kind, Some(element)) if kind.is_typed() => Some(self.number(element, properties.component, None)),
             _ => None,
         };
         Some(Declaration {
@@ -136,7 +96,8 @@ impl Types<'_> {
                 ResourceKind::TBuffer => "tbuffer".into(),
                 _ => self.source_name(ty),
             },
-            contents: contents.map(|(contents, _)| contents),
+            dimensions,
+            contents: Some(contents?.0),
         })
     }
 
@@ -157,22 +118,23 @@ impl Types<'_> {
     /// `notes` is the annotation of the field that has the type.
     fn data_type(&mut self, ty: Type, notes: Option<Md>) -> (Rc<DataType>, u32) {
         let module = self.module;
-        let matrix =
-            self.tag(notes, MATRIX).map(|node| [0, 1, 2].map(|at| self.int(module.md_operand(node, at)).unwrap_or(1)));
+        let matrix = self
+            .tag(notes, field_tag::MATRIX)
+            .map(|node| [0, 1, 2].map(|at| self.int(module.md_operand(node, at)).unwrap_or(1)));
         match module[ty] {
             // A matrix is an array of vectors, or a struct around one.
             TypeData::Array { element, len } if matrix.is_none() || module.is_aggregate(element) => {
                 let (element, align) = self.data_type(element, notes);
-                let stride = round_up(element.size, if self.in_rows { ROW } else { align });
+                let stride = round_up(element.size, if self.in_rows { ROW_BYTES } else { align });
                 let size =
                     len.checked_sub(1).map_or(0, |others| stride.saturating_mul(others).saturating_add(element.size));
                 let (base, inner) = element.name.split_at(element.name.find('[').unwrap_or(element.name.len()));
                 let name = format!("{base}[{len}]{inner}");
-                (Rc::new(DataType { name, size, form: Form::Array { element, length: len, stride } }), align)
+                (Rc::new(DataType::new(name, size, Form::Array { element, length: len, stride })), align)
             }
             _ if matrix.is_none() && module.is_struct(ty) => self.record(ty),
             _ => {
-                let component = self.int(self.tag(notes, COMPONENT)).and_then(ComponentType::from_code);
+                let component = self.int(self.tag(notes, field_tag::COMPONENT)).and_then(ComponentType::from_code);
                 self.number(ty, component.unwrap_or_default(), matrix)
             }
         }
@@ -191,17 +153,24 @@ impl Types<'_> {
         };
         let (bytes, len) = (component.bits() / 8, self.module.vector_len(ty));
         let [rows, columns, orientation] = matrix.unwrap_or([1, len.unwrap_or(1), ROW_MAJOR]);
-        let vector = |len: u32| round_up(bytes.saturating_mul(len), if self.in_rows { ROW } else { 1 });
+        let [rows, columns] = [rows, columns].map(|count| count.clamp(1, 4));
+        let vector = |len: u32| round_up(bytes.saturating_mul(len), if self.in_rows { ROW_BYTES } else { 1 });
         let (row_stride, column_stride) =
             if orientation == ROW_MAJOR { (vector(columns), bytes) } else { (bytes, vector(rows)) };
-        let number = Number { component, rows, columns, row_stride, column_stride };
+        let shape = match (matrix, len) {
+            (Some(_), _) if orientation == ROW_MAJOR => Shape::RowMajor,
+            (Some(_), _) => Shape::ColumnMajor,
+            (None, Some(_)) => Shape::Vector,
+            (None, None) => Shape::Scalar,
+        };
+        let number = Number { component, declared, shape, rows, columns, row_stride, column_stride };
         let name = match (matrix, len) {
             (Some(_), _) => format!("{scalar}{rows}x{columns}"),
             (None, Some(len)) => format!("{scalar}{len}"),
             (None, None) => scalar.into(),
         };
         let size = number.offset(rows.saturating_sub(1), columns.saturating_sub(1)).saturating_add(bytes);
-        (Rc::new(DataType { name, size, form: Form::Number(number) }), bytes.max(1))
+        (Rc::new(DataType::new(name, size, Form::Number(number))), bytes.max(1))
     }
 
     fn record(&mut self, ty: Type) -> (Rc<DataType>, u32) {
@@ -213,26 +182,30 @@ impl Types<'_> {
         let (mut members, mut end, mut struct_align) = (Vec::new(), 0, 1);
         for (&field, &notes) in module.fields(ty).iter().zip(annotation.unwrap_or_default()) {
             let (field, align) = self.data_type(field, notes);
-            let offset =
-                if self.in_rows { self.int(self.tag(notes, OFFSET)).unwrap_or(0) } else { round_up(end, align) };
+            let row_offset = self.int(self.tag(notes, field_tag::OFFSET)).unwrap_or(0);
+            let offset = if self.in_rows { row_offset } else { round_up(end, align) };
             (end, struct_align) = (end.max(offset.saturating_add(field.size)), struct_align.max(align));
             let member = |notes, bits| {
-                let name = self.tag(notes, FIELD_NAME).and_then(|name| module.md_as_str(name)).unwrap_or("");
-                Member { name: name.into(), span: Span::NONE, offset, bits, ty: field.clone() }
+                let name = self.tag(notes, field_tag::NAME).and_then(|name| module.md_as_str(name)).unwrap_or("");
+                Member { name: name.into(), span: Span::NONE, offset, row_offset, bits, ty: field.clone() }
             };
-            match self.tag(notes, BIT_FIELDS).and_then(|list| module.md_operands(list)) {
+            match self.tag(notes, field_tag::BIT_FIELDS).and_then(|list| module.md_operands(list)) {
                 None => members.push(member(notes, None)),
                 Some(bit_fields) => {
                     members.extend(bit_fields.iter().take(u64::BITS as usize).scan(0, |shift: &mut u32, &notes| {
-                        let width = self.int(self.tag(notes, BIT_WIDTH))?;
+                        let width = self.int(self.tag(notes, field_tag::BIT_WIDTH))?;
                         Some(member(notes, Some((std::mem::replace(shift, shift.saturating_add(width)), width))))
                     }))
                 }
             }
         }
         let size = if self.in_rows { end } else { round_up(end, struct_align) };
-        let record =
-            (Rc::new(DataType { name: self.source_name(ty), size, form: Form::Struct(members) }), struct_align);
+        let is_class =
+            module.struct_name(ty).is_some_and(|name| name.trim_start_matches("hostlayout.").starts_with("class."));
+        let record = (
+            Rc::new(DataType { name: self.source_name(ty), size, form: Form::Struct(members), is_class }),
+            struct_align,
+        );
         self.structs.insert((ty, self.in_rows), record.clone());
         record
     }

@@ -2,7 +2,7 @@
 
 use diagnostics::{Diagnostic, Diagnostics};
 use dxil::intrinsics::Intrinsic;
-use ir::{Builder, Constant, Func, Module, Position, Value};
+use ir::{Builder, Constant, Func, Global, Module, Position, Value, View};
 use rustc_hash::FxHashMap;
 use shader::{BufferMember, Pass, Shader};
 use smallvec::SmallVec;
@@ -33,6 +33,9 @@ fn run(shader: &mut Shader, diagnostics: &mut Diagnostics) {
                     "arrays and structs in a cbuffer need LLVM 22's padded layout: dx.Layout is not supported for them";
                 return diagnostics.push(Diagnostic::unsupported(module.global_span(global), message));
             }
+            if is_indexed(module, global) {
+                shader.indexed_members.push(module.name(global).into());
+            }
             members[global.index()] = Some(member);
         }
     }
@@ -57,6 +60,24 @@ struct Rewriter {
     /// What stands in the current block for a handle's global, a member or a constant expression.
     made: FxHashMap<Value, Value>,
     declarations: Declarations,
+}
+
+/// Whether code may reach a member at an offset that is known only at run time.
+fn is_indexed(module: &Module, member: Global) -> bool {
+    let mut pointers: Vec<Value> = module.expressions_on(member).iter().map(|&part| Value::Const(part)).collect();
+    pointers.push(member.into());
+    while let Some(pointer) = pointers.pop() {
+        for user in module.users(pointer) {
+            match module.view(user) {
+                View::Load { .. } => {}
+                View::Gep { indices, .. } if indices.iter().all(|index| index.is_constant()) => {
+                    pointers.push(user.into())
+                }
+                _ => return true,
+            }
+        }
+    }
+    false
 }
 
 impl Rewriter {

@@ -26,6 +26,7 @@ pub mod resource_access;
 pub mod signature_access;
 pub mod split_aggregates;
 pub mod split_memory;
+pub mod strip_reflection;
 pub mod translate_metadata;
 pub mod typed_pointers;
 pub mod unused_resources;

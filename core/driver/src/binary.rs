@@ -5,7 +5,7 @@ use shader::Shader;
 use shader_metadata::Imported;
 
 use crate::json::EmbeddedSources;
-use crate::{Input, Report};
+use crate::{Input, Options, Report};
 
 pub(crate) fn read(input: Input<'_>, report: &mut Report) -> Option<Imported> {
     name_in_messages(input, report);
@@ -17,8 +17,13 @@ pub(crate) fn name_in_messages(input: Input<'_>, report: &mut Report) {
     report.sources.add_file(input.name, "", Span::NONE);
 }
 
-pub fn write(shader: &Shader, report: &mut Report) -> Option<Vec<u8>> {
-    report.record(container::write(&directx::typed_pointers::program_of(shader)))
+pub fn write(shader: &Shader, options: &Options, report: &mut Report) -> Option<Vec<u8>> {
+    let is_wanted = !options.strips_reflection || options.reflection_file.is_some();
+    // Reflection that knew nothing of a buffer would report it as empty.
+    let declarations = shader.resource_declarations().into_iter().zip(&shader.resources);
+    let is_known =
+        declarations.filter(|(_, resource)| resource.properties.kind.has_layout()).all(|(it, _)| it.is_some());
+    report.record(container::write(&directx::typed_pointers::program_of(shader), is_wanted && is_known))
 }
 
 /// A container as text, as `dxc -dumpbin` prints it.

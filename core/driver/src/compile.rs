@@ -20,6 +20,8 @@ pub struct Compiled {
     pub preprocessed: Option<String>,
     /// A container with only the root signature, for `-Frs`.
     pub root_signature: Option<Vec<u8>>,
+    /// The parts that reflection reads, for `-Fre`.
+    pub reflection: Option<Vec<u8>>,
     /// The contents of the `HASH` part, for `-Fsh`.
     pub hash: Option<Vec<u8>>,
     /// The contents of the `PRIV` part, for `-getprivate`.
@@ -69,7 +71,8 @@ fn translate(input: Input<'_>, options: &Options, files: &mut dyn Files) -> Comp
             let message = "without 'dxil-typed-pointers' these passes make no container; 'dxilc trace' shows their IR";
             report.diagnostics.push(Diagnostic::error(USAGE, Span::NONE, message));
         }
-        let bytes = report.is_ok().then(|| binary::write(&shader, &mut report))??;
+        let bytes = report.is_ok().then(|| binary::write(&shader, options, &mut report))??;
+        let bytes = report.record(container::carry_over(input.bytes, bytes))?;
         let container;
         (container, pdb) = report.record(debug_info::attach(bytes, &shader, &report.sources, options))?;
         Some(container)

@@ -34,7 +34,12 @@ pub fn attach(
             let Options { arguments, defines, .. } = options;
             let invocation =
                 Invocation { files: files.collect(), arguments, defines, is_optimized: !options.unoptimized };
-            let module = shader_metadata::with_debug_info(&shader.module, debug, sources, &invocation)?;
+            let module = shader_metadata::with_debug_info(
+                &shader_metadata::with_reflection(shader),
+                debug,
+                sources,
+                &invocation,
+            )?;
             PdbContents::Program(debug::debug_program(&module, shader.settings.target)?)
         }
         None if options.source_only_debug_info => {

@@ -8,7 +8,7 @@ use shader_metadata::Imported;
 use crate::pass_list::{self, Variant};
 use crate::pipeline::{Pass, Step, When};
 use crate::report::USAGE;
-use crate::{Input, Report, UsageError, binary, steps};
+use crate::{Input, Report, UsageError, steps};
 
 /// The printer whose table heads the text that `llc` prints.
 const BINDING_TABLE: &str = "dxil-pretty-printer";
@@ -194,7 +194,7 @@ fn run_llc(shader: &mut Shader, options: &ToolOptions, report: &mut Report) -> O
     }
     report.is_ok().then_some(())?;
     if options.writes_object && options.stop_after.is_none() {
-        return binary::write(shader, report);
+        return report.record(container::write(&directx::typed_pointers::program_of(shader), false));
     }
     let table = pass_list::find(BINDING_TABLE, Variant::Llvm).filter(|_| options.stop_after.is_none());
     let mut text = table.and_then(|table| table.print(shader, &mut report.diagnostics)).unwrap_or_default();

@@ -37,6 +37,10 @@ pub(crate) fn finish(
     if options.root_signature_file.is_some() || options.extracts_root_signature {
         compiled.root_signature = Some(RootSignature.wrap(extract(&bytes, RootSignature, "root signature", report)?));
     }
+    if options.reflection_file.is_some() {
+        extract(&bytes, Reflection, "reflection", report)?;
+        compiled.reflection = report.record(container::reflection_file(&bytes))?;
+    }
     if options.hash_file.is_some() {
         compiled.hash = Some(extract(&bytes, Hash, "hash", report)?.into());
     }

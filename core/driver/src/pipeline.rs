@@ -126,6 +126,7 @@ pub static PIPELINE: &[(When, &dyn Pass)] = &[
     (Backend,    &directx::prepare::PASS),
     (Object,     &directx::view_id::PASS),
     (Object,     &directx::typed_pointers::PASS),
+    (Compile,    &directx::strip_reflection::PASS),
     (Validating, &validation::PASS),
 ];
 

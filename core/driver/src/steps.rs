@@ -45,6 +45,7 @@ pub fn start(input: Input<'_>, options: &Options, files: &mut dyn Files, detail:
         report.diagnostics.extend(options.debug_info_warning().filter(|_| language != Language::Hlsl));
         report.record(check_complexity(&shader.module));
     }
+    start.shader.iter_mut().for_each(|shader| shader.settings.keeps_reflection = options.keeps_reflection);
     start.shader = start.shader.filter(|_| report.is_ok());
     report.diagnostics.extend(import_errors);
     start

@@ -93,6 +93,7 @@ impl Module {
     pub fn define_node(&mut self, reserved: Md, operands: &[Option<Md>], distinct: bool) {
         let operands = self.md_lists.intern(operands);
         self.metadata.overwrite(reserved.index(), Metadata::Node { operands, distinct });
+        self.edits += 1;
     }
 
     pub fn define_special(&mut self, reserved: Md, kind: &str, fields: &[(Option<Symbol>, Field)], distinct: bool) {

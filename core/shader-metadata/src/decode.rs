@@ -8,7 +8,7 @@ use dxil::resource::{
 use dxil::semantic::Semantic;
 use dxil::signature::{Element, Interpolation, Place, SignatureKind};
 use dxil::target::{Stage, Target, Version};
-use ir::{Module, Type};
+use ir::{Md, Module, Type};
 use shader::*;
 
 use crate::layout::{self, element_tag, entry_tag, resource_tag};
@@ -174,13 +174,17 @@ fn resources(module: &Module) -> Result<Vec<Resource>, Diagnostic> {
     records.collect::<Option<_>>().ok_or_else(|| layout::RESOURCES.malformed("a resource cannot be null"))
 }
 
-/// The type that `!dx.resources` gives each resource, in its order: a struct, or arrays of one.
-pub fn recorded_types(module: &Module) -> impl Iterator<Item = Option<Type>> {
+/// The node of each resource in `!dx.resources`, in order.
+pub(crate) fn records(module: &Module) -> impl Iterator<Item = Md> {
     let children = |md| module.md_operands(md).unwrap_or_default();
     let lists =
         module.named_metadata(layout::RESOURCES.name).and_then(<[_]>::first).map_or(&[][..], |&md| children(md));
-    let records = lists.iter().take(ResourceClass::ALL.len()).flatten().flat_map(move |&list| children(list)).flatten();
-    records.map(|&record| module.pointee(module.type_of(module.md_as_value(module.md_operand(record, 1)?)?)))
+    lists.iter().take(ResourceClass::ALL.len()).flatten().flat_map(move |&list| children(list)).flatten().copied()
+}
+
+/// The type that `!dx.resources` gives each resource, in its order: a struct, or arrays of one.
+pub fn recorded_types(module: &Module) -> impl Iterator<Item = Option<Type>> {
+    records(module).map(|record| module.pointee(module.type_of(module.md_as_value(module.md_operand(record, 1)?)?)))
 }
 
 /// A symbol is a struct, or arrays of one, whose first field is the element.

@@ -4,7 +4,7 @@ use dxil::flags::ShaderFlags;
 use dxil::resource::{ComponentType, Resource, ResourceClass, ResourceKind};
 use dxil::signature::{Element, SignatureKind};
 use dxil::target::Stage;
-use ir::{Md, Module};
+use ir::{Md, Module, Type, Value};
 use shader::{Entry, PayloadQualifiers, Shader, State, Subobject, SubobjectValue};
 
 use crate::layout::{self, element_tag, entry_tag, resource_tag};
@@ -22,14 +22,31 @@ struct Context {
 
 /// Writes the target, the resources, the entries and the subobjects.
 pub fn export(shader: &mut Shader) {
+    let symbols: Vec<Option<Value>> =
+        shader.resources.iter().map(|resource| resource.symbol.map(Value::from)).collect();
+    export_with_symbols(shader, &symbols);
+}
+
+/// Like [`export`], with an undefined pointer to each of `types` in place of the resources' variables.
+pub(crate) fn export_with_types(shader: &mut Shader, types: &[Type]) {
+    let undefined = |&ty: &Type| {
+        let pointer = shader.module.pointer_to(ty, 0);
+        Some(shader.module.undef(pointer))
+    };
+    let symbols: Vec<Option<Value>> = types.iter().map(undefined).collect();
+    export_with_symbols(shader, &symbols);
+}
+
+fn export_with_symbols(shader: &mut Shader, symbols: &[Option<Value>]) {
     let module = &mut shader.module;
     if !shader.subobjects.is_empty() {
         layout::SUBOBJECTS.write(module, &shader.subobjects.iter().map(subobject_node).collect::<Vec<_>>());
     }
     if !shader.resources.is_empty() {
         let of_class = |&class| {
-            let resources = shader.resources.iter().filter(|resource| resource.properties.class == class);
-            Datum::list(resources.map(resource_node))
+            let resources =
+                shader.resources.iter().zip(symbols).filter(|(resource, _)| resource.properties.class == class);
+            Datum::list(resources.map(|(resource, &symbol)| resource_node(resource, symbol)))
         };
         layout::RESOURCES.write(module, &[Datum::node(ResourceClass::ALL.iter().map(of_class))]);
     }
@@ -61,11 +78,10 @@ pub fn export_view_id_state(shader: &mut Shader) {
     layout::VIEW_ID_STATE.write(&mut shader.module, &[Datum::node([Datum::Array(shader.view_id_state.clone())])]);
 }
 
-fn resource_node(resource: &Resource) -> Datum<'_> {
+fn resource_node(resource: &Resource, symbol: Option<Value>) -> Datum<'_> {
     let Resource { binding, properties, .. } = resource;
     let component = properties.component;
-    let symbol = resource.symbol.map(|symbol| Datum::Symbol(symbol.into()));
-    let mut operands = vec![resource.id.into(), symbol.into(), resource.name.as_str().into()];
+    let mut operands = vec![resource.id.into(), symbol.map(Datum::Symbol).into(), resource.name.as_str().into()];
     let details: &[u32] = match properties.class {
         ResourceClass::Srv => &[properties.kind.code(), properties.sample_count],
         ResourceClass::Uav => &[

@@ -14,9 +14,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use shader::layout::{DataType, Declaration, Form};
-use shader::{Entry, InputPrimitive, Shader, StageArray, State, Subobject};
+use shader::{Entry, FunctionAnnotation, InputPrimitive, Shader, StageArray, State, Subobject};
 
-use crate::{clang, layout, root_signatures};
+use crate::{clang, layout, reflection, root_signatures};
 
 pub(crate) const PREFIX: &str = "; fact: ";
 
@@ -39,8 +39,14 @@ enum Fact {
         name: String,
         size: u32,
         form: Form<usize>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_class: bool,
     },
     Resource(Declaration<usize>),
+    /// In the order of `!dx.resources`, once its records have none.
+    ResourceNames(Vec<String>),
+    IndexedMembers(Vec<String>),
+    Function(FunctionAnnotation),
 }
 
 /// The module's text, and then the shader's facts.
@@ -75,6 +81,11 @@ fn facts_of(shader: &Shader) -> Vec<Fact> {
             facts.push(Fact::RootSignature { entry: *entry, words });
         }
     }
+    if reflection::lacks_names(shader) {
+        facts.push(Fact::ResourceNames(shader.resources.iter().map(|resource| resource.name.clone()).collect()));
+    }
+    facts.extend((!shader.indexed_members.is_empty()).then(|| Fact::IndexedMembers(shader.indexed_members.clone())));
+    facts.extend(shader.function_annotations.iter().cloned().map(Fact::Function));
     let mut ranks = FxHashMap::default();
     for declaration in &shader.declarations {
         let declaration = declaration.try_map(|ty| add_type(ty, &mut ranks, &mut facts));
@@ -87,7 +98,7 @@ fn facts_of(shader: &Shader) -> Vec<Fact> {
 fn add_type(ty: &Rc<DataType>, ranks: &mut FxHashMap<*const DataType, usize>, facts: &mut Vec<Fact>) -> Option<usize> {
     if !ranks.contains_key(&Rc::as_ptr(ty)) {
         let form = ty.form.try_map(|inner| add_type(inner, ranks, facts))?;
-        facts.push(Fact::Type { name: ty.name.clone(), size: ty.size, form });
+        facts.push(Fact::Type { name: ty.name.clone(), size: ty.size, form, is_class: ty.is_class });
         ranks.insert(Rc::as_ptr(ty), ranks.len());
     }
     ranks.get(&Rc::as_ptr(ty)).copied()
@@ -113,8 +124,8 @@ fn replace_globals(json: &mut Value, convert: &dyn Fn(&Value) -> Option<Value>) 
     }
 }
 
-/// Adds the facts in `file` to a shader whose module was parsed from it.
-pub(crate) fn read(shader: &mut Shader, file: &SourceFile) -> Result<(), Diagnostic> {
+/// Adds the facts in `file` to a shader whose module was parsed from it, but for the names of resources.
+pub(crate) fn read(shader: &mut Shader, names: &mut Vec<String>, file: &SourceFile) -> Result<(), Diagnostic> {
     let mut types = Vec::new();
     for (start, _) in file.text.match_indices(PREFIX).filter(|&(start, _)| starts_line(&file.text, start)) {
         let line = file.text[start..].split(['\n', '\r']).next().unwrap_or_default();
@@ -123,11 +134,17 @@ pub(crate) fn read(shader: &mut Shader, file: &SourceFile) -> Result<(), Diagnos
             continue;
         };
         let span = file.span(start, start + line.len());
-        parse(&shader.module, kind, body).and_then(|fact| apply(shader, fact, span, &mut types)).map_err(
+        parse(&shader.module, kind, body).and_then(|fact| apply(shader, fact, span, &mut types, names)).map_err(
             |problem| Diagnostic::error("malformed-fact", span, format!("this fact cannot be read: {problem}")),
         )?;
     }
     Ok(())
+}
+
+pub(crate) fn restore_names(shader: &mut Shader, names: Vec<String>) {
+    for (resource, name) in shader.resources.iter_mut().zip(names).filter(|(resource, _)| resource.name.is_empty()) {
+        resource.name = name;
+    }
 }
 
 pub(crate) fn starts_line(text: &str, at: usize) -> bool {
@@ -143,7 +160,13 @@ fn parse(module: &Module, kind: &str, body: &str) -> Result<Fact, String> {
 }
 
 /// The text may have been edited, so this checks what other code relies on. Each of `types` comes with its depth.
-fn apply(shader: &mut Shader, fact: Fact, span: Span, types: &mut Vec<(Rc<DataType>, u32)>) -> Result<(), String> {
+fn apply(
+    shader: &mut Shader,
+    fact: Fact,
+    span: Span,
+    types: &mut Vec<(Rc<DataType>, u32)>,
+    names: &mut Vec<String>,
+) -> Result<(), String> {
     const UNKNOWN_TYPE: &str = "it names a type that no earlier fact gives";
     let module = &shader.module;
     match fact {
@@ -167,6 +190,12 @@ fn apply(shader: &mut Shader, fact: Fact, span: Span, types: &mut Vec<(Rc<DataTy
             require(array.leaves.iter().all(|leaf| is_matrix(leaf.footprint.rows, leaf.footprint.columns)), SHAPE)?;
             shader.stage_arrays.push(array);
         }
+        Fact::ResourceNames(all) => *names = all,
+        Fact::IndexedMembers(members) => shader.indexed_members = members,
+        Fact::Function(annotation) => {
+            require(module.is_function(annotation.function), "only a function has parameters")?;
+            shader.function_annotations.push(annotation);
+        }
         Fact::AutoBindingSpace(space) => shader.auto_binding_space = Some(space),
         Fact::ReservedRegisters(class, binding) => {
             require(binding.size > 0, "a range must have a register")?;
@@ -179,7 +208,7 @@ fn apply(shader: &mut Shader, fact: Fact, span: Span, types: &mut Vec<(Rc<DataTy
             let signature = RootSignature::from_bytes(&bytes).map_err(|error| error.message)?;
             shader.root_signatures.push((entry, RootSignature { flags_span: span, ..signature }));
         }
-        Fact::Type { name, size, form } => {
+        Fact::Type { name, size, form, is_class } => {
             let mut depth = 1;
             let form = form.try_map(|&rank| {
                 let (inner, inner_depth) = types.get(rank)?;
@@ -189,7 +218,7 @@ fn apply(shader: &mut Shader, fact: Fact, span: Span, types: &mut Vec<(Rc<DataTy
             let form = form.ok_or(UNKNOWN_TYPE)?;
             require(depth <= limits::NESTING, "its types nest too deeply")?;
             require(!matches!(form, Form::Number(number) if !is_matrix(number.rows, number.columns)), SHAPE)?;
-            types.push((Rc::new(DataType { name, size, form }), depth));
+            types.push((Rc::new(DataType { name, size, form, is_class }), depth));
         }
         Fact::Resource(declaration) => {
             let declaration = declaration.try_map(|&rank| Some(types.get(rank)?.0.clone())).ok_or(UNKNOWN_TYPE)?;

@@ -76,6 +76,22 @@ pub mod resource_tag {
     pub const ATOMIC_64: u32 = 3;
 }
 
+/// The tags of a field's or a parameter's annotation.
+pub mod field_tag {
+    pub const MATRIX: u32 = 2;
+    pub const OFFSET: u32 = 3;
+    pub const NAME: u32 = 6;
+    pub const COMPONENT: u32 = 7;
+    pub const USED: u32 = 9;
+    pub const BIT_FIELDS: u32 = 11;
+    pub const BIT_WIDTH: u32 = 12;
+    pub const VECTOR_SIZE: u32 = 13;
+}
+
+/// A matrix's orientation in its annotation.
+pub const ROW_MAJOR: u32 = 1;
+pub const COLUMN_MAJOR: u32 = 2;
+
 macro_rules! code {
     ($bits:literal, $enumeration:ty) => {
         Code($bits, |code| <$enumeration>::from_code(code).map(<$enumeration>::name))
@@ -410,19 +426,19 @@ const MATRIX: Kind = node!(record:
     field("columns", I32, "As in the source."),
     field("orientation", ORIENTATION, "Its order in memory."),
 );
-const ANNOTATION: Kind = node!(tags:
-    (2, field("matrix", MATRIX, "The shape of a matrix.")),
-    (3, field("offset", I32, "The bytes from the start of the struct, in a constant buffer's layout.")),
+pub(crate) const ANNOTATION: Kind = node!(tags:
+    (field_tag::MATRIX, field("matrix", MATRIX, "The shape of a matrix.")),
+    (field_tag::OFFSET, field("offset", I32, "The bytes from the start of the struct, in a constant buffer's layout.")),
     (4, field("semantic", Text, "As in the source.")),
     (5, field("interpolation", code!(32, Interpolation), "The modifier in the source.")),
-    (6, field("name", Text, "As in the source.")),
-    (7, field("component type", code!(32, ComponentType), "The scalar type, with its sign.")),
+    (field_tag::NAME, field("name", Text, "As in the source.")),
+    (field_tag::COMPONENT, field("component type", code!(32, ComponentType), "The scalar type, with its sign.")),
     (8, field("precise", BOOL, "Whether it is marked precise.")),
-    (9, field("used", BOOL, "Whether the code reads this member of a constant buffer.")),
+    (field_tag::USED, field("used", BOOL, "Whether the code reads this member of a constant buffer.")),
     (10, field("resource", Unknown, "The properties of a resource, as annotateHandle takes them.")),
-    (11, field("bit-fields", Unknown, "The bit-fields that share this field.")),
-    (12, field("width", I32, "The bits in a bit-field.")),
-    (13, field("vector size", I32, "The components of a vector.")),
+    (field_tag::BIT_FIELDS, field("bit-fields", Unknown, "The bit-fields that share this field.")),
+    (field_tag::BIT_WIDTH, field("width", I32, "The bits in a bit-field.")),
+    (field_tag::VECTOR_SIZE, field("vector size", I32, "The components of a vector.")),
 );
 static MEMBERS: Node = Node {
     fields: &[field("size", I32, "The bytes in a constant buffer's layout.")],

@@ -4,6 +4,8 @@
 //! show it or a container to hold it. The layout of every `dx.*` node is a table in [`layout`], which drives the encoder,
 //! the decoder and the explainer.
 
+mod annotations;
+mod buffer_types;
 mod clang;
 mod datum;
 mod debug_info;
@@ -13,12 +15,15 @@ mod explain;
 mod facts;
 pub mod layout;
 mod nodes;
+mod reflection;
 mod root_signatures;
 mod schema;
 #[cfg(test)]
 mod tests;
 mod upgrade;
 
+pub use annotations::export_reflection;
+pub use buffer_types::BufferTypes;
 pub use clang::{CONSTANT_BUFFERS, export_as_clang};
 pub use datum::Datum;
 pub use debug_info::{Invocation, with_debug_info};
@@ -29,6 +34,7 @@ pub use encode::{export, export_entries, export_view_id_state};
 pub use explain::{Explained, explain};
 pub use facts::{has_facts, print_with_facts};
 use ir::{Dialect, Module};
+pub use reflection::{reflection_module, strip_resource_names, with_reflection};
 pub use root_signatures::ROOT_SIGNATURES;
 pub use schema::{Field, Kind, Node, Rest};
 use shader::{Settings, Shader};
@@ -55,10 +61,15 @@ pub fn import(module: Module) -> Imported {
 pub fn import_text(module: Module, file: &SourceFile) -> Imported {
     let mut shader = bare_shader(module);
     let mut errors = Vec::new();
-    errors.extend(facts::read(&mut shader, file).err());
+    let mut names = Vec::new();
+    errors.extend(facts::read(&mut shader, &mut names, file).err());
     errors.extend(upgrade::import_private_metadata(&mut shader).err());
     let mut imported = import_onto(shader, errors);
     upgrade::remove_private_metadata(&mut imported.shader.module);
+    if imported.shader.declarations.is_empty() && !imported.shader.is_translated {
+        imported.shader.declarations = shader::layout::infer(&imported.shader);
+    }
+    facts::restore_names(&mut imported.shader, names);
     imported
 }
 

@@ -1,28 +1,34 @@
 //! The typed [`Shader`] that the front end returns and everything after it shares, and the analyses that fill it in.
 
+mod counters;
 mod entry;
 mod flags;
 pub mod global_ref;
 pub mod layout;
+mod parameters;
 mod raytracing;
 mod resource;
 mod settings;
 mod stage_array;
 mod usage;
+mod used_members;
 pub mod view_id;
 
+pub use counters::counters;
 use dxil::flags::ShaderFlags;
 use dxil::resource::{Binding, Resource, ResourceClass};
 pub use entry::*;
 pub use flags::{Cause, RequiredFlags};
 use ir::{Func, Module};
 use layout::Declaration;
+pub use parameters::{Direction, FunctionAnnotation, Parameter};
 pub use raytracing::*;
 pub use resource::{BindingCall, BufferMember, ConstantBuffer, CounterUpdate, Resources, handle_sources};
 use root_signature::RootSignature;
 pub use settings::Settings;
 pub use stage_array::{ArrayLeaf, Footprint, StageArray};
 pub use usage::accessed_signature;
+pub use used_members::used_members;
 
 /// A pass that needs more than the module.
 pub type Pass = ir::Pass<Shader>;
@@ -44,6 +50,10 @@ pub struct Shader {
     pub reserved_registers: Vec<(ResourceClass, Binding)>,
     /// The resources as the source declares them, used or not, with their types and layouts.
     pub declarations: Vec<Declaration>,
+    /// The members of constant buffers that code reaches by an index, by name. `dxil-cbuffer-access` finds them.
+    pub indexed_members: Vec<String>,
+    /// What the source says of the parameters of a library's functions.
+    pub function_annotations: Vec<FunctionAnnotation>,
     /// Empty after `dxil-cbuffer-access`.
     pub constant_buffers: Vec<ConstantBuffer>,
     /// Empty after `dxil-signature-access`.
@@ -71,6 +81,8 @@ impl Shader {
             auto_binding_space: None,
             reserved_registers: Vec::new(),
             declarations: Vec::new(),
+            indexed_members: Vec::new(),
+            function_annotations: Vec::new(),
             constant_buffers: Vec::new(),
             stage_arrays: Vec::new(),
             is_translated: false,
@@ -89,6 +101,11 @@ impl Shader {
         self.root_signatures.iter().find(|(function, _)| *function == entry.function).map(|(_, signature)| signature)
     }
 
+    /// The declaration of each of [`Shader::resources`], where it is known.
+    pub fn resource_declarations(&self) -> Vec<Option<&Declaration>> {
+        Declaration::of_each(&self.declarations, &self.resources)
+    }
+
     /// Sets `flags` to what the code needs as it stands.
     pub fn update_flags(&mut self, resources: &Resources) {
         self.flags = RequiredFlags::of(self, resources).module;
@@ -101,6 +118,7 @@ impl Shader {
         let module = &self.module;
         self.entries.retain(|entry| entry.functions().all(|function| !module.is_erased(function)));
         self.root_signatures.retain(|&(function, _)| !module.is_erased(function));
+        self.function_annotations.retain(|annotation| !module.is_erased(annotation.function));
         self.stage_arrays.retain(|array| !module.is_erased(array.variable));
         let of_buffers = self.constant_buffers.iter_mut().flat_map(ConstantBuffer::globals_mut);
         for global in of_buffers.chain(self.resources.iter_mut().map(|resource| &mut resource.symbol)) {

@@ -12,6 +12,8 @@ pub struct Settings {
     /// The shader flags that come from options and not from code, which are among [`Settings::OPTIONS`].
     pub options: ShaderFlags,
     pub resources_may_alias: bool,
+    /// `-Qkeep_reflect_in_dxil`
+    pub keeps_reflection: bool,
 }
 
 impl Settings {
@@ -27,6 +29,7 @@ impl Settings {
             names_validator: true,
             options: ShaderFlags::empty(),
             resources_may_alias: false,
+            keeps_reflection: false,
         }
     }
 

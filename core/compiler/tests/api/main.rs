@@ -10,6 +10,7 @@ mod llvm_intrinsics;
 mod options;
 mod pictures;
 mod programs;
+mod reflection;
 mod rules;
 mod run;
 mod saved;

@@ -20,8 +20,8 @@ use crate::parts::program::{Program, ProgramVersion};
 use crate::parts::small::ShaderHash;
 use crate::{bitcode, parts};
 
-/// The signed container of a shader whose module is finished DXIL.
-pub fn write(shader: &Shader) -> Result<Vec<u8>, Diagnostic> {
+/// The signed container of a shader whose module is finished DXIL, with a `STAT` part if `reflects`.
+pub fn write(shader: &Shader, reflects: bool) -> Result<Vec<u8>, Diagnostic> {
     if !shader.is_translated {
         return Err(layout::SHADER_MODEL.malformed("it must have exactly one node"));
     }
@@ -39,12 +39,21 @@ pub fn write(shader: &Shader) -> Result<Vec<u8>, Diagnostic> {
         parts.push((parts::PIPELINE_STATE, pipeline_state::pipeline_state(module, shader, entry)?.write()));
         parts.extend(shader.root_signature(entry).map(|signature| (parts::ROOT_SIGNATURE, signature.to_bytes())));
     }
+    if reflects {
+        let reflection = bitcode::write(&shader_metadata::reflection_module(shader))?;
+        parts.push((parts::REFLECTION, program(shader, &reflection)));
+    }
     parts.push((parts::HASH, ShaderHash::of_bitcode(&bitcode).write()));
-    let version = ProgramVersion::new(stage, shader.settings.target.model);
-    let program = Program { version, dxil_version: shader.settings.target.dxil, bitcode: Cursor::new(&bitcode) };
-    parts.push((parts::PROGRAM, program.write()));
+    parts.push((parts::PROGRAM, program(shader, &bitcode)));
     let file = dxbc::assemble(&parts);
     dxbc::check_size(&file).map(|()| file)
+}
+
+/// Bitcode with the header that a part gives it.
+fn program(shader: &Shader, bitcode: &[u8]) -> Vec<u8> {
+    let target = shader.settings.target;
+    let version = ProgramVersion::new(target.stage.unwrap_or(Stage::Library), target.model);
+    Program { version, dxil_version: target.dxil, bitcode: Cursor::new(bitcode) }.write()
 }
 
 /// A signed container with nothing but a root signature.

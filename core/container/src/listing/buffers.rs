@@ -3,7 +3,7 @@
 use dxil::resource::{Resource, ResourceKind};
 use rustc_hash::FxHashMap;
 use shader::Shader;
-use shader::layout::{DataType, Declaration, Form};
+use shader::layout::{DataType, Form, Number, Shape};
 
 use super::Comments;
 use crate::derive::resources_in_order;
@@ -23,10 +23,10 @@ struct Place {
 }
 
 impl Comments {
-    pub(super) fn buffers(&mut self, shader: &Shader, declarations: &[Declaration]) {
+    pub(super) fn buffers(&mut self, shader: &Shader) {
         self.heading("Buffer Definitions:");
         let contents: FxHashMap<_, _> =
-            declarations.iter().map(|it| ((it.class, &it.name), it.contents.as_deref())).collect();
+            shader.declarations.iter().map(|it| ((it.class, &it.name), it.contents.as_deref())).collect();
         for (_, Resource { name, properties, .. }) in resources_in_order(shader) {
             let contents = contents.get(&(properties.class, name)).copied().flatten();
             let (title, declarator, size) = match properties.kind {
@@ -86,8 +86,8 @@ impl Comments {
 /// The keyword for a matrix, and nothing for any other type.
 fn orientation(ty: &DataType) -> &'static str {
     match ty.form {
-        Form::Number(number) if !ty.name.ends_with(&format!("{}x{}", number.rows, number.columns)) => "",
-        Form::Number(number) if number.row_stride <= number.column_stride => "column_major ",
-        _ => "row_major ",
+        Form::Number(Number { shape: Shape::ColumnMajor, .. }) => "column_major ",
+        Form::Number(Number { shape: Shape::RowMajor, .. }) => "row_major ",
+        _ => "",
     }
 }

@@ -23,7 +23,6 @@ use crate::dxbc::Dxbc;
 use crate::parts::psv::PipelineState;
 use crate::parts::signature::SignaturePart;
 use crate::parts::small::{ShaderHash, read_debug_name, read_features};
-use crate::reflection::Reflection;
 use crate::{parts, read};
 
 /// Lines that start with a semicolon.
@@ -39,7 +38,6 @@ pub fn disassemble(file: &[u8]) -> Result<String, Diagnostic> {
         return Ok(format!("{}\n", only.decode(read::root_signature)?));
     }
     let (container, imported) = read::open(file)?;
-    let reflection = container.as_ref().and_then(Reflection::of);
     let mut comments = Comments::default();
     let shader = Some(&imported.shader).filter(|_| imported.errors.is_empty());
     if let Some(container) = &container {
@@ -47,9 +45,8 @@ pub fn disassemble(file: &[u8]) -> Result<String, Diagnostic> {
     }
     if let Some(shader) = shader {
         shader.entry().into_iter().for_each(|entry| comments.signatures(entry));
-        let named = reflection.as_ref().map_or(shader, Reflection::shader);
-        comments.buffers(named, &reflection.as_ref().map_or(Vec::new(), Reflection::declarations));
-        comments.bindings(named);
+        comments.buffers(shader);
+        comments.bindings(shader);
         let (stage, uses_view) =
             (shader.settings.target.stage.unwrap_or(Stage::Library), shader.flags.contains(ShaderFlags::VIEW_ID));
         if let Some(state) = ViewIdState::from_words(&shader.view_id_state, stage, uses_view) {

@@ -24,7 +24,7 @@ fn read(file: &[u8]) -> Result<Shader, Diagnostic> {
 }
 
 fn write(shader: &Shader) -> Result<Vec<u8>, Diagnostic> {
-    container::write(&directx::typed_pointers::program_of(shader))
+    container::write(&directx::typed_pointers::program_of(shader), true)
 }
 
 fn parse(text: &str) -> Shader {

@@ -148,9 +148,9 @@ fn written_modules_read_back_the_same() {
         let source = [HEADER, &generator.function("first"), &generator.function("second")].concat();
         let mut shader = crate::parse(&source);
         run(&directx::typed_pointers::PASS, &mut shader);
-        let file = container::write(&shader).unwrap();
+        let file = container::write(&shader, false).unwrap();
         let read_back = crate::read(&file).unwrap();
-        assert_eq!(container::write(&read_back).unwrap(), file, "seed {seed}");
+        assert_eq!(container::write(&read_back, false).unwrap(), file, "seed {seed}");
         assert_eq!(comparable_text(read_back.module), comparable_text(shader.module), "seed {seed}");
     }
 }

@@ -54,7 +54,7 @@ fn translate(shader: &mut Shader, flavor: Flavor, diagnostics: &mut Diagnostics)
     let resources = Resources::of(shader);
     shader.update_usage_masks();
     shader.update_flags(&resources);
-    shader.resources = resources::records(&mut shader.module, &shader.settings, flavor, &resources);
+    shader.resources = resources::records(shader, flavor, &resources);
     if shader.settings.target.stage.is_none() {
         let message = format!("the target triple '{}' names no shader stage", shader.module.triple);
         return diagnostics.push(Diagnostic::error("unknown-stage", Span::NONE, message));

@@ -1,20 +1,17 @@
 //! Makes the records of `!dx.resources`.
 
 use dxil::resource::{ComponentType, Properties, Resource, ResourceClass};
-use ir::Module;
-use shader::{Resources, Settings};
+use shader::layout::Declaration;
+use shader::{Resources, Shader};
 
 use super::symbols::Symbols;
 use crate::Flavor;
 
 /// Each resource as its record gives it, with a new variable for its symbol.
-pub(super) fn records(
-    module: &mut Module,
-    settings: &Settings,
-    flavor: Flavor,
-    resources: &Resources,
-) -> Vec<Resource> {
-    let mut symbols = Symbols::new(flavor);
+pub(super) fn records(shader: &mut Shader, flavor: Flavor, resources: &Resources) -> Vec<Resource> {
+    let Shader { module, settings, declarations, .. } = shader;
+    let declarations = Declaration::of_each(declarations, &resources.list);
+    let mut symbols = Symbols::new(settings, flavor);
     let mut records = Vec::with_capacity(resources.list.len());
     for (index, resource) in resources.list.iter().enumerate() {
         let calls = resources.calls(index);
@@ -25,7 +22,13 @@ pub(super) fn records(
             && resource.properties.class != ResourceClass::Cbv
             && !settings.target.is_library()
             && calls.iter().all(|call| call.index.is_constant());
-        let symbol = symbols.add(module, resource, first.handle.element, resource.binding.size != 1 && !is_flat);
+        let symbol = symbols.add(
+            module,
+            resource,
+            declarations[index],
+            first.handle.element,
+            resource.binding.size != 1 && !is_flat,
+        );
         let properties = resource.properties;
         records.push(Resource {
             properties: Properties {

@@ -5,22 +5,39 @@
 use dxil::resource::{Properties, Resource, ResourceKind, SamplerKind};
 use ir::{Global, GlobalProps, Module, Type, TypeData};
 use rustc_hash::FxHashMap;
+use shader::Settings;
+use shader::layout::Declaration;
+use shader_metadata::BufferTypes;
 
 use crate::Flavor;
 use crate::op_builder::named_struct;
 
 pub(super) struct Symbols {
     flavor: Flavor,
+    buffers: BufferTypes,
     unpadded: FxHashMap<Type, Type>,
 }
 
 impl Symbols {
-    pub fn new(flavor: Flavor) -> Symbols {
-        Symbols { flavor, unpadded: FxHashMap::default() }
+    pub fn new(settings: &Settings, flavor: Flavor) -> Symbols {
+        Symbols {
+            flavor,
+            buffers: BufferTypes::new(settings.has_native_16_bit_types()),
+            unpadded: FxHashMap::default(),
+        }
     }
 
-    pub fn add(&mut self, module: &mut Module, resource: &Resource, element: Type, is_array: bool) -> Global {
-        let mut ty = self.class(module, resource, element);
+    pub fn add(
+        &mut self,
+        module: &mut Module,
+        resource: &Resource,
+        declaration: Option<&Declaration>,
+        element: Type,
+        is_array: bool,
+    ) -> Global {
+        let declared =
+            declaration.filter(|_| self.flavor == Flavor::Dxc).and_then(|it| self.buffers.of(module, resource, it));
+        let mut ty = declared.unwrap_or_else(|| self.class(module, resource, element));
         if is_array {
             ty = module.array_type(ty, if resource.binding.is_unbounded() { 0 } else { resource.binding.size });
         }

@@ -66,6 +66,7 @@ pub static FLAGS: &[Flag] = flags! { |o, value|
     "H" "" "Prints each included file" => o.shows_includes = true;
     "Vi" "" "The same as -H" => o.shows_includes = true;
     "Frs" "FILE" "Writes the root signature, as a container" => o.root_signature_file = Some(value.into());
+    "Fre" "FILE" "Writes the reflection data" => o.reflection_file = Some(value.into());
     "Fsh" "FILE" "Writes the shader's hash" => o.hash_file = Some(value.into());
     "encoding" "utf8|utf16|utf32|wide" "The encoding of text outputs, and of sources without a byte-order mark (utf8)" => o.encoding = encoding(value)?;
     "ferror-limit" "N" "Shows at most N errors; 0 shows all" => o.error_limit = number(value)? as usize;
@@ -84,6 +85,7 @@ pub static FLAGS: &[Flag] = flags! { |o, value|
     "Qembed_debug" "" "Keeps the debug information in the container although there is a PDB" => o.embeds_debug_info = true;
     "Qstrip_debug" "" "Leaves the debug information out of the container" => o.strips_debug_info = true;
     "Qstrip_reflect" "" "Leaves the reflection data out of the container" => o.strips_reflection = true;
+    "Qkeep_reflect_in_dxil" "" "Keeps names and layouts in the program too" => o.keeps_reflection = true;
     "Qstrip_priv" "" "Leaves the private data out of the container" => o.strips_private_data = true;
     "setprivate" "FILE" "Adds a file to the container as private data" => o.private_data_to_set = Some(value.into());
     "getprivate" "FILE" "Writes the container's private data" => o.private_data_file = Some(value.into());

@@ -56,8 +56,8 @@ pub const INERT_FLAGS: &[(&str, Response)] = &[
         Warn("it is '-Gis' that turns fast math off"),
     ),
     (
-        "Fre= spirv metal fcgl ast-dump Odump d dD dI dM verify verify= link recompile skip-serialization external= \
-         ast-dump-implicit external-fn= Qkeep_reflect_in_dxil import-binding-table= binding-table-define= precise-output=",
+        "spirv metal fcgl ast-dump Odump d dD dI dM verify verify= link recompile skip-serialization external= \
+         ast-dump-implicit external-fn= import-binding-table= binding-table-define= precise-output=",
         Refuse,
     ),
     // The flags of dxr, dxc's source rewriter.

@@ -39,6 +39,8 @@ pub struct Options {
     pub preprocessed_file: Option<String>,
     /// `-Frs`
     pub root_signature_file: Option<String>,
+    /// `-Fre`
+    pub reflection_file: Option<String>,
     /// `-Fsh`
     pub hash_file: Option<String>,
     /// `-getprivate`
@@ -102,6 +104,7 @@ pub struct Options {
     pub(crate) hashes_sources: bool,
     pub(crate) strips_debug_info: bool,
     pub(crate) strips_reflection: bool,
+    pub(crate) keeps_reflection: bool,
     pub(crate) strips_private_data: bool,
     pub(crate) private_data_to_set: Option<String>,
     pub(crate) root_signature_to_set: Option<String>,

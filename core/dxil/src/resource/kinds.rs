@@ -60,6 +60,11 @@ impl ResourceKind {
         matches!(self, ResourceKind::RawBuffer | ResourceKind::StructuredBuffer)
     }
 
+    /// Whether it holds members at offsets, which reflection reports.
+    pub const fn has_layout(self) -> bool {
+        matches!(self, ResourceKind::CBuffer | ResourceKind::TBuffer | ResourceKind::StructuredBuffer)
+    }
+
     pub const fn is_multisampled(self) -> bool {
         matches!(self, ResourceKind::Texture2DMS | ResourceKind::Texture2DMSArray)
     }

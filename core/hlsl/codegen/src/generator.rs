@@ -15,7 +15,7 @@ use hlsl_sema::hir::Program;
 use hlsl_sema::types::Types;
 use ir::{Dialect, Func, Module};
 use root_signature::RootSignature;
-use shader::{ConstantBuffer, Settings, Shader, StageArray};
+use shader::{ConstantBuffer, FunctionAnnotation, Settings, Shader, StageArray};
 
 use crate::Options;
 use crate::assigned::assigned_locals;
@@ -50,6 +50,7 @@ pub struct Generator<'a> {
     /// By `cbuffer` or `tbuffer`: whether code uses a member that takes room.
     pub used_buffers: Vec<bool>,
     pub constant_buffers: Vec<ConstantBuffer>,
+    pub function_annotations: Vec<FunctionAnnotation>,
     pub stage_arrays: Vec<StageArray>,
     pub root_signatures: Vec<(Func, RootSignature)>,
 }
@@ -91,6 +92,7 @@ impl<'a> Generator<'a> {
             bindings: Bindings::default(),
             used_buffers: vec![false; program.buffers.len()],
             constant_buffers: Vec::new(),
+            function_annotations: Vec::new(),
             stage_arrays: Vec::new(),
             root_signatures: Vec::new(),
         }
@@ -120,6 +122,7 @@ impl<'a> Generator<'a> {
             auto_binding_space: self.options.interface.auto_binding_space,
             root_signatures: self.root_signatures,
             constant_buffers: self.constant_buffers,
+            function_annotations: self.function_annotations,
             stage_arrays: self.stage_arrays,
             ..Shader::new(self.ir.module, settings)
         }

@@ -1,12 +1,13 @@
-//! Describes each declared resource and the layout of its contents.
+//! Describes each declared resource and the layout of its contents, and the parameters of exported functions.
 
 use std::rc::Rc;
 
-use dxil::resource::ResourceClass;
-use hlsl_sema::hir::{BufferId, GlobalId, Storage};
-use hlsl_sema::types::{Numeric, TypeId};
+use dxil::resource::{ComponentType, ResourceClass};
+use hlsl_sema::hir::{BufferId, FunctionId, GlobalId, Modifiers, Storage};
+use hlsl_sema::types::{self, Numeric, Scalar, TypeId, Types};
 use rustc_hash::FxHashMap;
-use shader::layout::{DataType, Declaration, Form, Member, Number};
+use shader::layout::{DataType, Declaration, Form, Member, Number, Shape};
+use shader::{Direction, Parameter};
 
 use crate::Interface;
 use crate::packing::{Packing, component_type, rows_and_columns};
@@ -32,6 +33,51 @@ impl Interface<'_> {
         }
         declarations
     }
+
+    /// The result of a library's function, and then each parameter that it has in IR.
+    pub fn parameters(&self, id: FunctionId) -> Vec<Parameter> {
+        let declared = &self.program[id];
+        let parameter = |direction, ty| {
+            let numeric = self.types.numeric(self.types.innermost(ty));
+            Parameter { direction, number: numeric.map(|numeric| self.number(numeric, Packing::Natural)) }
+        };
+        let mut parameters = vec![parameter(Direction::Out, declared.result)];
+        if declared.result != TypeId::VOID && self.types.numeric(declared.result).is_none() {
+            // It is returned through a pointer.
+            parameters.insert(0, parameter(Direction::Out, TypeId::VOID));
+        }
+        parameters.extend(declared.this.map(|ty| parameter(Direction::InOut, ty)));
+        parameters.extend(declared.params.iter().map(|&param| {
+            let param = &self.program[param];
+            let direction = match (param.modifiers.contains(Modifiers::IN), param.modifiers.contains(Modifiers::OUT)) {
+                (_, false) => Direction::In,
+                (false, true) => Direction::Out,
+                (true, true) => Direction::InOut,
+            };
+            parameter(direction, param.ty)
+        }));
+        parameters
+    }
+
+    fn number(&self, numeric: Numeric, packing: Packing) -> Number {
+        let (rows, columns) = rows_and_columns(numeric.shape);
+        let grid = self.layouts.grid(numeric, packing);
+        let [row_stride, column_stride] = grid.steps();
+        let shape = match numeric.shape {
+            types::Shape::Scalar => Shape::Scalar,
+            types::Shape::Vector(_) => Shape::Vector,
+            types::Shape::Matrix(..) if grid.is_transposed => Shape::ColumnMajor,
+            types::Shape::Matrix(..) => Shape::RowMajor,
+        };
+        let component = component_type(Numeric { scalar: self.layouts.buffer_scalar(numeric.scalar), ..numeric });
+        let declared = if numeric.scalar == Scalar::Bool { ComponentType::I1 } else { component_type(numeric) };
+        Number { component, declared, shape, rows, columns, row_stride, column_stride }
+    }
+}
+
+/// A resource inside a buffer is a binding of its own.
+fn is_reflected(types: &Types, ty: TypeId) -> bool {
+    types.object(types.innermost(ty)).is_none()
 }
 
 impl Describer<'_> {
@@ -41,29 +87,48 @@ impl Describer<'_> {
         let object = types.object(types.innermost(program[id].ty))?;
         let packing =
             if matches!(object.kind, ConstantBuffer | TextureBuffer) { Packing::Rows } else { Packing::Natural };
+        let array_parts = |ty| self.interface.layouts.array_parts(ty);
+        let arrays = std::iter::successors(array_parts(program[id].ty), |&(element, _)| array_parts(element));
         Some(Declaration {
             name: self.interface.qualified_name(id),
             span: program[id].span,
             class: ResourceClass::from_register_letter(object.kind.register_class()?)?,
             type_name: types.name(program[id].ty),
+            dimensions: arrays.map(|(_, length)| if length == u32::MAX { 0 } else { length }).collect(),
             contents: (object.element != TypeId::VOID).then(|| self.data_type(object.element, packing)),
         })
     }
 
     fn block(&mut self, id: BufferId) -> Declaration {
-        let (program, laid_out) = (self.interface.program, self.interface.lay_out_buffer(id));
-        let members = laid_out.members.iter().map(|member| Member {
-            name: self.interface.qualified_name(member.global),
-            span: program[member.global].span,
-            offset: member.offset,
-            bits: None,
-            ty: self.data_type(program[member.global].ty, Packing::Rows),
-        });
-        let (form, name) = (Form::Struct(members.collect()), program.name(program[id].name));
+        let Interface { program, types, layouts, .. } = self.interface;
+        let laid_out = self.interface.lay_out_buffer(id);
+        let offsets: FxHashMap<_, _> = laid_out.members.iter().map(|member| (member.global, member.offset)).collect();
+        let mut members: Vec<Member> = Vec::with_capacity(offsets.len());
+        for &global in program[id].members.iter().filter(|&&global| is_reflected(types, program[global].ty)) {
+            let declared = &program[global];
+            let offset = offsets.get(&global).copied().unwrap_or_else(|| {
+                layouts.place_in_rows(
+                    declared.ty,
+                    members.last().map_or(0, |last| last.offset.saturating_add(last.ty.size)),
+                )
+            });
+            let ty = self.data_type(declared.ty, Packing::Rows);
+            let name = self.interface.qualified_name(global);
+            members.push(Member { name, span: declared.span, offset, row_offset: offset, bits: None, ty });
+        }
+        let form = Form::Struct(members);
+        let name = program.name(program[id].name);
         let (class, keyword) =
             if program[id].is_tbuffer { (ResourceClass::Srv, "tbuffer") } else { (ResourceClass::Cbv, "cbuffer") };
-        let contents = Some(Rc::new(DataType { name: name.into(), size: laid_out.size, form }));
-        Declaration { name: name.into(), span: program[id].span, class, type_name: keyword.into(), contents }
+        let contents = Some(Rc::new(DataType::new(name.into(), laid_out.size, form)));
+        Declaration {
+            name: name.into(),
+            span: program[id].span,
+            class,
+            type_name: keyword.into(),
+            dimensions: Vec::new(),
+            contents,
+        }
     }
 
     fn data_type(&mut self, ty: TypeId, packing: Packing) -> Rc<DataType> {
@@ -72,36 +137,37 @@ impl Describer<'_> {
         }
         let Interface { types, layouts, .. } = self.interface;
         let form = if let Some(numeric) = types.numeric(ty) {
-            let ((rows, columns), [row_stride, column_stride]) =
-                (rows_and_columns(numeric.shape), layouts.grid(numeric, packing).steps());
-            let component = component_type(Numeric { scalar: layouts.buffer_scalar(numeric.scalar), ..numeric });
-            Form::Number(Number { component, rows, columns, row_stride, column_stride })
+            Form::Number(self.interface.number(numeric, packing))
         } else if let Some((element, length)) = layouts.array_parts(ty) {
             Form::Array { element: self.data_type(element, packing), length, stride: layouts.stride(element, packing) }
         } else {
             Form::Struct(self.members(ty, packing))
         };
-        let described = Rc::new(DataType { name: types.name(ty), size: layouts.size(ty, packing), form });
+        let is_class = types.as_struct(ty).is_some_and(|declared| declared.is_class);
+        let described = Rc::new(DataType { name: types.name(ty), size: layouts.size(ty, packing), form, is_class });
         self.known.insert((ty, packing), described.clone());
         described
     }
 
-    /// The parts of a struct that take room.
+    /// The base, unless it is empty, and the named fields that are no resources.
     fn members(&mut self, ty: TypeId, packing: Packing) -> Vec<Member> {
         let Interface { program, types, layouts, .. } = self.interface;
         let Some(declared) = types.as_struct(ty) else { return vec![] };
-        let base = declared.base.map(|base| (types.name(base), declared.span, base, None));
+        let base = declared.base.map(|base| {
+            (if layouts.size(base, packing) > 0 { types.name(base) } else { String::new() }, declared.span, base, None)
+        });
         let fields = declared
             .fields
             .iter()
             .map(|field| (program.name(field.name).into(), field.span, field.ty, field.bit_width));
         let record = layouts.record(ty);
         let parts = base.into_iter().chain(fields).zip(&record.parts);
-        let stored = parts.filter(|((name, _, ty, _), _)| !name.is_empty() && layouts.size(*ty, packing) > 0);
+        let stored = parts.filter(|((name, _, ty, _), _)| !name.is_empty() && is_reflected(types, *ty));
         let members = stored.map(|((name, span, ty, width), part)| Member {
             name,
             span,
             offset: record.slots[part.slot as usize].offset(packing),
+            row_offset: record.slots[part.slot as usize].offset(Packing::Rows),
             bits: width.map(|width| (part.shift.into(), width.into())),
             ty: self.data_type(ty, packing),
         });

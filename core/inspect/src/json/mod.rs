@@ -3,6 +3,7 @@
 
 mod pictures;
 mod reference;
+mod reflection;
 mod run;
 mod stage;
 mod summary;
@@ -14,6 +15,7 @@ pub use driver::json::{
 };
 pub use pictures::*;
 pub use reference::*;
+pub use reflection::*;
 pub use run::*;
 pub use stage::*;
 pub use summary::*;
@@ -26,6 +28,7 @@ pub fn declarations() -> Vec<String> {
         summary::declarations(),
         stage::declarations(),
         pictures::declarations(),
+        reflection::declarations(),
         run::declarations(),
         reference::declarations(),
         vec![

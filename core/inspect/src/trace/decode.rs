@@ -6,12 +6,13 @@ use dxil::ops::{Op, OpCall, Ty};
 use dxil::resource::is_handle_type;
 use ir::text::{Line, Printer};
 use ir::{Inst, Md, Module, Value, View};
+use shader::layout::ROW_BYTES;
 use shader::{Resources, Shader};
 use shader_metadata::Explained;
 
 use super::Trace;
 use super::metadata::describe_resource;
-use super::pictures::{Buffer, ROW_BYTES, display_name};
+use super::pictures::{Buffer, display_name};
 use crate::json::{Decoded, DecodedOperand};
 
 struct Decoder<'a> {

@@ -11,6 +11,7 @@ mod metadata;
 mod pending;
 mod pictures;
 mod query;
+mod reflection;
 mod run;
 mod snapshots;
 
@@ -152,7 +153,7 @@ impl Trace {
             }
         }
         if self.report.is_ok() && self.container.is_none() && shader.module.dialect() == ir::Dialect::Dxil37 {
-            let container = binary::write(&shader, &mut self.report);
+            let container = binary::write(&shader, options, &mut self.report);
             let finish = |bytes| {
                 driver::parts::strip(
                     driver::debug_info::attach(bytes, &shader, &self.report.sources, options)?.0,

@@ -57,5 +57,6 @@ queries! {
     History { instruction: u32 } => History, |trace| trace.history(instruction);
     Pictures { stage: usize } => Pictures, |trace| trace.pictures(stage);
     Flow { stage: usize } => Vec<FlowGraph>, |trace| trace.flow(stage);
+    Reflection {} => Reflection, |trace| trace.reflection();
     Container {} => Container, |trace| trace.container().and_then(super::pictures::describe_container);
 }

@@ -6,7 +6,7 @@ use hlsl_sema::hir::{FunctionId, Modifiers};
 use hlsl_sema::types::{Type as Hlsl, TypeId};
 use ir::{Attr, AttrSlot, Func, Linkage, Module, Opcode, Type, Value};
 use rustc_hash::FxHashSet;
-use shader::Entry;
+use shader::{Entry, FunctionAnnotation};
 
 use crate::generator::Generator;
 
@@ -61,6 +61,7 @@ impl Generator<'_> {
         if self.is_never_inlined(id) && name == mangle::function_name(self.program, id, None) {
             let function = self.function(id);
             self.ir.module.set_linkage(function, Linkage::External);
+            self.function_annotations.push(FunctionAnnotation { function, parameters: self.interface.parameters(id) });
         } else if self.check_linkable(id) {
             self.forwarder(id, name, false);
         }
@@ -74,6 +75,7 @@ impl Generator<'_> {
         let params = self.ir.module.param_types(inner).to_vec();
         let function = self.visible_function(name, result, &params, declared.span);
         self.name_pointees(id, function);
+        self.function_annotations.push(FunctionAnnotation { function, parameters: self.interface.parameters(id) });
         self.define(function, |this| {
             this.enter_function_scope(id);
             if is_entry {

@@ -4,13 +4,12 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use dxil::resource::ResourceClass;
-use shader::layout::{DataType, Declaration, Form, Number};
+use shader::layout::{DataType, Declaration, Form, Number, ROW_BYTES};
 
-use super::{host_structs, ir_layouts};
+use super::host_structs;
 use crate::json::{BufferLayout, LayoutCell};
 use crate::trace::Trace;
 
-pub const ROW_BYTES: u32 = 16;
 /// Enough for every vector of the largest constant buffer.
 const MOST_CELLS: usize = 4096;
 /// What a buffer gets when the others have used up the budget.
@@ -28,9 +27,6 @@ impl Trace {
     pub(in crate::trace) fn buffers(&mut self) -> Vec<Buffer> {
         let Some(first) = self.snapshot(self.first_module_stage()) else { return Vec::new() };
         let declared = first.shader.declarations.clone();
-        if declared.is_empty() {
-            return ir_layouts::buffers(&first.shader);
-        }
         let buffer = |declared: Declaration| {
             let kind = match &*declared.type_name {
                 _ if declared.class == ResourceClass::Cbv => "cbuffer",

@@ -4,18 +4,17 @@ mod buffers;
 mod flow;
 mod host_names;
 mod host_structs;
-mod ir_layouts;
 mod parts;
 mod registers;
 mod root_signatures;
 mod signatures;
 mod work_graph;
 
-pub use buffers::{Buffer, ROW_BYTES};
+pub use buffers::Buffer;
 use driver::Report;
 use dxil::resource::Resource;
 pub(super) use parts::describe_container;
-pub use signatures::check_linkage;
+pub use signatures::{check_linkage, describe as describe_signatures};
 
 use super::Trace;
 use super::metadata::describe_resource;

@@ -3,41 +3,53 @@
 use std::rc::Rc;
 
 use diagnostics::Span;
-use dxil::resource::{ComponentType, ResourceKind};
+use dxil::resource::{ComponentType, Resource, ResourceKind};
 use ir::text::type_text;
 use ir::{Module, Type, TypeData};
 use rustc_hash::FxHashMap;
-use shader::layout::{DataType, Form, Member, Number};
-use shader::{BufferMember, Resources, Shader};
 
-use super::buffers::{Buffer, ROW_BYTES};
+use super::{DataType, Declaration, Form, Member, Number, ROW_BYTES, Shape};
+use crate::{BufferMember, Resources, Shader};
 
-pub fn buffers(shader: &Shader) -> Vec<Buffer> {
+/// The constant and structured buffers that the code binds. IR has no names for fields, and no signs for integers.
+pub fn infer(shader: &Shader) -> Vec<Declaration> {
     let module = &shader.module;
     let resources = Resources::of(shader);
-    let globals = BufferMember::all(shader);
-    let buffer = |(index, resource): (usize, &dxil::resource::Resource)| {
-        let kind = match resource.properties.kind {
-            ResourceKind::CBuffer => "cbuffer",
-            ResourceKind::StructuredBuffer => "structured",
-            _ => return None,
-        };
+    let key = |member: &BufferMember| (module.value_type(member.buffer), member.offset);
+    let globals: FxHashMap<_, _> =
+        BufferMember::all(shader).iter().map(|member| (key(member), member.global)).collect();
+    let mut readers = [false, true].map(|in_rows| Reader { module, in_rows, known: FxHashMap::default() });
+    let declaration = |(index, resource): (usize, &Resource)| {
+        let in_rows = resource.properties.kind == ResourceKind::CBuffer;
+        if !in_rows && resource.properties.kind != ResourceKind::StructuredBuffer {
+            return None;
+        }
         let call = resources.calls(index).first()?;
-        let mut reader = Reader { module, in_rows: kind == "cbuffer", known: FxHashMap::default() };
-        let mut contents = DataType::clone(&*reader.data_type(call.handle.element)?);
-        if let Form::Struct(members) = &mut contents.form {
+        let mut contents = readers[usize::from(in_rows)].data_type(call.handle.element)?;
+        if in_rows && let Form::Struct(members) = &mut Rc::make_mut(&mut contents).form {
             for member in members {
-                let is_its_global = |global: &&BufferMember| {
-                    (module.value_type(global.buffer), global.offset) == (module.type_of(call.inst), member.offset)
-                };
-                if let Some(found) = globals.iter().find(is_its_global) {
-                    member.name = module.name(found.global).into();
+                if let Some(&global) = globals.get(&(module.type_of(call.inst), member.offset)) {
+                    member.name = module.name(global).into();
                 }
             }
         }
-        Some(Buffer { name: resource.name.clone(), kind, contents: Rc::new(contents) })
+        let is_block = in_rows && matches!(contents.form, Form::Struct(_));
+        let type_name = match in_rows {
+            _ if is_block => "cbuffer".into(),
+            true => format!("ConstantBuffer<{}>", contents.name),
+            false => format!("StructuredBuffer<{}>", contents.name),
+        };
+        let length = if resource.binding.is_unbounded() { 0 } else { resource.binding.size };
+        Some(Declaration {
+            name: resource.name.clone(),
+            span: resource.span,
+            class: resource.properties.class,
+            type_name,
+            dimensions: Vec::from_iter((length != 1).then_some(length)),
+            contents: Some(contents),
+        })
     };
-    resources.list.iter().enumerate().filter_map(buffer).collect()
+    resources.list.iter().enumerate().filter_map(declaration).collect()
 }
 
 struct Reader<'m> {
@@ -55,7 +67,7 @@ impl Reader<'_> {
                 .module
                 .struct_name(ty)
                 .map_or_else(|| type_text(self.module, ty), |name| name.trim_start_matches("struct.").into());
-            let read = self.form(ty).map(|(form, size)| Rc::new(DataType { name, size, form }));
+            let read = self.form(ty).map(|(form, size)| Rc::new(DataType::new(name, size, form)));
             self.known.insert(ty, read);
         }
         self.known[&ty].clone()
@@ -93,7 +105,19 @@ impl Reader<'_> {
         };
         let (columns, column_stride) = (module.vector_len(ty).unwrap_or(1), component.bits() / 8);
         let size = columns * column_stride;
-        Some((Form::Number(Number { component, rows: 1, columns, row_stride: size, column_stride }), size))
+        let shape = if module.is_vector(ty) { Shape::Vector } else { Shape::Scalar };
+        Some((
+            Form::Number(Number {
+                component,
+                declared: component,
+                shape,
+                rows: 1,
+                columns,
+                row_stride: size,
+                column_stride,
+            }),
+            size,
+        ))
     }
 
     /// The element and length of an array, also in LLVM 22's padded form, `<{ [n-1 x <{ T, pad }>], T }>`.
@@ -115,8 +139,14 @@ impl Reader<'_> {
             .iter()
             .zip(offsets)
             .filter_map(|(&field, offset)| Some((self.data_type(field)?, offset)));
-        let member =
-            |((ty, offset), index)| Member { name: format!("field{index}"), span: Span::NONE, offset, bits: None, ty };
+        let member = |((ty, offset), index)| Member {
+            name: format!("field{index}"),
+            span: Span::NONE,
+            offset,
+            row_offset: offset,
+            bits: None,
+            ty,
+        };
         Form::Struct(fields.zip(0..).map(member).collect())
     }
 }

@@ -2,22 +2,31 @@
 //!
 //! A type refers to others by `T`: a pointer in memory, and an index where a table of them is serialised.
 
+mod infer;
+
 use std::rc::Rc;
 
 use diagnostics::Span;
-use dxil::resource::{ComponentType, ResourceClass};
+use dxil::resource::{ComponentType, Resource, ResourceClass};
+pub use infer::infer;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+
+/// The bytes in a row of a constant buffer.
+pub const ROW_BYTES: u32 = 16;
 
 /// A resource, an array of resources, or a `cbuffer` or `tbuffer` block.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Declaration<T = Rc<DataType>> {
-    /// The same as the name of its [`Resource`](dxil::resource::Resource), if it is used.
+    /// The same as the name of its [`Resource`], if it is used.
     pub name: String,
     #[serde(skip)]
     pub span: Span,
     pub class: ResourceClass,
     /// As in HLSL, such as `Texture2D<float4>[8]` or `cbuffer`.
     pub type_name: String,
+    /// The lengths of an array of resources, outermost first, with 0 for an unbounded one.
+    pub dimensions: Vec<u32>,
     /// All of a constant or texture buffer, or one element of a structured buffer, a typed buffer or a texture.
     pub contents: Option<T>,
 }
@@ -29,6 +38,8 @@ pub struct DataType {
     /// In bytes. In a constant buffer it leaves out the padding of the last row.
     pub size: u32,
     pub form: Form,
+    /// Whether it is declared with `class`, which reflection tells from `struct`.
+    pub is_class: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,8 +50,17 @@ pub enum Form<T = Rc<DataType>> {
         length: u32,
         stride: u32,
     },
-    /// A base is the first member, and has the name of its type.
+    /// In the order of the source, which `packoffset` can make another than that of memory. A base is the first member,
+    /// and has the name of its type.
     Struct(Vec<Member<T>>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shape {
+    Scalar,
+    Vector,
+    RowMajor,
+    ColumnMajor,
 }
 
 /// A scalar, a vector (which has one row) or a matrix.
@@ -48,9 +68,12 @@ pub enum Form<T = Rc<DataType>> {
 pub struct Number {
     /// As stored: a `bool` or a minimum-precision number takes 32 bits.
     pub component: ComponentType,
+    /// As in the source.
+    pub declared: ComponentType,
+    pub shape: Shape,
     pub rows: u32,
     pub columns: u32,
-    /// The bytes from one row to the next. A matrix is column-major if this is the smaller stride.
+    /// The bytes from one row to the next.
     pub row_stride: u32,
     pub column_stride: u32,
 }
@@ -62,6 +85,8 @@ pub struct Member<T = Rc<DataType>> {
     pub span: Span,
     /// In bytes, from the start of the struct.
     pub offset: u32,
+    /// Its offset by the rules of constant buffers, which is what DXC records also for a structured buffer.
+    pub row_offset: u32,
     /// The lowest bit and the width of a bit-field.
     pub bits: Option<(u32, u32)>,
     pub ty: T,
@@ -74,6 +99,20 @@ impl Number {
 }
 
 impl DataType {
+    pub fn new(name: String, size: u32, form: Form) -> DataType {
+        DataType { name, size, form, is_class: false }
+    }
+
+    /// The type itself, or the element of its arrays.
+    pub fn innermost(&self) -> &DataType {
+        if let Form::Array { element, .. } = &self.form { element.innermost() } else { self }
+    }
+
+    /// Those of a struct.
+    pub fn members(&self) -> &[Member] {
+        if let Form::Struct(members) = &self.form { members } else { &[] }
+    }
+
     /// Visits each scalar, vector and matrix with its path (such as `.lights[2].color`), its byte offset and, for a
     /// bit-field, its bits. It stops once `visit` gives `false`.
     pub fn for_each_number(&self, visit: &mut NumberVisitor) {
@@ -100,7 +139,20 @@ impl DataType {
 
 pub type NumberVisitor<'a> = dyn FnMut(&str, u32, Number, Option<(u32, u32)>) -> bool + 'a;
 
+impl Declaration {
+    /// For each resource, the one of `declarations` that it comes from.
+    pub fn of_each<'a>(declarations: &'a [Declaration], resources: &[Resource]) -> Vec<Option<&'a Declaration>> {
+        let by_name: FxHashMap<_, _> = declarations.iter().map(|it| ((it.class, &*it.name), it)).collect();
+        resources.iter().map(|resource| by_name.get(&(resource.properties.class, &*resource.name)).copied()).collect()
+    }
+}
+
 impl<T> Declaration<T> {
+    /// Whether it is a `cbuffer` or `tbuffer` block, whose members are variables of their own.
+    pub fn is_block(&self) -> bool {
+        matches!(&*self.type_name, "cbuffer" | "tbuffer")
+    }
+
     /// The same with another way to refer to its type, unless `convert` fails.
     pub fn try_map<U>(&self, convert: impl FnOnce(&T) -> Option<U>) -> Option<Declaration<U>> {
         let contents = match &self.contents {
@@ -108,7 +160,14 @@ impl<T> Declaration<T> {
             None => None,
         };
         let Declaration { span, class, .. } = *self;
-        Some(Declaration { name: self.name.clone(), span, class, type_name: self.type_name.clone(), contents })
+        Some(Declaration {
+            name: self.name.clone(),
+            span,
+            class,
+            type_name: self.type_name.clone(),
+            dimensions: self.dimensions.clone(),
+            contents,
+        })
     }
 }
 
@@ -120,8 +179,8 @@ impl<T> Form<T> {
             Form::Array { ref element, length, stride } => Form::Array { element: convert(element)?, length, stride },
             Form::Struct(ref members) => {
                 let convert_member = |member: &Member<T>| {
-                    let Member { span, offset, bits, .. } = *member;
-                    Some(Member { name: member.name.clone(), span, offset, bits, ty: convert(&member.ty)? })
+                    let Member { span, offset, row_offset, bits, .. } = *member;
+                    Some(Member { name: member.name.clone(), span, offset, row_offset, bits, ty: convert(&member.ty)? })
                 };
                 Form::Struct(members.iter().map(convert_member).collect::<Option<_>>()?)
             }
@@ -134,18 +193,33 @@ mod tests {
     use super::*;
 
     fn lights() -> Declaration {
-        let number = Number { component: ComponentType::F32, rows: 1, columns: 3, row_stride: 16, column_stride: 4 };
-        let color = Rc::new(DataType { name: "float3".into(), size: 12, form: Form::Number(number) });
+        let number = Number {
+            component: ComponentType::F32,
+            declared: ComponentType::F32,
+            shape: Shape::Vector,
+            rows: 1,
+            columns: 3,
+            row_stride: 16,
+            column_stride: 4,
+        };
+        let color = Rc::new(DataType::new("float3".into(), 12, Form::Number(number)));
         let form = Form::Array { element: color, length: 2, stride: 16 };
-        let ty = Rc::new(DataType { name: "float3[2]".into(), size: 28, form });
-        let form =
-            Form::Struct(vec![Member { name: "colors".into(), span: Span::new(7, 9), offset: 16, bits: None, ty }]);
-        let contents = Some(Rc::new(DataType { name: "Lights".into(), size: 44, form }));
+        let ty = Rc::new(DataType::new("float3[2]".into(), 28, form));
+        let form = Form::Struct(vec![Member {
+            name: "colors".into(),
+            span: Span::new(7, 9),
+            offset: 16,
+            row_offset: 16,
+            bits: None,
+            ty,
+        }]);
+        let contents = Some(Rc::new(DataType::new("Lights".into(), 44, form)));
         Declaration {
             name: "Lights".into(),
             span: Span::new(1, 5),
             class: ResourceClass::Cbv,
             type_name: "cbuffer".into(),
+            dimensions: Vec::new(),
             contents,
         }
     }
