@@ -97,7 +97,8 @@ fn fastest<const N: usize>(sizes: [usize; N], cost_of: &dyn Fn(usize) -> Cost) -
 }
 
 fn cost_to_compile(source: &str, flags: &[&str]) -> Cost {
-    let (input, options) = (Input { name: "shader", bytes: source.as_bytes() }, Options::parse(flags).unwrap());
+    let input = Input { name: "shader", bytes: source.as_bytes() };
+    let options = Options::parse(flags).unwrap();
     measure(|| {
         let compiled = compile(input, &options, &mut MemoryFiles::default());
         assert!(compiled.report.is_ok(), "{}", compiled.report.render(Style::Plain));
@@ -107,7 +108,8 @@ fn cost_to_compile(source: &str, flags: &[&str]) -> Cost {
 /// Prints the rows of a size and of ten times that, and tells whether the growth is within bounds.
 fn compare(name: &str, size: usize, cost_of: &dyn Fn(usize) -> Cost) -> bool {
     let [small, large] = fastest([size, 10 * size], cost_of);
-    let (time, memory) = (large.milliseconds / small.milliseconds, large.megabytes / small.megabytes);
+    let time = large.milliseconds / small.milliseconds;
+    let memory = large.megabytes / small.megabytes;
     println!("{}", row(name, size, &small));
     println!("{} {time:>8.1} {memory:>8.1}", row(name, 10 * size, &large));
     time.max(memory) <= MOST_GROWTH

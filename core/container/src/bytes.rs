@@ -41,7 +41,8 @@ impl<'a> Cursor<'a> {
 
     /// Splits off the next `count` items of `size` bytes.
     pub fn take_items(&mut self, count: u32, size: u32) -> Result<Cursor<'a>> {
-        let (wanted, left) = (u64::from(count) * u64::from(size), self.rest.len());
+        let wanted = u64::from(count) * u64::from(size);
+        let left = self.rest.len();
         if wanted > left as u64 {
             return Err(self.error(format!("{wanted} bytes are needed, and only {left} are left")));
         }

@@ -16,7 +16,7 @@ const PDB_VERSION: u32 = 20000404;
 /// The contents of `ILDB`: a module with debug information, behind the header that `DXIL` has.
 pub fn debug_program(module: &Module, target: dxil::target::Target) -> Result<Vec<u8>, Diagnostic> {
     let bitcode = bitcode::write(module)?;
-    let version = ProgramVersion::new(target.stage.unwrap_or(dxil::target::Stage::Library), target.model);
+    let version = ProgramVersion::new(target.stage.unwrap_or(dxil::target::ShaderStage::Library), target.model);
     Ok(Program { version, dxil_version: target.dxil, bitcode: Cursor::new(&bitcode) }.write())
 }
 

@@ -2,7 +2,7 @@
 
 use diagnostics::Diagnostic;
 use dxil::resource::{ResourceClass, ResourceKind};
-use dxil::target::{Stage, Stages};
+use dxil::target::{ShaderStage, ShaderStages};
 
 use crate::bytes::{Cursor, hex};
 use crate::dxbc::{Dxbc, Part, PartName};
@@ -136,7 +136,7 @@ fn pipeline_state(data: Cursor) -> Result<Fields> {
     let state = PipelineState::read(data)?;
     let mut fields = vec![field("Version", state.version)];
     fields.extend((state.version >= 3).then(|| field("Entry", state.entry_name)));
-    if let Some(stage) = Stage::from_kind(state.stage.into()).filter(|_| state.version >= 1) {
+    if let Some(stage) = ShaderStage::from_kind(state.stage.into()).filter(|_| state.version >= 1) {
         fields.push(field("Stage", stage.name()));
         fields.extend(stage_fields(&state, stage).into_iter().map(|(name, value)| field(name, value)));
         fields.push(field("UsesViewID", u8::from(state.uses_view_id)));
@@ -159,14 +159,18 @@ fn root_signature(data: Cursor) -> Result<Fields> {
 }
 
 fn profile(version: ProgramVersion) -> String {
-    format!("{}, shader model {}", Stage::from_kind(version.kind).map_or("unknown stage", Stage::name), version.model)
+    format!(
+        "{}, shader model {}",
+        ShaderStage::from_kind(version.kind).map_or("unknown stage", ShaderStage::name),
+        version.model
+    )
 }
 
 fn function(function: &rdat::Function) -> (String, String) {
     let mut details = vec![profile(function.target)];
-    let stages = Stages::from_bits_truncate(function.stages);
-    if function.target.kind == Stage::Library.kind() && !stages.is_all() {
-        details.push(format!("for {}", stages.stages().map(Stage::name).collect::<Vec<_>>().join(" or ")));
+    let stages = ShaderStages::from_bits_truncate(function.stages);
+    if function.target.kind == ShaderStage::Library.kind() && !stages.is_all() {
+        details.push(format!("for {}", stages.stages().map(ShaderStage::name).collect::<Vec<_>>().join(" or ")));
     }
     let sizes = [("payload", function.payload_size), ("attributes", function.attribute_size)];
     details.extend(sizes.iter().filter(|size| size.1 > 0).map(|(name, size)| format!("{size} bytes of {name}")));

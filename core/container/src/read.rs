@@ -1,7 +1,7 @@
 //! Opens a compiled shader as a typed one.
 
 use diagnostics::{Diagnostic, Span};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use ir::Module;
 use root_signature::RootSignature;
 use shader_metadata::{Imported, import};
@@ -67,7 +67,7 @@ fn without_program(container: &Dxbc) -> Diagnostic {
     let version = |part: &Part| Some(ProgramVersion::unpack({ part.data }.word().ok()?));
     match parts::OLD_PROGRAMS.into_iter().find_map(|name| container.part(name)).and_then(version) {
         Some(ProgramVersion { kind, model }) => {
-            let stage = Stage::from_kind(kind).map_or("", Stage::name);
+            let stage = ShaderStage::from_kind(kind).map_or("", ShaderStage::name);
             let message = format!(
                 "this is a shader model {model} {stage} shader in DXBC, the older bytecode that fxc writes; only DXIL, \
                  from shader model 6.0 on, is supported"

@@ -70,7 +70,8 @@ struct Types<'m> {
 /// Methods that give a type also give its alignment in a structured buffer.
 impl Types<'_> {
     fn declaration(&mut self, resource: &Resource, mut ty: Type) -> Option<Declaration> {
-        let (module, properties) = (self.module, &resource.properties);
+        let module = self.module;
+        let properties = &resource.properties;
         let mut dimensions = Vec::new();
         while let TypeData::Array { element, len } = module[ty] {
             dimensions.push(len);
@@ -151,7 +152,8 @@ impl Types<'_> {
             ComponentType::F16 if !self.has_16_bit_types => ComponentType::F32,
             other => other,
         };
-        let (bytes, len) = (component.bits() / 8, self.module.vector_len(ty));
+        let bytes = component.bits() / 8;
+        let len = self.module.vector_len(ty);
         let [rows, columns, orientation] = matrix.unwrap_or([1, len.unwrap_or(1), ROW_MAJOR]);
         let [rows, columns] = [rows, columns].map(|count| count.clamp(1, 4));
         let vector = |len: u32| round_up(bytes.saturating_mul(len), if self.in_rows { ROW_BYTES } else { 1 });
@@ -179,12 +181,15 @@ impl Types<'_> {
         }
         let module = self.module;
         let annotation = self.annotations.get(&ty).and_then(|&node| module.md_operands(node)?.get(1..));
-        let (mut members, mut end, mut struct_align) = (Vec::new(), 0, 1);
+        let mut members = Vec::new();
+        let mut end = 0;
+        let mut struct_align = 1;
         for (&field, &notes) in module.fields(ty).iter().zip(annotation.unwrap_or_default()) {
             let (field, align) = self.data_type(field, notes);
             let row_offset = self.int(self.tag(notes, field_tag::OFFSET)).unwrap_or(0);
             let offset = if self.in_rows { row_offset } else { round_up(end, align) };
-            (end, struct_align) = (end.max(offset.saturating_add(field.size)), struct_align.max(align));
+            end = end.max(offset.saturating_add(field.size));
+            struct_align = struct_align.max(align);
             let member = |notes, bits| {
                 let name = self.tag(notes, field_tag::NAME).and_then(|name| module.md_as_str(name)).unwrap_or("");
                 Member { name: name.into(), span: Span::NONE, offset, row_offset, bits, ty: field.clone() }

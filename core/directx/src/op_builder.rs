@@ -4,7 +4,7 @@ use diagnostics::{Diagnostic, Span};
 use dxil::intrinsics::mangle_type;
 use dxil::ops::{Effect, Op, Overloads, Traits, Ty};
 use dxil::resource::is_handle_type;
-use dxil::target::{Stage, Version};
+use dxil::target::{ShaderStage, Version};
 use ir::{AttrList, AttrSlot, Builder, Flags, Func, Inst, Module, Opcode, Type, Value, View};
 use rustc_hash::FxHashMap;
 use shader::Settings;
@@ -23,7 +23,7 @@ pub enum OpErrorKind {
     InvalidOverload,
     NoStages(Version),
     Removed,
-    InvalidStage(Stage),
+    InvalidStage(ShaderStage),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +71,7 @@ impl OpError {
                 format!("in DXIL {dxil}, {name} takes {}", types.to_lowercase())
             }
             OpErrorKind::InvalidStage(stage) => {
-                let stages = list(&mut info.stages(dxil)?.stages().map(Stage::name));
+                let stages = list(&mut info.stages(dxil)?.stages().map(ShaderStage::name));
                 format!("this is {} code; in DXIL {dxil}, {name} is for these stages: {stages}", stage.name())
             }
             _ => return None,
@@ -89,7 +89,7 @@ pub struct OpBuilder {
     pub dxil: Version,
     pub flavor: Flavor,
     /// The stage of the function that is being built in.
-    pub stage: Stage,
+    pub stage: ShaderStage,
     has_native_16_bit_types: bool,
     /// By operation, overload, and the struct behind a pointer overload.
     declarations: FxHashMap<(Op, Type, Type), Declaration>,

@@ -3,7 +3,7 @@
 use diagnostics::{Diagnostic, Diagnostics};
 use dxil::intrinsics::{Intrinsic, call_op};
 use dxil::ops::{Op, OpCall};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use ir::{Builder, Global, Inst, Module, Type, TypeData, Value, View};
 use rustc_hash::FxHashSet;
 use shader::{ArrayLeaf, Pass, Shader, StageArray};
@@ -33,7 +33,7 @@ fn fold_helper_lane_queries(shader: &mut Shader) {
     for query in OpCall::all(module, &[Op::IsHelperLane]) {
         let own = shader.entries.binary_search_by_key(&module.function_of(query.inst), |entry| entry.function);
         let stage = own.map_or(shader.settings.target.stage, |index| Some(shader.entries[index].stage));
-        if !matches!(stage, None | Some(Stage::Pixel | Stage::Library)) {
+        if !matches!(stage, None | Some(ShaderStage::Pixel | ShaderStage::Library)) {
             let no = module.const_bool(false);
             module.replace_and_erase(query.inst, no);
         }

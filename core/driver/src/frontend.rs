@@ -2,7 +2,7 @@
 
 use diagnostics::{Diagnostic, Severity, Span};
 use dxil::flags::ShaderFlags;
-use dxil::target::{Profile, Stage, Version};
+use dxil::target::{Profile, ShaderStage, Version};
 use hlsl_syntax::Preprocessed;
 use hlsl_syntax::ast::Ast;
 use ir::AttrSlot;
@@ -24,7 +24,7 @@ pub fn generate(
     let files = &mut EncodedFiles(files, options.encoding);
     let input = Input { bytes: &options.encoding.to_utf8(input.bytes), ..input };
     let Some(main) = input.load(report) else { return Start::default() };
-    let profile = options.profile.unwrap_or(Profile { stage: Stage::Library, model: Version::LATEST_MODEL });
+    let profile = options.profile.unwrap_or(Profile { stage: ShaderStage::Library, model: Version::LATEST_MODEL });
     let settings = hlsl_syntax::Options {
         language_version: options.language_version(),
         stage: profile.stage.kind(),
@@ -84,7 +84,8 @@ fn apply_warning_levels(tokens: &Preprocessed, options: &Options, report: &mut R
 }
 
 fn root_signature_alone(tokens: &Preprocessed, options: &Options, report: &mut Report) -> Option<Vec<u8>> {
-    let (string, version) = (tokens.root_signature.as_ref()?, options.root_signature_version);
+    let string = tokens.root_signature.as_ref()?;
+    let version = options.root_signature_version;
     let locate = |start, end| string.span(start, end);
     let signature =
         root_signature::parse(&string.text, version, root_signature::Scope::Either, &locate, &mut report.diagnostics)?;

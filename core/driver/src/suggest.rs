@@ -1,6 +1,6 @@
 //! Guesses the entry points of a file, and their targets, from its syntax alone.
 
-use dxil::target::{Profile, Stage, Version};
+use dxil::target::{Profile, ShaderStage, Version};
 use hlsl_syntax::ast::{AnnotationKind, Ast, Decl, DeclId, DeclKind, ExprKind, Modifiers, TypeId, TypeKind};
 use hlsl_syntax::{Interner, Symbol};
 use rustc_hash::FxHashMap;
@@ -11,12 +11,12 @@ use crate::json::EntrySuggestion;
 const USUAL_MODEL: Version = Version::new(6, 6);
 
 /// Attributes that only one stage has. The first that a function has decides.
-const TELLING_ATTRIBUTES: [(&str, Stage); 5] = [
-    ("patchconstantfunc", Stage::Hull),
-    ("domain", Stage::Domain),
-    ("maxvertexcount", Stage::Geometry),
-    ("outputtopology", Stage::Mesh),
-    ("numthreads", Stage::Compute),
+const TELLING_ATTRIBUTES: [(&str, ShaderStage); 5] = [
+    ("patchconstantfunc", ShaderStage::Hull),
+    ("domain", ShaderStage::Domain),
+    ("maxvertexcount", ShaderStage::Geometry),
+    ("outputtopology", ShaderStage::Mesh),
+    ("numthreads", ShaderStage::Compute),
 ];
 
 /// The one named `preferred` comes first.
@@ -45,7 +45,7 @@ struct File<'a> {
 }
 
 impl File<'_> {
-    fn stage_of(&self, function: &Decl) -> Option<Stage> {
+    fn stage_of(&self, function: &Decl) -> Option<ShaderStage> {
         let DeclKind::Function { result, params, body: Some(_), .. } = function.kind else { return None };
         let attribute = |name: &str| {
             self.ast[function.attributes]
@@ -55,13 +55,14 @@ impl File<'_> {
         if let Some(&argument) = attribute("shader").and_then(|shader| self.ast[shader.args].first())
             && let ExprKind::String(name) = self.ast[argument].kind
         {
-            return Stage::from_name(self.names.text(name));
+            return ShaderStage::from_name(self.names.text(name));
         }
         if let Some(&(_, stage)) = TELLING_ATTRIBUTES.iter().find(|(name, _)| attribute(name).is_some()) {
-            let amplifies = stage == Stage::Compute && self.names.get("DispatchMesh").is_some();
-            return Some(if amplifies { Stage::Amplification } else { stage });
+            let amplifies = stage == ShaderStage::Compute && self.names.get("DispatchMesh").is_some();
+            return Some(if amplifies { ShaderStage::Amplification } else { stage });
         }
-        let (mut inputs, mut outputs) = (Vec::new(), self.semantics(function, result));
+        let mut inputs = Vec::new();
+        let mut outputs = self.semantics(function, result);
         for param in self.ast[params].iter().map(|&id| &self.ast[id]) {
             if let DeclKind::Variable { ty, .. } = param.kind {
                 if param.modifiers.contains(Modifiers::OUT) { &mut outputs } else { &mut inputs }
@@ -72,7 +73,7 @@ impl File<'_> {
         let is_pixel = has(&outputs, "sv_target")
             || has(&outputs, "sv_depth")
             || matches!(self.ast[result].kind, TypeKind::Void) && outputs.is_empty() && has(&inputs, "sv_position");
-        if is_pixel { Some(Stage::Pixel) } else { has(&outputs, "sv_position").then_some(Stage::Vertex) }
+        if is_pixel { Some(ShaderStage::Pixel) } else { has(&outputs, "sv_position").then_some(ShaderStage::Vertex) }
     }
 
     /// In lower case: a declaration's own, and those of the fields of its type.

@@ -30,7 +30,8 @@ pub(crate) fn calls_to(module: &Module, wanted: &dyn Fn(Func) -> bool) -> Vec<In
 
 /// A function and the defined functions that it calls, directly or not, without those that are `seen` already.
 pub fn reachable(module: &Module, root: Func, seen: &mut FxHashSet<Func>) -> Vec<Func> {
-    let (mut found, mut next) = (Vec::from_iter(seen.insert(root).then_some(root)), 0);
+    let mut found = Vec::from_iter(seen.insert(root).then_some(root));
+    let mut next = 0;
     while let Some(&func) = found.get(next) {
         let callees = module.function_insts(func).filter_map(|inst| module.callee(inst));
         found.extend(callees.filter(|&callee| !module.is_declaration(callee) && seen.insert(callee)));

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::ops::Op;
 use crate::resource::ComponentType;
 use crate::signature::SignatureKind;
-use crate::target::{Stage, Version};
+use crate::target::{ShaderStage, Version};
 
 /// A place where a semantic can stand. DXIL calls it a signature point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,17 +38,17 @@ pub enum Point {
 
 impl Point {
     /// The point of a stage's signature, if the stage has that signature.
-    pub fn of(stage: Stage, signature: SignatureKind) -> Option<Point> {
+    pub fn of(stage: ShaderStage, signature: SignatureKind) -> Option<Point> {
         use Point::*;
         let points: &[Point] = match stage {
-            Stage::Vertex => &[VertexIn, VertexOut],
-            Stage::Hull => &[HullPointIn, HullPointOut, PatchOut],
-            Stage::Domain => &[DomainPointIn, DomainOut, DomainIn],
-            Stage::Geometry => &[GeometryVertexIn, GeometryOut],
-            Stage::Pixel => &[PixelIn, PixelOut],
-            Stage::Compute => &[ComputeIn],
-            Stage::Mesh => &[MeshIn, MeshVertexOut, MeshPrimitiveOut],
-            Stage::Amplification => &[AmplificationIn],
+            ShaderStage::Vertex => &[VertexIn, VertexOut],
+            ShaderStage::Hull => &[HullPointIn, HullPointOut, PatchOut],
+            ShaderStage::Domain => &[DomainPointIn, DomainOut, DomainIn],
+            ShaderStage::Geometry => &[GeometryVertexIn, GeometryOut],
+            ShaderStage::Pixel => &[PixelIn, PixelOut],
+            ShaderStage::Compute => &[ComputeIn],
+            ShaderStage::Mesh => &[MeshIn, MeshVertexOut, MeshPrimitiveOut],
+            ShaderStage::Amplification => &[AmplificationIn],
             _ => &[],
         };
         points.get(signature as usize).copied()

@@ -12,7 +12,7 @@ pub const GROUP_SHARED_SPACE: u32 = 3;
 
 /// A shader stage. The discriminant is DXIL's shader kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Stage {
+pub enum ShaderStage {
     Pixel,
     Vertex,
     Geometry,
@@ -32,27 +32,27 @@ pub enum Stage {
 }
 
 /// Each stage with its long name, its profile prefix and the first minor shader model that has it.
-const STAGES: [(Stage, &str, &str, u32); 16] = [
-    (Stage::Pixel, "pixel", "ps", 0),
-    (Stage::Vertex, "vertex", "vs", 0),
-    (Stage::Geometry, "geometry", "gs", 0),
-    (Stage::Hull, "hull", "hs", 0),
-    (Stage::Domain, "domain", "ds", 0),
-    (Stage::Compute, "compute", "cs", 0),
-    (Stage::Library, "library", "lib", 1),
-    (Stage::RayGeneration, "raygeneration", "lib", 3),
-    (Stage::Intersection, "intersection", "lib", 3),
-    (Stage::AnyHit, "anyhit", "lib", 3),
-    (Stage::ClosestHit, "closesthit", "lib", 3),
-    (Stage::Miss, "miss", "lib", 3),
-    (Stage::Callable, "callable", "lib", 3),
-    (Stage::Mesh, "mesh", "ms", 5),
-    (Stage::Amplification, "amplification", "as", 5),
-    (Stage::Node, "node", "lib", 8),
+const STAGES: [(ShaderStage, &str, &str, u32); 16] = [
+    (ShaderStage::Pixel, "pixel", "ps", 0),
+    (ShaderStage::Vertex, "vertex", "vs", 0),
+    (ShaderStage::Geometry, "geometry", "gs", 0),
+    (ShaderStage::Hull, "hull", "hs", 0),
+    (ShaderStage::Domain, "domain", "ds", 0),
+    (ShaderStage::Compute, "compute", "cs", 0),
+    (ShaderStage::Library, "library", "lib", 1),
+    (ShaderStage::RayGeneration, "raygeneration", "lib", 3),
+    (ShaderStage::Intersection, "intersection", "lib", 3),
+    (ShaderStage::AnyHit, "anyhit", "lib", 3),
+    (ShaderStage::ClosestHit, "closesthit", "lib", 3),
+    (ShaderStage::Miss, "miss", "lib", 3),
+    (ShaderStage::Callable, "callable", "lib", 3),
+    (ShaderStage::Mesh, "mesh", "ms", 5),
+    (ShaderStage::Amplification, "amplification", "as", 5),
+    (ShaderStage::Node, "node", "lib", 8),
 ];
 
-impl Stage {
-    pub fn all() -> impl Iterator<Item = Stage> {
+impl ShaderStage {
+    pub fn all() -> impl Iterator<Item = ShaderStage> {
         STAGES.iter().map(|row| row.0)
     }
 
@@ -61,7 +61,7 @@ impl Stage {
         self as u32
     }
 
-    pub fn from_kind(kind: u32) -> Option<Stage> {
+    pub fn from_kind(kind: u32) -> Option<ShaderStage> {
         STAGES.get(kind as usize).map(|row| row.0)
     }
 
@@ -70,8 +70,8 @@ impl Stage {
         STAGES[self as usize].1
     }
 
-    pub fn from_name(name: &str) -> Option<Stage> {
-        Stage::all().find(|stage| stage.name() == name)
+    pub fn from_name(name: &str) -> Option<ShaderStage> {
+        ShaderStage::all().find(|stage| stage.name() == name)
     }
 
     /// The prefix of the profiles that can hold the stage, such as `cs`. It is `lib` for those found only in libraries.
@@ -79,8 +79,8 @@ impl Stage {
         STAGES[self as usize].2
     }
 
-    pub fn from_short_name(name: &str) -> Option<Stage> {
-        Stage::all().find(|stage| stage.short_name() == name)
+    pub fn from_short_name(name: &str) -> Option<ShaderStage> {
+        ShaderStage::all().find(|stage| stage.short_name() == name)
     }
 
     pub const fn first_model(self) -> ShaderModel {
@@ -88,70 +88,72 @@ impl Stage {
     }
 
     pub const fn is_ray_tracing(self) -> bool {
-        Stages::RAY_TRACING.has(self)
+        ShaderStages::RAY_TRACING.has(self)
     }
 
     /// Whether the stage runs in thread groups, and so has `numthreads` and groupshared memory.
     pub const fn has_thread_groups(self) -> bool {
-        Stages::THREAD_GROUPS.has(self)
+        ShaderStages::THREAD_GROUPS.has(self)
     }
 }
 
 bitflags::bitflags! {
     /// A set of stages. Each stage's bit is its shader kind, as in a library's RDAT part.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Stages: u32 {
-        const PIXEL = 1 << Stage::Pixel.kind();
-        const VERTEX = 1 << Stage::Vertex.kind();
-        const GEOMETRY = 1 << Stage::Geometry.kind();
-        const HULL = 1 << Stage::Hull.kind();
-        const DOMAIN = 1 << Stage::Domain.kind();
-        const COMPUTE = 1 << Stage::Compute.kind();
-        const LIBRARY = 1 << Stage::Library.kind();
-        const RAY_GENERATION = 1 << Stage::RayGeneration.kind();
-        const INTERSECTION = 1 << Stage::Intersection.kind();
-        const ANY_HIT = 1 << Stage::AnyHit.kind();
-        const CLOSEST_HIT = 1 << Stage::ClosestHit.kind();
-        const MISS = 1 << Stage::Miss.kind();
-        const CALLABLE = 1 << Stage::Callable.kind();
-        const MESH = 1 << Stage::Mesh.kind();
-        const AMPLIFICATION = 1 << Stage::Amplification.kind();
-        const NODE = 1 << Stage::Node.kind();
+    pub struct ShaderStages: u32 {
+        const PIXEL = 1 << ShaderStage::Pixel.kind();
+        const VERTEX = 1 << ShaderStage::Vertex.kind();
+        const GEOMETRY = 1 << ShaderStage::Geometry.kind();
+        const HULL = 1 << ShaderStage::Hull.kind();
+        const DOMAIN = 1 << ShaderStage::Domain.kind();
+        const COMPUTE = 1 << ShaderStage::Compute.kind();
+        const LIBRARY = 1 << ShaderStage::Library.kind();
+        const RAY_GENERATION = 1 << ShaderStage::RayGeneration.kind();
+        const INTERSECTION = 1 << ShaderStage::Intersection.kind();
+        const ANY_HIT = 1 << ShaderStage::AnyHit.kind();
+        const CLOSEST_HIT = 1 << ShaderStage::ClosestHit.kind();
+        const MISS = 1 << ShaderStage::Miss.kind();
+        const CALLABLE = 1 << ShaderStage::Callable.kind();
+        const MESH = 1 << ShaderStage::Mesh.kind();
+        const AMPLIFICATION = 1 << ShaderStage::Amplification.kind();
+        const NODE = 1 << ShaderStage::Node.kind();
     }
 }
 
-impl Stages {
-    pub const RAY_TRACING: Stages = Stages::of(&[
-        Stage::RayGeneration,
-        Stage::Intersection,
-        Stage::AnyHit,
-        Stage::ClosestHit,
-        Stage::Miss,
-        Stage::Callable,
+impl ShaderStages {
+    pub const RAY_TRACING: ShaderStages = ShaderStages::of(&[
+        ShaderStage::RayGeneration,
+        ShaderStage::Intersection,
+        ShaderStage::AnyHit,
+        ShaderStage::ClosestHit,
+        ShaderStage::Miss,
+        ShaderStage::Callable,
     ]);
-    pub const THREAD_GROUPS: Stages = Stages::of(&[Stage::Compute, Stage::Mesh, Stage::Amplification, Stage::Node]);
+    pub const THREAD_GROUPS: ShaderStages =
+        ShaderStages::of(&[ShaderStage::Compute, ShaderStage::Mesh, ShaderStage::Amplification, ShaderStage::Node]);
 
-    pub const fn of(stages: &[Stage]) -> Stages {
-        let (mut bits, mut index) = (0, 0);
+    pub const fn of(stages: &[ShaderStage]) -> ShaderStages {
+        let mut bits = 0;
+        let mut index = 0;
         while index < stages.len() {
             bits |= 1 << stages[index].kind();
             index += 1;
         }
-        Stages::from_bits_retain(bits)
+        ShaderStages::from_bits_retain(bits)
     }
 
-    pub const fn has(self, stage: Stage) -> bool {
+    pub const fn has(self, stage: ShaderStage) -> bool {
         self.bits() & (1 << stage.kind()) != 0
     }
 
-    pub fn stages(self) -> impl Iterator<Item = Stage> {
-        Stage::all().filter(move |&stage| self.has(stage))
+    pub fn stages(self) -> impl Iterator<Item = ShaderStage> {
+        ShaderStage::all().filter(move |&stage| self.has(stage))
     }
 }
 
-impl From<Stage> for Stages {
-    fn from(stage: Stage) -> Stages {
-        Stages::of(&[stage])
+impl From<ShaderStage> for ShaderStages {
+    fn from(stage: ShaderStage) -> ShaderStages {
+        ShaderStages::of(&[stage])
     }
 }
 
@@ -194,7 +196,7 @@ impl fmt::Display for Version {
 /// A stage and a shader model, written `cs_6_6`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Profile {
-    pub stage: Stage,
+    pub stage: ShaderStage,
     pub model: ShaderModel,
 }
 
@@ -204,7 +206,7 @@ impl Profile {
         let (stage, model) = text.split_once('_')?;
         let (major, minor) = model.split_once('_')?;
         let model = Version::new(major.parse().ok()?, minor.parse().ok()?);
-        Some(Profile { stage: Stage::from_short_name(stage)?, model })
+        Some(Profile { stage: ShaderStage::from_short_name(stage)?, model })
     }
 
     pub fn exists(self) -> bool {
@@ -231,7 +233,7 @@ impl fmt::Display for Profile {
 /// What a target triple says. LLVM lets a triple leave out the stage and either version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
-    pub stage: Option<Stage>,
+    pub stage: Option<ShaderStage>,
     /// 0.0 when the triple has none.
     pub model: ShaderModel,
     pub dxil: Version,
@@ -240,14 +242,16 @@ pub struct Target {
 impl Target {
     /// Reads `dxilv1.6-pc-shadermodel6.6-compute`. Parts that are absent or unknown are left at their defaults.
     pub fn parse(triple: &str) -> Target {
-        let (mut stage, mut model, mut dxil) = (None, Version::default(), None);
+        let mut stage = None;
+        let mut model = Version::default();
+        let mut dxil = None;
         for part in triple.split(['-']) {
             if let Some(version) = part.strip_prefix("dxilv") {
                 dxil = Version::parse(version);
             } else if let Some(version) = part.strip_prefix("shadermodel") {
                 model = if version == "6.x" { Version::LATEST_MODEL } else { Version::parse(version).unwrap_or(model) };
             } else {
-                stage = Stage::from_name(part).or(stage);
+                stage = ShaderStage::from_name(part).or(stage);
             }
         }
         let implied = Version::new(1, if model.major == 6 { model.minor } else { 0 });
@@ -267,7 +271,7 @@ impl Target {
     }
 
     pub fn is_library(self) -> bool {
-        self.stage == Some(Stage::Library)
+        self.stage == Some(ShaderStage::Library)
     }
 }
 

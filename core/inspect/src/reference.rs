@@ -4,7 +4,7 @@ use driver::FLAGS;
 use driver::pipeline::Step;
 use dxil::ops::Op;
 use dxil::semantic::Semantic;
-use dxil::target::{Profile, Stage, Version};
+use dxil::target::{Profile, ShaderStage, Version};
 use hlsl_sema::intrinsics::{Description, DescriptionKind, describe_all};
 
 use crate::json::{Operation, Reference, Rule, Term};
@@ -34,7 +34,7 @@ pub fn reference() -> Reference {
 }
 
 fn targets() -> Vec<String> {
-    let stages = Stage::all().filter(|&stage| Stage::from_short_name(stage.short_name()) == Some(stage));
+    let stages = ShaderStage::all().filter(|&stage| ShaderStage::from_short_name(stage.short_name()) == Some(stage));
     let profiles = stages.flat_map(|stage| {
         (0..=Version::LATEST_MODEL.minor).map(move |minor| Profile { stage, model: Version::new(6, minor) })
     });

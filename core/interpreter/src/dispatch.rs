@@ -2,14 +2,14 @@
 
 use diagnostics::{Diagnostic, Span, limits};
 use dxil::ops::{OpCall, Traits};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use ir::Module;
 use shader::{Entry, Shader};
 
+use crate::environment::Environment;
 use crate::machine::{Machine, Thread};
 use crate::program::{Program, Space};
-use crate::world::World;
-use crate::{Fallible, Inputs, Outcome, Precedent};
+use crate::{Baseline, Fallible, Inputs, Outcome};
 
 const DEFAULT_WAVE_SIZE: u32 = 32;
 const DEFAULT_VERTICES: u32 = 4;
@@ -19,7 +19,7 @@ const DEFAULT_PIXELS: [u32; 2] = [4, 2];
 /// The threads of a run.
 #[derive(Clone, Copy)]
 pub struct Grid {
-    pub stage: Stage,
+    pub stage: ShaderStage,
     /// In threads: the vertices, the pixels, or all of a dispatch.
     pub extent: [u32; 3],
     pub group_size: [u32; 3],
@@ -31,7 +31,7 @@ pub struct Grid {
 pub fn run(
     shader: &Shader,
     inputs: &Inputs,
-    precedent: Precedent<'_>,
+    baseline: Baseline<'_>,
     progress: &mut dyn FnMut(u32, u32),
 ) -> Fallible<Outcome> {
     let module = &shader.module;
@@ -45,13 +45,13 @@ pub fn run(
         let message = format!("a thread group is past the limit of {} bytes for a run", limits::RUN_GROUP_BYTES);
         return Err(Diagnostic::limit(module.global_span(entry.function), message).into());
     }
-    let is_drawn = entry.stage == Stage::Pixel && inputs.picture.is_some();
+    let is_drawn = entry.stage == ShaderStage::Pixel && inputs.picture.is_some();
     let outputs: usize =
         entry.output.elements.iter().map(|element| element.indices.len() * usize::from(element.columns)).sum();
     if !is_drawn && outputs.saturating_mul(grid.extent[0] as usize) > limits::RUN_SCALARS {
-        return Err(World::too_many_scalars().into());
+        return Err(Environment::too_many_scalars().into());
     }
-    let mut machine = Machine::new(module, &program, entry, grid, World::new(shader, inputs, precedent), lanes);
+    let mut machine = Machine::new(module, &program, entry, grid, Environment::new(shader, inputs, baseline), lanes);
     let groups = [0, 1, 2].map(|axis| grid.extent[axis].div_ceil(grid.group_size[axis]));
     let total = groups.iter().product();
     for number in 0..total {
@@ -64,7 +64,7 @@ pub fn run(
 fn runnable_entry(shader: &Shader) -> Fallible<&Entry> {
     let module = &shader.module;
     match &shader.entries[..] {
-        [entry] if !matches!(entry.stage, Stage::Compute | Stage::Vertex | Stage::Pixel) => {
+        [entry] if !matches!(entry.stage, ShaderStage::Compute | ShaderStage::Vertex | ShaderStage::Pixel) => {
             let message =
                 format!("{} shaders cannot be run; compute, vertex and pixel shaders can", entry.stage.name());
             Err(Diagnostic::unsupported(module.global_span(entry.function), message).into())
@@ -91,14 +91,14 @@ impl Grid {
             .into());
         }
         let (group_size, extent) = match entry.stage {
-            Stage::Vertex => ([wave_size, 1, 1], [inputs.vertices.unwrap_or(DEFAULT_VERTICES), 1, 1]),
-            Stage::Pixel => {
+            ShaderStage::Vertex => ([wave_size, 1, 1], [inputs.vertices.unwrap_or(DEFAULT_VERTICES), 1, 1]),
+            ShaderStage::Pixel => {
                 let [width, height] = inputs.picture.unwrap_or(DEFAULT_PIXELS);
                 ([wave_size.max(4) / 2, 2, 1], [width, height, 1])
             }
             _ => {
-                let (size, groups) =
-                    (entry.threads.unwrap_or([1; 3]).map(|side| side.max(1)), inputs.dispatch.unwrap_or([1; 3]));
+                let size = entry.threads.unwrap_or([1; 3]).map(|side| side.max(1));
+                let groups = inputs.dispatch.unwrap_or([1; 3]);
                 (size, [0, 1, 2].map(|axis| size[axis].saturating_mul(groups[axis])))
             }
         };
@@ -114,7 +114,7 @@ impl Grid {
             extent,
             group_size,
             wave_size,
-            in_quads: entry.stage == Stage::Pixel || is_even && uses_quads(module),
+            in_quads: entry.stage == ShaderStage::Pixel || is_even && uses_quads(module),
         })
     }
 
@@ -131,7 +131,7 @@ impl Grid {
             let global = [0, 1, 2].map(|axis| group[axis] * self.group_size[axis] + local[axis]);
             // Pixels beyond the edge only help, to fill their quads.
             let helper = global[0] >= self.extent[0] || global[1] >= self.extent[1];
-            let exists = !helper || self.stage == Stage::Pixel && global[0] & !1 < self.extent[0];
+            let exists = !helper || self.stage == ShaderStage::Pixel && global[0] & !1 < self.extent[0];
             exists.then_some(Thread { group, local, global, helper })
         };
         (0..width * height * depth).map_while(thread).collect()

@@ -2,7 +2,7 @@
 
 use dxil::eval::Scalar;
 
-use crate::{Place, Slot};
+use crate::{Location, Slot};
 
 /// Integers are below this, so that loops on them end and indices stay inside vectors and matrices.
 const SMALL: u64 = 4;
@@ -35,16 +35,16 @@ impl Key {
         }
     }
 
-    pub fn with_place(self, place: &Place) -> Key {
+    pub fn with_place(self, place: &Location) -> Key {
         match *place {
-            Place::Bytes { slot, offset } => self.with_slot(slot).with(offset),
-            Place::Texel { slot, coordinates, channel } => {
+            Location::Bytes { slot, offset } => self.with_slot(slot).with(offset),
+            Location::Texel { slot, coordinates, channel } => {
                 coordinates.into_iter().fold(self.with_slot(slot), Key::with).with(channel)
             }
-            Place::Signature { invocation, ref semantic, index, column, .. } => {
+            Location::Signature { invocation, ref semantic, index, column, .. } => {
                 self.with_text(semantic).with(index).with(column).with(invocation)
             }
-            Place::Counter { .. } | Place::Discarded { .. } => self,
+            Location::Counter { .. } | Location::Discarded { .. } => self,
         }
     }
 

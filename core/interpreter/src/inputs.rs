@@ -162,13 +162,15 @@ impl TryFrom<WrittenBinding> for Binding {
             }
             (hex, None) => hex.unwrap_or_default(),
         };
-        let (point, wrap) = (written.filter == Some(Filter::Point), written.address == Some(Address::Wrap));
+        let point = written.filter == Some(Filter::Point);
+        let wrap = written.address == Some(Address::Wrap);
         Ok(Binding { slot, format, channels, bytes, size: [width, height], point, wrap })
     }
 }
 
 fn distinct_bindings<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Binding>, D::Error> {
-    let (bindings, mut seen) = (Vec::<Binding>::deserialize(deserializer)?, FxHashSet::default());
+    let bindings = Vec::<Binding>::deserialize(deserializer)?;
+    let mut seen = FxHashSet::default();
     match bindings.iter().find(|binding| !seen.insert(binding.slot)) {
         Some(second) => Err(D::Error::custom(format!("'{}' has two bindings; give one", second.slot))),
         None => Ok(bindings),

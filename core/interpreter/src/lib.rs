@@ -4,6 +4,7 @@
 //! results are the same on every host. The meaning of arithmetic is in [`dxil::eval`], which the folder shares.
 
 mod dispatch;
+mod environment;
 mod generate;
 mod inputs;
 mod machine;
@@ -11,19 +12,18 @@ mod outcome;
 mod program;
 mod schedule;
 mod value;
-mod world;
 
 use diagnostics::Diagnostic;
 use dxil::eval::Scalar;
 use dxil::resource::Resource;
 pub use inputs::{Binding, Format, Inputs, WrittenBinding};
-pub use outcome::{Cell, Outcome, Picture, Place, Slot};
+pub use outcome::{Cell, Location, Outcome, Picture, Slot};
 use shader::Shader;
 pub use value::{Signedness, Value};
 
-/// What another stage of the same shader has settled, so that this one sees the same world.
+/// What another stage of the same shader has settled, so that this one sees the same inputs.
 #[derive(Clone, Copy, Default)]
-pub struct Precedent<'a> {
+pub struct Baseline<'a> {
     /// By name, the registers and the declared formats of the resources. An early stage does not know which implicit
     /// registers will be left, and a late one has forgotten 64-bit formats.
     pub resources: &'a [Resource],
@@ -34,7 +34,7 @@ pub struct Precedent<'a> {
 }
 
 /// The bits that are given for a place, when it is loaded in a type.
-pub type NamedValues<'a> = &'a dyn Fn(&Place, Scalar) -> Option<u64>;
+pub type NamedValues<'a> = &'a dyn Fn(&Location, Scalar) -> Option<u64>;
 
 type Fallible<T = ()> = Result<T, Box<Diagnostic>>;
 
@@ -42,8 +42,8 @@ type Fallible<T = ()> = Result<T, Box<Diagnostic>>;
 pub fn run(
     shader: &Shader,
     inputs: &Inputs,
-    precedent: Precedent<'_>,
+    baseline: Baseline<'_>,
     progress: &mut dyn FnMut(u32, u32),
 ) -> Result<Outcome, Diagnostic> {
-    dispatch::run(shader, inputs, precedent, progress).map_err(|error| *error)
+    dispatch::run(shader, inputs, baseline, progress).map_err(|error| *error)
 }

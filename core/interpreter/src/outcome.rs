@@ -16,7 +16,7 @@ pub enum Slot {
 
 /// Where a scalar is.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Place {
+pub enum Location {
     /// In a constant, raw or structured buffer.
     Bytes {
         slot: Slot,
@@ -46,7 +46,7 @@ pub enum Place {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cell {
-    pub place: Place,
+    pub place: Location,
     pub ty: Scalar,
     pub bits: u64,
 }
@@ -100,30 +100,30 @@ impl fmt::Display for Slot {
     }
 }
 
-impl Place {
+impl Location {
     pub const CHANNELS: [char; 4] = ['x', 'y', 'z', 'w'];
 
     /// The resource that the scalar is in.
     pub fn contents_of(&self) -> Option<Slot> {
-        if let Place::Bytes { slot, .. } | Place::Texel { slot, .. } = *self { Some(slot) } else { None }
+        if let Location::Bytes { slot, .. } | Location::Texel { slot, .. } = *self { Some(slot) } else { None }
     }
 
     /// The resource that the scalar is in, or is the counter of.
     pub fn slot(&self) -> Option<Slot> {
-        if let Place::Counter { slot } = *self { Some(slot) } else { self.contents_of() }
+        if let Location::Counter { slot } = *self { Some(slot) } else { self.contents_of() }
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let letter = |channel: &u32| Place::CHANNELS[*channel as usize % 4];
+        let letter = |channel: &u32| Location::CHANNELS[*channel as usize % 4];
         match self {
-            Place::Bytes { slot, offset } => write!(f, "{slot} +{offset}"),
-            Place::Texel { slot, coordinates: [x, y, z, level], channel } => {
+            Location::Bytes { slot, offset } => write!(f, "{slot} +{offset}"),
+            Location::Texel { slot, coordinates: [x, y, z, level], channel } => {
                 write!(f, "{slot} ({x},{y},{z},{level}).{}", letter(channel))
             }
-            Place::Counter { slot } => write!(f, "{slot} counter"),
-            Place::Signature { output, invocation, semantic, index, column } => {
+            Location::Counter { slot } => write!(f, "{slot} counter"),
+            Location::Signature { output, invocation, semantic, index, column } => {
                 write!(
                     f,
                     "{} {invocation} {semantic}{index}.{}",
@@ -131,7 +131,7 @@ impl fmt::Display for Place {
                     letter(column)
                 )
             }
-            Place::Discarded { invocation } => write!(f, "output {invocation} discarded"),
+            Location::Discarded { invocation } => write!(f, "output {invocation} discarded"),
         }
     }
 }

@@ -205,7 +205,8 @@ impl Program {
     }
 
     fn allocate(&mut self, space: Space, size: u64) -> Option<Pointer> {
-        let (start, size) = (self.memory[space as usize].len(), usize::try_from(size).ok()?);
+        let start = self.memory[space as usize].len();
+        let size = usize::try_from(size).ok()?;
         self.memory[space as usize].resize(start.checked_add(size).filter(|&end| end <= limits::RUN_THREAD_BYTES)?, 0);
         self.regions.push(Region::Memory { space, start, size });
         Some(Pointer::new(self.regions.len() - 1, 0))
@@ -287,7 +288,9 @@ fn address(module: &Module, value: Value, variables: &[Pointer]) -> Pointer {
 
 /// The entry point and the defined functions that it calls, directly or not.
 fn reached_from(module: &Module, entry: Func) -> Fallible<Vec<Func>> {
-    let (mut functions, mut seen, mut next) = (vec![entry], vec![false; module.global_ids()], 0);
+    let mut functions = vec![entry];
+    let mut seen = vec![false; module.global_ids()];
+    let mut next = 0;
     seen[entry.index()] = true;
     while let Some(&func) = functions.get(next) {
         for inst in module.function_insts(func) {

@@ -2,7 +2,7 @@
 
 use diagnostics::{Diagnostic, Diagnostics, Span, limits};
 use dxil::resource::{Binding, ResourceClass};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 
 use crate::model::*;
 
@@ -28,7 +28,7 @@ pub struct RootBinding {
 impl RootBinding {
     /// Whether a shader of this stage finds a whole resource here: adjacent elements do not combine. Of an unbounded
     /// array, only the first register is needed.
-    pub fn covers(&self, class: ResourceClass, resource: Binding, stage: Stage) -> bool {
+    pub fn covers(&self, class: ResourceClass, resource: Binding, stage: ShaderStage) -> bool {
         let last = if resource.is_unbounded() { resource.lower_bound } else { resource.upper_bound() };
         self.is_visible_to(stage)
             && (self.class, self.registers.space) == (class, resource.space)
@@ -36,7 +36,7 @@ impl RootBinding {
             && last <= self.registers.upper_bound()
     }
 
-    pub fn is_visible_to(&self, stage: Stage) -> bool {
+    pub fn is_visible_to(&self, stage: ShaderStage) -> bool {
         [Visibility::All, Visibility::of(stage)].contains(&self.visibility)
     }
 
@@ -46,7 +46,8 @@ impl RootBinding {
 
     fn describe(&self) -> String {
         let Binding { space, lower_bound, .. } = self.registers;
-        let (class, upper_bound) = (self.class.name(), self.registers.upper_bound());
+        let class = self.class.name();
+        let upper_bound = self.registers.upper_bound();
         format!("resource {class} (space={space}, registers=[{lower_bound}, {upper_bound}])")
     }
 }

@@ -60,7 +60,8 @@ impl RootSignature {
                 }
             }
         }
-        let (parameters, samplers) = (self.parameters.len() as u32, self.static_samplers.len() as u32);
+        let parameters = self.parameters.len() as u32;
+        let samplers = self.static_samplers.len() as u32;
         let header = [
             self.version as u32,
             parameters,
@@ -155,7 +156,8 @@ impl Reader<'_> {
     }
 
     fn decode<T>(&mut self, what: &str, decode: impl Fn(u32) -> Option<T>) -> Result<T, ReadError> {
-        let (offset, number) = (self.offset, self.word()?);
+        let offset = self.offset;
+        let number = self.word()?;
         decode(number).ok_or_else(|| ReadError { offset, message: format!("unknown root signature {what} {number}") })
     }
 

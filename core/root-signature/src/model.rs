@@ -2,7 +2,7 @@
 
 use diagnostics::Span;
 use dxil::resource::ResourceClass;
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 
 use crate::keywords::{self, SAMPLER_FIELDS};
 
@@ -99,15 +99,15 @@ impl Visibility {
     }
 
     /// Compute and ray-tracing shaders have no visibility of their own, and see only what all stages see.
-    pub fn of(stage: Stage) -> Visibility {
+    pub fn of(stage: ShaderStage) -> Visibility {
         match stage {
-            Stage::Vertex => Visibility::Vertex,
-            Stage::Hull => Visibility::Hull,
-            Stage::Domain => Visibility::Domain,
-            Stage::Geometry => Visibility::Geometry,
-            Stage::Pixel => Visibility::Pixel,
-            Stage::Amplification => Visibility::Amplification,
-            Stage::Mesh => Visibility::Mesh,
+            ShaderStage::Vertex => Visibility::Vertex,
+            ShaderStage::Hull => Visibility::Hull,
+            ShaderStage::Domain => Visibility::Domain,
+            ShaderStage::Geometry => Visibility::Geometry,
+            ShaderStage::Pixel => Visibility::Pixel,
+            ShaderStage::Amplification => Visibility::Amplification,
+            ShaderStage::Mesh => Visibility::Mesh,
             _ => Visibility::All,
         }
     }
@@ -211,7 +211,7 @@ impl RootSignature {
     }
 
     /// Whether a flag keeps the stage from all root bindings.
-    pub fn denies(&self, stage: Stage) -> bool {
+    pub fn denies(&self, stage: ShaderStage) -> bool {
         self.flags.intersects(Visibility::of(stage).deny_flag())
     }
 }

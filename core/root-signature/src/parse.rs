@@ -125,7 +125,8 @@ impl<'a> Parser<'a> {
         if self.eat("RootConstants") {
             let (register, given) = self.arguments(Element::Constants, ResourceClass::Cbv, start)?;
             let missing = || error(self.span_from(start), "num32BitConstants must be defined for each RootConstants");
-            let (space, count) = (given.space.unwrap_or(0), given.count.ok_or_else(missing)?);
+            let space = given.space.unwrap_or(0);
+            let count = given.count.ok_or_else(missing)?;
             return Ok((ParameterKind::Constants { register, space, count }, visibility(given.visibility)));
         }
         let Some(class) = self.class().filter(|&class| class != ResourceClass::Sampler) else {
@@ -139,7 +140,8 @@ impl<'a> Parser<'a> {
     }
 
     fn table(&mut self) -> Parsed<(ParameterKind, Visibility)> {
-        let (mut ranges, mut visible_to) = (Vec::new(), None);
+        let mut ranges = Vec::new();
+        let mut visible_to = None;
         self.list(&mut |parser| {
             if parser.at("visibility") {
                 return parser.assignment(&mut visible_to, &|parser| parser.keyword(VISIBILITIES));

@@ -2,7 +2,7 @@
 
 use diagnostics::{Diagnostics, Span};
 use dxil::resource::{Binding, ResourceClass};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use expect_test::expect;
 
 use crate::*;
@@ -130,11 +130,11 @@ fn stages_see_their_own_registers() {
         let resource = Binding { space: 0, lower_bound, size };
         bindings.iter().find(|root| root.covers(ResourceClass::Srv, resource, stage)).map(|root| root.element)
     };
-    assert_eq!(find(1, 3, Stage::Pixel), Some(Element::Range { parameter: 0, range: 0 }));
-    assert_eq!(find(4, Binding::UNBOUNDED, Stage::Pixel), Some(Element::Range { parameter: 0, range: 1 }));
-    assert_eq!(find(0, 1, Stage::Amplification), Some(Element::Descriptor { parameter: 1 }));
-    assert_eq!(find(1, 4, Stage::Pixel), None);
-    assert_eq!(find(0, 1, Stage::Compute), None);
+    assert_eq!(find(1, 3, ShaderStage::Pixel), Some(Element::Range { parameter: 0, range: 0 }));
+    assert_eq!(find(4, Binding::UNBOUNDED, ShaderStage::Pixel), Some(Element::Range { parameter: 0, range: 1 }));
+    assert_eq!(find(0, 1, ShaderStage::Amplification), Some(Element::Descriptor { parameter: 1 }));
+    assert_eq!(find(1, 4, ShaderStage::Pixel), None);
+    assert_eq!(find(0, 1, ShaderStage::Compute), None);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use diagnostics::Diagnostic;
 use dxil::flags::ShaderFlags;
-use dxil::target::{Stage, Version};
+use dxil::target::{ShaderStage, Version};
 use ir::{AttrSlot, Func, Md, Module};
 use rustc_hash::FxHashMap;
 use shader::{ConstantBuffer, Entry, Shader, WaveSize};
@@ -97,8 +97,8 @@ pub(crate) fn import_entries(shader: &mut Shader) -> Result<(), Diagnostic> {
     let mut known: FxHashMap<Func, Entry> = shader.entries.drain(..).map(|entry| (entry.function, entry)).collect();
     for function in module.functions() {
         let Some(name) = module.fn_attr(function, STAGE) else { continue };
-        let stage =
-            Stage::from_name(name).ok_or_else(|| bad_attribute(module, function, STAGE, "the name of a stage"))?;
+        let stage = ShaderStage::from_name(name)
+            .ok_or_else(|| bad_attribute(module, function, STAGE, "the name of a stage"))?;
         let wave_size = three_numbers(module, function, WAVE_SIZE)?.filter(|size| size[0] != 0);
         shader.entries.push(Entry {
             name: module.name(function).into(),

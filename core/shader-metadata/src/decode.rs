@@ -6,8 +6,8 @@ use dxil::resource::{
     Binding, ComponentType, FeedbackKind, Properties, Resource, ResourceClass, ResourceKind, SamplerKind,
 };
 use dxil::semantic::Semantic;
-use dxil::signature::{Element, Interpolation, Place, SignatureKind};
-use dxil::target::{Stage, Target, Version};
+use dxil::signature::{Element, GridPosition, Interpolation, SignatureKind};
+use dxil::target::{ShaderStage, Target, Version};
 use ir::{Md, Module, Type};
 use shader::*;
 
@@ -44,7 +44,7 @@ pub(crate) fn target(module: &Module) -> Result<Target, Diagnostic> {
     let [node] = &layout::SHADER_MODEL.read(module)?[..] else {
         return Err(layout::SHADER_MODEL.malformed("it must have exactly one node"));
     };
-    let Some(stage) = Stage::from_short_name(node[0].as_text()) else {
+    let Some(stage) = ShaderStage::from_short_name(node[0].as_text()) else {
         return Err(layout::SHADER_MODEL.malformed(&format!("'{}' is not a stage", node[0].as_text())));
     };
     let model = Version::new(node[1].as_u32(), node[2].as_u32());
@@ -61,7 +61,7 @@ pub(crate) fn entries(
     module: &Module,
     list: &Field,
     nodes: &[Datum],
-    stage: Option<Stage>,
+    stage: Option<ShaderStage>,
 ) -> Result<Vec<Entry>, Diagnostic> {
     let entries = nodes.iter().filter(|node| node[0] != Datum::Null).map(|node| entry(module, node, stage));
     entries.collect::<Result<_, _>>().map_err(|problem| list.malformed(&problem))
@@ -71,14 +71,15 @@ pub(crate) fn auto_binding_space(entries: &[Datum]) -> Option<u32> {
     Some(entries.first()?[4].tag(entry_tag::AUTO_BINDING_SPACE)?[0].as_u32())
 }
 
-fn entry(module: &Module, node: &Datum, stage: Option<Stage>) -> Result<Entry, String> {
-    let (name, tags) = (node[1].as_text(), &node[4]);
+fn entry(module: &Module, node: &Datum, stage: Option<ShaderStage>) -> Result<Entry, String> {
+    let name = node[1].as_text();
+    let tags = &node[4];
     let function = |symbol: &Datum| {
         let function = symbol.as_global(module).filter(|&global| module.is_function(global));
         function.ok_or_else(|| format!("entry '{name}' must name a function"))
     };
-    let stage = tags.tag(entry_tag::STAGE).map_or(stage, |kind| Stage::from_kind(kind.as_u32()));
-    let mut entry = Entry::new(function(&node[0])?, name, stage.unwrap_or(Stage::Library));
+    let stage = tags.tag(entry_tag::STAGE).map_or(stage, |kind| ShaderStage::from_kind(kind.as_u32()));
+    let mut entry = Entry::new(function(&node[0])?, name, stage.unwrap_or(ShaderStage::Library));
     for kind in SignatureKind::ALL {
         let elements = node[2][kind as usize].operands().iter().zip(0..).map(|(node, id)| element(node, id));
         entry.signature_mut(kind).elements = elements.collect::<Result<_, _>>()?;
@@ -143,8 +144,10 @@ fn entry(module: &Module, node: &Datum, stage: Option<Stage>) -> Result<Entry, S
 
 fn element(node: &Datum, id: u32) -> Result<Element, String> {
     let int = |position: usize| node[position].as_u32();
-    let (name, indices, tags) = (node[1].as_text(), node[4].operands(), &node[10]);
-    let place = (int(8) != u32::MAX).then(|| Place { row: int(8), column: int(9).min(u8::MAX.into()) as u8 });
+    let name = node[1].as_text();
+    let indices = node[4].operands();
+    let tags = &node[10];
+    let place = (int(8) != u32::MAX).then(|| GridPosition { row: int(8), column: int(9).min(u8::MAX.into()) as u8 });
     let (indices, spare) = indices.split_at_checked(int(6) as usize).unwrap_or_default();
     if int(0) != id {
         return Err(format!("the signature element '{name}' must have its position as its id"));

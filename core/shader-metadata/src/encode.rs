@@ -3,7 +3,7 @@
 use dxil::flags::ShaderFlags;
 use dxil::resource::{ComponentType, Resource, ResourceClass, ResourceKind};
 use dxil::signature::{Element, SignatureKind};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use ir::{Md, Module, Type, Value};
 use shader::{Entry, PayloadQualifiers, Shader, State, Subobject, SubobjectValue};
 
@@ -51,7 +51,7 @@ fn export_with_symbols(shader: &mut Shader, symbols: &[Option<Value>]) {
         layout::RESOURCES.write(module, &[Datum::node(ResourceClass::ALL.iter().map(of_class))]);
     }
     let target = shader.settings.target;
-    let stage = target.stage.unwrap_or(Stage::Library);
+    let stage = target.stage.unwrap_or(ShaderStage::Library);
     let model = [stage.short_name().into(), target.model.major.into(), target.model.minor.into()];
     layout::SHADER_MODEL.write(module, &[Datum::node(model)]);
     layout::VERSION.write(module, &[Datum::ints(&[target.dxil.major, target.dxil.minor])]);
@@ -151,7 +151,7 @@ fn entry_node(entry: &Entry, context: Context) -> Datum<'_> {
 fn push_state(entry: &Entry, properties: &mut Vec<(u32, Datum)>) {
     let threads = || Datum::ints(&entry.threads.unwrap_or_default());
     let last = match entry.state {
-        State::None if matches!(entry.stage, Stage::Compute | Stage::Node) && entry.threads.is_some() => {
+        State::None if matches!(entry.stage, ShaderStage::Compute | ShaderStage::Node) && entry.threads.is_some() => {
             (entry_tag::THREADS, threads())
         }
         State::None => return,

@@ -34,7 +34,8 @@ pub fn explain(module: &Module) -> Vec<Explained> {
 
 impl Field {
     pub fn explain(&'static self, module: &Module, position: usize, md: Option<Md>) -> Explained {
-        let (name, help) = (self.name, self.help);
+        let name = self.name;
+        let help = self.help;
         let mut row = Explained { name, help, position, md, value: String::new(), problem: None, operands: Vec::new() };
         if let (Kind::Node(node), Some(operands)) = (self.kind, md.and_then(|md| module.md_operands(md))) {
             let integer = |position| Some(module.md_as_int((*operands.get(position)?)?)? as u32);

@@ -7,7 +7,7 @@ use dxil::node::{IoFlags, Launch};
 use dxil::resource::{ComponentType, FeedbackKind, ResourceKind, SamplerKind};
 use dxil::semantic::Semantic;
 use dxil::signature::Interpolation;
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use shader::{
     Domain, InputPrimitive, MeshTopology, Partitioning, PayloadStage, SubobjectKind, TessellatorOutput, Topology,
 };
@@ -299,7 +299,7 @@ const PROPERTIES: Kind = node!(tags:
     (entry_tag::ATTRIBUTE_SIZE, field("attribute size", I32, "The bytes that describe a hit.")),
     (entry_tag::STAGE, field(
         "stage",
-        Code(32, |kind| Stage::from_kind(kind).map(Stage::name)),
+        Code(32, |kind| ShaderStage::from_kind(kind).map(ShaderStage::name)),
         "The stage of an entry in a library.",
     )),
     (entry_tag::MESH, field("mesh", MESH, "The state of a mesh shader.")),

@@ -61,7 +61,8 @@ pub(crate) fn write(module: &mut Module, entry: Func, signature: &RootSignature)
 }
 
 fn write_parameter(module: &mut Module, parameter: &Parameter) -> Option<Md> {
-    let (visibility, span) = (parameter.visibility as u32, parameter.span);
+    let visibility = parameter.visibility as u32;
+    let span = parameter.span;
     match parameter.kind {
         ParameterKind::Table(ref ranges) => {
             let write = |range: &Range| {
@@ -159,7 +160,8 @@ impl<'m> Node<'m> {
         let kind = match tag {
             "RootFlags" => {
                 let [flags] = self.numbers("RootFlag Element", ["RootFlags"])?;
-                (signature.flags, signature.flags_span) = (RootFlags::from_bits_retain(flags), self.span);
+                signature.flags = RootFlags::from_bits_retain(flags);
+                signature.flags_span = self.span;
                 return Ok(());
             }
             "StaticSampler" => {

@@ -3,7 +3,7 @@
 use dxil::node::{Launch, Node};
 use dxil::numbered;
 use dxil::signature::{Signature, SignatureKind};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use ir::Func;
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +12,7 @@ pub struct Entry {
     #[serde(with = "crate::global_ref")]
     pub function: Func,
     pub name: String,
-    pub stage: Stage,
+    pub stage: ShaderStage,
     pub input: Signature,
     pub output: Signature,
     /// Also the primitive outputs of a mesh shader.
@@ -29,7 +29,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn new(function: Func, name: impl Into<String>, stage: Stage) -> Entry {
+    pub fn new(function: Func, name: impl Into<String>, stage: ShaderStage) -> Entry {
         Entry {
             function,
             name: name.into(),

@@ -2,7 +2,7 @@
 
 use diagnostics::Span;
 use dxil::numbered;
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use ir::Type;
 use serde::{Deserialize, Serialize};
 
@@ -85,11 +85,11 @@ numbered! {
 }
 
 impl PayloadStage {
-    pub fn of(stage: Stage) -> Option<PayloadStage> {
+    pub fn of(stage: ShaderStage) -> Option<PayloadStage> {
         match stage {
-            Stage::ClosestHit => Some(PayloadStage::ClosestHit),
-            Stage::Miss => Some(PayloadStage::Miss),
-            Stage::AnyHit => Some(PayloadStage::AnyHit),
+            ShaderStage::ClosestHit => Some(PayloadStage::ClosestHit),
+            ShaderStage::Miss => Some(PayloadStage::Miss),
+            ShaderStage::AnyHit => Some(PayloadStage::AnyHit),
             _ => None,
         }
     }

@@ -1,7 +1,7 @@
 //! Which outputs depend on which inputs and on the view, and the two ways in which that is stored.
 
 use dxil::signature::{ROWS, STREAMS};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 
 use crate::Entry;
 
@@ -27,12 +27,12 @@ pub struct ViewIdState {
     pub patch: Option<Table>,
 }
 
-pub fn stream_count(stage: Stage) -> u32 {
-    if stage == Stage::Geometry { STREAMS } else { 1 }
+pub fn stream_count(stage: ShaderStage) -> u32 {
+    if stage == ShaderStage::Geometry { STREAMS } else { 1 }
 }
 
-pub fn has_patch_table(stage: Stage) -> bool {
-    matches!(stage, Stage::Hull | Stage::Domain | Stage::Mesh)
+pub fn has_patch_table(stage: ShaderStage) -> bool {
+    matches!(stage, ShaderStage::Hull | ShaderStage::Domain | ShaderStage::Mesh)
 }
 
 fn put_mask(out: &mut Vec<u32>, mask: Components, components: u32) {
@@ -59,20 +59,20 @@ impl Table {
 
 impl ViewIdState {
     /// The words of `dx.viewIdState`.
-    pub fn to_words(&self, stage: Stage, uses_view: bool) -> Vec<u32> {
+    pub fn to_words(&self, stage: ShaderStage, uses_view: bool) -> Vec<u32> {
         let mut words = vec![self.streams[0].on_input.len() as u32];
         for table in &self.streams {
             words.push(table.outputs);
             table.write(&mut words, uses_view);
         }
         if let Some(table) = &self.patch {
-            words.push(if stage == Stage::Domain { table.on_input.len() as u32 } else { table.outputs });
-            table.write(&mut words, uses_view && stage != Stage::Domain);
+            words.push(if stage == ShaderStage::Domain { table.on_input.len() as u32 } else { table.outputs });
+            table.write(&mut words, uses_view && stage != ShaderStage::Domain);
         }
         words
     }
 
-    pub fn from_words(words: &[u32], stage: Stage, uses_view: bool) -> Option<ViewIdState> {
+    pub fn from_words(words: &[u32], stage: ShaderStage, uses_view: bool) -> Option<ViewIdState> {
         let words = &mut words.iter().copied();
         let inputs = words.next()?;
         let mut state = ViewIdState::default();
@@ -83,7 +83,7 @@ impl ViewIdState {
         if has_patch_table(stage) {
             let count = words.next()?;
             state.patch = Some(match stage {
-                Stage::Domain => Table::read(words, count, state.streams[0].outputs, false)?,
+                ShaderStage::Domain => Table::read(words, count, state.streams[0].outputs, false)?,
                 _ => Table::read(words, inputs, count, uses_view)?,
             });
         }
@@ -94,12 +94,13 @@ impl ViewIdState {
     /// a table does not fit the signatures, as the validator then copies other words.
     pub fn to_pipeline_state(&self, entry: &Entry, uses_view: bool) -> Option<Vec<u32>> {
         let empty = Table::default();
-        let (input_rows, patch_rows) = (entry.input.rows(0), entry.patch_constant.rows(0));
+        let input_rows = entry.input.rows(0);
+        let patch_rows = entry.patch_constant.rows(0);
         let stream = |index| (self.streams.get(index as usize).unwrap_or(&empty), input_rows, entry.output.rows(index));
         let mut tables: Vec<_> = (0..stream_count(entry.stage)).map(stream).collect();
         let mut view_masks = tables.len();
         let patch = self.patch.as_ref().unwrap_or(&empty);
-        if entry.stage == Stage::Domain {
+        if entry.stage == ShaderStage::Domain {
             tables.push((patch, patch_rows, entry.output.rows(0)));
         } else if has_patch_table(entry.stage) {
             tables.push((patch, input_rows, patch_rows));

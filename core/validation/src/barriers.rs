@@ -1,7 +1,7 @@
 //! The rules on barriers: their flags, and the stages that can honour them.
 
 use dxil::ops::{Op, OpCall};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use ir::Func;
 
 use crate::checker::Checker;
@@ -35,7 +35,7 @@ pub(crate) fn check(checker: &mut Checker, call: OpCall, func: Func) {
     let names_records = memory.is_some_and(|memory| memory != ALL_MEMORY && memory & NODE_MEMORY != 0);
     for entry in checker.calls.roots(func).iter().map(|root| &checker.entries[root.entry]) {
         let needs = match entry.stage {
-            stage if names_records && stage != Stage::Node => "the records of a work graph",
+            stage if names_records && stage != ShaderStage::Node => "the records of a work graph",
             _ if !entry.has_thread_groups() && call.is_group_barrier(checker.module) => "a thread group",
             _ => continue,
         };

@@ -3,7 +3,7 @@
 use diagnostics::{Diagnostic, Diagnostics, limits};
 use dxil::ops::{Op, OpCall};
 use dxil::resource::{Binding, Properties, Resource, ResourceClass, ResourceKind};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use ir::{Dialect, Func, Module};
 use root_signature::{Element, RootBinding, RootFlags, RootSignature};
 use rustc_hash::FxHashSet;
@@ -21,7 +21,7 @@ pub fn check(shader: &Shader, resources: &Resources, diagnostics: &mut Diagnosti
     }
     check_counters(module, resources, diagnostics);
     check_overlaps(&resources.list, is_final, diagnostics);
-    let target = shader.settings.target.stage.filter(|&stage| stage != Stage::Library);
+    let target = shader.settings.target.stage.filter(|&stage| stage != ShaderStage::Library);
     for (function, signature) in &shader.root_signatures {
         let errors = diagnostics.error_count();
         signature.check(diagnostics);
@@ -36,7 +36,7 @@ pub fn check(shader: &Shader, resources: &Resources, diagnostics: &mut Diagnosti
         let own = shader.entries.iter().find(|entry| entry.function == *function).map(|entry| entry.stage);
         let used =
             if target.is_some() { resources.list.iter().collect() } else { used_by(module, resources, *function) };
-        check_coverage(signature, target.or(own).unwrap_or(Stage::Library), &used, diagnostics);
+        check_coverage(signature, target.or(own).unwrap_or(ShaderStage::Library), &used, diagnostics);
     }
 }
 
@@ -99,7 +99,12 @@ fn check_overlaps(resources: &[Resource], is_final: bool, diagnostics: &mut Diag
 }
 
 /// Reports the resources that a shader of this stage cannot reach through the root signature.
-fn check_coverage(signature: &RootSignature, stage: Stage, resources: &[&Resource], diagnostics: &mut Diagnostics) {
+fn check_coverage(
+    signature: &RootSignature,
+    stage: ShaderStage,
+    resources: &[&Resource],
+    diagnostics: &mut Diagnostics,
+) {
     let bindings = signature.bindings();
     let start = |class: ResourceClass, registers: Binding| (class, registers.space, registers.lower_bound);
     let mut visible: Vec<&RootBinding> = bindings.iter().filter(|root| root.is_visible_to(stage)).collect();
@@ -127,7 +132,7 @@ fn check_coverage(signature: &RootSignature, stage: Stage, resources: &[&Resourc
     }
 }
 
-fn missing_binding(resource: &Resource, bindings: &[RootBinding], stage: Stage) -> Diagnostic {
+fn missing_binding(resource: &Resource, bindings: &[RootBinding], stage: ShaderStage) -> Diagnostic {
     let class = resource.properties.class;
     let binding = resource.binding;
     let Binding { lower_bound: register, space, .. } = binding;

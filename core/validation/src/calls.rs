@@ -1,6 +1,6 @@
 //! Which defined functions call which, and from which entries each is reached.
 
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use ir::{Func, Inst, Module};
 use shader::Entry;
 use smallvec::SmallVec;
@@ -33,7 +33,7 @@ impl CallGraph {
         let mut roots = vec![SmallVec::<[Root; 1]>::new(); module.global_ids()];
         let mut kinds = vec![0u64; module.global_ids()];
         for (index, entry) in entries.iter().enumerate() {
-            let role = entry.launch().map_or(entry.stage.kind(), |launch| Stage::Node.kind() + launch.code());
+            let role = entry.launch().map_or(entry.stage.kind(), |launch| ShaderStage::Node.kind() + launch.code());
             let kind = 1 << (2 * role + u32::from(entry.threads.is_none_or(forms_quads)));
             for function in entry.functions() {
                 let root = Root { entry: index, function };

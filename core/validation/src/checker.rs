@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use diagnostics::{Diagnostic, Span};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use ir::{Dialect, Global, Inst, Module};
 use rustc_hash::FxHashSet;
 use shader::{Entry, Resources, Settings, Shader};
@@ -55,8 +55,8 @@ impl<'m> Checker<'m> {
         self.settings.target.is_library()
     }
 
-    pub fn stage(&self) -> Stage {
-        self.settings.target.stage.unwrap_or(Stage::Library)
+    pub fn stage(&self) -> ShaderStage {
+        self.settings.target.stage.unwrap_or(ShaderStage::Library)
     }
 
     /// Whether the shader model is 6.`minor` or later.

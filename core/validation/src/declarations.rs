@@ -2,7 +2,7 @@
 
 use dxil::intrinsics::Intrinsic;
 use dxil::ops::Op;
-use dxil::target::{GROUP_SHARED_SPACE, Stage};
+use dxil::target::{GROUP_SHARED_SPACE, ShaderStage};
 use ir::{Attr, Func, Global, Linkage, Module, Opcode, Type};
 use rustc_hash::FxHashSet;
 use shader::Entry;
@@ -77,7 +77,7 @@ fn check_symbol_users(checker: &mut Checker, symbol: Global) {
 }
 
 fn check_bodiless_entry(checker: &mut Checker, func: Func) {
-    let is_hull = checker.calls.roots(func).iter().all(|root| checker.entries[root.entry].stage == Stage::Hull);
+    let is_hull = checker.calls.roots(func).iter().all(|root| checker.entries[root.entry].stage == ShaderStage::Hull);
     if !is_hull {
         checker.at_global(func, &EXTERNAL_SYMBOL, format!("the entry '{}' has no body", checker.module.name(func)));
     }
@@ -133,7 +133,8 @@ fn check_definition(checker: &mut Checker, func: Func) {
     }
     for &attr in module.attr_sets(module.attrs(func)).iter().flat_map(|&set| &module[set]) {
         let Attr::Quoted(key, value) = attr else { continue };
-        let (key, value) = (&module[key], &module[value]);
+        let key = &module[key];
+        let value = &module[value];
         if !matches!(
             (key, value),
             ("fp32-denorm-mode", "any" | "ftz" | "preserve") | ("waveops-include-helper-lanes", _)
@@ -151,8 +152,8 @@ fn check_parameters(checker: &mut Checker, entry: &Entry) {
     let module = checker.module;
     let sizes = [entry.payload_size(), entry.attribute_size()];
     let (sizes, wanted) = match entry.stage {
-        Stage::AnyHit | Stage::ClosestHit => (&sizes[..], "a payload struct and an attribute struct"),
-        Stage::Miss | Stage::Callable => (&sizes[..1], "one struct"),
+        ShaderStage::AnyHit | ShaderStage::ClosestHit => (&sizes[..], "a payload struct and an attribute struct"),
+        ShaderStage::Miss | ShaderStage::Callable => (&sizes[..1], "one struct"),
         _ => (&sizes[..0], "nothing"),
     };
     for func in entry.functions() {

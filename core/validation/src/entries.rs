@@ -2,7 +2,7 @@
 
 use dxil::semantic::Semantic;
 use dxil::signature::{ROWS, STREAMS, Signature};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use shader::*;
 
 use crate::checker::Checker;
@@ -11,7 +11,9 @@ use crate::rules::*;
 const PATCH_POINTS: u64 = InputPrimitive::MAX_PATCH_POINTS as u64;
 
 pub(crate) fn check(checker: &mut Checker, entry: &Entry) {
-    if checker.is_final && (entry.stage == Stage::Library || !checker.is_library() && entry.stage != checker.stage()) {
+    if checker.is_final
+        && (entry.stage == ShaderStage::Library || !checker.is_library() && entry.stage != checker.stage())
+    {
         let stage = if checker.is_library() { "its stage" } else { "no other stage than the module's" };
         let message = format!("the entry '{}' must state {stage} in its properties", entry.name);
         return checker.at_global(entry.function, &ENTRY_ATTRIBUTE, message);
@@ -19,16 +21,23 @@ pub(crate) fn check(checker: &mut Checker, entry: &Entry) {
     check_threads(checker, entry);
     entry.wave_size.into_iter().for_each(|size| check_wave_size(checker, entry, size));
     match (entry.stage, entry.state) {
-        (Stage::Geometry, State::Geometry(geometry)) => check_geometry(checker, entry, geometry),
-        (Stage::Hull, State::Hull(hull)) => check_hull(checker, entry, hull),
-        (Stage::Domain, State::Domain { domain, input_points }) => {
+        (ShaderStage::Geometry, State::Geometry(geometry)) => check_geometry(checker, entry, geometry),
+        (ShaderStage::Hull, State::Hull(hull)) => check_hull(checker, entry, hull),
+        (ShaderStage::Domain, State::Domain { domain, input_points }) => {
             let points = input_points.into();
             checker.bound(entry, &CONTROL_POINTS, "the number of input control points", points, 0..=PATCH_POINTS);
             check_factors(checker, entry, domain);
         }
-        (Stage::Mesh, State::Mesh(mesh)) => check_mesh(checker, entry, mesh),
-        (Stage::Amplification, State::Amplification { .. }) => {}
-        (Stage::Geometry | Stage::Hull | Stage::Domain | Stage::Mesh | Stage::Amplification, _) if checker.is_final => {
+        (ShaderStage::Mesh, State::Mesh(mesh)) => check_mesh(checker, entry, mesh),
+        (ShaderStage::Amplification, State::Amplification { .. }) => {}
+        (
+            ShaderStage::Geometry
+            | ShaderStage::Hull
+            | ShaderStage::Domain
+            | ShaderStage::Mesh
+            | ShaderStage::Amplification,
+            _,
+        ) if checker.is_final => {
             let message = format!("'{}' lacks the properties of a {} shader", entry.name, entry.stage.name());
             checker.at_global(entry.function, &ENTRY_ATTRIBUTE, message);
         }
@@ -43,8 +52,8 @@ pub(crate) fn kind_of(entry: &Entry) -> String {
 
 fn check_threads(checker: &mut Checker, entry: &Entry) {
     let (each, total) = match entry.stage {
-        Stage::Compute | Stage::Node => ([1024, 1024, 64], 1024),
-        Stage::Mesh | Stage::Amplification => ([128; 3], 128),
+        ShaderStage::Compute | ShaderStage::Node => ([1024, 1024, 64], 1024),
+        ShaderStage::Mesh | ShaderStage::Amplification => ([128; 3], 128),
         _ => return,
     };
     let Some(threads) = entry.threads else {
@@ -61,7 +70,7 @@ fn check_threads(checker: &mut Checker, entry: &Entry) {
 fn check_wave_size(checker: &mut Checker, entry: &Entry, WaveSize { min, max, preferred }: WaveSize) {
     let is_size = |lanes: u32| lanes.is_power_of_two() && (4..=128).contains(&lanes);
     let problem = match () {
-        () if !matches!(entry.stage, Stage::Compute | Stage::Node) => {
+        () if !matches!(entry.stage, ShaderStage::Compute | ShaderStage::Node) => {
             "only a compute shader or a node can have a wave size"
         }
         () if !is_size(min) || [max, preferred].iter().any(|&lanes| lanes != 0 && !is_size(lanes)) => {
@@ -131,7 +140,7 @@ fn check_factors(checker: &mut Checker, entry: &Entry, domain: Domain) {
     for (semantic, rows) in [(Semantic::TessFactor, edges), (Semantic::InsideTessFactor, inside)] {
         let (span, found) = match entry.patch_constant.find(semantic) {
             Some(element) if element.rows() == rows && element.columns == 1 => continue,
-            None if rows == 0 || entry.stage == Stage::Domain => continue,
+            None if rows == 0 || entry.stage == ShaderStage::Domain => continue,
             Some(element) => (element.span, element.rows() * u32::from(element.columns)),
             None => (checker.module.global_span(entry.functions().last().unwrap_or(entry.function)), 0),
         };

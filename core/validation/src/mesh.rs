@@ -1,7 +1,7 @@
 //! The rules on the calls that mesh and amplification shaders must make, and on their payloads.
 
 use dxil::ops::{Op, OpCall};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use ir::cfg::{Cfg, Dominators, PostDominators};
 use ir::{Inst, Value};
 use shader::Entry;
@@ -17,8 +17,8 @@ pub(crate) fn check(checker: &mut Checker, entry: &Entry) {
     let is_inlined = checker.is_final || checker.calls.calls(entry.function).is_empty();
     match entry.stage {
         _ if !is_inlined || checker.module.is_declaration(entry.function) => {}
-        Stage::Mesh => check_mesh(checker, entry),
-        Stage::Amplification => check_amplification(checker, entry),
+        ShaderStage::Mesh => check_mesh(checker, entry),
+        ShaderStage::Amplification => check_amplification(checker, entry),
         _ => {}
     }
 }
@@ -72,7 +72,7 @@ fn check_payload(checker: &mut Checker, entry: &Entry, pointer: Value) {
     let actual = module.pointee(module.type_of(pointer)).map_or(0, |payload| module.size_of(payload));
     let declared = u64::from(entry.payload_size());
     checker.bound(entry, &MESH_PAYLOAD_SIZE, "the payload's size in bytes", actual.max(declared), 0..=PAYLOAD_BYTES);
-    let needed = if entry.stage == Stage::Mesh { actual } else { MIN_AMPLIFICATION_PAYLOAD.into() };
+    let needed = if entry.stage == ShaderStage::Mesh { actual } else { MIN_AMPLIFICATION_PAYLOAD.into() };
     if checker.is_final && declared < needed {
         let message = format!("the entry declares a payload of {declared} bytes, and needs at least {needed}");
         checker.at_global(entry.function, &PAYLOAD_SIZE_DECLARED, message);

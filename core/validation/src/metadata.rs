@@ -1,7 +1,7 @@
 //! The rules on the versions and the metadata of finished DXIL.
 
 use diagnostics::{Diagnostic, Span};
-use dxil::target::{Stage, Target, Version};
+use dxil::target::{ShaderStage, Target, Version};
 use ir::{Md, Module};
 use shader::Settings;
 use shader_metadata::layout::{self, entry_tag};
@@ -118,7 +118,7 @@ fn check_versions(checker: &mut Checker) {
         ),
         _ if validator.major == 1
             && validator.minor < 5
-            && matches!(checker.stage(), Stage::Mesh | Stage::Amplification) =>
+            && matches!(checker.stage(), ShaderStage::Mesh | ShaderStage::Amplification) =>
         {
             (
                 &layout::SHADER_MODEL,
@@ -141,7 +141,7 @@ fn check_wave_size_tags(checker: &mut Checker, entry: Md) {
     let tags = tags.iter().step_by(2).filter_map(|&tag| Some(module.md_as_int(tag?)? as u32));
     let mut sizes = tags.filter(|&tag| matches!(tag, entry_tag::WAVE_SIZE | entry_tag::WAVE_SIZE_RANGE));
     let problem = match (sizes.next(), sizes.next()) {
-        _ if !matches!(checker.stage(), Stage::Compute | Stage::Library) => return,
+        _ if !matches!(checker.stage(), ShaderStage::Compute | ShaderStage::Library) => return,
         (Some(_), Some(_)) => "an entry can have only one tag for its wave size",
         (Some(entry_tag::WAVE_SIZE), _) if !checker.has_model(6) || checker.has_model(8) => {
             "the tag for one wave size is for shader models 6.6 and 6.7"

@@ -3,7 +3,7 @@
 use dxil::flags::ShaderFlags;
 use dxil::node::{IoFlags, Launch};
 use dxil::ops::{Op, OpCall, Ty};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use ir::Func;
 use ir::cfg::{Cfg, Dominators};
 use rustc_hash::FxHashMap;
@@ -15,8 +15,8 @@ use crate::rules::*;
 pub(crate) fn check_entry(checker: &mut Checker, entry: &Entry) {
     let name = &entry.name;
     let node = match (&entry.node, entry.stage) {
-        (Some(node), Stage::Node) => node,
-        (None, Stage::Node) => {
+        (Some(node), ShaderStage::Node) => node,
+        (None, ShaderStage::Node) => {
             return checker.at_global(
                 entry.function,
                 &ENTRY_ATTRIBUTE,

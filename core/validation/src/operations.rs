@@ -3,7 +3,7 @@
 use dxil::flags::ShaderFlags;
 use dxil::node::Launch;
 use dxil::ops::{Op, OpCall, Overloads, Traits, Ty};
-use dxil::target::{Stage, Stages};
+use dxil::target::{ShaderStage, ShaderStages};
 use ir::{Func, Inst, Module, Type};
 
 use crate::checker::Checker;
@@ -95,7 +95,7 @@ fn check_availability(checker: &mut Checker, call: OpCall, func: Func) -> bool {
             checker.at_in(call.inst, entry, &DERIVATIVE_QUADS, message);
         }
     }
-    if checker.is_final && checker.is_library() && !checker.calls.is_root(func) && !stages.has(Stage::Library) {
+    if checker.is_final && checker.is_library() && !checker.calls.is_root(func) && !stages.has(ShaderStage::Library) {
         checker.at(call.inst, &OPERATION_STAGE, format!("in a library, only an entry's own function can use {name}"));
     }
     true
@@ -105,8 +105,8 @@ pub(crate) fn forms_quads([x, y, z]: [u32; 3]) -> bool {
     if [y, z] == [1, 1] { x % 4 == 0 } else { x % 2 == 0 && y % 2 == 0 }
 }
 
-fn list(stages: Stages) -> String {
-    stages.stages().filter(|&stage| stage != Stage::Library).map(Stage::name).collect::<Vec<_>>().join(", ")
+fn list(stages: ShaderStages) -> String {
+    stages.stages().filter(|&stage| stage != ShaderStage::Library).map(ShaderStage::name).collect::<Vec<_>>().join(", ")
 }
 
 /// Whether a function has the name and the type of one of an operation's overloads.

@@ -1,7 +1,7 @@
 //! The rules on how resources and groupshared memory are declared.
 
 use dxil::resource::{ComponentType, Resource, ResourceClass, ResourceKind};
-use dxil::target::{GROUP_SHARED_SPACE, Stage};
+use dxil::target::{GROUP_SHARED_SPACE, ShaderStage};
 use ir::{Global, Inst, Module, Type, Value};
 
 use crate::checker::Checker;
@@ -79,7 +79,7 @@ fn violation(checker: &Checker, resource: &Resource) -> Option<(&'static Rule, S
     let stored = if checker.is_final { it.component } else { it.stored_component() };
     let is_format = matches!(stored, F16 | F32 | F64 | SNormF32 | UNormF32 | I16 | I32 | I64 | U16 | U32 | U64);
     Some(match () {
-        () if it.rasterizer_ordered && !matches!(checker.stage(), Stage::Pixel | Stage::Library) => {
+        () if it.rasterizer_ordered && !matches!(checker.stage(), ShaderStage::Pixel | ShaderStage::Library) => {
             (&ROV_STAGE, format!("is rasterizer-ordered, and this is a {} shader", checker.stage().name()))
         }
         () if is_view && matches!(kind, ResourceKind::CBuffer | ResourceKind::Sampler)
@@ -121,7 +121,7 @@ pub(crate) fn check_group_shared(checker: &mut Checker) {
     let variables: Vec<Global> = module.variables().filter(is_shared).collect();
     let size = |global: Global| module.size_of(module.value_type(global));
     let total = variables.iter().fold(0u64, |total, &global| total.saturating_add(size(global)));
-    let most = if checker.stage() == Stage::Mesh { MESH_GROUP_SHARED_BYTES } else { GROUP_SHARED_BYTES };
+    let most = if checker.stage() == ShaderStage::Mesh { MESH_GROUP_SHARED_BYTES } else { GROUP_SHARED_BYTES };
     if let Some(&largest) = variables.iter().max_by_key(|&&global| size(global)).filter(|_| total > most) {
         let message = format!("the groupshared variables take {total} bytes, and the most is {most}");
         checker.at_global(largest, &GROUP_SHARED_SIZE, message);

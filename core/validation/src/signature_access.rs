@@ -3,8 +3,8 @@
 use dxil::ops::{Op, OpCall};
 use dxil::resource::ComponentType;
 use dxil::semantic::{Interpretation, Point, Semantic};
-use dxil::signature::{Element, Grid, Interpolation, Place, ROWS, SignatureKind};
-use dxil::target::Stage;
+use dxil::signature::{Element, Grid, GridPosition, Interpolation, ROWS, SignatureKind};
+use dxil::target::ShaderStage;
 use ir::{Dialect, Func, Inst};
 use shader::{Domain, Entry, State};
 
@@ -31,7 +31,7 @@ impl Usage {
 
 /// The signature whose system values fixed-function hardware reads next.
 fn complete_signature(entry: &Entry) -> SignatureKind {
-    if entry.stage == Stage::Hull { SignatureKind::PatchConstant } else { SignatureKind::Output }
+    if entry.stage == ShaderStage::Hull { SignatureKind::PatchConstant } else { SignatureKind::Output }
 }
 
 /// Whether the operation has a meaning only by the signatures or properties of an entry.
@@ -167,7 +167,7 @@ pub(crate) fn check_use(checker: &mut Checker, index: usize) {
     if let Some(inner) = coverage.and(inner_coverage) {
         checker.at(inner, &SEMANTIC_OVERLAP, "a shader cannot read both SV_Coverage and SV_InnerCoverage");
     }
-    if let Some(call) = view_id.filter(|_| entry.stage == Stage::Pixel && !has_room_for_view(checker, entry)) {
+    if let Some(call) = view_id.filter(|_| entry.stage == ShaderStage::Pixel && !has_room_for_view(checker, entry)) {
         checker.at(call, &VIEW_ID_SLOT, "the input signature has no room left for SV_ViewID");
     }
     // Writes to a stage's arrays are plain stores at first.
@@ -203,6 +203,6 @@ fn has_room_for_view(checker: &Checker, entry: &Entry) -> bool {
         indices: [0].into_iter().collect(),
         ..first.clone()
     };
-    let mut places = (0..ROWS).flat_map(|row| (0..4).map(move |column| Place { row, column }));
+    let mut places = (0..ROWS).flat_map(|row| (0..4).map(move |column| GridPosition { row, column }));
     places.any(|place| grid.insert(&view, Interpretation::Generated, place).is_ok())
 }

@@ -3,7 +3,7 @@
 use dxil::resource::ComponentType;
 use dxil::semantic::{Interpretation, Point, Semantic};
 use dxil::signature::{Conflict, Element, Grid, Interpolation, MOST_INDICES, ROWS, STREAMS, SignatureKind};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use rustc_hash::FxHashSet;
 use shader::Entry;
 
@@ -35,7 +35,7 @@ pub(crate) fn check(checker: &mut Checker, entry: &Entry) {
             }
         }
     }
-    if entry.stage == Stage::Pixel {
+    if entry.stage == ShaderStage::Pixel {
         check_conservative_depth(checker, entry);
     }
 }

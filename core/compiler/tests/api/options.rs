@@ -1,3 +1,5 @@
+//! Flags, as `Options::parse` reads them.
+
 use compiler::{Compiled, Input, MemoryFiles, Options, Status, split_flags};
 
 use crate::{input, options};

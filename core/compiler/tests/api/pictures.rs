@@ -1,3 +1,5 @@
+//! The data of the pictures.
+
 use compiler::{MemoryFiles, check_linkage};
 use expect_test::expect;
 
@@ -151,7 +153,8 @@ fn linkage_finds_a_missing_and_a_misplaced_input() {
 #[test]
 fn every_overlap_is_marked_and_few_are_named() {
     let each = |text: &str| (0..30).map(|at| text.replace('$', &at.to_string())).collect::<String>();
-    let (declarations, sum) = (each("Buffer<float> B$ : register(t$);"), each(" + B$[0]"));
+    let declarations = each("Buffer<float> B$ : register(t$);");
+    let sum = each(" + B$[0]");
     let source = format!(
         "Buffer<float> All[40] : register(t0); {declarations} float main() : SV_Target {{ return All[1][0]{sum}; }}"
     );

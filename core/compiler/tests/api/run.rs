@@ -126,7 +126,8 @@ fn generated_inputs_have_names_and_can_be_changed_by_label() {
     let source = "struct Spark { float2 at; int age; }; RWStructuredBuffer<Spark> Sparks; cbuffer Step { float unused; int ticks; };
         [numthreads(1, 1, 1)] void main() { Sparks[2].age = -ticks; }";
     let generated = run("-T cs_6_0", source, SEEDED);
-    let (table, row) = (&generated.inputs[0], &generated.inputs[0].rows[0]);
+    let table = &generated.inputs[0];
+    let row = &generated.inputs[0].rows[0];
     assert_eq!([&*table.name, &row.name, &row.label, &row.type_name], ["Step", "ticks", "b0 space0 +4", "i32"]);
     let changed = run("-T cs_6_0", source, r#"{ "seed": 1, "values": { "b0 space0 +4": 25 } }"#);
     assert_eq!([&*changed.outputs[0].rows[0].name, &values(&changed)], ["[2].age", "-25"]);

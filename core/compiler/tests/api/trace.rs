@@ -1,3 +1,5 @@
+//! What a trace says of each stage.
+
 use compiler::json::{HistoryEventKind, StageSummary};
 use compiler::{MemoryFiles, Trace, compile};
 
@@ -25,7 +27,8 @@ fn a_trace_makes_the_container_that_a_plain_compile_makes() {
 
 #[test]
 fn replay_gives_the_same_stage_in_any_order() {
-    let (mut forwards, mut backwards) = (trace("-T cs_6_6", SCALE), trace("-T cs_6_6", SCALE));
+    let mut forwards = trace("-T cs_6_6", SCALE);
+    let mut backwards = trace("-T cs_6_6", SCALE);
     let count = forwards.summary().stages.len();
     let mut reversed: Vec<_> = (0..count).rev().map(|index| backwards.stage(index)).collect();
     reversed.reverse();
@@ -140,7 +143,8 @@ fn a_focus_changes_no_answer() {
         [numthreads(1, 1, 1)] void main() { float dead = Unused[0]; Out[0] = -a; }";
     let mut plain = trace("-T cs_6_6", source);
     for (index, StageSummary { name, .. }) in plain.summary().stages.clone().iter().enumerate() {
-        let (options, files) = (options("-T cs_6_6"), &mut MemoryFiles::default());
+        let options = options("-T cs_6_6");
+        let files = &mut MemoryFiles::default();
         let mut focused = Trace::focused(input(source), &options, files, &|| 0.0, Some(name));
         assert_eq!(focused.stage(index), plain.stage(index), "{name}");
         assert_eq!(focused.diff(index, index.saturating_sub(1)), plain.diff(index, index.saturating_sub(1)), "{name}");

@@ -8,7 +8,7 @@ use diagnostics::Diagnostic;
 use dxil::flags::ShaderFlags;
 use dxil::resource::{Resource, ResourceClass};
 use dxil::signature::SignatureKind;
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use root_signature::RootSignature;
 use shader::{Entry, Shader, WaveSize};
 use shader_metadata::layout;
@@ -27,10 +27,10 @@ pub fn write(shader: &Shader, reflects: bool) -> Result<Vec<u8>, Diagnostic> {
     }
     let module = &shader.module;
     let bitcode = bitcode::write(module)?;
-    let stage = shader.settings.target.stage.unwrap_or(Stage::Library);
+    let stage = shader.settings.target.stage.unwrap_or(ShaderStage::Library);
 
     let mut parts = vec![(parts::FEATURES, shader.flags.features().to_le_bytes().to_vec())];
-    if stage == Stage::Library {
+    if stage == ShaderStage::Library {
         let data = runtime_data::runtime_data(module, shader);
         parts.push((parts::RUNTIME_DATA, data.write(shader.settings.container_version().at_least(1, 8))));
     } else {
@@ -52,7 +52,7 @@ pub fn write(shader: &Shader, reflects: bool) -> Result<Vec<u8>, Diagnostic> {
 /// Bitcode with the header that a part gives it.
 fn program(shader: &Shader, bitcode: &[u8]) -> Vec<u8> {
     let target = shader.settings.target;
-    let version = ProgramVersion::new(target.stage.unwrap_or(Stage::Library), target.model);
+    let version = ProgramVersion::new(target.stage.unwrap_or(ShaderStage::Library), target.model);
     Program { version, dxil_version: target.dxil, bitcode: Cursor::new(bitcode) }.write()
 }
 

@@ -5,7 +5,7 @@ use dxil::flags::ShaderFlags;
 use dxil::resource::{Resource, ResourceKind};
 use dxil::semantic::Semantic;
 use dxil::signature::{self, SignatureKind};
-use dxil::target::{GROUP_SHARED_SPACE, Stage, Version};
+use dxil::target::{GROUP_SHARED_SPACE, ShaderStage, Version};
 use ir::Module;
 use shader::view_id::ViewIdState;
 use shader::{Entry, Shader, State};
@@ -34,7 +34,7 @@ pub(super) fn pipeline_state<'a>(
     Ok(PipelineState {
         version: PipelineState::version_for(shader.settings.container_version()),
         stage_info: stage_info(module, entry),
-        wave_size: entry.wave_size.filter(|_| entry.stage == Stage::Compute).map_or([0, u32::MAX], lane_range),
+        wave_size: entry.wave_size.filter(|_| entry.stage == ShaderStage::Compute).map_or([0, u32::MAX], lane_range),
         stage: entry.stage.kind() as u8,
         uses_view_id,
         stage_extra: match entry.state {
@@ -68,8 +68,8 @@ fn stage_info(module: &Module, entry: &Entry) -> [u32; 4] {
             [shared_bytes, 0, mesh.payload_size, mesh.max_primitives << 16 | mesh.max_vertices & 0xffff]
         }
         State::Amplification { payload_size } => [payload_size, 0, 0, 0],
-        _ if entry.stage == Stage::Vertex => [has_position, 0, 0, 0],
-        _ if entry.stage == Stage::Pixel => {
+        _ if entry.stage == ShaderStage::Vertex => [has_position, 0, 0, 0],
+        _ if entry.stage == ShaderStage::Pixel => {
             let writes_depth =
                 [Semantic::Depth, Semantic::DepthLessEqual, Semantic::DepthGreaterEqual].into_iter().any(writes);
             let is_per_sample =

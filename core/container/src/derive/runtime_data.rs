@@ -3,7 +3,7 @@
 use dxil::flags::ShaderFlags as Flag;
 use dxil::ops::{Op, OpCall};
 use dxil::resource::Resource;
-use dxil::target::{GROUP_SHARED_SPACE, Stage, Stages, Version};
+use dxil::target::{GROUP_SHARED_SPACE, ShaderStage, ShaderStages, Version};
 use ir::{Func, Global, Linkage, Module, Type, Value};
 use rustc_hash::FxHashSet;
 use shader::{Entry, RequiredFlags, Resources, Shader};
@@ -46,7 +46,7 @@ const MODEL_OF_FLAGS: [(u32, &[Flag]); 6] = [
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Needs {
     flags: Flag,
-    stages: Stages,
+    stages: ShaderStages,
     minor_model: u32,
 }
 
@@ -72,7 +72,8 @@ pub(super) fn runtime_data<'a>(module: &'a Module, shader: &'a Shader) -> Runtim
     entries.iter().rev().for_each(|entry| entry_of[entry.function.index()] = Some(entry));
     for func in module.defined_functions() {
         let entry = entry_of[func.index()];
-        let (name, stage) = (module.name(func), entry.map_or(Stage::Library, |entry| entry.stage));
+        let name = module.name(func);
+        let stage = entry.map_or(ShaderStage::Library, |entry| entry.stage);
         let needs = needs[func.index()].in_role(entry, shader.settings.container_version());
         let ray_entry = entry.filter(|entry| entry.stage.is_ray_tracing());
         data.functions.push(rdat::Function {
@@ -161,7 +162,8 @@ fn using_functions(module: &Module, global: Global) -> Vec<Func> {
 
 /// By global id. From validator 1.8, a function needs all that its callees do.
 fn needs_of_functions(module: &Module, shader: &Shader, resources: &Resources) -> Vec<Needs> {
-    let mut needs = vec![Needs { flags: Flag::empty(), stages: Stages::all(), minor_model: 0 }; module.global_ids()];
+    let mut needs =
+        vec![Needs { flags: Flag::empty(), stages: ShaderStages::all(), minor_model: 0 }; module.global_ids()];
     for (func, flags) in RequiredFlags::of(shader, resources).own {
         needs[func.index()].flags = flags;
         for call in module.function_insts(func).filter_map(|inst| OpCall::of(module, inst)) {
@@ -172,7 +174,8 @@ fn needs_of_functions(module: &Module, shader: &Shader, resources: &Resources) -
         if shader.settings.container_version().at_least(1, 8) { module.defined_functions() } else { Vec::new() };
     while let Some(callee) = changed.pop() {
         for caller in using_functions(module, callee) {
-            let (before, inherited) = (needs[caller.index()], needs[callee.index()]);
+            let before = needs[caller.index()];
+            let inherited = needs[callee.index()];
             needs[caller.index()].add(inherited);
             changed.extend((needs[caller.index()] != before).then_some(caller));
         }
@@ -191,9 +194,9 @@ impl Needs {
         let info = call.op.info();
         let mut stages = info.all_stages();
         if info.flags.contains(Flag::USES_DERIVATIVES) && !validator.at_least(1, 8) {
-            stages -= Stages::THREAD_GROUPS;
+            stages -= ShaderStages::THREAD_GROUPS;
         } else if call.is_group_barrier(module) && validator.at_least(1, 5) {
-            stages &= Stages::THREAD_GROUPS | Stages::LIBRARY;
+            stages &= ShaderStages::THREAD_GROUPS | ShaderStages::LIBRARY;
         }
         let minor_model = match call.op {
             Op::AtomicBinOp | Op::AtomicCompareExchange if module.type_of(call.inst) == Type::I64 => 6,
@@ -208,11 +211,14 @@ impl Needs {
     /// Adds what follows from the flags, and from being an entry or not.
     fn in_role(mut self, entry: Option<&Entry>, validator: Version) -> Needs {
         let is_modern = validator.at_least(1, 8);
-        let newest_stage =
-            [(8, Stage::Node), (5, Stage::Amplification)].into_iter().find(|row| validator.at_least(1, row.0));
+        let newest_stage = [(8, ShaderStage::Node), (5, ShaderStage::Amplification)]
+            .into_iter()
+            .find(|row| validator.at_least(1, row.0));
         self.stages &= match entry {
             Some(entry) => entry.stage.into(),
-            None => Stages::from_bits_retain((2 << newest_stage.map_or(Stage::Callable, |row| row.1).kind()) - 1),
+            None => ShaderStages::from_bits_retain(
+                (2 << newest_stage.map_or(ShaderStage::Callable, |row| row.1).kind()) - 1,
+            ),
         };
         let known = MODEL_OF_FLAGS.iter().take(if is_modern { MODEL_OF_FLAGS.len() } else { 1 });
         let mut minors: Vec<u32> =
@@ -222,7 +228,7 @@ impl Needs {
             minors.push(entry.stage.first_model().minor);
             minors.extend(entry.wave_size.map(|size| if size.max == 0 { 6 } else { 8 }));
             if self.flags.contains(Flag::USES_DERIVATIVES) && entry.stage.has_thread_groups() {
-                let is_mesh_pipeline = matches!(entry.stage, Stage::Mesh | Stage::Amplification);
+                let is_mesh_pipeline = matches!(entry.stage, ShaderStage::Mesh | ShaderStage::Amplification);
                 self.flags.set(Flag::DERIVATIVES_IN_MESH_AND_AMP, is_mesh_pipeline);
                 minors.push(6);
             }

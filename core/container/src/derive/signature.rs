@@ -3,7 +3,7 @@
 use dxil::resource::ComponentType;
 use dxil::semantic::{Interpretation, Point, Semantic};
 use dxil::signature::{Element, SignatureKind};
-use dxil::target::{Stage, Version};
+use dxil::target::{ShaderStage, Version};
 use shader::{Domain, Entry, State};
 
 use crate::parts::signature::{NO_REGISTER, Row, SignaturePart};
@@ -83,7 +83,7 @@ pub(super) fn signature(
     min_precision: bool,
 ) -> SignaturePart<'_> {
     let is_input =
-        kind == SignatureKind::Input || (kind == SignatureKind::PatchConstant && entry.stage == Stage::Domain);
+        kind == SignatureKind::Input || (kind == SignatureKind::PatchConstant && entry.stage == ShaderStage::Domain);
     let mut part = SignaturePart::default();
     for element in &entry.signature(kind).elements {
         let shares_name = validator.at_least(1, 7) || element.semantic != Semantic::Arbitrary;
@@ -103,7 +103,8 @@ pub(super) fn signature(
             (true, false) => 0,
             (false, false) => !element.mask(),
         };
-        let (component_type, system_value) = (component_type(element, validator), system_value(element, entry));
+        let component_type = component_type(element, validator);
+        let system_value = system_value(element, entry);
         let rows = (0..).map(|row| row % element.rows());
         part.rows.extend(element.all_indices().zip(rows).map(|(index, row)| Row {
             stream: element.stream,

@@ -15,7 +15,7 @@ const MAX_BYTES: usize = 4 << 20;
 
 /// Where something is printed, and what its comment says.
 #[derive(Clone, Copy)]
-struct Place {
+struct Margins {
     indent: usize,
     offset: u32,
     /// Only the outermost has one.
@@ -39,7 +39,7 @@ impl Comments {
             self.line("{");
             self.blank();
             match contents {
-                Some(ty) => self.member(ty, declarator, None, Place { indent: 2, offset: 0, size }),
+                Some(ty) => self.member(ty, declarator, None, Margins { indent: 2, offset: 0, size }),
                 None => self.line(&format!("  [{size} x i8] (type annotation not present)")),
             }
             if !self.0.ends_with("\n;\n") {
@@ -50,7 +50,7 @@ impl Comments {
         }
     }
 
-    fn member(&mut self, mut ty: &DataType, name: &str, width: Option<u32>, place: Place) {
+    fn member(&mut self, mut ty: &DataType, name: &str, width: Option<u32>, place: Margins) {
         let mut declarator = name.to_owned();
         while let Form::Array { element, length, .. } = &ty.form {
             declarator += &format!("[{length}]");
@@ -69,7 +69,8 @@ impl Comments {
                 self.line(&format!("{indent}    /* the rest is too long to list */"));
                 break;
             }
-            let place = Place { indent: place.indent + 4, offset: place.offset.saturating_add(member.offset), size: 0 };
+            let place =
+                Margins { indent: place.indent + 4, offset: place.offset.saturating_add(member.offset), size: 0 };
             self.member(&member.ty, &member.name, member.bits.map(|bits| bits.1), place);
         }
         self.line(&indent);
@@ -77,7 +78,7 @@ impl Comments {
         self.blank();
     }
 
-    fn placed(&mut self, text: &str, Place { offset, size, .. }: Place) {
+    fn placed(&mut self, text: &str, Margins { offset, size, .. }: Margins) {
         let size = if size == 0 { String::new() } else { format!(" Size: {size:5}") };
         self.line(&format!("{text:OFFSET_COLUMN$}; Offset:{offset:5}{size}"));
     }

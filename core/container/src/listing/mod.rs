@@ -10,7 +10,7 @@ mod subobjects;
 pub use annotation::annotate;
 use diagnostics::Diagnostic;
 use dxil::flags::ShaderFlags;
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use ir::text::PrintOptions;
 pub(crate) use pipeline::{feature_names, stage_fields};
 use shader::view_id::ViewIdState;
@@ -47,8 +47,8 @@ pub fn disassemble(file: &[u8]) -> Result<String, Diagnostic> {
         shader.entry().into_iter().for_each(|entry| comments.signatures(entry));
         comments.buffers(shader);
         comments.bindings(shader);
-        let (stage, uses_view) =
-            (shader.settings.target.stage.unwrap_or(Stage::Library), shader.flags.contains(ShaderFlags::VIEW_ID));
+        let stage = shader.settings.target.stage.unwrap_or(ShaderStage::Library);
+        let uses_view = shader.flags.contains(ShaderFlags::VIEW_ID);
         if let Some(state) = ViewIdState::from_words(&shader.view_id_state, stage, uses_view) {
             comments.view_id_state(&state, stage);
         }
@@ -78,7 +78,7 @@ impl Comments {
         self.blank();
     }
 
-    fn parts(&mut self, container: &Dxbc, stage: Option<Stage>) -> Result<(), Diagnostic> {
+    fn parts(&mut self, container: &Dxbc, stage: Option<ShaderStage>) -> Result<(), Diagnostic> {
         if let Some(part) = container.part(parts::FEATURES) {
             self.features(part.decode(read_features)?);
         }

@@ -1,7 +1,7 @@
 //! What the SFI0 and PSV0 parts say about the shader as a whole.
 
 use dxil::flags::{FLAGS, ShaderFlags};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use shader::{Domain, InputPrimitive, MeshTopology, TessellatorOutput, Topology};
 
 use super::Comments;
@@ -20,21 +20,23 @@ pub(crate) fn feature_names(features: u64) -> impl Iterator<Item = String> {
 }
 
 /// The fields that only some stages have, by name.
-pub(crate) fn stage_fields(state: &PipelineState, stage: Stage) -> Vec<(&'static str, String)> {
+pub(crate) fn stage_fields(state: &PipelineState, stage: ShaderStage) -> Vec<(&'static str, String)> {
     let [first, second, third, fourth] = state.stage_info;
     let flag = |word: u32| u8::from(word & 0xff != 0).to_string();
     let name = |name: Option<&str>| name.unwrap_or("invalid").to_owned();
     let mut fields = match stage {
-        Stage::Vertex => vec![("OutputPositionPresent", flag(first))],
-        Stage::Pixel => vec![("DepthOutput", flag(first)), ("SampleFrequency", flag(first >> 8))],
-        Stage::Hull => vec![
+        ShaderStage::Vertex => vec![("OutputPositionPresent", flag(first))],
+        ShaderStage::Pixel => vec![("DepthOutput", flag(first)), ("SampleFrequency", flag(first >> 8))],
+        ShaderStage::Hull => vec![
             ("InputControlPointCount", first.to_string()),
             ("OutputControlPointCount", second.to_string()),
             ("Domain", name(Domain::from_code(third).map(Domain::name))),
             ("OutputPrimitive", name(TessellatorOutput::from_code(fourth).map(TessellatorOutput::name))),
         ],
-        Stage::Domain => vec![("InputControlPointCount", first.to_string()), ("OutputPositionPresent", flag(second))],
-        Stage::Geometry => {
+        ShaderStage::Domain => {
+            vec![("InputControlPointCount", first.to_string()), ("OutputPositionPresent", flag(second))]
+        }
+        ShaderStage::Geometry => {
             let input = match InputPrimitive::from_code(first) {
                 Some(InputPrimitive::Patch(points)) => format!("patch{points}"),
                 primitive => name(primitive.map(InputPrimitive::name)),
@@ -46,7 +48,7 @@ pub(crate) fn stage_fields(state: &PipelineState, stage: Stage) -> Vec<(&'static
                 ("OutputPositionPresent", flag(fourth)),
             ]
         }
-        Stage::Mesh => {
+        ShaderStage::Mesh => {
             vec![(
                 "MeshOutputTopology",
                 name(MeshTopology::from_code(state.stage_extra[1].into()).map(MeshTopology::name)),
@@ -54,7 +56,8 @@ pub(crate) fn stage_fields(state: &PipelineState, stage: Stage) -> Vec<(&'static
         }
         _ => Vec::new(),
     };
-    let ([x, y, z], [min, max]) = (state.threads, state.wave_size);
+    let [x, y, z] = state.threads;
+    let [min, max] = state.wave_size;
     if stage.has_thread_groups() && state.version >= 2 {
         fields.push(("NumThreads", format!("({x},{y},{z})")));
     }
@@ -81,7 +84,7 @@ impl Comments {
         self.blank();
     }
 
-    pub(super) fn pipeline_state(&mut self, state: &PipelineState, stage: Stage) {
+    pub(super) fn pipeline_state(&mut self, state: &PipelineState, stage: ShaderStage) {
         self.heading("Pipeline Runtime Information: ");
         let (initial, rest) = stage.name().split_at(1);
         self.line(&format!("{}{rest} Shader", initial.to_ascii_uppercase()));

@@ -1,7 +1,7 @@
 //! The tables of signatures and of dependencies between them.
 
 use dxil::signature::{Interpolation, SignatureKind};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use shader::Entry;
 use shader::view_id::{Table, ViewIdState};
 
@@ -59,7 +59,9 @@ impl Comments {
                 (mask_columns(row.mask), row.register.to_string(), mask_columns(used))
             };
             let name = if has_streams { format!("m{}:{name}", row.stream) } else { name.into() };
-            let (index, system_value, format) = (row.index, system_value_name(row), format_name(row));
+            let index = row.index;
+            let system_value = system_value_name(row);
+            let format = format_name(row);
             self.line(&format!("{name:20} {index:5}{mask:>7} {register:>8}{system_value:>9}{format:>8}{used:>7}"));
         }
         self.blank();
@@ -67,7 +69,7 @@ impl Comments {
 
     pub(super) fn signatures(&mut self, entry: &Entry) {
         let titles = match entry.stage {
-            Stage::Mesh => ["Input", "Vertex Output", "Primitive Output"],
+            ShaderStage::Mesh => ["Input", "Vertex Output", "Primitive Output"],
             _ => ["Input", "Output", "Patch Constant"],
         };
         for (kind, title) in SignatureKind::ALL.into_iter().zip(titles) {
@@ -88,12 +90,12 @@ impl Comments {
         }
     }
 
-    pub(super) fn view_id_state(&mut self, state: &ViewIdState, stage: Stage) {
+    pub(super) fn view_id_state(&mut self, state: &ViewIdState, stage: ShaderStage) {
         let first = &state.streams[0];
         let mut counts = format!("Number of inputs: {}, outputs", first.on_input.len());
         // Each table, with the names of its inputs and outputs.
         let mut tables: Vec<(&Table, &str, String)> = Vec::new();
-        if stage == Stage::Geometry {
+        if stage == ShaderStage::Geometry {
             counts += &format!(" per stream: {}", number_set(state.streams.iter().map(|table| table.outputs as usize)));
             let used = state.streams.iter().enumerate().filter(|(_, table)| table.outputs > 0);
             tables.extend(used.map(|(stream, table)| (table, "Inputs", format!("Outputs for Stream {stream}"))));
@@ -103,8 +105,8 @@ impl Comments {
         }
         if let Some(patch) = &state.patch {
             let (label, count, inputs, outputs) = match stage {
-                Stage::Domain => ("patchconst", patch.on_input.len() as u32, "PCInputs", "Outputs"),
-                Stage::Hull => ("patchconst", patch.outputs, "Inputs", "PCOutputs"),
+                ShaderStage::Domain => ("patchconst", patch.on_input.len() as u32, "PCInputs", "Outputs"),
+                ShaderStage::Hull => ("patchconst", patch.outputs, "Inputs", "PCOutputs"),
                 _ => ("primitive outputs", patch.outputs, "Inputs", "Primitive Outputs"),
             };
             counts += &format!(", {label}: {count}");
@@ -113,7 +115,7 @@ impl Comments {
 
         self.heading("ViewId state:");
         self.line(&counts);
-        for (table, _, outputs) in tables.iter().take(if stage == Stage::Domain { 1 } else { tables.len() }) {
+        for (table, _, outputs) in tables.iter().take(if stage == ShaderStage::Domain { 1 } else { tables.len() }) {
             let set = number_set((0..table.outputs as usize).filter(|output| table.on_view >> output & 1 != 0));
             self.line(&format!("{outputs} dependent on ViewId: {set}"));
         }

@@ -1,6 +1,6 @@
 //! The header in front of the bitcode in the DXIL, ILDB and STAT parts.
 
-use dxil::target::{Stage, Version};
+use dxil::target::{ShaderStage, Version};
 
 use crate::bytes::{Cursor, put_words};
 use crate::error::Result;
@@ -18,7 +18,7 @@ pub(crate) struct ProgramVersion {
 }
 
 impl ProgramVersion {
-    pub fn new(stage: Stage, model: Version) -> ProgramVersion {
+    pub fn new(stage: ShaderStage, model: Version) -> ProgramVersion {
         ProgramVersion { kind: stage.kind(), model }
     }
 

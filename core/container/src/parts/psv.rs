@@ -85,7 +85,9 @@ impl<'a> PipelineState<'a> {
     }
 
     pub fn write(&self) -> Vec<u8> {
-        let (mut names, mut indices, mut elements) = (vec![0], Vec::new(), Vec::new());
+        let mut names = vec![0];
+        let mut indices = Vec::new();
+        let mut elements = Vec::new();
         for element in self.signatures.iter().flatten() {
             element.write(&mut elements, &mut names, &mut indices);
         }
@@ -146,9 +148,12 @@ impl<'a> PipelineState<'a> {
         }
 
         let [stage, uses_view_id] = info.bytes()?;
-        (state.stage, state.uses_view_id, state.stage_extra) = (stage, uses_view_id != 0, info.bytes()?);
+        state.stage = stage;
+        state.uses_view_id = uses_view_id != 0;
+        state.stage_extra = info.bytes()?;
         let counts = info.bytes::<3>()?;
-        ([state.input_rows], state.output_rows) = (info.bytes()?, info.bytes()?);
+        [state.input_rows] = info.bytes()?;
+        state.output_rows = info.bytes()?;
         let names = data.word().and_then(|size| data.take(size))?;
         let indices = data.word().and_then(|count| data.take_items(count, 4))?;
         if state.version >= 2 {

@@ -59,7 +59,8 @@ impl<'a> SignaturePart<'a> {
 
     pub fn read(data: Cursor<'a>) -> Result<SignaturePart<'a>> {
         let [count, start] = { data }.words()?;
-        let (mut part, mut expansion) = (SignaturePart::default(), Expansion::default());
+        let mut part = SignaturePart::default();
+        let mut expansion = Expansion::default();
         for mut record in data.at(start)?.records(count, ROW_SIZE)? {
             let [stream, name, index, system_value, component_type, register, masks, min_precision] = record.words()?;
             let [mask, access_mask, ..] = masks.to_le_bytes();

@@ -20,7 +20,9 @@ pub(super) fn sort(items: &mut [([u32; 3], usize)]) {
 
 /// Hoare's partition, around the median of the second, middle and last items.
 fn partition(items: &mut [([u32; 3], usize)]) -> usize {
-    let (second, middle, last) = (1, items.len() / 2, items.len() - 1);
+    let second = 1;
+    let middle = items.len() / 2;
+    let last = items.len() - 1;
     let less = |left: usize, right: usize| items[left].0 < items[right].0;
     let (lower, upper) = if less(second, middle) { (second, middle) } else { (middle, second) };
     let median = [upper, lower].into_iter().find(|&candidate| less(candidate, last));
@@ -32,7 +34,8 @@ fn partition(items: &mut [([u32; 3], usize)]) -> usize {
     items.swap(0, median);
 
     let pivot = items[0].0;
-    let (mut low, mut high) = (1, last);
+    let mut low = 1;
+    let mut high = last;
     loop {
         while items[low].0 < pivot {
             low += 1;
@@ -44,6 +47,7 @@ fn partition(items: &mut [([u32; 3], usize)]) -> usize {
             return low;
         }
         items.swap(low, high);
-        (low, high) = (low + 1, high - 1);
+        low = low + 1;
+        high = high - 1;
     }
 }

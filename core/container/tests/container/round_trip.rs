@@ -62,7 +62,8 @@ impl Generator {
     fn instruction(&mut self) -> String {
         const VECTOR: &str = "<2 x float>";
         const RESULT: &str = "{ i32, float }";
-        let (int, float) = (self.pick(&INTEGERS), self.pick(&FLOATS));
+        let int = self.pick(&INTEGERS);
+        let float = self.pick(&FLOATS);
         let int_op = self.pick(&[
             "add nsw",
             "sub nuw",
@@ -105,7 +106,8 @@ impl Generator {
     }
 
     fn block(&mut self, index: usize) -> String {
-        let (before, next) = (format!("%b{}", index - 1), format!("label %b{}", index + 1));
+        let before = format!("%b{}", index - 1);
+        let next = format!("label %b{}", index + 1);
         let incoming = self.operand("i32");
         let phi_number = self.types.len();
         self.types.push("i32");

@@ -9,7 +9,7 @@ mod textures;
 use diagnostics::{Diagnostic, Diagnostics};
 use dxil::intrinsics::{Intrinsic, Source};
 use dxil::ops::{Op, Ty};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use ir::{Func, Inst, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;
 use shader::{BindingCall, Entry, Pass, Resources, Settings, Shader};
@@ -90,8 +90,8 @@ impl Lowerer<'_> {
     fn lower_module(&mut self, entries: &[Entry], diagnostics: &mut Diagnostics) {
         let module_stage = self.ops.stage;
         // In a library each entry has a stage of its own.
-        let entries = if module_stage == Stage::Library { entries } else { &[] };
-        let stages: FxHashMap<Func, Stage> =
+        let entries = if module_stage == ShaderStage::Library { entries } else { &[] };
+        let stages: FxHashMap<Func, ShaderStage> =
             entries.iter().flat_map(|entry| entry.functions().map(|func| (func, entry.stage))).collect();
         let errors = diagnostics.error_count();
         for func in self.module.defined_functions() {

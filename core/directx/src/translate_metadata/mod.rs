@@ -5,7 +5,7 @@ mod resources;
 mod symbols;
 
 use diagnostics::{Diagnostic, Diagnostics, Span};
-use dxil::target::{Stage, Target};
+use dxil::target::{ShaderStage, Target};
 use ir::Module;
 pub(crate) use resources::recorded_component;
 use shader::{Entry, MIN_AMPLIFICATION_PAYLOAD, Pass, Resources, Shader, State};
@@ -68,12 +68,12 @@ fn translate(shader: &mut Shader, flavor: Flavor, diagnostics: &mut Diagnostics)
 
 /// Leaves an entry with what DXIL records for its stage.
 fn fit_to_stage(entry: &mut Entry) {
-    entry.wave_size.take_if(|_| !matches!(entry.stage, Stage::Compute | Stage::Node));
+    entry.wave_size.take_if(|_| !matches!(entry.stage, ShaderStage::Compute | ShaderStage::Node));
     entry.threads.take_if(|_| !entry.stage.has_thread_groups());
     // Clang describes these two stages by their thread counts alone.
     entry.state = match (entry.state, entry.stage, entry.threads) {
-        (State::None, Stage::Mesh, Some(_)) => State::Mesh(Default::default()),
-        (State::None, Stage::Amplification, Some(_)) => {
+        (State::None, ShaderStage::Mesh, Some(_)) => State::Mesh(Default::default()),
+        (State::None, ShaderStage::Amplification, Some(_)) => {
             State::Amplification { payload_size: MIN_AMPLIFICATION_PAYLOAD }
         }
         (State::Amplification { payload_size }, ..) => {
@@ -88,7 +88,7 @@ fn check_entries(module: &Module, target: Target, entries: &[Entry], diagnostics
     let mut error = |code, entry: &Entry, message: &str| {
         diagnostics.push(Diagnostic::error(code, module.global_span(entry.function), message));
     };
-    let profile = target.stage.filter(|&stage| stage != Stage::Library);
+    let profile = target.stage.filter(|&stage| stage != ShaderStage::Library);
     if let (Some(_), [_, second, ..]) = (profile, entries) {
         error("entry-count", second, "Non-library shader: One and only one entry expected");
     }
@@ -102,7 +102,7 @@ fn check_entries(module: &Module, target: Target, entries: &[Entry], diagnostics
             );
             error("stage-mismatch", entry, &message);
         }
-        let needed = match entry.wave_size.filter(|_| entry.stage == Stage::Compute) {
+        let needed = match entry.wave_size.filter(|_| entry.stage == ShaderStage::Compute) {
             Some(_) if !target.model.at_least(6, 6) => "6.6 or greater is required to specify",
             Some(size) if size.max != 0 && !target.model.at_least(6, 8) => {
                 "6.8 or greater is required to specify wave size range values of"

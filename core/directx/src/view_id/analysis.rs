@@ -4,7 +4,7 @@ use std::ops::{BitOr, BitOrAssign};
 
 use dxil::ops::{Op, OpCall};
 use dxil::signature::{ROWS, Signature, SignatureKind};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use ir::cfg::{Adjacency, Cfg, PostDominators};
 use ir::{Func, Inst, Module, Opcode, Value, View};
 use shader::Entry;
@@ -206,7 +206,9 @@ impl Analysis<'_> {
             return Some(Sources { view: true, ..none });
         }
         let kind = match shader::accessed_signature(call.op)? {
-            SignatureKind::Output if call.op == Op::LoadOutputControlPoint && self.entry.stage == Stage::Domain => {
+            SignatureKind::Output
+                if call.op == Op::LoadOutputControlPoint && self.entry.stage == ShaderStage::Domain =>
+            {
                 SignatureKind::Input
             }
             kind => kind,
@@ -227,13 +229,16 @@ impl Analysis<'_> {
         let outputs = members(components).map(|component| grid * COMPONENTS + component);
         match (kind, call.named(module, "value")) {
             (SignatureKind::Input, _) => Some(Sources { inputs: components, ..none }),
-            (_, None) if self.entry.stage == Stage::Domain => Some(Sources { patch_constants: components, ..none }),
+            (_, None) if self.entry.stage == ShaderStage::Domain => {
+                Some(Sources { patch_constants: components, ..none })
+            }
             (_, None) => Some(outputs.fold(none, |all, output| all | self.outputs[output])),
             (_, Some(value)) => {
                 let stored = control | self.of(value) | self.of(call.arg(module, 1)?);
                 // Only a hull shader reads its outputs back.
                 outputs.for_each(|output| {
-                    self.is_unsettled |= grow(&mut self.outputs[output], stored) && self.entry.stage == Stage::Hull
+                    self.is_unsettled |=
+                        grow(&mut self.outputs[output], stored) && self.entry.stage == ShaderStage::Hull
                 });
                 None
             }
@@ -258,7 +263,7 @@ impl Analysis<'_> {
         let outputs = |stream| component_count(&entry.output, stream);
         let stream = |stream| self.table(stream as usize, outputs(stream), inputs, |sources| sources.inputs);
         let patch = has_patch_table(entry.stage).then(|| match entry.stage {
-            Stage::Domain => self.table(0, outputs(0), patch, |sources| sources.patch_constants),
+            ShaderStage::Domain => self.table(0, outputs(0), patch, |sources| sources.patch_constants),
             _ => self.table(PATCH_GRID, patch, inputs, |sources| sources.inputs),
         });
         ViewIdState { streams: (0..stream_count(entry.stage)).map(stream).collect(), patch }

@@ -1,7 +1,7 @@
 //! The shape of a row in the table of operations.
 
 use crate::flags::ShaderFlags;
-use crate::target::{Stage, Stages, Version};
+use crate::target::{ShaderStage, ShaderStages, Version};
 
 /// The type of an operand or a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,7 +143,7 @@ pub struct OpInfo {
     pub flags: ShaderFlags,
     pub help: &'static str,
     overloads: Versioned<Overloads>,
-    stages: Versioned<Stages>,
+    stages: Versioned<ShaderStages>,
     first_minor: u8,
 }
 
@@ -166,7 +166,8 @@ impl<T: Copy> Versioned<T> {
 }
 
 /// The stages that have quads, from shader model 6.6.
-const QUAD_STAGES: Stages = Stages::THREAD_GROUPS.union(Stages::of(&[Stage::Pixel, Stage::Library]));
+const QUAD_STAGES: ShaderStages =
+    ShaderStages::THREAD_GROUPS.union(ShaderStages::of(&[ShaderStage::Pixel, ShaderStage::Library]));
 
 impl OpInfo {
     /// The first DXIL version that has the operation.
@@ -179,14 +180,14 @@ impl OpInfo {
         (dxil >= self.since()).then(|| self.overloads.at(dxil))
     }
 
-    /// `None` if the operation is newer than `dxil`, and empty if it has been removed. `Stage::Library` stands for
+    /// `None` if the operation is newer than `dxil`, and empty if it has been removed. `ShaderStage::Library` stands for
     /// the functions of a library that are not entries.
-    pub fn stages(&self, dxil: Version) -> Option<Stages> {
+    pub fn stages(&self, dxil: Version) -> Option<ShaderStages> {
         (dxil >= self.since()).then(|| self.stages.at(dxil))
     }
 
     /// The stages in which some version allows it.
-    pub fn all_stages(&self) -> Stages {
+    pub fn all_stages(&self) -> ShaderStages {
         self.stages.first | self.stages.later
     }
 
@@ -207,7 +208,7 @@ impl OpInfo {
         help: &'static str,
     ) -> OpInfo {
         let overloads = Versioned::always(overloads);
-        let stages = Versioned::always(Stages::all());
+        let stages = Versioned::always(ShaderStages::all());
         let traits = Traits::empty();
         let flags = ShaderFlags::empty();
         OpInfo { name, llvm_name: name, class, effect, traits, flags, help, overloads, stages, first_minor: 0 }
@@ -221,12 +222,12 @@ impl OpInfo {
         OpInfo { first_minor, ..self }
     }
 
-    pub(super) const fn only(self, stages: Stages) -> OpInfo {
+    pub(super) const fn only(self, stages: ShaderStages) -> OpInfo {
         OpInfo { stages: Versioned::always(stages), ..self }
     }
 
     pub(super) const fn removed(self, changed_in_minor: u8) -> OpInfo {
-        OpInfo { stages: Versioned { later: Stages::empty(), changed_in_minor, ..self.stages }, ..self }
+        OpInfo { stages: Versioned { later: ShaderStages::empty(), changed_in_minor, ..self.stages }, ..self }
     }
 
     pub(super) const fn widened(self, changed_in_minor: u8, later: Overloads) -> OpInfo {
@@ -254,7 +255,7 @@ impl OpInfo {
     }
 
     pub(super) const fn derivative(self) -> OpInfo {
-        let first = Stages::of(&[Stage::Pixel, Stage::Library]);
+        let first = ShaderStages::of(&[ShaderStage::Pixel, ShaderStage::Library]);
         let info = self.is(Traits::DERIVATIVE).sets(ShaderFlags::USES_DERIVATIVES);
         OpInfo { stages: Versioned { first, later: QUAD_STAGES, changed_in_minor: 6 }, ..info }
     }

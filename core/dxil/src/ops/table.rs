@@ -2,7 +2,7 @@
 
 use super::row::{Class, Effect, OpInfo, Overloads, Param, Traits, Ty, operations};
 use crate::flags::ShaderFlags as Flag;
-use crate::target::{Stage, Stages};
+use crate::target::{ShaderStage, ShaderStages};
 
 // Sets of overloads, a letter for each type: half, float, double; bit, byte ("y"), word, int, long.
 const NONE: Overloads = Overloads::empty();
@@ -24,15 +24,18 @@ const SCALARS: Overloads = NUMBERS.union(B);
 const USER: Overloads = Overloads::USER;
 const OBJECT: Overloads = Overloads::OBJECT;
 
-const GROUPS: Stages = Stages::THREAD_GROUPS;
-const TESSELLATION: Stages = Stages::of(&[Stage::Hull, Stage::Domain]);
-const PRIMITIVES: Stages = TESSELLATION.union(Stages::GEOMETRY);
-const VIEWS: Stages = PRIMITIVES.union(Stages::of(&[Stage::Vertex, Stage::Pixel, Stage::Mesh]));
-const PIXEL_LIB: Stages = Stages::of(&[Stage::Pixel, Stage::Library]);
-const HITS: Stages = Stages::of(&[Stage::Library, Stage::Intersection, Stage::AnyHit, Stage::ClosestHit]);
-const RAYS: Stages = HITS.union(Stages::MISS);
-const DISPATCH: Stages = Stages::RAY_TRACING.union(Stages::LIBRARY);
-const TRACERS: Stages = Stages::of(&[Stage::Library, Stage::RayGeneration, Stage::ClosestHit, Stage::Miss]);
+const GROUPS: ShaderStages = ShaderStages::THREAD_GROUPS;
+const TESSELLATION: ShaderStages = ShaderStages::of(&[ShaderStage::Hull, ShaderStage::Domain]);
+const PRIMITIVES: ShaderStages = TESSELLATION.union(ShaderStages::GEOMETRY);
+const VIEWS: ShaderStages =
+    PRIMITIVES.union(ShaderStages::of(&[ShaderStage::Vertex, ShaderStage::Pixel, ShaderStage::Mesh]));
+const PIXEL_LIB: ShaderStages = ShaderStages::of(&[ShaderStage::Pixel, ShaderStage::Library]);
+const HITS: ShaderStages =
+    ShaderStages::of(&[ShaderStage::Library, ShaderStage::Intersection, ShaderStage::AnyHit, ShaderStage::ClosestHit]);
+const RAYS: ShaderStages = HITS.union(ShaderStages::MISS);
+const DISPATCH: ShaderStages = ShaderStages::RAY_TRACING.union(ShaderStages::LIBRARY);
+const TRACERS: ShaderStages =
+    ShaderStages::of(&[ShaderStage::Library, ShaderStage::RayGeneration, ShaderStage::ClosestHit, ShaderStage::Miss]);
 
 operations! {
     // Arithmetic
@@ -326,39 +329,39 @@ operations! {
     // Vertex and pixel shaders
 
     startVertexLocation() -> T {
-        256 StartVertexLocation I Pure .from(8).only(Stages::VERTEX).sets(Flag::EXTENDED_COMMAND_INFO)
+        256 StartVertexLocation I Pure .from(8).only(ShaderStages::VERTEX).sets(Flag::EXTENDED_COMMAND_INFO)
             "The draw call's first or base vertex.";
     }
     startInstanceLocation() -> T {
-        257 StartInstanceLocation I Pure .from(8).only(Stages::VERTEX).sets(Flag::EXTENDED_COMMAND_INFO)
+        257 StartInstanceLocation I Pure .from(8).only(ShaderStages::VERTEX).sets(Flag::EXTENDED_COMMAND_INFO)
             "The draw call's first instance.";
     }
     renderTargetGetSamplePosition(index: I32) -> SamplePos {
-        76 RenderTargetGetSamplePosition NONE Reads .only(Stages::PIXEL) "Where a sample lies in the target's pixel.";
+        76 RenderTargetGetSamplePosition NONE Reads .only(ShaderStages::PIXEL) "Where a sample lies in the target's pixel.";
     }
     renderTargetGetSampleCount() -> I32 {
-        77 RenderTargetGetSampleCount NONE Reads .only(Stages::PIXEL) "How many samples the target has in a pixel.";
+        77 RenderTargetGetSampleCount NONE Reads .only(ShaderStages::PIXEL) "How many samples the target has in a pixel.";
     }
     discard(condition: I1) -> Void {
-        82 Discard NONE Writes .only(Stages::PIXEL) "Drops the pixel if the condition holds. It runs on as a helper.";
+        82 Discard NONE Writes .only(ShaderStages::PIXEL) "Drops the pixel if the condition holds. It runs on as a helper.";
     }
     evalSnapped(element row: I32, column: I8, offsetX offsetY: I32) -> T {
-        87 EvalSnapped HF Pure .only(Stages::PIXEL) "Interpolates an input at an offset, in sixteenths of a pixel.";
+        87 EvalSnapped HF Pure .only(ShaderStages::PIXEL) "Interpolates an input at an offset, in sixteenths of a pixel.";
     }
     evalSampleIndex(element row: I32, column: I8, sampleIndex: I32) -> T {
-        88 EvalSampleIndex HF Pure .only(Stages::PIXEL) "Interpolates an input at one of the samples.";
+        88 EvalSampleIndex HF Pure .only(ShaderStages::PIXEL) "Interpolates an input at one of the samples.";
     }
     evalCentroid(element row: I32, column: I8) -> T {
-        89 EvalCentroid HF Pure .only(Stages::PIXEL) "Interpolates an input inside the covered part of the pixel.";
+        89 EvalCentroid HF Pure .only(ShaderStages::PIXEL) "Interpolates an input inside the covered part of the pixel.";
     }
     attributeAtVertex(element row: I32, column vertex: I8) -> T {
-        137 AttributeAtVertex HFWI Pure .from(1).only(Stages::PIXEL).sets(Flag::BARYCENTRICS)
+        137 AttributeAtVertex HFWI Pure .from(1).only(ShaderStages::PIXEL).sets(Flag::BARYCENTRICS)
             "An input as one vertex of the primitive gave it.";
     }
-    sampleIndex() -> T { 90 SampleIndex I Pure .only(Stages::PIXEL) "Which sample is shaded."; }
-    coverage() -> T { 91 Coverage I Pure .only(Stages::PIXEL) "A bit for each sample that the primitive covers."; }
+    sampleIndex() -> T { 90 SampleIndex I Pure .only(ShaderStages::PIXEL) "Which sample is shaded."; }
+    coverage() -> T { 91 Coverage I Pure .only(ShaderStages::PIXEL) "A bit for each sample that the primitive covers."; }
     innerCoverage() -> T {
-        92 InnerCoverage I Pure .only(Stages::PIXEL).sets(Flag::INNER_COVERAGE)
+        92 InnerCoverage I Pure .only(ShaderStages::PIXEL).sets(Flag::INNER_COVERAGE)
             "Whether the primitive is sure to cover the whole pixel.";
     }
     isHelperLane() -> T { 221 IsHelperLane B Reads .from(6) "Whether the thread runs only to feed derivatives."; }
@@ -385,13 +388,13 @@ operations! {
     // Geometry and tessellation
 
     emitStream(stream: I8) -> Void {
-        97 EmitStream NONE Writes .only(Stages::GEOMETRY) "Sends the outputs as a vertex.";
+        97 EmitStream NONE Writes .only(ShaderStages::GEOMETRY) "Sends the outputs as a vertex.";
     }
-    cutStream(stream: I8) -> Void { 98 CutStream NONE Writes .only(Stages::GEOMETRY) "Ends the strip."; }
+    cutStream(stream: I8) -> Void { 98 CutStream NONE Writes .only(ShaderStages::GEOMETRY) "Ends the strip."; }
     emitThenCutStream(stream: I8) -> Void {
-        99 EmitThenCutStream NONE Writes .only(Stages::GEOMETRY) "Sends a vertex and ends the strip.";
+        99 EmitThenCutStream NONE Writes .only(ShaderStages::GEOMETRY) "Sends a vertex and ends the strip.";
     }
-    gsInstanceID() -> T { 100 GSInstanceID I Pure .only(Stages::GEOMETRY) "Which instance of the shader runs."; }
+    gsInstanceID() -> T { 100 GSInstanceID I Pure .only(ShaderStages::GEOMETRY) "Which instance of the shader runs."; }
     primitiveID() -> T { 108 PrimitiveID I Pure .only(PRIMITIVES) "The number of the primitive or patch."; }
     loadOutputControlPoint(element row: I32, column: I8, controlPoint: I32) -> T {
         103 LoadOutputControlPoint HFWI Pure .only(TESSELLATION) "Reads a control point that the hull shader wrote.";
@@ -400,33 +403,33 @@ operations! {
         104 LoadPatchConstant HFWI Pure .only(TESSELLATION) "Reads one component of a patch constant.";
     }
     storePatchConstant(element row: I32, column: I8, value: T) -> Void {
-        106 StorePatchConstant HFWI Writes .only(Stages::HULL) "Writes one component of a patch constant.";
+        106 StorePatchConstant HFWI Writes .only(ShaderStages::HULL) "Writes one component of a patch constant.";
     }
     domainLocation(component: I8!) -> T {
-        105 DomainLocation F Pure .only(Stages::DOMAIN) "Where the tessellator put this vertex in the patch.";
+        105 DomainLocation F Pure .only(ShaderStages::DOMAIN) "Where the tessellator put this vertex in the patch.";
     }
-    outputControlPointID() -> T { 107 OutputControlPointID I Pure .only(Stages::HULL) "Which control point is made."; }
+    outputControlPointID() -> T { 107 OutputControlPointID I Pure .only(ShaderStages::HULL) "Which control point is made."; }
 
     // Mesh and amplification shaders
 
     setMeshOutputCounts(vertices primitives: I32) -> Void {
-        168 SetMeshOutputCounts NONE Writes .from(5).only(Stages::MESH) "Says how large the group's mesh is.";
+        168 SetMeshOutputCounts NONE Writes .from(5).only(ShaderStages::MESH) "Says how large the group's mesh is.";
     }
     emitIndices(primitive vertex0 vertex1 vertex2: I32) -> Void {
-        169 EmitIndices NONE Writes .from(5).only(Stages::MESH) "Names the vertices of one primitive.";
+        169 EmitIndices NONE Writes .from(5).only(ShaderStages::MESH) "Names the vertices of one primitive.";
     }
     getMeshPayload() -> T {
-        170 GetMeshPayload USER Reads .from(5).only(Stages::MESH) "Points to what the amplification shader sent.";
+        170 GetMeshPayload USER Reads .from(5).only(ShaderStages::MESH) "Points to what the amplification shader sent.";
     }
     storeVertexOutput(element row: I32, column: I8, value: T, vertex: I32) -> Void {
-        171 StoreVertexOutput HFWI Writes .from(5).only(Stages::MESH) "Writes one component of a vertex's output.";
+        171 StoreVertexOutput HFWI Writes .from(5).only(ShaderStages::MESH) "Writes one component of a vertex's output.";
     }
     storePrimitiveOutput(element row: I32, column: I8, value: T, primitive: I32) -> Void {
-        172 StorePrimitiveOutput HFWI Writes .from(5).only(Stages::MESH)
+        172 StorePrimitiveOutput HFWI Writes .from(5).only(ShaderStages::MESH)
             "Writes one component of a primitive's output.";
     }
     dispatchMesh(groupsX groupsY groupsZ: I32, payload: T) -> Void {
-        173 DispatchMesh USER Writes .from(5).only(Stages::AMPLIFICATION) "Launches mesh shader groups with a payload.";
+        173 DispatchMesh USER Writes .from(5).only(ShaderStages::AMPLIFICATION) "Launches mesh shader groups with a payload.";
     }
 
     // Waves and quads
@@ -523,10 +526,10 @@ operations! {
     rayTMin() -> T { 153 RayTMin F Pure .from(3).only(RAYS) "The distance from which hits count."; }
     rayTCurrent() -> T { 154 RayTCurrent F Reads .from(3).only(RAYS) "The distance to the nearest hit so far."; }
     ignoreHit() -> Void {
-        155 IgnoreHit NONE Writes .from(3).only(Stages::ANY_HIT).is(Traits::NO_RETURN) "Rejects the hit and returns.";
+        155 IgnoreHit NONE Writes .from(3).only(ShaderStages::ANY_HIT).is(Traits::NO_RETURN) "Rejects the hit and returns.";
     }
     acceptHitAndEndSearch() -> Void {
-        156 AcceptHitAndEndSearch NONE Writes .from(3).only(Stages::ANY_HIT).is(Traits::NO_RETURN)
+        156 AcceptHitAndEndSearch NONE Writes .from(3).only(ShaderStages::ANY_HIT).is(Traits::NO_RETURN)
             "Takes the hit as the final one and returns.";
     }
     traceRay(
@@ -537,11 +540,11 @@ operations! {
             "Traces a ray, and runs its hit or miss shaders on the payload.";
     }
     reportHit(distance: F32, hitKind: I32, attributes: T) -> I1 {
-        158 ReportHit USER Writes .from(3).only(Stages::INTERSECTION.union(Stages::LIBRARY))
+        158 ReportHit USER Writes .from(3).only(ShaderStages::INTERSECTION.union(ShaderStages::LIBRARY))
             "Offers a hit, and tells whether it was taken.";
     }
     callShader(shaderIndex: I32, parameter: T) -> Void {
-        159 CallShader USER Writes .from(3).only(TRACERS.union(Stages::CALLABLE)) "Runs a callable shader.";
+        159 CallShader USER Writes .from(3).only(TRACERS.union(ShaderStages::CALLABLE)) "Runs a callable shader.";
     }
 
     // Inline ray tracing
@@ -608,48 +611,48 @@ operations! {
     // Work graphs
 
     allocateNodeOutputRecords(output: NodeHandle, records: I32, perThread: I1!) -> NodeRecordHandle {
-        238 AllocateNodeOutputRecords NONE Writes .from(8).only(Stages::NODE) "Reserves records for another node.";
+        238 AllocateNodeOutputRecords NONE Writes .from(8).only(ShaderStages::NODE) "Reserves records for another node.";
     }
     getNodeRecordPtr(records: NodeRecordHandle, index: I32) -> T {
-        239 GetNodeRecordPtr USER Pure .from(8).only(Stages::NODE) "Points to one record.";
+        239 GetNodeRecordPtr USER Pure .from(8).only(ShaderStages::NODE) "Points to one record.";
     }
     incrementOutputCount(output: NodeHandle, count: I32, perThread: I1!) -> Void {
-        240 IncrementOutputCount NONE Writes .from(8).only(Stages::NODE) "Sends empty records to another node.";
+        240 IncrementOutputCount NONE Writes .from(8).only(ShaderStages::NODE) "Sends empty records to another node.";
     }
     outputComplete(records: NodeRecordHandle) -> Void {
-        241 OutputComplete NONE Writes .from(8).only(Stages::NODE) "Hands finished records to their node.";
+        241 OutputComplete NONE Writes .from(8).only(ShaderStages::NODE) "Hands finished records to their node.";
     }
     getInputRecordCount(records: NodeRecordHandle) -> I32 {
-        242 GetInputRecordCount NONE Reads .from(8).only(Stages::NODE) "How many records the group was given.";
+        242 GetInputRecordCount NONE Reads .from(8).only(ShaderStages::NODE) "How many records the group was given.";
     }
     finishedCrossGroupSharing(records: NodeRecordHandle) -> I1 {
-        243 FinishedCrossGroupSharing NONE Writes .from(8).only(Stages::NODE) "True in the last group to get here.";
+        243 FinishedCrossGroupSharing NONE Writes .from(8).only(ShaderStages::NODE) "True in the last group to get here.";
     }
     barrierByNodeRecordHandle(records: NodeRecordHandle, semantics: I32!) -> Void {
-        246 BarrierByNodeRecordHandle NONE Writes .from(8).only(Stages::NODE).is(Traits::BARRIER)
+        246 BarrierByNodeRecordHandle NONE Writes .from(8).only(ShaderStages::NODE).is(Traits::BARRIER)
             "A barrier on records.";
     }
     createNodeOutputHandle(metadataIndex: I32!) -> NodeHandle {
-        247 CreateNodeOutputHandle NONE Pure .from(8).only(Stages::NODE) "A handle to one of the node's outputs.";
+        247 CreateNodeOutputHandle NONE Pure .from(8).only(ShaderStages::NODE) "A handle to one of the node's outputs.";
     }
     indexNodeHandle(outputs: NodeHandle, index: I32) -> NodeHandle {
-        248 IndexNodeHandle NONE Pure .from(8).only(Stages::NODE) "Picks one of an array of outputs.";
+        248 IndexNodeHandle NONE Pure .from(8).only(ShaderStages::NODE) "Picks one of an array of outputs.";
     }
     annotateNodeHandle(output: NodeHandle, properties: NodeInfo!) -> NodeHandle {
-        249 AnnotateNodeHandle NONE Pure .from(8).only(Stages::NODE) "Says what kind of output a handle leads to.";
+        249 AnnotateNodeHandle NONE Pure .from(8).only(ShaderStages::NODE) "Says what kind of output a handle leads to.";
     }
     createNodeInputRecordHandle(metadataIndex: I32!) -> NodeRecordHandle {
-        250 CreateNodeInputRecordHandle NONE Pure .from(8).only(Stages::NODE) "A handle to the node's input records.";
+        250 CreateNodeInputRecordHandle NONE Pure .from(8).only(ShaderStages::NODE) "A handle to the node's input records.";
     }
     annotateNodeRecordHandle(records: NodeRecordHandle, properties: NodeRecordInfo!) -> NodeRecordHandle {
-        251 AnnotateNodeRecordHandle NONE Pure .from(8).only(Stages::NODE)
+        251 AnnotateNodeRecordHandle NONE Pure .from(8).only(ShaderStages::NODE)
             "Says what kind of records a handle leads to.";
     }
     nodeOutputIsValid(output: NodeHandle) -> I1 {
-        252 NodeOutputIsValid NONE Reads .from(8).only(Stages::NODE) "Whether the graph has a node at this output.";
+        252 NodeOutputIsValid NONE Reads .from(8).only(ShaderStages::NODE) "Whether the graph has a node at this output.";
     }
     getRemainingRecursionLevels() -> I32 {
-        253 GetRemainingRecursionLevels NONE Reads .from(8).only(Stages::NODE) "How often the node may still recurse.";
+        253 GetRemainingRecursionLevels NONE Reads .from(8).only(ShaderStages::NODE) "How often the node may still recurse.";
     }
 
     // For shaders converted from DXBC

@@ -62,7 +62,8 @@ impl Properties {
             _ if kind.is_feedback() => properties.feedback = FeedbackKind::from_code(second)?,
             _ if kind.is_typed() => {
                 properties.component = ComponentType::from_code(second & 0xff)?;
-                (properties.components, properties.sample_count) = (second >> 8 & 0xff, second >> 16 & 0xff);
+                properties.components = second >> 8 & 0xff;
+                properties.sample_count = second >> 16 & 0xff;
             }
             _ => {}
         }

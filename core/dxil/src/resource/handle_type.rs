@@ -90,7 +90,8 @@ impl HandleType {
     pub fn to_type(&self, module: &mut Module) -> Type {
         use ResourceKind as Kind;
         let Properties { kind, component, .. } = self.properties;
-        let (writable, ordered) = (self.properties.is_uav().into(), self.properties.rasterizer_ordered.into());
+        let writable = self.properties.is_uav().into();
+        let ordered = self.properties.rasterizer_ordered.into();
         // Clang counts floats as unsigned.
         let signed = component.is_signed_int().into();
         let element = &[self.element][..];

@@ -68,7 +68,7 @@ impl Interpolation {
 
 /// The top left corner of an element in the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
+pub struct GridPosition {
     pub row: u32,
     pub column: u8,
 }
@@ -92,7 +92,7 @@ pub struct Element {
     pub spare_indices: Vec<u32>,
     pub interpolation: Interpolation,
     pub columns: u8,
-    pub place: Option<Place>,
+    pub place: Option<GridPosition>,
     pub stream: u32,
     /// A bit for each of the element's own columns that the code reads or writes.
     pub used: u8,

@@ -6,7 +6,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Element, Interpolation, Place, ROWS, STREAMS, Signature};
+use super::{Element, GridPosition, Interpolation, ROWS, STREAMS, Signature};
 use crate::resource::ComponentType;
 use crate::semantic::{Interpretation, Point};
 
@@ -110,7 +110,7 @@ impl Grid {
     }
 
     /// Puts an element at a given place, if the rules allow it there.
-    pub fn insert(&mut self, element: &Element, meaning: Interpretation, place: Place) -> Result<(), Conflict> {
+    pub fn insert(&mut self, element: &Element, meaning: Interpretation, place: GridPosition) -> Result<(), Conflict> {
         let shape = self.shape(element, meaning);
         self.conflict(shape, place).map_or(Ok(()), Err)?;
         self.occupy(shape, place);
@@ -123,7 +123,7 @@ impl Grid {
         Shape { rows: element.rows(), columns: element.columns, meaning, interpolation: element.interpolation, narrow }
     }
 
-    fn conflict(&self, shape: Shape, place: Place) -> Option<Conflict> {
+    fn conflict(&self, shape: Shape, place: GridPosition) -> Option<Conflict> {
         if place.row.saturating_add(shape.rows) > ROWS || place.column.saturating_add(shape.columns) > 4 {
             return Some(Conflict::OutOfRange);
         }
@@ -131,7 +131,7 @@ impl Grid {
         (0..shape.rows).find_map(conflict)
     }
 
-    fn occupy(&mut self, shape: Shape, place: Place) {
+    fn occupy(&mut self, shape: Shape, place: GridPosition) {
         for offset in 0..shape.rows {
             let row = &mut self.rows[(place.row + offset) as usize];
             row.ranks[place.column.into()..][..shape.columns.into()].fill(Some(shape.rank()));
@@ -142,15 +142,15 @@ impl Grid {
     }
 
     /// The first place, in reading order, that keeps the shape within `rows`.
-    fn first_fit(&self, shape: Shape, rows: std::ops::Range<u32>) -> Option<Place> {
+    fn first_fit(&self, shape: Shape, rows: std::ops::Range<u32>) -> Option<GridPosition> {
         // Arrays of tessellation factors keep to the right, which leaves the most room for plain data.
         let first_column = if shape.meaning == Interpretation::TessFactor && shape.rows > 1 { 3 } else { 0 };
         (rows.start..=rows.end.checked_sub(shape.rows)?)
-            .flat_map(|row| (first_column..4).map(move |column| Place { row, column }))
+            .flat_map(|row| (first_column..4).map(move |column| GridPosition { row, column }))
             .find(|&place| self.conflict(shape, place).is_none())
     }
 
-    fn allocate(&mut self, shape: Shape, rows: std::ops::Range<u32>) -> Option<Place> {
+    fn allocate(&mut self, shape: Shape, rows: std::ops::Range<u32>) -> Option<GridPosition> {
         self.first_fit(shape, rows).inspect(|&place| self.occupy(shape, place))
     }
 }
@@ -163,7 +163,7 @@ struct ClipRows {
 }
 
 impl ClipRows {
-    fn allocate(&mut self, shape: Shape, grid: &mut Grid) -> Option<Place> {
+    fn allocate(&mut self, shape: Shape, grid: &mut Grid) -> Option<GridPosition> {
         let local = self.packed.first_fit(shape, 0..CLIP_ROWS)?;
         let missing = (local.row + shape.rows).saturating_sub(self.taken.len() as u32);
         if missing > 0 {
@@ -175,7 +175,7 @@ impl ClipRows {
             return None;
         }
         self.packed.occupy(shape, local);
-        Some(Place { row: self.taken[local.row as usize], column: local.column })
+        Some(GridPosition { row: self.taken[local.row as usize], column: local.column })
     }
 }
 
@@ -198,9 +198,9 @@ impl Signature {
                 _ if point == Point::VertexIn => {
                     let row = next_row;
                     next_row += shape.rows;
-                    (next_row <= ROWS).then_some(Place { row, column: 0 })
+                    (next_row <= ROWS).then_some(GridPosition { row, column: 0 })
                 }
-                Interpretation::Target => element.indices.first().map(|&row| Place { row, column: 0 }),
+                Interpretation::Target => element.indices.first().map(|&row| GridPosition { row, column: 0 }),
                 Interpretation::ClipCull => clip_rows.allocate(shape, &mut grid),
                 _ => grid.allocate(shape, 0..ROWS),
             };
@@ -270,12 +270,16 @@ impl Shape {
 
 impl Grid {
     /// Each shape comes with its element's position, which is the error if it does not fit.
-    fn allocate_all(&mut self, shapes: &[(usize, Shape)], rows: std::ops::Range<u32>) -> Result<Vec<Place>, usize> {
+    fn allocate_all(
+        &mut self,
+        shapes: &[(usize, Shape)],
+        rows: std::ops::Range<u32>,
+    ) -> Result<Vec<GridPosition>, usize> {
         shapes.iter().map(|&(position, shape)| self.allocate(shape, rows.clone()).ok_or(position)).collect()
     }
 
     /// Fits the clip and cull distances into the gaps of at most two rows, which are adjacent if one is an array.
-    fn allocate_distances(&mut self, shapes: &[(usize, Shape)], first_row: u32) -> Option<Vec<Place>> {
+    fn allocate_distances(&mut self, shapes: &[(usize, Shape)], first_row: u32) -> Option<Vec<GridPosition>> {
         if shapes.iter().any(|(_, shape)| shape.rows > 1) {
             let fits = |&row: &u32| self.clone().allocate_all(shapes, row..row + CLIP_ROWS).is_ok();
             let row = (first_row..ROWS - 1).find(fits)?;
@@ -288,7 +292,7 @@ impl Grid {
             let columns = members.iter().map(|&index| shapes[index].1.columns).sum();
             let start = self.allocate(Shape { columns, ..shapes[members[0]].1 }, first_row..ROWS)?;
             for &index in members {
-                places[index] = Place { row: start.row, column: start.column + places[index].column };
+                places[index] = GridPosition { row: start.row, column: start.column + places[index].column };
             }
         }
         Some(places)
@@ -349,7 +353,8 @@ mod tests {
 
     #[test]
     fn clip_and_cull_distances_share_two_rows_with_nothing_else() {
-        let (clip, data) = (element(Semantic::ClipDistance, 1, 3), element(Semantic::Arbitrary, 1, 1));
+        let clip = element(Semantic::ClipDistance, 1, 3);
+        let data = element(Semantic::Arbitrary, 1, 1);
         let mut elements = vec![clip.clone(), data, clip.clone(), element(Semantic::CullDistance, 1, 1)];
         assert_eq!(places(Point::VertexOut, &elements), Ok(vec![(0, 0), (1, 0), (2, 0), (0, 3)]));
         elements.push(clip);
@@ -381,7 +386,7 @@ mod tests {
             let mut grid = Grid::new(true);
             for (element, &(row, column)) in elements.iter().zip(&all).rev() {
                 let meaning = element.interpretation(Point::PixelIn).unwrap();
-                assert_eq!(grid.insert(element, meaning, Place { row, column }), Ok(()));
+                assert_eq!(grid.insert(element, meaning, GridPosition { row, column }), Ok(()));
             }
         }
     }

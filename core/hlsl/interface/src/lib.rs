@@ -8,7 +8,7 @@ pub mod entry;
 mod options;
 pub mod packing;
 
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use hlsl_sema::hir::{GlobalId, Program};
 use hlsl_sema::types::Types;
 pub use options::Options;
@@ -33,11 +33,11 @@ impl<'a> Interface<'a> {
     }
 
     pub fn is_library(&self) -> bool {
-        self.options.profile.stage == Stage::Library
+        self.options.profile.stage == ShaderStage::Library
     }
 
     /// Whether another shader or library may see a variable, as a payload or as an argument.
     pub fn shares_variables(&self) -> bool {
-        matches!(self.options.profile.stage, Stage::Library | Stage::Mesh | Stage::Amplification)
+        matches!(self.options.profile.stage, ShaderStage::Library | ShaderStage::Mesh | ShaderStage::Amplification)
     }
 }

@@ -31,7 +31,9 @@ impl Trace {
         let line = *snapshot.listing().lines.get((line as usize).checked_sub(1)?)?;
         let shader = &snapshot.shader;
         let module = &shader.module;
-        let (buffers, printer, resources) = (self.buffers(), Printer::new(module), Resources::of(shader));
+        let buffers = self.buffers();
+        let printer = Printer::new(module);
+        let resources = Resources::of(shader);
         let mut decoder = Decoder { module, printer, resources, shader, buffers, report: &self.report };
         match line {
             Line::Inst(inst) => decoder.call(inst).or_else(|| decoder.other_instruction(inst)),
@@ -43,7 +45,8 @@ impl Trace {
 
 impl Decoder<'_> {
     fn call(&mut self, inst: Inst) -> Option<Decoded> {
-        let (module, call) = (self.module, OpCall::of(self.module, inst));
+        let module = self.module;
+        let call = OpCall::of(self.module, inst);
         let intrinsic = Intrinsic::of(module, inst);
         let (title, help) = match intrinsic {
             Some(intrinsic) => (intrinsic.base_name(), intrinsic.help()),
@@ -159,10 +162,8 @@ impl Decoder<'_> {
 
     fn resource_text(&self, handle: Value) -> Option<String> {
         let describe = |index: &usize| {
-            let (resource, name) = (
-                describe_resource(&self.resources.list[*index], self.report),
-                display_name(&self.resources.list[*index], self.report),
-            );
+            let resource = describe_resource(&self.resources.list[*index], self.report);
+            let name = display_name(&self.resources.list[*index], self.report);
             format!("{name}: {} at {}, space {}", resource.kind, resource.slot, resource.space)
         };
         let behind: Vec<String> = self.resources.behind(self.module, handle).iter().map(describe).collect();

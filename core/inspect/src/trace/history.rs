@@ -15,7 +15,8 @@ impl Trace {
     pub fn history(&mut self, instruction: u32) -> Option<History> {
         // Origins outlive their instructions, so the last module knows of all.
         let last = self.snapshot(self.last()).filter(|last| (instruction as usize) < last.shader.module.inst_ids())?;
-        let (module, inst) = (&last.shader.module, Inst::from_index(instruction as usize));
+        let module = &last.shader.module;
+        let inst = Inst::from_index(instruction as usize);
         let mut ancestors: Vec<Inst> =
             std::iter::successors(module.origin(inst).from, |&from| module.origin(from).from).collect();
         ancestors.dedup_by_key(|ancestor| module.origin(*ancestor).made_in);
@@ -52,7 +53,8 @@ impl Trace {
     fn steps_that_rework(&mut self, inst: Inst, made: usize) -> Vec<u16> {
         let shape =
             |module: &Module| (!module.is_erased(inst)).then(|| (module.opcode(inst).keyword(), module.callee(inst)));
-        let (mut steps, mut before) = (Vec::new(), None);
+        let mut steps = Vec::new();
+        let mut before = None;
         self.walk(made, &mut |trace, stage, shader| {
             let after = shape(&shader.module);
             let is_reworked = before.zip(after).is_some_and(|(before, after)| before != after);

@@ -28,15 +28,18 @@ impl Trace {
 
     /// How the text of stage `index` differs from that of stage `base`, which may be earlier or later.
     pub fn diff(&mut self, index: usize, base: usize) -> Option<Diff> {
-        let (new, old) = (self.snapshot(index)?, self.snapshot(base)?);
-        let (new_rows, old_rows) = (rows(&new), rows(&old));
+        let new = self.snapshot(index)?;
+        let old = self.snapshot(base)?;
+        let new_rows = rows(&new);
+        let old_rows = rows(&old);
         let old_positions: FxHashMap<_, usize> = old_rows.iter().enumerate().map(|(at, row)| (row.key, at)).collect();
         let common = new_rows.iter().enumerate().filter_map(|(at, row)| Some((at, *old_positions.get(&row.key)?)));
         let mut pairs = longest_rising_run(&common.collect::<Vec<_>>());
         pairs.push((new_rows.len(), old_rows.len()));
 
         let mut diff = Diff { added: Vec::new(), changed: Vec::new(), removed: Vec::new() };
-        let (mut new_at, mut old_at) = (0, 0);
+        let mut new_at = 0;
+        let mut old_at = 0;
         for (new_match, old_match) in pairs {
             let gone = &old_rows[old_at..old_match];
             if !gone.is_empty() {
@@ -53,7 +56,8 @@ impl Trace {
             {
                 diff.changed.push(row.number);
             }
-            (new_at, old_at) = (new_match + 1, old_match + 1);
+            new_at = new_match + 1;
+            old_at = old_match + 1;
         }
         Some(diff)
     }
@@ -143,7 +147,8 @@ fn equal_but_for_numbers(a: &str, b: &str) -> bool {
 /// The most pairs, in their order, whose second members rise too. The rest are lines that moved.
 fn longest_rising_run(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
     // For each length, the pair that ends the best run of that length; and for each pair, the one before it.
-    let (mut ends, mut before) = (Vec::<usize>::new(), Vec::with_capacity(pairs.len()));
+    let mut ends = Vec::<usize>::new();
+    let mut before = Vec::with_capacity(pairs.len());
     for (index, pair) in pairs.iter().enumerate() {
         let length = ends.partition_point(|&end| pairs[end].1 < pair.1);
         before.push(length.checked_sub(1).map(|shorter| ends[shorter]));

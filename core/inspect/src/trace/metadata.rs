@@ -45,7 +45,8 @@ impl Trace {
     pub(super) fn metadata(&mut self, index: usize) -> Option<json::Metadata> {
         let snapshot = self.snapshot(index)?;
         let earlier = index.checked_sub(1).and_then(|previous| self.snapshot(previous)).unwrap_or(snapshot.clone());
-        let (now, before) = (snapshot.described(), earlier.described());
+        let now = snapshot.described();
+        let before = earlier.described();
         let projected = !snapshot.shader.is_translated;
         let mut metadata = json::Metadata {
             projected,
@@ -99,7 +100,8 @@ impl Trace {
 }
 
 pub fn describe_resource(resource: &Resource, report: &Report) -> json::Resource {
-    let (binding, letter) = (resource.binding, resource.properties.class.register_letter());
+    let binding = resource.binding;
+    let letter = resource.properties.class.register_letter();
     let slot = match binding.size {
         _ if !binding.is_assigned() => "unbound".into(),
         1 => format!("{letter}{}", binding.lower_bound),

@@ -83,7 +83,8 @@ impl Trace {
         if from == wanted {
             return Some(nearest.clone());
         }
-        let (mut shader, previous) = (nearest.shader.clone(), self.state_of(wanted - 1));
+        let mut shader = nearest.shader.clone();
+        let previous = self.state_of(wanted - 1);
         for stage in from + 1..=wanted {
             self.replay(stage, &mut shader);
             // A stage is shown as a difference from the one before, which is on the way.

@@ -8,7 +8,8 @@ use crate::program::Register;
 
 impl Machine<'_> {
     pub(super) fn execute(&mut self, inst: Inst, view: View<'_>, lanes: &[Lane]) {
-        let (module, result) = (self.module, self.register(inst));
+        let module = self.module;
+        let result = self.register(inst);
         let [a, b, c] = [0, 1, 2].map(|index| {
             module.operands(inst).get(index).map_or(Register::default(), |&operand| self.register(operand))
         });
@@ -82,7 +83,8 @@ impl Machine<'_> {
     /// How many scalars of an aggregate come before a member.
     fn first_scalar(&self, aggregate: Value, path: &[u32]) -> u32 {
         let count = |ty: Type| self.program.leaves(ty).len() as u32;
-        let (mut ty, mut first) = (self.module.type_of(aggregate), 0);
+        let mut ty = self.module.type_of(aggregate);
+        let mut first = 0;
         for &index in path {
             let member = self.module.member_type(ty, index).unwrap_or(ty);
             let earlier_fields = self.module.fields(ty).iter().take(index as usize).map(|&field| count(field));

@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 
 use super::{Lane, Machine};
 use crate::Fallible;
+use crate::environment::Handle;
 use crate::program::Register;
-use crate::world::Handle;
 
 /// The steps that it takes to gather a call's operands, and then for each lane.
 const CALL_STEPS: u64 = 16;
@@ -44,7 +44,8 @@ impl Machine<'_> {
     pub(super) fn call(&mut self, inst: Inst, lanes: &[Lane]) -> Fallible<After> {
         let module = self.module;
         let operand = |value: Value| (self.register(value), self.scalar_of(value));
-        let (intrinsic, op_call) = (Intrinsic::of(module, inst), OpCall::of(module, inst));
+        let intrinsic = Intrinsic::of(module, inst);
+        let op_call = OpCall::of(module, inst);
         let operands = match op_call {
             Some(call) => {
                 let operand = |index| match intrinsic.map(|intrinsic| intrinsic.source(index)) {
@@ -70,7 +71,7 @@ impl Machine<'_> {
             }
         };
         let call = Call { inst, result: self.register(inst), operands };
-        self.world.steps += CALL_STEPS + CALL_STEPS_PER_LANE * lanes.len() as u64;
+        self.environment.steps += CALL_STEPS + CALL_STEPS_PER_LANE * lanes.len() as u64;
         if matches!(intrinsic, Some(Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet)) {
             return self.fill_memory(&call, intrinsic != Some(Intrinsic::MemSet), lanes).map(|()| After::Continue);
         }

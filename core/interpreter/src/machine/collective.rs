@@ -28,12 +28,14 @@ impl Machine<'_> {
             WavePrefixOp | WaveMultiPrefixOp | WavePrefixBitCount | WaveMultiPrefixBitCount | WaveMatch | QuadVote
         ) {
             // Each lane looks at the others.
-            self.world.steps += (lanes.len() * lanes.len() / 2) as u64 * u64::from(call.operand(0).len);
+            self.environment.steps += (lanes.len() * lanes.len() / 2) as u64 * u64::from(call.operand(0).len);
         }
         let counts_helpers = self.module.has_fn_attr(self.entry.function, "waveops-include-helper-lanes");
         let voters: Vec<Lane> =
             lanes.iter().copied().filter(|&lane| counts_helpers || !self.threads[lane].helper).collect();
-        let (value, ty, result) = (call.operand(0), call.operand_type(0), call.result);
+        let value = call.operand(0);
+        let ty = call.operand_type(0);
+        let result = call.result;
         let first = voters.first().or(lanes.first()).copied().unwrap_or(0);
         let mode = |index: usize| self.arg(call, index, first);
         let is_set = |m: &Self, lane: Lane| m.get(value, 0, lane) != 0;

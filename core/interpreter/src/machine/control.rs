@@ -50,7 +50,8 @@ impl Machine<'_> {
                 match frame.waiting.pop_first() {
                     Some((_, (block, mut lanes))) => {
                         lanes.sort_unstable();
-                        (frame.active, frame.next) = (lanes, module.first_non_phi(block));
+                        frame.active = lanes;
+                        frame.next = module.first_non_phi(block);
                     }
                     None => _ = frames.pop(),
                 }
@@ -58,7 +59,7 @@ impl Machine<'_> {
             };
             frame.next = module.next_inst(inst);
             let view = module.view(inst);
-            self.world.steps += STEP_OVERHEAD + self.cost_per_lane(inst, view) * frame.active.len() as u64;
+            self.environment.steps += STEP_OVERHEAD + self.cost_per_lane(inst, view) * frame.active.len() as u64;
             match view {
                 View::Ret(value) => {
                     if let Some((value, caller)) = value.zip(frame.caller) {
@@ -72,7 +73,7 @@ impl Machine<'_> {
                 View::Jump(_) | View::Branch { .. } | View::Switch { .. } => self.branch(inst, view, frame)?,
                 View::Call { callee, args } if !module.is_declaration(callee) => {
                     let inner = self.enter(inst, callee, args, &frame.active)?;
-                    self.world.steps += frames.len() as u64 / 8;
+                    self.environment.steps += frames.len() as u64 / 8;
                     if frames.iter().any(|outer| outer.func == callee) {
                         return Err(module
                             .error_at(inst, "run-recursion", "a shader cannot call a function that is already running")
@@ -87,9 +88,9 @@ impl Machine<'_> {
                 }
                 _ => self.execute(inst, view, &frame.active),
             }
-            self.world.check(module, inst)?;
+            self.environment.check(module, inst)?;
             // Far past the budget, there is no waiting for the next loop or call.
-            if self.world.steps > self.budget().saturating_add(limits::RUN_STEPS / 2) {
+            if self.environment.steps > self.budget().saturating_add(limits::RUN_STEPS / 2) {
                 self.check_budget(inst, "code")?;
             }
         }
@@ -137,7 +138,8 @@ impl Machine<'_> {
                 None => edges.push((to, vec![lane])),
             }
         }
-        let (from, schedule) = (self.module.block_of(inst), &self.program.schedule);
+        let from = self.module.block_of(inst);
+        let schedule = &self.program.schedule;
         for (to, lanes) in edges {
             if schedule.is_backward(from, to) {
                 self.check_budget(inst, "loop")?;
@@ -160,17 +162,17 @@ impl Machine<'_> {
             scalars().zip(values).for_each(|((phi, _, index), bits)| self.set(phi, index, lane, bits));
         }
         let searched = module.phis(to).map(|phi| module.operands(phi).len() / 8).sum::<usize>();
-        self.world.steps += (searched + scalars().count() * lanes.len()) as u64;
+        self.environment.steps += (searched + scalars().count() * lanes.len()) as u64;
     }
 
     fn budget(&self) -> u64 {
-        self.world.inputs.steps.unwrap_or(limits::RUN_STEPS)
+        self.environment.inputs.steps.unwrap_or(limits::RUN_STEPS)
     }
 
     /// A loop or a call is what makes a run long, so they are where it is stopped, and what the message points at.
     pub(super) fn check_budget(&self, inst: Inst, culprit: &str) -> Fallible {
         let budget = self.budget();
-        if self.world.steps <= budget {
+        if self.environment.steps <= budget {
             return Ok(());
         }
         let message = format!(

@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use super::calls::Call;
 use super::{Lane, Machine};
 use crate::Fallible;
+use crate::environment::{Address, Handle};
 use crate::program::{Leaf, Pointer, Region, Register, Space, read_bytes, write_bytes};
-use crate::world::{Address, Handle};
 
 /// What a pointer comes to, in one lane.
 enum Target {
@@ -19,7 +19,9 @@ enum Target {
 
 impl Machine<'_> {
     pub(super) fn access_memory(&mut self, inst: Inst, view: View<'_>, lanes: &[Lane]) {
-        let (module, program, result) = (self.module, self.program, self.register(inst));
+        let module = self.module;
+        let program = self.program;
+        let result = self.register(inst);
         match view {
             View::Gep { source, pointer, indices } => {
                 let mut terms: SmallVec<[(Register, Scalar, u64); 4]> = SmallVec::new();
@@ -50,8 +52,9 @@ impl Machine<'_> {
             }
             View::AtomicRmw { op, .. } => self.read_modify_write(op, inst, lanes),
             View::CmpXchg { pointer, expected, replacement } => {
-                let (ty, expected, replacement) =
-                    (self.scalar_of(expected), self.register(expected), self.register(replacement));
+                let ty = self.scalar_of(expected);
+                let expected = self.register(expected);
+                let replacement = self.register(replacement);
                 self.each_pointer(self.register(pointer), lanes, |m, pointer, lane| {
                     let old = m.load(pointer, ty, lane);
                     let matches = old == m.get(expected, 0, lane);
@@ -82,7 +85,7 @@ impl Machine<'_> {
             let [to, from, size] = [0, 1, 2].map(|index| self.arg(call, index, lane));
             let ty = Scalar::Int(8 << size.trailing_zeros().min(2));
             let size = size.min(u32::MAX.into());
-            self.world.steps += 2 * size / u64::from(ty.width() / 8);
+            self.environment.steps += 2 * size / u64::from(ty.width() / 8);
             self.check_budget(call.inst, "call")?;
             let step = u64::from(ty.width() / 8);
             for distance in (0..size).step_by(step as usize) {
@@ -101,7 +104,7 @@ impl Machine<'_> {
 
     /// A pointer to an element or a texel. Only a texture has more than the first coordinate.
     pub(super) fn pointer_into(&self, handle: Handle, coordinates: [u32; 3]) -> Pointer {
-        match self.world.element_offset(handle, coordinates) {
+        match self.environment.element_offset(handle, coordinates) {
             Some(offset) => Pointer::new(self.program.regions.len() + handle.0 as usize, offset),
             None => Pointer(0),
         }
@@ -135,7 +138,7 @@ impl Machine<'_> {
             Target::Memory(Space::Constant, range) => {
                 read_bytes(&self.program.memory[Space::Constant as usize][range], pointer.offset(), ty)
             }
-            Target::Resource(address) => self.world.read(address, ty),
+            Target::Resource(address) => self.environment.read(address, ty),
         }
     }
 
@@ -147,7 +150,7 @@ impl Machine<'_> {
             Target::Memory(Space::Group, range) => {
                 _ = write_bytes(&mut self.group_memory[range], pointer.offset(), ty, bits)
             }
-            Target::Resource(address) if !self.threads[lane].helper => self.world.write(address, ty, bits),
+            Target::Resource(address) if !self.threads[lane].helper => self.environment.write(address, ty, bits),
             _ => {}
         }
     }
@@ -169,7 +172,7 @@ impl Machine<'_> {
                 let handle = Handle(if is_variable { self.load(handle, Scalar::I32, lane) as u32 } else { 0 });
                 Target::Resource(Address::Bytes { handle, offset: pointer.plus(offset.into()).offset() })
             }
-            None => Target::Resource(self.world.address(
+            None => Target::Resource(self.environment.address(
                 Handle((pointer.region() - regions.len()) as u32),
                 pointer.offset(),
                 ty,

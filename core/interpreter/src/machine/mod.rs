@@ -16,8 +16,8 @@ use rustc_hash::FxHashMap;
 use shader::Entry;
 
 use crate::dispatch::Grid;
+use crate::environment::Environment;
 use crate::program::{Program, Register, Space};
-use crate::world::World;
 use crate::{Fallible, Outcome};
 
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ pub struct Machine<'a> {
     program: &'a Program,
     entry: &'a Entry,
     grid: Grid,
-    world: World<'a>,
+    environment: Environment<'a>,
     signature: signature::Signatures,
     threads: Vec<Thread>,
     /// A row of `width` lanes for each scalar of each register.
@@ -56,7 +56,7 @@ impl<'a> Machine<'a> {
         program: &'a Program,
         entry: &'a Entry,
         grid: Grid,
-        world: World<'a>,
+        environment: Environment<'a>,
         width: usize,
     ) -> Machine<'a> {
         Machine {
@@ -64,8 +64,8 @@ impl<'a> Machine<'a> {
             program,
             entry,
             grid,
-            signature: signature::Signatures::new(entry, world.inputs),
-            world,
+            signature: signature::Signatures::new(entry, environment.inputs),
+            environment,
             threads: Vec::new(),
             rows: vec![0; program.rows as usize * width],
             width,
@@ -80,13 +80,14 @@ impl<'a> Machine<'a> {
         self.thread_memory.clear();
         threads.iter().for_each(|_| self.thread_memory.extend_from_slice(&self.program.memory[Space::Thread as usize]));
         self.group_memory.clone_from(&self.program.memory[Space::Group as usize]);
-        (self.threads, self.world.steps) = (threads, 0);
+        self.threads = threads;
+        self.environment.steps = 0;
         self.clear_outputs();
         self.run_waves()
     }
 
     pub fn finish(self) -> Outcome {
-        let mut outcome = self.world.finish();
+        let mut outcome = self.environment.finish();
         self.signature.finish(&mut outcome);
         outcome
     }

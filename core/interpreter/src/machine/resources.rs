@@ -9,7 +9,7 @@ use ir::{CastOp, RmwOp, View};
 use super::calls::Call;
 use super::memory::combine;
 use super::{Lane, Machine};
-use crate::world::{Address, Handle};
+use crate::environment::{Address, Handle};
 
 /// The status of an access that found all its memory mapped.
 pub const MAPPED: u64 = 1;
@@ -28,16 +28,16 @@ impl Machine<'_> {
         match op {
             Op::CreateHandle | Op::CreateHandleFromBinding => each(&|m, lane| {
                 let register = word(m, if op == Op::CreateHandle { 2 } else { 1 }, lane);
-                let handle = m.world.bind(call.inst, |first| register.wrapping_sub(first));
+                let handle = m.environment.bind(call.inst, |first| register.wrapping_sub(first));
                 m.set(call.result, 0, lane, handle.0.into());
             }),
             Op::CreateHandleFromHeap => each(&|m, lane| {
-                let handle = m.world.bind_heap(m.module, call.inst, word(m, 1, lane) != 0, word(m, 0, lane));
+                let handle = m.environment.bind_heap(m.module, call.inst, word(m, 1, lane) != 0, word(m, 0, lane));
                 m.set(call.result, 0, lane, handle.0.into());
             }),
             Op::AnnotateHandle => each(&|m, lane| {
                 let handle = m
-                    .world
+                    .environment
                     .annotate(m.handle(call, 0, lane), [0, 1].map(|index| m.get(call.operand(1), index, lane) as u32));
                 m.set(call.result, 0, lane, handle.0.into());
             }),
@@ -67,7 +67,7 @@ impl Machine<'_> {
             }),
             Op::BufferUpdateCounter => each(&|m, lane| {
                 let step = if m.threads[lane].helper { 0 } else { m.arg(call, 1, lane) as i8 };
-                let count = m.world.step_counter(m.handle(call, 0, lane), step);
+                let count = m.environment.step_counter(m.handle(call, 0, lane), step);
                 m.set(call.result, 0, lane, count.into());
             }),
             Op::GetDimensions => each(&|m, lane| m.dimensions(call, word(m, 1, lane), lane)),
@@ -93,14 +93,15 @@ impl Machine<'_> {
         match intrinsic {
             Intrinsic::HandleFromBinding | Intrinsic::HandleFromImplicitBinding => each(&|m, lane| {
                 let index = m.arg(call, shader::BindingCall::INDEX_OPERAND, lane) as u32;
-                let handle = m.world.bind(call.inst, |_| index);
+                let handle = m.environment.bind(call.inst, |_| index);
                 m.set(call.result, 0, lane, handle.0.into());
             }),
             Intrinsic::LoadTypedBuffer | Intrinsic::LoadRawBuffer => each(&|m, lane| {
                 m.load_scalars(call, element(m, lane), call.result.len.saturating_sub(1), lane);
             }),
             Intrinsic::StoreTypedBuffer | Intrinsic::StoreRawBuffer => each(&|m, lane| {
-                let (position, first) = (if is_raw { 3 } else { 2 }, element(m, lane));
+                let position = if is_raw { 3 } else { 2 };
+                let first = element(m, lane);
                 let value = call.operand(position);
                 (0..value.len).for_each(|index| {
                     m.store_scalar(first, index, call.operand_type(position), m.get(value, index, lane), lane)
@@ -109,7 +110,7 @@ impl Machine<'_> {
             Intrinsic::GetDimensionsX | Intrinsic::GetDimensionsXY => each(&|m, lane| m.dimensions(call, 0, lane)),
             Intrinsic::GetDimensionsLevelsXY => each(&|m, lane| {
                 let [width, height, _, levels] =
-                    m.world.dimensions(m.handle(call, 0, lane), m.arg(call, 1, lane) as u32);
+                    m.environment.dimensions(m.handle(call, 0, lane), m.arg(call, 1, lane) as u32);
                 (0..)
                     .zip([width, height, levels])
                     .for_each(|(index, size)| m.set(call.result, index, lane, size.into()));
@@ -126,14 +127,14 @@ impl Machine<'_> {
     /// The first scalar at some coordinates, which for a buffer are an index and an offset into the element.
     fn element(&self, call: &Call, mut coordinates: [u32; 4], lane: Lane) -> Address {
         let handle = self.handle(call, 0, lane);
-        match self.world.kind(handle) {
+        match self.environment.kind(handle) {
             kind if kind.is_typed() => {
                 coordinates[kind.coordinates().min(3) as usize..3].fill(0);
                 Address::Texel { handle, coordinates, channel: 0 }
             }
             ResourceKind::StructuredBuffer => self.bytes(
                 call,
-                u64::from(coordinates[0]) * self.world.element_stride(handle) + u64::from(coordinates[1]),
+                u64::from(coordinates[0]) * self.environment.element_stride(handle) + u64::from(coordinates[1]),
                 lane,
             ),
             ResourceKind::TBuffer => self.bytes(call, u64::from(coordinates[0]) * ROW_BYTES, lane),
@@ -144,7 +145,7 @@ impl Machine<'_> {
     /// How a scalar is held in a buffer: minimum-precision numbers take 32 bits.
     fn stored_type(&self, address: Address, ty: Scalar) -> Scalar {
         match address {
-            Address::Bytes { .. } if ty.width() == 16 && !self.world.has_native_16_bit_types => {
+            Address::Bytes { .. } if ty.width() == 16 && !self.environment.has_native_16_bit_types => {
                 if ty.is_float() {
                     Scalar::F32
                 } else {
@@ -158,17 +159,18 @@ impl Machine<'_> {
     /// Loads up to `count` scalars into the result, and a status after them. Those that nothing extracts are passed
     /// over, since a row holds members of other types too, and what is read is shown to the user.
     fn load_scalars(&mut self, call: &Call, first: Address, count: u32, lane: Lane) {
-        let (module, ty) = (self.module, self.scalar_of(call.inst));
+        let module = self.module;
+        let ty = self.scalar_of(call.inst);
         let is_flat = module.member_count(module.type_of(call.inst)) == call.result.len;
         let wanted = |user| match module.view(user) {
             View::ExtractValue { indices: &[index], .. } if is_flat => 1 << index.min(31),
             _ => u32::MAX,
         };
-        let users = module.users(call.inst).inspect(|_| self.world.steps += 1);
+        let users = module.users(call.inst).inspect(|_| self.environment.steps += 1);
         let wanted = users.map(wanted).fold(0, |all, one| all | one);
         let stored = self.stored_type(first, ty);
         for index in (0..count).filter(|index| wanted >> index.min(&31) & 1 != 0) {
-            let bits = self.world.read(first.plus(index, stored), stored);
+            let bits = self.environment.read(first.plus(index, stored), stored);
             self.set(call.result, index, lane, convert(stored, ty, bits));
         }
         self.set(call.result, count, lane, MAPPED);
@@ -191,22 +193,23 @@ impl Machine<'_> {
     fn store_scalar(&mut self, first: Address, index: u32, ty: Scalar, bits: u64, lane: Lane) {
         if !self.threads[lane].helper {
             let stored = self.stored_type(first, ty);
-            self.world.write(first.plus(index, stored), stored, convert(ty, stored, bits));
+            self.environment.write(first.plus(index, stored), stored, convert(ty, stored, bits));
         }
     }
 
     /// An atomic operation whose coordinates start at operand `first`.
     fn update(&mut self, call: &Call, first: usize, lane: Lane, new: &dyn Fn(&Self, Scalar, u64) -> u64) {
         let [x, y, z] = [0, 1, 2].map(|axis| self.arg(call, first + axis, lane) as u32);
-        let (address, ty) = (self.element(call, [x, y, z, 0], lane), self.scalar_of(call.inst));
-        let old = self.world.read(address, ty);
+        let address = self.element(call, [x, y, z, 0], lane);
+        let ty = self.scalar_of(call.inst);
+        let old = self.environment.read(address, ty);
         self.store_scalar(address, 0, ty, new(self, ty, old), lane);
         self.set(call.result, 0, lane, old);
     }
 
     fn dimensions(&mut self, call: &Call, level: u32, lane: Lane) {
         let handle: Handle = self.handle(call, 0, lane);
-        self.world
+        self.environment
             .dimensions(handle, level)
             .into_iter()
             .zip(0..)

@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use super::calls::Call;
 use super::resources::{MAPPED, convert};
 use super::{Lane, Machine};
+use crate::environment::{Address, Handle};
 use crate::generate::Key;
-use crate::world::{Address, Handle};
 
 /// The operands of one lane that are numbers, by their names in the table of operations.
 type Arguments = SmallVec<[(&'static str, f64); 16]>;
@@ -40,7 +40,7 @@ impl Machine<'_> {
         let class = op.info().class;
         if op == Op::Texture2DMSGetSamplePosition {
             self.fill(call.result, lanes, |m, axis, lane| {
-                m.world.key().with(axis).with(m.arg(call, 1, lane)).value(Scalar::F32)
+                m.environment.key().with(axis).with(m.arg(call, 1, lane)).value(Scalar::F32)
             });
             return true;
         }
@@ -48,7 +48,7 @@ impl Machine<'_> {
             return false;
         }
         let ty = self.scalar_of(call.inst);
-        self.world.steps += SAMPLE_STEPS * lanes.len() as u64;
+        self.environment.steps += SAMPLE_STEPS * lanes.len() as u64;
         for &lane in lanes {
             let number = |index: usize| match (call.operand_type(index), self.arg(call, index, lane)) {
                 (ty, bits) if ty.is_float() => ty.float(bits),
@@ -56,11 +56,12 @@ impl Machine<'_> {
             };
             let arguments: Arguments =
                 class.params.iter().enumerate().skip(2).map(|(index, param)| (param.name, number(index))).collect();
-            let (texture, sampler) = (self.handle(call, 0, lane), self.handle(call, 1, lane));
-            let values = match self.world.generated_texture(texture, sampler) {
+            let texture = self.handle(call, 0, lane);
+            let sampler = self.handle(call, 1, lane);
+            let values = match self.environment.generated_texture(texture, sampler) {
                 Some(key) => [0u32, 1, 2, 3]
                     .map(|channel| Key::smooth_bits(key.with(op.opcode()).with(channel).smooth(&arguments), ty)),
-                None if self.world.kind(texture).is_cube() => return false,
+                None if self.environment.kind(texture).is_cube() => return false,
                 None => self.sample_given(op, texture, sampler, &arguments, ty),
             };
             values
@@ -84,9 +85,9 @@ impl Machine<'_> {
         let footprint = self.footprint(texture, sampler, arguments, is_gather);
         let reference = named(arguments, "compareValue");
         let mut texel = |step: [i64; 3], channel: u32, ty: Scalar| {
-            let Some(reference) = reference else { return self.world.read(footprint.address(step, channel), ty) };
+            let Some(reference) = reference else { return self.environment.read(footprint.address(step, channel), ty) };
             // A comparison passes where the reference is no greater than the texel, as in shadow maps.
-            let stored = Scalar::F32.float(self.world.read(footprint.address(step, channel), Scalar::F32));
+            let stored = Scalar::F32.float(self.environment.read(footprint.address(step, channel), Scalar::F32));
             convert(Scalar::F32, ty, Scalar::F32.round(if reference <= stored { 1.0 } else { 0.0 }))
         };
         match op {
@@ -109,9 +110,10 @@ impl Machine<'_> {
     }
 
     fn footprint(&mut self, texture: Handle, sampler: Handle, arguments: &Arguments, is_gather: bool) -> Footprint {
-        let (size, state) = (self.world.dimensions(texture, 0), self.world.given(sampler));
+        let size = self.environment.dimensions(texture, 0);
+        let state = self.environment.given(sampler);
         let (is_point, wraps) = state.map_or((false, false), |state| (state.point && !is_gather, state.wrap));
-        let filtered = self.world.kind(texture).dimensions() as usize;
+        let filtered = self.environment.kind(texture).dimensions() as usize;
         let mut footprint = Footprint { texture, size, corner: [0; 3], shares: [0.0; 3], filtered, wraps };
         for (axis, names) in
             [["coord0", "offset0"], ["coord1", "offset1"], ["coord2", "offset2"]].into_iter().enumerate()
@@ -131,7 +133,8 @@ impl Machine<'_> {
 impl Footprint {
     fn address(&self, step: [i64; 3], channel: u32) -> Address {
         let [x, y, z] = [0, 1, 2].map(|axis| {
-            let (position, size) = (self.corner[axis].saturating_add(step[axis]), i64::from(self.size[axis].max(1)));
+            let position = self.corner[axis].saturating_add(step[axis]);
+            let size = i64::from(self.size[axis].max(1));
             (if self.wraps && axis < self.filtered { position.rem_euclid(size) } else { position.clamp(0, size - 1) })
                 as u32
         });

@@ -7,17 +7,17 @@ use dxil::eval::Scalar;
 use dxil::ops::Op;
 use dxil::semantic::Semantic;
 use dxil::signature::Element;
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use shader::Entry;
 
 use super::calls::Call;
 use super::{Lane, Machine};
-use crate::{Cell, Inputs, Outcome, Picture, Place};
+use crate::{Cell, Inputs, Location, Outcome, Picture};
 
 pub struct Signatures {
     /// The semantic of each input and output, in capitals.
     names: [Vec<Rc<str>>; 2],
-    outputs: BTreeMap<Place, (Scalar, u64)>,
+    outputs: BTreeMap<Location, (Scalar, u64)>,
     discarded: Vec<u32>,
     /// When there is one, it takes the place of `outputs`.
     picture: Option<Picture>,
@@ -46,7 +46,7 @@ impl Signatures {
             height,
             pixels: vec![Some([0.0, 0.0, 0.0, 1.0]); (width * height) as usize],
         };
-        let picture = inputs.picture.filter(|_| entry.stage == Stage::Pixel).map(blank);
+        let picture = inputs.picture.filter(|_| entry.stage == ShaderStage::Pixel).map(blank);
         Signatures {
             names: [names(&entry.input.elements), names(&entry.output.elements)],
             outputs: BTreeMap::new(),
@@ -61,7 +61,7 @@ impl Signatures {
         if let Some(picture) = &mut self.picture {
             self.discarded.drain(..).for_each(|pixel| picture.pixels[pixel as usize] = None);
         }
-        let is_kept = |place: &Place| !matches!(place, Place::Signature { invocation, .. } if self.discarded.binary_search(invocation).is_ok());
+        let is_kept = |place: &Location| !matches!(place, Location::Signature { invocation, .. } if self.discarded.binary_search(invocation).is_ok());
         outcome.written.extend(
             self.outputs.into_iter().filter(|(place, _)| is_kept(place)).map(|(place, (ty, bits))| Cell {
                 place,
@@ -70,7 +70,7 @@ impl Signatures {
             }),
         );
         let discarded = self.discarded.into_iter().map(|invocation| Cell {
-            place: Place::Discarded { invocation },
+            place: Location::Discarded { invocation },
             ty: Scalar::I32,
             bits: 1,
         });
@@ -82,14 +82,16 @@ impl Signatures {
 impl<'a> Machine<'a> {
     /// Whether the operation is one of these.
     pub(super) fn stage_op(&mut self, op: Op, call: &Call, lanes: &[Lane]) -> bool {
-        let (result, ty) = (call.result, self.scalar_of(call.inst));
+        let result = call.result;
+        let ty = self.scalar_of(call.inst);
         let axis = |m: &Self, lane| m.arg(call, 0, lane) as usize % 3;
         match op {
             Op::ThreadId => self.fill(result, lanes, |m, _, lane| m.threads[lane].global[axis(m, lane)].into()),
             Op::GroupId => self.fill(result, lanes, |m, _, lane| m.threads[lane].group[axis(m, lane)].into()),
             Op::ThreadIdInGroup => self.fill(result, lanes, |m, _, lane| m.threads[lane].local[axis(m, lane)].into()),
             Op::FlattenedThreadIdInGroup => self.fill(result, lanes, |m, _, lane| {
-                let ([x, y, z], [width, height, _]) = (m.threads[lane].local, m.grid.group_size);
+                let [x, y, z] = m.threads[lane].local;
+                let [width, height, _] = m.grid.group_size;
                 (x + width * (y + height * z)).into()
             }),
             Op::IsHelperLane => self.fill(result, lanes, |m, _, lane| m.threads[lane].helper.into()),
@@ -97,7 +99,7 @@ impl<'a> Machine<'a> {
             Op::SampleIndex | Op::RenderTargetGetSamplePosition => self.fill(result, lanes, |_, _, _| 0),
             Op::RenderTargetGetSampleCount => self.fill(result, lanes, |_, _, _| 1),
             Op::ViewID | Op::StartVertexLocation | Op::StartInstanceLocation => {
-                self.fill(result, lanes, |m, _, _| m.world.key().with(op.opcode()).value(ty));
+                self.fill(result, lanes, |m, _, _| m.environment.key().with(op.opcode()).value(ty));
             }
             Op::LoadInput | Op::EvalSnapped | Op::EvalSampleIndex | Op::EvalCentroid | Op::AttributeAtVertex => {
                 for &lane in lanes {
@@ -134,7 +136,7 @@ impl<'a> Machine<'a> {
                     .indices
                     .iter()
                     .flat_map(|&index| (0..element.columns.into()).map(move |column| (index, column)));
-                let place = |(index, column)| Place::Signature {
+                let place = |(index, column)| Location::Signature {
                     output: true,
                     invocation,
                     semantic: semantic.clone(),
@@ -152,18 +154,30 @@ impl<'a> Machine<'a> {
     }
 
     /// The element and the scalar of it that an access names.
-    fn signature_place(&self, call: &Call, output: bool, invocation: u32, lane: Lane) -> Option<(&'a Element, Place)> {
+    fn signature_place(
+        &self,
+        call: &Call,
+        output: bool,
+        invocation: u32,
+        lane: Lane,
+    ) -> Option<(&'a Element, Location)> {
         let [number, row, column] = [0, 1, 2].map(|index| self.arg(call, index, lane) as usize);
         let element = (if output { &self.entry.output } else { &self.entry.input }).elements.get(number)?;
         let semantic = self.signature.names[usize::from(output)][number].clone();
         Some((
             element,
-            Place::Signature { output, invocation, semantic, index: *element.indices.get(row)?, column: column as u32 },
+            Location::Signature {
+                output,
+                invocation,
+                semantic,
+                index: *element.indices.get(row)?,
+                column: column as u32,
+            },
         ))
     }
 
     fn input(&mut self, call: &Call, ty: Scalar, lane: Lane) -> Option<u64> {
-        let is_pixel = self.grid.stage == Stage::Pixel;
+        let is_pixel = self.grid.stage == ShaderStage::Pixel;
         let (element, place) =
             self.signature_place(call, false, if is_pixel { 0 } else { self.invocation(lane) }, lane)?;
         let column = self.arg(call, 2, lane) as usize;
@@ -174,20 +188,21 @@ impl<'a> Machine<'a> {
             Semantic::VertexId => self.invocation(lane).into(),
             Semantic::Position if is_pixel && column < 2 => ty.round(centre[column]),
             _ if varies && self.signature.picture.is_some() && column < 2 => ty.round(across[column]),
-            _ if varies && self.signature.picture.is_none() && self.world.given_value(&place, ty).is_none() => {
-                ty.round(self.world.key().with_place(&place).smooth(&[("x", across[0]), ("y", across[1])]))
+            _ if varies && self.signature.picture.is_none() && self.environment.given_value(&place, ty).is_none() => {
+                ty.round(self.environment.key().with_place(&place).smooth(&[("x", across[0]), ("y", across[1])]))
             }
-            _ => self.world.generated(place, ty),
+            _ => self.environment.generated(place, ty),
         })
     }
 
     fn output(&mut self, call: &Call, lane: Lane) -> Option<()> {
         let invocation = Some(self.invocation(lane)).filter(|_| !self.threads[lane].helper)?;
         let (element, place) = self.signature_place(call, true, invocation, lane)?;
-        let (ty, bits) = (call.operand_type(3), self.arg(call, 3, lane));
+        let ty = call.operand_type(3);
+        let bits = self.arg(call, 3, lane);
         match (&mut self.signature.picture, place) {
             (None, place) => _ = self.signature.outputs.insert(place, (ty, bits)),
-            (Some(picture), Place::Signature { index, column, .. })
+            (Some(picture), Location::Signature { index, column, .. })
                 if self.signature.drawn == Some((element.semantic, index)) =>
             {
                 let level = if ty.is_float() { ty.float(bits) } else { bits as f64 / 255.0 };

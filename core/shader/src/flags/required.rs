@@ -4,7 +4,7 @@ use dxil::flags::ShaderFlags as Flag;
 use dxil::reachable;
 use dxil::resource::Resource;
 use dxil::semantic::Semantic;
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use ir::{Func, Inst, Module};
 use rustc_hash::FxHashSet;
 
@@ -60,7 +60,9 @@ impl RequiredFlags {
         }
         required.module = required.own.iter().fold(required.of_resources, |all, own| all | own.1);
         let mut seen = FxHashSet::default();
-        for entry in entries.iter().filter(|entry| matches!(entry.stage, Stage::Mesh | Stage::Amplification)) {
+        for entry in
+            entries.iter().filter(|entry| matches!(entry.stage, ShaderStage::Mesh | ShaderStage::Amplification))
+        {
             let has_quads = |func| module.function_insts(func).any(|inst| scanner.takes_derivatives(inst));
             if reachable(module, entry.function, &mut seen).into_iter().any(has_quads) {
                 required.note(Flag::DERIVATIVES_IN_MESH_AND_AMP, Cause::Entry(entry.function));
@@ -93,11 +95,12 @@ impl RequiredFlags {
     fn resource_flags(&mut self, settings: &Settings, resources: &[Resource]) -> Flag {
         let is_modern = settings.validator.at_least(1, 8);
         let at_every_stage = match settings.target.stage {
-            Some(Stage::Vertex | Stage::Hull | Stage::Domain | Stage::Geometry) => true,
-            Some(Stage::Compute | Stage::Pixel) => false,
+            Some(ShaderStage::Vertex | ShaderStage::Hull | ShaderStage::Domain | ShaderStage::Geometry) => true,
+            Some(ShaderStage::Compute | ShaderStage::Pixel) => false,
             _ => !is_modern,
         };
-        let (mut uavs, mut everywhere) = (0, Flag::empty());
+        let mut uavs = 0;
+        let mut everywhere = Flag::empty();
         for (index, Resource { properties, binding, .. }) in resources.iter().enumerate() {
             let mut flags = Flag::empty();
             flags.set(Flag::RAW_AND_STRUCTURED_BUFFERS, properties.kind.is_raw_or_structured());
@@ -127,9 +130,9 @@ fn unknown_flags(settings: &Settings) -> Flag {
 }
 
 fn signature_flags(settings: &Settings, entry: &Entry) -> Flag {
-    let is_tessellation = matches!(entry.stage, Stage::Hull | Stage::Domain);
-    let checks_input = entry.stage == Stage::Geometry || (is_tessellation && settings.validator.at_least(1, 4));
-    let checks_output = entry.stage == Stage::Vertex || is_tessellation;
+    let is_tessellation = matches!(entry.stage, ShaderStage::Hull | ShaderStage::Domain);
+    let checks_input = entry.stage == ShaderStage::Geometry || (is_tessellation && settings.validator.at_least(1, 4));
+    let checks_output = entry.stage == ShaderStage::Vertex || is_tessellation;
     let sides = [(&entry.input, checks_input), (&entry.output, checks_output)];
     let elements =
         sides.iter().flat_map(|(side, checked)| side.elements.iter().map(move |element| (element, *checked)));

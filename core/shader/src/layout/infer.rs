@@ -103,7 +103,8 @@ impl Reader<'_> {
             Type::I64 => ComponentType::I64,
             _ => return None,
         };
-        let (columns, column_stride) = (module.vector_len(ty).unwrap_or(1), component.bits() / 8);
+        let columns = module.vector_len(ty).unwrap_or(1);
+        let column_stride = component.bits() / 8;
         let size = columns * column_stride;
         let shape = if module.is_vector(ty) { Shape::Vector } else { Shape::Scalar };
         Some((

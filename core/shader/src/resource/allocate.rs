@@ -78,7 +78,8 @@ mod tests {
             let mut free = FreeRanges::default();
             let mut taken = [false; 64];
             for _ in 0..6 {
-                let (first, size) = (random.usize(..40), random.usize(1..5));
+                let first = random.usize(..40);
+                let size = random.usize(1..5);
                 free.reserve(first as u32, (first + size - 1) as u32);
                 taken[first..first + size].fill(true);
             }

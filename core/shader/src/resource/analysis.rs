@@ -150,7 +150,8 @@ impl Resources {
         }
         let mut places = FxHashMap::default();
         for (index, resource) in self.list.iter().enumerate() {
-            let (class, binding) = (resource.properties.class.code(), resource.binding);
+            let class = resource.properties.class.code();
+            let binding = resource.binding;
             let keys = [
                 Key::Id(class, resource.id),
                 Key::Range([binding.lower_bound, binding.upper_bound(), binding.space, class]),

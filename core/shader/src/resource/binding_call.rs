@@ -33,7 +33,8 @@ impl BindingCall {
         let intrinsic = Intrinsic::of(module, inst).filter(|&intrinsic| BindingCall::is_intrinsic(intrinsic))?;
         let &[first, second, size, index, ref flag @ .., name] = module.call_args(inst) else { return None };
         let number = |value| module.int_value(value).map(|number| number as u32);
-        let (first, second) = (number(first)?, number(second)?);
+        let first = number(first)?;
+        let second = number(second)?;
         // LLVM 23 gives an unbounded array the size 0.
         let size = Some(number(size)?).filter(|&size| size != 0).unwrap_or(Binding::UNBOUNDED);
         let (order, binding) = match intrinsic {

@@ -142,7 +142,8 @@ impl<'a> RuntimeData<'a> {
         ];
         sections.extend(pools.nodes.into_sections());
         sections.retain(|(_, data)| !data.is_empty());
-        let (mut out, mut body) = (Vec::new(), Vec::new());
+        let mut out = Vec::new();
+        let mut body = Vec::new();
         put_words(&mut out, &[VERSION, sections.len() as u32]);
         let header_size = 8 + 4 * sections.len();
         for (kind, mut data) in sections {

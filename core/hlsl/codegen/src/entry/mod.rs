@@ -9,7 +9,7 @@ mod transfer;
 mod wrapper;
 
 use diagnostics::{Diagnostic, Span};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use hlsl_interface::entry::{PlannedEntry, mangle};
 use hlsl_sema::hir::FunctionId;
 use ir::{AttrSlot, Func, Type};
@@ -36,7 +36,7 @@ impl Generator<'_> {
         entries
     }
 
-    fn entry(&mut self, id: FunctionId, name: &str, stage: Stage) -> Option<Entry> {
+    fn entry(&mut self, id: FunctionId, name: &str, stage: ShaderStage) -> Option<Entry> {
         let declared = &self.program[id];
         let errors = self.diagnostics.error_count();
         if !self.is_within_budget() {
@@ -55,13 +55,13 @@ impl Generator<'_> {
             return None;
         }
         if declared.attributes.as_ref().is_some_and(|attributes| attributes.wave_ops_include_helper_lanes.is_some())
-            && stage == Stage::Pixel
+            && stage == ShaderStage::Pixel
         {
             let attribute = self.ir.module.quoted_attr("waveops-include-helper-lanes", "");
             self.ir.module.add_attrs(function, AttrSlot::Function, &[attribute]);
         }
         self.define_wrapper(function, &plan);
-        self.pixel_entries.extend((stage == Stage::Pixel).then_some(function));
+        self.pixel_entries.extend((stage == ShaderStage::Pixel).then_some(function));
         if let (State::Hull(hull), Some(plan)) = (&mut entry.state, patch_plan) {
             let name = mangle::function_name(self.program, plan.function, None);
             hull.patch_function = self.ir.module.find_global(&name).unwrap_or_else(|| {
@@ -73,7 +73,7 @@ impl Generator<'_> {
         if let State::Amplification { payload_size } = &mut entry.state {
             *payload_size = self.dispatched_size(id);
         }
-        if stage == Stage::Mesh {
+        if stage == ShaderStage::Mesh {
             self.check_mesh_outputs(id);
         }
         Some(entry)

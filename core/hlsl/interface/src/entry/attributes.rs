@@ -1,15 +1,15 @@
 //! Checks an entry's attributes against its stage.
 
 use diagnostics::{Diagnostic, Diagnostics, Span};
-use dxil::target::{Profile, Stage, Stages};
+use dxil::target::{Profile, ShaderStage, ShaderStages};
 use hlsl_sema::hir::{self, Attribute, EntryAttributes, OutputTopology};
 use shader::{Domain, InputPrimitive, MeshTopology, Partitioning, TessellatorOutput};
 
 struct Rule {
     name: &'static str,
     place: fn(&EntryAttributes) -> Option<Span>,
-    allowed: Stages,
-    required: Stages,
+    allowed: ShaderStages,
+    required: ShaderStages,
     /// Whether it is only a warning on other stages.
     harmless: bool,
     /// Whether, in a library, it makes a function an entry of the last stage that allows it.
@@ -27,8 +27,8 @@ macro_rules! rules {
             ..Rule {
                 name: $name,
                 place: |attributes| place(&attributes.$field),
-                allowed: Stages::of(&[$(Stage::$allowed),*]),
-                required: Stages::of(&[$(Stage::$required),*]),
+                allowed: ShaderStages::of(&[$(ShaderStage::$allowed),*]),
+                required: ShaderStages::of(&[$(ShaderStage::$required),*]),
                 harmless: false,
                 implies_stage: false,
             }
@@ -53,7 +53,7 @@ static RULES: [Rule; 12] = rules! {
 };
 
 /// The stage of a function in a library, if it is an entry.
-pub fn library_stage(attributes: &EntryAttributes, diagnostics: &mut Diagnostics) -> Option<Stage> {
+pub fn library_stage(attributes: &EntryAttributes, diagnostics: &mut Diagnostics) -> Option<ShaderStage> {
     if let Some((stage, _)) = attributes.shader {
         return Some(stage);
     }
@@ -70,7 +70,13 @@ pub fn library_stage(attributes: &EntryAttributes, diagnostics: &mut Diagnostics
     stage
 }
 
-pub fn check(attributes: &EntryAttributes, stage: Stage, profile: Profile, name: Span, diagnostics: &mut Diagnostics) {
+pub fn check(
+    attributes: &EntryAttributes,
+    stage: ShaderStage,
+    profile: Profile,
+    name: Span,
+    diagnostics: &mut Diagnostics,
+) {
     let error = |span, message: String| Diagnostic::error("entry-attribute", span, message);
     if let Some((declared, span)) = attributes.shader.filter(|&(declared, _)| declared != stage) {
         diagnostics.push(error(
@@ -90,10 +96,11 @@ pub fn check(attributes: &EntryAttributes, stage: Stage, profile: Profile, name:
                 ));
             }
             Some(span) if !rule.allowed.has(stage) => {
-                let stages: Vec<_> = rule.allowed.stages().map(Stage::name).collect();
+                let stages: Vec<_> = rule.allowed.stages().map(ShaderStage::name).collect();
                 let message = format!("attribute '{}' is only valid for {} shaders", rule.name, stages.join(" or "));
                 // A library does not look at what neither picks a stage nor constrains the hardware.
-                let is_ignored = profile.stage == Stage::Library && !rule.implies_stage && rule.name != "wavesize";
+                let is_ignored =
+                    profile.stage == ShaderStage::Library && !rule.implies_stage && rule.name != "wavesize";
                 let report = if rule.harmless || is_ignored { Diagnostic::warning } else { Diagnostic::error };
                 diagnostics.push(report("entry-attribute", span, message));
             }
@@ -116,9 +123,9 @@ pub fn check(attributes: &EntryAttributes, stage: Stage, profile: Profile, name:
         diagnostics.push(error(span, format!("a patch has from 1 to {most} control points, not {count}")));
     }
     if let Some((topology, span)) = attributes.output_topology {
-        if stage == Stage::Hull && tessellator_output(attributes) == TessellatorOutput::Undefined {
+        if stage == ShaderStage::Hull && tessellator_output(attributes) == TessellatorOutput::Undefined {
             diagnostics.push(error(span, "a hull shader's triangles must be 'triangle_cw' or 'triangle_ccw'".into()));
-        } else if stage == Stage::Mesh && !matches!(topology, OutputTopology::Line | OutputTopology::Triangle) {
+        } else if stage == ShaderStage::Mesh && !matches!(topology, OutputTopology::Line | OutputTopology::Triangle) {
             let message = "a mesh shader's topology should be 'line' or 'triangle'; any other leaves it undefined";
             diagnostics.push(Diagnostic::warning("entry-attribute", span, message));
         }

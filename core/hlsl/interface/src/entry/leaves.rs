@@ -130,7 +130,8 @@ fn collect(
     instances: u32,
     leaves: &mut Vec<Leaf>,
 ) -> Result<(), Diagnostic> {
-    let (types, Declaration { ty, span, semantic, modifiers }) = (layouts.types, outer);
+    let types = layouts.types;
+    let Declaration { ty, span, semantic, modifiers } = outer;
     let error = |message: String| Err(Diagnostic::error("entry-parameter", span, message));
     if let Some(numeric) = types.numeric(ty) {
         if instances.saturating_mul(footprint(types, numeric).rows) > ROWS || leaves.len() == MAX_LEAVES {

@@ -2,7 +2,7 @@
 
 use diagnostics::Diagnostics;
 use dxil::semantic::{Semantic, split_index};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use hlsl_sema::hir::{self, Function, Modifiers};
 
 use super::attributes;
@@ -11,7 +11,7 @@ use crate::Interface;
 
 impl Interface<'_> {
     /// The stage of a function, if it is an entry.
-    pub fn library_stage(&self, declared: &Function, diagnostics: &mut Diagnostics) -> Option<Stage> {
+    pub fn library_stage(&self, declared: &Function, diagnostics: &mut Diagnostics) -> Option<ShaderStage> {
         attributes::library_stage(declared.attributes.as_ref()?, diagnostics)
     }
 

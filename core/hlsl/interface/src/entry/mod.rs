@@ -13,7 +13,7 @@ mod signatures;
 
 use attributes::value;
 use diagnostics::{Diagnostics, Span};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 pub use exports::Exports;
 use hlsl_sema::hir::{EntryAttributes, FunctionId};
 use ir::Func;
@@ -40,7 +40,7 @@ pub struct PlannedEntry {
 }
 
 impl Interface<'_> {
-    pub fn check_entry_attributes(&self, id: FunctionId, stage: Stage, diagnostics: &mut Diagnostics) {
+    pub fn check_entry_attributes(&self, id: FunctionId, stage: ShaderStage, diagnostics: &mut Diagnostics) {
         let declared = &self.program[id];
         let none = EntryAttributes::default();
         let attributes = declared.attributes.as_deref().unwrap_or(&none);
@@ -53,7 +53,7 @@ impl Interface<'_> {
         id: FunctionId,
         function: Func,
         name: &str,
-        stage: Stage,
+        stage: ShaderStage,
         diagnostics: &mut Diagnostics,
     ) -> PlannedEntry {
         let none = EntryAttributes::default();
@@ -62,7 +62,7 @@ impl Interface<'_> {
         let mut signatures = Signatures::new(self.program, self.layouts, self.options, entry);
         let mut plan = self.plan(id, &mut signatures, false, diagnostics);
         self.plan_clip_planes(&mut plan, attributes, &mut signatures, diagnostics);
-        let patch_function = value(attributes.patch_constant_function).filter(|_| stage == Stage::Hull);
+        let patch_function = value(attributes.patch_constant_function).filter(|_| stage == ShaderStage::Hull);
         let patch_plan = patch_function.map(|id| self.plan(id, &mut signatures, true, diagnostics));
         let mut entry = signatures.pack(self.options.packs_optimized, diagnostics);
         let mut root_signature = self.entry_root_signature(attributes, diagnostics);
@@ -95,15 +95,15 @@ impl Interface<'_> {
 }
 
 /// An entry with what its attributes say. Its parameters fill in the rest.
-fn from_attributes(function: Func, name: &str, stage: Stage, attributes: &EntryAttributes) -> Entry {
+fn from_attributes(function: Func, name: &str, stage: ShaderStage, attributes: &EntryAttributes) -> Entry {
     let domain = attributes::domain(attributes);
     let state = match stage {
-        Stage::Geometry => State::Geometry(Geometry {
+        ShaderStage::Geometry => State::Geometry(Geometry {
             max_vertices: value(attributes.max_vertex_count).unwrap_or(0),
             instances: value(attributes.instance).unwrap_or(1),
             ..Geometry::default()
         }),
-        Stage::Hull => State::Hull(Hull {
+        ShaderStage::Hull => State::Hull(Hull {
             patch_function: function,
             input_points: 1,
             output_points: value(attributes.output_control_points).unwrap_or(0),
@@ -112,9 +112,9 @@ fn from_attributes(function: Func, name: &str, stage: Stage, attributes: &EntryA
             output: attributes::tessellator_output(attributes),
             max_factor: value(attributes.max_tess_factor).unwrap_or(MAX_TESS_FACTOR),
         }),
-        Stage::Domain => State::Domain { domain, input_points: 0 },
-        Stage::Mesh => State::Mesh(Mesh { topology: attributes::mesh_topology(attributes), ..Mesh::default() }),
-        Stage::Amplification => State::Amplification { payload_size: 0 },
+        ShaderStage::Domain => State::Domain { domain, input_points: 0 },
+        ShaderStage::Mesh => State::Mesh(Mesh { topology: attributes::mesh_topology(attributes), ..Mesh::default() }),
+        ShaderStage::Amplification => State::Amplification { payload_size: 0 },
         _ => State::None,
     };
     Entry {

@@ -3,7 +3,7 @@
 use diagnostics::{Diagnostic, Span};
 use dxil::semantic::Point;
 use dxil::signature::STREAMS;
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use hlsl_sema::hir::{Local, Modifiers};
 use hlsl_sema::objects::{Object, ObjectKind};
 use hlsl_sema::types::{Scalar, Type, TypeId, Types};
@@ -77,7 +77,7 @@ impl Classifier<'_> {
     }
 
     fn node(&mut self, param: &Local, object: Object) -> Outcome {
-        if self.entry.stage != Stage::Node {
+        if self.entry.stage != ShaderStage::Node {
             return Err(error(param.span, format!("only a node can take a {}", object.kind.name())));
         }
         let index = if object.kind.holds_records() { 0 } else { self.node_outputs };
@@ -237,16 +237,16 @@ impl Classifier<'_> {
 }
 
 /// The points of the plain inputs and outputs of a function, where it can have the latter.
-pub fn plain_points(stage: Stage, is_patch_function: bool) -> (Point, Option<Point>) {
+pub fn plain_points(stage: ShaderStage, is_patch_function: bool) -> (Point, Option<Point>) {
     match stage {
-        Stage::Hull if is_patch_function => (Point::PatchIn, Some(Point::PatchOut)),
-        Stage::Hull => (Point::HullIn, Some(Point::HullPointOut)),
-        Stage::Vertex => (Point::VertexIn, Some(Point::VertexOut)),
-        Stage::Domain => (Point::DomainIn, Some(Point::DomainOut)),
-        Stage::Pixel => (Point::PixelIn, Some(Point::PixelOut)),
-        Stage::Geometry => (Point::GeometryIn, None),
-        Stage::Mesh => (Point::MeshIn, None),
-        Stage::Amplification => (Point::AmplificationIn, None),
+        ShaderStage::Hull if is_patch_function => (Point::PatchIn, Some(Point::PatchOut)),
+        ShaderStage::Hull => (Point::HullIn, Some(Point::HullPointOut)),
+        ShaderStage::Vertex => (Point::VertexIn, Some(Point::VertexOut)),
+        ShaderStage::Domain => (Point::DomainIn, Some(Point::DomainOut)),
+        ShaderStage::Pixel => (Point::PixelIn, Some(Point::PixelOut)),
+        ShaderStage::Geometry => (Point::GeometryIn, None),
+        ShaderStage::Mesh => (Point::MeshIn, None),
+        ShaderStage::Amplification => (Point::AmplificationIn, None),
         _ => (Point::ComputeIn, None),
     }
 }

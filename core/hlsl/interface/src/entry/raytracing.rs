@@ -1,7 +1,7 @@
 //! Ray-tracing entries, payload qualifiers and subobjects.
 
 use diagnostics::{Diagnostic, Diagnostics, Span};
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use hlsl_sema::hir::{self, FunctionId, Modifiers, SubobjectKind};
 use hlsl_sema::types::{Field, TypeId};
 use ir::{Module, Type};
@@ -16,17 +16,17 @@ fn error(span: Span, message: impl Into<String>) -> Diagnostic {
 }
 
 impl Interface<'_> {
-    pub fn ray_tracing_state(&self, id: FunctionId, stage: Stage) -> Result<State, Diagnostic> {
+    pub fn ray_tracing_state(&self, id: FunctionId, stage: ShaderStage) -> Result<State, Diagnostic> {
         let sizes = self.ray_parameter_sizes(&self.program[id], stage)?;
         let attribute_size = sizes.get(1).copied();
         Ok(sizes.first().map_or(State::None, |&payload_size| State::Ray { payload_size, attribute_size }))
     }
 
-    fn ray_parameter_sizes(&self, declared: &hir::Function, stage: Stage) -> Result<Vec<u32>, Diagnostic> {
+    fn ray_parameter_sizes(&self, declared: &hir::Function, stage: ShaderStage) -> Result<Vec<u32>, Diagnostic> {
         let (roles, in_words): (&[&str], _) = match stage {
-            Stage::AnyHit | Stage::ClosestHit => (&["payload", "attributes"], "a payload and attributes"),
-            Stage::Miss => (&["payload"], "just a payload"),
-            Stage::Callable => (&["callable"], "one argument"),
+            ShaderStage::AnyHit | ShaderStage::ClosestHit => (&["payload", "attributes"], "a payload and attributes"),
+            ShaderStage::Miss => (&["payload"], "just a payload"),
+            ShaderStage::Callable => (&["callable"], "one argument"),
             _ => (&[], "no parameters"),
         };
         if declared.result != TypeId::VOID {

@@ -161,9 +161,10 @@ impl Checker<'_> {
         found
     }
 
-    fn shader_stage(&mut self, attribute: &ast::Attribute) -> Option<Stage> {
-        let names: Vec<_> = Stage::all().filter(|&stage| stage != Stage::Library).map(Stage::name).collect();
-        Stage::from_name(names[self.choice(attribute, &names)?])
+    fn shader_stage(&mut self, attribute: &ast::Attribute) -> Option<ShaderStage> {
+        let names: Vec<_> =
+            ShaderStage::all().filter(|&stage| stage != ShaderStage::Library).map(ShaderStage::name).collect();
+        ShaderStage::from_name(names[self.choice(attribute, &names)?])
     }
 
     fn group_size(&mut self, attribute: &ast::Attribute) -> Option<[u32; 3]> {

@@ -65,7 +65,7 @@ mod writable_uniforms;
 use std::marker::PhantomData;
 
 use diagnostics::{Diagnostic, Diagnostics, Span, limits};
-use dxil::target::{Profile, Stage};
+use dxil::target::{Profile, ShaderStage};
 use hlsl_syntax::ast::{self, Ast, Modifiers as Written};
 use hlsl_syntax::{Interner, Symbol};
 use rustc_hash::FxHashMap;
@@ -109,7 +109,7 @@ pub struct Options<'a> {
 
 impl Options<'_> {
     fn is_library(&self) -> bool {
-        self.profile.stage == Stage::Library
+        self.profile.stage == ShaderStage::Library
     }
 }
 

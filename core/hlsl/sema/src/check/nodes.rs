@@ -51,7 +51,7 @@ impl Checker<'_> {
     pub(super) fn define_node(&mut self, id: FunctionId, decl: &ast::Decl) {
         let attributes = std::mem::take(&mut self.functions[id.index()].node_attributes);
         match self.program[id].attributes.as_ref().and_then(|entry| entry.shader) {
-            Some((Stage::Node, _)) => {}
+            Some((ShaderStage::Node, _)) => {}
             Some(_) => return attributes.iter().for_each(|it| self.bad_attribute(it, "is only for a node")),
             None => return attributes.iter().for_each(|it| self.ignore_attribute(it, "a function that is no node")),
         }

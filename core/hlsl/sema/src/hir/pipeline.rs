@@ -2,7 +2,7 @@
 
 use diagnostics::Span;
 use dxil::node::Node;
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use hlsl_syntax::Symbol;
 
 use super::{ExprId, FunctionId};
@@ -14,7 +14,7 @@ pub type Attribute<T> = Option<(T, Span)>;
 /// The attributes that describe an entry point. Each is well formed; whether they suit the stage is not checked here.
 #[derive(Clone, Debug, Default)]
 pub struct EntryAttributes {
-    pub shader: Attribute<Stage>,
+    pub shader: Attribute<ShaderStage>,
     pub num_threads: Attribute<[u32; 3]>,
     /// The span is that of the string.
     pub root_signature: Attribute<Symbol>,

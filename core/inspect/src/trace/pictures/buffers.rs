@@ -67,7 +67,8 @@ impl Buffer {
             size: end - offset,
             member: None,
         };
-        let (mut cells, mut end) = (Vec::new(), 0);
+        let mut cells = Vec::new();
+        let mut end = 0;
         for member in members {
             if member.offset > end {
                 push_by_rows(padding(end, member.offset), 4 * most, &mut cells);
@@ -123,10 +124,12 @@ impl Collector {
             Form::Number(number) => {
                 let (label, lines, stride, length) = lines_of(*number);
                 for line in 0..lines {
-                    let (offset, size) = (step(stride, line), length * number.component.bits() / 8);
+                    let offset = step(stride, line);
+                    let size = length * number.component.bits() / 8;
                     if self.wants(offset, size) {
                         let name = if lines == 1 { name.into() } else { format!("{name} {label} {line}") };
-                        let (type_name, member) = (ty.name.clone(), member.or(Some(0)));
+                        let type_name = ty.name.clone();
+                        let member = member.or(Some(0));
                         self.cells.push(LayoutCell { name, type_name, offset, size, member });
                     }
                 }
@@ -166,6 +169,7 @@ fn push_by_rows(mut cell: LayoutCell, most: usize, cells: &mut Vec<LayoutCell>) 
     while cell.size > 0 && cells.len() < most {
         let size = cell.size.min(ROW_BYTES - cell.offset % ROW_BYTES);
         cells.push(LayoutCell { size, ..cell.clone() });
-        (cell.offset, cell.size) = (cell.offset.saturating_add(size), cell.size - size);
+        cell.offset = cell.offset.saturating_add(size);
+        cell.size = cell.size - size;
     }
 }

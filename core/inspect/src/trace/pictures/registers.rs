@@ -89,7 +89,8 @@ impl Trace {
 /// Pairs of indices into resources that are sorted by binding. Each that overlaps another is in a pair, but of thousands
 /// on one register not every two are.
 fn overlapping(sorted: &[&Resource]) -> Vec<(usize, usize)> {
-    let (mut pairs, mut reached) = (Vec::new(), 0);
+    let mut pairs = Vec::new();
+    let mut reached = 0;
     for (at, resource) in sorted.iter().enumerate().filter(|(_, resource)| resource.binding.is_assigned()) {
         let clashes = |&later: &usize| {
             let Resource { properties, binding, .. } = sorted[later];

@@ -2,7 +2,7 @@
 
 use driver::Report;
 use dxil::resource::Resource;
-use dxil::target::Stage;
+use dxil::target::ShaderStage;
 use root_signature::{Element, ParameterKind, RootSignature};
 use shader::{Entry, Shader, Subobject, SubobjectValue};
 
@@ -18,7 +18,7 @@ pub fn describe(shader: &Shader, resources: &[Resource], report: &Report) -> Vec
             subobject: Some(if *local { "local" } else { "global" }.into()),
             // Another root signature of the state object may cover the rest.
             uncovered: Vec::new(),
-            ..describe_one(&signature, &subobject.name, Stage::Library, resources, report)
+            ..describe_one(&signature, &subobject.name, ShaderStage::Library, resources, report)
         })
     };
     shader.entries.iter().filter_map(of_entry).chain(shader.subobjects.iter().filter_map(of_subobject)).collect()
@@ -32,7 +32,7 @@ fn in_words(visibility: &str) -> String {
 fn describe_one(
     signature: &RootSignature,
     name: &str,
-    stage: Stage,
+    stage: ShaderStage,
     resources: &[Resource],
     report: &Report,
 ) -> json::RootSignature {

@@ -5,7 +5,7 @@ use driver::steps::{self, Detail};
 use driver::{Files, Input, Options, Report};
 use dxil::semantic::{Interpretation, Point, Semantic};
 use dxil::signature::{Element, Interpolation, SignatureKind};
-use dxil::target::{Profile, Stage, Version};
+use dxil::target::{Profile, ShaderStage, Version};
 use shader::Entry;
 
 use crate::json::{Linkage, LinkageRow, SignatureElement, SignatureGrid};
@@ -53,7 +53,7 @@ struct Slot<'a> {
 /// Compiles two entry points of one file, and compares them as Direct3D 12 does when it makes a pipeline.
 pub fn check_linkage(input: Input<'_>, options: &Options, files: &mut dyn Files, vertex: &str, pixel: &str) -> Linkage {
     let mut linkage = Linkage { vertex: vertex.into(), pixel: pixel.into(), ok: false, rows: Vec::new(), error: None };
-    let mut elements_of = |name: &str, stage: Stage, kind: SignatureKind| {
+    let mut elements_of = |name: &str, stage: ShaderStage, kind: SignatureKind| {
         let model = options.profile.map_or(Version::LATEST_MODEL, |profile| profile.model);
         let options = options.for_entry(name, Profile { stage, model });
         let mut report = Report::default();
@@ -62,8 +62,8 @@ pub fn check_linkage(input: Input<'_>, options: &Options, files: &mut dyn Files,
             .and_then(|shader| Some(shader.entry()?.signature(kind).elements.clone()))
             .ok_or_else(|| report.render(Style::Brief))
     };
-    let outputs = elements_of(vertex, Stage::Vertex, SignatureKind::Output);
-    match (outputs, elements_of(pixel, Stage::Pixel, SignatureKind::Input)) {
+    let outputs = elements_of(vertex, ShaderStage::Vertex, SignatureKind::Output);
+    match (outputs, elements_of(pixel, ShaderStage::Pixel, SignatureKind::Input)) {
         (Ok(outputs), Ok(inputs)) => linkage.rows = compare(&slots(&outputs), &slots(&inputs)),
         (Err(error), _) | (_, Err(error)) => linkage.error = Some(error),
     }

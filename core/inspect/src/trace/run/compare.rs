@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 
 use dxil::eval::Scalar;
-use interpreter::{Cell, Outcome, Place};
+use interpreter::{Cell, Location, Outcome};
 
 use super::tables::decimal;
 
 /// The first thing that one wrote and the other did not, in words.
 pub fn first_difference(before: &Outcome, after: &Outcome) -> Option<String> {
-    let (old, new) = (pieces(before), pieces(after));
+    let old = pieces(before);
+    let new = pieces(after);
     let changed = before.written.iter().find_map(|cell| {
-        let part = |(place, shift, _): (Place, u32, u64)| Some(new.get(&place)? << shift);
+        let part = |(place, shift, _): (Location, u32, u64)| Some(new.get(&place)? << shift);
         match split(cell).into_iter().map(part).sum::<Option<u64>>() {
             None => Some(format!("{} is no longer written", cell.place)),
             Some(bits) if is_close(cell.ty, cell.bits, bits) => None,
@@ -39,16 +40,16 @@ fn first_changed_pixel(before: &Outcome, after: &Outcome) -> Option<String> {
 }
 
 /// What was written, in pieces so small that it does not matter in which types a stage stores them.
-fn pieces(outcome: &Outcome) -> BTreeMap<Place, u64> {
+fn pieces(outcome: &Outcome) -> BTreeMap<Location, u64> {
     outcome.written.iter().flat_map(split).map(|(place, _, bits)| (place, bits)).collect()
 }
 
 /// The place of each piece of a scalar, its shift within the scalar, and its bits.
-fn split(cell: &Cell) -> Vec<(Place, u32, u64)> {
+fn split(cell: &Cell) -> Vec<(Location, u32, u64)> {
     match cell.place {
-        Place::Bytes { slot, offset } => {
+        Location::Bytes { slot, offset } => {
             let half = |shift: u32| {
-                (Place::Bytes { slot, offset: offset + u64::from(shift / 8) }, shift, cell.bits >> shift & 0xffff)
+                (Location::Bytes { slot, offset: offset + u64::from(shift / 8) }, shift, cell.bits >> shift & 0xffff)
             };
             (0..cell.ty.width()).step_by(16).map(half).collect()
         }
@@ -61,7 +62,8 @@ fn is_close(ty: Scalar, a: u64, b: u64) -> bool {
     if !ty.is_float() {
         return a == b || ty == Scalar::I32 && (1e-6..1e6).contains(&Scalar::F32.float(a).abs()) && a.abs_diff(b) <= 64;
     }
-    let (a, b) = (ty.float(a), ty.float(b));
+    let a = ty.float(a);
+    let b = ty.float(b);
     let (relative, absolute) = if ty == Scalar::F16 { (2e-2, 2e-3) } else { (2e-3, 1e-5) };
     a == b
         || a.is_nan() && b.is_nan()

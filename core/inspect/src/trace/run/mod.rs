@@ -7,7 +7,7 @@ use diagnostics::{Diagnostic, Span};
 use driver::{Input, Report};
 use dxil::eval::Scalar;
 use dxil::resource::{Binding, Resource};
-use interpreter::{Cell, Outcome, Place, Precedent, Slot};
+use interpreter::{Baseline, Cell, Location, Outcome, Slot};
 use shader::{BindingCall, Resources};
 use tables::{Names, Values};
 
@@ -181,14 +181,14 @@ impl Trace {
         read: &[Cell],
         progress: Progress<'_>,
     ) -> Result<Outcome, Diagnostic> {
-        let named_values = |place: &Place, ty| names.given(&inputs.0.values, place, ty);
-        let precedent = Precedent { resources: &names.resources, read, named_values: Some(&named_values) };
+        let named_values = |place: &Location, ty| names.given(&inputs.0.values, place, ty);
+        let baseline = Baseline { resources: &names.resources, read, named_values: Some(&named_values) };
         // What a failing pass leaves need not be valid IR.
         let is_broken = !self.summary.ok
             && self.records.get(index).is_some_and(|record| record.step.is_some())
             && self.state_of(index) == self.last();
         match self.snapshot(index).filter(|_| !is_broken) {
-            Some(snapshot) => interpreter::run(&snapshot.shader, &inputs.0, precedent, progress),
+            Some(snapshot) => interpreter::run(&snapshot.shader, &inputs.0, baseline, progress),
             None => Err(Diagnostic::error("run-stage", Span::NONE, "this stage has no module to run")),
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dxil::eval::Scalar;
 use dxil::resource::{ComponentType, Resource};
 use dxil::signature::Element;
-use interpreter::{Cell, Place, Signedness, Slot, Value};
+use interpreter::{Cell, Location, Signedness, Slot, Value};
 use shader::layout::{DataType, Form};
 
 use crate::json::{ValueRow, ValueTable};
@@ -56,7 +56,7 @@ impl Named {
 
 impl Names {
     /// The bits that `values` has under the name of a place.
-    pub fn given(&self, values: &Values, place: &Place, loaded: Scalar) -> Option<u64> {
+    pub fn given(&self, values: &Values, place: &Location, loaded: Scalar) -> Option<u64> {
         let low_word = previous_word(place).map(|low| self.name(&low)).filter(Named::is_64_bit);
         let shift = if low_word.is_some() { 32 } else { 0 };
         let named = low_word.unwrap_or_else(|| self.name(place));
@@ -91,13 +91,13 @@ impl Names {
         ValueTable { name: self.name(first).table, slot, rows, omitted: rest.len() as u32 }
     }
 
-    fn name(&self, place: &Place) -> Named {
+    fn name(&self, place: &Location) -> Named {
         let bound = place.slot().and_then(|slot| self.resource_at(slot));
         let table = match (bound.filter(|(resource, _)| !resource.name.is_empty()), place.slot(), place) {
             (Some((resource, _)), ..) if resource.binding.size == 1 => resource.name.clone(),
             (Some((resource, index)), ..) => format!("{}[{index}]", resource.name),
             (None, Some(slot), _) => slot.to_string(),
-            (None, None, Place::Signature { output: false, .. }) => "Inputs".into(),
+            (None, None, Location::Signature { output: false, .. }) => "Inputs".into(),
             (None, None, _) => "Outputs".into(),
         };
         let resource = bound.map(|(resource, _)| resource);
@@ -106,8 +106,8 @@ impl Names {
         Named { table, name, declared: declared.or_else(|| self.signature_type(place)) }
     }
 
-    fn signature_type(&self, place: &Place) -> Option<ComponentType> {
-        let Place::Signature { output, semantic, index, .. } = place else { return None };
+    fn signature_type(&self, place: &Location) -> Option<ComponentType> {
+        let Location::Signature { output, semantic, index, .. } = place else { return None };
         let elements = if *output { &self.outputs } else { &self.inputs };
         let holds = |element: &&Element| element.name.eq_ignore_ascii_case(semantic) && element.indices.contains(index);
         elements.iter().find(holds).map(|element| element.component)
@@ -126,11 +126,11 @@ impl Names {
 }
 
 /// Where the low word is, if this place is the high word of a 64-bit number.
-fn previous_word(place: &Place) -> Option<Place> {
+fn previous_word(place: &Location) -> Option<Location> {
     match *place {
-        Place::Bytes { slot, offset } => Some(Place::Bytes { slot, offset: offset.checked_sub(4)? }),
-        Place::Texel { slot, coordinates, channel } if channel % 2 == 1 => {
-            Some(Place::Texel { slot, coordinates, channel: channel - 1 })
+        Location::Bytes { slot, offset } => Some(Location::Bytes { slot, offset: offset.checked_sub(4)? }),
+        Location::Texel { slot, coordinates, channel } if channel % 2 == 1 => {
+            Some(Location::Texel { slot, coordinates, channel: channel - 1 })
         }
         _ => None,
     }
@@ -163,10 +163,10 @@ fn row(cell: &Cell, named: Named, values: &Values) -> ValueRow {
 }
 
 /// The name of a place within its table, and the type that is declared there.
-fn describe(place: &Place, resource: Option<&Resource>, buffer: Option<&Buffer>) -> (String, Option<ComponentType>) {
-    let letter = |index: u32| Place::CHANNELS[index as usize % 4];
+fn describe(place: &Location, resource: Option<&Resource>, buffer: Option<&Buffer>) -> (String, Option<ComponentType>) {
+    let letter = |index: u32| Location::CHANNELS[index as usize % 4];
     match *place {
-        Place::Bytes { offset, .. } => {
+        Location::Bytes { offset, .. } => {
             let member = buffer.and_then(|buffer| {
                 let stride =
                     Some(u64::from(buffer.contents.size)).filter(|&size| size > 0 && buffer.kind == "structured");
@@ -180,7 +180,7 @@ fn describe(place: &Place, resource: Option<&Resource>, buffer: Option<&Buffer>)
             });
             member.unwrap_or_else(|| (format!("byte {offset}"), None))
         }
-        Place::Texel { coordinates, channel, .. } => {
+        Location::Texel { coordinates, channel, .. } => {
             let properties = resource.map(|resource| resource.properties);
             let count = properties.map_or(3, |properties| properties.kind.coordinates().clamp(1, 3)) as usize;
             let index: Vec<String> = coordinates[..count].iter().map(u32::to_string).collect();
@@ -193,11 +193,11 @@ fn describe(place: &Place, resource: Option<&Resource>, buffer: Option<&Buffer>)
             let level = if coordinates[3] == 0 { String::new() } else { format!(" of level {}", coordinates[3]) };
             (format!("[{}]{component}{level}", index.join(", ")), properties.map(|properties| properties.component))
         }
-        Place::Counter { .. } => ("counter".into(), Some(ComponentType::U32)),
-        Place::Signature { invocation, ref semantic, index, column, .. } => {
+        Location::Counter { .. } => ("counter".into(), Some(ComponentType::U32)),
+        Location::Signature { invocation, ref semantic, index, column, .. } => {
             (format!("[{invocation}].{semantic}{index}.{}", letter(column)), None)
         }
-        Place::Discarded { invocation } => (format!("[{invocation}] is discarded"), None),
+        Location::Discarded { invocation } => (format!("[{invocation}] is discarded"), None),
     }
 }
 
@@ -208,7 +208,7 @@ fn scalar_at(ty: &DataType, offset: u32, path: &mut String) -> Option<ComponentT
             let mut positions = (0..number.rows).flat_map(|row| (0..number.columns).map(move |column| (row, column)));
             match positions.find(|&(row, column)| number.offset(row, column) == offset)? {
                 _ if number.rows * number.columns == 1 => {}
-                (_, column) if number.rows == 1 => path.extend(['.', Place::CHANNELS[column as usize % 4]]),
+                (_, column) if number.rows == 1 => path.extend(['.', Location::CHANNELS[column as usize % 4]]),
                 (row, column) => *path += &format!("[{row}][{column}]"),
             }
             Some(number.component)

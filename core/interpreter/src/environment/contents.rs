@@ -3,14 +3,14 @@
 use diagnostics::limits;
 use dxil::eval::Scalar;
 
-use super::{Address, World};
+use super::{Address, Environment};
 use crate::program::{read_bytes, write_bytes};
-use crate::{Place, Signedness, Slot};
+use crate::{Location, Signedness, Slot};
 
 const READ_STEPS: u64 = 4;
 const WRITE_STEPS: u64 = 12;
 
-impl World<'_> {
+impl Environment<'_> {
     pub fn read(&mut self, address: Address, ty: Scalar) -> u64 {
         self.steps += READ_STEPS;
         match address {
@@ -37,8 +37,8 @@ impl World<'_> {
         // One instruction may write far more than the limit, which is reported once it is done.
         let Some(view) = self.view(handle).filter(|_| self.written.len() <= limits::RUN_SCALARS) else { return };
         let place = match address {
-            Address::Bytes { offset, .. } => Place::Bytes { slot: view.slot, offset },
-            Address::Texel { coordinates, channel, .. } => Place::Texel { slot: view.slot, coordinates, channel },
+            Address::Bytes { offset, .. } => Location::Bytes { slot: view.slot, offset },
+            Address::Texel { coordinates, channel, .. } => Location::Texel { slot: view.slot, coordinates, channel },
         };
         let is_kept = match address {
             Address::Texel { channel, .. } if channel >= self.channels(view) => false,
@@ -57,14 +57,14 @@ impl World<'_> {
     }
 
     /// The number that the inputs give for a place.
-    pub fn given_value(&self, place: &Place, ty: Scalar) -> Option<u64> {
+    pub fn given_value(&self, place: &Location, ty: Scalar) -> Option<u64> {
         let values = Some(&self.inputs.values).filter(|values| !values.is_empty())?;
         let by_label = || values.get(&place.to_string())?.bits(ty, Signedness::Unknown).ok();
         self.named_values.and_then(|find| find(place, ty)).or_else(by_label)
     }
 
     /// What a place holds before anything is written to it.
-    pub fn generated(&mut self, place: Place, ty: Scalar) -> u64 {
+    pub fn generated(&mut self, place: Location, ty: Scalar) -> u64 {
         if let Some(&(_, bits)) = self.read.get(&place).filter(|known| known.0 == ty) {
             return bits;
         }
@@ -76,12 +76,12 @@ impl World<'_> {
     }
 
     /// Makes a generated resource hold a value.
-    pub(super) fn hold(&mut self, place: &Place, ty: Scalar, bits: u64) {
+    pub(super) fn hold(&mut self, place: &Location, ty: Scalar, bits: u64) {
         match *place {
-            Place::Bytes { slot, offset } => {
+            Location::Bytes { slot, offset } => {
                 self.halves.extend(halves(offset, ty).map(|(at, shift)| ((slot, at), (bits >> shift) as u16)))
             }
-            Place::Texel { .. } => _ = self.texels.insert(place.clone(), (ty, bits)),
+            Location::Texel { .. } => _ = self.texels.insert(place.clone(), (ty, bits)),
             _ => {}
         }
     }
@@ -91,7 +91,7 @@ impl World<'_> {
             return read_bytes(&self.given[&slot].1, offset, ty);
         }
         let is_held = halves(offset, ty).all(|(at, _)| self.halves.contains_key(&(slot, at)));
-        let first = if is_held { 0 } else { self.generated(Place::Bytes { slot, offset }, ty) };
+        let first = if is_held { 0 } else { self.generated(Location::Bytes { slot, offset }, ty) };
         let overlay = |bits: u64, (at, shift): (u64, u32)| {
             self.halves.get(&(slot, at)).map_or(bits, |&half| bits & !(0xffff << shift) | u64::from(half) << shift)
         };

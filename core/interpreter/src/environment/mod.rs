@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use shader::{Resources, Shader};
 
 use crate::generate::Key;
-use crate::{Binding, Cell, Fallible, Inputs, NamedValues, Outcome, Place, Precedent, Slot};
+use crate::{Baseline, Binding, Cell, Fallible, Inputs, Location, NamedValues, Outcome, Slot};
 
 /// A view, by its number from 1. 0 is no resource: it reads 0 and takes no writes.
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ struct View {
     properties: Properties,
 }
 
-pub struct World<'a> {
+pub struct Environment<'a> {
     pub inputs: &'a Inputs,
     pub has_native_16_bit_types: bool,
     /// What the running thread group has spent. Each kind of work counts by the time that it takes.
@@ -56,9 +56,9 @@ pub struct World<'a> {
     /// What generated buffers hold, 16 bits at a time, where that was written or settled by the precedent.
     halves: FxHashMap<(Slot, u64), u16>,
     /// The same for generated textures.
-    texels: FxHashMap<Place, (Scalar, u64)>,
-    written: BTreeMap<Place, (Scalar, u64)>,
-    read: FxHashMap<Place, (Scalar, u64)>,
+    texels: FxHashMap<Location, (Scalar, u64)>,
+    written: BTreeMap<Location, (Scalar, u64)>,
+    read: FxHashMap<Location, (Scalar, u64)>,
     /// A slot that was used, with no binding and no seed.
     missing: Option<Slot>,
 }
@@ -77,20 +77,20 @@ impl Address {
     }
 }
 
-impl<'a> World<'a> {
+impl<'a> Environment<'a> {
     /// How far apart pointers to the elements of a typed buffer are. It leaves room for four 64-bit channels.
     const TEXEL_STRIDE: u64 = 32;
 
-    pub fn new(shader: &Shader, inputs: &'a Inputs, precedent: Precedent<'a>) -> World<'a> {
+    pub fn new(shader: &Shader, inputs: &'a Inputs, baseline: Baseline<'a>) -> Environment<'a> {
         let resources = Resources::of(shader);
-        let named = precedent.resources.iter().rev().filter(|it| !it.name.is_empty());
+        let named = baseline.resources.iter().rev().filter(|it| !it.name.is_empty());
         let earlier: FxHashMap<_, _> = named.map(|it| ((&it.name, it.properties.class), it)).collect();
         let settle = |own: &Resource| earlier.get(&(&own.name, own.properties.class)).copied().unwrap_or(own).clone();
-        let mut world = World {
+        let mut environment = Environment {
             inputs,
             has_native_16_bit_types: shader.settings.has_native_16_bit_types(),
             steps: 0,
-            named_values: precedent.named_values,
+            named_values: baseline.named_values,
             settled: resources.list.iter().map(settle).collect(),
             resources,
             views: Vec::new(),
@@ -102,8 +102,8 @@ impl<'a> World<'a> {
             read: FxHashMap::default(),
             missing: None,
         };
-        precedent.read.iter().for_each(|cell| world.hold(&cell.place, cell.ty, cell.bits));
-        world
+        baseline.read.iter().for_each(|cell| environment.hold(&cell.place, cell.ty, cell.bits));
+        environment
     }
 
     pub fn finish(self) -> Outcome {
@@ -131,7 +131,7 @@ impl<'a> World<'a> {
                 .into());
         }
         if self.written.len() + self.views.len() > limits::RUN_SCALARS {
-            return Err(module.blame(inst, World::too_many_scalars()).into());
+            return Err(module.blame(inst, Environment::too_many_scalars()).into());
         }
         Ok(())
     }
@@ -155,7 +155,7 @@ impl<'a> World<'a> {
         })
     }
 
-    /// Once lowered, the handle has no type, and [`World::annotate`] says what it is.
+    /// Once lowered, the handle has no type, and [`Environment::annotate`] says what it is.
     pub fn bind_heap(&mut self, module: &Module, call: Inst, samplers: bool, index: u32) -> Handle {
         let untyped = Properties::new(ResourceClass::Uav, ResourceKind::RawBuffer);
         let properties = HandleType::of(module, module.type_of(call)).map_or(untyped, |handle| handle.properties);
@@ -178,7 +178,7 @@ impl<'a> World<'a> {
     /// The bytes from the pointer for one index to that for the next.
     pub fn element_stride(&self, handle: Handle) -> u64 {
         match self.view(handle).map(|view| view.properties) {
-            Some(properties) if properties.kind.is_typed() => World::TEXEL_STRIDE,
+            Some(properties) if properties.kind.is_typed() => Environment::TEXEL_STRIDE,
             Some(properties) if properties.kind == ResourceKind::StructuredBuffer => properties.stride.into(),
             _ => 1,
         }
@@ -192,8 +192,10 @@ impl<'a> World<'a> {
     /// The offset of a pointer to an element or a texel. None for a texel that no texture can have.
     pub fn element_offset(&self, handle: Handle, coordinates: [u32; 3]) -> Option<u64> {
         let [x, y, z] = coordinates.map(u64::from);
-        let is_outside = self.kind(handle).is_texture() && (x.max(y) >= World::EXTENT || z >= World::DEPTH);
-        (!is_outside).then(|| (x + World::EXTENT * (y + World::EXTENT * z)).wrapping_mul(self.element_stride(handle)))
+        let is_outside = self.kind(handle).is_texture() && (x.max(y) >= Environment::EXTENT || z >= Environment::DEPTH);
+        (!is_outside).then(|| {
+            (x + Environment::EXTENT * (y + Environment::EXTENT * z)).wrapping_mul(self.element_stride(handle))
+        })
     }
 
     /// What the offset of a pointer into a resource stands for.
@@ -201,13 +203,18 @@ impl<'a> World<'a> {
         if !self.kind(handle).is_typed() {
             return Address::Bytes { handle, offset };
         }
-        let index = offset / World::TEXEL_STRIDE;
+        let index = offset / Environment::TEXEL_STRIDE;
         let coordinates = match self.kind(handle).is_texture() {
-            true => [index % World::EXTENT, index / World::EXTENT % World::EXTENT, index / World::EXTENT.pow(2), 0],
+            true => [
+                index % Environment::EXTENT,
+                index / Environment::EXTENT % Environment::EXTENT,
+                index / Environment::EXTENT.pow(2),
+                0,
+            ],
             false => [index, 0, 0, 0],
         };
         let first = Address::Texel { handle, coordinates: coordinates.map(|coordinate| coordinate as u32), channel: 0 };
-        first.plus((offset % World::TEXEL_STRIDE) as u32 / ty.width().div_ceil(8), ty)
+        first.plus((offset % Environment::TEXEL_STRIDE) as u32 / ty.width().div_ceil(8), ty)
     }
 
     pub fn given(&self, handle: Handle) -> Option<&'a Binding> {
@@ -226,8 +233,9 @@ impl<'a> World<'a> {
     /// Gives the count before a step up, and after a step down.
     pub fn step_counter(&mut self, handle: Handle, step: i8) -> u32 {
         let Some(View { slot, .. }) = self.view(handle) else { return 0 };
-        let (_, count) = self.written.entry(Place::Counter { slot }).or_insert((Scalar::I32, 0));
-        let (before, after) = (*count as u32, (*count as u32).wrapping_add_signed(step.into()));
+        let (_, count) = self.written.entry(Location::Counter { slot }).or_insert((Scalar::I32, 0));
+        let before = *count as u32;
+        let after = (*count as u32).wrapping_add_signed(step.into());
         *count = after.into();
         if step < 0 { after } else { before }
     }

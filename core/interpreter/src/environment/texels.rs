@@ -3,15 +3,15 @@
 use dxil::eval::Scalar;
 use dxil::resource::ResourceKind;
 
-use super::{Handle, View, World};
+use super::{Environment, Handle, View};
 use crate::machine::convert;
 use crate::program::{read_bytes, write_bytes};
-use crate::{Format, Place};
+use crate::{Format, Location};
 
 /// What a generated resource says of itself: its width, height and depth or slices, and its mip levels or samples.
 const GENERATED_SIZE: [u32; 4] = [64, 32, 8, 4];
 
-impl World<'_> {
+impl Environment<'_> {
     /// As `GetDimensions` gives them.
     pub fn dimensions(&mut self, handle: Handle, level: u32) -> [u32; 4] {
         let Some(view) = self.view(handle) else { return [0; 4] };
@@ -44,7 +44,7 @@ impl World<'_> {
 
     pub(super) fn read_texel(&mut self, view: View, coordinates: [u32; 4], channel: u32, ty: Scalar) -> u64 {
         if self.is_generated(view.slot) {
-            let place = Place::Texel { slot: view.slot, coordinates, channel };
+            let place = Location::Texel { slot: view.slot, coordinates, channel };
             return match self.texels.get(&place) {
                 Some(&(held, bits)) => convert(held, ty, bits),
                 None => self.generated(place, ty),
@@ -77,7 +77,8 @@ impl World<'_> {
         ty: Scalar,
         bits: u64,
     ) -> bool {
-        let (stored, offset) = (self.format(view).1, self.texel_offset(view, coordinates, channel));
+        let stored = self.format(view).1;
+        let offset = self.texel_offset(view, coordinates, channel);
         let target = offset.zip(self.given.get_mut(&view.slot));
         target.is_some_and(|(offset, (_, bytes))| write_bytes(bytes, offset, stored, convert(ty, stored, bits)))
     }
