@@ -504,6 +504,89 @@ name: string, help: string, offset: number, size: number,
  */
 fields: Array<[string, string]>, };
 
+export type Reflection = {
+/**
+ * The profile, such as `cs_6_6`.
+ */
+target: string | null, entries: Array<EntryPoint>,
+/**
+ * The resources that must be bound.
+ */
+resources: Array<Resource>,
+/**
+ * The constant, texture and structured buffers among them. One whose layout was stripped is not here.
+ */
+buffers: Array<ReflectedBuffer>,
+/**
+ * Each type once. `ReflectedVariable.type` and `ReflectedType.element` are indices into this.
+ */
+types: Array<ReflectedType>, signatures: Array<SignatureGrid>,
+/**
+ * The counts of instructions that are not zero, by DXC's names for them, such as `insts` and `tex_norm`.
+ */
+counts: { [key in string]: number }, };
+
+export type ReflectedBuffer = {
+/**
+ * That of its resource.
+ */
+name: string,
+/**
+ * `CBuffer`, `TBuffer` or `StructuredBuffer`.
+ */
+kind: string,
+/**
+ * In bytes: of whole rows, or for a structured buffer of one element.
+ */
+size: number,
+/**
+ * A structured buffer has one, named `$Element`, and a `ConstantBuffer<T>` one with its own name.
+ */
+variables: Array<ReflectedVariable>, };
+
+/**
+ * A variable in a buffer, or a member of a struct.
+ */
+export type ReflectedVariable = { name: string,
+/**
+ * In bytes, from the start of the buffer or the struct.
+ */
+offset: number, type: number,
+/**
+ * Whether the code reads it. Absent for a member of a struct.
+ */
+used: boolean | null,
+/**
+ * The lowest bit and the width of a bit-field.
+ */
+bits: [number, number] | null, };
+
+export type ReflectedType = {
+/**
+ * As in HLSL, such as `float3x4` or `Light[4]`.
+ */
+name: string,
+/**
+ * `scalar`, `vector`, `rowMajor`, `columnMajor`, `array` or `struct`.
+ */
+kind: string,
+/**
+ * In bytes, without the padding of its last row.
+ */
+size: number,
+/**
+ * Of a scalar, vector or matrix: how each number is stored, such as `f32` or `u32`.
+ */
+component: string | null, rows: number | null, columns: number | null,
+/**
+ * Of an array.
+ */
+element: number | null, length: number | null,
+/**
+ * The bytes between the elements of an array, or between the vectors of a matrix.
+ */
+stride: number | null, members: Array<ReflectedVariable>, };
+
 export type Run = {
 /**
  * Why the shader did not run to its end. The rest is then empty.
@@ -705,9 +788,9 @@ address?: string, };
  * A question to a trace, such as `{"kind": "diff", "stage": 3, "base": 2}`. `stage` and `base` index
  * `Summary.stages`, and lines count from 1.
  */
-export type Query = { "kind": "find", id: string, } | { "kind": "stage", stage: number, } | { "kind": "listing", stage: number, } | { "kind": "diff", stage: number, base: number, } | { "kind": "decode", stage: number, line: number, } | { "kind": "history", instruction: number, } | { "kind": "pictures", stage: number, } | { "kind": "flow", stage: number, } | { "kind": "container", };
+export type Query = { "kind": "find", id: string, } | { "kind": "stage", stage: number, } | { "kind": "listing", stage: number, } | { "kind": "diff", stage: number, base: number, } | { "kind": "decode", stage: number, line: number, } | { "kind": "history", instruction: number, } | { "kind": "pictures", stage: number, } | { "kind": "flow", stage: number, } | { "kind": "reflection", } | { "kind": "container", };
 
 /**
  * The type of the answer to each kind of query.
  */
-export type Answers = { find: StageMatch, stage: Stage, listing: Listing, diff: Diff, decode: Decoded, history: History, pictures: Pictures, flow: Array<FlowGraph>, container: Container, };
+export type Answers = { find: StageMatch, stage: Stage, listing: Listing, diff: Diff, decode: Decoded, history: History, pictures: Pictures, flow: Array<FlowGraph>, reflection: Reflection, container: Container, };

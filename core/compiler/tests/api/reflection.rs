@@ -51,7 +51,12 @@ fn has(bytes: &[u8], text: &str) -> bool {
 
 #[test]
 fn buffers_have_their_variables() {
-    expect![[""]].assert_eq(&outline(&trace("-T ps_6_6", SOURCE).reflection().unwrap()));
+    expect![[r#"
+        Ranges 16: [Padded $Element@0 used]
+        Table 32: [float4 skipped@0] [float entry@16 used]
+        Scene 208: [float4 unused@0] [float[4] weights@16] [Light[2] lights@80 used] [float3x2 turn@176] [uint count@204 used]
+        Moved 32: [float second@16] [float first@0 used]
+    "#]].assert_eq(&outline(&trace("-T ps_6_6", SOURCE).reflection().unwrap()));
 }
 
 #[test]
@@ -99,4 +104,16 @@ fn a_listing_that_is_written_back_keeps_its_layouts() {
 fn instructions_are_counted() {
     let counts = trace("-T ps_6_6", SOURCE).reflection().unwrap().counts;
     assert_eq!((counts["sig_st"], counts["tex_load"]), (4, 2));
+}
+
+#[test]
+fn a_resource_has_a_namespace_only_where_it_needs_one() {
+    let source = "namespace A { StructuredBuffer<float> Data; Buffer<float> Font; }
+        namespace B { StructuredBuffer<float2> Data; }
+        export float f() { return A::Data[0] + B::Data[0].y + A::Font[0]; }";
+    let reflection = trace("-T lib_6_6", source).reflection().unwrap();
+    let mut buffers: Vec<_> = reflection.buffers.iter().map(|buffer| (&*buffer.name, buffer.size)).collect();
+    buffers.sort();
+    assert_eq!(buffers, [("A::Data", 4), ("B::Data", 8)]);
+    assert!(reflection.resources.iter().any(|resource| resource.name == "Font"));
 }

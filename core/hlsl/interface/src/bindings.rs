@@ -60,14 +60,14 @@ impl Interface<'_> {
             self.layouts.leaves(declared.ty).objects,
             binding_order(global, is_texture_buffer),
         );
-        BoundResource { name: self.qualified_name(global), span: declared.span, binding, order }
+        BoundResource { name: self.resource_name(global), span: declared.span, binding, order }
     }
 
     /// The resource with this number inside a member of a buffer, and its type. Its `order` is provisional:
     /// [`Interface::order_members`] gives the final one.
     pub fn bind_member(&self, global: GlobalId, number: u32) -> (BoundResource, TypeId) {
         let declared = &self.program[global];
-        let mut name = self.qualified_name(global);
+        let mut name = self.resource_name(global);
         let whole = self.contents_type(global);
         let ty = self.find_member(whole, number, &mut name);
         let class = self.register_class(ty);

@@ -13,13 +13,13 @@ use crate::Interface;
 use crate::packing::{Packing, component_type, rows_and_columns};
 
 struct Describer<'a> {
-    interface: Interface<'a>,
+    interface: &'a Interface<'a>,
     known: FxHashMap<(TypeId, Packing), Rc<DataType>>,
 }
 
 impl Interface<'_> {
     pub fn declarations(&self) -> Vec<Declaration> {
-        let mut describer = Describer { interface: *self, known: FxHashMap::default() };
+        let mut describer = Describer { interface: self, known: FxHashMap::default() };
         let mut declarations = Vec::new();
         for (global, id) in self.program.globals.iter().zip((0..).map(GlobalId)) {
             if let Storage::Buffer(buffer) = global.storage
@@ -83,14 +83,14 @@ fn is_reflected(types: &Types, ty: TypeId) -> bool {
 impl Describer<'_> {
     fn resource(&mut self, id: GlobalId) -> Option<Declaration> {
         use hlsl_sema::objects::ObjectKind::{ConstantBuffer, TextureBuffer};
-        let Interface { program, types, .. } = self.interface;
+        let Interface { program, types, .. } = *self.interface;
         let object = types.object(types.innermost(program[id].ty))?;
         let packing =
             if matches!(object.kind, ConstantBuffer | TextureBuffer) { Packing::Rows } else { Packing::Natural };
         let array_parts = |ty| self.interface.layouts.array_parts(ty);
         let arrays = std::iter::successors(array_parts(program[id].ty), |&(element, _)| array_parts(element));
         Some(Declaration {
-            name: self.interface.qualified_name(id),
+            name: self.interface.resource_name(id),
             span: program[id].span,
             class: ResourceClass::from_register_letter(object.kind.register_class()?)?,
             type_name: types.name(program[id].ty),
@@ -100,7 +100,7 @@ impl Describer<'_> {
     }
 
     fn block(&mut self, id: BufferId) -> Declaration {
-        let Interface { program, types, layouts, .. } = self.interface;
+        let Interface { program, types, layouts, .. } = *self.interface;
         let laid_out = self.interface.lay_out_buffer(id);
         let offsets: FxHashMap<_, _> = laid_out.members.iter().map(|member| (member.global, member.offset)).collect();
         let mut members: Vec<Member> = Vec::with_capacity(offsets.len());
@@ -135,7 +135,7 @@ impl Describer<'_> {
         if let Some(known) = self.known.get(&(ty, packing)) {
             return known.clone();
         }
-        let Interface { types, layouts, .. } = self.interface;
+        let Interface { types, layouts, .. } = *self.interface;
         let form = if let Some(numeric) = types.numeric(ty) {
             Form::Number(self.interface.number(numeric, packing))
         } else if let Some((element, length)) = layouts.array_parts(ty) {
@@ -151,7 +151,7 @@ impl Describer<'_> {
 
     /// The base, unless it is empty, and the named fields that are no resources.
     fn members(&mut self, ty: TypeId, packing: Packing) -> Vec<Member> {
-        let Interface { program, types, layouts, .. } = self.interface;
+        let Interface { program, types, layouts, .. } = *self.interface;
         let Some(declared) = types.as_struct(ty) else { return vec![] };
         let base = declared.base.map(|base| {
             (if layouts.size(base, packing) > 0 { types.name(base) } else { String::new() }, declared.span, base, None)

@@ -13,19 +13,33 @@ use hlsl_sema::hir::{GlobalId, Program};
 use hlsl_sema::types::Types;
 pub use options::Options;
 use packing::Layouts;
+use rustc_hash::FxHashSet;
 
 /// A program and its flags, which answer the questions that code generation has.
-#[derive(Clone, Copy)]
 pub struct Interface<'a> {
     program: &'a Program,
     types: &'a Types,
     layouts: &'a Layouts<'a>,
     options: &'a Options,
+    /// The names that globals in several namespaces have.
+    shared_names: FxHashSet<&'a str>,
 }
 
 impl<'a> Interface<'a> {
     pub fn new(program: &'a Program, layouts: &'a Layouts<'a>, options: &'a Options) -> Interface<'a> {
-        Interface { program, types: &program.types, layouts, options }
+        let mut seen = FxHashSet::default();
+        let mut shared_names = FxHashSet::default();
+        if program.globals.iter().any(|global| !program.name(global.qualifier).is_empty()) {
+            let names = program.globals.iter().map(|global| program.name(global.name));
+            shared_names.extend(names.filter(|name| !seen.insert(*name)));
+        }
+        Interface { program, types: &program.types, layouts, options, shared_names }
+    }
+
+    /// As in DXC it has no namespace, unless that is all that tells it from another.
+    fn resource_name(&self, global: GlobalId) -> String {
+        let name = self.program.name(self.program[global].name);
+        if self.shared_names.contains(name) { self.qualified_name(global) } else { name.into() }
     }
 
     pub fn qualified_name(&self, global: GlobalId) -> String {
