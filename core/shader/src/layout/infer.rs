@@ -34,10 +34,11 @@ pub fn infer(shader: &Shader) -> Vec<Declaration> {
             }
         }
         let is_block = in_rows && matches!(contents.form, Form::Struct(_));
+        let access = if resource.properties.is_uav() { "RW" } else { "" };
         let type_name = match in_rows {
             _ if is_block => "cbuffer".into(),
             true => format!("ConstantBuffer<{}>", contents.name),
-            false => format!("StructuredBuffer<{}>", contents.name),
+            false => format!("{access}StructuredBuffer<{}>", hlsl_name(&contents)),
         };
         let length = if resource.binding.is_unbounded() { 0 } else { resource.binding.size };
         Some(Declaration {
@@ -50,6 +51,14 @@ pub fn infer(shader: &Shader) -> Vec<Declaration> {
         })
     };
     resources.list.iter().enumerate().filter_map(declaration).collect()
+}
+
+/// Numbers are otherwise named as IR spells them.
+fn hlsl_name(ty: &DataType) -> String {
+    let Form::Number(Number { component, shape, columns, .. }) = ty.form else { return ty.name.clone() };
+    let names = if component.is_float() { ["half", "float", "double"] } else { ["int16_t", "int", "int64_t"] };
+    let scalar = names[component.bits() as usize / 32];
+    if shape == Shape::Vector { format!("{scalar}{columns}") } else { scalar.into() }
 }
 
 struct Reader<'m> {
