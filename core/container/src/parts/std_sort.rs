@@ -47,7 +47,7 @@ fn partition(items: &mut [([u32; 3], usize)]) -> usize {
             return low;
         }
         items.swap(low, high);
-        low = low + 1;
-        high = high - 1;
+        low += 1;
+        high -= 1;
     }
 }
