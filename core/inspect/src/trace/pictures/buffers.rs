@@ -170,6 +170,6 @@ fn push_by_rows(mut cell: LayoutCell, most: usize, cells: &mut Vec<LayoutCell>) 
         let size = cell.size.min(ROW_BYTES - cell.offset % ROW_BYTES);
         cells.push(LayoutCell { size, ..cell.clone() });
         cell.offset = cell.offset.saturating_add(size);
-        cell.size = cell.size - size;
+        cell.size -= size;
     }
 }
