@@ -129,17 +129,14 @@ fn a_pipe_may_be_named_by_a_path() {
 }
 
 #[test]
-fn a_debug_build_compiles_and_is_told_what_it_misses() {
+fn a_debug_build_writes_its_pdb_without_a_warning() {
     let folder = Folder::new("debug");
     let flags = "main.hlsl /T cs_6_6 /WX /Zi /Qembed_debug /Fd out.pdb /Od /Fo out.dxil /MD /Fe out.log";
     let output = folder.run(&flags.split(' ').collect::<Vec<_>>(), "");
     assert_eq!((output.status.code(), &*output.stderr), (Some(0), &b""[..]));
     assert!(folder.read("out.dxil").starts_with(b"DXBC") && folder.read("main.d").starts_with(b"out.dxil: main.hlsl"));
-    let log = String::from_utf8(folder.read("out.log")).unwrap();
-    assert!(
-        ["/Zi", "/Qembed_debug", "/Fd"].iter().all(|flag| log.contains(&format!("'{flag}' has no effect"))),
-        "{log}"
-    );
+    assert!(folder.read("out.pdb").starts_with(b"Microsoft C/C++ MSF 7.00"));
+    assert_eq!(folder.read("out.log"), b"");
 }
 
 #[test]

@@ -94,7 +94,9 @@ pub fn plan(module: &Module, options: &Options, report: &mut Report) -> Vec<Step
     }
     let mut steps = Step::of_compile(!options.unoptimized, !options.skip_validation);
     if module.dialect() == Dialect::Dxil37 {
-        steps.retain(|step| step.when == When::Validating);
+        // A stage's text may be from before reflection was stripped, and stripping twice changes nothing.
+        let is_due = |step: &Step| options.start_after.is_some() && step.name() == directx::strip_reflection::PASS.name;
+        steps.retain(|step| step.when == When::Validating || is_due(step));
         // DXIL is validated even where it comes from the last stage, so only the id is checked.
         options.start_after.iter().for_each(|id| skip_through(id, &mut Vec::new(), report));
     } else if let Some(id) = &options.start_after {

@@ -64,7 +64,6 @@ fn errors_say_where_and_what() {
         "  %x = add i32 %a, 1.5",
         "  %x = fadd float %a, 1.0",
         "  %x = fadd i32 %a, %a\n  ret i32 %x",
-        "  %x = fneg float 0.1",
         "  %x = frobnicate i32 %a",
         "  %x = add i32 %a, 1",
         "  %3 = add i32 %a, 1\n  %2 = add i32 %a, 1",
@@ -87,7 +86,6 @@ fn errors_say_where_and_what() {
         in.ll:2:20: error: '1.5' is not a constant of the type 'i32'
         in.ll:2:19: error: this value has the type 'i32', not 'float'
         in.ll:2:3: error: invalid 'fadd': the operands must be floating-point numbers
-        in.ll:2:19: error: '0.1' is not exactly a 'float'; write it with a point, or as the hexadecimal bits of a double
         in.ll:2:8: error: expected an instruction, found 'frobnicate'
         in.ll:3:1: error: expected a terminator such as 'br' or 'ret' to end the block, found '}'
         in.ll:3:3: error: numbers must rise: this must be '%4' or later

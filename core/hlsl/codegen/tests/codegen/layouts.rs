@@ -21,7 +21,7 @@ fn constant_buffers_pack_into_rows() {
         .assert_eq(&offsets("cbuffer C { float a; float2 b; float2 c; float d[2]; float e; double f; }", false));
     expect![".a@0 .b@16 .c@52 .d@56 .e@64 size 152"]
         .assert_eq(&offsets("cbuffer C { float a; float1x3 b; float c; row_major float1x2 d; double3x3 e; }", false));
-    expect![".c@0 .a@36 .b@40 size 48"]
+    expect![".a@36 .b@40 .c@0 size 48"]
         .assert_eq(&offsets("cbuffer C { float a : packoffset(c2.y); float2 b; float c : packoffset(c0); }", false));
 }
 

@@ -241,7 +241,7 @@ fn mistakes_that_only_lowering_finds() {
     expect!["'b' overlaps 'a' at byte 4 of its buffer"].assert_eq(&errors(
         "cbuffer C { float4 a : packoffset(c0); float b : packoffset(c0.y); } export float f() { return b; }",
     ));
-    expect!["an atomic operation needs a whole scalar in groupshared memory or in a UAV"]
+    expect!["an atomic operation needs a whole scalar in groupshared memory, in a UAV or in a record"]
         .assert_eq(&errors("void g(inout uint n) { InterlockedAdd(n, 1); } export void f(uint n) { g(n); }"));
     expect!["this value is past the limit of 131072 elements"].assert_eq(&errors(
         "struct S { int a[1000][1000]; }; RWStructuredBuffer<S> b; export void f() { b[0] = b[1]; }",
