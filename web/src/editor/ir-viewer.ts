@@ -25,7 +25,7 @@ function valueField<T>(initial: T) {
 const rows = valueField<Row[]>([]);
 const highlighter = valueField<Highlighter>(() => "");
 
-function rowAt(state: EditorState, position: number): Row | undefined {
+export function rowAt(state: EditorState, position: number): Row | undefined {
   return state.field(rows.field)[state.doc.lineAt(position).number - 1];
 }
 

@@ -48,6 +48,7 @@ export class SourceEditor {
   readonly #listener: SourceListener;
   readonly #slot = new Compartment();
   #extras: Extension = [];
+  #added: Extension = [];
   #file: SourceFile | null = null;
   readonly #savedStates = new Map<string, EditorState>();
 
@@ -76,7 +77,13 @@ export class SourceEditor {
   /** Sets the language, and whatever else depends on the view's settings. */
   configure(extras: Extension): void {
     this.#extras = extras;
-    this.#view.dispatch({ effects: this.#slot.reconfigure(extras) });
+    this.#view.dispatch({ effects: this.#slot.reconfigure([extras, this.#added]) });
+  }
+
+  /** Sets what other features add to the editor. */
+  extend(added: Extension): void {
+    this.#added = added;
+    this.configure(this.#extras);
   }
 
   /** Marks findings, all of which have a place in the open file. */

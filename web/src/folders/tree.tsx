@@ -107,7 +107,7 @@ export function FilesPane({ session }: SessionProps) {
 async function chooseFile(playground: Playground, path: string): Promise<void> {
   if (!playground.showFile(path)) await playground.readFromFolder([path]);
   if (!playground.showFile(path)) return;
-  playground.pane.value = "input";
+  playground.showPane("input");
   const isUsed = playground.result.peek()?.trace?.summary.files.some((used) => pathKey(used) === pathKey(path));
   const stages = playground.folder.peek()?.stages.peek().get(path);
   if (!isUsed && (stages ? stages.length > 0 : SHADER.test(path))) playground.compileFile(path);

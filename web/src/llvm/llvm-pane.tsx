@@ -6,6 +6,7 @@ import { hasRunLines } from "../model/flags";
 import { baseName, withoutEnding } from "../model/paths";
 import type { Playground } from "../model/playground";
 import { newState } from "../model/state";
+import type { PaneProps } from "../panes/links";
 import { IconButton } from "../ui/controls";
 import { Empty, Pane } from "../ui/pane";
 import { Tabs } from "../ui/tabs";
@@ -14,11 +15,10 @@ import "./llvm-pane.css";
 import { PassEditor } from "./pass-editor";
 import { Reducer } from "./reducer";
 import { TestView } from "./test-view";
-import type { LlvmPaneProps } from "./toggle";
 
 const TABS = [{ label: "Test" }, { label: "Pass list" }, { label: "Reduce" }];
 
-export function LlvmPane({ playground, onClose }: LlvmPaneProps) {
+export function LlvmPane({ playground }: PaneProps) {
   const client = useClient();
   const isTest = useComputed(() => hasRunLines(playground.state.value.files[0].text)).value;
   const isCompiled = useComputed(() => playground.state.value.binary !== null).value;
@@ -51,7 +51,7 @@ export function LlvmPane({ playground, onClose }: LlvmPaneProps) {
       >
         Stage to test
       </button>
-      <IconButton icon="close" label="Close the LLVM pane" onClick={onClose} />
+      <IconButton icon="close" label="Close the LLVM pane" onClick={() => playground.closeTool()} />
     </>
   );
 

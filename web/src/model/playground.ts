@@ -6,8 +6,10 @@ import type { Folder } from "../folders/folder";
 import { Crash } from "../worker/channel";
 import { type Client, type RemoteTrace, sharedClient } from "../worker/client";
 import type { Selection, StageView } from "../worker/protocol";
+import { Extensions } from "./extensions";
 import { isMisfit, nextFit } from "./fit";
 import { flagValue, forStageText, hasRunLines, withFlag, withPassList } from "./flags";
+import { isInView, type PaneId, type Tool, withShown } from "./layout";
 import { baseName, isSameFile, withoutEnding } from "./paths";
 import { INPUT_NAME, isSameSource, newState, type SourceFile, type State, toJob, type View } from "./state";
 
@@ -41,21 +43,28 @@ export interface Notice {
   action?: { label: string; run(): unknown };
 }
 
-/** The panes of which a narrow screen shows one at a time. `details` is Run or Instruction. */
-export type PaneId = "files" | "input" | "ir" | "metadata" | "validation" | "details";
-
 /** Why the flags may not fit the text: it was opened, or pasted, or is being typed into an empty editor. */
 type FitReason = "opened" | "pasted" | "typed";
 
 const NO_PATHS: string[] = [];
 
 export class Playground {
-  readonly state;
+  readonly state = signal(newState(""));
   /** Where the files come from that the state does not hold yet. */
   readonly folder = signal<Folder | null>(null);
   /** Counts the documents that were loaded, so that an editor does not carry its undo history from one to the next. */
   readonly loads = signal(0);
+  /** The file in the editor. */
+  readonly file = computed(() => this.state.value.files[this.state.value.view.file] ?? this.state.value.files[0]);
+  readonly layout = computed(() => this.state.value.view.layout);
+  /** The pane that was last asked for, which is the one that a narrow screen shows. */
   readonly pane = signal<PaneId>("input");
+  /** The open tool. One of LLVM's tests opens its own. */
+  readonly tool = computed((): Tool => {
+    const { view, files } = this.state.value;
+    return view.tool ?? (hasRunLines(files[0].text) ? "llvm" : "instruction");
+  });
+  readonly extensions = { input: new Extensions(), ir: new Extensions() };
   /** The result of the latest compile. */
   readonly result = signal<CompileResult | null>(null);
   readonly shown = signal<Shown | null>(null);
@@ -95,9 +104,8 @@ export class Playground {
 
   /** Without a state, nothing is compiled until one is loaded. */
   constructor(state: State | null, client = sharedClient) {
-    this.state = signal(state ?? newState(""));
     this.#client = client;
-    if (state) this.#invalidate();
+    if (state) this.load(state);
   }
 
   update(change: Partial<State>): void {
@@ -106,11 +114,34 @@ export class Playground {
   }
 
   updateView(change: Partial<View>): void {
-    const { view } = this.state.peek();
-    if (change.run) this.pane.value = "details";
-    else if (change.run === false && this.pane.peek() === "details") this.pane.value = "input";
-    if (change.tab) this.pane.value = "metadata";
-    this.update({ view: { ...view, ...change } });
+    if (change.tab) this.showPane("metadata");
+    this.update({ view: { ...this.state.peek().view, ...change } });
+  }
+
+  /** Brings a pane into view, if it is collapsed or behind another. */
+  showPane(pane: PaneId): void {
+    const layout = this.layout.peek();
+    if (!isInView(layout, pane)) this.updateView({ layout: withShown(layout, pane) });
+    if (pane !== "passes") this.pane.value = pane;
+  }
+
+  openTool(tool: Tool): void {
+    this.updateView({ tool });
+    this.showPane("details");
+  }
+
+  closeTool(): void {
+    if (this.pane.peek() === "details") this.pane.value = "input";
+    const layout = this.layout.peek();
+    this.updateView({
+      tool: this.tool.peek() === "llvm" ? "instruction" : null,
+      layout: layout.maximised === "details" ? { ...layout, maximised: null } : layout,
+    });
+  }
+
+  toggleTool(tool: Tool): void {
+    if (this.tool.peek() === tool && isInView(this.layout.peek(), "details")) this.closeTool();
+    else this.openTool(tool);
   }
 
   /** `isRewrite` tells that most of the text was inserted at once. */
@@ -120,6 +151,7 @@ export class Playground {
     if (!file) return;
     if (index === 0 && isRewrite) {
       this.pasted = text;
+      if (this.state.peek().view.tool === "instruction") this.updateView({ tool: null });
       // The flags of a RUN line go with their test.
       if (hasRunLines(file.text) && flagValue(this.state.peek().flags, "passes")) this.update({ flags: "" });
     }
@@ -223,12 +255,12 @@ export class Playground {
   /** Puts the cursor at a place in the input, and so follows it. */
   showPlace(place: Place): void {
     if (!this.showFile(place.file)) return;
-    this.pane.value = "input";
+    this.showPane("input");
     this.inputJump.value = { place };
   }
 
   showIrLine(line: number): void {
-    this.pane.value = "ir";
+    this.showPane("ir");
     this.irJump.value = { line };
   }
 
@@ -236,7 +268,7 @@ export class Playground {
   showInstruction(instruction: number, place: Place | null, stage?: string): void {
     const source = place && this.isAligned.peek() ? { file: place.file, from: place.line, to: place.line } : null;
     batch(() => {
-      this.pane.value = "ir";
+      this.showPane("ir");
       this.followed.value = { source, instruction, origin: null };
       if (stage) this.update({ stage });
     });

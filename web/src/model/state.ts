@@ -1,6 +1,7 @@
 // All that a view of the playground shows, as plain JSON: what a link or a stored document must hold.
 
 import type { Job } from "../worker/protocol";
+import { type Layout, startOf, type Tool } from "./layout";
 
 export interface State {
   /** The input, then the files that it can include. */
@@ -42,8 +43,9 @@ export interface View {
   wrap: boolean;
   /** Whether the list leaves out the passes that changed nothing. */
   fold: boolean;
-  /** Whether the Run pane is open. */
-  run: boolean;
+  /** Null for the one that suits the input. */
+  tool: Tool | null;
+  layout: Layout;
 }
 
 export const DEFAULT_VIEW: View = {
@@ -53,7 +55,7 @@ export const DEFAULT_VIEW: View = {
   base: null,
   wrap: true,
   fold: false,
-  run: false,
+  ...startOf("overview"),
 };
 
 /** The settings of a run, each a whole number: its least, its greatest and its usual value. */

@@ -1,6 +1,7 @@
 // The gallery's examples: the files of `examples/`, in the groups and order of its index.
 
 import index from "../../../examples/index.json";
+import type { Tool } from "../model/layout";
 import { DEFAULT_INPUTS, DEFAULT_VIEW, type State, type Tab } from "../model/state";
 
 export interface Example {
@@ -17,7 +18,7 @@ interface Entry {
   /** Where it opens. */
   stage?: string;
   tab?: string;
-  run?: boolean;
+  tool?: string;
 }
 
 const FOLDER = "../../../examples/";
@@ -34,7 +35,7 @@ function read(name: string): string {
 }
 
 /** A file starts with comment lines: its flags, its title, and what it teaches. The flags move to the toolbar. */
-function load({ file, includes = [], stage, tab, run = false }: Entry): Example {
+function load({ file, includes = [], stage, tab, tool }: Entry): Example {
   const text = read(file);
   const header = text.slice(0, text.indexOf("\n\n")).split("\n");
   const [flags = "", title = "", ...lesson] = header.map((line) => line.replace(/^(\/\/|;) */, ""));
@@ -46,7 +47,11 @@ function load({ file, includes = [], stage, tab, run = false }: Entry): Example 
     binary: null,
     flags,
     stage: stage ?? null,
-    view: { ...DEFAULT_VIEW, tab: (tab as Tab | undefined) ?? DEFAULT_VIEW.tab, run },
+    view: {
+      ...DEFAULT_VIEW,
+      tab: (tab as Tab | undefined) ?? DEFAULT_VIEW.tab,
+      tool: (tool as Tool | undefined) ?? null,
+    },
     inputs: DEFAULT_INPUTS,
   };
   return { title, lesson: lesson.join(" "), isIr: file.endsWith(".ll"), state };

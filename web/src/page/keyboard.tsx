@@ -2,7 +2,7 @@
 
 import type { Session } from "../documents/session";
 import { focusEditor } from "../editor/setup";
-import type { PaneId } from "../model/playground";
+import { PANE_IDS, type PaneId, withMaximised } from "../model/layout";
 import { Dialog } from "../ui/dialog";
 import type { DialogName } from "./app";
 import { downloadContainer } from "./download";
@@ -16,29 +16,38 @@ interface Shortcut {
   run?(session: Session, openDialog: (name: DialogName) => void): void;
 }
 
-function goTo(pane: PaneId | null, selector: string) {
+function goTo(pane: PaneId, selector: string) {
   return ({ playground }: Session) => {
     const element = document.querySelector<HTMLElement>(selector);
-    if (element && pane) playground.pane.value = pane;
-    if (element?.matches(".editor")) focusEditor(element);
-    else element?.focus();
+    if (!element) return;
+    playground.showPane(pane);
+    if (element.matches(".editor")) focusEditor(element);
+    else element.focus();
   };
+}
+
+function toggleMaximised({ playground }: Session): void {
+  const layout = playground.layout.peek();
+  const slot = document.activeElement?.closest<HTMLElement>(".slot")?.dataset.slot;
+  const pane = layout.maximised ?? PANE_IDS.find((id) => id === slot);
+  if (pane) playground.updateView({ layout: withMaximised(layout, pane) });
 }
 
 const SHORTCUTS: Record<string, Shortcut[]> = {
   Anywhere: [
     { keys: "Alt+↓", help: "Next pass that changed something", run: ({ playground }) => playground.step(1) },
     { keys: "Alt+↑", help: "Previous pass that changed something", run: ({ playground }) => playground.step(-1) },
-    { keys: "Alt+Shift+1", help: "Go to the passes", run: goTo(null, ".passes") },
+    { keys: "Alt+Shift+1", help: "Go to the passes", run: goTo("passes", ".passes") },
     { keys: "Alt+Shift+2", help: "Go to the input", run: goTo("input", ".pane-input .editor") },
     { keys: "Alt+Shift+3", help: "Go to the IR", run: goTo("ir", ".pane-ir .editor") },
     { keys: "Alt+Shift+4", help: "Go to the metadata", run: goTo("metadata", ".pane-metadata [aria-selected=true]") },
     { keys: "Alt+Shift+5", help: "Go to the findings", run: goTo("validation", ".pane-validation .scroll") },
     { keys: "Alt+Shift+6", help: "Search the files of a folder", run: goTo("files", ".pane-files input") },
+    { keys: "Alt+Shift+0", help: "Maximise the pane that has the focus, or restore the others", run: toggleMaximised },
     {
       keys: "Mod+Enter",
       help: "Open or close the Run pane",
-      run: ({ playground }) => playground.updateView({ run: !playground.state.peek().view.run }),
+      run: ({ playground }) => playground.toggleTool("run"),
     },
     { keys: "Esc", help: "Stop following a line", run: ({ playground }) => (playground.followed.value = null) },
     { keys: "Mod+K", help: "Documents and their history", run: (_, openDialog) => openDialog("documents") },

@@ -2,23 +2,33 @@
 
 import { useComputed } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
-import type { PaneId } from "../model/playground";
+import { PANE_IDS } from "../model/layout";
+import type { Playground } from "../model/playground";
 import type { PaneProps } from "../panes/links";
 import { Tabs } from "../ui/tabs";
 
+export const PANE_LABELS = {
+  files: "Files",
+  passes: "Passes",
+  input: "Input",
+  ir: "IR",
+  metadata: "Metadata",
+  validation: "Validation",
+};
+
+export function useHasFailed(playground: Playground): boolean {
+  return useComputed(() => playground.result.value !== null && !playground.result.value.trace?.summary.ok).value;
+}
+
 export function PaneTabs({ playground, hasTree, details }: PaneProps & { hasTree: boolean; details: string }) {
   const pane = playground.pane.value;
-  const hasFailed = useComputed(
-    () => playground.result.value !== null && !playground.result.value.trace?.summary.ok,
-  ).value;
-  const tabs: { id: PaneId; label: string; isFlagged?: boolean }[] = [
-    ...(hasTree ? [{ id: "files" as const, label: "Files" }] : []),
-    { id: "input", label: "Input" },
-    { id: "ir", label: "IR" },
-    { id: "metadata", label: "Metadata" },
-    { id: "validation", label: "Validation", isFlagged: hasFailed },
-    { id: "details", label: details },
-  ];
+  const hasFailed = useHasFailed(playground);
+  const labels = { ...PANE_LABELS, details };
+  const tabs = PANE_IDS.filter((id) => id !== "passes" && (id !== "files" || hasTree)).map((id) => ({
+    id,
+    label: labels[id],
+    isFlagged: id === "validation" && hasFailed,
+  }));
   const chosen = tabs.findIndex(({ id }) => id === pane);
   useLayoutEffect(() => {
     if (chosen < 0) playground.pane.value = "input";

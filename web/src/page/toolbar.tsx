@@ -3,28 +3,26 @@
 import { useComputed } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import type { SessionProps } from "../documents/dialog";
-import type { LlvmToggle } from "../llvm/toggle";
 import { flagValue, withFlag } from "../model/flags";
+import { TOOLS } from "../model/layout";
 import { FlagsField } from "../panes/flags-field";
 import type { PaneProps } from "../panes/links";
-import { Icon, IconButton } from "../ui/controls";
+import { Icon } from "../ui/controls";
 import type { DialogName } from "./app";
 import { downloadContainer } from "./download";
 import { chooseFiles, chooseFolder } from "./open";
-import { usePreference } from "./preferences";
+import { TOOL_ROWS } from "./tools";
 
 const TITLE = document.title;
 
 interface ToolbarProps extends SessionProps {
   openDialog: (name: DialogName) => void;
-  llvm: LlvmToggle;
 }
 
-export function Toolbar({ session, openDialog, llvm }: ToolbarProps) {
+export function Toolbar({ session, openDialog }: ToolbarProps) {
   const { playground } = session;
   const { name } = session.label.value;
   useLayoutEffect(() => void (document.title = `${name} · ${TITLE}`), [name]);
-  const isRunning = useComputed(() => playground.state.value.view.run).value;
   const isCompiled = useComputed(() => playground.result.value?.trace?.summary.ok ?? false).value;
   return (
     <header class="toolbar">
@@ -48,39 +46,20 @@ export function Toolbar({ session, openDialog, llvm }: ToolbarProps) {
           <button title="Open source files, a zip or a compiled shader" onClick={() => chooseFiles(session)}>
             Open
           </button>
-          <button title="Open a folder" aria-label="Open a folder" onClick={() => chooseFolder(session)}>
+          <button class="square" title="Open a folder" aria-label="Open a folder" onClick={() => chooseFolder(session)}>
             <Icon name="folder" />
           </button>
         </span>
       </div>
       <Flags playground={playground} />
       <div class="commands">
-        <button
-          title="Run the shader at the chosen pass"
-          aria-pressed={isRunning}
-          onClick={() => playground.updateView({ run: !isRunning })}
-        >
-          Run
-        </button>
-        <button
-          title="LLVM's tests, any list of passes, and a reducer"
-          aria-pressed={llvm.isOpen}
-          onClick={llvm.toggle}
-        >
-          LLVM
-        </button>
+        <ToolButtons playground={playground} />
         <button title="Copy a link, or embed this in a page" aria-haspopup="dialog" onClick={() => openDialog("share")}>
           Share
         </button>
         <button title="Download the container" disabled={!isCompiled} onClick={() => downloadContainer(playground)}>
           Download
         </button>
-      </div>
-      <div class="extras">
-        <ThemeSwitch />
-        <IconButton icon="keys" label="Keyboard shortcuts" onClick={() => openDialog("keys")} />
-        {import.meta.env.PROD && <IconButton icon="manual" label="Manual" onClick={() => open("manual/")} />}
-        <IconButton icon="about" label="About" onClick={() => openDialog("about")} />
       </div>
     </header>
   );
@@ -124,10 +103,20 @@ function Flags({ playground }: PaneProps) {
   );
 }
 
-/** The system's theme serves until the user picks one. */
-function ThemeSwitch() {
-  const [theme, setTheme] = usePreference("theme");
-  useLayoutEffect(() => void (document.documentElement.dataset.theme = theme ?? "auto"), [theme]);
-  const isDark = () => (theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
-  return <IconButton icon="theme" label="Switch theme" onClick={() => setTheme(isDark() ? "light" : "dark")} />;
+function ToolButtons({ playground }: PaneProps) {
+  const open = playground.tool.value;
+  return (
+    <span class="joined">
+      {TOOLS.filter((tool) => TOOL_ROWS[tool].title).map((tool) => (
+        <button
+          key={tool}
+          title={TOOL_ROWS[tool].title}
+          aria-pressed={tool === open}
+          onClick={() => playground.toggleTool(tool)}
+        >
+          {TOOL_ROWS[tool].label}
+        </button>
+      ))}
+    </span>
+  );
 }

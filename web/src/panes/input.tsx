@@ -73,9 +73,7 @@ function Editor({ playground, isReadOnly }: PaneProps & { isReadOnly: boolean })
 
 /** Keeps an editor and the playground in step, until the returned function is called. */
 function connect(parent: HTMLElement, playground: Playground, isReadOnly: boolean): () => void {
-  const file = computed(
-    () => playground.state.value.files[playground.state.value.view.file] ?? playground.state.value.files[0],
-  );
+  const { file } = playground;
   const name = computed(() => file.value.name);
   const wrap = computed(() => playground.state.value.view.wrap);
 
@@ -101,6 +99,10 @@ function connect(parent: HTMLElement, playground: Playground, isReadOnly: boolea
             : [hlsl, reference ? hlslAssist(reference) : []],
           EditorState.readOnly.of(isReadOnly),
         ]),
+    ),
+    watch(
+      () => playground.extensions.input.all.value,
+      (extensions) => editor.extend(extensions),
     ),
     watch(
       () => [currentFindings(playground), name.value] as const,

@@ -31,7 +31,11 @@ export class IrController {
     const isSource = computed(() => playground.shown.value?.stage.name === "preprocess");
     this.#stops = [
       watch(
-        () => [isSource.value ? hlsl : llvm, wrap.value ? EditorView.lineWrapping : []],
+        () => [
+          isSource.value ? hlsl : llvm,
+          wrap.value ? EditorView.lineWrapping : [],
+          playground.extensions.ir.all.value,
+        ],
         (extensions) => this.#viewer.configure(extensions),
       ),
       watch(

@@ -4,7 +4,7 @@ import { useComputed } from "@preact/signals";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { StageCheck, StageSummary } from "../api/types";
 import { IconButton } from "../ui/controls";
-import { Empty } from "../ui/pane";
+import { Empty, TitleBar } from "../ui/pane";
 import { count, signed } from "../ui/text";
 import type { PaneProps } from "./links";
 
@@ -43,8 +43,7 @@ export function PassList({ playground }: PaneProps) {
 
   return (
     <nav class="pane pane-passes" aria-label="Pipeline" data-stale={playground.isStale.value || undefined}>
-      <div class="bar">
-        <h2>Passes</h2>
+      <TitleBar name="Passes">
         <input
           type="search"
           aria-label="Search passes"
@@ -53,13 +52,7 @@ export function PassList({ playground }: PaneProps) {
           onInput={({ currentTarget }) => setSearch(currentTarget.value)}
           onKeyDown={(event) => step(event, SEARCH_STEPS)}
         />
-        <IconButton
-          icon="fold"
-          label="Fold unchanged passes"
-          isPressed={view.fold}
-          onClick={() => playground.updateView({ fold: !view.fold })}
-        />
-      </div>
+      </TitleBar>
       <div
         ref={list}
         class="passes"
@@ -86,7 +79,15 @@ export function PassList({ playground }: PaneProps) {
         ))}
       </div>
       {needle && listed.length === 0 && <Empty>No pass has that name.</Empty>}
-      {stages.length > 0 && <Totals stages={stages} hidden={stages.length - listed.length} />}
+      <div class="totals">
+        <IconButton
+          icon="fold"
+          label="Fold unchanged passes"
+          isPressed={view.fold}
+          onClick={() => playground.updateView({ fold: !view.fold })}
+        />
+        {stages.length > 0 && <Totals stages={stages} hidden={stages.length - listed.length} />}
+      </div>
     </nav>
   );
 }
@@ -136,10 +137,10 @@ function CheckMark({ check }: { check?: StageCheck }) {
 function Totals({ stages, hidden }: { stages: StageSummary[]; hidden: number }) {
   const milliseconds = stages.reduce((sum, stage) => sum + stage.milliseconds, 0);
   return (
-    <p class="totals">
-      <span>{hidden > 0 ? `${hidden} of ${stages.length} hidden` : count(stages.length, "stage")}</span>
+    <>
+      <span class="gap">{hidden > 0 ? `${hidden} of ${stages.length} hidden` : count(stages.length, "stage")}</span>
       <span>{milliseconds.toFixed(1)} ms</span>
-    </p>
+    </>
   );
 }
 

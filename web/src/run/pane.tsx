@@ -32,7 +32,7 @@ export function RunPane({ playground }: PaneProps) {
         )}
       </span>
       <Activity runner={runner} />
-      <IconButton icon="close" label="Close the Run pane" onClick={() => playground.updateView({ run: false })} />
+      <IconButton icon="close" label="Close the Run pane" onClick={() => playground.closeTool()} />
     </>
   );
 

@@ -1,7 +1,7 @@
 // The stored form of a state, which links and stored documents share. Every release must read all that earlier ones
-// wrote, so
-// it is spelled out here rather than taken from `State`. A new field that has a default needs no new version.
+// wrote, so it is spelled out here rather than taken from `State`. A new field that has a default needs no new version.
 
+import { type Layout, PANE_IDS, PRESETS, startOf, TOOLS } from "../model/layout";
 import { DEFAULT_VIEW, newState, type SourceFile, type State, TABS, toRunInputs, type View } from "../model/state";
 
 export const FORMAT_VERSION = 1;
@@ -25,7 +25,8 @@ export function writeDocument({ files, binary, flags, stage, view, inputs }: Sta
       base: view.base,
       wrap: view.wrap,
       fold: view.fold,
-      run: view.run,
+      tool: view.tool,
+      layout: { preset: view.layout.preset, collapsed: view.layout.collapsed, maximised: view.layout.maximised },
     },
     inputs,
   });
@@ -69,7 +70,7 @@ function readBinary(value: unknown): State["binary"] {
 }
 
 function readView(view: Record<string, unknown>, lastFile: number): View {
-  const switchOf = (name: "diff" | "wrap" | "fold" | "run") =>
+  const switchOf = (name: "diff" | "wrap" | "fold") =>
     typeof view[name] === "boolean" ? view[name] : DEFAULT_VIEW[name];
   const file = Number(view.file);
   return {
@@ -80,7 +81,18 @@ function readView(view: Record<string, unknown>, lastFile: number): View {
     base: textOrNull(view.base),
     wrap: switchOf("wrap"),
     fold: switchOf("fold"),
-    run: switchOf("run"),
+    // Release 0.1.0 had only one tool to store, as `run`.
+    tool: TOOLS.find((tool) => tool === view.tool) ?? (view.run === true ? "run" : null),
+    layout: readLayout(fields(view.layout)),
+  };
+}
+
+function readLayout({ preset, collapsed, maximised }: Record<string, unknown>): Layout {
+  const { layout } = startOf(PRESETS.find((name) => name === preset) ?? DEFAULT_VIEW.layout.preset);
+  return {
+    preset: layout.preset,
+    collapsed: Array.isArray(collapsed) ? PANE_IDS.filter((pane) => collapsed.includes(pane)) : layout.collapsed,
+    maximised: PANE_IDS.find((pane) => pane === maximised) ?? null,
   };
 }
 

@@ -1,9 +1,13 @@
 // The frame of every pane: a landmark with a title bar.
 
 import { type ComponentChildren, createContext } from "preact";
+import { useContext, useMemo } from "preact/hooks";
 
 /** Whether the pane around a component shows the results of earlier text. */
 export const IsStale = createContext(false);
+
+/** Gives the buttons that end the title bar of the pane of a name. An embed has none. */
+export const FrameButtons = createContext<(name: string) => ComponentChildren>(() => null);
 
 interface PaneProps {
   name: string;
@@ -17,13 +21,22 @@ export function Pane({ name, bar, isStale, children }: PaneProps) {
   return (
     <section class={`pane pane-${name.toLowerCase()}`} aria-label={name} data-stale={isStale || undefined}>
       <IsStale.Provider value={isStale ?? false}>
-        <div class="bar">
-          <h2>{name}</h2>
-          {bar}
-        </div>
+        <TitleBar name={name}>{bar}</TitleBar>
         {children}
       </IsStale.Provider>
     </section>
+  );
+}
+
+export function TitleBar({ name, children }: { name: string; children: ComponentChildren }) {
+  const buttonsOf = useContext(FrameButtons);
+  const buttons = useMemo(() => buttonsOf(name), [buttonsOf, name]);
+  return (
+    <div class="bar">
+      <h2>{name}</h2>
+      {children}
+      {buttons}
+    </div>
   );
 }
 

@@ -1,26 +1,24 @@
-// Two panes with a splitter between them, which the pointer or the arrow keys move.
+// The border between two parts of the layout, which the pointer or the arrow keys move.
 
-import type { ComponentChild } from "preact";
-import { usePreference } from "./preferences";
-
-interface SplitProps {
-  /** What the first child is. */
-  name: string;
-  /** The first child's usual share, in percent. */
-  share: number;
-  isStacked?: boolean;
-  children: [ComponentChild, ComponentChild];
-}
+import { type Box, insetOf, type Split } from "./arrangement";
+import { preference } from "./preferences";
 
 const MIN_SHARE = 8;
 const MAX_SHARE = 92;
 const KEY_STEP = 2;
 
-export function Split({ name, share: defaultShare, isStacked = false, children }: SplitProps) {
-  const [stored, store] = usePreference(`share of ${name}`);
-  const clamp = (share: number) => Math.max(MIN_SHARE, Math.min(MAX_SHARE, share));
-  const share = clamp(Number(stored) || defaultShare);
-  const resize = (share: number) => store(clamp(share).toFixed(1));
+const clamp = (share: number) => Math.max(MIN_SHARE, Math.min(MAX_SHARE, share));
+
+const storedShare = ({ name }: Split) => preference(`share of ${name}`);
+
+export function shareOf(split: Split): number {
+  return clamp(Number(storedShare(split).value) || split.share);
+}
+
+export function Splitter({ split, box }: { split: Split; box: Box }) {
+  const { name, isStacked } = split;
+  const share = shareOf(split);
+  const resize = (share: number) => (storedShare(split).value = clamp(share).toFixed(1));
 
   function onPointerMove({ currentTarget, pointerId, clientX, clientY }: PointerEvent) {
     const splitter = currentTarget as HTMLElement;
@@ -35,7 +33,7 @@ export function Split({ name, share: defaultShare, isStacked = false, children }
       [more]: share + KEY_STEP,
       Home: MIN_SHARE,
       End: MAX_SHARE,
-      Enter: defaultShare,
+      Enter: split.share,
     }[event.key];
     if (next === undefined) return;
     event.preventDefault();
@@ -43,8 +41,7 @@ export function Split({ name, share: defaultShare, isStacked = false, children }
   }
 
   return (
-    <div class={isStacked ? "split stacked" : "split"} style={{ "--share": `${share}%` }}>
-      {children[0]}
+    <div class={isStacked ? "split stacked" : "split"} style={{ inset: insetOf(box), "--share": `${share}%` }}>
       <div
         class="splitter"
         role="separator"
@@ -54,10 +51,9 @@ export function Split({ name, share: defaultShare, isStacked = false, children }
         aria-valuenow={Math.round(share)}
         onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
         onPointerMove={onPointerMove}
-        onDblClick={() => resize(defaultShare)}
+        onDblClick={() => resize(split.share)}
         onKeyDown={onKeyDown}
       />
-      {children[1]}
     </div>
   );
 }
