@@ -25,19 +25,7 @@ pub fn generate(
     let input = Input { bytes: &options.encoding.to_utf8(input.bytes), ..input };
     let Some(main) = input.load(report) else { return Start::default() };
     let profile = options.profile.unwrap_or(Profile { stage: ShaderStage::Library, model: Version::LATEST_MODEL });
-    let settings = hlsl_syntax::Options {
-        language_version: options.language_version(),
-        stage: profile.stage.kind(),
-        shader_model: (profile.model.major, profile.model.minor),
-        enable_16bit_types: options.native_16bit,
-        expands_pasted_arguments: options.expands_pasted_arguments,
-        defines: &options.defines,
-        include_folders: &options.include_folders,
-        root_signature_macro: options
-            .root_signature_macro
-            .as_deref()
-            .or(options.is_root_signature_target.then(|| options.entry())),
-    };
+    let settings = preprocessor_options(options, profile);
     let mut tokens = hlsl_syntax::preprocess(main, &settings, files, &mut report.sources, &mut report.diagnostics);
     let is_shown = options.preprocess_only || detail == Detail::EveryStage;
     let mut start = Start {
@@ -112,16 +100,7 @@ fn translate(
     detail: Detail,
     report: &mut Report,
 ) -> Option<Shader> {
-    let settings = hlsl_sema::Options {
-        profile,
-        entry: options.entry(),
-        version: options.language_version(),
-        native_16bit: options.native_16bit,
-        default_row_major: options.row_major,
-        writable_uniforms: options.legacy_semantics,
-        exports_by_default: options.external_by_default == Some(true),
-        payload_qualifiers: has_payload_qualifiers(options, profile),
-    };
+    let settings = checker_options(options, profile);
     let parsed = report.diagnostics.len();
     let program = hlsl_sema::check(ast, std::mem::take(&mut tokens.interner), &settings, &mut report.diagnostics);
     report.interleave(parsed);
@@ -149,6 +128,35 @@ fn apply_settings(shader: &mut Shader, options: &Options) {
     if let Some(mode) = options.denormals {
         let attr = module.quoted_attr("fp32-denorm-mode", mode);
         module.defined_functions().into_iter().for_each(|func| module.add_attrs(func, AttrSlot::Function, &[attr]));
+    }
+}
+
+pub fn preprocessor_options(options: &Options, profile: Profile) -> hlsl_syntax::Options<'_> {
+    hlsl_syntax::Options {
+        language_version: options.language_version(),
+        stage: profile.stage.kind(),
+        shader_model: (profile.model.major, profile.model.minor),
+        enable_16bit_types: options.native_16bit,
+        expands_pasted_arguments: options.expands_pasted_arguments,
+        defines: &options.defines,
+        include_folders: &options.include_folders,
+        root_signature_macro: options
+            .root_signature_macro
+            .as_deref()
+            .or(options.is_root_signature_target.then(|| options.entry())),
+    }
+}
+
+pub fn checker_options(options: &Options, profile: Profile) -> hlsl_sema::Options<'_> {
+    hlsl_sema::Options {
+        profile,
+        entry: options.entry(),
+        version: options.language_version(),
+        native_16bit: options.native_16bit,
+        default_row_major: options.row_major,
+        writable_uniforms: options.legacy_semantics,
+        exports_by_default: options.external_by_default == Some(true),
+        payload_qualifiers: has_payload_qualifiers(options, profile),
     }
 }
 

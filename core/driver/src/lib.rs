@@ -3,6 +3,7 @@
 pub mod binary;
 mod compile;
 pub mod debug_info;
+pub mod editor;
 mod encoding;
 mod former_stages;
 mod frontend;

@@ -2,13 +2,14 @@
 
 mod check;
 pub mod hir;
+pub mod index;
 pub mod intrinsics;
 pub mod objects;
 mod promotion;
 pub mod types;
 mod value;
 
-pub use check::{Options, check};
+pub use check::{Options, check, check_for_editor};
 
 /// Declares indexes into arenas.
 macro_rules! ids {

@@ -170,7 +170,7 @@ impl Ast {
 
 /// An identifier where it is written. What has no name has [`Symbol::EMPTY`]. An overloaded operator is named by one
 /// symbol without spaces, such as `operator+`, `operator[]` or `operator()`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Name {
     pub symbol: Symbol,
     pub span: Span,

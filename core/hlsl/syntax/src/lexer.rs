@@ -77,6 +77,11 @@ impl Lexer {
         self.flags |= name.flags & TokenFlags::SPACING;
     }
 
+    /// How far the text has been read.
+    pub fn offset(&self) -> u32 {
+        self.base + self.at as u32
+    }
+
     /// Where the next token starts.
     pub fn next_offset(&mut self) -> u32 {
         self.skip_blanks();

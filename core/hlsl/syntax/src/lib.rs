@@ -14,9 +14,18 @@ use diagnostics::{Diagnostics, SourceMap, Span};
 pub use foreign::explain_foreign_source;
 pub use literal::LocatedString;
 pub use parser::parse;
-pub use preprocessor::{Files, MemoryFiles, Options, Preprocessed, PreprocessedText, preprocess};
+pub use preprocessor::{
+    Files, MacroDefinition, MacroReference, MemoryFiles, Options, Preprocessed, PreprocessedText, PreprocessingRecord,
+    join_path, preprocess, preprocess_for_editor,
+};
 pub use symbol::{Interner, Symbol};
 pub use token::{Token, TokenFlags, TokenKind};
+
+/// The tokens of a text as it is written, without the end. Their spans are byte offsets into it.
+pub fn raw_tokens(text: std::sync::Arc<str>, interner: &mut Interner) -> Vec<Token> {
+    let mut lexer = lexer::Lexer::new(text, 0);
+    std::iter::repeat_with(|| lexer.next(interner)).take_while(|token| token.kind != TokenKind::FileEnd).collect()
+}
 
 /// Parses a text that includes nothing, with the default options, as the file `input.hlsl`.
 pub fn parse_text(text: &str, sources: &mut SourceMap, diagnostics: &mut Diagnostics) -> (ast::Ast, Interner) {

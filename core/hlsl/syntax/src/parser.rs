@@ -6,6 +6,7 @@ mod effects;
 mod expression;
 mod path;
 mod record;
+mod recovery;
 mod scope;
 mod statement;
 mod template;
@@ -35,6 +36,7 @@ pub fn parse(preprocessed: &mut Preprocessed, diagnostics: &mut Diagnostics) -> 
         diagnostics,
         ast: Ast::default(),
         has_2021_features: preprocessed.language_version >= 2021,
+        is_for_editor: preprocessed.record.is_some(),
         orientations: orientations.collect(),
         deferred_bodies: Vec::new(),
         record_depth: 0,
@@ -67,6 +69,8 @@ struct Parser<'a> {
     ast: Ast,
     scopes: Scopes,
     has_2021_features: bool,
+    /// Whether to keep half-typed code: see [`recovery`].
+    is_for_editor: bool,
     /// Each `#pragma pack_matrix`, with the position of the token after it.
     orientations: Vec<(usize, Modifiers)>,
     deferred_bodies: Vec<DeferredBody>,
@@ -149,7 +153,10 @@ impl Parser<'_> {
         self.report(error.with_note(open.span, format!("to match this '{}'", open.kind.spelling())));
         // At these tokens nothing else is missing, so parsing goes on as if the bracket were there.
         let can_go_on = matches!(self.token.kind, TokenKind::Semicolon | TokenKind::LBrace | TokenKind::End);
-        if can_go_on { Ok(()) } else { Err(Reported) }
+        if self.is_for_editor && !can_go_on {
+            self.assume_closed(kind);
+        }
+        if can_go_on || self.is_for_editor { Ok(()) } else { Err(Reported) }
     }
 
     /// A `;` that is missing at the end of a line is reported, and parsing goes on as if it were there.
@@ -163,7 +170,10 @@ impl Parser<'_> {
         let end = self.span_from(Span::NONE).end;
         self.error(Span::new(end, end), format!("expected ';' {context}"));
         let can_go_on = self.token.flags.contains(TokenFlags::LINE_START) || self.is(TokenKind::RBrace);
-        if can_go_on { Ok(()) } else { Err(Reported) }
+        if self.is_for_editor && !can_go_on {
+            self.recover();
+        }
+        if can_go_on || self.is_for_editor { Ok(()) } else { Err(Reported) }
     }
 
     fn name(&mut self) -> Parsed<Name> {
@@ -204,6 +214,9 @@ impl Parser<'_> {
 
     /// A second error at one token would only follow from the first, and is left out.
     fn report(&mut self, error: Diagnostic) -> Reported {
+        if self.is_for_editor && self.errors + 1 == limits::SYNTAX_ERRORS {
+            return Reported;
+        }
         if self.errors < limits::SYNTAX_ERRORS && std::mem::replace(&mut self.last_error_at, self.at) != self.at {
             self.diagnostics.push(error);
             self.errors += 1;

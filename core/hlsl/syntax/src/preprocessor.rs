@@ -8,10 +8,12 @@ mod macros;
 mod pragma;
 mod predefined;
 mod print;
+mod record;
 
 use diagnostics::{Diagnostic, Diagnostics, FileId, SourceMap, Span, limits};
-pub use include::{Files, MemoryFiles};
+pub use include::{Files, MemoryFiles, join as join_path};
 pub use print::PreprocessedText;
+pub use record::{MacroDefinition, MacroReference, PreprocessingRecord};
 
 use self::directive::Conditional;
 use self::include::{Includes, OpenFile};
@@ -59,12 +61,36 @@ pub struct Preprocessed {
     pub files_read: Vec<String>,
     /// What [`Options::root_signature_macro`] expands to at the end of the file.
     pub root_signature: Option<LocatedString>,
+    /// From [`preprocess_for_editor`]. With it, the parser also keeps what it can of half-typed code.
+    pub record: Option<Box<PreprocessingRecord>>,
     pub(crate) pragmas: Vec<Pragma>,
     pub(crate) language_version: u32,
 }
 
 /// After an error that makes the rest meaningless, such as a missing include, the result has no tokens but the end.
 pub fn preprocess(
+    main: FileId,
+    options: &Options,
+    files: &mut dyn Files,
+    sources: &mut SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> Preprocessed {
+    preprocess_with(None, main, options, files, sources, diagnostics)
+}
+
+/// Also keeps a [`PreprocessingRecord`], and goes on after every error but a limit.
+pub fn preprocess_for_editor(
+    main: FileId,
+    options: &Options,
+    files: &mut dyn Files,
+    sources: &mut SourceMap,
+    diagnostics: &mut Diagnostics,
+) -> Preprocessed {
+    preprocess_with(Some(Box::default()), main, options, files, sources, diagnostics)
+}
+
+fn preprocess_with(
+    record: Option<Box<PreprocessingRecord>>,
     main: FileId,
     options: &Options,
     files: &mut dyn Files,
@@ -89,6 +115,7 @@ pub fn preprocess(
         counter: 0,
         errors: 0,
         has_reported_lookalike: false,
+        record,
     };
     let mut root_signature = None;
     let outcome = preprocessor.run(options).and_then(|()| {
@@ -104,6 +131,7 @@ pub fn preprocess(
         interner: preprocessor.interner,
         files_read: preprocessor.includes.into_paths(),
         root_signature,
+        record: preprocessor.record,
         pragmas: preprocessor.pragmas,
         language_version: options.language_version,
     }
@@ -141,6 +169,7 @@ struct Preprocessor<'a> {
     counter: u32,
     errors: usize,
     has_reported_lookalike: bool,
+    record: Option<Box<PreprocessingRecord>>,
 }
 
 impl Preprocessor<'_> {
@@ -265,6 +294,9 @@ impl Preprocessor<'_> {
     }
 
     fn report(&mut self, diagnostic: Diagnostic) -> OrFatal {
+        if self.is_for_editor() && self.errors + 1 == limits::SYNTAX_ERRORS {
+            return Ok(());
+        }
         self.errors += usize::from(diagnostic.is_error());
         if diagnostic.is_error() || self.diagnostics.len() < limits::DIAGNOSTICS {
             self.diagnostics.push(diagnostic);

@@ -66,6 +66,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn ignore_attribute(&mut self, attribute: &ast::Attribute, target: &str) {
+        self.index_skipped(&self.ast[attribute.args]);
         let name = self.text(attribute.name.symbol);
         let code = match name.to_ascii_lowercase() {
             name if STATEMENT_ATTRIBUTES.contains(&&*name) => "attribute-statement",
@@ -79,6 +80,7 @@ impl Checker<'_> {
     pub(super) fn has_arity(&mut self, attribute: &ast::Attribute, least: usize, most: usize) -> bool {
         let fits = (least..=most).contains(&attribute.args.len());
         if !fits {
+            self.index_skipped(&self.ast[attribute.args]);
             let count = if least == most { least.to_string() } else { format!("from {least} to {most}") };
             let plural = if count == "1" { "" } else { "s" };
             self.bad_attribute(attribute, &format!("takes {count} argument{plural}"));

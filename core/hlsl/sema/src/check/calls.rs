@@ -36,6 +36,7 @@ impl Checker<'_> {
             ast::ExprKind::Ident(symbol) => {
                 is_unqualified = true;
                 let name = ast::Name { symbol, span: self.ast[callee].span };
+                self.index_name(None, name);
                 (self.lookup(symbol), ast::Segment { name, args: None })
             }
             ast::ExprKind::Path(path) => {
@@ -44,6 +45,7 @@ impl Checker<'_> {
             ast::ExprKind::Member { base, name, args } => {
                 let base = self.expr(base);
                 let base = *object.insert(self.buffer_contents(base));
+                self.index_member(self.ty(base), name);
                 let is_struct = self.types().as_struct(self.ty(base)).is_some();
                 (is_struct.then(|| self.struct_member(self.ty(base), name)), ast::Segment { name, args })
             }
@@ -61,7 +63,10 @@ impl Checker<'_> {
             return self.construct(ty, written_args, span);
         }
         let template_args = match segment.args.map(|args| self.qualified_arguments(args)) {
-            Some(None) => return ERROR_EXPR,
+            Some(None) => {
+                self.index_skipped(&self.ast[written_args]);
+                return ERROR_EXPR;
+            }
             args => args.flatten(),
         };
         let name = segment.name;
@@ -362,6 +367,7 @@ impl Checker<'_> {
     }
 
     fn build_call(&mut self, id: FunctionId, call: &Call) -> ExprId {
+        self.index_call(call.name, id);
         let this = match (self.program[id].this, call.object) {
             (None, _) => None,
             (Some(owner), Some(object)) => Some(self.object_of(object, owner, call.name)),

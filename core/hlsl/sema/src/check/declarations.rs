@@ -62,7 +62,9 @@ impl Checker<'_> {
             self.program.types[id].name = self.text(decl.name.symbol).into();
         }
         match self.previous(decl.name.symbol) {
-            Some((Entity::Type(old) | Entity::QualifiedType(old, _), _)) if self.types().same(old, ty) => {}
+            Some((Entity::Type(old) | Entity::QualifiedType(old, _), previous)) if self.types().same(old, ty) => {
+                self.index_redeclaration(decl.name, previous)
+            }
             _ => self.declare(decl.name, aliased.entity()),
         }
     }
@@ -71,7 +73,10 @@ impl Checker<'_> {
         let parent = self.declaration_scope();
         self.has_namespaces = true;
         let scope = match self.previous(name.symbol) {
-            Some((Entity::Namespace(scope), _)) => scope,
+            Some((Entity::Namespace(scope), previous)) => {
+                self.index_redeclaration(name, previous);
+                scope
+            }
             _ if name.symbol == Symbol::EMPTY => parent,
             _ => {
                 let text = self.text(name.symbol).to_owned();
@@ -148,10 +153,11 @@ impl Checker<'_> {
         let is_fixed = is_scoped || underlying.is_some();
         let underlying = underlying.map_or(Scalar::Int, |written| self.underlying_type(written));
         let (id, ty) = match self.previous(decl.name.symbol) {
-            Some((Entity::Type(ty), _))
+            Some((Entity::Type(ty), previous))
                 if let Type::Enum(id) = self.types()[ty]
                     && !(enumerators.is_some() && self.enums[id.index()].is_defined) =>
             {
+                self.index_redeclaration(decl.name, previous);
                 (id, ty)
             }
             _ => self.new_enum(decl.name, underlying, is_scoped),

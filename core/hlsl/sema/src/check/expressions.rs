@@ -10,6 +10,7 @@ impl Checker<'_> {
             _ if !self.reporter.spend_or_report(budget::EXPRESSION, span) => ERROR_EXPR,
             ast::ExprKind::Ident(symbol) => {
                 let name = ast::Name { symbol, span };
+                self.index_name(None, name);
                 match self.lookup(symbol) {
                     Some(entity) => self.entity_value(entity, name),
                     None => {

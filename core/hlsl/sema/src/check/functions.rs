@@ -76,6 +76,11 @@ impl Checker<'_> {
         };
         let earlier = earlier.filter(|_| !self.is_dependent_context);
         let id = match earlier.and_then(|earlier| self.same_function(earlier.0, &function, &info)) {
+            // An editor wants the names in a second definition too.
+            Some(id) if self.is_for_editor() && self.is_redefinition(id, decl, &function) => {
+                self.redefinition(decl.name, self.program[id].span);
+                self.add_function(function, info)
+            }
             Some(id) => {
                 if !self.redeclare(id, decl, function, info) {
                     return;
@@ -84,7 +89,11 @@ impl Checker<'_> {
             }
             None if owner.is_some() => {
                 let message = format!("this definition of '{}' matches no declaration", self.text(decl.name.symbol));
-                return self.reporter.error("no-member", decl.name.span, message);
+                self.reporter.error("no-member", decl.name.span, message);
+                if !self.is_for_editor() {
+                    return;
+                }
+                self.add_function(function, info)
             }
             None => {
                 let id = self.add_function(function, info);
@@ -214,7 +223,8 @@ impl Checker<'_> {
             is_noinline: false,
             attributes: None,
         };
-        (is_valid || self.is_dependent_context).then_some((function, info))
+        (is_valid || self.is_dependent_context || self.is_for_editor() && instantiation.is_none())
+            .then_some((function, info))
     }
 
     fn parameter(&mut self, decl: &ast::Decl, must_be_complete: bool) -> (Local, Option<DefaultArgument>) {
@@ -306,9 +316,16 @@ impl Checker<'_> {
         })
     }
 
+    fn is_redefinition(&self, id: FunctionId, decl: &ast::Decl, later: &Function) -> bool {
+        let earlier = &self.functions[id.index()];
+        let is_defined = earlier.definition.is_some() && !earlier.is_instantiated;
+        has_body(decl) && (is_defined || !self.types().same(self.program[id].result, later.result))
+    }
+
     /// Merges a later declaration into a function, unless the two clash.
     pub(super) fn redeclare(&mut self, id: FunctionId, decl: &ast::Decl, later: Function, info: FunctionInfo) -> bool {
         let previous = self.program[id].span;
+        self.index_redeclaration(decl.name, previous);
         let earlier = &mut self.functions[id.index()];
         if earlier.is_instantiated && decl.template.or(decl.owner_template).is_some_and(ast::List::is_empty) {
             // A specialisation replaces the body that the instance would have had.
@@ -384,7 +401,7 @@ impl Checker<'_> {
         let body = self.unscoped_body(body);
         self.program[id].body = Some(body);
         self.check_deferred_indices(first_expr);
-        if self.reporter.diagnostics.error_count() == errors && !self.is_dependent_context {
+        if self.reporter.diagnostics.error_count() == errors && !self.is_dependent_context && !self.is_for_editor() {
             self.check_flow(id, body);
         }
         self.scopes.close_block(block);

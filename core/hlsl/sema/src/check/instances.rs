@@ -12,7 +12,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn qualified_arguments(&mut self, args: ast::List<ast::TemplateArg>) -> Option<TemplateArguments> {
-        self.ast[args].iter().map(|&arg| self.template_argument(arg)).collect()
+        let mut args = self.ast[args].iter();
+        let checked = args.by_ref().map(|&arg| self.template_argument(arg)).collect();
+        if self.is_for_editor() {
+            args.for_each(|&arg| _ = self.template_argument(arg));
+        }
+        checked
     }
 
     fn template_argument(&mut self, arg: ast::TemplateArg) -> Option<TemplateArgument> {
@@ -50,6 +55,7 @@ impl Checker<'_> {
             _ if !self.reporter.spend_or_report(1, self.ast[expr].span) => return Some(TypeId::ERROR.into()),
             ast::ExprKind::Ident(symbol) => {
                 let name = ast::Name { symbol, span: self.ast[expr].span };
+                self.index_name(None, name);
                 (self.lookup(symbol)?, ast::Segment { name, args: None })
             }
             ast::ExprKind::Path(path) => {

@@ -8,6 +8,7 @@ impl Checker<'_> {
     pub(super) fn member(&mut self, base: ExprId, name: ast::Name, span: Span) -> ExprId {
         let base = self.buffer_contents(base);
         let ty = self.ty(base);
+        self.index_member(ty, name);
         match self.types()[ty] {
             Type::Error => ERROR_EXPR,
             Type::Numeric(numeric) => self.swizzle(base, numeric, name, span),
@@ -107,6 +108,7 @@ impl Checker<'_> {
 
     pub(super) fn subscript(&mut self, base: ast::ExprId, index: ast::ExprId, span: Span) -> ExprId {
         if let Some(is_sampler_heap) = self.heap(base) {
+            self.index_ident(base);
             let index = self.expr(index);
             let index = self.convert(index, TypeId::UINT);
             let ty = self.builtin_struct(if is_sampler_heap {
@@ -125,6 +127,7 @@ impl Checker<'_> {
                 if let Some(texture) =
                     self.types().object(self.ty(object)).filter(|texture| self.has_levels(texture.kind, name))
                 {
+                    self.index_member(self.ty(object), name);
                     let level = self.expr(level);
                     let index = self.expr(index);
                     let level = self.convert(level, TypeId::UINT);

@@ -34,6 +34,7 @@ mod evaluator;
 mod expressions;
 mod flow;
 mod functions;
+mod indexing;
 mod initializers;
 mod instances;
 mod intrinsic_calls;
@@ -85,6 +86,7 @@ use self::templates::{Template, TemplateArgument, TemplateArguments, TemplateHea
 use self::type_names::{Qualified, Qualifiers};
 use self::warnings::Warnings;
 use crate::hir::*;
+use crate::index::{Index, Target};
 use crate::objects::{Object, ObjectKind};
 use crate::types::*;
 
@@ -137,6 +139,24 @@ pub fn check(ast: &Ast, names: Interner, options: &Options, diagnostics: &mut Di
     checker.program
 }
 
+/// Checks all that can be checked of half-typed code, and records what each name means. The program is not fit for code
+/// generation. `cursor` is a name that nothing declares, which stands where completions are wanted.
+pub fn check_for_editor(
+    ast: &Ast,
+    names: Interner,
+    options: &Options,
+    cursor: Option<ast::Name>,
+    diagnostics: &mut Diagnostics,
+) -> (Program, Index) {
+    let budget = Budget::default();
+    let mut checker = Checker::new(ast, names, *options, diagnostics, &budget);
+    checker.index = Some(Box::new(Index { cursor, ..Index::default() }));
+    checker.declarations(ast.root);
+    checker.check_unused_code();
+    let index = checker.finish_index();
+    (checker.program, index)
+}
+
 type Exprs = SmallVec<[ExprId; 8]>;
 
 /// The one expression of [`ExprKind::Error`].
@@ -186,6 +206,8 @@ struct Checker<'a> {
     switches: Vec<statements::Switch>,
     /// The depth of the node that is being checked, counted through all instantiations.
     depth: usize,
+    /// Only an editor has one.
+    index: Option<Box<Index>>,
 }
 
 /// Where the checker is.
@@ -278,6 +300,7 @@ impl<'a> Checker<'a> {
             open_stmts: vec![],
             switches: vec![],
             depth: 0,
+            index: None,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Declares names, and finds what they mean.
 
-use super::scope::Binding;
+use super::scope::{Binding, Member};
 use super::*;
 use crate::intrinsics::Intrinsic;
 
@@ -95,6 +95,15 @@ impl Checker<'_> {
     /// A name in a template means what it meant where the template is written. What is declared later, or in a
     /// dependent base, is found only if the name has no other meaning.
     fn lookup_from(&mut self, scope: ScopeId, symbol: Symbol) -> Option<Entity> {
+        match self.find_outwards(scope, symbol) {
+            Ok(visible) => Some(visible.entity),
+            Err(hidden) => self.builtin(symbol).or(hidden.map(|member| member.entity)),
+        }
+    }
+
+    /// The declaration that is visible, or else the first that a template does not see.
+    #[inline]
+    pub(super) fn find_outwards(&self, scope: ScopeId, symbol: Symbol) -> Result<Member, Option<Member>> {
         let mut template = None;
         let mut hidden = None;
         for scope in self.scopes.outwards(scope) {
@@ -105,11 +114,11 @@ impl Checker<'_> {
                 _ => !self.scopes.is_in_dependent_base(scope, owner),
             };
             if is_visible {
-                return Some(member.entity);
+                return Ok(member);
             }
-            hidden.get_or_insert(member.entity);
+            hidden.get_or_insert(member);
         }
-        self.builtin(symbol).or(hidden)
+        Err(hidden)
     }
 
     #[cold]
@@ -176,6 +185,7 @@ impl Checker<'_> {
             Some(ScopeId::FILE) => self.lookup_from(ScopeId::FILE, name.symbol),
             Some(scope) => self.scopes.find_member(scope, name.symbol),
         };
+        self.index_name(scope, name);
         match (found, scope) {
             (Some(entity), _) => return entity,
             (None, Some(scope)) => self.no_member(scope, name),

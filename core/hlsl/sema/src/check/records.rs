@@ -63,10 +63,11 @@ impl Checker<'_> {
             None => self.previous(decl.name.symbol),
         };
         let (id, ty) = match earlier {
-            Some((Entity::Type(ty), _))
+            Some((Entity::Type(ty), previous))
                 if let Type::Struct(id) = self.types()[ty]
                     && !(is_definition && self.records[id.index()].is_complete) =>
             {
+                self.index_redeclaration(decl.name, previous);
                 (id, ty)
             }
             _ => {
@@ -249,7 +250,7 @@ impl Checker<'_> {
     pub(super) fn require_complete(&mut self, ty: TypeId, what: &str, span: Span) -> bool {
         let is_complete = match self.types()[ty] {
             Type::Error => return false,
-            Type::Struct(id) if self.records[id.index()].has_error => return false,
+            Type::Struct(id) if self.records[id.index()].has_error && !self.is_for_editor() => return false,
             Type::Void | Type::Array(_, None) => false,
             Type::Struct(id) => self.records[id.index()].is_complete || self.complete_instance(id, span),
             _ => true,

@@ -81,7 +81,7 @@ impl Scope {
 #[derive(Clone, Copy)]
 pub struct Member {
     pub entity: Entity,
-    span: Span,
+    pub span: Span,
     /// What [`Scopes::latest`] was when it was declared.
     pub follows: Option<ast::DeclId>,
 }

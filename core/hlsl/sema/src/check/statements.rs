@@ -61,6 +61,7 @@ impl Checker<'_> {
         if !self.reporter.spend_or_report(budget::STATEMENT + 4 * stmt.attributes.len(), stmt.span) {
             return;
         }
+        self.index_statement(stmt.span);
         let hints = if stmt.attributes.is_empty() { Hints::default() } else { self.hints(stmt) };
         let kind = match stmt.kind {
             ast::StmtKind::Empty => return,

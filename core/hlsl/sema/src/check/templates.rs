@@ -80,6 +80,10 @@ impl<'a> Checker<'a> {
         TemplateHead { decl, params: self.ast.template_params(decl) }
     }
 
+    pub(super) fn template_name(&self, template: TemplateId) -> ast::Name {
+        self.ast[self.templates[template.index()].first].name
+    }
+
     pub(super) fn template_declaration(&mut self, id: ast::DeclId) {
         let decl = &self.ast[id];
         let is_explicit = decl.template.is_some_and(ast::List::is_empty);
@@ -126,6 +130,7 @@ impl<'a> Checker<'a> {
         let name = decl.name;
         let args = decl.specialization.unwrap_or_default();
         if let Some(Entity::Template(template)) = self.declared_before(decl) {
+            self.index_redeclaration(name, self.template_name(template).span);
             let ty = self.template_type(template, args, name.span).ty;
             self.require_complete(ty, "the instance", name.span);
         }
@@ -157,6 +162,9 @@ impl<'a> Checker<'a> {
     fn type_template(&mut self, id: ast::DeclId) {
         let is_forward = |decl: ast::DeclId| matches!(self.ast[decl].kind, ast::DeclKind::Record { members: None, .. });
         let name = self.ast[id].name;
+        if let Some((Entity::Template(_), previous)) = self.previous(name.symbol) {
+            self.index_redeclaration(name, previous);
+        }
         match self.previous(name.symbol) {
             Some((Entity::Template(_), _)) if is_forward(id) => {}
             Some((Entity::Template(template), _)) if is_forward(self.templates[template.index()].decl) => {
@@ -180,10 +188,13 @@ impl<'a> Checker<'a> {
             );
         }
         let earlier = self.function_templates(owner, decl.name.symbol);
-        match earlier
+        let same = earlier
             .into_iter()
-            .find(|template| self.template_syntax().same_template(self.templates[template.index()].decl, id, owner))
-        {
+            .find(|template| self.template_syntax().same_template(self.templates[template.index()].decl, id, owner));
+        if let Some(template) = same {
+            self.index_redeclaration(decl.name, self.template_name(template).span);
+        }
+        match same {
             Some(_) if !has_body(decl) => {}
             Some(template) => {
                 let template = &mut self.templates[template.index()];
@@ -257,6 +268,7 @@ impl<'a> Checker<'a> {
                 return self.reporter.error("invalid-specialization", decl.name.span, message);
             }
         };
+        self.index_redeclaration(decl.name, self.template_name(template).span);
         if !is_record || !self.ast.template_params(id).is_empty() {
             return self.templates[template.index()].partials.push(id);
         }

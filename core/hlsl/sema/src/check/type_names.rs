@@ -110,7 +110,7 @@ impl Checker<'_> {
 
     fn numeric_type(&mut self, written: hlsl_syntax::builtin::NumericType, span: Span) -> TypeId {
         let Numeric { scalar, shape, .. } = Numeric::from_syntax(written, self.options.native_16bit);
-        if scalar.bits() == 16 && !scalar.is_min_precision() && !self.options.native_16bit {
+        if scalar.bits() == 16 && !scalar.is_min_precision() && !self.options.native_16bit && !self.is_for_editor() {
             let name = if scalar == Scalar::Float16 { "float16_t" } else { scalar.name() };
             return self.reporter.fail_type("needs-16bit-types", span, format!("'{name}' needs -enable-16bit-types"));
         }
@@ -319,7 +319,9 @@ impl Checker<'_> {
         let is_feedback = |ty, which| self.builtins.is(ty, which);
         let (element, count) = match (kind.template_parameters(), args) {
             (TemplateParameters::None, []) => (TypeId::VOID, 0),
-            (TemplateParameters::Texel, []) if !kind.is_writable() => (TypeId::vector(Scalar::Float, 4), 0),
+            (TemplateParameters::Texel, []) if !kind.is_writable() || self.is_for_editor() => {
+                (TypeId::vector(Scalar::Float, 4), 0)
+            }
             (
                 TemplateParameters::Texel | TemplateParameters::Multisampled | TemplateParameters::Element,
                 &[Of(element)],

@@ -26,7 +26,7 @@ impl Checker<'_> {
         let ty = declared.ty;
         let is_const = declared.is_const();
         modifiers.set(Modifiers::CONST, is_const);
-        let Some(ty) = self.variable_type(decl, ty, init.is_some()) else { return };
+        let Some(ty) = self.variable_type(decl, ty, init.is_some()) else { return self.index_skipped(init.as_slice()) };
         if decl.modifiers.contains(Written::STATIC) {
             let id = self.add_global(decl, ty, Storage::StaticLocal, modifiers);
             self.initialize_global(id, init);
@@ -92,7 +92,9 @@ impl Checker<'_> {
         let is_resource =
             self.types().object(self.types().innermost(ty)).is_some_and(|object| object.kind.is_resource());
         let is_member = self.current_record().is_some();
-        let Some(ty) = self.variable_type(decl, ty, init.is_some() || is_resource || is_member) else { return };
+        let Some(ty) = self.variable_type(decl, ty, init.is_some() || is_resource || is_member) else {
+            return self.index_skipped(init.as_slice());
+        };
         if self.types().contains_node_object(ty) {
             let message = "the inputs, outputs and records of a node cannot be in a global variable";
             self.reporter.error("invalid-type", decl.name.span, message.into());
@@ -258,6 +260,7 @@ impl Checker<'_> {
         let Some((Entity::Global(id), previous)) = self.scopes.own(owner, decl.name.symbol) else {
             return self.no_member(owner, decl.name);
         };
+        self.index_redeclaration(decl.name, previous);
         let outer = self.enter(scope);
         let ty = self.resolve_type(ty);
         let declared = self.program[id].ty;

@@ -86,7 +86,7 @@ impl Parser<'_> {
                 let op_span = parser.bump().span;
                 parser.add_level()?;
                 let then = parser.bracketed_expression()?;
-                parser.expect(TokenKind::Colon)?;
+                parser.expect_or_assume(TokenKind::Colon)?;
                 ExprKind::Conditional { condition: left, op_span, then, otherwise: parser.assignment()? }
             } else {
                 return Ok(left);
@@ -216,7 +216,7 @@ impl Parser<'_> {
             return Ok(ExprKind::QualifiedMember { base, path: self.ast.add(path) });
         }
         let is_marked = self.eat_word(Symbol::TEMPLATE);
-        let name = self.member_name()?;
+        let name = self.selected_name()?;
         let has_args = self.is(TokenKind::Less) && (is_marked || self.is_template_call(name.symbol));
         Ok(ExprKind::Member { base, name, args: if has_args { Some(self.template_args()?) } else { None } })
     }
@@ -267,7 +267,7 @@ impl Parser<'_> {
             TokenKind::String => ExprKind::String(self.string()),
             TokenKind::LParen => ExprKind::Paren(self.parenthesized()?),
             TokenKind::Star | TokenKind::Amp => return Err(self.error(token.span, "pointers are unsupported in HLSL")),
-            _ => return Err(self.expected("expression")),
+            _ => self.missing_expression()?,
         };
         Ok(self.add_expr(kind, token.span))
     }
@@ -292,8 +292,12 @@ impl Parser<'_> {
                 return Err(self.error(self.token.span, "C++-style cast is unsupported in HLSL; write '(type)value'"));
             }
             _ => match self.scan_path(self.at) {
-                (meaning, _) if meaning.is_type() => return self.construct(),
-                _ if word.is_keyword() && word != Symbol::OPERATOR => return Err(self.expected("expression")),
+                (meaning, end) if meaning.is_type() => {
+                    // For an editor, a declaration on the next line is not the operand that is yet to be typed.
+                    let is_declaration = self.is_for_editor && is_identifier(self.token_at(end));
+                    return if is_declaration { self.missing_expression() } else { self.construct() };
+                }
+                _ if word.is_keyword() && word != Symbol::OPERATOR => return self.missing_expression(),
                 (NameKind::Value, end) if end == self.at + 1 && word != Symbol::OPERATOR => ExprKind::Ident(word),
                 _ => return self.path_expression(),
             },
@@ -313,7 +317,8 @@ impl Parser<'_> {
         let mut modifiers = if self.eat_word(Symbol::UNSIGNED) { Modifiers::UNSIGNED } else { Modifiers::empty() };
         let (ty, _) = self.nested(|parser| parser.simple_type(&mut modifiers, start))?;
         if !self.is(TokenKind::LParen) {
-            return Err(self.error(self.token.span, "expected '(' for function-style cast or type construction"));
+            let reported = self.error(self.token.span, "expected '(' for function-style cast or type construction");
+            return if self.is_for_editor { Ok(ExprKind::Construct { ty, args: List::EMPTY }) } else { Err(reported) };
         }
         Ok(ExprKind::Construct { ty, args: self.arguments()? })
     }

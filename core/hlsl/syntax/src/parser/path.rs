@@ -116,7 +116,7 @@ impl Parser<'_> {
         loop {
             let is_marked = scope.is_some() && self.eat_word(Symbol::TEMPLATE);
             let segment_start = self.at;
-            let name = self.member_name()?;
+            let name = if scope.is_some() { self.selected_name()? } else { self.member_name()? };
             let meaning = self.meaning_after(scope, name.symbol, self.token.kind);
             let has_args = self.is(TokenKind::Less) && (is_type || is_marked || meaning.is_template());
             if has_args && !is_marked && is_type && is_dependent {

@@ -25,7 +25,15 @@ impl Parser<'_> {
         let mut statements = SmallVec::<[StmtId; 16]>::new();
         self.in_new_scope(|parser| {
             while !matches!(parser.token.kind, TokenKind::RBrace | TokenKind::End) {
+                if parser.is_for_editor && parser.is_past_function() {
+                    break;
+                }
+                let start = parser.at;
                 statements.push(parser.statement());
+                // For an editor, a statement whose every part is missing takes no token.
+                if parser.at == start {
+                    parser.bump();
+                }
             }
         });
         let _ = self.close(TokenKind::RBrace, open);
@@ -84,7 +92,7 @@ impl Parser<'_> {
                 } else {
                     StmtKind::Default
                 };
-                self.expect(TokenKind::Colon)?;
+                self.expect_or_assume(TokenKind::Colon)?;
                 if self.is(TokenKind::RBrace) {
                     self.error(self.span_from(start), "label at end of compound statement: expected statement");
                 }
@@ -164,7 +172,7 @@ impl Parser<'_> {
                 kind => Some(self.add_stmt(kind, List::EMPTY, start)),
             };
             let condition = if self.is(TokenKind::Semicolon) { None } else { Some(self.condition()?) };
-            self.expect(TokenKind::Semicolon)?;
+            self.expect_or_assume(TokenKind::Semicolon)?;
             let step = if self.is(TokenKind::RParen) { None } else { Some(self.expression()?) };
             self.close(TokenKind::RParen, open)?;
             Ok((init, condition, step))

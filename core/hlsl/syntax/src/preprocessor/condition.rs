@@ -1,6 +1,6 @@
 //! The expressions of `#if` and `#elif`.
 
-use diagnostics::{Diagnostic, limits};
+use diagnostics::{Diagnostic, Span, limits};
 
 use super::{OrFatal, Preprocessor};
 use crate::ast::{BinaryOp, ExprKind, IntSuffix};
@@ -41,6 +41,7 @@ impl Preprocessor<'_> {
         if is_parenthesized && self.next_raw().kind != TokenKind::RParen {
             return Err(error(name, "missing ')' after 'defined'"));
         }
+        self.record_reference(name, Span::NONE);
         Ok(self.macros.find(name.symbol).is_some())
     }
 }

@@ -26,6 +26,7 @@ impl Preprocessor<'_> {
             Symbol::DEFINE => self.define()?,
             Symbol::UNDEF => {
                 if let Some(undefined) = self.macro_name()? {
+                    self.record_undefinition(undefined);
                     self.macros.remove(undefined.symbol);
                 }
             }
@@ -74,6 +75,7 @@ impl Preprocessor<'_> {
         let is_taken = if name.symbol == Symbol::IF {
             self.condition()?
         } else if let Some(tested) = self.macro_name()? {
+            self.record_reference(tested, Span::NONE);
             let wants_defined = name.symbol == Symbol::IFDEF;
             guard = (!wants_defined && hash.start == self.file.first_token).then_some(tested.symbol);
             self.warn_of_extra_tokens(name)?;
@@ -111,6 +113,7 @@ impl Preprocessor<'_> {
 
     fn skip_inactive(&mut self) -> OrFatal {
         let mut depth = 0u32;
+        let start = self.file.lexer.offset();
         while self.file.lexer.skip_to_directive() {
             self.file.lexer.in_directive = true;
             let name = self.next_raw();
@@ -120,7 +123,8 @@ impl Preprocessor<'_> {
                     let is_active = self.continue_conditional(name)?;
                     self.finish_directive();
                     if is_active {
-                        break;
+                        self.record_skipped(start, name.span.start);
+                        return Ok(());
                     }
                 }
                 Symbol::ENDIF => depth -= 1,
@@ -128,6 +132,7 @@ impl Preprocessor<'_> {
             }
             self.file.lexer.in_directive = false;
         }
+        self.record_skipped(start, self.file.lexer.offset());
         Ok(())
     }
 

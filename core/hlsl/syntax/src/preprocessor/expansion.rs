@@ -49,7 +49,8 @@ impl Preprocessor<'_> {
             return Ok(false);
         }
         let mut arguments = Arguments::new();
-        let close = self.arguments(name, if is_variadic { parameters } else { usize::MAX }, &mut arguments)?;
+        let most = if is_variadic { parameters } else { usize::MAX };
+        let Some(close) = self.arguments(name, next, most, &mut arguments)? else { return Ok(false) };
         if parameters == 0 && arguments.len() == 1 && arguments[0].written.is_empty() {
             arguments.clear();
         } else if is_variadic && arguments.len() == parameters - 1 {
@@ -67,8 +68,9 @@ impl Preprocessor<'_> {
         Ok(true)
     }
 
-    /// Reads at most `most` arguments, of which the last takes any further commas. Returns the closing parenthesis.
-    fn arguments(&mut self, name: Token, most: usize, arguments: &mut Arguments) -> OrFatal<Span> {
+    /// Reads at most `most` arguments, of which the last takes any further commas. Returns the closing parenthesis,
+    /// which only an editor can do without.
+    fn arguments(&mut self, name: Token, open: Token, most: usize, arguments: &mut Arguments) -> OrFatal<Option<Span>> {
         let mut start = self.scratch.len();
         let mut depth = 0u32;
         loop {
@@ -81,7 +83,7 @@ impl Preprocessor<'_> {
                     arguments.push(Argument { written: start..self.scratch.len(), expanded: None });
                     start = self.scratch.len();
                     if token.kind == TokenKind::RParen {
-                        return Ok(token.span);
+                        return Ok(Some(token.span));
                     }
                     continue;
                 }
@@ -91,6 +93,12 @@ impl Preprocessor<'_> {
                     self.directive(token.span)?;
                     continue;
                 }
+                TokenKind::End | TokenKind::FileEnd if self.is_for_editor() => {
+                    let starts: Vec<usize> = arguments.iter().map(|each| each.written.start).chain([start]).collect();
+                    self.unread_arguments(open, &starts, token);
+                    self.record_reference(name, Span::NONE);
+                    return Ok(None);
+                }
                 TokenKind::End | TokenKind::FileEnd => {
                     return Err(self.fatal(name.span, "unterminated function-like macro invocation"));
                 }
@@ -99,7 +107,8 @@ impl Preprocessor<'_> {
                 }
                 _ => {}
             }
-            if token.flags.contains(TokenFlags::LINE_START) {
+            // Recovery from errors goes by the ends of lines.
+            if token.flags.contains(TokenFlags::LINE_START) && !self.is_for_editor() {
                 token.flags = (token.flags - TokenFlags::LINE_START) | TokenFlags::SPACE_BEFORE;
             }
             self.scratch.push(token);
@@ -108,6 +117,7 @@ impl Preprocessor<'_> {
 
     fn replace(&mut self, index: usize, name: Token, site: Span, arguments: &mut [Argument]) -> OrFatal {
         let definition = self.macros.list[index].clone();
+        self.record_reference(name, site);
         self.spend_tokens(definition.body.len() + 1, site)?;
         let start = if definition.body.is_empty() {
             self.scratch.len()

@@ -129,7 +129,7 @@ impl<'a> Includes<'a> {
 }
 
 /// `name` as seen from `folder`, in the form that [`Files`] is promised.
-fn join(folder: &str, name: &str) -> String {
+pub fn join(folder: &str, name: &str) -> String {
     let is_absolute = name.starts_with(['/', '\\']) || name.as_bytes().get(1) == Some(&b':');
     let folder = if is_absolute { "" } else { folder };
     let is_rooted = if folder.is_empty() { name } else { folder }.starts_with(['/', '\\']);
@@ -146,14 +146,21 @@ fn join(folder: &str, name: &str) -> String {
 
 impl Preprocessor<'_> {
     pub(super) fn include(&mut self) -> OrFatal {
-        let (header, span) = self.header()?;
+        let header = self.header();
         self.finish_directive();
+        let (header, span) = match header {
+            Err(Fatal) if self.is_for_editor() => return Ok(()),
+            header => header?,
+        };
         let Some(index) = self.find_header(&header, span)? else {
             let message = format!("'{}' file not found", &header[1..header.len() - 1]);
             self.diagnostics.push(Diagnostic::error("include-not-found", span, message));
-            return Err(Fatal);
+            return if self.is_for_editor() { Ok(()) } else { Err(Fatal) };
         };
         let file = &self.includes.known[index];
+        if let Some(record) = &mut self.record {
+            record.includes.push((span, file.path.clone()));
+        }
         if file.is_once || file.guard.is_some_and(|guard| self.macros.find(guard).is_some()) {
             return Ok(());
         }
@@ -244,7 +251,7 @@ impl Preprocessor<'_> {
 
     /// Returns false at the end of the main file.
     pub(super) fn leave_file(&mut self) -> OrFatal<bool> {
-        if let Some(span) = self.file.lexer.open_comment.take() {
+        if let Some(span) = self.file.lexer.open_comment.take().filter(|_| !self.is_for_editor()) {
             return Err(self.fatal(span, "unterminated /* comment"));
         }
         for conditional in self.conditionals.split_off(self.file.outer_conditionals) {

@@ -115,6 +115,7 @@ impl Preprocessor<'_> {
             let warning = Diagnostic::warning("macro-redefined", name.span, message);
             self.report(warning.with_note(old.name, "previous definition is here"))?;
         }
+        self.record_definition(name, token.span);
         self.macros.add(name.symbol, name.span, form, body);
         Ok(())
     }

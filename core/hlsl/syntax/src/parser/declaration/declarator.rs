@@ -212,8 +212,13 @@ impl Parser<'_> {
             self.bump();
         }
         let mut params = Decls::new();
-        while !self.is(TokenKind::RParen) && params.is_empty() || self.eat(TokenKind::Comma) {
-            params.push(self.nested(Self::parameter)?);
+        let mut is_first = true;
+        while std::mem::take(&mut is_first) && !self.is(TokenKind::RParen) || self.eat(TokenKind::Comma) {
+            match self.nested(Self::parameter) {
+                Ok(param) => params.push(param),
+                Err(_) if self.is_for_editor => self.skip_parameter(),
+                Err(reported) => return Err(reported),
+            }
         }
         self.close(TokenKind::RParen, open)?;
         Ok(self.ast.add_list(&params))

@@ -1,0 +1,66 @@
+//! The front end as an editor runs it: on half-typed source, recording what each name means.
+
+use diagnostics::Span;
+use dxil::target::{Profile, ShaderStage, Version};
+use hlsl_sema::hir::Program;
+use hlsl_sema::index::Index;
+use hlsl_syntax::ast::{Ast, Name};
+use hlsl_syntax::{PreprocessingRecord, Token, join_path};
+
+use crate::encoding::EncodedFiles;
+use crate::frontend::{checker_options, preprocessor_options};
+use crate::json::EntrySuggestion;
+use crate::{Files, Options, Report, suggest};
+
+/// A word that no program declares. An editor puts it where it wants completions.
+pub const CURSOR: &str = "__dxilc_cursor";
+
+/// A translation unit, with the result of each phase.
+pub struct Unit {
+    /// Its diagnostics include those that follow from recovery, and are not for showing.
+    pub report: Report,
+    pub tokens: Vec<Token>,
+    pub record: PreprocessingRecord,
+    pub ast: Ast,
+    pub program: Program,
+    pub index: Index,
+    pub profile: Profile,
+    pub entries: Vec<EntrySuggestion>,
+}
+
+/// Without `-T`, the text is taken as a library.
+pub fn analyze(name: &str, text: &str, options: &Options, files: &mut dyn Files) -> Unit {
+    let mut report = Report::default();
+    let Report { sources, diagnostics } = &mut report;
+    let main = sources.add_file(name, text, Span::NONE);
+    let profile = options.profile.unwrap_or(Profile { stage: ShaderStage::Library, model: Version::LATEST_MODEL });
+    let files = &mut EncodedFiles(files, options.encoding);
+    let settings = preprocessor_options(options, profile);
+    let mut preprocessed = hlsl_syntax::preprocess_for_editor(main, &settings, files, sources, diagnostics);
+    let ast = hlsl_syntax::parse(&mut preprocessed, diagnostics);
+    let names = preprocessed.interner;
+    let tokens = preprocessed.tokens;
+    let entries = suggest::entries(&ast, &names, options.entry(), Some(profile.model));
+    let cursor = names.get(CURSOR).map(|symbol| {
+        let token = tokens.iter().find(|token| token.symbol == symbol);
+        Name { symbol, span: token.map_or(Span::NONE, |token| token.span) }
+    });
+    let (program, index) =
+        hlsl_sema::check_for_editor(&ast, names, &checker_options(options, profile), cursor, diagnostics);
+    Unit { report, tokens, record: *preprocessed.record.unwrap_or_default(), ast, program, index, profile, entries }
+}
+
+/// The folders of `-I`.
+pub fn include_folders(options: &Options) -> &[String] {
+    &options.include_folders
+}
+
+/// Makes the folders of `-I` relative to `base`.
+pub fn resolve_include_folders(options: &mut Options, base: &str) {
+    options.include_folders.iter_mut().for_each(|folder| *folder = join_path(base, folder));
+}
+
+/// Whether `-E` is given.
+pub fn names_entry(options: &Options) -> bool {
+    options.entry.is_some()
+}
