@@ -1,15 +1,24 @@
 //! Compiles what JavaScript asks for.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use compiler::json::Linkage;
-use compiler::{Input, Language, Options, Trace};
+use compiler::{Input, Language, Options, PreambleCache, Trace};
 
 use crate::clock::clock;
 use crate::files::{EmptyFiles, JobFiles};
 use crate::protocol::{FileUse, Identity, Job};
 
+thread_local! {
+    static PREAMBLES: RefCell<PreambleCache> = RefCell::default();
+}
+
 impl Job {
     pub fn trace(self, focus: Option<&str>) -> Result<(Trace, FileUse), String> {
-        self.open(|input, options, files| Trace::focused(input, options, files, &clock(), focus))
+        self.open(|input, options, files| {
+            PREAMBLES.with_borrow_mut(|cache| Trace::cached(input, options, files, cache, &clock(), focus))
+        })
     }
 
     pub fn linkage(self, vertex: &str, pixel: &str) -> Result<Linkage, String> {
@@ -25,6 +34,11 @@ impl Job {
         }
         let mut files = JobFiles::new(self.includes, &self.unread);
         let result = work(Input { name: &self.name, bytes: &self.bytes.0.to_vec() }, &options, &mut files);
+        // A file is read twice when a preamble turns out to be stale.
+        for paths in [&mut files.usage.included, &mut files.usage.wanted] {
+            let mut seen = BTreeSet::new();
+            paths.retain(|path| seen.insert(path.clone()));
+        }
         Ok((result, files.usage))
     }
 }

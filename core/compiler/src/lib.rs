@@ -29,10 +29,10 @@
 //! # Ok::<(), compiler::UsageError>(())
 //! ```
 
-pub use diagnostics::{Style, limits};
+pub use diagnostics::{Style, decode, limits};
 pub use driver::json::Language;
 pub use driver::{
-    Compiled, FLAGS, Files, Flag, Input, LlvmTool, MemoryFiles, Options, Pdb, Report, Status, TextEncoding,
-    ToolOptions, ToolOutput, UsageError, compile, disassemble, embedded_sources, run_tool, split_flags,
+    Compiled, FLAGS, Files, Flag, Input, LlvmTool, MemoryFiles, Options, Pdb, PreambleCache, Report, Status,
+    TextEncoding, ToolOptions, ToolOutput, UsageError, compile, disassemble, embedded_sources, run_tool, split_flags,
 };
 pub use inspect::{Answer, Inputs, Progress, Query, Trace, check_linkage, json, reference};

@@ -2,7 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::Span;
+use crate::{Span, limits};
+
+/// The first file has room up to here, so that an edit of it moves no span in the others.
+const INCLUDED_BASE: u32 = limits::SOURCE_BYTES as u32 + 2;
 
 /// Offsets from here up belong to macro expansions.
 const EXPANSION_BASE: u32 = 1 << 30;
@@ -135,7 +138,7 @@ fn count_characters(counts: [u32; 2], bytes: &[u8]) -> [u32; 2] {
 impl SourceMap {
     pub fn add_file(&mut self, name: impl Into<String>, text: impl Into<Arc<str>>, included_at: Span) -> FileId {
         // The gap lets the end of one file differ from the start of the next.
-        let base = self.files.last().map_or(1, |last| last.base + last.text.len() as u32 + 1);
+        let base = self.files.last().map_or(1, |last| (last.base + last.text.len() as u32 + 1).max(INCLUDED_BASE));
         let name = name.into();
         let text = text.into();
         self.files.push(SourceFile {
@@ -148,6 +151,14 @@ impl SourceMap {
             line_markers: vec![],
         });
         FileId(self.files.len() as u32 - 1)
+    }
+
+    /// Gives the first file another text. Spans in the start that both texts share stay valid.
+    pub fn edit_first_file(&mut self, text: Arc<str>) {
+        let file = &mut self.files[0];
+        file.text = text;
+        file.line_starts.take();
+        file.block_counts.take();
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use ir::Dialect;
 
 use crate::report::USAGE;
 use crate::steps::{self, Detail};
-use crate::{Files, Input, Options, Pdb, Report, binary, debug_info, parts};
+use crate::{Files, Input, Options, Pdb, PreambleCache, Report, binary, debug_info, parts};
 
 /// What [`compile()`] gives.
 #[derive(Clone, Debug, Default)]
@@ -32,12 +32,20 @@ pub struct Compiled {
 ///
 /// With `-dumpbin` the input is taken as the container, and only the flags that edit or extract parts apply.
 pub fn compile(input: Input<'_>, options: &Options, files: &mut dyn Files) -> Compiled {
-    let mut compiled = if options.dump_binary { take_as_it_is(input) } else { translate(input, options, files) };
-    if let Some(container) = compiled.container.take() {
-        parts::finish(container, options, files, &mut compiled);
+    PreambleCache::default().compile(input, options, files)
+}
+
+impl PreambleCache {
+    /// Does what [`compile()`] does, but not again for headers that have not changed.
+    pub fn compile(&mut self, input: Input<'_>, options: &Options, files: &mut dyn Files) -> Compiled {
+        let mut compiled =
+            if options.dump_binary { take_as_it_is(input) } else { translate(input, options, files, self) };
+        if let Some(container) = compiled.container.take() {
+            parts::finish(container, options, files, &mut compiled);
+        }
+        limit_errors(&mut compiled.report, options.error_limit);
+        compiled
     }
-    limit_errors(&mut compiled.report, options.error_limit);
-    compiled
 }
 
 fn take_as_it_is(input: Input<'_>) -> Compiled {
@@ -59,9 +67,9 @@ fn limit_errors(report: &mut Report, limit: usize) {
     }
 }
 
-fn translate(input: Input<'_>, options: &Options, files: &mut dyn Files) -> Compiled {
+fn translate(input: Input<'_>, options: &Options, files: &mut dyn Files, cache: &mut PreambleCache) -> Compiled {
     let mut report = Report::default();
-    let start = steps::start(input, options, files, Detail::ContainerOnly, &mut report);
+    let start = steps::start_with(input, options, files, cache, Detail::ContainerOnly, &mut report);
     let mut pdb = None;
     let container = start.shader.and_then(|mut shader| {
         shader.module.discard_local_names();
@@ -82,7 +90,7 @@ fn translate(input: Input<'_>, options: &Options, files: &mut dyn Files) -> Comp
     Compiled {
         pdb: pdb.filter(|_| container.is_some()),
         container,
-        preprocessed: start.preprocessed.map(|preprocessed| preprocessed.text),
+        preprocessed: start.preprocessed.map(|tokens| tokens.print(&report.sources, true).text),
         report,
         ..Compiled::default()
     }

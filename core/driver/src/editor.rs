@@ -1,14 +1,14 @@
 //! The front end as an editor runs it: on half-typed source, recording what each name means.
 
 use diagnostics::Span;
-use dxil::target::{Profile, ShaderStage, Version};
+use dxil::target::Profile;
 use hlsl_sema::hir::Program;
 use hlsl_sema::index::Index;
 use hlsl_syntax::ast::{Ast, Name};
 use hlsl_syntax::{PreprocessingRecord, Token, join_path};
 
 use crate::encoding::EncodedFiles;
-use crate::frontend::{checker_options, preprocessor_options};
+use crate::frontend::settings;
 use crate::json::EntrySuggestion;
 use crate::{Files, Options, Report, suggest};
 
@@ -33,10 +33,10 @@ pub fn analyze(name: &str, text: &str, options: &Options, files: &mut dyn Files)
     let mut report = Report::default();
     let Report { sources, diagnostics } = &mut report;
     let main = sources.add_file(name, text, Span::NONE);
-    let profile = options.profile.unwrap_or(Profile { stage: ShaderStage::Library, model: Version::LATEST_MODEL });
     let files = &mut EncodedFiles(files, options.encoding);
-    let settings = preprocessor_options(options, profile);
-    let mut preprocessed = hlsl_syntax::preprocess_for_editor(main, &settings, files, sources, diagnostics);
+    let settings = settings(options);
+    let profile = settings.sema.profile;
+    let mut preprocessed = hlsl_syntax::preprocess_for_editor(main, &settings.syntax, files, sources, diagnostics);
     let ast = hlsl_syntax::parse(&mut preprocessed, diagnostics);
     let names = preprocessed.interner;
     let tokens = preprocessed.tokens;
@@ -45,8 +45,7 @@ pub fn analyze(name: &str, text: &str, options: &Options, files: &mut dyn Files)
         let token = tokens.iter().find(|token| token.symbol == symbol);
         Name { symbol, span: token.map_or(Span::NONE, |token| token.span) }
     });
-    let (program, index) =
-        hlsl_sema::check_for_editor(&ast, names, &checker_options(options, profile), cursor, diagnostics);
+    let (program, index) = hlsl_sema::check_for_editor(&ast, names, &settings.sema, cursor, diagnostics);
     Unit { report, tokens, record: *preprocessed.record.unwrap_or_default(), ast, program, index, profile, entries }
 }
 

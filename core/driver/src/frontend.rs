@@ -3,35 +3,76 @@
 use diagnostics::{Diagnostic, Severity, Span};
 use dxil::flags::ShaderFlags;
 use dxil::target::{Profile, ShaderStage, Version};
+use hlsl_sema::hir::Program;
 use hlsl_syntax::Preprocessed;
-use hlsl_syntax::ast::Ast;
 use ir::AttrSlot;
 use shader::Shader;
 
 use crate::encoding::EncodedFiles;
 use crate::json::EntrySuggestion;
+use crate::preamble::{LaterPhases, PreambleCache, Settings};
 use crate::report::USAGE;
 use crate::steps::{Detail, Start, assert_valid};
 use crate::{Files, Input, Options, Report, suggest};
 
-pub fn generate(
+/// The flags, as the preprocessor and the checker take them.
+pub fn settings(options: &Options) -> Settings<'_> {
+    let profile = options.profile.unwrap_or(Profile { stage: ShaderStage::Library, model: Version::LATEST_MODEL });
+    Settings {
+        syntax: hlsl_syntax::Options {
+            language_version: options.language_version(),
+            stage: profile.stage.kind(),
+            shader_model: (profile.model.major, profile.model.minor),
+            enable_16bit_types: options.native_16bit,
+            expands_pasted_arguments: options.expands_pasted_arguments,
+            defines: &options.defines,
+            include_folders: &options.include_folders,
+            root_signature_macro: options
+                .root_signature_macro
+                .as_deref()
+                .or(options.is_root_signature_target.then(|| options.entry())),
+        },
+        sema: hlsl_sema::Options {
+            profile,
+            entry: options.entry(),
+            version: options.language_version(),
+            native_16bit: options.native_16bit,
+            default_row_major: options.row_major,
+            writable_uniforms: options.legacy_semantics,
+            exports_by_default: options.external_by_default == Some(true),
+            payload_qualifiers: has_payload_qualifiers(options, profile),
+        },
+    }
+}
+
+pub(crate) fn generate(
     input: Input<'_>,
     options: &Options,
     files: &mut dyn Files,
+    cache: &mut PreambleCache,
     detail: Detail,
     report: &mut Report,
 ) -> Start {
-    let files = &mut EncodedFiles(files, options.encoding);
     let input = Input { bytes: &options.encoding.to_utf8(input.bytes), ..input };
-    let Some(main) = input.load(report) else { return Start::default() };
-    let profile = options.profile.unwrap_or(Profile { stage: ShaderStage::Library, model: Version::LATEST_MODEL });
-    let settings = preprocessor_options(options, profile);
-    let mut tokens = hlsl_syntax::preprocess(main, &settings, files, &mut report.sources, &mut report.diagnostics);
+    if input.load(report).is_none() {
+        return Start::default();
+    }
+    let files = &mut EncodedFiles(files, options.encoding);
+    let (mut tokens, phases) = cache.preprocess(&settings(options), files, report);
+    let start = from_tokens(&mut tokens, phases, options, detail, report);
     let is_shown = options.preprocess_only || detail == Detail::EveryStage;
-    let mut start = Start {
-        preprocessed: is_shown.then(|| tokens.print(&report.sources, options.preprocess_only)),
-        ..Start::default()
-    };
+    Start { preprocessed: is_shown.then_some(tokens), ..start }
+}
+
+fn from_tokens(
+    tokens: &mut Preprocessed,
+    mut phases: LaterPhases,
+    options: &Options,
+    detail: Detail,
+    report: &mut Report,
+) -> Start {
+    let settings = settings(options);
+    let mut start = Start::default();
     let was_stopped = tokens.tokens.len() == 1 && !report.is_ok();
     if was_stopped {
         hlsl_syntax::explain_foreign_source(&report.sources, &mut report.diagnostics);
@@ -39,26 +80,28 @@ pub fn generate(
     if options.preprocess_only || was_stopped {
         return start;
     }
-    if let Some(name) = settings.root_signature_macro.filter(|_| tokens.root_signature.is_none()) {
+    if let Some(name) = settings.syntax.root_signature_macro.filter(|_| tokens.root_signature.is_none()) {
         report.diagnostics.push(missing_root_signature(name, options));
     }
     if options.is_root_signature_target {
-        return Start { container: root_signature_alone(&tokens, options, report), ..start };
+        return Start { container: root_signature_alone(tokens, options, report), ..start };
     }
-    let preprocessed = report.diagnostics.len();
-    let ast = hlsl_syntax::parse(&mut tokens, &mut report.diagnostics);
-    report.interleave(preprocessed);
+    let ast = phases.parse(tokens, report);
     let lacks_target = options.profile.is_none();
     if lacks_target || detail == Detail::EveryStage {
         let model = options.profile.map(|profile| profile.model);
         start.entries = suggest::entries(&ast, &tokens.interner, options.entry(), model);
     }
     if !lacks_target {
-        start.shader = translate(&ast, &mut tokens, profile, options, detail, report);
+        let program = phases.check(&ast, tokens, &settings, report);
+        drop(ast);
+        apply_warning_levels(tokens, options, report);
+        start.shader = report.is_ok().then(|| translate(&program, tokens, options, detail, report));
+        tokens.interner = program.names;
     } else if report.is_ok() {
         report.diagnostics.push(missing_target(&start.entries));
     }
-    apply_warning_levels(&tokens, options, report);
+    apply_warning_levels(tokens, options, report);
     if !report.is_ok() {
         hlsl_syntax::explain_foreign_source(&report.sources, &mut report.diagnostics);
         start.shader = None;
@@ -93,31 +136,22 @@ fn missing_target(entries: &[EntrySuggestion]) -> Diagnostic {
 }
 
 fn translate(
-    ast: &Ast,
-    tokens: &mut Preprocessed,
-    profile: Profile,
+    program: &Program,
+    tokens: &Preprocessed,
     options: &Options,
     detail: Detail,
     report: &mut Report,
-) -> Option<Shader> {
-    let settings = checker_options(options, profile);
-    let parsed = report.diagnostics.len();
-    let program = hlsl_sema::check(ast, std::mem::take(&mut tokens.interner), &settings, &mut report.diagnostics);
-    report.interleave(parsed);
-    apply_warning_levels(tokens, options, report);
-    if !report.is_ok() {
-        return None;
-    }
-    let settings = generation_options(tokens, profile, options, detail);
+) -> Shader {
+    let settings = generation_options(tokens, settings(options).sema.profile, options, detail);
     let checked = report.diagnostics.len();
-    let mut shader = hlsl_codegen::generate(&program, &settings, &mut report.diagnostics);
+    let mut shader = hlsl_codegen::generate(program, &settings, &mut report.diagnostics);
     report.interleave(checked);
     apply_settings(&mut shader, options);
     shader_metadata::export_as_clang(&mut shader);
     if cfg!(debug_assertions) && report.is_ok() {
         assert_valid(&shader.module, "codegen");
     }
-    Some(shader)
+    shader
 }
 
 /// Records the flags that mean nothing to the language.
@@ -128,35 +162,6 @@ fn apply_settings(shader: &mut Shader, options: &Options) {
     if let Some(mode) = options.denormals {
         let attr = module.quoted_attr("fp32-denorm-mode", mode);
         module.defined_functions().into_iter().for_each(|func| module.add_attrs(func, AttrSlot::Function, &[attr]));
-    }
-}
-
-pub fn preprocessor_options(options: &Options, profile: Profile) -> hlsl_syntax::Options<'_> {
-    hlsl_syntax::Options {
-        language_version: options.language_version(),
-        stage: profile.stage.kind(),
-        shader_model: (profile.model.major, profile.model.minor),
-        enable_16bit_types: options.native_16bit,
-        expands_pasted_arguments: options.expands_pasted_arguments,
-        defines: &options.defines,
-        include_folders: &options.include_folders,
-        root_signature_macro: options
-            .root_signature_macro
-            .as_deref()
-            .or(options.is_root_signature_target.then(|| options.entry())),
-    }
-}
-
-pub fn checker_options(options: &Options, profile: Profile) -> hlsl_sema::Options<'_> {
-    hlsl_sema::Options {
-        profile,
-        entry: options.entry(),
-        version: options.language_version(),
-        native_16bit: options.native_16bit,
-        default_row_major: options.row_major,
-        writable_uniforms: options.legacy_semantics,
-        exports_by_default: options.external_by_default == Some(true),
-        payload_qualifiers: has_payload_qualifiers(options, profile),
     }
 }
 

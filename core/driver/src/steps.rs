@@ -8,7 +8,7 @@ use shader_metadata::Imported;
 use crate::json::EntrySuggestion;
 use crate::pipeline::{Pass, Step, When, is_source_stage};
 use crate::report::USAGE;
-use crate::{Files, Input, Language, Options, Report, binary, frontend, pass_list};
+use crate::{Files, Input, Language, Options, PreambleCache, Report, binary, frontend, pass_list};
 
 /// Whether anyone will read the stages, or only the container.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub enum Detail {
 #[derive(Default)]
 pub struct Start {
     /// For HLSL, when [`Detail::EveryStage`] or `-P` asks for it.
-    pub preprocessed: Option<hlsl_syntax::PreprocessedText>,
+    pub preprocessed: Option<hlsl_syntax::Preprocessed>,
     /// For HLSL, when every stage is wanted.
     pub entries: Vec<EntrySuggestion>,
     /// Also when its metadata has errors, so that they can be shown beside it.
@@ -31,10 +31,21 @@ pub struct Start {
 }
 
 pub fn start(input: Input<'_>, options: &Options, files: &mut dyn Files, detail: Detail, report: &mut Report) -> Start {
+    start_with(input, options, files, &mut PreambleCache::default(), detail, report)
+}
+
+pub fn start_with(
+    input: Input<'_>,
+    options: &Options,
+    files: &mut dyn Files,
+    cache: &mut PreambleCache,
+    detail: Detail,
+    report: &mut Report,
+) -> Start {
     report.diagnostics.extend(options.warnings());
     let language = language_of(input, options);
     let (mut start, import_errors) = match language {
-        Language::Hlsl => (frontend::generate(input, options, files, detail, report), Vec::new()),
+        Language::Hlsl => (frontend::generate(input, options, files, cache, detail, report), Vec::new()),
         Language::Ir => {
             Start::of_import(input.parse_ir(options.triple.as_deref(), options.part.as_deref(), detail, report))
         }

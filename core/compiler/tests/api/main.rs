@@ -9,6 +9,7 @@ mod limits;
 mod llvm_intrinsics;
 mod options;
 mod pictures;
+mod preamble;
 mod programs;
 mod reflection;
 mod rules;

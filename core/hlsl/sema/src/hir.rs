@@ -31,6 +31,7 @@ pub struct List<T> {
     pub(crate) item: PhantomData<T>,
 }
 
+#[derive(Clone)]
 pub struct Program {
     pub names: Interner,
     pub types: Types,

@@ -9,7 +9,7 @@ mod promotion;
 pub mod types;
 mod value;
 
-pub use check::{Options, check, check_for_editor};
+pub use check::{CheckedPreamble, Options, check, check_for_editor};
 
 /// Declares indexes into arenas.
 macro_rules! ids {

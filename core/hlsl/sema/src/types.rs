@@ -140,6 +140,7 @@ static FIXED: [Entry; PLAIN_NUMERICS + 3] = {
 };
 
 /// Every type of a program. Index it with a [`TypeId`], a [`StructId`] or an [`EnumId`].
+#[derive(Clone)]
 pub struct Types {
     entries: Vec<Entry>,
     ids: FxHashMap<Type, TypeId>,

@@ -41,6 +41,12 @@ impl<T> List<T> {
     pub fn is_empty(self) -> bool {
         self.len == 0
     }
+
+    /// All but the first `count` items.
+    #[must_use]
+    pub fn skip(self, count: usize) -> List<T> {
+        List { start: self.start + count as u32, len: self.len - count as u32, item: PhantomData }
+    }
 }
 
 impl<T> Clone for List<T> {
@@ -71,7 +77,7 @@ pub(crate) trait Item: Copy {
 
 macro_rules! arenas {
     (nodes { $($nodes:ident: $id:ident => $node:ty,)* } lists { $($items:ident: $item:ty,)* }) => {
-        #[derive(Debug, Default)]
+        #[derive(Clone, Debug, Default)]
         pub struct Ast {
             /// The declarations at file scope, in order.
             pub root: List<DeclId>,

@@ -7,6 +7,7 @@ use memchr::{memchr, memchr2, memchr3};
 
 use crate::{Interner, Symbol, Token, TokenFlags, TokenKind};
 
+#[derive(Clone)]
 pub(crate) struct Lexer {
     text: Arc<str>,
     base: u32,
@@ -70,6 +71,16 @@ impl Lexer {
             },
         };
         Token { kind, flags: std::mem::take(&mut self.flags), symbol, span: self.span_from(start) }
+    }
+
+    /// How many bytes have been read.
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
+    /// Goes on in a text that starts with what has been read.
+    pub fn continue_in(&mut self, text: Arc<str>) {
+        self.text = text;
     }
 
     /// Passes the spacing of a macro that expands to nothing on to the next token.

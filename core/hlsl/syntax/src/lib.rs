@@ -13,10 +13,10 @@ mod token;
 use diagnostics::{Diagnostics, SourceMap, Span};
 pub use foreign::explain_foreign_source;
 pub use literal::LocatedString;
-pub use parser::parse;
+pub use parser::{ParsedPreamble, parse};
 pub use preprocessor::{
-    Files, MacroDefinition, MacroReference, MemoryFiles, Options, Preprocessed, PreprocessedText, PreprocessingRecord,
-    join_path, preprocess, preprocess_for_editor,
+    Checkpoint, Files, MacroDefinition, MacroReference, MemoryFiles, Options, Preprocessed, PreprocessedText,
+    PreprocessingRecord, join_path, preprocess, preprocess_for_editor,
 };
 pub use symbol::{Interner, Symbol};
 pub use token::{Token, TokenFlags, TokenKind};

@@ -22,36 +22,55 @@ use crate::{Interner, Preprocessed, Symbol, Token, TokenFlags, TokenKind};
 
 /// The tree's symbols are those of `preprocessed.interner`.
 pub fn parse(preprocessed: &mut Preprocessed, diagnostics: &mut Diagnostics) -> Ast {
-    let orientations = preprocessed.pragmas.iter().filter_map(|pragma| match pragma.kind {
-        PragmaKind::PackMatrix(orientation) => Some((pragma.position, orientation)),
-        _ => None,
-    });
-    let tokens = &preprocessed.tokens;
-    let mut parser = Parser {
-        tokens,
-        at: 0,
-        token: tokens[0],
-        scopes: Scopes::new(preprocessed.interner.count()),
-        interner: &mut preprocessed.interner,
-        diagnostics,
-        ast: Ast::default(),
-        has_2021_features: preprocessed.language_version >= 2021,
-        is_for_editor: preprocessed.record.is_some(),
-        orientations: orientations.collect(),
-        deferred_bodies: Vec::new(),
-        record_depth: 0,
-        in_template_args: false,
-        depth: 0,
-        height: 0,
-        errors: 0,
-        last_error_at: usize::MAX,
-    };
-    parser.ast.exprs.reserve(tokens.len() / 2);
-    parser.ast.stmts.reserve(tokens.len() / 12);
-    parser.ast.decls.reserve(tokens.len() / 16);
-    parser.ast.types.reserve(tokens.len() / 12);
-    parser.ast.root = parser.translation_unit();
-    parser.ast
+    ParsedPreamble::default().advance(preprocessed, diagnostics).ast
+}
+
+/// The parser's state between two declarations at file scope.
+#[derive(Clone, Default)]
+pub struct ParsedPreamble {
+    pub ast: Ast,
+    scopes: Scopes,
+    /// How many tokens have been taken.
+    at: usize,
+}
+
+impl ParsedPreamble {
+    /// Parses the tokens that follow those that have been taken.
+    #[must_use]
+    pub fn advance(mut self, preprocessed: &mut Preprocessed, diagnostics: &mut Diagnostics) -> ParsedPreamble {
+        let orientations = preprocessed.pragmas.iter().filter_map(|pragma| match pragma.kind {
+            PragmaKind::PackMatrix(orientation) => Some((pragma.position, orientation)),
+            _ => None,
+        });
+        let tokens = &preprocessed.tokens;
+        let left = tokens.len() - self.at;
+        self.ast.exprs.reserve(left / 2);
+        self.ast.stmts.reserve(left / 12);
+        self.ast.decls.reserve(left / 16);
+        self.ast.types.reserve(left / 12);
+        self.scopes.reserve_symbols(preprocessed.interner.count());
+        let mut parser = Parser {
+            tokens,
+            at: self.at,
+            token: tokens[self.at],
+            scopes: self.scopes,
+            interner: &mut preprocessed.interner,
+            diagnostics,
+            ast: self.ast,
+            has_2021_features: preprocessed.language_version >= 2021,
+            is_for_editor: preprocessed.record.is_some(),
+            orientations: orientations.collect(),
+            deferred_bodies: Vec::new(),
+            record_depth: 0,
+            in_template_args: false,
+            depth: 0,
+            height: 0,
+            errors: 0,
+            last_error_at: usize::MAX,
+        };
+        parser.ast.root = parser.translation_unit();
+        ParsedPreamble { ast: parser.ast, scopes: parser.scopes, at: parser.at }
+    }
 }
 
 /// A syntax error that has been reported. Whoever catches it skips to a place where parsing can go on.

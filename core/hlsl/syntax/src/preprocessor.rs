@@ -1,5 +1,6 @@
 //! The C preprocessor. It turns a file and its includes straight into the parser's tokens.
 
+mod checkpoint;
 mod condition;
 mod directive;
 mod expansion;
@@ -10,6 +11,7 @@ mod predefined;
 mod print;
 mod record;
 
+pub use checkpoint::Checkpoint;
 use diagnostics::{Diagnostic, Diagnostics, FileId, SourceMap, Span, limits};
 pub use include::{Files, MemoryFiles, join as join_path};
 pub use print::PreprocessedText;
@@ -21,7 +23,7 @@ use self::macros::Macros;
 pub(crate) use self::pragma::{Pragma, PragmaKind};
 use crate::{Interner, LocatedString, Symbol, Token, TokenFlags, TokenKind};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Options<'a> {
     /// The year given with `-HV`.
     pub language_version: u32,
@@ -53,6 +55,7 @@ impl Default for Options<'_> {
     }
 }
 
+#[derive(Clone)]
 pub struct Preprocessed {
     /// The last one is [`TokenKind::End`].
     pub tokens: Vec<Token>,
@@ -63,6 +66,8 @@ pub struct Preprocessed {
     pub root_signature: Option<LocatedString>,
     /// From [`preprocess_for_editor`]. With it, the parser also keeps what it can of half-typed code.
     pub record: Option<Box<PreprocessingRecord>>,
+    /// The offsets in the main file at which an `#include` had been read, and where a [`Checkpoint`] can be taken.
+    pub include_ends: Vec<usize>,
     pub(crate) pragmas: Vec<Pragma>,
     pub(crate) language_version: u32,
 }
@@ -75,7 +80,7 @@ pub fn preprocess(
     sources: &mut SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> Preprocessed {
-    preprocess_with(None, main, options, files, sources, diagnostics)
+    Checkpoint::start(main, options, sources).finish(options, files, sources, diagnostics)
 }
 
 /// Also keeps a [`PreprocessingRecord`], and goes on after every error but a limit.
@@ -86,55 +91,9 @@ pub fn preprocess_for_editor(
     sources: &mut SourceMap,
     diagnostics: &mut Diagnostics,
 ) -> Preprocessed {
-    preprocess_with(Some(Box::default()), main, options, files, sources, diagnostics)
-}
-
-fn preprocess_with(
-    record: Option<Box<PreprocessingRecord>>,
-    main: FileId,
-    options: &Options,
-    files: &mut dyn Files,
-    sources: &mut SourceMap,
-    diagnostics: &mut Diagnostics,
-) -> Preprocessed {
-    let mut preprocessor = Preprocessor {
-        file: OpenFile::new(sources, main, 0, 0),
-        includes: Includes::new(files, options.include_folders, sources.file(main)),
-        output: Vec::with_capacity(8192),
-        sources,
-        diagnostics,
-        interner: Interner::default(),
-        macros: Macros::default(),
-        expands_pasted_arguments: options.expands_pasted_arguments,
-        conditionals: Vec::new(),
-        pending: Vec::new(),
-        scratch: Vec::new(),
-        pragmas: Vec::new(),
-        depth: 0,
-        expanded_tokens: 0,
-        counter: 0,
-        errors: 0,
-        has_reported_lookalike: false,
-        record,
-    };
-    let mut root_signature = None;
-    let outcome = preprocessor.run(options).and_then(|()| {
-        root_signature = options.root_signature_macro.map_or(Ok(None), |name| preprocessor.macro_string(name))?;
-        Ok(())
-    });
-    if outcome.is_err() {
-        preprocessor.output = vec![Token::new(TokenKind::End, Symbol::EMPTY, Span::NONE)];
-        preprocessor.pragmas.clear();
-    }
-    Preprocessed {
-        tokens: preprocessor.output,
-        interner: preprocessor.interner,
-        files_read: preprocessor.includes.into_paths(),
-        root_signature,
-        record: preprocessor.record,
-        pragmas: preprocessor.pragmas,
-        language_version: options.language_version,
-    }
+    let mut start = Checkpoint::start(main, options, sources);
+    start.output.record = Some(Box::default());
+    start.finish(options, files, sources, diagnostics)
 }
 
 /// Whether the parser can take a token as it is.
@@ -153,9 +112,10 @@ struct Preprocessor<'a> {
     diagnostics: &'a mut Diagnostics,
     interner: Interner,
     file: OpenFile,
-    includes: Includes<'a>,
+    files: &'a mut dyn Files,
+    options: &'a Options<'a>,
+    includes: Includes,
     macros: Macros,
-    expands_pasted_arguments: bool,
     conditionals: Vec<Conditional>,
     /// Tokens to read before the file's, last first.
     pending: Vec<Token>,
@@ -163,6 +123,7 @@ struct Preprocessor<'a> {
     scratch: Vec<Token>,
     output: Vec<Token>,
     pragmas: Vec<Pragma>,
+    include_ends: Vec<usize>,
     /// How many expansions wait for their arguments.
     depth: u32,
     expanded_tokens: usize,
@@ -173,9 +134,8 @@ struct Preprocessor<'a> {
 }
 
 impl Preprocessor<'_> {
-    fn run(&mut self, options: &Options) -> OrFatal {
-        self.account_for_bytes(self.sources.file(self.file.id).text.len(), Span::NONE)?;
-        self.enter_predefined(options);
+    /// Reads to the end, or until an `#include` of the main file ends at the offset `pause`.
+    fn run(&mut self, pause: Option<usize>) -> OrFatal {
         loop {
             let token = if self.pending.is_empty() { self.copy_plain_tokens() } else { self.next_raw() };
             let token = self.expanded(token)?;
@@ -187,14 +147,24 @@ impl Preprocessor<'_> {
                 TokenKind::Directive => self.directive(token.span)?,
                 TokenKind::FileEnd => {
                     if !self.leave_file()? {
-                        // Errors at the end of the input are shown after its last token, not on a blank line.
-                        let end = self.output.last().map_or(token.span, |last| self.sources.written(last.span)).end;
-                        return self.emit(Token::new(TokenKind::End, Symbol::EMPTY, Span::new(end, end)));
+                        return self.emit_end(token.span);
+                    }
+                    if self.includes.is_in_main_file() {
+                        self.include_ends.push(self.file.lexer.position());
+                        if pause == Some(self.file.lexer.position()) {
+                            return self.emit_end(token.span);
+                        }
                     }
                 }
                 _ => self.emit_faulty(token)?,
             }
         }
+    }
+
+    /// Errors at the end of the input are shown after its last token, not on a blank line.
+    fn emit_end(&mut self, file_end: Span) -> OrFatal {
+        let end = self.output.last().map_or(file_end, |last| self.sources.written(last.span)).end;
+        self.emit(Token::new(TokenKind::End, Symbol::EMPTY, Span::new(end, end)))
     }
 
     /// Sends tokens from the file straight to the output, and returns the first that needs more than that.

@@ -19,7 +19,7 @@ impl Trace {
                 .iter()
                 .map(|&line| (instruction_id(line), span_of(&snapshot.shader.module, line)))
                 .unzip(),
-            None => self.preprocessed.as_ref().filter(|_| index == 0)?.lines.iter().map(|&span| (-1, span)).unzip(),
+            None => self.preprocessed_at(index)?.lines.iter().map(|&span| (-1, span)).unzip(),
         };
         let source = |&span: &Span| self.report.sources.line(span).map_or((0, 0), |(file, line)| (file.0, line));
         let (source_files, source_lines) = spans.iter().map(source).unzip();

@@ -15,10 +15,12 @@ mod reflection;
 mod run;
 mod snapshots;
 
+use std::cell::OnceCell;
+
 use diagnostics::Fault;
 use driver::pipeline::{CODEGEN, INPUT, PREPROCESS, Pass, SourceStage, Step, is_source_stage};
 use driver::steps::{self, Detail};
-use driver::{Files, Input, Options, Report, binary};
+use driver::{Files, Input, Options, PreambleCache, Report, binary};
 pub use pictures::check_linkage;
 #[cfg(feature = "typescript")]
 pub use query::Answers;
@@ -35,9 +37,16 @@ pub struct Trace {
     summary: Summary,
     report: Report,
     container: Option<Vec<u8>>,
-    preprocessed: Option<hlsl_syntax::PreprocessedText>,
+    preprocessed: Option<Preprocessed>,
     records: Vec<Record>,
     snapshots: Snapshots,
+}
+
+/// The first stage of HLSL, which is printed only if it is asked for.
+struct Preprocessed {
+    tokens: hlsl_syntax::Preprocessed,
+    has_line_markers: bool,
+    text: OnceCell<hlsl_syntax::PreprocessedText>,
 }
 
 type Choice<'a> = &'a dyn Fn(&'static dyn Pass) -> &'static dyn Pass;
@@ -66,7 +75,19 @@ impl Trace {
         clock: &dyn Fn() -> f64,
         focus: Option<&str>,
     ) -> Trace {
-        Trace::with_passes(input, options, files, clock, focus, &|pass| pass)
+        Trace::cached(input, options, files, &mut PreambleCache::default(), clock, focus)
+    }
+
+    /// The same, but not again for headers that have not changed since `cache` last saw them.
+    pub fn cached(
+        input: Input<'_>,
+        options: &Options,
+        files: &mut dyn Files,
+        cache: &mut PreambleCache,
+        clock: &dyn Fn() -> f64,
+        focus: Option<&str>,
+    ) -> Trace {
+        Trace::with_passes(input, options, files, cache, clock, focus, &|pass| pass)
     }
 
     /// `choose` may put another pass in the place of each.
@@ -74,12 +95,13 @@ impl Trace {
         input: Input<'_>,
         options: &Options,
         files: &mut dyn Files,
+        cache: &mut PreambleCache,
         clock: &dyn Fn() -> f64,
         focus: Option<&str>,
         choose: Choice<'_>,
     ) -> Trace {
         let (mut report, began) = (Report::default(), clock());
-        let start = steps::start(input, options, files, Detail::EveryStage, &mut report);
+        let start = steps::start_with(input, options, files, cache, Detail::EveryStage, &mut report);
         let language = steps::language_of(input, options);
         let target = start.shader.as_ref().and_then(|shader| shader.settings.target.profile()).or(options.profile);
         let mut trace = Trace {
@@ -94,7 +116,11 @@ impl Trace {
             },
             report,
             container: (language == Language::Container).then(|| input.bytes.to_vec()).or(start.container),
-            preprocessed: start.preprocessed,
+            preprocessed: start.preprocessed.map(|tokens| Preprocessed {
+                tokens,
+                has_line_markers: options.preprocess_only,
+                text: OnceCell::new(),
+            }),
             records: Vec::new(),
             snapshots: Snapshots::default(),
         };
@@ -219,15 +245,19 @@ impl Trace {
     /// A stage's text, metadata and findings.
     pub fn stage(&mut self, index: usize) -> Option<Stage> {
         let StageSummary { name, changed, .. } = self.summary.stages.get(index)?.clone();
-        let ir = match (self.snapshot(index), &self.preprocessed) {
-            (Some(snapshot), _) => snapshot.listing().text.clone(),
-            (None, Some(preprocessed)) if index == 0 => preprocessed.text.clone(),
-            (None, _) => String::new(),
+        let ir = match self.snapshot(index) {
+            Some(snapshot) => snapshot.listing().text.clone(),
+            None => self.preprocessed_at(index).map(|printed| printed.text.clone()).unwrap_or_default(),
         };
         let (metadata, diagnostics, pending) = (self.metadata(index), self.findings_at(index), self.pending_at(index));
         let printer = self.records[index].step.zip(self.snapshot(index));
         let printed = printer.and_then(|(step, snapshot)| step.pass.print(&snapshot.shader, &mut Default::default()));
         Some(Stage { name, changed, ir, printed, metadata, diagnostics, pending })
+    }
+
+    fn preprocessed_at(&self, index: usize) -> Option<&hlsl_syntax::PreprocessedText> {
+        let Preprocessed { tokens, has_line_markers, text } = self.preprocessed.as_ref().filter(|_| index == 0)?;
+        Some(text.get_or_init(|| tokens.print(&self.report.sources, *has_line_markers)))
     }
 
     /// The index of the last stage.

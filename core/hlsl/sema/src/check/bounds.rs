@@ -3,6 +3,7 @@
 use super::*;
 
 /// An index that is out of bounds unless its variable is assigned somewhere in the function.
+#[derive(Clone)]
 pub struct DeferredIndexCheck {
     local: LocalId,
     base: ExprId,

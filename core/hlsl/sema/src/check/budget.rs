@@ -36,6 +36,14 @@ impl Budget {
         self.steps.get() > limits::CHECK_STEPS
     }
 
+    pub fn spent(&self) -> usize {
+        self.steps.get()
+    }
+
+    pub fn set_spent(&self, steps: usize) {
+        self.steps.set(steps);
+    }
+
     /// Whether the search for a similar name can go on. It stops well short of the limit, which would hide the error.
     pub fn spend_on_suggestion(&self, steps: usize) -> bool {
         self.steps.get() + steps < limits::CHECK_STEPS / 2 && self.spend(steps)

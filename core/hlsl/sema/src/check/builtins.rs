@@ -14,7 +14,7 @@ pub enum BuiltinStruct {
     FeedbackMipRegionUsed,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Builtins {
     structs: [Option<TypeId>; 6],
 }

@@ -9,15 +9,15 @@ enum Visit {
     Done,
 }
 
-pub struct CallGraph<'a, 'r> {
+pub struct CallGraph<'a> {
     pub program: &'a mut Program,
     pub functions: &'a [FunctionInfo],
     pub options: &'a Options<'a>,
-    pub reporter: &'a mut Reporter<'r>,
+    pub reporter: &'a mut Reporter,
     pub budget: &'a Budget,
 }
 
-impl CallGraph<'_, '_> {
+impl CallGraph<'_> {
     /// The functions outside structs that are called `name` and have a body.
     fn definitions(&self, name: &str) -> Vec<FunctionId> {
         let (qualifier, name) = name.split_at(name.rfind("::").map_or(0, |at| at + 2));

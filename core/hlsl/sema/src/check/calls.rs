@@ -230,7 +230,7 @@ impl Checker<'_> {
             Candidate::Template(template) => {
                 let deducible = |&arg: &ExprId| match self.numeric(arg) {
                     Some(numeric) if numeric.scalar.is_literal() => {
-                        TypeId::numeric(literals::natural_scalar(&self.program, self.budget, arg), numeric.shape)
+                        TypeId::numeric(literals::natural_scalar(&self.program, &self.budget, arg), numeric.shape)
                     }
                     _ => self.ty(arg),
                 };
@@ -300,7 +300,7 @@ impl Checker<'_> {
         };
         let rank = |own, other| {
             let is_more_specialized =
-                partial_ordering::is_more_specialized(self.ast, self.budget, own, other, arguments);
+                partial_ordering::is_more_specialized(self.ast, &self.budget, own, other, arguments);
             Reverse((is_more_specialized, self.template_syntax().specificity_of_function(own)))
         };
         rank(first, second).cmp(&rank(second, first))

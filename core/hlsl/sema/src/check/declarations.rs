@@ -2,6 +2,7 @@
 
 use super::*;
 
+#[derive(Clone)]
 pub struct EnumInfo {
     pub scope: ScopeId,
     is_defined: bool,

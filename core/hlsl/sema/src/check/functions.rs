@@ -16,7 +16,7 @@ pub enum DefaultArgument {
     Uninstantiated(ast::ExprId, ScopeId),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct FunctionInfo {
     /// By parameter; empty if none has a default.
     pub defaults: Vec<Option<DefaultArgument>>,

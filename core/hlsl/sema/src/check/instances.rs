@@ -311,7 +311,7 @@ impl Checker<'_> {
         });
         let matches: SmallVec<[_; 2]> = matches.collect();
         let best = matches.into_iter().reduce(|best, next| {
-            let beats = |first, second| partial_ordering::is_more_specialized(self.ast, self.budget, first, second, 0);
+            let beats = |first, second| partial_ordering::is_more_specialized(self.ast, &self.budget, first, second, 0);
             if beats(next.1, best.1) || next.0 >= best.0 && !beats(best.1, next.1) { next } else { best }
         });
         best.map_or_else(|| (decl, args.into()), |(_, partial, args)| (partial, args))

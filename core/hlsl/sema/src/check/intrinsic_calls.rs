@@ -24,7 +24,7 @@ impl Callee {
 }
 
 /// The overloads that have been read so far.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Overloads {
     all: Vec<Overload>,
     ranges: FxHashMap<Callee, Range<usize>>,

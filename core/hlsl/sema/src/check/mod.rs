@@ -49,6 +49,7 @@ mod operators;
 mod partial_ordering;
 mod payloads;
 mod places;
+mod preamble;
 mod records;
 mod registers;
 mod reporter;
@@ -64,6 +65,7 @@ mod warnings;
 mod writable_uniforms;
 
 use std::marker::PhantomData;
+use std::rc::Rc;
 
 use diagnostics::{Diagnostic, Diagnostics, Span, limits};
 use dxil::target::{Profile, ShaderStage};
@@ -78,6 +80,7 @@ use self::conversion_rules::ConversionRules;
 use self::evaluator::{Evaluator, LocalValues, Values};
 use self::functions::{Candidate, FunctionInfo};
 use self::literals::LiteralTyper;
+pub use self::preamble::CheckedPreamble;
 use self::records::Record;
 use self::reporter::{InstantiationId, Reporter};
 use self::scope::{Entity, ScopeId, ScopeKind, Scopes};
@@ -90,7 +93,7 @@ use crate::index::{Index, Target};
 use crate::objects::{Object, ObjectKind};
 use crate::types::*;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Options<'a> {
     pub profile: Profile,
     /// The name of the entry point, which a library does not use.
@@ -117,26 +120,7 @@ impl Options<'_> {
 
 /// Checks a translation unit. The program is fit for code generation only if no error was reported.
 pub fn check(ast: &Ast, names: Interner, options: &Options, diagnostics: &mut Diagnostics) -> Program {
-    let budget = Budget::default();
-    let mut checker = Checker::new(ast, names, *options, diagnostics, &budget);
-    checker.declarations(ast.root);
-    checker.instantiate_bodies();
-    let mut call_graph = CallGraph {
-        program: &mut checker.program,
-        functions: &checker.functions,
-        options,
-        reporter: &mut checker.reporter,
-        budget: &budget,
-    };
-    call_graph.resolve_patch_constant_functions(&checker.patch_constant_names);
-    call_graph.find_entry();
-    call_graph.check_calls(&checker.initializer_calls);
-    checker.check_uninstantiated_templates();
-    checker.reporter.spend_or_report(0, Span::NONE);
-    if options.writable_uniforms && !checker.reporter.diagnostics.has_errors() {
-        writable_uniforms::redirect_to_copies(&mut checker.program);
-    }
-    checker.program
+    Checker::new(ast, names, *options).finish(ast.root, diagnostics)
 }
 
 /// Checks all that can be checked of half-typed code, and records what each name means. The program is not fit for code
@@ -148,12 +132,12 @@ pub fn check_for_editor(
     cursor: Option<ast::Name>,
     diagnostics: &mut Diagnostics,
 ) -> (Program, Index) {
-    let budget = Budget::default();
-    let mut checker = Checker::new(ast, names, *options, diagnostics, &budget);
+    let mut checker = Checker::new(ast, names, *options);
     checker.index = Some(Box::new(Index { cursor, ..Index::default() }));
-    checker.declarations(ast.root);
+    checker.advance(ast.root, diagnostics);
     checker.check_unused_code();
     let index = checker.finish_index();
+    *diagnostics = checker.reporter.diagnostics;
     (checker.program, index)
 }
 
@@ -162,13 +146,14 @@ type Exprs = SmallVec<[ExprId; 8]>;
 /// The one expression of [`ExprKind::Error`].
 const ERROR_EXPR: ExprId = ExprId(0);
 
+#[derive(Clone)]
 struct Checker<'a> {
     ast: &'a Ast,
     options: Options<'a>,
-    reporter: Reporter<'a>,
-    budget: &'a Budget,
+    reporter: Reporter,
+    budget: Rc<Budget>,
     program: Program,
-    scopes: Scopes<'a>,
+    scopes: Scopes,
     context: Context,
     /// By [`StructId`].
     records: Vec<Record>,
@@ -245,14 +230,9 @@ impl Context {
 }
 
 impl<'a> Checker<'a> {
-    fn new(
-        ast: &'a Ast,
-        names: Interner,
-        options: Options<'a>,
-        diagnostics: &'a mut Diagnostics,
-        budget: &'a Budget,
-    ) -> Checker<'a> {
-        let scopes = Scopes::new(names.count(), budget);
+    fn new(ast: &'a Ast, names: Interner, options: Options<'a>) -> Checker<'a> {
+        let budget = Rc::new(Budget::default());
+        let scopes = Scopes::new(names.count(), budget.clone());
         let mut exprs = Vec::with_capacity(ast.exprs.len() * 3 / 2);
         exprs.push(Expr { kind: ExprKind::Error, ty: TypeId::ERROR, span: Span::NONE });
         let program = Program {
@@ -272,7 +252,7 @@ impl<'a> Checker<'a> {
         Checker {
             ast,
             options,
-            reporter: Reporter::new(diagnostics, budget),
+            reporter: Reporter::new(budget.clone()),
             budget,
             program,
             scopes,
@@ -304,6 +284,36 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Checks declarations at file scope. The reporter then holds `diagnostics`.
+    fn advance(&mut self, decls: ast::List<ast::DeclId>, diagnostics: &mut Diagnostics) {
+        self.reporter.diagnostics = std::mem::take(diagnostics);
+        self.scopes.reserve_symbols(self.program.names.count());
+        self.declarations(decls);
+    }
+
+    /// Checks the last declarations, and then all that waits for the end of the file.
+    fn finish(mut self, decls: ast::List<ast::DeclId>, diagnostics: &mut Diagnostics) -> Program {
+        self.advance(decls, diagnostics);
+        self.instantiate_bodies();
+        let mut call_graph = CallGraph {
+            program: &mut self.program,
+            functions: &self.functions,
+            options: &self.options,
+            reporter: &mut self.reporter,
+            budget: &self.budget,
+        };
+        call_graph.resolve_patch_constant_functions(&self.patch_constant_names);
+        call_graph.find_entry();
+        call_graph.check_calls(&self.initializer_calls);
+        self.check_uninstantiated_templates();
+        self.reporter.spend_or_report(0, Span::NONE);
+        *diagnostics = self.reporter.diagnostics;
+        if self.options.writable_uniforms && !diagnostics.has_errors() {
+            writable_uniforms::redirect_to_copies(&mut self.program);
+        }
+        self.program
+    }
+
     /// Switches to `scope`, outside any function or buffer, until [`Checker::leave`].
     fn enter(&mut self, scope: ScopeId) -> SavedContext {
         let inner = Context {
@@ -325,27 +335,27 @@ impl<'a> Checker<'a> {
 
     #[inline]
     fn evaluator(&self) -> Evaluator<'_> {
-        Evaluator { program: &self.program, local_values: &self.local_values, budget: self.budget }
+        Evaluator { program: &self.program, local_values: &self.local_values, budget: &self.budget }
     }
 
     #[inline]
     fn rules(&self) -> ConversionRules<'_> {
-        ConversionRules { types: self.types(), builtins: &self.builtins, budget: self.budget, is_2021: self.is_2021() }
+        ConversionRules { types: self.types(), builtins: &self.builtins, budget: &self.budget, is_2021: self.is_2021() }
     }
 
     #[inline]
     fn literals(&mut self) -> LiteralTyper<'_> {
-        LiteralTyper { program: &mut self.program, local_values: &self.local_values, budget: self.budget }
+        LiteralTyper { program: &mut self.program, local_values: &self.local_values, budget: &self.budget }
     }
 
     #[inline]
-    fn warnings(&mut self) -> Warnings<'_, 'a> {
-        let evaluator = Evaluator { program: &self.program, local_values: &self.local_values, budget: self.budget };
+    fn warnings(&mut self) -> Warnings<'_> {
+        let evaluator = Evaluator { program: &self.program, local_values: &self.local_values, budget: &self.budget };
         Warnings { ast: self.ast, program: &self.program, evaluator, reporter: &mut self.reporter }
     }
 
     fn template_syntax(&self) -> TemplateSyntax<'_> {
-        TemplateSyntax { ast: self.ast, scopes: &self.scopes, budget: self.budget }
+        TemplateSyntax { ast: self.ast, scopes: &self.scopes, budget: &self.budget }
     }
 
     fn evaluate(&self, expr: ExprId) -> Option<Values> {
@@ -353,7 +363,7 @@ impl<'a> Checker<'a> {
     }
 
     fn leaf(&self, ty: TypeId, at: u64) -> TypeId {
-        conversion_rules::leaf(self.types(), self.budget, ty, at)
+        conversion_rules::leaf(self.types(), &self.budget, ty, at)
     }
 
     /// Whether literals have the types that they have in C.

@@ -193,8 +193,8 @@ impl Checker<'_> {
         }
         if op.is_comparison() && numeric.scalar.is_literal() {
             let scalar = common_scalar(
-                literals::natural_scalar(&self.program, self.budget, left),
-                literals::natural_scalar(&self.program, self.budget, right),
+                literals::natural_scalar(&self.program, &self.budget, left),
+                literals::natural_scalar(&self.program, &self.budget, right),
             );
             left = self.literals().retype(left, scalar);
             right = self.literals().retype(right, scalar);

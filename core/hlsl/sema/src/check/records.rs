@@ -2,6 +2,7 @@
 
 use super::*;
 
+#[derive(Clone)]
 pub struct Record {
     pub scope: ScopeId,
     pub is_complete: bool,

@@ -7,6 +7,7 @@ const SUGGESTED_ERRORS: usize = 20;
 const INSTANTIATION_NOTES: usize = 8;
 
 /// One level of the stack of template instantiations.
+#[derive(Clone)]
 pub struct Instantiation {
     name: String,
     /// The point of instantiation.
@@ -17,17 +18,18 @@ pub struct Instantiation {
 
 crate::ids!(InstantiationId);
 
-pub struct Reporter<'a> {
-    pub diagnostics: &'a mut Diagnostics,
-    budget: &'a Budget,
+#[derive(Clone)]
+pub struct Reporter {
+    pub diagnostics: Diagnostics,
+    budget: Rc<Budget>,
     instantiations: Vec<Instantiation>,
     /// The instantiation that is being checked.
     pub instantiation: Option<InstantiationId>,
 }
 
-impl<'a> Reporter<'a> {
-    pub fn new(diagnostics: &'a mut Diagnostics, budget: &'a Budget) -> Reporter<'a> {
-        Reporter { diagnostics, budget, instantiations: vec![], instantiation: None }
+impl Reporter {
+    pub fn new(budget: Rc<Budget>) -> Reporter {
+        Reporter { diagnostics: Diagnostics::default(), budget, instantiations: vec![], instantiation: None }
     }
 
     /// Records an instantiation within the current one, unless that is past a limit.

@@ -58,6 +58,7 @@ pub enum ScopeKind {
     Bindings,
 }
 
+#[derive(Clone)]
 pub struct Scope {
     pub kind: ScopeKind,
     pub parent: Option<ScopeId>,
@@ -97,8 +98,9 @@ pub struct Binding {
     has_leaked: bool,
 }
 
-pub struct Scopes<'a> {
-    budget: &'a Budget,
+#[derive(Clone)]
+pub struct Scopes {
+    budget: Rc<Budget>,
     scopes: Vec<Scope>,
     members: FxHashMap<(ScopeId, Symbol), Member>,
     /// The structs and enums that a variable or function of the same scope hides.
@@ -111,8 +113,8 @@ pub struct Scopes<'a> {
     pub latest: Option<ast::DeclId>,
 }
 
-impl<'a> Scopes<'a> {
-    pub fn new(symbols: usize, budget: &'a Budget) -> Scopes<'a> {
+impl Scopes {
+    pub fn new(symbols: usize, budget: Rc<Budget>) -> Scopes {
         let file = Scope::new(ScopeKind::Namespace, None, Symbol::EMPTY);
         let members = FxHashMap::with_capacity_and_hasher(symbols / 2, Default::default());
         Scopes {
@@ -121,10 +123,14 @@ impl<'a> Scopes<'a> {
             members,
             hidden_types: FxHashMap::default(),
             bindings: vec![],
-            innermost: vec![0; symbols],
+            innermost: vec![],
             block_start: 0,
             latest: None,
         }
+    }
+
+    pub fn reserve_symbols(&mut self, count: usize) {
+        self.innermost.resize(count, 0);
     }
 
     pub fn add(&mut self, kind: ScopeKind, parent: ScopeId, qualifier: Option<Symbol>) -> ScopeId {
@@ -291,4 +297,4 @@ impl<'a> Scopes<'a> {
     }
 }
 
-crate::arenas!(Scopes<'_> { scopes: ScopeId => Scope });
+crate::arenas!(Scopes { scopes: ScopeId => Scope });

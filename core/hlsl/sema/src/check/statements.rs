@@ -4,6 +4,7 @@ use super::attributes::Hints;
 use super::*;
 
 /// A `switch` that is being checked.
+#[derive(Clone)]
 pub struct Switch {
     ty: TypeId,
     labels: FxHashMap<Option<i64>, Span>,

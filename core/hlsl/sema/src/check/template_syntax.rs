@@ -5,7 +5,7 @@ use super::*;
 
 pub struct TemplateSyntax<'a> {
     pub ast: &'a Ast,
-    pub scopes: &'a Scopes<'a>,
+    pub scopes: &'a Scopes,
     pub budget: &'a Budget,
 }
 

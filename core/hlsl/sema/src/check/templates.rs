@@ -43,6 +43,7 @@ pub struct TemplateHead<'a> {
     pub params: &'a [ast::TemplateParam],
 }
 
+#[derive(Clone)]
 pub struct Template {
     /// The definition if there is one, and else the first declaration.
     pub decl: ast::DeclId,

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use crate::objects::ObjectKind;
 use crate::types::{Numeric, Scalar};
 
+#[derive(Clone)]
 pub struct Overload {
     pub result: Pattern,
     pub params: SmallVec<[(Passing, Pattern); 4]>,

@@ -57,7 +57,7 @@ impl DeclPrefix {
 
 impl Parser<'_> {
     pub(super) fn translation_unit(&mut self) -> List<DeclId> {
-        let mut decls = Decls::new();
+        let mut decls = Decls::from_slice(&self.ast[self.ast.root]);
         self.declarations(DeclContext::Global, &mut decls);
         while self.is(TokenKind::RBrace) {
             self.error(self.token.span, "extraneous closing brace ('}')");

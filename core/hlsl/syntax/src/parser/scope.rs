@@ -50,6 +50,7 @@ impl NameKind {
     }
 }
 
+#[derive(Clone)]
 struct Scope {
     parent: Option<ScopeId>,
     /// Base classes and used namespaces, with theirs in turn.
@@ -65,6 +66,7 @@ struct NameInfo {
     is_value_template: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Scopes {
     pub current: ScopeId,
     scopes: Vec<Scope>,
@@ -76,18 +78,23 @@ pub(super) struct Scopes {
     steps: Cell<usize>,
 }
 
-impl Scopes {
-    pub fn new(symbols: usize) -> Scopes {
+impl Default for Scopes {
+    fn default() -> Scopes {
         let scopes = vec![Scope { parent: None, imports: SmallVec::new(), has_names: false }];
-        let name_info = vec![NameInfo::default(); symbols];
         Scopes {
             current: ScopeId::GLOBAL,
             scopes,
             names: FxHashMap::default(),
             hidden_types: FxHashMap::default(),
-            name_info,
+            name_info: Vec::new(),
             steps: Cell::new(0),
         }
+    }
+}
+
+impl Scopes {
+    pub fn reserve_symbols(&mut self, count: usize) {
+        self.name_info.resize(count, NameInfo::default());
     }
 
     /// From then on nothing is found, and the parser must give up.

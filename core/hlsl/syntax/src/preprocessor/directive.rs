@@ -6,6 +6,7 @@ use super::{OrFatal, Preprocessor};
 use crate::{LocatedString, Symbol, Token, TokenKind};
 
 /// An `#if` whose `#endif` is still to come.
+#[derive(Clone)]
 pub(super) struct Conditional {
     pub span: Span,
     /// Whether one of its groups has been chosen.

@@ -148,7 +148,7 @@ impl Preprocessor<'_> {
         let kind = |at: usize| body.contains(&at).then(|| self.macros.bodies[at].kind);
         let neighbours = [kind(at.wrapping_sub(1)), kind(at + 1)];
         neighbours[0] == Some(TokenKind::Hash)
-            || neighbours.contains(&Some(TokenKind::HashHash)) && !self.expands_pasted_arguments
+            || neighbours.contains(&Some(TokenKind::HashHash)) && !self.options.expands_pasted_arguments
     }
 
     fn expand_arguments(&mut self, body: Range<usize>, arguments: &mut [Argument]) -> OrFatal {

@@ -38,6 +38,7 @@ impl Files for MemoryFiles {
 }
 
 /// A file that has been read.
+#[derive(Clone)]
 pub(super) struct KnownFile {
     path: String,
     text: Arc<str>,
@@ -46,6 +47,7 @@ pub(super) struct KnownFile {
     pub guard: Option<Symbol>,
 }
 
+#[derive(Clone)]
 pub(super) struct OpenFile {
     pub id: FileId,
     /// An index into [`Includes::known`].
@@ -67,9 +69,8 @@ impl OpenFile {
     }
 }
 
-pub(super) struct Includes<'a> {
-    files: &'a mut dyn Files,
-    folders: &'a [String],
+#[derive(Clone)]
+pub(super) struct Includes {
     /// The files that include the current one, outermost first.
     stack: Vec<OpenFile>,
     pub known: Vec<KnownFile>,
@@ -81,40 +82,39 @@ pub(super) struct Includes<'a> {
     directives: usize,
 }
 
-impl<'a> Includes<'a> {
-    pub fn new(files: &'a mut dyn Files, folders: &'a [String], main: &SourceFile) -> Includes<'a> {
+impl Includes {
+    pub fn new(main: &SourceFile) -> Includes {
         let path = join("", &main.name);
         let tried = FxHashMap::from_iter([(path.clone(), Some(0))]);
         let known = vec![KnownFile { path, text: main.text.clone(), is_once: false, guard: None }];
-        Includes {
-            files,
-            folders,
-            stack: Vec::new(),
-            known,
-            tried,
-            listings: FxHashMap::default(),
-            bytes_read: 0,
-            directives: 0,
-        }
+        Includes { stack: Vec::new(), known, tried, listings: FxHashMap::default(), bytes_read: 0, directives: 0 }
     }
 
     pub fn into_paths(self) -> Vec<String> {
         self.known.into_iter().map(|file| file.path).collect()
     }
 
-    fn open(&mut self, path: String) -> Option<usize> {
+    pub fn set_main_text(&mut self, text: Arc<str>) {
+        self.known[0].text = text;
+    }
+
+    pub fn is_in_main_file(&self) -> bool {
+        self.stack.is_empty()
+    }
+
+    fn open(&mut self, files: &mut dyn Files, path: String) -> Option<usize> {
         *self.tried.entry(path).or_insert_with_key(|path| {
-            let text = decode(&self.files.read(path)?).into();
+            let text = decode(&files.read(path)?).into();
             self.known.push(KnownFile { path: path.clone(), text, is_once: false, guard: None });
             Some(self.known.len() - 1)
         })
     }
 
     /// The path as the file system spells it, if each part of it fits exactly one entry.
-    fn correct_case(&mut self, path: &str) -> Option<String> {
+    fn correct_case(&mut self, files: &mut dyn Files, path: &str) -> Option<String> {
         let mut corrected = String::from(if path.starts_with('/') { "/" } else { "" });
         for part in path.split('/').filter(|part| !part.is_empty()) {
-            let listing = self.listings.entry(corrected.clone()).or_insert_with_key(|folder| self.files.list(folder));
+            let listing = self.listings.entry(corrected.clone()).or_insert_with_key(|folder| files.list(folder));
             let entries: Vec<&String> = listing.iter().filter(|entry| entry.eq_ignore_ascii_case(part)).collect();
             corrected = match entries.as_slice() {
                 [only] => join(&corrected, only),
@@ -212,7 +212,7 @@ impl Preprocessor<'_> {
         let name = &header[1..header.len() - 1];
         let is_angled = header.starts_with('<');
         let open = self.includes.stack.len() + 1;
-        let given = self.includes.folders.len();
+        let given = self.options.include_folders.len();
         for corrects_case in [false, true] {
             for place in (0..open + given).map(|step| if is_angled { (step + open) % (open + given) } else { step }) {
                 self.spend_tokens(1 + name.len() / 32, span)?;
@@ -222,10 +222,10 @@ impl Preprocessor<'_> {
                     let path = &includes.known[includer.known].path;
                     join(&path[..path.rfind('/').map_or(0, |slash| slash + 1)], name)
                 } else {
-                    join(&includes.folders[place - open], name)
+                    join(&self.options.include_folders[place - open], name)
                 };
-                let path = if corrects_case { includes.correct_case(&path) } else { Some(path) };
-                if let Some(index) = path.and_then(|path| includes.open(path)) {
+                let path = if corrects_case { includes.correct_case(self.files, &path) } else { Some(path) };
+                if let Some(index) = path.and_then(|path| includes.open(self.files, path)) {
                     return Ok(Some(index));
                 }
             }

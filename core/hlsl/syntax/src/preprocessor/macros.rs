@@ -29,6 +29,7 @@ pub(super) struct Macro {
     pub is_expanding: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Macros {
     /// Every definition so far. None is removed, because a directive among a macro's arguments may undefine it.
     pub list: Vec<Macro>,

@@ -6,6 +6,7 @@ use super::{OrFatal, Preprocessed, Preprocessor};
 use crate::ast::Modifiers;
 use crate::{LocatedString, Token, TokenKind};
 
+#[derive(Clone)]
 pub(crate) struct Pragma {
     /// How many tokens come before it.
     pub position: usize,
@@ -15,6 +16,7 @@ pub(crate) struct Pragma {
     pub kind: PragmaKind,
 }
 
+#[derive(Clone)]
 pub(crate) enum PragmaKind {
     PackMatrix(Modifiers),
     PushWarnings,

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use diagnostics::Span;
 
-use super::{Options, OrFatal, Preprocessor};
+use super::{OrFatal, Preprocessor};
 use crate::{Symbol, Token, TokenKind};
 
 /// Shaders test these to choose their dialect, so they are those of DXC 1.8.2405.
@@ -32,7 +32,8 @@ const CONSTANTS: &str = "\
 ";
 
 impl Preprocessor<'_> {
-    pub(super) fn enter_predefined(&mut self, options: &Options) {
+    pub(super) fn enter_predefined(&mut self) {
+        let options = self.options;
         let mut text = String::with_capacity(1024) + CONSTANTS;
         for (name, value) in [
             ("__HLSL_VERSION", options.language_version),

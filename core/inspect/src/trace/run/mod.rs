@@ -248,7 +248,15 @@ mod tests {
         let (input, options) = (Input { name: "add.hlsl", bytes: source }, Options::parse(&["-T", "cs_6_0"]).unwrap());
         let sabotage =
             |pass: &'static dyn pipeline::Pass| if pass.name() == "dse" { &ADD_BECOMES_SUB as _ } else { pass };
-        let mut trace = Trace::with_passes(input, &options, &mut MemoryFiles::default(), &|| 0.0, None, &sabotage);
+        let mut trace = Trace::with_passes(
+            input,
+            &options,
+            &mut MemoryFiles::default(),
+            &mut Default::default(),
+            &|| 0.0,
+            None,
+            &sabotage,
+        );
         let mut culprits = Vec::new();
         trace.check_every_pass(&Inputs::default(), &mut |index, check| {
             culprits.extend((check.verdict == Verdict::Different).then_some((index, check.detail)))

@@ -8,7 +8,7 @@ use crate::types::{Numeric, Scalar, Shape, TypeId};
 
 const HALF_MAX: f64 = 65504.0;
 
-impl Warnings<'_, '_> {
+impl Warnings<'_> {
     /// `operator` is the `=` or the variable that asks for the conversion, if there is one.
     pub fn implicit_conversion(&mut self, expr: ExprId, source: Numeric, target: Numeric, operator: Span) {
         let span = operator.or(self.program[expr].span);

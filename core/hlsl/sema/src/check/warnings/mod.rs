@@ -14,9 +14,9 @@ use super::evaluator::Evaluator;
 use super::reporter::Reporter;
 use crate::hir::Program;
 
-pub struct Warnings<'a, 'r> {
+pub struct Warnings<'a> {
     pub ast: &'a Ast,
     pub program: &'a Program,
     pub evaluator: Evaluator<'a>,
-    pub reporter: &'a mut Reporter<'r>,
+    pub reporter: &'a mut Reporter,
 }

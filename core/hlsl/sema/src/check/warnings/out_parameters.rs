@@ -21,13 +21,13 @@ enum State {
 /// The state of the parameter, or `None` where control cannot come.
 type Flow = Option<State>;
 
-struct Analysis<'w, 'a, 'r> {
-    warnings: &'w mut Warnings<'a, 'r>,
+struct Analysis<'w, 'a> {
+    warnings: &'w mut Warnings<'a>,
     param: LocalId,
     is_reported: bool,
 }
 
-impl Warnings<'_, '_> {
+impl Warnings<'_> {
     pub fn out_parameters(&mut self, function: FunctionId, body: StmtId, end: Span) {
         for &param in &self.program[function].params {
             let local = &self.program[param];
@@ -41,7 +41,7 @@ impl Warnings<'_, '_> {
     }
 }
 
-impl Analysis<'_, '_, '_> {
+impl Analysis<'_, '_> {
     fn report(&mut self, state: State, span: Span, action: &str) {
         let program = self.warnings.program;
         let (span, problem) = match state {

@@ -11,7 +11,7 @@ fn is_comparison(op: ast::BinaryOp) -> bool {
     matches!(op, Less | Greater | LessEqual | GreaterEqual | Equal | NotEqual)
 }
 
-impl Warnings<'_, '_> {
+impl Warnings<'_> {
     /// The last operation of an expression that is a chain of binary operators without parentheses.
     fn outermost_operation(&self, expr: ast::ExprId) -> Option<ast::Operand> {
         let ast::ExprKind::Binary { rest, .. } = self.ast[expr].kind else { return None };

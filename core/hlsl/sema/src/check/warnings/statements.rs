@@ -11,7 +11,7 @@ use crate::types::{Type, TypeId};
 /// How many missing cases a message lists.
 const NAMED_CASES: usize = 3;
 
-impl Warnings<'_, '_> {
+impl Warnings<'_> {
     /// An expression statement.
     pub fn discarded(&mut self, written: ast::ExprId, expr: ExprId) {
         let is_member_of_variable = || matches!(self.program[self.program.root(expr)].kind, ExprKind::Local(_));
