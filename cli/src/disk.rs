@@ -1,10 +1,11 @@
 //! Reads files, where `-` is standard input, and remembers them so that no output overwrites one.
 
-use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::{Mutex, MutexGuard};
 
 use compiler::{Files, Input, Options, UsageError, limits};
 use same_file::Handle;
@@ -13,9 +14,31 @@ use crate::system_names;
 
 const STANDARD_INPUT: &str = "<stdin>";
 
-thread_local! {
-    /// The name of every file that has been read. It is global so that no command can forget to protect an input.
-    static FILES_READ: RefCell<BTreeSet<String>> = const { RefCell::new(BTreeSet::new()) };
+/// Every file that has been read. It is global so that no command can forget to protect an input.
+static FILES_READ: Mutex<FilesRead> =
+    Mutex::new(FilesRead { names: BTreeSet::new(), unidentified: Vec::new(), by_identity: BTreeMap::new() });
+
+struct FilesRead {
+    names: BTreeSet<String>,
+    /// The names that are not in `by_identity` yet. They are looked up only when an output exists already.
+    unidentified: Vec<String>,
+    /// By the hash of their handles, as a handle keeps its file open.
+    by_identity: BTreeMap<u64, Vec<String>>,
+}
+
+fn files_read() -> MutexGuard<'static, FilesRead> {
+    FILES_READ.lock().expect("a panic ends the process")
+}
+
+/// Keeps outputs from overwriting a file. Returns false if it is protected already.
+pub fn protect(name: &str) -> bool {
+    let mut read = files_read();
+    let is_new = !read.names.contains(name);
+    if is_new {
+        read.names.insert(name.into());
+        read.unidentified.push(name.into());
+    }
+    is_new
 }
 
 /// The name under which this file was read, if it was.
@@ -24,12 +47,20 @@ pub fn name_if_read(file: &Handle) -> Option<String> {
         STANDARD_INPUT => regular(Handle::stdin()),
         _ => identify(&system_names::to_path(name).ok()?),
     };
-    FILES_READ.with_borrow(|names| names.iter().find(|name| handle(name).as_ref() == Some(file)).cloned())
+    let hash = |handle: &Handle| BuildHasherDefault::<DefaultHasher>::new().hash_one(handle);
+    let mut read = files_read();
+    for name in std::mem::take(&mut read.unidentified) {
+        if let Some(handle) = handle(&name) {
+            read.by_identity.entry(hash(&handle)).or_default().push(name);
+        }
+    }
+    let is_same = |name: &&String| read.names.contains(*name) && handle(name).as_ref() == Some(file);
+    read.by_identity.get(&hash(file))?.iter().find(is_same).cloned()
 }
 
 /// Lifts the protection of one input, for a command whose job is to rewrite it.
 pub fn allow_overwriting(name: &str) {
-    FILES_READ.with_borrow_mut(|names| names.remove(name));
+    files_read().names.remove(name);
 }
 
 /// A handle that is equal for every name of a regular file. Anything else is not opened, since a pipe would block.
@@ -44,12 +75,12 @@ pub fn regular(stream: io::Result<Handle>) -> Option<Handle> {
 
 fn read_file(name: &str) -> io::Result<Vec<u8>> {
     let file = fs::File::open(system_names::to_path(name)?)?;
-    FILES_READ.with_borrow_mut(|names| names.insert(name.into()));
+    protect(name);
     read_bounded(file)
 }
 
 fn read_standard_input() -> io::Result<Vec<u8>> {
-    if !FILES_READ.with_borrow_mut(|names| names.insert(STANDARD_INPUT.into())) {
+    if !protect(STANDARD_INPUT) {
         return Err(io::Error::other("only one input can be '-'"));
     }
     read_bounded(io::stdin())

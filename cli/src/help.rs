@@ -8,6 +8,8 @@ Compiles HLSL or LLVM IR to DXIL, and shows every step.
 Usage:
   dxilc FILE -T PROFILE [flags]     Compile; prints DXIL when given no output
   dxilc FILE ... --repeat N         Do the whole compile N times, for benchmarks
+  dxilc batch LIST [flags] [--jobs N]
+                                    Do the compile on each line of a file, on all cores
   dxilc -dumpbin FILE               Disassemble a container
   dxilc reflect FILE [flags]        Print bindings, layouts, signatures and counts as JSON
   dxilc trace FILE [flags] [--stage ID] [--json]

@@ -1,5 +1,6 @@
 //! `dxilc`, the command line of DXIL Playground.
 
+mod batch;
 mod compile;
 mod console;
 mod depfile;
@@ -46,6 +47,7 @@ fn dispatch(args: &[String]) -> Outcome {
         _ if has(&["--version", "-version", "/version"]) => console::print(help::VERSION.as_bytes()),
         Some(("opt", rest)) => llvm_tools::run(LlvmTool::Opt, rest),
         Some(("llc", rest)) => llvm_tools::run(LlvmTool::Llc, rest),
+        Some(("batch", rest)) => batch::run(rest),
         Some(("lit", rest)) => lit::run(rest),
         Some(("reduce", rest)) => reduce::run(rest),
         Some(("reflect", rest)) => reflect::run(rest),

@@ -8,7 +8,7 @@ use crate::transaction::Transaction;
 use crate::{Outcome, console, depfile, system_names};
 
 /// Each flag that names an output, with its file if it is given.
-fn requested(options: &Options) -> impl Iterator<Item = (&'static str, &str)> {
+pub fn requested(options: &Options) -> impl Iterator<Item = (&'static str, &str)> {
     let files = [
         ("-Fo", &options.object_file),
         ("-Fc", &options.listing_file),
@@ -52,6 +52,11 @@ fn default_output(options: &Options) -> Option<(&'static str, &'static str)> {
     let has_result = requested(options).any(|(flag, _)| is_result(flag));
     let flag = if options.preprocess_only { "-Fi" } else { "-Fc" };
     (!has_result && !options.dependencies_only && options.root_signature_to_verify.is_none()).then_some((flag, "-"))
+}
+
+/// Whether something goes to standard output.
+pub fn prints(options: &Options) -> bool {
+    options.shows_includes || requested(options).chain(default_output(options)).any(|(_, path)| path == "-")
 }
 
 /// After a failed compile only the messages are written, so the files of the last good one stay as they were.

@@ -1,5 +1,6 @@
 //! What `dxilc` does with files, standard input and its exit status.
 
+mod batch;
 #[cfg(unix)]
 mod build_systems;
 mod flags;
