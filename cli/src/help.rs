@@ -12,11 +12,12 @@ Usage:
                                     Do the compile on each line of a file, on all cores
   dxilc -dumpbin FILE               Disassemble a container
   dxilc reflect FILE [flags]        Print bindings, layouts, signatures and counts as JSON
-  dxilc trace FILE [flags] [--stage ID] [--json]
-                                    Print every stage, or one
+  dxilc trace FILE [flags] [--stage ID] [--readable] [--json]
+                                    Print every stage, or one; exactly, or in a short form
   dxilc run FILE [flags] [--inputs FILE] [--seed N] [--stage ID] [--json]
                                     Run HLSL, IR or a container
   dxilc run FILE ... --every-pass   Run every stage, and name any pass that changes the results
+  dxilc cost FILE [flags] [--json]  Count what the shader and each of its lines cost
   dxilc opt [FILE] -S -passes=a,b [-mtriple=T] [-o FILE]
                                     Run the named passes, as LLVM's opt does
   dxilc llc [FILE] [--filetype=asm|obj] [-start-after=ID] [-stop-after=ID] [-o FILE]

@@ -3,6 +3,7 @@
 mod batch;
 mod compile;
 mod console;
+mod cost;
 mod depfile;
 mod disk;
 mod help;
@@ -48,6 +49,7 @@ fn dispatch(args: &[String]) -> Outcome {
         Some(("opt", rest)) => llvm_tools::run(LlvmTool::Opt, rest),
         Some(("llc", rest)) => llvm_tools::run(LlvmTool::Llc, rest),
         Some(("batch", rest)) => batch::run(rest),
+        Some(("cost", rest)) => cost::run(rest),
         Some(("lit", rest)) => lit::run(rest),
         Some(("reduce", rest)) => reduce::run(rest),
         Some(("reflect", rest)) => reflect::run(rest),

@@ -12,6 +12,7 @@ use crate::{Outcome, console, outputs, take_switch, take_value};
 pub fn run(args: &[String]) -> Outcome {
     let mut args = args.to_vec();
     let as_json = take_switch(&mut args, "--json");
+    let is_readable = take_switch(&mut args, "--readable");
     let only = take_value::<String>(&mut args, "--stage")?;
     let options = Options::parse(&args)?;
     outputs::warn_of_unwritten(&options, &|_| false);
@@ -23,13 +24,27 @@ pub fn run(args: &[String]) -> Outcome {
         Some(id) => find_stage(&trace, id).map(|index| index..index + 1)?,
         None => 0..trace.summary().stages.len(),
     };
-    let stages: Vec<(usize, Stage)> = indices.filter_map(|index| Some((index, trace.stage(index)?))).collect();
+    let describe = |index| {
+        let mut stage = trace.stage(index)?;
+        if let Some(readable) = is_readable.then(|| trace.readable(index, None)).flatten() {
+            stage.ir = readable.text;
+        }
+        Some((index, stage))
+    };
+    let stages: Vec<(usize, Stage)> = indices.filter_map(describe).collect();
     let text = match &stages[..] {
         _ if as_json => format!("{}\n", to_json(&trace, &stages)),
         [(_, stage)] if only.is_some() => stage.printed.as_ref().unwrap_or(&stage.ir).clone(),
         _ => stages.iter().map(|(_, stage)| to_text(stage)).collect(),
     };
     console::print(text.as_bytes()).and(Ok(status))
+}
+
+/// Compiles the one file that the arguments name, for a command that writes no output file.
+pub fn open(args: &[String]) -> Result<Trace, UsageError> {
+    let options = Options::parse(args)?;
+    outputs::warn_of_unwritten(&options, &|_| false);
+    Ok(Trace::new(InputFile::named_by(&options)?.input(), &options, &mut Disk, &|| 0.0))
 }
 
 pub fn find_stage(trace: &Trace, id: &str) -> Result<usize, UsageError> {

@@ -91,6 +91,10 @@ messages! { received, Deserialize:
         /// What to compare it with; null for the stage before.
         pub base: Option<String>,
         pub diff: bool,
+        /// Whether a stage that reads better in the short form comes with it.
+        #[serde(default)]
+        #[cfg_attr(test, ts(as = "Option<bool>", optional))]
+        pub readable: bool,
     }
 }
 
@@ -119,6 +123,8 @@ messages! { sent, Serialize:
         /// Of the request's selection.
         pub view: Option<StageView>,
         pub files: FileUse,
+        /// Null unless the request has a selection.
+        pub cost: Option<Cost>,
     }
 
     /// The paths that a compile looked for and found.
@@ -140,6 +146,7 @@ messages! { sent, Serialize:
         /// The index of the stage that `diff` starts from.
         pub base: Option<usize>,
         pub diff: Option<Diff>,
+        pub readable: Option<Readable>,
     }
 
     /// What a file is.
@@ -154,7 +161,7 @@ messages! { sent, Serialize:
 #[test]
 fn the_typescript_declarations_are_current() {
     let header = "// Generated from wasm-bindings/src/protocol.rs by `UPDATE_EXPECT=1 cargo test -p wasm-bindings`.\n\n\
-        import type { Diff, EmbeddedSources, EntrySuggestion, Inputs, Language, Linkage, Listing, Query, Reference, \
+        import type { Cost, Diff, EmbeddedSources, EntrySuggestion, Inputs, Language, Linkage, Listing, Query, Readable, Reference, \
         Run, Stage, StageCheck, Summary } from \"../api/types.js\";\n\n";
     let requests = vec![declaration::<Request>(), declaration::<Responses>(), declaration::<Bytes>()];
     let declarations = [requests, received(), sent()].concat().join("\n");

@@ -16,6 +16,7 @@ impl Selection {
             stage: trace.stage(index)?,
             listing: trace.listing(index),
             base,
+            readable: (self.readable && trace.prefers_readable(index)).then(|| trace.readable(index, base)).flatten(),
             diff: base.and_then(|base| trace.diff(index, base)),
         })
     }

@@ -24,10 +24,11 @@ impl Server {
             Request::Compile { trace: number, job, selection } => {
                 let focus = selection.as_ref().and_then(|selection| selection.stage.as_deref());
                 let (mut trace, files) = job.trace(focus)?;
+                let cost = selection.as_ref().and_then(|_| trace.cost());
                 let view = selection.and_then(|selection| selection.view(&mut trace));
                 let summary = trace.summary().clone();
                 self.traces.insert(number, trace);
-                Response::Compile(Compiled { summary, view, files })
+                Response::Compile(Compiled { summary, view, files, cost })
             }
             Request::View { trace, selection } => Response::View(selection.view(self.trace(trace)?)),
             Request::Ask { trace, query } => Response::Ask(self.trace(trace)?.answer(&query)),

@@ -29,7 +29,7 @@ pub fn attach(
     let mut seen = FxHashSet::default();
     let files = sources.files().iter().enumerate().filter(|(index, file)| *index == 0 || !file.name.starts_with('<'));
     let files = files.map(|(_, file)| (&*file.name, &*file.text)).filter(|file| seen.insert(file.0));
-    let contents = match shader.module.debug_info() {
+    let contents = match shader.module.debug_info().filter(|_| options.debug_info) {
         Some(debug) => {
             let Options { arguments, defines, .. } = options;
             let invocation =

@@ -203,6 +203,7 @@ fn generation_options(
         flags,
         ieee_strict: options.ieee_strict,
         debug_info: options.debug_info,
+        keeps_scopes: detail == Detail::EveryStage,
         discards_value_names: detail == Detail::ContainerOnly,
     }
 }

@@ -120,6 +120,14 @@ json_types! {
     }
 }
 
+impl Place {
+    /// A place of no width.
+    #[doc(hidden)]
+    pub fn point(file: String, line: u32, column: u32) -> Place {
+        Place { file, line, column, end_line: line, end_column: column }
+    }
+}
+
 impl From<&validation::Rule> for Rule {
     fn from(rule: &validation::Rule) -> Rule {
         Rule {

@@ -1,5 +1,6 @@
 //! A compile that answers questions about every stage, and the compiler's own tables as data.
 
+mod analysis;
 pub mod json;
 mod reference;
 mod trace;

@@ -130,6 +130,12 @@ impl Module {
         *self.md_operands(md)?.get(index)?
     }
 
+    /// A field of a node such as `!DILocation`.
+    pub fn md_field(&self, md: Md, name: &str) -> Option<Field> {
+        let Metadata::Special { fields, .. } = self[md] else { return None };
+        self[fields].iter().find(|field| field.0.is_some_and(|key| &self[key] == name)).map(|field| field.1)
+    }
+
     pub fn md_as_str(&self, md: Md) -> Option<&str> {
         if let Metadata::String(symbol) = self[md] { Some(&self[symbol]) } else { None }
     }

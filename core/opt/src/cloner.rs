@@ -154,7 +154,7 @@ impl Cloner {
     pub fn copy_body(&mut self, module: &mut Module, block: Block, at: Position) {
         let mut operands = Operands::new();
         let constants = module.const_ids();
-        if module.debug_info().is_some() {
+        if module.tracks_variables() {
             let anchors: Vec<Anchor> =
                 [Anchor::Start(block)].into_iter().chain(module.phis(block).map(Anchor::After)).collect();
             anchors.into_iter().for_each(|anchor| self.copy_records(module, anchor, at));
@@ -182,7 +182,7 @@ impl Cloner {
 
     #[inline]
     fn copy_records(&self, module: &mut Module, from: Anchor, at: Position) {
-        if module.debug_info().is_some() {
+        if module.tracks_variables() {
             module.copy_records(from, at, self.call, &|module, value| self.value(module, value));
         }
     }

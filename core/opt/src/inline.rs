@@ -207,7 +207,7 @@ fn needs_visit(module: &Module, inst: Inst) -> bool {
 
 /// A parameter that is passed by pointer lives where the call says.
 fn declare_arguments(module: &mut Module, call: Inst, callee: Func) {
-    if module.debug_info().is_some() {
+    if module.tracks_variables() {
         for (arg, index) in module.args(callee).zip(0..) {
             module.copy_declarations(arg.into(), 0, module.operand(call, index), Some(module.location(call)));
         }

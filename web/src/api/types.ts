@@ -111,7 +111,7 @@ name: string,
 /**
  * Its pass's name in `-passes`. Null for the stages before the first pass.
  */
-pass: string | null,
+pass: string | null, group: StageGroup,
 /**
  * What the pass does.
  */
@@ -124,6 +124,11 @@ delta: number, milliseconds: number,
  * The message of the first error that shows first at this stage.
  */
 firstError: string | null, };
+
+/**
+ * The part of the pipeline that a stage is in.
+ */
+export type StageGroup = "frontEnd" | "optimizer" | "directX" | "container";
 
 /**
  * The stage for an id, which may be from another release or other flags.
@@ -167,7 +172,7 @@ kind: string, count: number,
 removedBy: string | null, };
 
 /**
- * What each line of a stage's `ir` is. The first three lists have an entry for each line.
+ * What each line of a stage's `ir` is. Every list but `calls` has an entry for each line.
  */
 export type Listing = {
 /**
@@ -181,7 +186,39 @@ sourceLines: Array<number>,
 /**
  * The index in `Summary.files` of that line's file.
  */
-sourceFiles: Array<number>, };
+sourceFiles: Array<number>,
+/**
+ * The index in `calls` of the call whose inlining put it here, or -1.
+ */
+inlinedAt: Array<number>, calls: Array<InlinedCall>, };
+
+export type InlinedCall = {
+/**
+ * The index in `Summary.files` of the call's file.
+ */
+file: number, line: number,
+/**
+ * The index of the call through which this one was itself inlined, which is a lower one; or -1.
+ */
+inlinedAt: number, };
+
+/**
+ * A stage's code in a short form for people, such as `%3 = Sample(Albedo, Linear, %uv.x, %uv.y)`. Handles,
+ * constants and inputs are named where they are used, and metadata and declarations are left out.
+ */
+export type Readable = { text: string, listing: Listing,
+/**
+ * For each line, the line of `Stage.ir` that it stands for, or 0.
+ */
+exactLines: Array<number>,
+/**
+ * In the lines of `text`, if a base was given.
+ */
+diff: Diff | null,
+/**
+ * Whether the stage is late enough that this form is the better one to show.
+ */
+isDefault: boolean, };
 
 /**
  * How a stage's `ir` differs from another's. Lines are matched by identity, so renumbering is no change.
@@ -323,6 +360,103 @@ line: number | null,
  * Whether it, or a field in it, differs from the stage before.
  */
 changed: boolean, fields: Array<MetadataField>, };
+
+/**
+ * Static counts of the instructions in the final DXIL, by kind.
+ */
+export type Counts = {
+/**
+ * Operators, comparisons, conversions, selects and the mathematical operations that are not transcendental.
+ */
+arithmetic: number,
+/**
+ * Trigonometric and hyperbolic functions, exponentials, logarithms and square roots.
+ */
+transcendental: number,
+/**
+ * Samples, gathers and queries of the level of detail.
+ */
+samples: number,
+/**
+ * From resources, constant buffers, groupshared memory and arrays. A stage's inputs are not counted.
+ */
+loads: number,
+/**
+ * To the same. A stage's outputs are not counted.
+ */
+stores: number, atomics: number,
+/**
+ * Wave and quad operations.
+ */
+wave: number, barriers: number,
+/**
+ * Conditional branches and switches.
+ */
+branches: number, };
+
+export type Cost = { total: Counts,
+/**
+ * The most scalar values that are needed at one time.
+ */
+peakLive: number, peakLiveAt: Place | null,
+/**
+ * How deeply the loops that were not unrolled nest.
+ */
+loopDepth: number, groupsharedBytes: number,
+/**
+ * The local and static arrays that stay in memory, because an index into them is not constant.
+ */
+indexedArrays: Array<IndexedArray>,
+/**
+ * The lines that cost something, by file and line.
+ */
+lines: Array<LineCost>,
+/**
+ * The functions of the source that have code, in the order of the source.
+ */
+functions: Array<FunctionCost>,
+/**
+ * What the numbers are and are not, to be shown with them.
+ */
+note: string, };
+
+export type LineCost = { file: string, line: number,
+/**
+ * The function that the line is in.
+ */
+function: string,
+/**
+ * With the calls that were inlined on this line.
+ */
+counts: Counts,
+/**
+ * Without them. These add up to the total.
+ */
+own: Counts,
+/**
+ * The deepest loop that the line's code is in.
+ */
+loopDepth: number,
+/**
+ * The most values that are live in the line's code.
+ */
+live: number, };
+
+export type FunctionCost = { name: string, place: Place | null,
+/**
+ * Of all its copies, with what they call.
+ */
+counts: Counts,
+/**
+ * Without what they call.
+ */
+own: Counts,
+/**
+ * At how many calls it was inlined; 1 for an entry point.
+ */
+copies: number, };
+
+export type IndexedArray = { name: string, bytes: number, place: Place | null, };
 
 export type Pictures = { buffers: Array<BufferLayout>,
 /**
@@ -788,9 +922,9 @@ address?: string, };
  * A question to a trace, such as `{"kind": "diff", "stage": 3, "base": 2}`. `stage` and `base` index
  * `Summary.stages`, and lines count from 1.
  */
-export type Query = { "kind": "find", id: string, } | { "kind": "stage", stage: number, } | { "kind": "listing", stage: number, } | { "kind": "diff", stage: number, base: number, } | { "kind": "decode", stage: number, line: number, } | { "kind": "history", instruction: number, } | { "kind": "pictures", stage: number, } | { "kind": "flow", stage: number, } | { "kind": "reflection", } | { "kind": "container", };
+export type Query = { "kind": "find", id: string, } | { "kind": "stage", stage: number, } | { "kind": "listing", stage: number, } | { "kind": "diff", stage: number, base: number, } | { "kind": "decode", stage: number, line: number, } | { "kind": "history", instruction: number, } | { "kind": "pictures", stage: number, } | { "kind": "flow", stage: number, } | { "kind": "readable", stage: number, base: number | null, } | { "kind": "cost", } | { "kind": "reflection", } | { "kind": "container", };
 
 /**
  * The type of the answer to each kind of query.
  */
-export type Answers = { find: StageMatch, stage: Stage, listing: Listing, diff: Diff, decode: Decoded, history: History, pictures: Pictures, flow: Array<FlowGraph>, reflection: Reflection, container: Container, };
+export type Answers = { find: StageMatch, stage: Stage, listing: Listing, diff: Diff, decode: Decoded, history: History, pictures: Pictures, flow: Array<FlowGraph>, readable: Readable, cost: Cost, reflection: Reflection, container: Container, };

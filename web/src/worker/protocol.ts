@@ -1,6 +1,6 @@
 // Generated from wasm-bindings/src/protocol.rs by `UPDATE_EXPECT=1 cargo test -p wasm-bindings`.
 
-import type { Diff, EmbeddedSources, EntrySuggestion, Inputs, Language, Linkage, Listing, Query, Reference, Run, Stage, StageCheck, Summary } from "../api/types.js";
+import type { Cost, Diff, EmbeddedSources, EntrySuggestion, Inputs, Language, Linkage, Listing, Query, Readable, Reference, Run, Stage, StageCheck, Summary } from "../api/types.js";
 
 export type Request = { "Compile": { trace: number, job: Job, selection: Selection | null, } } | { "View": { trace: number, selection: Selection, } } | { "Ask": { trace: number, query: Query, } } | { "Container": { trace: number, } } | { "Run": { trace: number, stage: number, inputs: Inputs, } } | { "Check": { trace: number, inputs: Inputs, } } | { "Close": { trace: number, } } | { "Linkage": { job: Job, vertex: string, pixel: string, } } | { "Identify": { name: string, bytes: Bytes, } } | { "Reference": Record<symbol, never> };
 
@@ -39,7 +39,11 @@ stage: string | null,
 /**
  * What to compare it with; null for the stage before.
  */
-base: string | null, diff: boolean, };
+base: string | null, diff: boolean,
+/**
+ * Whether a stage that reads better in the short form comes with it.
+ */
+readable?: boolean, };
 
 /**
  * After `ready`, each request gets one reply, and any number of `progress` before it.
@@ -52,7 +56,11 @@ export type Compiled = { summary: Summary,
 /**
  * Of the request's selection.
  */
-view: StageView | null, files: FileUse, };
+view: StageView | null, files: FileUse,
+/**
+ * Null unless the request has a selection.
+ */
+cost: Cost | null, };
 
 /**
  * The paths that a compile looked for and found.
@@ -78,7 +86,7 @@ exact: boolean, stage: Stage, listing: Listing | null,
 /**
  * The index of the stage that `diff` starts from.
  */
-base: number | null, diff: Diff | null, };
+base: number | null, diff: Diff | null, readable: Readable | null, };
 
 /**
  * What a file is.

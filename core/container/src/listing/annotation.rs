@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use dxil::ops::{Op, OpCall};
 use dxil::resource::{Properties, ResourceKind, SamplerKind};
-use ir::{Field, Inst, Md, Metadata, Module, Value};
+use ir::{Field, Inst, Md, Module, Value};
 
 /// Appends to the line of an instruction what `-dumpbin` says about it.
 pub fn annotate(module: &Module, inst: Inst, line: &mut String) {
@@ -25,8 +25,7 @@ pub fn annotate(module: &Module, inst: Inst, line: &mut String) {
 
 /// The text of a field of a debug node.
 fn field<'m>(module: &'m Module, node: Md, name: &str) -> Option<&'m str> {
-    let Metadata::Special { fields, .. } = module[node] else { return None };
-    match module[fields].iter().find(|field| field.0.is_some_and(|key| &module[key] == name))?.1 {
+    match module.md_field(node, name)? {
         Field::Text(text) | Field::String(text) => Some(&module[text]),
         Field::Md(_) => None,
     }

@@ -3,8 +3,8 @@
 use diagnostics::Span;
 use hlsl_sema::hir::{FunctionId, LocalId, StmtId, StmtKind};
 use hlsl_sema::types::{Scalar, Shape, TypeId};
-use ir::debug::{self, ScopeData, SourceMember, SourceTypeData, SourceTypeKind, VariableData};
-use ir::{Position, Scope, SourceType, Variable};
+use ir::debug::{self, ScopeData, SourceMember, SourceTypeData, SourceTypeKind, Subscript, VariableData};
+use ir::{Position, Scope, SourceType, Value, Variable};
 use rustc_hash::FxHashMap;
 
 use crate::generator::Generator;
@@ -38,6 +38,7 @@ impl Generator<'_> {
             let declared = &self.program[id];
             let types =
                 [declared.result].into_iter().chain(declared.params.iter().map(|&param| self.program[param].ty));
+            let types = types.take(if self.ir.module.tracks_variables() { usize::MAX } else { 0 });
             let signature = types.map(|ty| self.source_type(ty, false)).collect();
             let function =
                 ScopeData::Function { name: self.program.name(declared.name).into(), span: declared.span, signature };
@@ -52,7 +53,7 @@ impl Generator<'_> {
 
     /// Enters a block, unless it is a function's body or only groups the declarators of one statement.
     pub fn enter_block_scope(&mut self, block: StmtId, statements: &[StmtId]) -> Option<()> {
-        let parent = self.scope()?;
+        let parent = self.scope().filter(|_| self.ir.module.tracks_variables())?;
         let is_body = self.program[self.frame.call.function?].body == Some(block);
         let declares = |&statement: &StmtId| {
             matches!(self.program[statement].kind, StmtKind::Declare(..) | StmtKind::InitializeStatic(_))
@@ -65,6 +66,22 @@ impl Generator<'_> {
         Some(())
     }
 
+    /// Notes that `array`, of the type `ty`, is indexed here, unless the index is plainly in range.
+    pub fn describe_subscript(&mut self, array: Span, ty: TypeId, index: Value) -> Option<()> {
+        let location = debug::Location { span: self.ir.span, scope: Some(self.scope()?) };
+        let length = match (self.layouts.array_parts(ty), self.types.numeric(ty).map(|numeric| numeric.shape)) {
+            (Some((_, length)), _) => length,
+            (None, Some(Shape::Matrix(rows, _))) => rows.into(),
+            (None, shape) => shape?.count(),
+        };
+        let module = &mut self.ir.module;
+        if length != u32::MAX && module.int_value(index).is_none_or(|index| index >= length.into()) {
+            let anchor = module.anchor_at(Position::End(self.ir.cursor.block));
+            module.debug_info_mut()?.subscripts.push(Subscript { anchor, location, array, index, length });
+        }
+        Some(())
+    }
+
     /// Makes a place stand for a local or a parameter from here on.
     pub fn bind_local(&mut self, local: LocalId, place: Place) {
         self.frame.locals.insert(local, place);
@@ -73,7 +90,7 @@ impl Generator<'_> {
 
     /// `local` is none for `this`.
     pub fn describe_variable(&mut self, local: Option<LocalId>, place: Place) -> Option<()> {
-        let scope = self.scope()?;
+        let scope = self.scope().filter(|_| self.ir.module.tracks_variables())?;
         let function = &self.program[self.frame.call.function?];
         let (name, span) = match local {
             Some(local) => (self.program.name(self.program[local].name), self.program[local].span),

@@ -89,8 +89,10 @@ impl Generator<'_> {
                 self.base(whole)
             }
             ExprKind::Index(whole, index) => {
+                let array = self.program[whole].span;
                 let whole = self.place(whole);
                 let index = self.index(index);
+                self.describe_subscript(array, whole.ty, index);
                 self.element(whole, index)
             }
             ExprKind::Swizzle(whole, numbers) => {

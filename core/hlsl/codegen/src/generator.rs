@@ -67,6 +67,8 @@ impl<'a> Generator<'a> {
         module.set_data_layout(ir::DEFAULT_DATA_LAYOUT);
         if options.debug_info {
             module.enable_debug_info();
+        } else if options.keeps_scopes {
+            module.enable_scopes();
         }
         if options.discards_value_names {
             module.discard_local_names();

@@ -44,6 +44,8 @@ pub struct Options {
     pub ieee_strict: bool,
     /// `-Zi`: the module gets scopes and variable records.
     pub debug_info: bool,
+    /// Whether scopes and subscripts are described even without `debug_info`.
+    pub keeps_scopes: bool,
     /// As Clang's `-fdiscard-value-names`: names cost time, and a container has none.
     pub discards_value_names: bool,
 }

@@ -1,6 +1,7 @@
 //! What a trace tells, as plain data. These are the Rust API, the JSON of `dxilc trace --json` and, through the
 //! generated `web/src/api/types.ts`, the JavaScript API. Lines and columns count from 1, and indices from 0.
 
+mod analysis;
 mod pictures;
 mod reference;
 mod reflection;
@@ -8,6 +9,7 @@ mod run;
 mod stage;
 mod summary;
 
+pub use analysis::*;
 #[cfg(feature = "typescript")]
 pub use driver::json::declaration;
 pub use driver::json::{
@@ -27,6 +29,7 @@ pub fn declarations() -> Vec<String> {
         driver::json::declarations(),
         summary::declarations(),
         stage::declarations(),
+        analysis::declarations(),
         pictures::declarations(),
         reflection::declarations(),
         run::declarations(),

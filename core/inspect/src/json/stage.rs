@@ -26,7 +26,7 @@ driver::json_types! {
         pub removed_by: Option<String>,
     }
 
-    /// What each line of a stage's `ir` is. The first three lists have an entry for each line.
+    /// What each line of a stage's `ir` is. Every list but `calls` has an entry for each line.
     pub struct Listing {
         /// The id of the line's instruction, or -1. An instruction keeps its id through all stages.
         pub instructions: Vec<i32>,
@@ -34,6 +34,30 @@ driver::json_types! {
         pub source_lines: Vec<u32>,
         /// The index in `Summary.files` of that line's file.
         pub source_files: Vec<u32>,
+        /// The index in `calls` of the call whose inlining put it here, or -1.
+        pub inlined_at: Vec<i32>,
+        pub calls: Vec<InlinedCall>,
+    }
+
+    pub struct InlinedCall {
+        /// The index in `Summary.files` of the call's file.
+        pub file: u32,
+        pub line: u32,
+        /// The index of the call through which this one was itself inlined, which is a lower one; or -1.
+        pub inlined_at: i32,
+    }
+
+    /// A stage's code in a short form for people, such as `%3 = Sample(Albedo, Linear, %uv.x, %uv.y)`. Handles,
+    /// constants and inputs are named where they are used, and metadata and declarations are left out.
+    pub struct Readable {
+        pub text: String,
+        pub listing: Listing,
+        /// For each line, the line of `Stage.ir` that it stands for, or 0.
+        pub exact_lines: Vec<u32>,
+        /// In the lines of `text`, if a base was given.
+        pub diff: Option<Diff>,
+        /// Whether the stage is late enough that this form is the better one to show.
+        pub is_default: bool,
     }
 
     /// How a stage's `ir` differs from another's. Lines are matched by identity, so renumbering is no change.

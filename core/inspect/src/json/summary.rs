@@ -23,6 +23,7 @@ driver::json_types! {
         pub name: String,
         /// Its pass's name in `-passes`. Null for the stages before the first pass.
         pub pass: Option<String>,
+        pub group: StageGroup,
         /// What the pass does.
         pub summary: String,
         pub changed: bool,
@@ -32,6 +33,16 @@ driver::json_types! {
         pub milliseconds: f64,
         /// The message of the first error that shows first at this stage.
         pub first_error: Option<String>,
+    }
+
+    /// The part of the pipeline that a stage is in.
+    #[derive(Copy, Eq)]
+    pub enum StageGroup {
+        FrontEnd,
+        Optimizer,
+        DirectX,
+        /// What makes finished code fit for a container, and validation.
+        Container,
     }
 
     /// The stage for an id, which may be from another release or other flags.

@@ -23,7 +23,8 @@ impl Trace {
         };
         let source = |&span: &Span| self.report.sources.line(span).map_or((0, 0), |(file, line)| (file.0, line));
         let (source_files, source_lines) = spans.iter().map(source).unzip();
-        Some(Listing { instructions, source_lines, source_files })
+        let (inlined_at, calls) = self.inlined_calls(index, &instructions);
+        Some(Listing { instructions, source_lines, source_files, inlined_at, calls })
     }
 
     /// How the text of stage `index` differs from that of stage `base`, which may be earlier or later.

@@ -3,6 +3,7 @@
 //! The pipeline runs once, and records little for each pass. A stage's module is made again when it is asked for, by
 //! replaying from the nearest one that is kept.
 
+mod analyses;
 mod decode;
 mod findings;
 mod history;
@@ -11,6 +12,7 @@ mod metadata;
 mod pending;
 mod pictures;
 mod query;
+mod readable;
 mod reflection;
 mod run;
 mod snapshots;
@@ -203,6 +205,7 @@ impl Trace {
         self.summary.stages.push(StageSummary {
             name: stage.name.into(),
             pass: step.map(|step| step.pass.name().into()),
+            group: analyses::group_of(step),
             summary: stage.summary.into(),
             changed: changed.is_some() || step.is_none(),
             instructions,

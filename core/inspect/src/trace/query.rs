@@ -57,6 +57,8 @@ queries! {
     History { instruction: u32 } => History, |trace| trace.history(instruction);
     Pictures { stage: usize } => Pictures, |trace| trace.pictures(stage);
     Flow { stage: usize } => Vec<FlowGraph>, |trace| trace.flow(stage);
+    Readable { stage: usize, base: Option<usize> } => Readable, |trace| trace.readable(stage, base);
+    Cost {} => Cost, |trace| trace.cost();
     Reflection {} => Reflection, |trace| trace.reflection();
     Container {} => Container, |trace| trace.container().and_then(super::pictures::describe_container);
 }

@@ -1,7 +1,7 @@
 //! What a debugger needs to know of the source: scopes, inlined calls, variables and their types.
 //!
 //! None of it is an instruction or a use, so it cannot change the code. A module has it only on request, and without it
-//! every method here does nothing.
+//! every method here does nothing. A trace always has the scopes, which cost little; variables come with `-Zi`.
 
 mod records;
 
@@ -91,8 +91,22 @@ pub struct SourceMember {
     pub width: Option<u8>,
 }
 
+/// An index into an array, a vector or a matrix that is not known to be in range, in the front end's module.
+#[derive(Clone, Copy, Debug)]
+pub struct Subscript {
+    pub anchor: Anchor,
+    pub location: Location,
+    /// The expression that is indexed.
+    pub array: Span,
+    pub index: Value,
+    pub length: u32,
+}
+
 #[derive(Clone, Default)]
 pub struct DebugInfo {
+    has_variables: bool,
+    /// Passes do not keep these true.
+    pub subscripts: Vec<Subscript>,
     scopes: Vec<ScopeData>,
     variables: Vec<VariableData>,
     types: Vec<SourceTypeData>,
@@ -201,7 +215,18 @@ index_debug_info! {
 impl Module {
     /// Keeps scopes and variables from here on.
     pub fn enable_debug_info(&mut self) {
+        self.debug.get_or_insert_default().has_variables = true;
+    }
+
+    /// Keeps scopes from here on, which tell through what calls an instruction was inlined.
+    pub fn enable_scopes(&mut self) {
         self.debug.get_or_insert_default();
+    }
+
+    /// Whether variables are kept, and not only scopes.
+    #[inline]
+    pub fn tracks_variables(&self) -> bool {
+        self.debug.as_ref().is_some_and(|debug| debug.has_variables)
     }
 
     #[inline]

@@ -166,7 +166,7 @@ impl Module {
         (is_fixed && i32::try_from(offset).is_ok()).then_some((pointer, offset))
     }
 
-    fn anchor_at(&self, position: Position) -> Anchor {
+    pub fn anchor_at(&self, position: Position) -> Anchor {
         match position {
             Position::Before(inst) => self.prev_inst(inst).map_or(Anchor::Start(self.block_of(inst)), Anchor::After),
             Position::End(block) => self.last_inst(block).map_or(Anchor::Start(block), Anchor::After),
@@ -179,7 +179,7 @@ impl Module {
     /// Records that `memory`, which is being promoted, holds `value` from a position on. `cause` is the store, if any.
     #[inline]
     pub fn record_promoted(&mut self, memory: Inst, value: Value, at: Position, cause: Option<Inst>) {
-        let Some(debug) = self.debug_info() else { return };
+        let Some(debug) = self.debug_info().filter(|debug| debug.has_variables) else { return };
         for Declaration { variable, mut location, offset, .. } in debug.declarations(memory.into()).to_vec() {
             location =
                 cause.map(|store| self.location(store)).filter(|own| own.scope == location.scope).unwrap_or(location);
@@ -190,7 +190,7 @@ impl Module {
     /// Says that what `old` holds from its byte `offset` on is at `new` too. `call` is the call being inlined, if any.
     #[inline]
     pub fn copy_declarations(&mut self, old: Value, offset: u64, new: Value, call: Option<Location>) {
-        let Some(debug) = self.debug_info() else { return };
+        let Some(debug) = self.debug_info().filter(|debug| debug.has_variables) else { return };
         for declaration in debug.declarations(old).to_vec() {
             let location = self.inline_location(declaration.location, call);
             self.declare_variable(new, declaration.variable, location, declaration.offset + offset as i64);
@@ -205,7 +205,7 @@ impl Module {
         call: Option<Location>,
         map: &dyn Fn(&Module, Value) -> Value,
     ) {
-        let Some(debug) = self.debug_info() else { return };
+        let Some(debug) = self.debug_info().filter(|debug| debug.has_variables) else { return };
         let anchor = self.anchor_at(to);
         for record in debug.records(from).to_vec() {
             let element = record.element.and_then(|element| self.resolve(element));
@@ -223,6 +223,9 @@ impl Module {
         let args = self.call_args(call).to_vec();
         let call = self.location(call);
         let insts: Vec<Inst> = self.function_insts(callee).collect();
+        if !self.tracks_variables() {
+            return insts.into_iter().for_each(|inst| self.mark_inlined(inst, call));
+        }
         let anchors = self.blocks(callee).map(Anchor::Start).chain(insts.iter().copied().map(Anchor::After));
         for anchor in anchors.collect::<Vec<_>>() {
             let mut records = self.debug.as_mut().and_then(|debug| debug.records.remove(&anchor)).unwrap_or_default();
@@ -255,7 +258,7 @@ impl Module {
     /// Puts the records at `from` at a position.
     #[inline]
     pub fn move_records(&mut self, from: Anchor, to: Position) {
-        if self.debug.is_some() {
+        if self.tracks_variables() {
             let to = self.anchor_at(to);
             self.debug.iter_mut().for_each(|debug| debug.move_records(from, to));
         }
@@ -273,7 +276,9 @@ impl Module {
     /// Says that a lane of a vector is at hand as a scalar.
     #[inline]
     pub fn record_lane(&mut self, vector: Value, lane: u32, scalar: Value) {
-        if let (Some(debug), Value::Inst(vector)) = (&mut self.debug, vector) {
+        if let (Some(debug), Value::Inst(vector)) = (&mut self.debug, vector)
+            && debug.has_variables
+        {
             debug.elements.insert((vector, lane), Some(Element { value: scalar, lane: None }));
         }
     }
@@ -281,7 +286,7 @@ impl Module {
     /// Says that an instruction is being changed to give another value, which no variable ever held.
     #[inline]
     pub fn forget_value(&mut self, inst: Inst) {
-        if self.debug.is_some() {
+        if self.tracks_variables() {
             let lanes = self.vector_len(self.type_of(inst)).unwrap_or(1);
             self.debug.iter_mut().for_each(|debug| debug.elements.extend((0..lanes).map(|lane| ((inst, lane), None))));
         }

@@ -74,7 +74,7 @@ impl Module {
 
     /// Empties an instruction that is about to be erased, which lets instructions that use each other go together.
     pub fn drop_operands(&mut self, inst: Inst) {
-        if self.debug.is_some() {
+        if self.tracks_variables() {
             self.salvage_elements(inst);
         }
         self.unlink_operands(inst);

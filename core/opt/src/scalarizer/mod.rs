@@ -109,7 +109,7 @@ impl Scalarizer<'_> {
         self.inst_runs[inst.index()] = Some(self.lanes.len() as u32);
         self.lanes.extend(lanes.iter().copied().map(Some));
         self.split.push((inst, self.module.has_uses(inst)));
-        if self.module.debug_info().is_some() && self.module.is_vector(self.module.type_of(inst)) {
+        if self.module.tracks_variables() && self.module.is_vector(self.module.type_of(inst)) {
             lanes.iter().zip(0..).for_each(|(&scalar, lane)| self.module.record_lane(inst.into(), lane, scalar));
         }
     }

@@ -30,6 +30,7 @@ fn try_generate(source: &str, native_16bit: bool) -> (Shader, Vec<String>) {
         interface: hlsl_interface::Options { auto_binding_space: Some(0), ..hlsl_interface::Options::new(profile) },
         flags: ShaderFlags::empty(),
         debug_info: false,
+        keeps_scopes: false,
         ieee_strict: false,
         discards_value_names: false,
     };
