@@ -73,10 +73,21 @@ pub fn regular(stream: io::Result<Handle>) -> Option<Handle> {
     stream.ok().filter(|stream| stream.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
 }
 
-fn read_file(name: &str) -> io::Result<Vec<u8>> {
+fn open(name: &str) -> io::Result<fs::File> {
     let file = fs::File::open(system_names::to_path(name)?)?;
     protect(name);
-    read_bounded(file)
+    Ok(file)
+}
+
+fn read_file(name: &str) -> io::Result<Vec<u8>> {
+    read_bounded(open(name)?)
+}
+
+/// Reads an image or a table for a run, but no more than it takes to see that it is past their limit.
+pub fn read_resource(name: &str) -> Result<Vec<u8>, UsageError> {
+    let mut bytes = Vec::new();
+    let read = open(name).and_then(|file| file.take(limits::RUN_FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(|error| UsageError::new(format!("cannot read '{name}': {error}")))
 }
 
 fn read_standard_input() -> io::Result<Vec<u8>> {

@@ -16,6 +16,8 @@ Usage:
                                     Print every stage, or one; exactly, or in a short form
   dxilc run FILE [flags] [--inputs FILE] [--seed N] [--stage ID] [--json]
                                     Run HLSL, IR or a container
+  dxilc run FILE ... [--size WxH] --pictures FOLDER
+                                    Write each render target, the depth and each RWTexture as PNG and DDS
   dxilc run FILE ... --every-pass   Run every stage, and name any pass that changes the results
   dxilc cost FILE [flags] [--json]  Count what the shader and each of its lines cost
   dxilc opt [FILE] -S -passes=a,b [-mtriple=T] [-o FILE]

@@ -11,6 +11,7 @@ mod lit;
 mod llvm_tools;
 mod outputs;
 mod passes;
+mod pictures;
 mod reduce;
 mod reflect;
 mod run;

@@ -1,10 +1,13 @@
 //! `dxilc run`: runs a shader, or checks that every pass keeps its results.
 
+use std::path::Path;
+
 use compiler::json::{Run, StageCheck, StageSummary, Verdict};
 use compiler::{Inputs, Language, Options, Report, Status, Trace, UsageError};
 use serde_json::{Value, json};
 
-use crate::disk::{Disk, InputFile};
+use crate::disk::{self, Disk, InputFile};
+use crate::pictures::{self, Size};
 use crate::{Outcome, console, outputs, take_switch, take_value};
 
 pub fn run(args: &[String]) -> Outcome {
@@ -14,6 +17,11 @@ pub fn run(args: &[String]) -> Outcome {
     let inputs_path = take_value::<String>(&mut args, "--inputs")?;
     let stage = take_value::<String>(&mut args, "--stage")?;
     let seed = take_value(&mut args, "--seed")?;
+    let size = take_value::<Size>(&mut args, "--size")?;
+    let folder = take_value::<String>(&mut args, "--pictures")?;
+    if every_pass && folder.is_some() {
+        return Err(UsageError::new("'--every-pass' only compares, so it takes no '--pictures'"));
+    }
     if every_pass && stage.is_some() {
         return Err(UsageError::new("'--every-pass' runs all stages, so it takes no '--stage'"));
     }
@@ -23,7 +31,7 @@ pub fn run(args: &[String]) -> Outcome {
     // A compiled shader is run as it is, whatever our validator would say of it.
     args.extend((file.input().language() == Language::Container).then(|| "-Vd".into()));
     let inputs = match read_inputs(inputs_path, seed)? {
-        Ok(inputs) => inputs,
+        Ok(inputs) => size.into_iter().fold(inputs, |inputs, size| inputs.with_picture(size.0)),
         Err(report) => return Ok(console::show(&report)),
     };
 
@@ -38,19 +46,37 @@ pub fn run(args: &[String]) -> Outcome {
     if every_pass {
         return check_every_pass(&mut trace, &inputs, as_json);
     }
-    match trace.try_run(index, &inputs, &mut |_, _| {}) {
-        Ok(run) if as_json => console::print(&to_json(&run)),
-        Ok(run) => console::print(to_text(&run).as_bytes()),
-        Err(report) => Ok(console::show(&report)),
+    let run = match trace.try_run(index, &if as_json { inputs } else { inputs.brief() }, &mut |_, _| {}) {
+        Ok(run) => run,
+        Err(report) => return Ok(console::show(&report)),
+    };
+    if let Some(folder) = folder {
+        pictures::write(&run.pictures, &folder)?;
     }
+    if !as_json {
+        return console::print(to_text(&run).as_bytes());
+    }
+    for (slot, count) in &run.unlisted {
+        console::warn(&format!(
+            "{count} scalars of {slot} are past the limit on those listed; bind it to get it whole"
+        ));
+    }
+    console::print(&to_json(&run))
 }
 
 /// What `--inputs` and `--seed` ask for. The report is of a file that is malformed.
 pub fn read_inputs(path: Option<String>, seed: Option<u64>) -> Result<Result<Inputs, Report>, UsageError> {
-    let inputs = match path {
+    let mut inputs = match &path {
         None => Ok(Inputs::default()),
-        Some(path) => Inputs::parse(InputFile::read(&path)?.input()),
+        Some(path) => Inputs::parse(InputFile::read(path)?.input()),
     };
+    if let Some((inputs, path)) = inputs.as_mut().ok().zip(path) {
+        let folder = Path::new(&path).parent().unwrap_or(Path::new(""));
+        for name in inputs.missing_files() {
+            let bytes = disk::read_resource(&folder.join(&name).to_string_lossy())?;
+            inputs.add_file(name, bytes);
+        }
+    }
     Ok(inputs.map(|inputs| seed.into_iter().fold(inputs, Inputs::with_seed)))
 }
 
@@ -99,7 +125,11 @@ fn to_text(run: &Run) -> String {
         let is_bare = table.slot.is_empty() || table.slot == table.name;
         text += &if is_bare { format!("{}\n", table.name) } else { format!("{} ({})\n", table.name, table.slot) };
         text.extend(table.rows.iter().map(|row| format!("  {} = {}\n", row.name, row.value)));
-        text.extend((table.omitted > 0).then(|| format!("  and {} more; --json lists all\n", table.omitted)));
+        text.extend((table.omitted > 0).then(|| format!("  and {} more; --json lists them\n", table.omitted)));
     }
+    let drawn = run.pictures.iter().filter(|picture| picture.slot.is_empty());
+    text.extend(
+        drawn.map(|it| format!("{} is a picture of {} by {}; --pictures writes it\n", it.name, it.width, it.height)),
+    );
     text
 }

@@ -51,6 +51,12 @@ impl Trace {
         Ok(to_js(&self.0.run(stage, &argument("inputs", inputs)?, &mut report))?)
     }
 
+    /// The resources that the shader uses, and what the inputs bind to them.
+    #[wasm_bindgen(js_name = boundResources)]
+    pub fn bound_resources(&mut self, inputs: JsValue) -> Result<JsValue, JsValue> {
+        Ok(to_js(&self.0.bound_resources(&argument("inputs", inputs)?))?)
+    }
+
     /// Runs every stage on the same inputs, and tells how each compares with the one before.
     #[wasm_bindgen(js_name = checkEveryPass)]
     pub fn check_every_pass(&mut self, inputs: JsValue) -> Result<JsValue, JsValue> {
@@ -74,7 +80,7 @@ pub fn linkage(job: JsValue, vertex: &str, pixel: &str) -> Result<JsValue, JsErr
 
 /// With `null` and plain objects, so that JavaScript sees what `dxilc trace --json` prints.
 fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
-    Ok(value.serialize(&Serializer::json_compatible())?)
+    Ok(value.serialize(&Serializer::json_compatible().serialize_bytes_as_arrays(false))?)
 }
 
 /// Reads an argument, or gives a `TypeError` that names it.

@@ -59,6 +59,9 @@ requests! {
     Run { trace: u32, stage: usize, #[cfg_attr(test, ts(type = "Inputs"))] inputs: Inputs } -> Run;
     /// Its progress is the check of each stage in turn.
     Check { trace: u32, #[cfg_attr(test, ts(type = "Inputs"))] inputs: Inputs } -> ();
+    Bind { trace: u32, #[cfg_attr(test, ts(type = "Inputs"))] inputs: Inputs } -> BoundResources;
+    /// A DDS file of an `Image`.
+    Dds { width: u32, height: u32, numbers: Numbers, texels: Bytes } -> Bytes;
     Close { trace: u32 } -> ();
     Linkage { job: Job, vertex: String, pixel: String } -> Linkage;
     Identify { name: String, bytes: Bytes } -> Identity;
@@ -161,7 +164,7 @@ messages! { sent, Serialize:
 #[test]
 fn the_typescript_declarations_are_current() {
     let header = "// Generated from wasm-bindings/src/protocol.rs by `UPDATE_EXPECT=1 cargo test -p wasm-bindings`.\n\n\
-        import type { Cost, Diff, EmbeddedSources, EntrySuggestion, Inputs, Language, Linkage, Listing, Query, Readable, Reference, \
+        import type { BoundResources, Numbers, Cost, Diff, EmbeddedSources, EntrySuggestion, Inputs, Language, Linkage, Listing, Query, Readable, Reference, \
         Run, Stage, StageCheck, Summary } from \"../api/types.js\";\n\n";
     let requests = vec![declaration::<Request>(), declaration::<Responses>(), declaration::<Bytes>()];
     let declarations = [requests, received(), sent()].concat().join("\n");

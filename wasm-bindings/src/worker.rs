@@ -27,6 +27,7 @@ impl Server {
                 let cost = selection.as_ref().and_then(|_| trace.cost());
                 let view = selection.and_then(|selection| selection.view(&mut trace));
                 let summary = trace.summary().clone();
+                self.traces.values().take(1).for_each(|earlier| trace.share_textures(earlier));
                 self.traces.insert(number, trace);
                 Response::Compile(Compiled { summary, view, files, cost })
             }
@@ -48,6 +49,10 @@ impl Server {
                 let mut report = |_, check| post(&Reply::Progress { value: Progress::Check(check) });
                 self.trace(trace)?.check_every_pass(&inputs, &mut report);
                 Response::Check(())
+            }
+            Request::Bind { trace, inputs } => Response::Bind(self.trace(trace)?.bound_resources(&inputs)),
+            Request::Dds { width, height, numbers, texels } => {
+                Response::Dds(Bytes(numbers.dds_file([width, height], &texels.0.to_vec())[..].into()))
             }
             Request::Close { trace } => {
                 self.traces.remove(&trace);

@@ -6,6 +6,7 @@ mod build_systems;
 mod flags;
 #[cfg(unix)]
 mod outputs;
+mod run;
 
 use std::fs;
 use std::io::Write;

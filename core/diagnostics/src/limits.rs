@@ -57,7 +57,13 @@ limits! {
         RUN_THREADS: u32 = 1 << 22, "Threads";
         RUN_THREAD_BYTES: usize = 16 << 20, "Bytes of one thread's variables, or of its values";
         RUN_GROUP_BYTES: usize = 384 << 20, "Bytes of all the threads of a group";
-        RUN_SCALARS: usize = 1 << 20, "Different scalars that are written";
+        RUN_SCALARS: usize = 1 << 21, "Scalars that are listed one by one, or compared with those of another run";
+        RUN_WRITTEN_PAGES: usize = 1 << 20, "Pages of resources that are written to, each of 64 bytes or of 8 texels in a row";
+        RUN_HANDLES: usize = 1 << 20, "Different resources that are used";
+        RUN_FILE_BYTES: usize = 128 << 20, "Bytes in an image, a table or a binary file that a binding names";
+        RUN_RESOURCE_BYTES: usize = 512 << 20, "Bytes of all given resources, once they are decoded";
+        TEXTURE_SIDE: u32 = 1 << 14, "Texels across an image";
+        TEXTURE_SLICES: u32 = 1 << 11, "Slices of an array or a volume that is made from images";
     }
     "Tests and lists of passes" {
         LISTED_PASSES: usize = 1000, "Passes in one `-passes` list";

@@ -1,6 +1,7 @@
 //! Values that nobody gave. Each depends on the seed and on what it is for, and never on when it is asked for.
 
 use dxil::eval::Scalar;
+use smallvec::SmallVec;
 
 use crate::{Location, Slot};
 
@@ -8,8 +9,21 @@ use crate::{Location, Slot};
 const SMALL: u64 = 4;
 
 /// A hash of all that a value is for. Unlike the standard hashers, it is the same on every host.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Key(u64);
+
+/// A function between 0 and 1 that is smooth in each argument.
+pub struct Wave {
+    phase: f64,
+    frequencies: SmallVec<[f64; 18]>,
+}
+
+impl Wave {
+    pub fn at(&self, arguments: impl Iterator<Item = f64>) -> f64 {
+        let term = |(value, frequency): (f64, &f64)| if value.is_finite() { value * frequency } else { 0.0 };
+        0.5 + 0.45 * libm::sin(self.phase + arguments.zip(&self.frequencies).map(term).sum::<f64>())
+    }
+}
 
 impl Key {
     pub fn new(seed: u64) -> Key {
@@ -60,10 +74,13 @@ impl Key {
 
     /// Between 0 and 1, and smooth in each named argument.
     pub fn smooth(self, arguments: &[(&str, f64)]) -> f64 {
-        let term = |&(name, value): &(&str, f64)| {
-            if value.is_finite() { value * (0.5 + 2.5 * self.with_text(name).fraction()) } else { 0.0 }
-        };
-        0.5 + 0.45 * libm::sin(std::f64::consts::TAU * self.fraction() + arguments.iter().map(term).sum::<f64>())
+        self.wave(arguments.iter().map(|argument| argument.0)).at(arguments.iter().map(|argument| argument.1))
+    }
+
+    /// [`Key::smooth`] for arguments of these names, to be evaluated many times.
+    pub fn wave<'a>(self, names: impl Iterator<Item = &'a str>) -> Wave {
+        let frequencies = names.map(|name| 0.5 + 2.5 * self.with_text(name).fraction()).collect();
+        Wave { phase: std::f64::consts::TAU * self.fraction(), frequencies }
     }
 
     /// What a result of [`Key::smooth`] is in a type.

@@ -3,6 +3,7 @@
 //! The lanes of a wave run in lockstep, waves take turns between barriers, and groups run one after another, so the
 //! results are the same on every host. The meaning of arithmetic is in [`dxil::eval`], which the folder shares.
 
+mod bindings;
 mod dispatch;
 mod environment;
 mod generate;
@@ -13,11 +14,12 @@ mod program;
 mod schedule;
 mod value;
 
+pub use bindings::{Binding, Contents, Declared, FileBytes, TextureCache, WrittenBinding, bind, parse_json};
 use diagnostics::Diagnostic;
 use dxil::eval::Scalar;
 use dxil::resource::Resource;
-pub use inputs::{Binding, Format, Inputs, WrittenBinding};
-pub use outcome::{Cell, Location, Outcome, Picture, Slot};
+pub use inputs::Inputs;
+pub use outcome::{Cell, Location, Outcome, Picture, Slot, WrittenTexture};
 use shader::Shader;
 pub use value::{Signedness, Value};
 
@@ -27,6 +29,8 @@ pub struct Baseline<'a> {
     /// By name, the registers and the declared formats of the resources. An early stage does not know which implicit
     /// registers will be left, and a late one has forgotten 64-bit formats.
     pub resources: &'a [Resource],
+    /// What [`bind`] made of the inputs' bindings.
+    pub bindings: &'a [Binding],
     /// Generated values, which later stages may load in other types.
     pub read: &'a [Cell],
     /// Finds the values that are given under the source's names, which only the first stage knows.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use dxil::eval::Scalar;
-use dxil::resource::ResourceClass;
+use dxil::resource::{Resource, ResourceClass};
 
 /// Where a resource is bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,18 +62,42 @@ pub struct Picture {
     pub pixels: Vec<Option<[f32; 4]>>,
 }
 
+/// An `RWTexture` as a run left it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WrittenTexture {
+    pub slot: Slot,
+    pub texture: texture::Texture,
+    /// For a generated one, whether each texel was written.
+    pub is_written: Option<Vec<bool>>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
     /// The final contents of each UAV that was given.
     pub buffers: Vec<(Slot, Vec<u8>)>,
     /// Each scalar that was written to a UAV, each counter that was used and each output, by place.
     pub written: Vec<Cell>,
+    /// How many scalars of each resource `written` had no room for.
+    pub unlisted: Vec<(Slot, usize)>,
+    pub textures: Vec<WrittenTexture>,
     /// Each generated scalar that was read, by place.
     pub read: Vec<Cell>,
     pub picture: Option<Picture>,
 }
 
 impl Slot {
+    /// The slot of an element of an array of resources, if it has one with that index.
+    pub fn of(resource: &Resource, index: u32) -> Option<Slot> {
+        let binding = resource.binding;
+        let register = binding.lower_bound.checked_add(index).filter(|&register| register <= binding.upper_bound())?;
+        Some(Slot::Register { class: resource.properties.class, space: binding.space, register })
+    }
+
+    /// What the source calls that element.
+    pub fn name_in(resource: &Resource, index: u32) -> String {
+        if resource.binding.size == 1 { resource.name.clone() } else { format!("{}[{index}]", resource.name) }
+    }
+
     pub(crate) fn parse(name: &str, space: u32) -> Option<Slot> {
         let (letters, number) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
         let number = number.parse().ok()?;

@@ -1,6 +1,7 @@
 //! Numbers that people give in place of generated ones.
 
 use dxil::eval::Scalar;
+use dxil::resource::ComponentType;
 use serde::Deserialize;
 use serde_json::Number;
 
@@ -19,6 +20,19 @@ pub enum Signedness {
     Unsigned,
     /// The bytes of a raw buffer, which the shader may take for anything.
     Unknown,
+}
+
+impl Signedness {
+    /// The type that holds a declared component, and whether it is signed.
+    pub fn with_scalar(declared: ComponentType) -> (Scalar, Signedness) {
+        let ty = match (declared.is_float(), declared.bits()) {
+            (true, 16) => Scalar::F16,
+            (true, 32) => Scalar::F32,
+            (true, _) => Scalar::F64,
+            (false, width) => Scalar::Int(width.max(1)),
+        };
+        (ty, if declared.is_signed_int() { Signedness::Signed } else { Signedness::Unsigned })
+    }
 }
 
 impl Value {
@@ -59,7 +73,8 @@ fn integer_bits(text: &str, ty: Scalar, signedness: Signedness) -> Result<u64, S
     let least = if signedness == Signedness::Unsigned { 0 } else { -i128::from(ty.sign_bit()) };
     let greatest = i128::from(if signedness == Signedness::Signed { ty.sign_bit() - 1 } else { ty.all_ones() });
     let whole = || text.parse().ok().filter(|value: &f64| value.fract() == 0.0 && value.abs() < EXACT);
-    match text.parse().ok().or_else(|| whole().map(|value| value as i128)) {
+    let truth = || text.parse::<bool>().ok().map(i128::from);
+    match text.parse().ok().or_else(|| whole().map(|value| value as i128)).or_else(truth) {
         Some(value) if (least..=greatest).contains(&value) => Ok(ty.truncate(value as u64)),
         _ => {
             let hint = if takes_float_bits { ", or a float's bits as 1.5f" } else { "" };

@@ -4,6 +4,10 @@ use std::collections::BTreeMap;
 
 use super::Finding;
 
+fn as_bytes<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
+}
+
 driver::json_types! {
     #[derive(Default)]
     pub struct Run {
@@ -19,6 +23,88 @@ driver::json_types! {
         pub outputs: Vec<ValueTable>,
         /// If the inputs ask for one, and this is a pixel shader.
         pub picture: Option<Picture>,
+        /// Each render target and the depth, if the inputs ask for a picture, and then each slice of each `RWTexture`.
+        pub pictures: Vec<Image>,
+        /// By slot, how many written scalars are past the limit on those that `results` lists.
+        pub unlisted: BTreeMap<String, u32>,
+    }
+
+    /// A picture with its exact values.
+    pub struct Image {
+        /// A semantic such as `SV_Target1`, or a texture's name with any slice.
+        pub name: String,
+        /// Of a texture, such as `u1 space0`. Empty for an output.
+        pub slot: String,
+        pub width: u32,
+        pub height: u32,
+        /// How many of red, green, blue and alpha it has.
+        pub channels: u32,
+        pub numbers: Numbers,
+        /// Four little-endian 32-bit numbers for each pixel, by rows from the top.
+        #[serde(serialize_with = "as_bytes")]
+        #[cfg_attr(feature = "typescript", ts(type = "Uint8Array<ArrayBuffer>"))]
+        pub texels: Vec<u8>,
+        /// For each pixel 1, or 0 if it was discarded or never written.
+        #[serde(serialize_with = "as_bytes")]
+        #[cfg_attr(feature = "typescript", ts(type = "Uint8Array<ArrayBuffer>"))]
+        pub drawn: Vec<u8>,
+    }
+
+    #[derive(Copy, Eq, serde::Deserialize)]
+    pub enum Numbers {
+        Float,
+        /// Linear floats that were stored as sRGB, and are best shown so.
+        Srgb,
+        Uint,
+        Sint,
+    }
+
+    /// The resources that a shader uses, and what the inputs make of them.
+    pub struct BoundResources {
+        /// Why the inputs cannot be bound. The resources are then listed as if none were given.
+        pub error: Option<Finding>,
+        pub resources: Vec<BoundResource>,
+    }
+
+    pub struct BoundResource {
+        /// What a binding's `name` must be. Of an array, the first few elements are listed.
+        pub name: String,
+        /// Such as `t0 space0`.
+        pub slot: String,
+        /// As in HLSL, such as `Texture2D<float4>`.
+        pub type_name: String,
+        pub role: Role,
+        pub is_writable: bool,
+        /// Whether it is an array, a volume or a cube.
+        pub has_slices: bool,
+        /// What is bound, in words. Empty if it is generated.
+        pub summary: String,
+        /// The first slice of a given texture, scaled down.
+        pub preview: Option<Image>,
+        /// The fields of a given buffer. To change one, put its key in the inputs' `values`.
+        pub contents: Option<ValueTable>,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum Role {
+        Constants,
+        Buffer,
+        Texture,
+        Sampler,
+    }
+
+    /// The scalar, vector or matrix in a constant or structured buffer that a value is part of.
+    pub struct Member {
+        /// Such as `lights[1].colour`. Empty if it is the whole element.
+        pub name: String,
+        /// Such as `float3`.
+        pub type_name: String,
+        /// Its index in a structured buffer.
+        pub element: Option<u32>,
+        /// Its rows and columns.
+        pub size: [u32; 2],
+        /// The value's row and column.
+        pub position: [u32; 2],
     }
 
     /// The values of one resource, or of a stage's inputs or outputs.
@@ -38,6 +124,7 @@ driver::json_types! {
         pub key: String,
         /// In the shader's own words, such as `[3].colour.x`.
         pub name: String,
+        pub member: Option<Member>,
         /// Such as `f32` or `u32`.
         pub type_name: String,
         /// In decimal.

@@ -42,6 +42,7 @@ pub struct Trace {
     preprocessed: Option<Preprocessed>,
     records: Vec<Record>,
     snapshots: Snapshots,
+    textures: interpreter::TextureCache,
 }
 
 /// The first stage of HLSL, which is printed only if it is asked for.
@@ -125,6 +126,7 @@ impl Trace {
             }),
             records: Vec::new(),
             snapshots: Snapshots::default(),
+            textures: interpreter::TextureCache::default(),
         };
         steps::apply_warning_flags(options, 0, &mut trace.report);
         if trace.preprocessed.is_some() {

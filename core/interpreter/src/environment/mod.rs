@@ -1,9 +1,11 @@
 //! Everything outside the shader: the resources that it is given, and those that are generated for it.
 
 mod contents;
+mod results;
+mod store;
 mod texels;
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
 
 use diagnostics::{Diagnostic, Span, limits};
 use dxil::eval::Scalar;
@@ -11,9 +13,11 @@ use dxil::resource::{HandleType, Properties, Resource, ResourceClass, ResourceKi
 use ir::{Inst, Module};
 use rustc_hash::FxHashMap;
 use shader::{Resources, Shader};
+use store::Store;
+use texture::Layout;
 
 use crate::generate::Key;
-use crate::{Baseline, Binding, Cell, Fallible, Inputs, Location, NamedValues, Outcome, Slot};
+use crate::{Baseline, Contents, Fallible, Inputs, Location, NamedValues, Slot};
 
 /// A view, by its number from 1. 0 is no resource: it reads 0 and takes no writes.
 #[derive(Clone, Copy)]
@@ -34,11 +38,26 @@ pub enum Address {
     },
 }
 
-/// A slot, and what the shader takes it for.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// A resource, and what the shader takes it for.
 struct View {
-    slot: Slot,
+    /// Its index in [`Environment::bound`].
+    resource: u32,
     properties: Properties,
+    /// Of a given texture or typed buffer.
+    layout: Option<Box<Layout>>,
+    /// The channels that a texel has, with two for each 64-bit one.
+    channels: u32,
+}
+
+/// What is in a slot.
+struct Bound<'a> {
+    slot: Slot,
+    /// None if it is generated.
+    contents: Option<&'a Contents>,
+    /// The given contents as they now are.
+    bytes: Option<Cow<'a, [u8]>>,
+    /// None until it is used.
+    counter: Option<u32>,
 }
 
 pub struct Environment<'a> {
@@ -51,19 +70,22 @@ pub struct Environment<'a> {
     /// Each of `resources` as the precedent has it.
     settled: Vec<Resource>,
     views: Vec<View>,
-    handles: FxHashMap<View, Handle>,
-    given: FxHashMap<Slot, (&'a Binding, Vec<u8>)>,
-    /// What generated buffers hold, 16 bits at a time, where that was written or settled by the precedent.
-    halves: FxHashMap<(Slot, u64), u16>,
-    /// The same for generated textures.
-    texels: FxHashMap<Location, (Scalar, u64)>,
-    written: BTreeMap<Location, (Scalar, u64)>,
+    handles: FxHashMap<(Slot, Properties), Handle>,
+    bound: Vec<Bound<'a>>,
+    slots: FxHashMap<Slot, u32>,
+    store: Store,
     read: FxHashMap<Location, (Scalar, u64)>,
     /// A slot that was used, with no binding and no seed.
     missing: Option<Slot>,
 }
 
 impl Address {
+    #[inline]
+    pub fn handle(self) -> Handle {
+        let (Address::Bytes { handle, .. } | Address::Texel { handle, .. }) = self;
+        handle
+    }
+
     /// The address of the scalar that is `index` further on.
     pub fn plus(self, index: u32, ty: Scalar) -> Address {
         match self {
@@ -95,27 +117,20 @@ impl<'a> Environment<'a> {
             resources,
             views: Vec::new(),
             handles: FxHashMap::default(),
-            given: inputs.bindings.iter().map(|binding| (binding.slot, (binding, binding.bytes.clone()))).collect(),
-            halves: FxHashMap::default(),
-            texels: FxHashMap::default(),
-            written: BTreeMap::new(),
+            bound: Vec::new(),
+            slots: FxHashMap::default(),
+            store: Store::default(),
             read: FxHashMap::default(),
             missing: None,
         };
+        for binding in baseline.bindings {
+            let resource = environment.resource_at(binding.slot);
+            let bound = &mut environment.bound[resource as usize];
+            bound.contents = Some(&binding.contents);
+            bound.bytes = Some(binding.contents.bytes().into());
+        }
         baseline.read.iter().for_each(|cell| environment.hold(&cell.place, cell.ty, cell.bits));
         environment
-    }
-
-    pub fn finish(self) -> Outcome {
-        let cell = |(place, (ty, bits))| Cell { place, ty, bits };
-        let is_writable = |slot: &Slot| !matches!(slot, Slot::Register { class, .. } if *class != ResourceClass::Uav);
-        let buffers: BTreeMap<Slot, Vec<u8>> = self.given.into_iter().map(|(slot, (_, bytes))| (slot, bytes)).collect();
-        Outcome {
-            buffers: buffers.into_iter().filter(|(slot, _)| is_writable(slot)).collect(),
-            written: self.written.into_iter().map(cell).collect(),
-            read: self.read.into_iter().collect::<BTreeMap<_, _>>().into_iter().map(cell).collect(),
-            picture: None,
-        }
     }
 
     /// Reports what went wrong in the last instruction.
@@ -130,10 +145,14 @@ impl<'a> Environment<'a> {
                 )
                 .into());
         }
-        if self.written.len() + self.views.len() > limits::RUN_SCALARS {
-            return Err(module.blame(inst, Environment::too_many_scalars()).into());
-        }
-        Ok(())
+        let message = if self.store.page_count() > limits::RUN_WRITTEN_PAGES {
+            format!("a run is limited to writing {} pages of 64 bytes or 8 texels", limits::RUN_WRITTEN_PAGES)
+        } else if self.views.len() > limits::RUN_HANDLES {
+            format!("a run is limited to using {} resources", limits::RUN_HANDLES)
+        } else {
+            return Ok(());
+        };
+        Err(module.blame(inst, Diagnostic::limit(Span::NONE, message)).into())
     }
 
     pub fn too_many_scalars() -> Diagnostic {
@@ -149,23 +168,20 @@ impl<'a> Environment<'a> {
         let Some(number) = self.resources.made_by(call) else { return Handle(0) };
         let Resource { binding, properties, .. } = self.settled[number];
         let register = binding.lower_bound.wrapping_add(index(self.resources.list[number].binding.lower_bound));
-        self.handle_to(View {
-            slot: Slot::Register { class: properties.class, space: binding.space, register },
-            properties,
-        })
+        self.handle_to(Slot::Register { class: properties.class, space: binding.space, register }, properties)
     }
 
     /// Once lowered, the handle has no type, and [`Environment::annotate`] says what it is.
     pub fn bind_heap(&mut self, module: &Module, call: Inst, samplers: bool, index: u32) -> Handle {
         let untyped = Properties::new(ResourceClass::Uav, ResourceKind::RawBuffer);
         let properties = HandleType::of(module, module.type_of(call)).map_or(untyped, |handle| handle.properties);
-        self.handle_to(View { slot: Slot::Heap { samplers, index }, properties })
+        self.handle_to(Slot::Heap { samplers, index }, properties)
     }
 
     pub fn annotate(&mut self, handle: Handle, words: [u32; 2]) -> Handle {
-        match (self.view(handle), Properties::from_words(words)) {
-            (Some(View { slot: slot @ Slot::Heap { .. }, .. }), Some(properties)) => {
-                self.handle_to(View { slot, properties })
+        match self.slot(handle) {
+            Some(slot @ Slot::Heap { .. }) => {
+                Properties::from_words(words).map_or(handle, |it| self.handle_to(slot, it))
             }
             _ => handle,
         }
@@ -217,45 +233,54 @@ impl<'a> Environment<'a> {
         first.plus((offset % Environment::TEXEL_STRIDE) as u32 / ty.width().div_ceil(8), ty)
     }
 
-    pub fn given(&self, handle: Handle) -> Option<&'a Binding> {
-        Some(self.given.get(&self.view(handle)?.slot)?.0)
-    }
-
-    /// What samples of a texture are made from, unless it is given.
-    pub fn generated_texture(&mut self, texture: Handle, sampler: Handle) -> Option<Key> {
-        let slot = self.view(texture).map(|view| view.slot);
-        if slot.is_some_and(|slot| !self.is_generated(slot)) {
-            return None;
-        }
-        Some(slot.into_iter().chain(self.view(sampler).map(|view| view.slot)).fold(self.key(), Key::with_slot))
+    pub fn slot(&self, handle: Handle) -> Option<Slot> {
+        Some(self.bound[self.view(handle)?.resource as usize].slot)
     }
 
     /// Gives the count before a step up, and after a step down.
     pub fn step_counter(&mut self, handle: Handle, step: i8) -> u32 {
-        let Some(View { slot, .. }) = self.view(handle) else { return 0 };
-        let (_, count) = self.written.entry(Location::Counter { slot }).or_insert((Scalar::I32, 0));
-        let before = *count as u32;
-        let after = (*count as u32).wrapping_add_signed(step.into());
-        *count = after.into();
-        if step < 0 { after } else { before }
+        let Some(&View { resource, .. }) = self.view(handle) else { return 0 };
+        let count = self.bound[resource as usize].counter.get_or_insert(0);
+        let before = *count;
+        *count = before.wrapping_add_signed(step.into());
+        if step < 0 { *count } else { before }
     }
 
-    fn view(&self, handle: Handle) -> Option<View> {
-        self.views.get((handle.0 as usize).checked_sub(1)?).copied()
+    #[inline]
+    fn view(&self, handle: Handle) -> Option<&View> {
+        self.views.get((handle.0 as usize).wrapping_sub(1))
     }
 
-    fn handle_to(&mut self, view: View) -> Handle {
-        *self.handles.entry(view).or_insert_with(|| {
-            self.views.push(view);
-            Handle(self.views.len() as u32)
+    /// The index in `bound` of what is in a slot.
+    fn resource_at(&mut self, slot: Slot) -> u32 {
+        *self.slots.entry(slot).or_insert_with(|| {
+            self.bound.push(Bound { slot, contents: None, bytes: None, counter: None });
+            self.bound.len() as u32 - 1
         })
     }
 
-    fn is_generated(&mut self, slot: Slot) -> bool {
-        let is_generated = !self.given.contains_key(&slot);
-        if is_generated && self.inputs.seed.is_none() {
+    fn handle_to(&mut self, slot: Slot, properties: Properties) -> Handle {
+        if let Some(&handle) = self.handles.get(&(slot, properties)) {
+            return handle;
+        }
+        let resource = self.resource_at(slot);
+        let layout = self.bound[resource as usize].contents.and_then(|contents| contents.layout(properties));
+        let declared = Some(properties.components).filter(|&count| count > 0).unwrap_or(4);
+        let words = (declared * properties.component.bits().div_ceil(32).max(1)).min(4);
+        let channels = layout.as_ref().map_or(words, |layout| layout.format.channels());
+        self.views.push(View { resource, properties, layout: layout.map(Box::new), channels });
+        let handle = Handle(self.views.len() as u32);
+        self.handles.insert((slot, properties), handle);
+        handle
+    }
+
+    /// The slot of a resource that is not given. Without a seed, using it is an error.
+    #[inline]
+    fn generated_slot(&mut self, resource: u32) -> Slot {
+        let slot = self.bound[resource as usize].slot;
+        if self.inputs.seed.is_none() {
             self.missing.get_or_insert(slot);
         }
-        is_generated
+        slot
     }
 }

@@ -1,12 +1,14 @@
-//! Textures and typed buffers: their formats and their sizes.
+//! Textures and typed buffers: their sizes, their texels and their samplers.
+
+use std::ops::Range;
 
 use dxil::eval::Scalar;
 use dxil::resource::ResourceKind;
+use texture::{Channel, Encoding, Sampler};
 
 use super::{Environment, Handle, View};
+use crate::generate::Key;
 use crate::machine::convert;
-use crate::program::{read_bytes, write_bytes};
-use crate::{Format, Location};
 
 /// What a generated resource says of itself: its width, height and depth or slices, and its mip levels or samples.
 const GENERATED_SIZE: [u32; 4] = [64, 32, 8, 4];
@@ -16,14 +18,21 @@ impl Environment<'_> {
     pub fn dimensions(&mut self, handle: Handle, level: u32) -> [u32; 4] {
         let Some(view) = self.view(handle) else { return [0; 4] };
         let kind = view.properties.kind;
-        let mut size = match kind {
-            _ if !self.is_generated(view.slot) => self.given_size(view),
-            ResourceKind::RawBuffer => [16 * GENERATED_SIZE[0], 0, 0, 0],
-            _ => GENERATED_SIZE,
-        };
         let (sides, coordinates) = match kind.is_cube() {
             true => (2, 2 + usize::from(kind.is_array())),
             false => (kind.dimensions() as usize, kind.coordinates().clamp(1, 3) as usize),
+        };
+        let mut size = match (&self.bound[view.resource as usize].bytes, &view.layout) {
+            (Some(_), Some(layout)) => {
+                let [width, height, slices] = layout.size(0);
+                let height = if kind == ResourceKind::Texture1DArray { slices } else { height };
+                [width, height, if kind.is_cube() { slices / 6 } else { slices }, layout.levels()]
+            }
+            (Some(bytes), None) => [(bytes.len() as u64 / self.element_stride(handle).max(1)) as u32, 1, 1, 1],
+            (None, _) => {
+                self.generated_slot(view.resource);
+                if kind == ResourceKind::RawBuffer { [16 * GENERATED_SIZE[0], 0, 0, 0] } else { GENERATED_SIZE }
+            }
         };
         if kind.is_texture() {
             size[..sides].iter_mut().for_each(|side| *side = (*side >> level.min(31)).max(1));
@@ -32,85 +41,73 @@ impl Environment<'_> {
         size
     }
 
-    /// The channels that a texel has, with two for each 64-bit one.
-    pub(super) fn channels(&self, view: View) -> u32 {
-        let given = self.given.get(&view.slot).map(|given| given.0);
-        let declared = Some(view.properties.components).filter(|&count| count > 0).unwrap_or(4);
-        let width = given
-            .and_then(|given| given.format)
-            .map_or(view.properties.component.bits(), |format| format.scalar().width());
-        (given.and_then(|given| given.channels).unwrap_or(declared) * width.div_ceil(32).max(1)).min(4)
+    /// What samples of a texture are made from, unless it is given.
+    pub fn generated_texture(&mut self, texture: Handle, sampler: Handle) -> Option<Key> {
+        let slot = match self.view(texture).map(|view| view.resource) {
+            Some(resource) if self.bound[resource as usize].bytes.is_some() => return None,
+            resource => resource.map(|resource| self.generated_slot(resource)),
+        };
+        Some(slot.into_iter().chain(self.slot(sampler)).fold(self.key(), Key::with_slot))
     }
 
-    pub(super) fn read_texel(&mut self, view: View, coordinates: [u32; 4], channel: u32, ty: Scalar) -> u64 {
-        if self.is_generated(view.slot) {
-            let place = Location::Texel { slot: view.slot, coordinates, channel };
-            return match self.texels.get(&place) {
-                Some(&(held, bits)) => convert(held, ty, bits),
-                None => self.generated(place, ty),
-            };
+    pub fn given_texture(&self, handle: Handle) -> Option<texture::View<'_>> {
+        let view = self.view(handle)?;
+        let kind = view.properties.kind;
+        let bytes = self.bound[view.resource as usize].bytes.as_ref()?;
+        Some(texture::View {
+            layout: view.layout.as_ref()?,
+            bytes,
+            axes: kind.dimensions() as usize,
+            is_cube: kind.is_cube(),
+        })
+    }
+
+    pub fn sampler(&self, handle: Handle) -> Sampler {
+        match self.view(handle).and_then(|view| self.bound[view.resource as usize].contents) {
+            Some(crate::Contents::Sampler(sampler)) => *sampler,
+            _ => Sampler::default(),
         }
-        let (format, stored) = self.format(view);
-        match self.texel_offset(view, coordinates, channel) {
-            None => 0,
+    }
+}
+
+impl View {
+    /// The bytes of a given texel, if it is inside.
+    #[inline]
+    pub(super) fn texel(&self, [x, y, z, level]: [u32; 4]) -> Option<Range<usize>> {
+        let is_row_a_slice = self.properties.kind == ResourceKind::Texture1DArray;
+        self.layout.as_ref()?.texel(if is_row_a_slice { [x, 0, y] } else { [x, y, z] }, level)
+    }
+
+    #[inline]
+    pub(super) fn read(&self, bytes: &[u8], coordinates: [u32; 4], channel: u32, ty: Scalar) -> u64 {
+        let Some((texel, layout)) = self.texel(coordinates).zip(self.layout.as_ref()) else { return 0 };
+        if channel >= self.channels {
             // A format without alpha reads 1 there.
-            Some(_) if channel >= self.channels(view) => {
-                if channel != 3 {
-                    0
-                } else if ty.is_float() {
-                    ty.round(1.0)
-                } else {
-                    1
-                }
-            }
-            Some(offset) if format == Some(Format::U16) => read_bytes(&self.given[&view.slot].1, offset, stored),
-            Some(offset) => convert(stored, ty, read_bytes(&self.given[&view.slot].1, offset, stored)),
+            let value = u8::from(channel == 3);
+            return if ty.is_float() { ty.round(value.into()) } else { value.into() };
+        }
+        match layout.format.read(&bytes[texel], channel as usize) {
+            Channel::Half(bits) => convert(Scalar::F16, ty, bits.into()),
+            Channel::Float(value) => convert(Scalar::F32, ty, value.to_bits().into()),
+            Channel::Integer(bits) => ty.truncate(bits.into()),
         }
     }
 
     /// Whether the texel is inside.
-    pub(super) fn write_given_texel(
-        &mut self,
-        view: View,
-        coordinates: [u32; 4],
-        channel: u32,
-        ty: Scalar,
-        bits: u64,
-    ) -> bool {
-        let stored = self.format(view).1;
-        let offset = self.texel_offset(view, coordinates, channel);
-        let target = offset.zip(self.given.get_mut(&view.slot));
-        target.is_some_and(|(offset, (_, bytes))| write_bytes(bytes, offset, stored, convert(ty, stored, bits)))
+    #[inline]
+    pub(super) fn write(&self, bytes: &mut [u8], coordinates: [u32; 4], channel: u32, ty: Scalar, bits: u64) -> bool {
+        let Some((texel, layout)) = self.texel(coordinates).zip(self.layout.as_ref()) else { return false };
+        let value =
+            to_channel(ty, bits, layout.format.encoding == Encoding::Sint || self.properties.component.is_signed_int());
+        layout.format.write(&mut bytes[texel], channel as usize, value);
+        true
     }
+}
 
-    /// The format that is given, and the type of one channel.
-    fn format(&self, view: View) -> (Option<Format>, Scalar) {
-        let format = self.given.get(&view.slot).and_then(|given| given.0.format);
-        let declared = if view.properties.component.is_float() { Scalar::F32 } else { Scalar::I32 };
-        (format, Some(format.map_or(declared, Format::scalar)).filter(|ty| ty.width() < 64).unwrap_or(Scalar::I32))
-    }
-
-    fn given_size(&self, view: View) -> [u32; 4] {
-        let (binding, bytes) = &self.given[&view.slot];
-        let element = match view.properties.kind {
-            ResourceKind::StructuredBuffer => view.properties.stride.max(1),
-            kind if kind.is_typed() => self.channels(view) * self.format(view).1.width() / 8,
-            _ => 1,
-        };
-        let count = bytes.len() as u32 / element;
-        let width = binding.size[0].unwrap_or(count).max(1);
-        let height = binding.size[1].unwrap_or(count / width).max(1);
-        [width.min(count), height, count / width / height, 1]
-    }
-
-    fn texel_offset(&self, view: View, coordinates: [u32; 4], channel: u32) -> Option<u64> {
-        let size = self.given_size(view);
-        let texel = (0..4).rev().try_fold(0, |index, axis| {
-            (coordinates[axis] < size[axis]).then(|| index * size[axis] + coordinates[axis])
-        })?;
-        Some(
-            (u64::from(texel) * u64::from(self.channels(view)) + u64::from(channel))
-                * u64::from(self.format(view).1.width() / 8),
-        )
+pub(super) fn to_channel(ty: Scalar, bits: u64, is_signed: bool) -> Channel {
+    match ty {
+        Scalar::F16 => Channel::Half(bits as u16),
+        Scalar::Int(_) if is_signed => Channel::Integer(ty.signed(bits) as u32),
+        _ => Channel::Integer(bits as u32),
     }
 }

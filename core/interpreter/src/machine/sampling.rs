@@ -1,41 +1,50 @@
-//! Sampling and gathering. A texture that is given has one mip level, and one that is generated is a smooth function.
+//! Sampling and gathering. A texture that is given is filtered, and one that is generated is a smooth function.
 
 use dxil::eval::Scalar;
-use dxil::ops::Op;
+use dxil::ops::{Op, Traits};
 use smallvec::SmallVec;
+use texture::{Detail, Lookup};
 
 use super::calls::Call;
 use super::resources::{MAPPED, convert};
 use super::{Lane, Machine};
-use crate::environment::{Address, Handle};
-use crate::generate::Key;
-
-/// The operands of one lane that are numbers, by their names in the table of operations.
-type Arguments = SmallVec<[(&'static str, f64); 16]>;
+use crate::generate::{Key, Wave};
 
 const SAMPLE_STEPS: u64 = 100;
+/// The handles of the texture and the sampler come first, and numbers after them.
+const FIRST_NUMBER: usize = 2;
 
-/// The texels of a gather, in the order of its results, as steps from the top left one.
-const GATHER_CORNERS: [[i64; 3]; 4] = [[0, 1, 0], [1, 1, 0], [1, 0, 0], [0, 0, 0]];
-
-/// The texels around a point of a given texture.
-struct Footprint {
-    texture: Handle,
-    size: [u32; 4],
-    /// The first texel, and how far the point is towards the next, along each axis.
-    corner: [i64; 3],
-    shares: [f64; 3],
-    /// How many axes are filtered; the next one may be an array's slice.
-    filtered: usize,
-    wraps: bool,
+/// Where an operation has each of its operands. Those that come in threes and fours are found by the first.
+struct Operands {
+    coordinates: usize,
+    offsets: usize,
+    gradients: Option<usize>,
+    level: Option<usize>,
+    bias: Option<usize>,
+    clamp: Option<usize>,
+    reference: Option<usize>,
+    channel: Option<usize>,
 }
 
-fn named(arguments: &Arguments, name: &str) -> Option<f64> {
-    arguments.iter().find(|argument| argument.0 == name).map(|argument| argument.1)
+impl Operands {
+    fn of(op: Op) -> Operands {
+        let class = op.info().class;
+        let count = |stem: &str| class.params.iter().filter(|param| param.name.starts_with(stem)).count();
+        Operands {
+            coordinates: count("coord"),
+            offsets: count("offset"),
+            gradients: class.param_index("ddx0"),
+            level: class.param_index("lod"),
+            bias: class.param_index("bias"),
+            clamp: class.param_index("clamp"),
+            reference: class.param_index("compareValue"),
+            channel: class.param_index("channel"),
+        }
+    }
 }
 
 impl Machine<'_> {
-    /// Whether the operation is one of these, and can be run.
+    /// Whether the operation is one of these.
     pub(super) fn sampling_op(&mut self, op: Op, call: &Call, lanes: &[Lane]) -> bool {
         let class = op.info().class;
         if op == Op::Texture2DMSGetSamplePosition {
@@ -49,95 +58,85 @@ impl Machine<'_> {
         }
         let ty = self.scalar_of(call.inst);
         self.environment.steps += SAMPLE_STEPS * lanes.len() as u64;
+        let types: SmallVec<[Scalar; 20]> = (0..class.params.len()).map(|index| call.operand_type(index)).collect();
+        let number = |m: &Self, index: usize, lane: Lane| match (types[index], m.arg(call, index, lane)) {
+            (ty, bits) if ty.is_float() => ty.float(bits),
+            (ty, bits) => ty.signed(bits) as f64,
+        };
+        let operands = Operands::of(op);
+        // Most lanes sample the same texture as the one before.
+        let mut generated: Option<(Key, [Wave; 4])> = None;
         for &lane in lanes {
-            let number = |index: usize| match (call.operand_type(index), self.arg(call, index, lane)) {
-                (ty, bits) if ty.is_float() => ty.float(bits),
-                (ty, bits) => ty.signed(bits) as f64,
-            };
-            let arguments: Arguments =
-                class.params.iter().enumerate().skip(2).map(|(index, param)| (param.name, number(index))).collect();
-            let texture = self.handle(call, 0, lane);
-            let sampler = self.handle(call, 1, lane);
-            let values = match self.environment.generated_texture(texture, sampler) {
-                Some(key) => [0u32, 1, 2, 3]
-                    .map(|channel| Key::smooth_bits(key.with(op.opcode()).with(channel).smooth(&arguments), ty)),
-                None if self.environment.kind(texture).is_cube() => return false,
-                None => self.sample_given(op, texture, sampler, &arguments, ty),
-            };
-            values
-                .into_iter()
-                .chain([MAPPED])
-                .zip(0..)
-                .for_each(|(bits, index)| self.set(call.result, index, lane, bits));
+            let values =
+                match self.environment.generated_texture(self.handle(call, 0, lane), self.handle(call, 1, lane)) {
+                    Some(key) => {
+                        let names = || class.params[FIRST_NUMBER..].iter().map(|param| param.name);
+                        generated.take_if(|known| known.0 != key);
+                        let (_, waves) = generated.get_or_insert_with(|| {
+                            (key, [0u32, 1, 2, 3].map(|channel| key.with(op.opcode()).with(channel).wave(names())))
+                        });
+                        let numbers: SmallVec<[f64; 18]> =
+                            (FIRST_NUMBER..types.len()).map(|index| number(self, index, lane)).collect();
+                        waves.each_ref().map(|wave| Key::smooth_bits(wave.at(numbers.iter().copied()), ty))
+                    }
+                    None => {
+                        let lookup = self.lookup(op, &operands, lane, &|index, lane| number(self, index, lane) as f32);
+                        self.sample_given(op, call, &operands, &lookup, lane, ty)
+                    }
+                };
+            for (bits, index) in values.into_iter().chain([MAPPED]).zip(0..) {
+                self.set(call.result, index, lane, bits);
+            }
         }
         true
     }
 
+    fn lookup(&self, op: Op, operands: &Operands, lane: Lane, number: &dyn Fn(usize, Lane) -> f32) -> Lookup {
+        let own = |index: usize| number(index, lane);
+        let coordinate =
+            |axis: usize, lane: Lane| if axis < operands.coordinates { number(FIRST_NUMBER + axis, lane) } else { 0.0 };
+        let first = lane & !3;
+        let detail = match operands.gradients {
+            Some(start) => Detail::Gradients([0, 3].map(|skip| [0, 1, 2].map(|axis| own(start + skip + axis)))),
+            None if op.info().traits.contains(Traits::DERIVATIVE) && first + 2 < self.threads.len() => {
+                Detail::Gradients(
+                    [1, 2].map(|step| [0, 1, 2].map(|axis| coordinate(axis, first + step) - coordinate(axis, first))),
+                )
+            }
+            None => Detail::Level(operands.level.map_or(0.0, own)),
+        };
+        let offset = |axis: usize| {
+            if axis < operands.offsets { own(FIRST_NUMBER + operands.coordinates + axis) as i32 } else { 0 }
+        };
+        Lookup {
+            coordinates: [0, 1, 2, 3].map(|axis| coordinate(axis, lane)),
+            detail,
+            offset: [0, 1, 2].map(offset),
+            bias: operands.bias.map_or(0.0, own),
+            clamp: operands.clamp.map_or(0.0, own),
+            reference: operands.reference.map(own),
+        }
+    }
+
     fn sample_given(
-        &mut self,
+        &self,
         op: Op,
-        texture: Handle,
-        sampler: Handle,
-        arguments: &Arguments,
+        call: &Call,
+        operands: &Operands,
+        lookup: &Lookup,
+        lane: Lane,
         ty: Scalar,
     ) -> [u64; 4] {
-        let is_gather = matches!(op, Op::TextureGather | Op::TextureGatherCmp | Op::TextureGatherRaw);
-        let footprint = self.footprint(texture, sampler, arguments, is_gather);
-        let reference = named(arguments, "compareValue");
-        let mut texel = |step: [i64; 3], channel: u32, ty: Scalar| {
-            let Some(reference) = reference else { return self.environment.read(footprint.address(step, channel), ty) };
-            // A comparison passes where the reference is no greater than the texel, as in shadow maps.
-            let stored = Scalar::F32.float(self.environment.read(footprint.address(step, channel), Scalar::F32));
-            convert(Scalar::F32, ty, Scalar::F32.round(if reference <= stored { 1.0 } else { 0.0 }))
-        };
-        match op {
-            Op::CalculateLOD => [0; 4],
-            _ if is_gather => {
-                GATHER_CORNERS.map(|step| texel(step, named(arguments, "channel").unwrap_or(0.0) as u32, ty))
+        let Some(texture) = self.environment.given_texture(self.handle(call, 0, lane)) else { return [0; 4] };
+        let sampler = self.environment.sampler(self.handle(call, 1, lane));
+        let values = match (op, operands.channel) {
+            (Op::TextureGatherRaw, _) => return texture.gather_raw(&sampler, lookup).map(|bits| ty.truncate(bits)),
+            (Op::CalculateLOD, _) => {
+                [texture.level_of_detail(&sampler, lookup, self.arg(call, FIRST_NUMBER + 3, lane) != 0); 4]
             }
-            _ if !ty.is_float() => [0, 1, 2, 3].map(|channel| texel([0; 3], channel, ty)),
-            _ => [0, 1, 2, 3].map(|channel| {
-                let weighted = |corner: i64| {
-                    let step = [0, 1, 2].map(|axis| corner >> axis & 1);
-                    let weight: f64 = (0..3)
-                        .map(|axis| if step[axis] == 1 { footprint.shares[axis] } else { 1.0 - footprint.shares[axis] })
-                        .product();
-                    if weight == 0.0 { 0.0 } else { weight * Scalar::F32.float(texel(step, channel, Scalar::F32)) }
-                };
-                ty.round((0..8).map(weighted).sum())
-            }),
-        }
-    }
-
-    fn footprint(&mut self, texture: Handle, sampler: Handle, arguments: &Arguments, is_gather: bool) -> Footprint {
-        let size = self.environment.dimensions(texture, 0);
-        let state = self.environment.given(sampler);
-        let (is_point, wraps) = state.map_or((false, false), |state| (state.point && !is_gather, state.wrap));
-        let filtered = self.environment.kind(texture).dimensions() as usize;
-        let mut footprint = Footprint { texture, size, corner: [0; 3], shares: [0.0; 3], filtered, wraps };
-        for (axis, names) in
-            [["coord0", "offset0"], ["coord1", "offset1"], ["coord2", "offset2"]].into_iter().enumerate()
-        {
-            let [coordinate, offset] = names.map(|name| named(arguments, name).unwrap_or(0.0));
-            let position = coordinate * f64::from(size[axis]) + offset;
-            (footprint.corner[axis], footprint.shares[axis]) = match position - 0.5 {
-                _ if axis >= filtered => (coordinate.round_ties_even() as i64, 0.0),
-                _ if is_point => (position.floor() as i64, 0.0),
-                from_centre => (from_centre.floor() as i64, from_centre - from_centre.floor()),
-            };
-        }
-        footprint
-    }
-}
-
-impl Footprint {
-    fn address(&self, step: [i64; 3], channel: u32) -> Address {
-        let [x, y, z] = [0, 1, 2].map(|axis| {
-            let position = self.corner[axis].saturating_add(step[axis]);
-            let size = i64::from(self.size[axis].max(1));
-            (if self.wraps && axis < self.filtered { position.rem_euclid(size) } else { position.clamp(0, size - 1) })
-                as u32
-        });
-        Address::Texel { handle: self.texture, coordinates: [x, y, z, 0], channel }
+            (_, Some(channel)) => texture.gather(&sampler, lookup, self.arg(call, channel, lane) as usize % 4),
+            (_, None) => texture.sample(&sampler, lookup),
+        };
+        values.map(|value| convert(Scalar::F32, ty, value.to_bits().into()))
     }
 }

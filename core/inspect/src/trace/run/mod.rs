@@ -1,13 +1,17 @@
 //! Running the shader at any stage, and checking that no pass changes what it computes.
 
 mod compare;
+mod pictures;
+mod resources;
 mod tables;
 
-use diagnostics::{Diagnostic, Span};
+use std::collections::BTreeSet;
+
+use diagnostics::{Diagnostic, Span, limits};
 use driver::{Input, Report};
 use dxil::eval::Scalar;
 use dxil::resource::{Binding, Resource};
-use interpreter::{Baseline, Cell, Location, Outcome, Slot};
+use interpreter::{Baseline, Cell, FileBytes, Location, Outcome, Slot, TextureCache};
 use shader::{BindingCall, Resources};
 use tables::{Names, Values};
 
@@ -36,15 +40,8 @@ impl Inputs {
     pub fn parse(input: Input<'_>) -> Result<Inputs, Report> {
         let mut report = Report::default();
         let Some(file) = input.load(&mut report).map(|file| report.sources.file(file)) else { return Err(report) };
-        let locate = |error: serde_json::Error| {
-            let line_start: usize =
-                file.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-            let at = file.text.floor_char_boundary(line_start + error.column().saturating_sub(1));
-            let message = cause_in_json(&file.text, at)
-                .unwrap_or_else(|| error.to_string().split(" at line ").next().unwrap_or_default().to_owned());
-            Diagnostic::error("run-inputs", file.span(at, at), message)
-        };
-        let parsed = serde_json::from_str(&file.text).map_err(locate);
+        let locate = |(at, cause)| Diagnostic::error("run-inputs", file.span(at, at), cause);
+        let parsed = interpreter::parse_json(&file.text).map_err(locate);
         report.record(parsed).ok_or(report)
     }
 
@@ -54,30 +51,38 @@ impl Inputs {
         self.0.seed = Some(seed);
         self
     }
-}
 
-/// Names what people paste or type where JSON does not allow it, if that is what stands `at` an error.
-fn cause_in_json(text: &str, at: usize) -> Option<String> {
-    let cause = match (text.trim_start().chars().next(), text[at..].chars().next()) {
-        (None, _) => "the inputs file is empty; the least that it can hold is {}",
-        (Some('0'..='9'), _) => "this looks like a listing with line numbers; copy the JSON without them",
-        (_, Some('`')) => "this is a Markdown fence; copy only what is inside it",
-        (_, Some('/' | '#')) => "JSON has no comments",
-        _ if text[at..].starts_with("NaN") || text[at..].starts_with("Inf") => {
-            "JSON has no NaN or Infinity; give the bits in 'hex'"
-        }
-        (_, Some(found @ ('\u{2010}'..='\u{201f}' | '\u{2212}' | '\u{a0}'))) => {
-            let code = u32::from(found);
-            return Some(format!(
-                "U+{code:04X} is a typographic quote, dash or space, as web pages make them; JSON needs plain ones"
-            ));
-        }
-        _ => return None,
-    };
-    Some(cause.into())
+    /// Draws a pixel shader at this width and height.
+    #[must_use]
+    pub fn with_picture(mut self, size: [u32; 2]) -> Inputs {
+        self.0.picture = Some(size);
+        self
+    }
+
+    /// Leaves out [`Run::results`], [`Run::types`] and [`Run::picture`], which for a large run take longer than it does.
+    #[must_use]
+    pub fn brief(mut self) -> Inputs {
+        self.0.brief = Some(true);
+        self
+    }
+
+    /// The files that bindings name, and that have yet to be added.
+    pub fn missing_files(&self) -> BTreeSet<String> {
+        let named = self.0.bindings.iter().flat_map(|binding| binding.files());
+        named.filter(|name| !self.0.files.contains_key(*name)).cloned().collect()
+    }
+
+    pub fn add_file(&mut self, name: String, bytes: Vec<u8>) {
+        self.0.files.insert(name, FileBytes(bytes.into()));
+    }
 }
 
 impl Trace {
+    /// Lets this trace use the textures that another has decoded, and the other way round.
+    pub fn share_textures(&mut self, other: &Trace) {
+        self.textures = TextureCache::clone(&other.textures);
+    }
+
     /// Runs a compute, vertex or pixel shader as it stands at a stage.
     pub fn run(&mut self, index: usize, inputs: &Inputs, progress: Progress<'_>) -> Run {
         self.try_run(index, inputs, progress)
@@ -87,7 +92,7 @@ impl Trace {
     /// Like [`Trace::run`], with a failure as a report that can be printed.
     pub fn try_run(&mut self, index: usize, inputs: &Inputs, progress: Progress<'_>) -> Result<Run, Report> {
         let names = self.names();
-        let outcome = self.interpret(index, inputs, &names, &[], progress).map_err(|error| {
+        let outcome = self.interpret_unbounded(index, inputs, &names, &[], progress).map_err(|error| {
             let mut report = Report { sources: self.report.sources.clone(), ..Report::default() };
             report.diagnostics.push(error);
             report
@@ -95,8 +100,17 @@ impl Trace {
         let mut run = Run {
             inputs: names.tables(&outcome.read, &inputs.0.values),
             outputs: names.tables(&outcome.written, &Values::new()),
+            pictures: pictures::of(&outcome, &names),
             ..Run::default()
         };
+        for &(slot, count) in &outcome.unlisted {
+            let label = slot.to_string();
+            run.outputs.iter_mut().filter(|table| table.slot == label).for_each(|table| table.omitted += count as u32);
+            run.unlisted.extend(outcome.buffers.iter().all(|given| given.0 != slot).then_some((label, count as u32)));
+        }
+        if inputs.0.brief == Some(true) {
+            return Ok(run);
+        }
         let mut add = |label: String, bytes: &[u8], ty: Scalar| {
             run.types.insert(label.clone(), if ty.is_float() { format!("f{}", ty.width()) } else { "int".into() });
             run.results.insert(
@@ -173,6 +187,7 @@ impl Trace {
         }
     }
 
+    /// A run whose outcome lists all that it wrote, as a comparison needs.
     fn interpret(
         &mut self,
         index: usize,
@@ -181,8 +196,27 @@ impl Trace {
         read: &[Cell],
         progress: Progress<'_>,
     ) -> Result<Outcome, Diagnostic> {
+        let whole = Inputs(interpreter::Inputs::clone(&inputs.0).unabridged());
+        let outcome = self.interpret_unbounded(index, &whole, names, read, progress)?;
+        if !outcome.unlisted.is_empty() {
+            let message = format!("a comparison is limited to runs that write {} scalars", limits::RUN_SCALARS);
+            return Err(Diagnostic::limit(Span::NONE, message));
+        }
+        Ok(outcome)
+    }
+
+    fn interpret_unbounded(
+        &mut self,
+        index: usize,
+        inputs: &Inputs,
+        names: &Names,
+        read: &[Cell],
+        progress: Progress<'_>,
+    ) -> Result<Outcome, Diagnostic> {
+        let bindings = self.bindings(inputs, names)?;
         let named_values = |place: &Location, ty| names.given(&inputs.0.values, place, ty);
-        let baseline = Baseline { resources: &names.resources, read, named_values: Some(&named_values) };
+        let baseline =
+            Baseline { resources: &names.resources, bindings: &bindings, read, named_values: Some(&named_values) };
         // What a failing pass leaves need not be valid IR.
         let is_broken = !self.summary.ok
             && self.records.get(index).is_some_and(|record| record.step.is_some())
@@ -200,6 +234,7 @@ impl Trace {
             inputs: entry.map(|entry| entry.input.elements.clone()).unwrap_or_default(),
             outputs: entry.map(|entry| entry.output.elements.clone()).unwrap_or_default(),
             resources: self.settled_resources(),
+            declarations: first.as_ref().map(|first| first.shader.declarations.clone()).unwrap_or_default(),
             buffers: self.buffers(),
         }
     }

@@ -5,19 +5,20 @@ use std::collections::BTreeMap;
 use dxil::eval::Scalar;
 use dxil::resource::{ComponentType, Resource};
 use dxil::signature::Element;
-use interpreter::{Cell, Location, Signedness, Slot, Value};
-use shader::layout::{DataType, Form};
+use interpreter::{Cell, Declared, Location, Signedness, Slot, Value};
+use shader::layout::{DataType, Declaration, Form, Number};
 
-use crate::json::{ValueRow, ValueTable};
+use crate::json::{Member, ValueRow, ValueTable};
 use crate::trace::pictures::Buffer;
 
-const MOST_ROWS: usize = 4096;
+pub const MOST_ROWS: usize = 4096;
 
 pub type Values = BTreeMap<String, Value>;
 
 /// What the source declares, and the later stages have forgotten.
 pub struct Names {
     pub resources: Vec<Resource>,
+    pub declarations: Vec<Declaration>,
     pub buffers: Vec<Buffer>,
     pub inputs: Vec<Element>,
     pub outputs: Vec<Element>,
@@ -28,6 +29,7 @@ struct Named {
     table: String,
     name: String,
     declared: Option<ComponentType>,
+    member: Option<Member>,
 }
 
 impl Named {
@@ -44,17 +46,21 @@ impl Named {
         let Some(declared) = self.declared.filter(|declared| declared.bits() == accessed.width()) else {
             return (accessed, Signedness::Unknown);
         };
-        let ty = match (declared.is_float(), declared.bits()) {
-            (true, 16) => Scalar::F16,
-            (true, 32) => Scalar::F32,
-            (true, _) => Scalar::F64,
-            (false, width) => Scalar::Int(width),
-        };
-        (ty, if declared.is_signed_int() { Signedness::Signed } else { Signedness::Unsigned })
+        Signedness::with_scalar(declared)
     }
 }
 
 impl Names {
+    pub fn declared(&self) -> Declared<'_> {
+        Declared { resources: &self.resources, declarations: &self.declarations }
+    }
+
+    /// What the source calls the resource in a slot, or else the slot.
+    pub fn of_slot(&self, slot: Slot) -> String {
+        let named = self.declared().resource_at(slot).filter(|(resource, _)| !resource.name.is_empty());
+        named.map_or_else(|| slot.to_string(), |(resource, index)| Slot::name_in(resource, index))
+    }
+
     /// The bits that `values` has under the name of a place.
     pub fn given(&self, values: &Values, place: &Location, loaded: Scalar) -> Option<u64> {
         let low_word = previous_word(place).map(|low| self.name(&low)).filter(Named::is_64_bit);
@@ -92,18 +98,21 @@ impl Names {
     }
 
     fn name(&self, place: &Location) -> Named {
-        let bound = place.slot().and_then(|slot| self.resource_at(slot));
-        let table = match (bound.filter(|(resource, _)| !resource.name.is_empty()), place.slot(), place) {
-            (Some((resource, _)), ..) if resource.binding.size == 1 => resource.name.clone(),
-            (Some((resource, index)), ..) => format!("{}[{index}]", resource.name),
-            (None, Some(slot), _) => slot.to_string(),
-            (None, None, Location::Signature { output: false, .. }) => "Inputs".into(),
-            (None, None, _) => "Outputs".into(),
+        let bound = place.slot().and_then(|slot| self.declared().resource_at(slot));
+        let table = match (place.slot(), place) {
+            (Some(slot), _) => self.of_slot(slot),
+            (None, Location::Signature { output: false, .. }) => "Inputs".into(),
+            (None, _) => "Outputs".into(),
         };
         let resource = bound.map(|(resource, _)| resource);
         let buffer = resource.and_then(|resource| self.buffers.iter().find(|buffer| buffer.name == resource.name));
-        let (name, declared) = describe(place, resource, buffer);
-        Named { table, name, declared: declared.or_else(|| self.signature_type(place)) }
+        if let Location::Bytes { offset, .. } = *place
+            && let Some((name, declared, member)) = buffer.and_then(|buffer| member_at(buffer, offset))
+        {
+            return Named { table, name, declared: Some(declared), member: Some(member) };
+        }
+        let (name, declared) = describe(place, resource);
+        Named { table, name, declared: declared.or_else(|| self.signature_type(place)), member: None }
     }
 
     fn signature_type(&self, place: &Location) -> Option<ComponentType> {
@@ -111,17 +120,6 @@ impl Names {
         let elements = if *output { &self.outputs } else { &self.inputs };
         let holds = |element: &&Element| element.name.eq_ignore_ascii_case(semantic) && element.indices.contains(index);
         elements.iter().find(holds).map(|element| element.component)
-    }
-
-    /// The resource, and which element of it the slot is.
-    fn resource_at(&self, slot: Slot) -> Option<(&Resource, u32)> {
-        let Slot::Register { class, space, register } = slot else { return None };
-        let holds = |resource: &&Resource| {
-            let binding = resource.binding;
-            (resource.properties.class, binding.space) == (class, space)
-                && (binding.lower_bound..=binding.upper_bound()).contains(&register)
-        };
-        self.resources.iter().find(holds).map(|resource| (resource, register - resource.binding.lower_bound))
     }
 }
 
@@ -157,29 +155,17 @@ fn row(cell: &Cell, named: Named, values: &Values) -> ValueRow {
         given: wanted == Some(Ok(cell.bits)),
         refusal: wanted.and_then(Result::err),
         name: named.name,
+        member: named.member,
         label,
         key,
     }
 }
 
 /// The name of a place within its table, and the type that is declared there.
-fn describe(place: &Location, resource: Option<&Resource>, buffer: Option<&Buffer>) -> (String, Option<ComponentType>) {
+fn describe(place: &Location, resource: Option<&Resource>) -> (String, Option<ComponentType>) {
     let letter = |index: u32| Location::CHANNELS[index as usize % 4];
     match *place {
-        Location::Bytes { offset, .. } => {
-            let member = buffer.and_then(|buffer| {
-                let stride =
-                    Some(u64::from(buffer.contents.size)).filter(|&size| size > 0 && buffer.kind == "structured");
-                let mut path = stride.map(|stride| format!("[{}]", offset / stride)).unwrap_or_default();
-                let component = scalar_at(
-                    &buffer.contents,
-                    stride.map_or(offset, |stride| offset % stride).try_into().ok()?,
-                    &mut path,
-                )?;
-                Some((path.trim_start_matches('.').to_owned(), Some(component)))
-            });
-            member.unwrap_or_else(|| (format!("byte {offset}"), None))
-        }
+        Location::Bytes { offset, .. } => (format!("byte {offset}"), None),
         Location::Texel { coordinates, channel, .. } => {
             let properties = resource.map(|resource| resource.properties);
             let count = properties.map_or(3, |properties| properties.kind.coordinates().clamp(1, 3)) as usize;
@@ -201,17 +187,35 @@ fn describe(place: &Location, resource: Option<&Resource>, buffer: Option<&Buffe
     }
 }
 
-/// The type of the scalar that starts at an offset. Its path is appended to `path`.
-fn scalar_at(ty: &DataType, offset: u32, path: &mut String) -> Option<ComponentType> {
+/// The name and the type of the scalar that starts at an offset, and the variable that it is part of.
+fn member_at(buffer: &Buffer, offset: u64) -> Option<(String, ComponentType, Member)> {
+    let stride = Some(u64::from(buffer.contents.size)).filter(|&size| size > 0 && buffer.kind == "structured");
+    let mut path = String::new();
+    let within = stride.map_or(offset, |stride| offset % stride);
+    let (ty, number, [row, column]) = scalar_at(&buffer.contents, within.try_into().ok()?, &mut path)?;
+    let element = stride.map(|stride| offset / stride);
+    let start = element.map(|index| format!("[{index}]")).unwrap_or_default();
+    let end = match number.rows {
+        1 if number.columns == 1 => String::new(),
+        1 => format!(".{}", Location::CHANNELS[column as usize % 4]),
+        _ => format!("[{row}][{column}]"),
+    };
+    let member = Member {
+        name: path.trim_start_matches('.').into(),
+        type_name: ty.name.clone(),
+        element: element.map(|index| index as u32),
+        size: [number.rows, number.columns],
+        position: [row, column],
+    };
+    Some((format!("{start}{path}{end}").trim_start_matches('.').into(), number.component, member))
+}
+
+/// The scalar, vector or matrix at an offset, and the row and column that start there. Its path is appended to `path`.
+fn scalar_at<'a>(ty: &'a DataType, offset: u32, path: &mut String) -> Option<(&'a DataType, Number, [u32; 2])> {
     match &ty.form {
         Form::Number(number) => {
-            let mut positions = (0..number.rows).flat_map(|row| (0..number.columns).map(move |column| (row, column)));
-            match positions.find(|&(row, column)| number.offset(row, column) == offset)? {
-                _ if number.rows * number.columns == 1 => {}
-                (_, column) if number.rows == 1 => path.extend(['.', Location::CHANNELS[column as usize % 4]]),
-                (row, column) => *path += &format!("[{row}][{column}]"),
-            }
-            Some(number.component)
+            let mut positions = (0..number.rows).flat_map(|row| (0..number.columns).map(move |column| [row, column]));
+            Some((ty, *number, positions.find(|&[row, column]| number.offset(row, column) == offset)?))
         }
         Form::Array { element, stride, .. } => {
             *path += &format!("[{}]", offset.checked_div(*stride)?);
