@@ -4,6 +4,7 @@ import instantiate, * as wasm from "../../../pkg/dxil";
 import { check, checkObject, checkString, type CompileOptions, toJob } from "./arguments.js";
 import type {
   Answers,
+  BoundResources,
   EntrySuggestion,
   Finding,
   Inputs,
@@ -104,6 +105,12 @@ export class Trace implements Summary {
   checkEveryPass(inputs: Inputs = { seed: 0 }): StageCheck[] {
     checkObject("inputs", inputs);
     return this.#open().checkEveryPass(inputs);
+  }
+
+  /** The resources that the shader uses, and what the inputs bind to them. */
+  boundResources(inputs: Inputs = {}): BoundResources {
+    checkObject("inputs", inputs);
+    return this.#open().boundResources(inputs);
   }
 
   ask<Q extends Query>(query: Q): Answer<Q> {

@@ -745,7 +745,108 @@ outputs: Array<ValueTable>,
 /**
  * If the inputs ask for one, and this is a pixel shader.
  */
-picture: Picture | null, };
+picture: Picture | null,
+/**
+ * Each render target and the depth, if the inputs ask for a picture, and then each slice of each `RWTexture`.
+ */
+pictures: Array<Image>,
+/**
+ * By slot, how many written scalars are past the limit on those that `results` lists.
+ */
+unlisted: { [key in string]: number }, };
+
+/**
+ * A picture with its exact values.
+ */
+export type Image = {
+/**
+ * A semantic such as `SV_Target1`, or a texture's name with any slice.
+ */
+name: string,
+/**
+ * Of a texture, such as `u1 space0`. Empty for an output.
+ */
+slot: string, width: number, height: number,
+/**
+ * How many of red, green, blue and alpha it has.
+ */
+channels: number, numbers: Numbers,
+/**
+ * Four little-endian 32-bit numbers for each pixel, by rows from the top.
+ */
+texels: Uint8Array<ArrayBuffer>,
+/**
+ * For each pixel 1, or 0 if it was discarded or never written.
+ */
+drawn: Uint8Array<ArrayBuffer>, };
+
+export type Numbers = "float" | "srgb" | "uint" | "sint";
+
+/**
+ * The resources that a shader uses, and what the inputs make of them.
+ */
+export type BoundResources = {
+/**
+ * Why the inputs cannot be bound. The resources are then listed as if none were given.
+ */
+error: Finding | null, resources: Array<BoundResource>, };
+
+export type BoundResource = {
+/**
+ * What a binding's `name` must be. Of an array, the first few elements are listed.
+ */
+name: string,
+/**
+ * Such as `t0 space0`.
+ */
+slot: string,
+/**
+ * As in HLSL, such as `Texture2D<float4>`.
+ */
+typeName: string, role: Role, isWritable: boolean,
+/**
+ * Whether it is an array, a volume or a cube.
+ */
+hasSlices: boolean,
+/**
+ * What is bound, in words. Empty if it is generated.
+ */
+summary: string,
+/**
+ * The first slice of a given texture, scaled down.
+ */
+preview: Image | null,
+/**
+ * The fields of a given buffer. To change one, put its key in the inputs' `values`.
+ */
+contents: ValueTable | null, };
+
+export type Role = "constants" | "buffer" | "texture" | "sampler";
+
+/**
+ * The scalar, vector or matrix in a constant or structured buffer that a value is part of.
+ */
+export type Member = {
+/**
+ * Such as `lights[1].colour`. Empty if it is the whole element.
+ */
+name: string,
+/**
+ * Such as `float3`.
+ */
+typeName: string,
+/**
+ * Its index in a structured buffer.
+ */
+element: number | null,
+/**
+ * Its rows and columns.
+ */
+size: [number, number],
+/**
+ * The value's row and column.
+ */
+position: [number, number], };
 
 /**
  * The values of one resource, or of a stage's inputs or outputs.
@@ -772,7 +873,7 @@ key: string,
 /**
  * In the shader's own words, such as `[3].colour.x`.
  */
-name: string,
+name: string, member: Member | null,
 /**
  * Such as `f32` or `u32`.
  */
@@ -893,30 +994,78 @@ seed?: number,
  */
 steps?: number, bindings?: Array<InputBinding>,
 /**
+ * The files that bindings name. The command line reads those that are not here from disk.
+ */
+files?: Record<string, Uint8Array | string>,
+/**
+ * Leaves out `Run.results`, `Run.types` and `Run.picture`, which for a large run take longer than it does.
+ */
+brief?: boolean,
+/**
  * Numbers that stand in for generated ones, by the `key` or the `label` of a row in `Run.inputs`.
  */
 values?: Record<string, number | string>, };
 
 /**
- * The contents of one register, as `data` or as little-endian `hex`.
+ * The contents of one register, or a sampler's state.
  */
 export type InputBinding = {
 /**
  * Such as `u1`.
  */
-slot: string, space?: number,
+slot?: string, space?: number,
+/**
+ * In place of `slot`, the resource's name in the source, such as `Albedo` or `Layers[2]`.
+ */
+name?: string,
+/**
+ * Whether to pass over the binding if the shader has no resource of that name.
+ */
+optional?: boolean,
 /**
  * The type of one channel, such as `f32`.
  */
-type?: string, channels?: number, hex?: string, data?: Array<number>, width?: number, height?: number,
+type?: string, channels?: number,
 /**
- * `linear` or `point`.
+ * In place of `type` and `channels`, a `DXGI_FORMAT` such as `R8G8B8A8_UNORM`.
  */
-filter?: string,
+format?: string,
 /**
- * `clamp` or `wrap`.
+ * Little-endian bytes.
  */
-address?: string, };
+hex?: string,
+/**
+ * Numbers of `type`, or else elements by their fields.
+ */
+data?: unknown[] | Record<string, unknown>,
+/**
+ * An image, a table in CSV or JSON, or plain bytes.
+ */
+file?: string,
+/**
+ * An image for each slice or face.
+ */
+files?: Array<string>,
+/**
+ * How many elements a buffer with no contents has. They are zeros.
+ */
+count?: number, width?: number, height?: number,
+/**
+ * How many slices an array or a volume has. One image is cut into so many.
+ */
+slices?: number,
+/**
+ * How many mip levels. Those that the contents lack are made.
+ */
+mips?: number,
+/**
+ * Whether an image's bytes are sRGB.
+ */
+srgb?: boolean,
+/**
+ * For a texture in a descriptor heap, which has no declaration to say so.
+ */
+shape?: "flat" | "cube" | "volume", filter?: "point" | "linear", minFilter?: InputBinding["filter"], magFilter?: InputBinding["filter"], mipFilter?: InputBinding["filter"], maxAnisotropy?: number, reduction?: "average" | "minimum" | "maximum", address?: "wrap" | "mirror" | "clamp" | "border" | "mirrorOnce", addressU?: InputBinding["address"], addressV?: InputBinding["address"], addressW?: InputBinding["address"], mipLodBias?: number, comparison?: "never" | "less" | "equal" | "lessEqual" | "greater" | "notEqual" | "greaterEqual" | "always", border?: [number, number, number, number], minLod?: number, maxLod?: number, };
 
 /**
  * A question to a trace, such as `{"kind": "diff", "stage": 3, "base": 2}`. `stage` and `base` index

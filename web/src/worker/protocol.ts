@@ -1,13 +1,13 @@
 // Generated from wasm-bindings/src/protocol.rs by `UPDATE_EXPECT=1 cargo test -p wasm-bindings`.
 
-import type { Cost, Diff, EmbeddedSources, EntrySuggestion, Inputs, Language, Linkage, Listing, Query, Readable, Reference, Run, Stage, StageCheck, Summary } from "../api/types.js";
+import type { BoundResources, Numbers, Cost, Diff, EmbeddedSources, EntrySuggestion, Inputs, Language, Linkage, Listing, Query, Readable, Reference, Run, Stage, StageCheck, Summary } from "../api/types.js";
 
-export type Request = { "Compile": { trace: number, job: Job, selection: Selection | null, } } | { "View": { trace: number, selection: Selection, } } | { "Ask": { trace: number, query: Query, } } | { "Container": { trace: number, } } | { "Run": { trace: number, stage: number, inputs: Inputs, } } | { "Check": { trace: number, inputs: Inputs, } } | { "Close": { trace: number, } } | { "Linkage": { job: Job, vertex: string, pixel: string, } } | { "Identify": { name: string, bytes: Bytes, } } | { "Reference": Record<symbol, never> };
+export type Request = { "Compile": { trace: number, job: Job, selection: Selection | null, } } | { "View": { trace: number, selection: Selection, } } | { "Ask": { trace: number, query: Query, } } | { "Container": { trace: number, } } | { "Run": { trace: number, stage: number, inputs: Inputs, } } | { "Check": { trace: number, inputs: Inputs, } } | { "Bind": { trace: number, inputs: Inputs, } } | { "Dds": { width: number, height: number, numbers: Numbers, texels: Bytes, } } | { "Close": { trace: number, } } | { "Linkage": { job: Job, vertex: string, pixel: string, } } | { "Identify": { name: string, bytes: Bytes, } } | { "Reference": Record<symbol, never> };
 
 /**
  * The response to each request.
  */
-export type Responses = { Compile: Compiled, View: StageView | null, Ask: unknown, Container: Bytes | null, Run: Run, Check: null, Close: null, Linkage: Linkage, Identify: Identity, Reference: Reference, };
+export type Responses = { Compile: Compiled, View: StageView | null, Ask: unknown, Container: Bytes | null, Run: Run, Check: null, Bind: BoundResources, Dds: Bytes, Close: null, Linkage: Linkage, Identify: Identity, Reference: Reference, };
 
 export type Bytes = Uint8Array;
 

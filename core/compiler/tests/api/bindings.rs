@@ -80,7 +80,19 @@ fn a_damaged_table_is_refused_at_its_line() {
         ("a.bin", &[0; 20]),
         ("a.png", b""),
     ];
-    expect![[]].assert_eq(&files.map(|(name, file)| particles(name, file) + "\n").concat());
+    expect![[r#"
+        'In': 'a.csv': line 1: the header names 'agee', which is none of the fields: at.x, at.y, age, flags, kind
+        'In': 'a.csv': line 4: age cannot be '2.5': it must be a whole number from -2147483648 to 2147483647
+        'In': 'a.csv': line 2: it needs 2 values, and has 1
+        'In': 'a.csv': line 2: at.x cannot be '1,234.5': the file has both commas and points in use; save it with points and no grouping
+        'In': 'a.csv': line 2: flags cannot be '16': it must be a whole number from 0 to 15
+        'In': 'a.csv': line 1: the column 'Age' comes twice
+        'In': 'a.json': element 0: 'at' holds 2 numbers, and 3 items are given
+        'In': 'a.json': element 1: the element has no member 'mass'; it has: at, age, flags, kind
+        'In': 'a.json': line 2: EOF while parsing an object
+        'In': 'a.bin': its 20 bytes do not fill elements of 16 each
+        'In': it is a buffer, which takes one CSV, JSON or binary file, and no image
+    "#]].assert_eq(&files.map(|(name, file)| particles(name, file) + "\n").concat());
 }
 
 #[test]

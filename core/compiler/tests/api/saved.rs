@@ -161,13 +161,13 @@ fn what_json_lacks_is_named() {
         "{ \"seed\": NaN }",
     ];
     expect![[r#"
-        shader:1:1: error: the inputs file is empty; the least that it can hold is {}
+        shader:1:1: error: the file is empty; the least that it can hold is {}
         shader:1:1: error: this looks like a listing with line numbers; copy the JSON without them
         shader:1:1: error: this is a Markdown fence; copy only what is inside it
         shader:1:3: error: JSON has no comments
         shader:1:2: error: U+00A0 is a typographic quote, dash or space, as web pages make them; JSON needs plain ones
         shader:1:11: error: U+2212 is a typographic quote, dash or space, as web pages make them; JSON needs plain ones
-        shader:1:11: error: JSON has no NaN or Infinity; give the bits in 'hex'
+        shader:1:11: error: JSON has no NaN or Infinity; put it in quotes
     "#]]
     .assert_eq(&files.map(|text| first_line(&Inputs::parse(input(text)).unwrap_err())).concat());
 }

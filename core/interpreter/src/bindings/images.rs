@@ -26,7 +26,9 @@ struct Recipe {
 
 /// The textures that were decoded last, for runs that are given the same files again. Clones share them.
 #[derive(Clone, Default)]
-pub struct TextureCache(Rc<RefCell<Vec<(Recipe, Arc<Texture>)>>>);
+pub struct TextureCache(Rc<RefCell<Vec<Entry>>>);
+
+type Entry = (Recipe, Arc<Texture>);
 
 pub fn shape_of(kind: ResourceKind) -> Shape {
     match kind {

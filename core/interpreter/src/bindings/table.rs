@@ -37,7 +37,7 @@ pub fn read(text: &str, element: &Element) -> Fallible<Vec<u8>> {
             (0..count.max(1)).flat_map(|_| element.fields.iter().map(Some)).collect()
         });
         if cells.len() != in_order.len() {
-            return Err(at(format!("it has {} values, and {} are needed", cells.len(), in_order.len())));
+            return Err(at(format!("it needs {} values, and has {}", in_order.len(), cells.len())));
         }
         if element.is_single && !bytes.is_empty() {
             return Err(at("a constant buffer takes only one row of values".into()));
