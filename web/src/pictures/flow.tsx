@@ -11,6 +11,7 @@ import { Heading } from "../ui/table";
 import { count } from "../ui/text";
 import type { Drawing } from "./flow-layout";
 import { useDrawing } from "./flow-worker";
+import { Viewport } from "./viewport";
 
 /** The largest graph that is drawn. A larger one takes many seconds to lay out, and is unreadable. */
 const MAX_BLOCKS = 500;
@@ -43,7 +44,7 @@ export function ControlFlow({ playground, shown }: PaneProps & { shown: Shown })
       {graph.blocks.length > MAX_BLOCKS ? (
         <Empty>Graphs of more than {MAX_BLOCKS} blocks are not drawn.</Empty>
       ) : (
-        <Graph playground={playground} graph={graph} />
+        <Graph key={graph.function} playground={playground} graph={graph} />
       )}
     </>
   );
@@ -55,11 +56,11 @@ function Graph({ playground, graph }: PaneProps & { graph: FlowGraph }) {
   if (!drawing) return null;
   if (drawing instanceof Error) return <Empty>The graph could not be laid out: {drawing.message}</Empty>;
   const { width, height, blocks, edges } = drawing;
-  const started = blocks.filter(({ line }) => line <= (playground.irLine.value ?? 0));
-  const current = started.find(({ line }) => started.every((other) => other.line <= line));
+  const cursor = playground.irLine.value ?? 0;
+  const [current] = blocks.filter(({ line }) => line <= cursor).sort((a, b) => b.line - a.line);
   const name = graph.isWorkGraph ? graph.function : `Control flow of ${graph.function}`;
   return (
-    <svg class="flow" width={width} height={height} role="group" aria-label={name}>
+    <Viewport class="flow" width={width} height={height} label={name}>
       <marker id={arrow} viewBox="0 0 6 6" refX="6" refY="3" markerWidth="6" markerHeight="6" orient="auto">
         <path d="M0 0L6 3L0 6z" />
       </marker>
@@ -76,7 +77,7 @@ function Graph({ playground, graph }: PaneProps & { graph: FlowGraph }) {
       {blocks.map((block) => (
         <Block block={block} isCurrent={block === current} onChoose={() => playground.showIrLine(block.line)} />
       ))}
-    </svg>
+    </Viewport>
   );
 }
 
