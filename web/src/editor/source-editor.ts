@@ -105,10 +105,13 @@ export class SourceEditor {
     this.#view.dispatch({ effects: checkedLines.set.of(lines) });
   }
 
-  highlight(line: number | null, shouldScroll: boolean): void {
+  highlight(lines: { from: number; to: number } | null, shouldScroll: boolean): void {
     const { doc } = this.#view.state;
-    this.#view.dispatch({ effects: followedLine.set.of(line === null ? [] : [{ line, name: "is-followed" }]) });
-    if (line !== null && line <= doc.lines && shouldScroll) reveal(this.#view, doc.line(line).from);
+    const { from = 1, to = 0 } = lines ?? {};
+    const length = Math.min(to, doc.lines) - from + 1;
+    const marks = Array.from({ length }, (_, index) => ({ line: from + index, name: "is-followed" }));
+    this.#view.dispatch({ effects: followedLine.set.of(marks) });
+    if (length > 0 && shouldScroll) reveal(this.#view, doc.line(from).from);
   }
 
   goTo(place: Place): void {

@@ -3,10 +3,25 @@
 import { readMarker, TAG } from "./marker";
 
 /**
- * The attributes that a block may set. `src`, `site` and HTML's own are left out: a block may come from someone who is
+ * The attributes that a block may set. `src`, `src-a`, `site` and HTML's own are left out: a block may come from someone who is
  * only trusted with Markdown.
  */
-export const BLOCK_ATTRIBUTES = ["args", "pass", "compare", "tab", "panes", "theme", "readonly", "max-lines"];
+export const BLOCK_ATTRIBUTES = [
+  "args",
+  "pass",
+  "compare",
+  "tab",
+  "panes",
+  "theme",
+  "readonly",
+  "max-lines",
+  "exact",
+  "file",
+  "line",
+  "instruction",
+  "note",
+  "args-a",
+];
 
 /** The classes of the boxes that highlighters put around a block, with its copy button and its line numbers. */
 const HIGHLIGHTER = /(^|\s)(highlight|language-|codehilite|sourceCode|codeBlock)/;

@@ -7,19 +7,28 @@ import { blocksIn, codeOf } from "./code-blocks";
 import { readMarker } from "./marker";
 import { dedent } from "./dedent";
 
-/** A block with `data-name` is a file to include, and the first without one is the input. */
+/** The blocks with `data-side="a"`, or the file that `src-a` names, are side A of a comparison. */
 export async function readContent(element: HTMLElement): Promise<State> {
-  const blocks = blocksIn(element).map((block) => ({
-    name: block.getAttribute("data-name"),
-    path: block.getAttribute("data-path"),
-    text: textOf(block),
-  }));
-  const includes = blocks.flatMap(({ name, text }) => (name ? [{ name, text }] : []));
-  const inline = blocks.length > 0 ? blocks.find(({ name }) => !name)?.text : dedent(element.textContent);
-  const src = element.getAttribute("src");
-  const state = src ? await fetchInput(src) : newState(inline ?? "");
-  const path = blocks.find(({ name }) => !name)?.path ?? INPUT_NAME;
-  return { ...state, files: [{ ...state.files[0], name: path }, ...includes] };
+  const blocks = blocksIn(element);
+  const ofA = blocks.filter((block) => block.getAttribute("data-side") === "a");
+  const ofB = blocks.filter((block) => !ofA.includes(block));
+  const state = await readSide(ofB, element.getAttribute("src"), blocks.length > 0 ? "" : dedent(element.textContent));
+  const srcA = element.getAttribute("src-a");
+  if (ofA.length === 0 && !srcA) return state;
+  const { files, binary, flags } = await readSide(ofA, srcA, "");
+  return { ...state, baseline: { files: binary ? null : files, binary, flags } };
+}
+
+/** A block with `data-name` is a file to include, and the first without one is the input. */
+async function readSide(blocks: Element[], src: string | null, bareText: string): Promise<State> {
+  const includes = blocks.flatMap((block) => {
+    const name = block.getAttribute("data-name");
+    return name ? [{ name, text: textOf(block) }] : [];
+  });
+  const input = blocks.find((block) => !block.getAttribute("data-name"));
+  const state = src ? await fetchInput(src) : newState(input ? textOf(input) : bareText);
+  const name = input?.getAttribute("data-path") ?? INPUT_NAME;
+  return { ...state, files: [{ ...state.files[0], name }, ...includes] };
 }
 
 /** A script is indented with the page's markup. In a `pre`, every space is meant. */

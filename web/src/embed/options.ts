@@ -1,12 +1,13 @@
 // What an author can choose about an embed, and its spelling as attributes. The element, a marked code block and the
 // frame's query all use these names, and pages depend on them: add to them, but never change one.
 
-import { DEFAULT_VIEW, type State, TABS } from "../model/state";
+import { toPointer } from "../model/pointer";
+import { DEFAULT_VIEW, MAX_NOTE, type State, TABS } from "../model/state";
 
 /** Gives an attribute's value, or null if it is absent. */
 export type Attributes = (name: string) => string | null;
 
-export const PANES = ["passes", "input", "ir", "metadata", "validation"] as const;
+export const PANES = ["passes", "input", "ir", "metadata", "validation", "cost", "compare"] as const;
 
 export type PaneName = (typeof PANES)[number];
 
@@ -65,6 +66,28 @@ const SETTINGS: Record<string, Setting> = {
     view: { ...view, diff: value !== "none", base: value && value !== "none" && value !== "previous" ? value : null },
   }),
   tab: ({ view }, value) => ({ view: { ...view, tab: TABS.find((tab) => dashed(tab) === value) ?? DEFAULT_VIEW.tab } }),
+  exact: ({ view }, value) => ({ view: { ...view, exact: value !== null } }),
+  file: ({ view, files }, value) => ({
+    view: {
+      ...view,
+      file: Math.max(
+        0,
+        files.findIndex(({ name }) => name === value),
+      ),
+    },
+  }),
+  line: ({ pointer }, value) => {
+    const [first, last] = (value ?? "").split("-").map(Number);
+    return { pointer: toPointer(first, last, pointer?.instruction) };
+  },
+  instruction: ({ pointer }, value) => ({
+    pointer: toPointer(pointer?.lines?.[0], pointer?.lines?.[1], Number(value)),
+  }),
+  note: (_, value) => ({ note: value?.slice(0, MAX_NOTE) ?? "" }),
+  "args-a": ({ baseline }, value) => {
+    const { files = null, binary = null } = baseline ?? {};
+    return { baseline: files || binary || value !== null ? { files, binary, flags: value ?? "" } : null };
+  },
 };
 
 /** Applies the named attributes, or all, to a state. */
@@ -74,13 +97,28 @@ export function withSettings(state: State, attributes: Attributes, names = Objec
 }
 
 /** The attributes that differ from their defaults. */
-export function writeSettings({ flags, binary, stage, view }: State): Record<string, string> {
+export function writeSettings({
+  files,
+  flags,
+  binary,
+  stage,
+  view,
+  pointer,
+  note,
+  baseline,
+}: State): Record<string, string> {
   const compare = view.diff ? view.base : "none";
   return {
     ...(flags && !binary && { args: flags }),
     ...(stage && { pass: stage }),
     ...(compare && { compare }),
     ...(view.tab !== DEFAULT_VIEW.tab && { tab: dashed(view.tab) }),
+    ...(view.exact && { exact: "" }),
+    ...(view.file > 0 && { file: files[view.file]?.name ?? "" }),
+    ...(pointer?.lines && { line: [...new Set(pointer.lines)].join("-") }),
+    ...(pointer?.instruction && { instruction: String(pointer.instruction) }),
+    ...(note && { note }),
+    ...(baseline && !baseline.binary && { "args-a": baseline.flags }),
   };
 }
 

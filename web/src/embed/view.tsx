@@ -9,6 +9,7 @@ import { InputPane } from "../panes/input";
 import { IrPane } from "../panes/ir";
 import type { PaneProps } from "../panes/links";
 import { MetadataPane } from "../panes/metadata";
+import { Note } from "../panes/note";
 import { PassSummary } from "../panes/pass-summary";
 import { PassList } from "../panes/passes";
 import { ValidationPane } from "../panes/validation";
@@ -42,6 +43,7 @@ export function EmbedView({ playground, original, appearance, site }: EmbedProps
         <Reset playground={playground} original={original} />
         <OpenLink playground={playground} site={site} />
       </div>
+      <Note playground={playground} />
       <div class="embed-body">
         {has("passes") && <PassList playground={playground} />}
         <div class="embed-panes">

@@ -11,6 +11,7 @@ import { isMisfit, nextFit } from "./fit";
 import { flagValue, forStageText, hasRunLines, withFlag, withPassList } from "./flags";
 import { isInView, type PaneId, type Tool, withShown } from "./layout";
 import { baseName, isSameFile, withoutEnding } from "./paths";
+import { followedBy } from "./pointer";
 import { INPUT_NAME, isSameSource, newState, type SourceFile, type State, toJob, type View } from "./state";
 
 /** The outcome of compiling a state. */
@@ -100,6 +101,8 @@ export class Playground {
   #refreshing = Promise.resolve();
   /** Whether `shown` is of another document, and so must go whatever comes next. */
   #isReplaced = false;
+  /** Whether the state's pointer is still to be followed, which needs its stage. */
+  #isPointing = false;
   #isDisposed = false;
 
   /** Without a state, nothing is compiled until one is loaded. */
@@ -164,7 +167,10 @@ export class Playground {
   load(state: State, folder: Folder | null = null): void {
     this.#isReplaced = true;
     this.#fitReason = null;
+    this.#isPointing = true;
     batch(() => {
+      const wanted = state.view.layout.maximised ?? (state.pointer?.instruction ? "ir" : null);
+      if (wanted && wanted !== "passes") this.pane.value = wanted;
       this.followed.value = null;
       this.notice.value = null;
       this.folder.value = folder;
@@ -293,7 +299,13 @@ export class Playground {
   }
 
   #apply(change: Partial<State>): void {
-    this.state.value = { ...this.state.peek(), ...change };
+    const before = this.state.peek();
+    const after = { ...before, ...change };
+    if (after.pointer !== before.pointer) this.#isPointing = true;
+    // In another text, file or stage it would point at something else.
+    else if (after.files !== before.files || after.view.file !== before.view.file || after.stage !== before.stage)
+      after.pointer = null;
+    this.state.value = after;
     this.#invalidate();
   }
 
@@ -385,6 +397,10 @@ export class Playground {
     batch(() => {
       this.result.value = result;
       this.shown.value = shown;
+      const state = this.state.peek();
+      if (!this.#isPointing || !result || !isSameSource(result.source, state)) return;
+      this.#isPointing = false;
+      if (state.pointer) this.followed.value = followedBy(state.pointer, shown, this.file.peek().name);
     });
   }
 

@@ -2,17 +2,42 @@
 
 import type { Job } from "../worker/protocol";
 import { type Layout, startOf, type Tool } from "./layout";
+import type { Pointer } from "./pointer";
 
-export interface State {
+/** What is compiled. */
+export interface Source {
   /** The input, then the files that it can include. */
   files: [SourceFile, ...SourceFile[]];
   /** A compiled shader that is open in place of the files. */
   binary: BinaryFile | null;
   flags: string;
+}
+
+export interface State extends Source {
   /** The id of the chosen stage; null for the last. */
   stage: string | null;
   view: View;
   inputs: RunInputs;
+  /** Side A of a comparison, in which the state itself is B. */
+  baseline: Baseline | null;
+  /** What is followed when the state is opened. */
+  pointer: Pointer | null;
+  /** A few words from whoever shared it. */
+  note: string;
+}
+
+/** In UTF-16 code units. */
+export const MAX_NOTE = 500;
+
+/** With neither files nor a binary, it is the state's own source as that changes, under other flags. */
+export interface Baseline extends Omit<Source, "files"> {
+  files: Source["files"] | null;
+}
+
+export function baselineSource({ files, binary }: Source, baseline: Baseline): Source {
+  return baseline.files
+    ? { ...baseline, files: baseline.files }
+    : { ...baseline, files, binary: baseline.binary ?? binary };
 }
 
 export interface SourceFile {
@@ -41,6 +66,8 @@ export interface View {
   /** The id of the stage that the diff starts from; null for the one before. */
   base: string | null;
   wrap: boolean;
+  /** Whether DXIL is shown as its exact text, and not in the readable form. */
+  exact: boolean;
   /** Whether the list leaves out the passes that changed nothing. */
   fold: boolean;
   /** Null for the one that suits the input. */
@@ -54,7 +81,8 @@ export const DEFAULT_VIEW: View = {
   diff: true,
   base: null,
   wrap: true,
-  fold: false,
+  exact: false,
+  fold: true,
   ...startOf("overview"),
 };
 
@@ -109,6 +137,9 @@ export function newState(text: string, rest: Partial<State> = {}): State {
     stage: null,
     view: DEFAULT_VIEW,
     inputs: DEFAULT_INPUTS,
+    baseline: null,
+    pointer: null,
+    note: "",
     ...rest,
   };
 }
@@ -120,11 +151,11 @@ export function isSameSource(a: State, b: State): boolean {
 
 /** Whether two states differ only in what they show. */
 export function isSameContent(a: State, b: State): boolean {
-  return isSameSource(a, b) && a.inputs === b.inputs;
+  return isSameSource(a, b) && a.inputs === b.inputs && a.baseline === b.baseline && a.note === b.note;
 }
 
 /** `paths` are those of the open folder. */
-export function toJob({ files, binary, flags }: State, paths: string[] = []): Job {
+export function toJob({ files, binary, flags }: Source, paths: string[] = []): Job {
   if (binary)
     return { name: binary.name, bytes: fromBase64(binary.base64), includes: [], unread: "", args: [], flags: "" };
   const [input, ...includes] = files;

@@ -2,7 +2,7 @@
 
 import index from "../../../examples/index.json";
 import type { Tool } from "../model/layout";
-import { DEFAULT_INPUTS, DEFAULT_VIEW, type State, type Tab } from "../model/state";
+import { DEFAULT_VIEW, newState, type State, type Tab } from "../model/state";
 
 export interface Example {
   title: string;
@@ -19,6 +19,8 @@ interface Entry {
   stage?: string;
   tab?: string;
   tool?: string;
+  /** The flags that it is compared with. */
+  flagsA?: string;
 }
 
 const FOLDER = "../../../examples/";
@@ -35,16 +37,15 @@ function read(name: string): string {
 }
 
 /** A file starts with comment lines: its flags, its title, and what it teaches. The flags move to the toolbar. */
-function load({ file, includes = [], stage, tab, tool }: Entry): Example {
+function load({ file, includes = [], stage, tab, tool, flagsA }: Entry): Example {
   const text = read(file);
   const header = text.slice(0, text.indexOf("\n\n")).split("\n");
   const [flags = "", title = "", ...lesson] = header.map((line) => line.replace(/^(\/\/|;) */, ""));
-  const state: State = {
+  const state = newState("", {
     files: [
       { name: file, text: text.slice(text.indexOf("\n") + 1) },
       ...includes.map((name) => ({ name, text: read(name) })),
     ],
-    binary: null,
     flags,
     stage: stage ?? null,
     view: {
@@ -52,8 +53,8 @@ function load({ file, includes = [], stage, tab, tool }: Entry): Example {
       tab: (tab as Tab | undefined) ?? DEFAULT_VIEW.tab,
       tool: (tool as Tool | undefined) ?? null,
     },
-    inputs: DEFAULT_INPUTS,
-  };
+    baseline: flagsA === undefined ? null : { files: null, binary: null, flags: flagsA },
+  });
   return { title, lesson: lesson.join(" "), isIr: file.endsWith(".ll"), state };
 }
 

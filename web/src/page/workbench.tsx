@@ -14,6 +14,7 @@ import { InputPane } from "../panes/input";
 import { IrPane } from "../panes/ir";
 import type { PaneProps } from "../panes/links";
 import { MetadataPane } from "../panes/metadata";
+import { Note } from "../panes/note";
 import { PassSummary } from "../panes/pass-summary";
 import { PassList } from "../panes/passes";
 import { ValidationPane } from "../panes/validation";
@@ -65,6 +66,7 @@ export function Workbench({ session }: SessionProps) {
   return (
     <Main {...props}>
       <PaneTabs {...props} hasTree={hasTree} details={TOOL_ROWS[tool].label} />
+      <Note {...props} isRemovable />
       <div class="workbench">
         {boxes.size === 0 && <Empty>Every pane is collapsed. The bar below brings them back.</Empty>}
         {panes.map(

@@ -116,7 +116,9 @@ function connect(parent: HTMLElement, playground: Playground, isReadOnly: boolea
       () => [playground.followed.value, name.value] as const,
       ([followed, name]) => {
         const source = followed?.source && isSameFile(followed.source.file, name) ? followed.source : null;
-        editor.highlight(source && source.from === source.to ? source.from : null, followed?.origin !== "input");
+        const isOwn = followed?.origin === "input";
+        // A selection of several lines shows itself.
+        editor.highlight(isOwn && source?.from !== source?.to ? null : source, !isOwn);
       },
     ),
     watch(

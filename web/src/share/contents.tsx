@@ -13,7 +13,7 @@ interface ContentsProps {
   hasInputs: boolean;
 }
 
-export function Contents({ state: { binary, files, flags, inputs }, whole, hasInputs }: ContentsProps) {
+export function Contents({ state: { binary, files, flags, inputs, baseline }, whole, hasInputs }: ContentsProps) {
   const values = hasInputs ? Object.keys(inputs.values).length : 0;
   const left = binary ? 0 : whole.files.length - files.length;
   return (
@@ -26,10 +26,15 @@ export function Contents({ state: { binary, files, flags, inputs }, whole, hasIn
           files.map(({ name, text }) => <Item name={name} note={lineCount(text)} />)
         )}
         {flags && <Item name={flags} note="flags" />}
+        {baseline?.binary && <Binary binary={baseline.binary} />}
+        {baseline?.files?.map(({ name, text }) => (
+          <Item name={name} note={`of A, ${lineCount(text)}`} />
+        ))}
+        {baseline?.flags && <Item name={baseline.flags} note="flags of A" />}
         {values > 0 && <Item name="Run" note={count(values, "edited value")} />}
       </ul>
       <p class="muted">
-        Also the chosen pass and view.
+        Also the chosen pass, the view and the layout.
         {left > 0 && ` It leaves out ${count(left, "file")} that the compile did not read.`}
       </p>
     </div>

@@ -3,15 +3,20 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { MountedEmbed } from "../embed/mount";
 import { type Appearance, DEFAULT_APPEARANCE, PANES, THEMES } from "../embed/options";
-import type { State } from "../model/state";
+import { useLoaded } from "../model/answers";
+import type { Playground } from "../model/playground";
+import { pointerTo } from "../model/pointer";
+import { baselineSource, type State, toJob } from "../model/state";
 import type { PaneProps } from "../panes/links";
 import "../styles/share.css";
 import { CopyButton } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
 import { Tabs } from "../ui/tabs";
+import { sharedClient } from "../worker/client";
 import { Contents } from "./contents";
+import { Pointing } from "./pointing";
 import { sharedState } from "./shared-state";
-import { attributesOf, elementSnippet, frameSnippet, markdownSnippet, scriptTag } from "./snippets";
+import { attributesOf, elementSnippet, forPanes, frameSnippet, markdownSnippet, scriptTag } from "./snippets";
 import { useFragment } from "./use-fragment";
 
 const FORMS = ["Link", "HTML", "Markdown", "Iframe"] as const;
@@ -21,17 +26,40 @@ const LONG_LINK = 8000;
 
 export function ShareDialog({ playground, onClose }: PaneProps & { onClose(): void }) {
   const [form, setForm] = useState<(typeof FORMS)[number]>("Link");
-  const [appearance, setAppearance] = useState(DEFAULT_APPEARANCE);
+  const [appearance, setAppearance] = useState(() => appearanceOf(playground));
   const whole = playground.state.value;
   const included = (playground.result.value?.trace ?? playground.shown.value?.trace)?.files.included;
-  const state = useMemo(() => sharedState(whole, included ?? []), [whole, included]);
+  const includedByA = useLoaded(() => baselineIncludes(whole), [whole.baseline]);
+  const [pointer] = useState(() =>
+    pointerTo(playground.followed.peek(), playground.shown.peek(), playground.file.peek().name),
+  );
+  const [isPointing, setPointing] = useState(true);
+  const state = useMemo(
+    () =>
+      sharedState(
+        { ...whole, pointer: isPointing ? pointer : null },
+        included ?? [],
+        Array.isArray(includedByA) ? includedByA : [],
+      ),
+    [whole, isPointing, included, includedByA],
+  );
   const fragment = useFragment(state);
+  const isReady = !whole.baseline || includedByA !== undefined;
   const isIr = playground.result.value?.trace?.summary.language === "ir";
+  const binaries = [state, forPanes(state, appearance).baseline]
+    .flatMap((side) => side?.binary?.name ?? [])
+    .join(" and ");
   const site = new URL("./", location.href);
 
   return (
     <Dialog title="Share" onClose={onClose}>
       <div class="share">
+        <Pointing
+          {...{ pointer, isPointing }}
+          note={whole.note}
+          onPointing={setPointing}
+          onNote={(note) => playground.update({ note })}
+        />
         <Tabs
           label="Ways to share"
           tabs={FORMS.map((label) => ({ label }))}
@@ -39,25 +67,45 @@ export function ShareDialog({ playground, onClose }: PaneProps & { onClose(): vo
           onChoose={(index) => setForm(FORMS[index] ?? form)}
         />
         <div role="tabpanel" aria-label={form}>
-          {form === "Link" && fragment && <LinkForm link={site.href + fragment} />}
+          {form === "Link" && isReady && fragment && <LinkForm link={site.href + fragment} />}
           {form !== "Link" && <Choices appearance={appearance} onChange={setAppearance} />}
           {form === "HTML" && (
             <Copyable name="snippet" text={elementSnippet(state, appearance, site)}>
-              {state.binary ? `Put ${state.binary.name} beside your page.` : "One script serves all embeds of a page."}
+              {binaries ? `Put ${binaries} beside your page.` : "One script serves all embeds of a page."}
             </Copyable>
           )}
           {form === "Markdown" && <MarkdownForm block={markdownSnippet(state, appearance, isIr)} site={site} />}
-          {form === "Iframe" && fragment && (
+          {form === "Iframe" && isReady && fragment && (
             <Copyable name="snippet" text={frameSnippet(fragment, appearance, site)}>
               For sites that allow no scripts. Its height is fixed.
             </Copyable>
           )}
-          <Contents state={state} whole={whole} hasInputs={form === "Link" || form === "Iframe"} />
+          <Contents
+            state={form === "Link" || form === "Iframe" ? state : forPanes(state, appearance)}
+            whole={whole}
+            hasInputs={form === "Link" || form === "Iframe"}
+          />
           {form !== "Link" && <Preview state={state} appearance={appearance} site={site} />}
         </div>
       </div>
     </Dialog>
   );
+}
+
+/** An embed starts with the usual panes, and the open tool if it can have that. */
+function appearanceOf({ tool }: Playground): Appearance {
+  return {
+    ...DEFAULT_APPEARANCE,
+    panes: PANES.filter((pane) => DEFAULT_APPEARANCE.panes.includes(pane) || pane === tool.peek()),
+  };
+}
+
+/** The paths that side A of a comparison reads. */
+async function baselineIncludes(state: State): Promise<string[]> {
+  if (!state.baseline) return [];
+  const trace = await sharedClient.compile(toJob(baselineSource(state, state.baseline)));
+  trace.close();
+  return trace.files.included;
 }
 
 function LinkForm({ link }: { link: string }) {
@@ -98,7 +146,15 @@ function Copyable({ name, text, children }: { name: string; text: string; childr
   );
 }
 
-const PANE_LABELS = { passes: "Passes", input: "Input", ir: "IR", metadata: "Metadata", validation: "Validation" };
+const PANE_LABELS = {
+  passes: "Passes",
+  input: "Input",
+  ir: "IR",
+  metadata: "Metadata",
+  validation: "Validation",
+  cost: "Cost",
+  compare: "Compare",
+};
 const THEME_LABELS = { page: "As the page", system: "As the system", light: "Light", dark: "Dark" };
 
 function Choices({ appearance, onChange }: { appearance: Appearance; onChange(appearance: Appearance): void }) {

@@ -2,7 +2,18 @@
 // wrote, so it is spelled out here rather than taken from `State`. A new field that has a default needs no new version.
 
 import { type Layout, PANE_IDS, PRESETS, startOf, TOOLS } from "../model/layout";
-import { DEFAULT_VIEW, newState, type SourceFile, type State, TABS, toRunInputs, type View } from "../model/state";
+import { type Pointer, toPointer } from "../model/pointer";
+import {
+  type Baseline,
+  DEFAULT_VIEW,
+  MAX_NOTE,
+  newState,
+  type SourceFile,
+  type State,
+  TABS,
+  toRunInputs,
+  type View,
+} from "../model/state";
 
 export const FORMAT_VERSION = 1;
 
@@ -11,12 +22,11 @@ export class FormatError extends Error {}
 
 export const DAMAGED = "it is damaged or cut short";
 
-export function writeDocument({ files, binary, flags, stage, view, inputs }: State): string {
+export function writeDocument(state: State): string {
+  const { stage, view, inputs, baseline, pointer, note } = state;
   return JSON.stringify({
     version: FORMAT_VERSION,
-    files: files.map(({ name, text, isFromDisk }) => ({ name, text, isFromDisk })),
-    binary: binary && { name: binary.name, base64: binary.base64 },
-    flags,
+    ...writeSource(state),
     pass: stage,
     view: {
       file: view.file,
@@ -24,26 +34,41 @@ export function writeDocument({ files, binary, flags, stage, view, inputs }: Sta
       diff: view.diff,
       base: view.base,
       wrap: view.wrap,
+      exact: view.exact,
       fold: view.fold,
       tool: view.tool,
       layout: { preset: view.layout.preset, collapsed: view.layout.collapsed, maximised: view.layout.maximised },
     },
     inputs,
+    baseline: baseline && writeSource(baseline),
+    pointer: pointer && { lines: pointer.lines, instruction: pointer.instruction },
+    note,
   });
+}
+
+function writeSource({ files, binary, flags }: Baseline) {
+  return {
+    files: files && files.map(({ name, text, isFromDisk }) => ({ name, text, isFromDisk })),
+    binary: binary && { name: binary.name, base64: binary.base64 },
+    flags,
+  };
 }
 
 /** Refuses what would lose the user's work. A part of the view that makes no sense only gets its default. */
 export function readDocument(json: string): State {
   const stored = fields(parse(json));
   checkVersion(stored.version);
-  const [input, ...includes] = Array.isArray(stored.files) ? stored.files.map(readFile) : [];
-  if (!input) throw new FormatError(DAMAGED);
-  return newState(input.text, {
-    files: [input, ...includes],
-    binary: stored.binary ? readBinary(stored.binary) : null,
-    flags: text(stored.flags ?? ""),
+  const { files, binary, flags } = readSource(stored);
+  if (!files) throw new FormatError(DAMAGED);
+  return newState("", {
+    files,
+    binary,
+    flags,
+    baseline: stored.baseline ? readSource(fields(stored.baseline)) : null,
+    pointer: readPointer(fields(stored.pointer)),
+    note: textOrNull(stored.note)?.slice(0, MAX_NOTE) ?? "",
     stage: textOrNull(stored.pass),
-    view: readView(fields(stored.view), includes.length),
+    view: readView(fields(stored.view), files.length - 1),
     inputs: toRunInputs(fields(stored.inputs), fields(fields(stored.inputs).values)),
   });
 }
@@ -52,6 +77,20 @@ export function checkVersion(version: unknown): void {
   if (version === FORMAT_VERSION) return;
   const isNewer = typeof version === "number" && version > FORMAT_VERSION;
   throw new FormatError(isNewer ? `it is in format ${version}, which needs a newer release` : DAMAGED);
+}
+
+function readSource({ files, binary, flags }: Record<string, unknown>): Baseline {
+  const [input, ...includes] = Array.isArray(files) ? files.map(readFile) : [];
+  return {
+    files: input ? [input, ...includes] : null,
+    binary: binary ? readBinary(binary) : null,
+    flags: text(flags ?? ""),
+  };
+}
+
+function readPointer({ lines, instruction }: Record<string, unknown>): Pointer | null {
+  const [first, last]: unknown[] = Array.isArray(lines) ? lines : [];
+  return toPointer(first, last, instruction);
 }
 
 function readFile(value: unknown): SourceFile {
@@ -70,7 +109,7 @@ function readBinary(value: unknown): State["binary"] {
 }
 
 function readView(view: Record<string, unknown>, lastFile: number): View {
-  const switchOf = (name: "diff" | "wrap" | "fold") =>
+  const switchOf = (name: "diff" | "wrap" | "exact" | "fold") =>
     typeof view[name] === "boolean" ? view[name] : DEFAULT_VIEW[name];
   const file = Number(view.file);
   return {
@@ -80,6 +119,7 @@ function readView(view: Record<string, unknown>, lastFile: number): View {
     diff: switchOf("diff"),
     base: textOrNull(view.base),
     wrap: switchOf("wrap"),
+    exact: switchOf("exact"),
     fold: switchOf("fold"),
     // Release 0.1.0 had only one tool to store, as `run`.
     tool: TOOLS.find((tool) => tool === view.tool) ?? (view.run === true ? "run" : null),

@@ -2,21 +2,33 @@
 
 import { TAG } from "../embed/marker";
 import { type Appearance, writeAppearance, writeSettings } from "../embed/options";
-import type { State } from "../model/state";
+import type { SourceFile, State } from "../model/state";
 
 export function elementSnippet(state: State, appearance: Appearance, site: URL): string {
-  const { binary, files } = state;
-  const attributes = { ...(binary && { src: encodeURIComponent(binary.name) }), ...attributesOf(state, appearance) };
-  // Includes are looked for beside the input, so its path matters where it has a folder.
-  const path = files.length > 1 && /[\\/]/.test(files[0].name) ? { "data-path": files[0].name } : undefined;
-  // Unlike a script, a `pre` can hold any text, and shows without JavaScript. Its first line break is not content.
-  const blocks = (binary ? [] : files).map(
-    ({ name, text }, index) =>
-      `${startTag("pre", index > 0 ? { "data-name": name } : (path ?? {}))}\n${escape(text)}\n</pre>`,
-  );
+  const { binary, files, baseline } = forPanes(state, appearance);
+  const attributes = {
+    ...(binary && { src: encodeURIComponent(binary.name) }),
+    ...(baseline?.binary && { "src-a": encodeURIComponent(baseline.binary.name) }),
+    ...attributesOf(state, appearance),
+  };
+  const blocks = [...blocksOf(binary ? [] : files, {}), ...blocksOf(baseline?.files ?? [], { "data-side": "a" })];
   // Markdown leaves a `div` alone up to the first blank line, and would put an unknown element in a paragraph.
   const lines = ["<div>", scriptTag(site), startTag(TAG, attributes), ...blocks, `</${TAG}>`, "</div>"];
   return lines.join("\n").replace(/\n(?= *\n)/g, "&#10;");
+}
+
+function blocksOf(files: SourceFile[], side: Record<string, string>): string[] {
+  return files.map(({ name, text }, index) => {
+    // Includes are looked for beside the input, so its path matters where it has a folder.
+    const path = files.length > 1 && /[\\/]/.test(name) && { "data-path": name };
+    // Unlike a script, a `pre` can hold any text, and shows without JavaScript. Its first line break is not content.
+    return `${startTag("pre", { ...side, ...(index > 0 ? { "data-name": name } : path) })}\n${escape(text)}\n</pre>`;
+  });
+}
+
+/** A state without the comparison, if no pane would show it. */
+export function forPanes(state: State, { panes }: Appearance): State {
+  return panes.includes("compare") ? state : { ...state, baseline: null };
 }
 
 /** Null for what one block cannot hold: several files, a compiled shader, or flags with both kinds of quotes. */
@@ -24,6 +36,8 @@ export function markdownSnippet(state: State, appearance: Appearance, isIr: bool
   const [{ text }, ...includes] = state.files;
   const attributes = Object.entries(attributesOf(state, appearance));
   const isUnquotable = (value: string) => value.includes("\n") || (value.includes('"') && value.includes("'"));
+  const { baseline } = forPanes(state, appearance);
+  if (baseline?.files || baseline?.binary) return null;
   if (state.binary || includes.length > 0 || attributes.some(([, value]) => isUnquotable(value))) return null;
   const quoted = (value: string) => (value.includes('"') ? `'${value}'` : `"${value}"`);
   const words = attributes.map(([name, value]) => (value ? `${name}=${quoted(value)}` : name));
@@ -50,7 +64,7 @@ export function scriptTag(site: URL): string {
 }
 
 export function attributesOf(state: State, appearance: Appearance): Record<string, string> {
-  const { tab, ...settings } = writeSettings(state);
+  const { tab, ...settings } = writeSettings(forPanes(state, appearance));
   return { ...settings, ...writeAppearance(appearance), ...(tab && appearance.panes.includes("metadata") && { tab }) };
 }
 
