@@ -126,8 +126,14 @@ export class App {
   }
 
   async choosePass(id: string): Promise<void> {
+    await this.settle();
+    if ((await this.pass(id).count()) === 0) await this.unfoldPasses();
     await this.pass(id).click();
     await this.settle();
+  }
+
+  async unfoldPasses(): Promise<void> {
+    await this.page.getByRole("button", { name: "Fold unchanged passes", pressed: true }).click();
   }
 
   async chooseTab(name: string): Promise<void> {
@@ -149,7 +155,7 @@ export class App {
     return pane.locator(`.cm-line${classes}`);
   }
 
-  async drop(name: string, bytes: Uint8Array): Promise<void> {
+  async drop(name: string, bytes: Uint8Array, target = this.input): Promise<void> {
     const dataTransfer = await this.page.evaluateHandle(
       ([name, bytes]) => {
         const transfer = new DataTransfer();
@@ -158,7 +164,7 @@ export class App {
       },
       [name, [...bytes]] as const,
     );
-    await this.input.dispatchEvent("drop", { dataTransfer });
+    await target.dispatchEvent("drop", { dataTransfer });
   }
 }
 

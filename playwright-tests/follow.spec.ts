@@ -8,9 +8,13 @@ test("a line of input lights its instructions at every pass, and an instruction 
   await expect(lit.filter({ hasText: "@llvm.exp2" })).toBeInViewport();
   await expect(lit.filter({ hasText: "fsub" })).toHaveCount(0);
   await app.choosePass("dxil-op-lower");
-  await expect(lit.filter({ hasText: "(i32 21," })).toBeInViewport();
+  await expect(lit.filter({ hasText: "Exp(" })).toBeInViewport();
 
-  await app.lines(app.ir).filter({ hasText: "fsub" }).first().click();
+  await app
+    .lines(app.ir)
+    .filter({ hasText: /- (Fog\.)?start/ })
+    .first()
+    .click();
   await expect(app.lines(app.input, ".is-followed")).toContainText("Depth[id] - start");
   await app.page.keyboard.press("Escape");
   await expect(lit).toHaveCount(0);
@@ -31,22 +35,30 @@ test("an instruction's history says which pass made it, from what, and which rem
 test("renumbering is no change, and any two stages can be compared", async ({ app }) => {
   await app.choosePass("dxil-cbuffer-access");
   const subtraction = app.lines(app.ir).filter({ hasText: "fsub" });
-  await expect(subtraction).toHaveClass("cm-line");
+  await expect(subtraction).toHaveClass(/^cm-line tint-\d$/);
   await app.ir.getByLabel("Compare with").selectOption("dxil-cbuffer-access");
   await expect(app.ir).toContainText("no change");
 
   await app.choosePass("dxil-op-lower");
+  await app.ir.getByRole("button", { name: "Exact" }).click();
   await app.lines(app.input).filter({ hasText: "exp2" }).click();
   await expect(app.lines(app.ir, ".is-removed").filter({ hasText: "addrspace(2)" }).first()).toBeAttached();
   await app.ir.getByLabel("Compare with").selectOption("nothing");
   await expect(app.lines(app.ir, ".is-removed")).toHaveCount(0);
 });
 
-test("unchanged passes fold away, the list can be searched, and each pass is explained", async ({ app, page }) => {
+test("passes are grouped and start folded, the list can be searched, and each pass is explained", async ({
+  app,
+  page,
+}) => {
+  const group = (name: string) => app.passes.getByRole("group", { name });
+  await expect(group("Front end").locator(".name")).toHaveText(["preprocess", "codegen"]);
+  await expect(group("Optimiser")).toContainText("mem2reg");
+  await expect(group("DirectX")).toContainText("dxil-op-lower");
+  await expect(group("Container")).toContainText("dxil-validate");
+  await expect(group("DirectX")).not.toContainText("unchanged");
+  await app.unfoldPasses();
   await expect(app.pass("dxil-flatten-arrays")).toContainText("unchanged");
-  await page.getByRole("button", { name: "Fold unchanged passes" }).click();
-  await expect(app.passes).not.toContainText("unchanged");
-  await expect(app.pass("dxil-op-lower")).toBeVisible();
 
   await page.getByRole("searchbox", { name: "Search passes" }).fill("flatten");
   await expect(app.passes.locator(".name")).toHaveText(["dxil-flatten-arrays"]);
@@ -74,6 +86,7 @@ RWBuffer<float> Out;
 [numthreads(1, 1, 1)] void main() { Out[0] = max(gain, 0.1); }`);
   await app.choosePass("dxil-op-lower");
   await app.ir.getByLabel("Compare with").selectOption("nothing");
+  await app.ir.getByRole("button", { name: "Exact" }).click();
   const tip = app.ir.locator(".cm-tooltip");
 
   await app

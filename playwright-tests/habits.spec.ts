@@ -30,6 +30,8 @@ for (const colorScheme of ["light", "dark"] as const) {
       await expect(app.metadata.getByRole("heading", { level: 3 }).first()).toBeVisible();
       await expectAccessible(page);
     }
+    await page.getByRole("radio", { name: "Writing" }).click();
+    await expectAccessible(page);
     for (const dialog of [/^Documents:/, "Examples", "Keyboard shortcuts", "About"]) {
       await page.getByRole("button", { name: dialog, exact: true }).click();
       await expectAccessible(page);

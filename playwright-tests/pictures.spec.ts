@@ -87,7 +87,7 @@ test("a work graph shows its nodes, and each links to its function", async ({ ap
   await expect(graph.locator(".back")).toHaveCount(1);
 
   await graph.getByRole("link", { name: "Split" }).click();
-  await expect(app.lines(app.ir).filter({ hasText: /^define void @Split/ })).toBeInViewport();
+  await expect(app.lines(app.ir).filter({ hasText: /^define void Split/ })).toBeInViewport();
 });
 
 test("a long list opens with its start, and shows the rest when asked", async ({ app }) => {

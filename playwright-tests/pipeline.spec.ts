@@ -19,6 +19,7 @@ test("every pass fills all four panes, and the arrow keys step through them", as
   test.slow();
   await app.openExample("Constant buffer access");
   await app.chooseTab("Decoded");
+  await app.unfoldPasses();
   const names = await app.passes.locator(".name").allTextContents();
   expect(names).toEqual(expect.arrayContaining(["dxil-cbuffer-access", "dxil-translate-metadata", "dxil-op-lower"]));
   await app.passes.press("Home");
@@ -29,7 +30,7 @@ test("every pass fills all four panes, and the arrow keys step through them", as
     );
     expect(input).toContain("%Ramp");
     expect(ir).toContain(`after ${name}`);
-    expect(ir).toMatch(/@main|@dx\.op|@llvm\.dx|!dx\./);
+    expect(ir).toMatch(/@main|void main|@dx\.op|@llvm\.dx|!dx\./);
     expect(metadata).toMatch(/main.*compute.*Out.*u0/);
     expect(metadata?.includes("projected")).toBe(index < names.indexOf("dxil-translate-metadata"));
     await app.passes.press("ArrowDown");

@@ -30,6 +30,7 @@ test("a link restores the exact state", async ({ page, browser, site, faults }) 
     files: [before.files[0], { name: "scale.hlsli", text: "#define SCALE 7 // é" }],
     flags: "-T cs_6_0 -D N=2",
     stage: "codegen",
+    pointer: { lines: [1, 1], instruction: null },
     view: { ...before.view, tab: "signatures" },
   });
 

@@ -3,14 +3,14 @@
 import { defaultKeymap } from "@codemirror/commands";
 import { bracketMatching, syntaxHighlighting } from "@codemirror/language";
 import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
-import type { Extension } from "@codemirror/state";
+import type { Extension, StateEffect } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
 /** Keys that step through the passes or run the shader, wherever the focus is. */
 const PAGE_KEYS = ["Alt-ArrowUp", "Alt-ArrowDown", "Mod-Enter"];
 
-/** Keeps `scrollTo` inside the editor. CodeMirror would scroll every ancestor too, and with them an embedding page. */
+/** Keeps `scrollEffect` inside the editor. CodeMirror would scroll every ancestor too, and with them an embedding page. */
 const containedScrolling = EditorView.scrollHandler.of((view, range, { y, yMargin }) => {
   if (y !== "start") return false;
   view.scrollDOM.scrollTop = view.lineBlockAt(range.head).top + view.documentPadding.top - yMargin;
@@ -35,12 +35,13 @@ export function commonSetup(label: string): Extension {
 export function reveal(view: EditorView, position: number): void {
   const { top, bottom } = view.lineBlockAt(position);
   const { scrollTop, clientHeight } = view.scrollDOM;
-  if (top < scrollTop || bottom > scrollTop + clientHeight) scrollTo(view, position, clientHeight / 4);
+  if (top < scrollTop || bottom > scrollTop + clientHeight)
+    view.dispatch({ effects: scrollEffect(position, clientHeight / 4) });
 }
 
 /** Puts a position's line at a distance from the editor's top. */
-export function scrollTo(view: EditorView, position: number, distance: number): void {
-  view.dispatch({ effects: EditorView.scrollIntoView(position, { y: "start", yMargin: distance }) });
+export function scrollEffect(position: number, distance: number): StateEffect<unknown> {
+  return EditorView.scrollIntoView(position, { y: "start", yMargin: distance });
 }
 
 /** Focuses the editor inside an element. If the caret has scrolled out of view, it moves to the first line in view. */

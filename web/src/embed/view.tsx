@@ -4,6 +4,8 @@ import { useComputed } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import type { Playground } from "../model/playground";
 import { isSameSource, type State } from "../model/state";
+import { TOOL_ROWS } from "../page/tools";
+import { useAnnotations } from "../panes/annotations";
 import { FlagsField } from "../panes/flags-field";
 import { InputPane } from "../panes/input";
 import { IrPane } from "../panes/ir";
@@ -27,6 +29,7 @@ export function EmbedView({ playground, original, appearance, site }: EmbedProps
   const { panes, theme, isReadOnly, maxLines } = appearance;
   const has = (pane: PaneName) => panes.includes(pane);
   const isBusy = playground.isBusy.value;
+  useAnnotations(playground, has("cost"));
   return (
     <div
       class="playground embed"
@@ -52,6 +55,7 @@ export function EmbedView({ playground, original, appearance, site }: EmbedProps
           {has("ir") && <IrPane playground={playground} isReadOnly />}
           {has("metadata") && <MetadataPane playground={playground} />}
           <Validation playground={playground} isWanted={has("validation")} />
+          {has("cost") && <TOOL_ROWS.cost.Pane playground={playground} />}
         </div>
       </div>
     </div>

@@ -29,7 +29,7 @@ export async function pickFolder(): Promise<Folder | null> {
   return files[0] ? new Folder(files[0].webkitRelativePath.replace(/\/.*/, ""), listing) : null;
 }
 
-export function pickFiles(options: { multiple: true } | { webkitdirectory: true }): Promise<File[]> {
+export function pickFiles(options: { multiple: boolean } | { webkitdirectory: true }): Promise<File[]> {
   return new Promise((resolve) => {
     const input = Object.assign(document.createElement("input"), { type: "file" }, options);
     input.onchange = input.oncancel = () => resolve([...(input.files ?? [])]);

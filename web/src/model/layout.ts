@@ -6,7 +6,7 @@ export const PANE_IDS = ["files", "passes", "input", "ir", "metadata", "validati
 export type PaneId = (typeof PANE_IDS)[number];
 
 /** What can be open in the `details` pane. */
-export const TOOLS = ["instruction", "run", "llvm"] as const;
+export const TOOLS = ["instruction", "cost", "run", "llvm"] as const;
 
 export type Tool = (typeof TOOLS)[number];
 
@@ -23,7 +23,7 @@ export interface Layout {
 /** How each preset starts. */
 const STARTS: Record<Preset, { collapsed: PaneId[]; tool: Tool | null }> = {
   overview: { collapsed: [], tool: null },
-  writing: { collapsed: ["passes", "metadata"], tool: null },
+  writing: { collapsed: ["passes", "metadata"], tool: "cost" },
   inspecting: { collapsed: ["metadata", "validation"], tool: "instruction" },
   running: { collapsed: ["passes", "metadata", "validation"], tool: "run" },
 };

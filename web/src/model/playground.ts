@@ -2,6 +2,7 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import type { Place, Reference, StageCheck, Summary } from "../api/types";
+import { CostHistory } from "../cost/history";
 import type { Folder } from "../folders/folder";
 import { Crash } from "../worker/channel";
 import { type Client, type RemoteTrace, sharedClient } from "../worker/client";
@@ -10,6 +11,7 @@ import { Extensions } from "./extensions";
 import { isMisfit, nextFit } from "./fit";
 import { flagValue, forStageText, hasRunLines, withFlag, withPassList } from "./flags";
 import { isInView, type PaneId, type Tool, withShown } from "./layout";
+import { lineColours } from "./origins";
 import { baseName, isSameFile, withoutEnding } from "./paths";
 import { followedBy } from "./pointer";
 import { INPUT_NAME, isSameSource, newState, type SourceFile, type State, toJob, type View } from "./state";
@@ -57,6 +59,7 @@ export class Playground {
   readonly loads = signal(0);
   /** The file in the editor. */
   readonly file = computed(() => this.state.value.files[this.state.value.view.file] ?? this.state.value.files[0]);
+  readonly fileName = computed(() => this.file.value.name);
   readonly layout = computed(() => this.state.value.view.layout);
   /** The pane that was last asked for, which is the one that a narrow screen shows. */
   readonly pane = signal<PaneId>("input");
@@ -69,6 +72,10 @@ export class Playground {
   /** The result of the latest compile. */
   readonly result = signal<CompileResult | null>(null);
   readonly shown = signal<Shown | null>(null);
+  /** The shown stage in the readable form, if that is the one to show. */
+  readonly readable = computed(() => (this.state.value.view.exact ? null : (this.shown.value?.readable ?? null)));
+  /** Of the text that the IR pane shows. */
+  readonly listing = computed(() => (this.readable.value ?? this.shown.value)?.listing ?? null);
   /** Whether `shown` is of earlier text. It stays while half-typed text gives no module, so that nothing flickers. */
   readonly isStale = computed(() => this.shown.value !== null && this.shown.value.trace !== this.result.value?.trace);
   /** Whether the lines of `shown` are those of the input as it now stands. */
@@ -77,6 +84,9 @@ export class Playground {
   readonly isBusy = signal(false);
   /** The input's language. Flags that are refused do not change it. */
   readonly language = computed(() => (this.result.value?.trace ?? this.shown.value?.trace)?.summary.language ?? "hlsl");
+  /** The colour of each line of the open file, which its instructions share. */
+  readonly colours = computed(() => lineColours(this.shown.value, this.listing.value, this.fileName.value));
+  readonly costs = new CostHistory();
   readonly reference = signal<Reference | null>(null);
   readonly followed = signal<Followed | null>(null);
   /** The line of the shown stage's IR that the cursor is on. */
@@ -340,10 +350,14 @@ export class Playground {
       const fresh = result.trace && (await fetchStage(result.trace, state.files, state, earlier));
       const isUseful = fresh && (hasResult(fresh.trace.summary) || fresh.stage.name === state.stage);
       const isKept = !isUseful && earlier && hasResult(earlier.trace.summary);
-      this.#publish(result, isKept ? await fetchStage(earlier.trace, earlier.files, state, earlier) : fresh);
+      this.#publish(
+        result,
+        isKept ? await fetchStage(earlier.trace, earlier.files, state, earlier) : fresh,
+        wasReplaced,
+      );
     } catch (error) {
       result.trace?.close();
-      this.#publish({ ...result, trace: null, error: error as Error }, null);
+      this.#publish({ ...result, trace: null, error: error as Error }, null, wasReplaced);
     }
   }
 
@@ -390,11 +404,15 @@ export class Playground {
     return true;
   }
 
-  #publish(result: CompileResult | null, shown: Shown | null): void {
+  #publish(result: CompileResult | null, shown: Shown | null, isOtherShader = false): void {
     for (const trace of new Set([this.result.peek()?.trace, this.shown.peek()?.trace])) {
       if (trace !== result?.trace && trace !== shown?.trace) trace?.close();
     }
     batch(() => {
+      if (isOtherShader) this.costs.clear();
+      const cost = result?.trace?.cost;
+      if (isOtherShader || result !== this.result.peek())
+        this.costs.record(cost ? { cost, files: result.source.files } : null, Date.now());
       this.result.value = result;
       this.shown.value = shown;
       const state = this.state.peek();
@@ -418,7 +436,7 @@ function hasResult({ ok, stages }: Summary): boolean {
 }
 
 function selectionOf({ stage, view: { base, diff } }: State): Selection {
-  return { stage, base, diff };
+  return { stage, base, diff, readable: true };
 }
 
 /**

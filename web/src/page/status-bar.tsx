@@ -1,6 +1,7 @@
-// The bar at the foot of the page: the presets, the panes that are out of view, and the page's own settings.
+// The bar at the foot of the page: the presets, the panes that are out of view, the cost, and the page's own settings.
 
 import { useLayoutEffect } from "preact/hooks";
+import { CostSummary } from "../cost/summary";
 import type { SessionProps } from "../documents/dialog";
 import { isInView, PANE_IDS, type Preset, PRESETS, startOf } from "../model/layout";
 import type { PaneProps } from "../panes/links";
@@ -18,6 +19,7 @@ export function StatusBar({ session, openDialog }: SessionProps & { openDialog: 
       <Presets playground={playground} />
       <HiddenPanes session={session} />
       <span class="gap" />
+      <CostSummary playground={playground} />
       <div class="extras">
         <ThemeSwitch />
         <IconButton icon="keys" label="Keyboard shortcuts" onClick={() => openDialog("keys")} />

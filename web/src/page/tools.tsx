@@ -19,6 +19,7 @@ function tool(label: string, title: string, load: () => Promise<ComponentType<Pa
 
 export const TOOL_ROWS: Record<Tool, ToolRow> = {
   instruction: { label: "Instruction", Pane: InstructionPane },
+  cost: tool("Cost", "What the shader and each of its lines cost", async () => (await import("../cost/pane")).CostPane),
   run: tool("Run", "Run the shader at the chosen pass", async () => (await import("../run/pane")).RunPane),
   llvm: tool(
     "LLVM",

@@ -9,6 +9,7 @@ import { StorageAlert } from "../documents/storage-alert";
 import { FilesPane } from "../folders/tree";
 import { isInView, type PaneId, withCollapsed, withMaximised } from "../model/layout";
 import { watch } from "../model/watch";
+import { useAnnotations } from "../panes/annotations";
 import { MAX_TABS } from "../panes/file-tabs";
 import { InputPane } from "../panes/input";
 import { IrPane } from "../panes/ir";
@@ -40,6 +41,7 @@ export function Workbench({ session }: SessionProps) {
   const tool = playground.tool.value;
   const layout = playground.layout.value;
   const loads = playground.loads.value;
+  useAnnotations(playground, true);
   const ToolPane = TOOL_ROWS[tool].Pane;
   const contents = { hasTree, hasLargeTool: tool !== "instruction" };
   // A link may name a pane that this document does not have.

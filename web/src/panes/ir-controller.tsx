@@ -2,11 +2,14 @@
 
 import { EditorView } from "@codemirror/view";
 import { batch, computed } from "@preact/signals";
-import { IrViewer } from "../editor/ir-viewer";
+import type { InlinedCall } from "../api/types";
+import { type Highlighter, IrViewer } from "../editor/ir-viewer";
 import { hlsl, llvm } from "../editor/languages";
+import { readableDxil } from "../editor/readable-language";
 import { buildRows, changeStarts, type Row } from "../editor/rows";
 import { tooltip } from "../editor/tooltip";
-import { isSameFile } from "../model/paths";
+import { lineFinder } from "../model/origins";
+import { baseName, isSameFile } from "../model/paths";
 import type { Followed, Playground, Shown } from "../model/playground";
 import { watch } from "../model/watch";
 import { Decoding } from "./decoding";
@@ -19,28 +22,32 @@ export class IrController {
   readonly #viewer: IrViewer;
   readonly #stops: (() => void)[];
   #shown: Shown | null = null;
+  #isReadable = false;
+  #calls: InlinedCall[] = [];
   #highlighted: Followed | null = null;
 
   constructor(parent: HTMLElement, playground: Playground) {
     this.#playground = playground;
     this.#viewer = new IrViewer(parent, {
       selected: (row) => this.#follow(row),
-      hovered: (row, position) => this.#decode(row, position),
+      hovered: (row, position) => this.#explain(row, position),
     });
     const wrap = computed(() => playground.state.value.view.wrap);
-    const isSource = computed(() => playground.shown.value?.stage.name === "preprocess");
+    const language = computed(() =>
+      playground.readable.value ? readableDxil : playground.shown.value?.stage.name === "preprocess" ? hlsl : llvm,
+    );
     this.#stops = [
       watch(
-        () => [
-          isSource.value ? hlsl : llvm,
-          wrap.value ? EditorView.lineWrapping : [],
-          playground.extensions.ir.all.value,
-        ],
+        () => [language.value, wrap.value ? EditorView.lineWrapping : [], playground.extensions.ir.all.value],
         (extensions) => this.#viewer.configure(extensions),
       ),
       watch(
-        () => playground.shown.value,
-        (shown) => this.#show(shown),
+        () => [playground.shown.value, playground.readable.value],
+        () => this.#show(),
+      ),
+      watch(
+        () => playground.fileName.value,
+        () => this.#viewer.change({ highlighter: this.#highlighter(this.#viewer.rows, this.#highlighted) }),
       ),
       watch(
         () => [playground.followed.value, playground.isBusy.value] as const,
@@ -62,7 +69,7 @@ export class IrController {
     const starts = direction === 1 ? changeStarts(rows) : changeStarts(rows).reverse();
     const index = starts.find((start) => (start - cursor) * direction > 0) ?? starts[0];
     if (index === undefined) return;
-    this.#viewer.select(index, true);
+    this.#viewer.select(index);
     this.#viewer.reveal(index);
   }
 
@@ -71,71 +78,97 @@ export class IrController {
     this.#viewer.destroy();
   }
 
-  #show(shown: Shown | null): void {
+  #show(): void {
     const viewer = this.#viewer;
     const before = this.#shown;
+    const shown = this.#playground.shown.value;
+    const readable = this.#playground.readable.value;
+    const isSameForm = this.#isReadable === (readable !== null);
+    if (shown === before && isSameForm) return;
     const followed = this.#playground.followed.value;
-    const anchor = this.#findFollowed(followed);
+    const anchor = this.#findFollowed(viewer.rows, followed);
     const distance = anchor < 0 ? null : viewer.distanceOf(anchor);
 
     this.#shown = shown;
-    viewer.show(buildRows(shown?.stage.ir ?? "", shown?.listing ?? null, shown?.diff ?? null));
-    const target = this.#highlight(followed);
-    this.#placeCursor(followed);
+    this.#isReadable = readable !== null;
+    this.#calls = this.#playground.listing.value?.calls ?? [];
+    const rows = readable
+      ? buildRows(readable.text, readable.listing, readable.diff, readable.exactLines)
+      : buildRows(shown?.stage.ir ?? "", shown?.listing ?? null, shown?.diff ?? null);
 
     // What is followed stays where it is on the screen. Otherwise a new stage opens at what it did.
     const isEdit = followed !== null && before?.trace !== shown?.trace && before?.stage.name === shown?.stage.name;
-    if (target >= 0) viewer.scrollTo(target, distance ?? CONTEXT);
-    else if (!isEdit)
-      viewer.scrollTo(firstOfInterest(viewer.rows, this.#playground.state.value.stage === null), CONTEXT);
+    const target = this.#findFollowed(rows, followed);
+    const staysPut = isEdit && (target < 0 || (target === anchor && distance !== null));
+    const opening = () => firstOfInterest(rows, this.#playground.state.value.stage === null);
+    viewer.change({
+      text: { rows, exact: readable && (shown?.stage.ir ?? null) },
+      highlighter: this.#highlighter(rows, followed),
+      cursor: this.#cursorFor(rows, followed),
+      scroll: staysPut ? undefined : target >= 0 ? [target, distance ?? CONTEXT] : [opening(), CONTEXT],
+    });
   }
 
   #onFollowed(followed: Followed | null): void {
-    const target = this.#highlight(followed);
-    if (followed?.origin === "ir") return;
-    this.#placeCursor(followed);
+    const { rows } = this.#viewer;
+    const isOwn = followed?.origin === "ir";
+    const cursor = isOwn ? undefined : this.#cursorFor(rows, followed);
+    this.#viewer.change({ highlighter: this.#highlighter(rows, followed), cursor });
+    const target = isOwn ? -1 : this.#findFollowed(rows, followed);
     if (target >= 0) this.#viewer.reveal(target);
   }
 
-  /** Highlights the followed rows. Gives the index of the one to scroll to, or -1. */
-  #highlight(followed: Followed | null): number {
+  #highlighter(rows: Row[], followed: Followed | null): Highlighter {
     this.#highlighted = followed;
     const isFromSource = this.#sourceTest(followed);
     const findings = this.#shown?.stage.diagnostics ?? [];
     const faulty = new Set(findings.filter(({ severity }) => severity === "error").map((f) => f.instruction));
-    this.#viewer.highlight((row) => {
-      const isChosen = row.instruction !== null && row.instruction === followed?.instruction;
-      const classes = isChosen ? "is-followed is-chosen" : isFromSource(row) ? "is-followed" : "";
-      return row.instruction !== null && faulty.has(row.instruction) ? `${classes} has-error` : classes;
-    });
-    return this.#findFollowed(followed);
+    const files = this.#shown?.trace.summary.files ?? [];
+    const isOpen = files.map((name) => isSameFile(name, this.#playground.fileName.value));
+    const lineOf = lineFinder(files, this.#calls, { file: this.#playground.fileName.value });
+    const colours = this.#playground.colours.value;
+    const isReadable = this.#isReadable;
+    return (row, index) => {
+      const { instruction, sourceFile, sourceLine } = row;
+      const isChosen = instruction !== null && instruction === followed?.instruction;
+      const classes = [
+        instruction !== null && colours.get(lineOf(row)),
+        (isChosen || isFromSource(row)) && "is-followed",
+        isChosen && "is-chosen",
+        instruction !== null && faulty.has(instruction) && "has-error",
+      ];
+      const marks = { classes: classes.filter(Boolean).join(" "), number: row.line };
+      if (!isReadable) return marks;
+      // In a long shader a colour's line is seldom in view, so each run of code also says which line it is from.
+      const above = rows[index - 1];
+      const isNewLine = !above || above.instruction === null || lineOf(above) !== lineOf(row);
+      const isNewOrigin = sourceLine > 0 && (above?.sourceLine !== sourceLine || above.sourceFile !== sourceFile);
+      return {
+        ...marks,
+        number: (instruction !== null && isNewLine && lineOf(row)) || null,
+        origin: isNewOrigin && !isOpen[sourceFile] ? `${baseName(files[sourceFile] ?? "")}:${sourceLine}` : undefined,
+      };
+    };
   }
 
-  #placeCursor(followed: Followed | null): void {
-    const index = this.#findInstruction(followed);
-    if (index >= 0) this.#viewer.select(index, false);
-    this.#playground.irLine.value = this.#viewer.rows[index]?.line ?? null;
+  /** The index of the followed instruction's row. It also tells the playground that row's line. */
+  #cursorFor(rows: Row[], followed: Followed | null): number | undefined {
+    const index = findInstruction(rows, followed);
+    const folded = this.#shown?.listing?.instructions.indexOf(followed?.instruction ?? NaN) ?? -1;
+    this.#playground.irLine.value = index >= 0 ? (rows[index]?.line ?? null) : folded + 1 || null;
+    return index < 0 ? undefined : index;
   }
 
-  #findFollowed(followed: Followed | null): number {
-    const index = this.#findInstruction(followed);
-    return index >= 0 ? index : this.#viewer.rows.findIndex(this.#sourceTest(followed));
-  }
-
-  /** The row of the followed instruction. A diff shows a moved one twice, and its new row is preferred. */
-  #findInstruction(followed: Followed | null): number {
-    const id = followed?.instruction ?? null;
-    if (id === null) return -1;
-    const { rows } = this.#viewer;
-    const present = rows.findIndex((row) => row.instruction === id && row.line !== null);
-    return present >= 0 ? present : rows.findIndex((row) => row.instruction === id);
+  #findFollowed(rows: Row[], followed: Followed | null): number {
+    const index = findInstruction(rows, followed);
+    return index >= 0 ? index : rows.findIndex(this.#sourceTest(followed));
   }
 
   #sourceTest(followed: Followed | null): (row: Row) => boolean {
     const source = followed?.source;
     if (!source || !this.#playground.isAligned.peek()) return () => false;
-    const isFile = this.#shown?.trace.summary.files.map((name) => isSameFile(name, source.file)) ?? [];
-    return (row) => row.sourceLine >= source.from && row.sourceLine <= source.to && isFile[row.sourceFile] === true;
+    const lineOf = lineFinder(this.#shown?.trace.summary.files ?? [], this.#calls, source);
+    return (row) => lineOf(row) > 0;
   }
 
   #follow(row: Row): void {
@@ -151,18 +184,32 @@ export class IrController {
 
   #jump(line: number): void {
     this.#playground.irJump.value = null;
-    const index = this.#viewer.rows.findIndex((row) => row.line === line);
+    const find = () => this.#viewer.rows.findIndex((row) => row.line === line);
+    // The readable form leaves out some lines, such as metadata.
+    if (this.#isReadable && find() < 0) {
+      this.#playground.updateView({ exact: true });
+      this.#show();
+    }
+    const index = find();
     if (index < 0) return;
-    this.#viewer.select(index, true);
+    this.#viewer.select(index);
     this.#viewer.reveal(index);
     this.#viewer.focus();
   }
 
-  async #decode({ line }: Row, position: number) {
+  async #explain({ line }: Row, position: number) {
     if (!this.#shown || line === null) return null;
     const decoded = await this.#shown.trace.ask({ kind: "decode", stage: this.#shown.index, line });
     return decoded && tooltip(position, position, <Decoding decoded={decoded} />);
   }
+}
+
+/** The row of the followed instruction. A diff shows a moved one twice, and its new row is preferred. */
+function findInstruction(rows: Row[], followed: Followed | null): number {
+  const id = followed?.instruction ?? null;
+  if (id === null) return -1;
+  const present = rows.findIndex((row) => row.instruction === id && row.change !== "removed");
+  return present >= 0 ? present : rows.findIndex((row) => row.instruction === id);
 }
 
 /**

@@ -15,6 +15,9 @@ export function IrPane({ playground, isReadOnly = false }: PaneProps & { isReadO
   const shown = playground.shown.value;
   const wrap = useComputed(() => playground.state.value.view.wrap).value;
 
+  const readable = playground.readable.value;
+  const diff = readable ? readable.diff : shown?.diff;
+
   useLayoutEffect(() => {
     controller.current = parent.current && new IrController(parent.current, playground);
     return () => controller.current?.destroy();
@@ -26,6 +29,16 @@ export function IrPane({ playground, isReadOnly = false }: PaneProps & { isReadO
       <span class="gap clipped">
         <span class="muted">after</span> {shown.stage.name}
       </span>
+      {shown.readable && (
+        <button
+          class="quiet"
+          title="Show the exact text in place of the readable form"
+          aria-pressed={!readable}
+          onClick={() => playground.updateView({ exact: readable !== null })}
+        >
+          Exact
+        </button>
+      )}
       {!isReadOnly && (
         <button
           class="quiet"
@@ -55,23 +68,23 @@ export function IrPane({ playground, isReadOnly = false }: PaneProps & { isReadO
       {hasText && (
         <div class="comparison">
           <BaseMenu playground={playground} shown={shown} />
-          <span class="gap">{shown.diff && <DiffCounts diff={shown.diff} />}</span>
+          <span class="gap">{diff && <DiffCounts diff={diff} exact={shown.diff} />}</span>
           <IconButton
             icon="up"
             label="Previous change"
-            disabled={!shown.diff}
+            disabled={!diff}
             onClick={() => controller.current?.stepChange(-1)}
           />
           <IconButton
             icon="down"
             label="Next change"
-            disabled={!shown.diff}
+            disabled={!diff}
             onClick={() => controller.current?.stepChange(1)}
           />
         </div>
       )}
       {!hasText && <Empty>{whyEmpty(playground.result.value)}</Empty>}
-      <div class="editor" ref={parent} hidden={!hasText} />
+      <div class={diff && !isEmpty(diff) ? "editor has-changes" : "editor"} ref={parent} hidden={!hasText} />
     </Pane>
   );
 }
@@ -117,9 +130,14 @@ function BaseMenu({ playground, shown }: ShownProps) {
   );
 }
 
-function DiffCounts({ diff: { added, changed, removed } }: { diff: Diff }) {
+const isEmpty = ({ added, changed, removed }: Diff) => added.length + changed.length + removed.length === 0;
+
+/** `exact` is the diff of the exact text, where `diff` may be that of the readable form. */
+function DiffCounts({ diff, exact }: { diff: Diff; exact: Diff | null }) {
+  if (isEmpty(diff))
+    return <span class="tally muted">{exact && !isEmpty(exact) ? "exact text differs" : "no change"}</span>;
+  const { added, changed, removed } = diff;
   const gone = removed.reduce((sum, { lines }) => sum + lines.length, 0);
-  if (added.length + changed.length + gone === 0) return <span class="tally muted">no change</span>;
   return (
     <span class="tally mono" title="Lines added, changed and removed">
       {added.length > 0 && <span class="ok">+{added.length}</span>}

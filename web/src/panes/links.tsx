@@ -36,3 +36,7 @@ export function StageLink({ playground, stage }: PaneProps & { stage: string }) 
     </Link>
   );
 }
+
+export function placeOfLine({ file, line }: { file: string; line: number }): Place {
+  return { file, line, column: 1, endLine: line, endColumn: 1 };
+}

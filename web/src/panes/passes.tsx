@@ -3,6 +3,7 @@
 import { useComputed } from "@preact/signals";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { StageCheck, StageSummary } from "../api/types";
+import { flagValue } from "../model/flags";
 import { IconButton } from "../ui/controls";
 import { Empty, TitleBar } from "../ui/pane";
 import { count, signed } from "../ui/text";
@@ -20,10 +21,13 @@ export function PassList({ playground }: PaneProps) {
   // The choice shows at once, and a held arrow key steps from it, however far the compiler lags.
   const chosen = stages.find(({ name }) => name === wanted) ?? stages[shown?.index ?? -1];
 
+  // Whoever names the passes wants to see each of them.
+  const isOwnList = useComputed(() => flagValue(playground.state.value.flags, "passes") !== null).value;
   const needle = search.trim().toLowerCase();
-  const listed = stages.filter((stage) =>
-    needle ? stage.name.includes(needle) : !view.fold || stage.changed || stage.firstError || stage === chosen,
-  );
+  const staysUnfolded = (stage: StageSummary) =>
+    isOwnList || stage.changed || stage.firstError || stage === chosen || stage === stages.at(-1);
+  const listed = stages.filter((stage) => (needle ? stage.name.includes(needle) : !view.fold || staysUnfolded(stage)));
+  const groups = [...new Set(listed.map(({ group }) => group))];
   const position = chosen ? listed.indexOf(chosen) : -1;
 
   useLayoutEffect(() => scrollToChosen(list.current), [chosen?.name, position]);
@@ -62,19 +66,29 @@ export function PassList({ playground }: PaneProps) {
         tabIndex={0}
         onKeyDown={(event) => step(event, LIST_STEPS)}
       >
-        {listed.map((stage, index) => (
-          <div
-            key={stage.name}
-            id={`${id}-${index}`}
-            role="option"
-            class={stage.firstError ? "error" : stage.changed ? undefined : "muted"}
-            aria-selected={stage === chosen}
-            title={describe(stage)}
-            onClick={() => playground.update({ stage: stage.name })}
-          >
-            <span class="name">{stage.name}</span>
-            <StageDelta stage={stage} />
-            <CheckMark check={checks[stages.indexOf(stage)]} />
+        {groups.map((group) => (
+          <div key={group} role="group" aria-label={GROUP_LABELS[group]}>
+            <div class="group" aria-hidden="true">
+              {GROUP_LABELS[group]}
+            </div>
+            {listed.map(
+              (stage, index) =>
+                stage.group === group && (
+                  <div
+                    key={stage.name}
+                    id={`${id}-${index}`}
+                    role="option"
+                    class={stage.firstError ? "error" : stage.changed ? undefined : "muted"}
+                    aria-selected={stage === chosen}
+                    onPointerEnter={({ currentTarget }) => (currentTarget.title = describe(stage))}
+                    onClick={() => playground.update({ stage: stage.name })}
+                  >
+                    <span class="name">{stage.name}</span>
+                    <StageDelta stage={stage} />
+                    <CheckMark check={checks[stages.indexOf(stage)]} />
+                  </div>
+                ),
+            )}
           </div>
         ))}
       </div>
@@ -91,6 +105,13 @@ export function PassList({ playground }: PaneProps) {
     </nav>
   );
 }
+
+const GROUP_LABELS: Record<StageSummary["group"], string> = {
+  frontEnd: "Front end",
+  optimizer: "Optimiser",
+  directX: "DirectX",
+  container: "Container",
+};
 
 const SEARCH_STEPS = { ArrowUp: -1, ArrowDown: 1, Enter: 0 };
 const LIST_STEPS = {
@@ -144,6 +165,7 @@ function Totals({ stages, hidden }: { stages: StageSummary[]; hidden: number }) 
   );
 }
 
+/** Its time differs with every keystroke, so it is put into the page only when the pointer comes. */
 function describe({ firstError, summary, instructions, milliseconds }: StageSummary): string {
   return `${firstError ?? summary}\n${count(instructions, "instruction")}, ${milliseconds.toFixed(1)} ms`;
 }

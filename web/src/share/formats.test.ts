@@ -40,6 +40,25 @@ test("any state comes back from its link and its draft", async () => {
   }
 });
 
+test("a layout, a pointer, a note and a comparison come back from a link", async () => {
+  const state = newState("x", {
+    view: {
+      ...DEFAULT_VIEW,
+      exact: true,
+      tool: "cost",
+      layout: { preset: "writing", collapsed: ["ir"], maximised: "details" },
+    },
+    pointer: { lines: [3, 5], instruction: 2 },
+    note: "Look <here>",
+    baseline: { files: [{ name: "input", text: "y" }], binary: null, flags: "-Od" },
+  });
+  expect(await readFragment(await writeFragment(state))).toEqual(state);
+});
+
+test("a document of release 0.1.0 keeps its Run pane open", () => {
+  expect(readDocument(JSON.stringify({ version: 1, files: FILES, view: { run: true } })).view.tool).toBe("run");
+});
+
 test("a link survives what mail and chat programs do to it", async () => {
   const link = fixture("v1.link");
   for (const mangled of [`${link}).`, link.replace("=", "%3D")]) expect(await readFragment(mangled)).toEqual(STATE);
@@ -76,6 +95,17 @@ test.each([
 });
 
 test("unknown fields are ignored, and a senseless view gets the defaults", () => {
-  const view = { file: 7, tab: "gone", diff: "no", base: 3, later: true };
-  expect(readDocument(JSON.stringify({ version: 1, files: FILES, view, later: 1 }))).toEqual(newState("x"));
+  const view = {
+    file: 7,
+    tab: "gone",
+    diff: "no",
+    base: 3,
+    later: true,
+    tool: "gone",
+    layout: { preset: 1, collapsed: ["gone"], maximised: [] },
+  };
+  const pointer = { lines: [0, 1e99], instruction: -1 };
+  expect(readDocument(JSON.stringify({ version: 1, files: FILES, view, pointer, note: 5, later: 1 }))).toEqual(
+    newState("x"),
+  );
 });

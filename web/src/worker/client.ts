@@ -2,7 +2,7 @@
 
 import wasmPath from "../../../pkg/dxil_bg.wasm?url";
 import type { Answer } from "../api";
-import type { Inputs, Linkage, Query, Reference, Run, StageCheck, Summary } from "../api/types";
+import type { Cost, Inputs, Linkage, Query, Reference, Run, StageCheck, Summary } from "../api/types";
 import { Cancelled, Channel, type ChannelOptions, Crash, type Fields, type RequestKind } from "./channel";
 import type { Compiled, FileUse, Identity, Job, Progress, Responses, Selection, StageView } from "./protocol";
 import { startWorker } from "./start";
@@ -49,6 +49,8 @@ export class Client {
 export class RemoteTrace {
   readonly summary: Summary;
   readonly files: FileUse;
+  /** These two come only with a compile that has a selection. */
+  readonly cost: Cost | null;
   #generation: number;
   #isClosed = false;
   #latest: { selection: Selection | null; view: StageView | null };
@@ -58,10 +60,11 @@ export class RemoteTrace {
     private readonly trace: number,
     readonly job: Job,
     selection: Selection | null,
-    { summary, files, view }: Compiled,
+    { summary, files, view, cost }: Compiled,
   ) {
     this.summary = summary;
     this.files = files;
+    this.cost = cost;
     this.#generation = channel.generation;
     this.#latest = { selection, view };
   }

@@ -1,0 +1,90 @@
+// What the results add to the source: each line's colour and cost, hazards, and uniformity on hover.
+
+import { type Extension, RangeSet, StateField, type Text } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, gutter, type GutterMarker } from "@codemirror/view";
+import { computed } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
+import { sumOf } from "../cost/counts";
+import { CostMarker } from "../cost/gutter";
+import { earlierLines } from "../cost/history";
+import { signalField } from "../editor/signal-field";
+import { isSameFile } from "../model/paths";
+import type { Playground } from "../model/playground";
+
+/** What is known of one file. */
+interface Notes {
+  /** The text that it is known of. */
+  text: string | undefined;
+  colours: Map<number, string>;
+  costs: { line: number; marker: CostMarker }[];
+}
+
+interface Marks {
+  decorations: DecorationSet;
+  costs: RangeSet<GutterMarker>;
+}
+
+const NO_MARKS: Marks = { decorations: Decoration.none, costs: RangeSet.empty };
+
+export function useAnnotations(playground: Playground, hasCost: boolean): void {
+  useLayoutEffect(() => playground.extensions.input.add(annotations(playground, hasCost)), [playground, hasCost]);
+}
+
+function annotations(playground: Playground, hasCost: boolean): Extension {
+  const notes = signalField(computed(() => notesOf(playground, playground.fileName.value, hasCost)));
+  // Until the results catch up with the text, the marks that exist move with the edits.
+  const marks = StateField.define<Marks>({
+    create: (state) => marksOf(state.field(notes), state.doc) ?? NO_MARKS,
+    update(marks, { state, startState, changes }) {
+      const fresh = state.field(notes) !== startState.field(notes, false) && marksOf(state.field(notes), state.doc);
+      if (fresh || changes.empty) return fresh || marks;
+      return { decorations: marks.decorations.map(changes), costs: marks.costs.map(changes) };
+    },
+    provide: (field) => EditorView.decorations.from(field, ({ decorations }) => decorations),
+  });
+  return [
+    notes,
+    marks,
+    hasCost ? gutter({ class: "cost-gutter", markers: ({ state }) => state.field(marks).costs }) : [],
+  ];
+}
+
+function notesOf(playground: Playground, name: string, hasCost: boolean): Notes {
+  const shown = playground.shown.value;
+  const spellings = new Set(shown?.trace.summary.files.filter((file) => isSameFile(file, name)));
+  const isOwn = (file: string) => spellings.has(file);
+  return {
+    text: shown?.files.find((file) => file.name === name)?.text,
+    colours: playground.colours.value,
+    costs: hasCost && shown?.trace.cost ? costsOf(playground, isOwn) : [],
+  };
+}
+
+function costsOf(playground: Playground, isOwn: (file: string) => boolean): Notes["costs"] {
+  const latest = playground.costs.latest.value;
+  if (!latest) return [];
+  const earlier = latest.before && earlierLines(latest.now, latest.before);
+  const lines = latest.now.cost.lines.filter(({ file }) => isOwn(file));
+  const most = lines.reduce((most, { counts }) => Math.max(most, sumOf(counts)), 0);
+  return lines.flatMap((cost) => {
+    const before = earlier ? (earlier.get(cost)?.counts ?? {}) : cost.counts;
+    if (sumOf(cost.counts) + sumOf(before) === 0) return [];
+    return [{ line: cost.line, marker: new CostMarker(cost.counts, before, most) }];
+  });
+}
+
+/** Null if the notes are of another text. */
+function marksOf({ text, colours, costs }: Notes, doc: Text): Marks | null {
+  if (text === undefined) return NO_MARKS;
+  if (text !== doc.toString()) return null;
+  // `#line` can name any line.
+  const start = (line: number) => doc.line(Math.max(1, Math.min(line, doc.lines))).from;
+  const tints = [...colours].map(([line, name]) => Decoration.line({ class: name }).range(start(line)));
+  return {
+    decorations: Decoration.set([...tints], true),
+    costs: RangeSet.of(
+      costs.map(({ line, marker }) => marker.range(start(line))),
+      true,
+    ),
+  };
+}
