@@ -55,6 +55,8 @@ limits! {
     "Running" {
         RUN_STEPS: u64 = 100_000_000, "Steps of one thread group: about the scalar operations of all its threads together";
         RUN_THREADS: u32 = 1 << 22, "Threads";
+        RUN_DRAWN_PIXELS: u64 = 1 << 27, "Pixels in the rectangles around the triangles of a mesh, added up";
+        RUN_PRINTED: usize = 10_000, "Texts of `printf` that a run keeps";
         RUN_THREAD_BYTES: usize = 16 << 20, "Bytes of one thread's variables, or of its values";
         RUN_GROUP_BYTES: usize = 384 << 20, "Bytes of all the threads of a group";
         RUN_SCALARS: usize = 1 << 21, "Scalars that are listed one by one, or compared with those of another run";

@@ -1,147 +1,170 @@
-//! Which threads a run has, and in which groups.
+//! A run: its thread groups, one after another.
 
 use diagnostics::{Diagnostic, Span, limits};
-use dxil::ops::{OpCall, Traits};
 use dxil::target::ShaderStage;
-use ir::Module;
 use shader::{Entry, Shader};
 
+use crate::code::Code;
 use crate::environment::Environment;
-use crate::machine::{Machine, Thread};
+use crate::grid::{Grid, Thread, bad_inputs};
+use crate::kernel::LANES;
+use crate::machine::{Machine, Observer};
 use crate::program::{Program, Space};
+use crate::stages::Stage;
+use crate::stages::raster::Mesh;
+use crate::stages::shapes::Geometry;
 use crate::{Baseline, Fallible, Inputs, Outcome};
 
-const DEFAULT_WAVE_SIZE: u32 = 32;
-const DEFAULT_VERTICES: u32 = 4;
-/// The width and height over which a pixel shader runs when no picture is asked for.
-const DEFAULT_PIXELS: [u32; 2] = [4, 2];
-
-/// The threads of a run.
-#[derive(Clone, Copy)]
-pub struct Grid {
-    pub stage: ShaderStage,
-    /// In threads: the vertices, the pixels, or all of a dispatch.
-    pub extent: [u32; 3],
-    pub group_size: [u32; 3],
-    pub wave_size: u32,
-    /// Whether each four lanes are a square of threads, and not a row.
-    in_quads: bool,
+/// A shader that is ready to run, as often as is needed.
+pub struct Dispatch<'a> {
+    shader: &'a Shader,
+    inputs: &'a Inputs,
+    baseline: Baseline<'a>,
+    entry: &'a Entry,
+    grid: Grid,
+    program: Program,
+    code: Code,
+    /// What a vertex shader is given, when it feeds a pixel shader.
+    pub geometry: Option<&'a Geometry>,
 }
 
-pub fn run(
-    shader: &Shader,
-    inputs: &Inputs,
-    baseline: Baseline<'_>,
-    progress: &mut dyn FnMut(u32, u32),
-) -> Fallible<Outcome> {
-    let module = &shader.module;
-    let entry = runnable_entry(shader)?;
-    let grid = Grid::new(module, entry, inputs)?;
-    let program = Program::new(shader, entry.function)?;
-    let lanes = grid.group_size.iter().product::<u32>() as usize;
-    if lanes.saturating_mul(8 * program.rows as usize + program.memory[Space::Thread as usize].len())
-        > limits::RUN_GROUP_BYTES
-    {
-        let message = format!("a thread group is past the limit of {} bytes for a run", limits::RUN_GROUP_BYTES);
-        return Err(Diagnostic::limit(module.global_span(entry.function), message).into());
+/// Is given each group with how far the run has come, and says whether to go on.
+type GroupVisitor<'v, 'a> = &'v mut dyn FnMut(&mut Machine<'a>, &[Thread], [u32; 2]) -> Fallible<bool>;
+
+impl<'a> Dispatch<'a> {
+    pub fn new(shader: &'a Shader, inputs: &'a Inputs, baseline: Baseline<'a>, is_observed: bool) -> Fallible<Self> {
+        let module = &shader.module;
+        let entry = runnable_entry(shader)?;
+        let grid = Grid::new(module, entry, inputs)?;
+        let program = Program::new(shader, entry)?;
+        let code = Code::new(module, &program, !is_observed)?;
+        let registers = grid.lanes().next_multiple_of(LANES).saturating_mul(4 * code.rows as usize);
+        // Each byte of memory has another that says whether it is set.
+        let memory = grid.lanes().saturating_mul(2 * program.memory[Space::Thread as usize].len());
+        if registers.saturating_add(memory) > limits::RUN_GROUP_BYTES {
+            let message = format!("a thread group is past the limit of {} bytes for a run", limits::RUN_GROUP_BYTES);
+            return Err(Diagnostic::limit(module.global_span(entry.function), message).into());
+        }
+        Ok(Dispatch { shader, inputs, baseline, entry, grid, program, code, geometry: None })
     }
-    let is_drawn = entry.stage == ShaderStage::Pixel && inputs.picture.is_some();
-    let outputs: usize =
-        entry.output.elements.iter().map(|element| element.indices.len() * usize::from(element.columns)).sum();
-    if !is_drawn && outputs.saturating_mul(grid.extent[0] as usize) > limits::RUN_SCALARS {
-        return Err(Environment::too_many_scalars().into());
+
+    pub fn run(&self, progress: &mut dyn FnMut(u32, u32)) -> Fallible<Outcome> {
+        let mut machine = self.machine()?;
+        self.each_group(&mut machine, &mut |machine, threads, [done, total]| {
+            machine.run_group(threads)?;
+            progress(done, total);
+            Ok(true)
+        })?;
+        Ok(machine.finish())
     }
-    let mut machine = Machine::new(module, &program, entry, grid, Environment::new(shader, inputs, baseline), lanes);
-    let groups = [0, 1, 2].map(|axis| grid.extent[axis].div_ceil(grid.group_size[axis]));
-    let total = groups.iter().product();
-    for number in 0..total {
-        machine.run_group(grid.threads(unflatten(number, groups)))?;
-        progress(number + 1, total);
+
+    /// Runs the group of a thread for an observer. The groups before it run too, if it reads what they can write.
+    pub fn observe(&self, thread: [u32; 3], observer: &mut dyn Observer) -> Fallible<(Outcome, Fallible)> {
+        let lane_in = |threads: &[Thread]| threads.iter().position(|it| it.global == thread && !it.helper);
+        // Several triangles may cover a pixel. The last that is not discarded is the one to be seen.
+        let mut rehearsal = self.machine()?;
+        let mut chosen: Option<(u32, bool)> = None;
+        let mut number = 0;
+        self.each_group(&mut rehearsal, &mut |machine, threads, _| {
+            number += 1;
+            let Some(lane) = lane_in(threads) else { return Ok(true) };
+            let is_alone = self.baseline.mesh.is_none();
+            let has_ended = is_alone && number == 1 || machine.run_group(threads).is_ok();
+            let is_kept = is_alone || !has_ended || !machine.threads[lane].helper;
+            if is_kept || chosen.is_none_or(|(_, was_kept)| !was_kept) {
+                chosen = Some((number, is_kept));
+            }
+            Ok(has_ended && !is_alone)
+        })?;
+        let (chosen, _) = chosen.ok_or_else(|| self.no_such_thread(thread))?;
+
+        let mut machine = self.machine()?;
+        let mut observer = Some(observer);
+        let mut number = 0;
+        let result = self.each_group(&mut machine, &mut |machine, threads, _| {
+            number += 1;
+            if number == chosen {
+                machine.observer = lane_in(threads).zip(observer.take().map(|observer| observer as _));
+            }
+            if rehearsal.checker.has_read_uav || lane_in(threads).is_some() {
+                machine.run_group(threads)?;
+            }
+            Ok(number < chosen)
+        });
+        Ok((machine.finish(), result))
     }
-    Ok(machine.finish())
+
+    fn no_such_thread(&self, [x, y, z]: [u32; 3]) -> Box<Diagnostic> {
+        let [width, height, depth] = self.grid.extent;
+        let setting = match self.entry.stage {
+            ShaderStage::Pixel if self.baseline.mesh.is_some() => {
+                return bad_inputs(format!("no triangle covers the pixel ({x}, {y})"));
+            }
+            ShaderStage::Pixel => "picture",
+            ShaderStage::Vertex | ShaderStage::Domain => "vertices",
+            ShaderStage::Geometry | ShaderStage::Hull => "primitives",
+            _ => "dispatch",
+        };
+        bad_inputs(format!(
+            "there is no thread ({x}, {y}, {z}): the run has {width} by {height} by {depth}, which '{setting}' in the inputs changes"
+        ))
+    }
+
+    fn machine(&self) -> Fallible<Machine<'_>> {
+        let mut stage = Stage::new(self.entry, self.grid, self.inputs, self.baseline.mesh.is_some())?;
+        stage.geometry = self.geometry;
+        let environment = Environment::new(self.shader, self.inputs, self.baseline);
+        Ok(Machine::new(&self.shader.module, &self.program, &self.code, stage, environment))
+    }
+
+    fn each_group<'m>(&self, machine: &mut Machine<'m>, visit: GroupVisitor<'_, 'm>) -> Fallible {
+        if let Some(mesh) = self.baseline.mesh {
+            return self.each_group_of_mesh(mesh, machine, visit);
+        }
+        let mut threads = Vec::new();
+        let total = self.grid.group_count();
+        for number in 0..total {
+            self.grid.threads(number, &mut threads);
+            if !visit(machine, &threads, [number + 1, total])? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Each group has some quads of one triangle.
+    fn each_group_of_mesh<'m>(&self, mesh: &Mesh, machine: &mut Machine<'m>, visit: GroupVisitor<'_, 'm>) -> Fallible {
+        let triangles = mesh.set_up(self.entry, &self.grid)?;
+        let total = triangles.len() as u32;
+        let mut threads = Vec::new();
+        for (triangle, done) in triangles.into_iter().zip(1..) {
+            let mut quads = triangle.quads().peekable();
+            machine.stage.triangle = Some(triangle);
+            while let Some(quad) = quads.next() {
+                threads.extend(machine.stage.cover(self.grid.quad(quad)).into_iter().flatten());
+                if threads.len() == self.grid.lanes() || quads.peek().is_none() && !threads.is_empty() {
+                    if !visit(machine, &threads, [done, total])? {
+                        return Ok(());
+                    }
+                    threads.clear();
+                }
+            }
+        }
+        Ok(())
+    }
 }
 
 fn runnable_entry(shader: &Shader) -> Fallible<&Entry> {
+    use ShaderStage::*;
     let module = &shader.module;
     match &shader.entries[..] {
-        [entry] if !matches!(entry.stage, ShaderStage::Compute | ShaderStage::Vertex | ShaderStage::Pixel) => {
-            let message =
-                format!("{} shaders cannot be run; compute, vertex and pixel shaders can", entry.stage.name());
+        [entry]
+            if !matches!(entry.stage, Compute | Vertex | Pixel | Geometry | Hull | Domain | Amplification | Mesh) =>
+        {
+            let message = format!("{} shaders cannot be run", entry.stage.name());
             Err(Diagnostic::unsupported(module.global_span(entry.function), message).into())
         }
-        [entry] if !module.is_declaration(entry.function) => Ok(entry),
+        [entry] if entry.functions().all(|function| !module.is_declaration(function)) => Ok(entry),
         _ => Err(Diagnostic::unsupported(Span::NONE, "only a module with exactly one entry point can be run").into()),
     }
-}
-
-fn unflatten(index: u32, [width, height, _]: [u32; 3]) -> [u32; 3] {
-    [index % width, index / width % height, index / width / height]
-}
-
-impl Grid {
-    fn new(module: &Module, entry: &Entry, inputs: &Inputs) -> Fallible<Grid> {
-        let asked = inputs.wave_size.unwrap_or(DEFAULT_WAVE_SIZE);
-        let wave_size = entry.wave_size.map_or(asked, |size| asked.clamp(size.min, size.max.max(size.min)));
-        if !wave_size.is_power_of_two() || wave_size > 128 {
-            return Err(Diagnostic::error(
-                "run-inputs",
-                Span::NONE,
-                format!("a wave has a power of two of lanes up to 128, not {wave_size}"),
-            )
-            .into());
-        }
-        let (group_size, extent) = match entry.stage {
-            ShaderStage::Vertex => ([wave_size, 1, 1], [inputs.vertices.unwrap_or(DEFAULT_VERTICES), 1, 1]),
-            ShaderStage::Pixel => {
-                let [width, height] = inputs.picture.unwrap_or(DEFAULT_PIXELS);
-                ([wave_size.max(4) / 2, 2, 1], [width, height, 1])
-            }
-            _ => {
-                let size = entry.threads.unwrap_or([1; 3]).map(|side| side.max(1));
-                let groups = inputs.dispatch.unwrap_or([1; 3]);
-                (size, [0, 1, 2].map(|axis| size[axis].saturating_mul(groups[axis])))
-            }
-        };
-        let count = |sides: [u32; 3]| sides.into_iter().fold(1, |count: u32, side| count.saturating_mul(side.max(1)));
-        if count(extent).max(count(group_size)) > limits::RUN_THREADS {
-            return Err(
-                Diagnostic::limit(Span::NONE, format!("a run is limited to {} threads", limits::RUN_THREADS)).into()
-            );
-        }
-        let is_even = group_size[0] % 2 == 0 && group_size[1] % 2 == 0;
-        Ok(Grid {
-            stage: entry.stage,
-            extent,
-            group_size,
-            wave_size,
-            in_quads: entry.stage == ShaderStage::Pixel || is_even && uses_quads(module),
-        })
-    }
-
-    /// The threads of a group, by lane.
-    fn threads(&self, group: [u32; 3]) -> Vec<Thread> {
-        let [width, height, depth] = self.group_size;
-        let thread = |lane: u32| {
-            let local = if self.in_quads {
-                let [x, y, z] = unflatten(lane / 4, [width / 2, height / 2, depth]);
-                [2 * x + lane % 2, 2 * y + lane / 2 % 2, z]
-            } else {
-                unflatten(lane, self.group_size)
-            };
-            let global = [0, 1, 2].map(|axis| group[axis] * self.group_size[axis] + local[axis]);
-            // Pixels beyond the edge only help, to fill their quads.
-            let helper = global[0] >= self.extent[0] || global[1] >= self.extent[1];
-            let exists = !helper || self.stage == ShaderStage::Pixel && global[0] & !1 < self.extent[0];
-            exists.then_some(Thread { group, local, global, helper })
-        };
-        (0..width * height * depth).map_while(thread).collect()
-    }
-}
-
-fn uses_quads(module: &Module) -> bool {
-    use dxil::ops::Op::{QuadOp, QuadReadLaneAt, QuadVote};
-    let mut calls = module.functions().flat_map(|func| module.users(func)).filter_map(|inst| OpCall::of(module, inst));
-    calls.any(|call| {
-        call.op.info().traits.contains(Traits::DERIVATIVE) || matches!(call.op, QuadOp | QuadReadLaneAt | QuadVote)
-    })
 }

@@ -3,7 +3,7 @@
 use dxil::eval::Scalar;
 use smallvec::SmallVec;
 
-use crate::{Location, Slot};
+use crate::{Location, Part, Slot};
 
 /// Integers are below this, so that loops on them end and indices stay inside vectors and matrices.
 const SMALL: u64 = 4;
@@ -55,9 +55,10 @@ impl Key {
             Location::Texel { slot, coordinates, channel } => {
                 coordinates.into_iter().fold(self.with_slot(slot), Key::with).with(channel)
             }
-            Location::Signature { invocation, ref semantic, index, column, .. } => {
+            Location::Signature { invocation, part: Part::Own, ref semantic, index, column, .. } => {
                 self.with_text(semantic).with(index).with(column).with(invocation)
             }
+            Location::Signature { .. } | Location::Item { .. } => self.with_text(&place.to_string()),
             Location::Counter { .. } | Location::Discarded { .. } => self,
         }
     }

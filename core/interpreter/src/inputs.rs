@@ -18,10 +18,24 @@ pub struct Inputs {
     pub dispatch: Option<[u32; 3]>,
     /// 32 by default. A `WaveSize` attribute overrules it.
     pub wave_size: Option<u32>,
-    /// How many times a vertex shader runs. 4 by default.
+    /// How many times a vertex or domain shader runs. 4 by default.
     pub vertices: Option<u32>,
+    /// How many primitives a geometry shader is given, or patches a hull shader. 2 by default.
+    pub primitives: Option<u32>,
     /// Draws a pixel shader over this width and height, with each input's x and y going from 0 to 1 across it.
     pub picture: Option<[u32; 2]>,
+    /// Draws only this part of the picture: x, y, width and height.
+    pub region: Option<[u32; 4]>,
+    /// Draws only every so many pixels each way, for a first look. Derivatives then span that many.
+    pub stride: Option<u32>,
+    /// Draws the picture on the triangles of a vertex or mesh shader.
+    pub draw: Option<crate::Draw>,
+    /// Draws an expression in place of the outputs.
+    pub watch: Option<crate::Watch>,
+    /// Finds the pixels or threads whose arithmetic gives a NaN or an infinity.
+    pub mark_non_finite: Option<bool>,
+    /// What ray queries search. By default a floor, a pyramid, a pane and a box.
+    pub scene: Option<Vec<crate::Instance>>,
     /// Generates whatever is not given. Without it, using a resource that has no binding is an error.
     #[cfg_attr(feature = "typescript", ts(as = "Option<u32>"))]
     pub seed: Option<u64>,

@@ -47,7 +47,7 @@ pub enum Request {
         job: Job,
         stage: String,
         #[cfg_attr(feature = "typescript", ts(type = "object"))]
-        inputs: Inputs,
+        inputs: Box<Inputs>,
     },
 }
 

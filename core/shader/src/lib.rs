@@ -30,6 +30,9 @@ pub use stage_array::{ArrayLeaf, Footprint, StageArray};
 pub use usage::accessed_signature;
 pub use used_members::used_members;
 
+/// The attribute that makes a declared function a `printf`, and has its format. Only a run can call one.
+pub const PRINTF_FORMAT: &str = "hlsl-printf";
+
 /// A pass that needs more than the module.
 pub type Pass = ir::Pass<Shader>;
 

@@ -978,13 +978,41 @@ dispatch?: [number, number, number],
  */
 waveSize?: number,
 /**
- * How many times a vertex shader runs. 4 by default.
+ * How many times a vertex or domain shader runs. 4 by default.
  */
 vertices?: number,
+/**
+ * How many primitives a geometry shader is given, or patches a hull shader. 2 by default.
+ */
+primitives?: number,
 /**
  * Draws a pixel shader over this width and height, with each input's x and y going from 0 to 1 across it.
  */
 picture?: [number, number],
+/**
+ * Draws only this part of the picture: x, y, width and height.
+ */
+region?: [number, number, number, number],
+/**
+ * Draws only every so many pixels each way, for a first look. Derivatives then span that many.
+ */
+stride?: number,
+/**
+ * Draws the picture on the triangles of a vertex or mesh shader.
+ */
+draw?: Draw,
+/**
+ * Draws an expression in place of the outputs.
+ */
+watch?: Watch,
+/**
+ * Finds the pixels or threads whose arithmetic gives a NaN or an infinity.
+ */
+markNonFinite?: boolean,
+/**
+ * What ray queries search. By default a floor, a pyramid, a pane and a box.
+ */
+scene?: Array<SceneInstance>,
 /**
  * Generates whatever is not given. Without it, using a resource that has no binding is an error.
  */
@@ -1066,6 +1094,75 @@ srgb?: boolean,
  * For a texture in a descriptor heap, which has no declaration to say so.
  */
 shape?: "flat" | "cube" | "volume", filter?: "point" | "linear", minFilter?: InputBinding["filter"], magFilter?: InputBinding["filter"], mipFilter?: InputBinding["filter"], maxAnisotropy?: number, reduction?: "average" | "minimum" | "maximum", address?: "wrap" | "mirror" | "clamp" | "border" | "mirrorOnce", addressU?: InputBinding["address"], addressV?: InputBinding["address"], addressW?: InputBinding["address"], mipLodBias?: number, comparison?: "never" | "less" | "equal" | "lessEqual" | "greater" | "notEqual" | "greaterEqual" | "always", border?: [number, number, number, number], minLod?: number, maxLod?: number, };
+
+/**
+ * The shader that feeds a pixel shader, and what it draws.
+ */
+export type Draw = {
+/**
+ * A vertex or mesh shader in the same file.
+ */
+entry: string,
+/**
+ * A vertex shader's shape, with `POSITION`, `NORMAL`, `TANGENT`, `TEXCOORD` and `COLOR`. A sphere by default.
+ */
+mesh?: Shape,
+/**
+ * In place of a shape: by semantic, a row of numbers for each vertex.
+ */
+attributes?: { [key in string]: Array<Array<number>> },
+/**
+ * Three for each triangle. By default the vertices are taken in order.
+ */
+indices?: Array<number>, };
+
+export type Shape = "sphere" | "cube" | "quad";
+
+/**
+ * An expression to draw in place of the outputs.
+ */
+export type Watch = {
+/**
+ * HLSL, for a scalar or a vector.
+ */
+expression: string,
+/**
+ * It is evaluated before the first statement that starts on this line.
+ */
+line: number,
+/**
+ * The main file by default.
+ */
+file?: string,
+/**
+ * Which of a thread's visits to the statement counts, from 0. The last by default.
+ */
+visit?: number, };
+
+/**
+ * An instance in the scene. Its triangles are its first geometry, and its boxes the next.
+ */
+export type SceneInstance = {
+/**
+ * The corners of each triangle, clockwise as seen from its front.
+ */
+triangles?: Array<[[number, number, number], [number, number, number], [number, number, number]]>,
+/**
+ * The least and the greatest corner of each procedural primitive.
+ */
+boxes?: Array<[[number, number, number], [number, number, number]]>,
+/**
+ * From the instance's space to the world's, as three rows.
+ */
+transform?: [[number, number, number, number], [number, number, number, number], [number, number, number, number]],
+/**
+ * True by default.
+ */
+opaque?: boolean, id?: number,
+/**
+ * 255 by default.
+ */
+mask?: number, hitGroup?: number, };
 
 /**
  * A question to a trace, such as `{"kind": "diff", "stage": 3, "base": 2}`. `stage` and `base` index

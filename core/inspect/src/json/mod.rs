@@ -37,6 +37,10 @@ pub fn declarations() -> Vec<String> {
         vec![
             declaration::<interpreter::Inputs>(),
             declaration::<interpreter::WrittenBinding>(),
+            declaration::<interpreter::Draw>(),
+            declaration::<interpreter::Shape>(),
+            declaration::<interpreter::Watch>(),
+            declaration::<interpreter::Instance>(),
             declaration::<crate::Query>(),
             declaration::<crate::trace::Answers>(),
         ],

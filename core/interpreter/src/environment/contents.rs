@@ -68,7 +68,6 @@ impl Environment<'_> {
     }
 
     /// Whether a scalar is within its resource. Only a given one has an end.
-    #[expect(dead_code, reason = "for the report of accesses that are out of bounds")]
     pub fn is_inside(&self, address: Address, ty: Scalar) -> bool {
         let Some(view) = self.view(address.handle()) else { return true };
         match (address, &self.bound[view.resource as usize].bytes) {

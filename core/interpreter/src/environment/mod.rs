@@ -1,5 +1,6 @@
 //! Everything outside the shader: the resources that it is given, and those that are generated for it.
 
+mod access;
 mod contents;
 mod results;
 mod store;

@@ -3,6 +3,7 @@
 use dxil::eval::{self, Scalar};
 use dxil::ops::Op;
 use ir::{BinaryOp, RmwOp};
+use smallvec::SmallVec;
 
 use super::calls::Call;
 use super::memory::combine;
@@ -18,7 +19,8 @@ enum Reduction {
 impl Machine<'_> {
     /// Whether the operation is one of these.
     pub(super) fn collective_op(&mut self, op: Op, call: &Call, lanes: &[Lane]) -> bool {
-        if !op.info().is_convergent() && !matches!(op, Op::WaveGetLaneIndex | Op::WaveGetLaneCount) {
+        let is_sample = op.info().class.params.first().is_some_and(|param| param.name == "handle");
+        if is_sample || !op.info().is_convergent() && !matches!(op, Op::WaveGetLaneIndex | Op::WaveGetLaneCount) {
             return false;
         }
         let size = self.grid.wave_size as usize;
@@ -30,9 +32,8 @@ impl Machine<'_> {
             // Each lane looks at the others.
             self.environment.steps += (lanes.len() * lanes.len() / 2) as u64 * u64::from(call.operand(0).len);
         }
-        let counts_helpers = self.module.has_fn_attr(self.entry.function, "waveops-include-helper-lanes");
-        let voters: Vec<Lane> =
-            lanes.iter().copied().filter(|&lane| counts_helpers || !self.threads[lane].helper).collect();
+        let voters: SmallVec<[Lane; 32]> =
+            lanes.iter().copied().filter(|&lane| self.waves_count_helpers || !self.threads[lane].helper).collect();
         let value = call.operand(0);
         let ty = call.operand_type(0);
         let result = call.result;
@@ -136,7 +137,7 @@ impl Machine<'_> {
     /// Gives each lane the operand of another. What an inactive lane holds is undefined, and reads 0.
     fn read_lanes(&mut self, call: &Call, lanes: &[Lane], source: &dyn Fn(&Self, Lane) -> Lane) {
         self.fill(call.result, lanes, |m, index, lane| match source(m, lane) {
-            other if lanes.binary_search(&other).is_ok() => m.get(call.operand(0), index, other),
+            other if m.active.contains(other) => m.get(call.operand(0), index, other),
             _ => 0,
         });
     }

@@ -1,168 +1,216 @@
 //! Control flow: waves, the lanes that are active in them, calls and barriers.
 
-use std::collections::BTreeMap;
-
 use diagnostics::{Diagnostic, Span, limits};
-use ir::{Block, Func, Inst, Value, View};
+use ir::{Block, Func, Inst};
 use smallvec::SmallVec;
 
 use super::calls::After;
-use super::{Lane, Machine};
+use super::registers::Active;
+use super::{Event, Lane, Machine};
 use crate::Fallible;
-
-/// What an instruction costs beside its lanes, so that the budget means much the same time for any number of them.
-const STEP_OVERHEAD: u64 = 12;
+use crate::code::{Action, Edge, Step, Switch};
+use crate::kernel::Kernel;
 
 /// One call of a function by some lanes of a wave.
 struct Frame {
     func: Func,
-    /// The call that gets the result.
-    caller: Option<Inst>,
-    active: Vec<Lane>,
-    /// What the active lanes do next. None between blocks.
-    next: Option<Inst>,
-    /// The other lanes that have not returned, by the rank at which they wait.
-    waiting: BTreeMap<u32, (Block, Vec<Lane>)>,
+    active: u128,
+    /// The step that the active lanes do next. None between blocks.
+    next: Option<usize>,
+    /// The other lanes that have not returned, with the lowest rank last.
+    waiting: SmallVec<[Waiting; 4]>,
+}
+
+struct Waiting {
+    rank: u32,
+    block: Block,
+    lanes: u128,
+}
+
+struct Wave {
+    first: Lane,
+    frames: Vec<Frame>,
+    /// The barrier at which it waits for the rest of its group.
+    barrier: Option<Inst>,
+}
+
+impl Frame {
+    fn wait(&mut self, rank: u32, block: Block, lanes: u128) {
+        match self.waiting.binary_search_by(|waiting| rank.cmp(&waiting.rank)) {
+            Ok(index) => self.waiting[index].lanes |= lanes,
+            Err(index) => self.waiting.insert(index, Waiting { rank, block, lanes }),
+        }
+    }
 }
 
 impl Machine<'_> {
-    /// Each wave runs up to its next barrier in turn.
-    pub(super) fn run_waves(&mut self) -> Fallible {
-        let lanes: Vec<Lane> = (0..self.threads.len()).collect();
-        let start = |lanes: &[Lane]| vec![self.frame(self.entry.function, None, lanes)];
-        let mut waves: Vec<Vec<Frame>> = lanes.chunks(self.grid.wave_size as usize).map(start).collect();
+    /// Runs a function in the first `lanes` lanes. Each wave runs up to its next barrier in turn.
+    pub(super) fn run_waves(&mut self, function: Func, lanes: usize) -> Fallible {
+        let size = self.grid.wave_size as usize;
+        let wave = |first: Lane| {
+            let mask = u128::MAX >> (128 - size.min(lanes - first));
+            Wave { first, frames: vec![self.frame(function, mask)], barrier: None }
+        };
+        let mut waves: Vec<Wave> = (0..lanes).step_by(size).map(wave).collect();
         while !waves.is_empty() {
-            waves.iter_mut().try_for_each(|frames| self.run_wave(frames))?;
-            waves.retain(|frames| !frames.is_empty());
+            waves.iter_mut().filter(|wave| wave.barrier.is_none()).try_for_each(|wave| self.run_wave(wave))?;
+            waves.retain(|wave| !wave.frames.is_empty());
+            if waves.iter().all(|wave| wave.barrier.is_some()) {
+                let leave = |wave: &mut Wave| {
+                    Some((wave.barrier.take()?, Active { first: wave.first, mask: wave.frames.last()?.active }))
+                };
+                let arrivals: Vec<(Inst, Active)> = waves.iter_mut().filter_map(leave).collect();
+                self.pass_barrier(&arrivals, lanes);
+            }
         }
         Ok(())
     }
 
-    fn frame(&self, func: Func, caller: Option<Inst>, lanes: &[Lane]) -> Frame {
-        let next = self.module.entry_block(func).and_then(|block| self.module.first_inst(block));
-        Frame { func, caller, active: lanes.to_vec(), next, waiting: BTreeMap::new() }
+    fn frame(&self, func: Func, lanes: u128) -> Frame {
+        let waiting = self.module.entry_block(func).map(|block| Waiting { rank: 0, block, lanes });
+        Frame { func, active: 0, next: None, waiting: waiting.into_iter().collect() }
     }
 
-    fn run_wave(&mut self, frames: &mut Vec<Frame>) -> Fallible {
-        let module = self.module;
-        while let Some(frame) = frames.last_mut() {
-            let Some(inst) = frame.next else {
-                match frame.waiting.pop_first() {
-                    Some((_, (block, mut lanes))) => {
-                        lanes.sort_unstable();
-                        frame.active = lanes;
-                        frame.next = module.first_non_phi(block);
-                    }
-                    None => _ = frames.pop(),
+    fn run_wave(&mut self, wave: &mut Wave) -> Fallible {
+        let code = self.code;
+        let size = self.grid.wave_size as usize;
+        let is_observed = self.observer.as_ref().is_some_and(|(lane, _)| lane - lane % size == wave.first);
+        let mut lanes: SmallVec<[Lane; 32]> = SmallVec::new();
+        let mut listed = 0;
+        while let Some(frame) = wave.frames.last_mut() {
+            let Some(next) = frame.next else {
+                let Some(Waiting { block, lanes, .. }) = frame.waiting.pop() else {
+                    wave.frames.pop();
+                    continue;
+                };
+                frame.active = lanes;
+                frame.next = Some(code.start(block));
+                if is_observed {
+                    self.active = Active { first: wave.first, mask: lanes };
+                    self.tell(Event::Block(block))?;
                 }
                 continue;
             };
-            frame.next = module.next_inst(inst);
-            let view = module.view(inst);
-            self.environment.steps += STEP_OVERHEAD + self.cost_per_lane(inst, view) * frame.active.len() as u64;
-            match view {
-                View::Ret(value) => {
-                    if let Some((value, caller)) = value.zip(frame.caller) {
-                        frame
-                            .active
-                            .iter()
-                            .for_each(|&lane| self.copy(self.register(caller), self.register(value), lane));
-                    }
+            let step = &code.steps[next];
+            frame.next = Some(next + 1);
+            self.active = Active { first: wave.first, mask: frame.active };
+            self.inst = step.inst;
+            self.environment.steps += step.cost[0] + step.cost[1] * u64::from(frame.active.count_ones());
+            self.run_kernels(step.kernels.clone());
+            let mut after = After::Continue;
+            match &step.action {
+                Action::None => {}
+                Action::Return => frame.next = None,
+                Action::Jump(edge) => self.take(edge, frame.active, frame)?,
+                Action::Branch(condition, edges) => {
+                    self.check_set(*condition);
+                    let taken = self.registers.holds(*condition, self.active);
+                    self.take(&edges[0], taken, frame)?;
+                    self.take(&edges[1], frame.active & !taken, frame)?;
                 }
-                View::Unreachable => {}
-                View::Jump(_) | View::Branch { .. } | View::Switch { .. } => self.branch(inst, view, frame)?,
-                View::Call { callee, args } if !module.is_declaration(callee) => {
-                    let inner = self.enter(inst, callee, args, &frame.active)?;
-                    self.environment.steps += frames.len() as u64 / 8;
-                    if frames.iter().any(|outer| outer.func == callee) {
-                        return Err(module
-                            .error_at(inst, "run-recursion", "a shader cannot call a function that is already running")
-                            .into());
+                Action::Switch(switch) => self.switch(switch, frame)?,
+                &Action::Enter(callee) => {
+                    self.enter(callee, &mut wave.frames)?;
+                    if is_observed {
+                        self.tell(Event::Call(step.inst))?;
                     }
-                    frames.push(inner);
+                    continue;
                 }
-                View::Call { .. } => {
-                    if self.call(inst, &frame.active)? == After::Barrier {
-                        return Ok(());
+                _ => {
+                    if std::mem::replace(&mut listed, frame.active) != frame.active {
+                        lanes.clear();
+                        self.active.lanes().for_each(|lane| lanes.push(lane));
                     }
+                    after = self.run_by_lane(step, &lanes)?;
                 }
-                _ => self.execute(inst, view, &frame.active),
             }
-            self.environment.check(module, inst)?;
-            // Far past the budget, there is no waiting for the next loop or call.
-            if self.environment.steps > self.budget().saturating_add(limits::RUN_STEPS / 2) {
-                self.check_budget(inst, "code")?;
+            if is_observed {
+                self.tell(Event::Executed(step.inst))?;
+            }
+            if after != After::Continue {
+                wave.barrier = (after == After::Barrier).then_some(step.inst);
+                break;
             }
         }
         Ok(())
     }
 
-    /// The scalars that an instruction goes through. Calls to operations add to that.
-    fn cost_per_lane(&self, inst: Inst, view: View<'_>) -> u64 {
-        let size = |value: Value| u64::from(self.register(value).len);
-        match view {
-            View::Switch { cases, .. } => 1 + cases.len() as u64 / 4,
-            View::Ret(Some(value)) | View::Store { value, .. } => 2 * size(value),
-            View::Load { .. } => 2 * size(inst.into()),
-            View::Call { callee, args } if !self.module.is_declaration(callee) => args.iter().copied().map(size).sum(),
-            _ => size(inst.into()).max(1),
+    #[inline]
+    fn run_kernels(&mut self, range: std::ops::Range<usize>) {
+        if range.is_empty() {
+            return;
+        }
+        if self.registers.has_unset() {
+            self.follow_unset(range.clone());
+        }
+        let kernels: &[Kernel] = &self.code.kernels[range];
+        self.registers.run(kernels, self.active, self.threads.len());
+        if self.stage.marks.is_some() {
+            let results = kernels.iter().filter(|kernel| kernel.operation.is_float_arithmetic());
+            results.for_each(|kernel| self.mark_non_finite_row(kernel.result));
         }
     }
 
-    fn enter(&mut self, call: Inst, callee: Func, args: &[Value], lanes: &[Lane]) -> Fallible<Frame> {
-        self.check_budget(call, "call")?;
-        for (param, &arg) in self.module.args(callee).zip(args) {
-            lanes.iter().for_each(|&lane| self.copy(self.register(param), self.register(arg), lane));
+    fn run_by_lane(&mut self, step: &Step, lanes: &[Lane]) -> Fallible<After> {
+        let mut after = After::Continue;
+        if self.registers.has_unset() {
+            self.check_operands_set();
         }
-        Ok(self.frame(callee, Some(call), lanes))
+        match &step.action {
+            Action::Call(call) => after = self.call(call, lanes)?,
+            Action::Address(address) => self.compute_address(address, lanes),
+            Action::Memory => self.access_memory(lanes),
+            _ => self.compute(lanes),
+        }
+        self.environment.check(self.module, step.inst)?;
+        // Far past the budget, there is no waiting for the next loop or call.
+        if self.environment.steps > self.budget().saturating_add(limits::RUN_STEPS / 2) {
+            self.check_budget(step.inst, "code")?;
+        }
+        Ok(after)
     }
 
-    fn branch(&mut self, inst: Inst, view: View<'_>, frame: &mut Frame) -> Fallible {
-        let target = |lane: Lane| match view {
-            View::Branch { condition, if_true, if_false } => {
-                Some(if self.get(self.register(condition), 0, lane) != 0 { if_true } else { if_false })
-            }
-            View::Switch { value, default, cases } => {
-                let value = Some(self.get(self.register(value), 0, lane));
-                cases
-                    .chunks(2)
-                    .find(|case| self.module.int_value(case[0]) == value)
-                    .map_or(Some(default), |case| case[1].as_block())
-            }
-            _ => self.module.operand(inst, 0).as_block(),
-        };
-        let mut edges: SmallVec<[(Block, Vec<Lane>); 2]> = SmallVec::new();
-        for (lane, to) in frame.active.iter().filter_map(|&lane| Some((lane, target(lane)?))) {
-            match edges.iter_mut().find(|edge| edge.0 == to) {
-                Some(edge) => edge.1.push(lane),
-                None => edges.push((to, vec![lane])),
-            }
+    fn enter(&mut self, callee: Func, frames: &mut Vec<Frame>) -> Fallible {
+        self.check_budget(self.inst, "call")?;
+        self.environment.steps += frames.len() as u64 / 8;
+        if frames.iter().any(|outer| outer.func == callee) {
+            let message = "a shader cannot call a function that is already running";
+            return Err(self.module.error_at(self.inst, "run-recursion", message).into());
         }
-        let from = self.module.block_of(inst);
-        let schedule = &self.program.schedule;
-        for (to, lanes) in edges {
-            if schedule.is_backward(from, to) {
-                self.check_budget(inst, "loop")?;
-            }
-            self.set_phis(from, to, &lanes);
-            frame.waiting.entry(schedule.rank(from, to)).or_insert((to, Vec::new())).1.extend(lanes);
-        }
+        frames.push(self.frame(callee, self.active.mask));
         Ok(())
     }
 
-    /// All are read before any is written, since one may be the operand of another.
-    fn set_phis(&mut self, from: Block, to: Block, lanes: &[Lane]) {
-        let module = self.module;
-        let pair = |phi| Some((self.register(phi), self.register(module.incoming_from(phi, from)?)));
-        let moves: SmallVec<[_; 8]> = module.phis(to).filter_map(pair).collect();
-        let scalars = || moves.iter().flat_map(|&(phi, source)| (0..phi.len).map(move |index| (phi, source, index)));
-        for &lane in lanes.iter().filter(|_| !moves.is_empty()) {
-            let values: SmallVec<[u64; 16]> =
-                scalars().map(|(_, source, index)| self.get(source, index, lane)).collect();
-            scalars().zip(values).for_each(|((phi, _, index), bits)| self.set(phi, index, lane, bits));
+    fn switch(&mut self, switch: &Switch, frame: &mut Frame) -> Fallible {
+        self.check_operands_set();
+        let mut taken: SmallVec<[(usize, u128); 4]> = SmallVec::new();
+        for lane in self.active.lanes() {
+            let edge = switch.cases.get(&self.get(switch.value, 0, lane)).copied().unwrap_or(0);
+            let bit = 1 << (lane - self.active.first);
+            match taken.iter_mut().find(|taken| taken.0 == edge) {
+                Some(taken) => taken.1 |= bit,
+                None => taken.push((edge, bit)),
+            }
         }
-        let searched = module.phis(to).map(|phi| module.operands(phi).len() / 8).sum::<usize>();
-        self.environment.steps += (searched + scalars().count() * lanes.len()) as u64;
+        taken.into_iter().try_for_each(|(edge, lanes)| self.take(&switch.edges[edge], lanes, frame))
+    }
+
+    /// Sends some of the active lanes along an edge.
+    #[inline]
+    fn take(&mut self, edge: &Edge, lanes: u128, frame: &mut Frame) -> Fallible {
+        frame.next = None;
+        if lanes == 0 {
+            return Ok(());
+        }
+        if edge.is_backward {
+            self.check_budget(self.inst, "loop")?;
+        }
+        self.active.mask = lanes;
+        self.run_kernels(edge.moves.clone());
+        self.active.mask = frame.active;
+        self.environment.steps += edge.moves.len() as u64 * u64::from(lanes.count_ones());
+        frame.wait(edge.rank, edge.to, lanes);
+        Ok(())
     }
 
     fn budget(&self) -> u64 {
@@ -170,14 +218,17 @@ impl Machine<'_> {
     }
 
     /// A loop or a call is what makes a run long, so they are where it is stopped, and what the message points at.
+    #[inline]
     pub(super) fn check_budget(&self, inst: Inst, culprit: &str) -> Fallible {
+        if self.environment.steps <= self.budget() { Ok(()) } else { Err(self.out_of_steps(inst, culprit)) }
+    }
+
+    #[cold]
+    fn out_of_steps(&self, inst: Inst, culprit: &str) -> Box<Diagnostic> {
         let budget = self.budget();
-        if self.environment.steps <= budget {
-            return Ok(());
-        }
         let message = format!(
             "the shader was stopped in this {culprit}, which may never end: it is past the limit of {budget} steps"
         );
-        Err(self.module.blame(inst, Diagnostic::limit(Span::NONE, message)).into())
+        self.module.blame(inst, Diagnostic::limit(Span::NONE, message)).into()
     }
 }

@@ -4,30 +4,32 @@ mod arithmetic;
 mod calls;
 mod collective;
 mod control;
+mod faults;
 mod memory;
+mod print;
+mod probe;
+mod ray_queries;
+mod registers;
 mod resources;
 mod sampling;
 mod signature;
 
+pub use calls::Call;
 use dxil::eval::Scalar;
-use ir::{Module, Type, Value};
+use ir::{Inst, Module, Value};
+pub use print::WATCH_FORMAT;
+pub use probe::{Event, Observer, Probe};
+use registers::{Active, Registers};
 pub use resources::convert;
 use rustc_hash::FxHashMap;
-use shader::Entry;
+use shader::{Entry, State};
 
-use crate::dispatch::Grid;
+use crate::code::Code;
 use crate::environment::Environment;
+use crate::grid::{Grid, Thread};
 use crate::program::{Program, Register, Space};
-use crate::{Fallible, Outcome};
-
-#[derive(Clone, Copy)]
-pub struct Thread {
-    pub group: [u32; 3],
-    pub local: [u32; 3],
-    pub global: [u32; 3],
-    /// A pixel that runs only for its neighbours' derivatives: it writes nothing, and wave operations pass it over.
-    pub helper: bool,
-}
+use crate::stages::Stage;
+use crate::{Fallible, Outcome, Printed};
 
 /// A thread's place in its group.
 type Lane = usize;
@@ -35,60 +37,96 @@ type Lane = usize;
 pub struct Machine<'a> {
     module: &'a Module,
     program: &'a Program,
+    code: &'a Code,
     entry: &'a Entry,
     grid: Grid,
     environment: Environment<'a>,
-    signature: signature::Signatures,
-    threads: Vec<Thread>,
-    /// A row of `width` lanes for each scalar of each register.
-    rows: Vec<u64>,
-    width: usize,
-    thread_memory: Vec<u8>,
-    group_memory: Vec<u8>,
+    pub stage: Stage<'a>,
+    pub threads: Vec<Thread>,
+    registers: Registers,
+    /// The lanes and the instruction that are running.
+    active: Active,
+    inst: Inst,
+    /// The contents of [`Space::Thread`], for one lane after another, and of [`Space::Group`].
+    memory: [Vec<u8>; 2],
     /// Memory has 32 bits for a pointer, and holds its place here.
     stored_pointers: Vec<u64>,
     pointer_numbers: FxHashMap<u64, u32>,
+    pub checker: faults::Checker,
+    queries: Vec<ray_queries::Query>,
+    printed: Vec<Printed>,
+    /// The inputs that are the same in every pixel, by component and type.
+    flat_inputs: FxHashMap<(usize, u32, bool), u64>,
+    /// The group's `DispatchMesh`: the call, its groups, its payload and the lane that gave them.
+    launch: Option<(Inst, [u32; 3], u64, Lane)>,
+    waves_count_helpers: bool,
+    /// Who is told of each instruction in the wave of a lane.
+    pub observer: Option<(Lane, &'a mut dyn Observer)>,
 }
 
 impl<'a> Machine<'a> {
     pub fn new(
         module: &'a Module,
         program: &'a Program,
-        entry: &'a Entry,
-        grid: Grid,
+        code: &'a Code,
+        stage: Stage<'a>,
         environment: Environment<'a>,
-        width: usize,
     ) -> Machine<'a> {
+        let Stage { entry, grid, .. } = stage;
         Machine {
             module,
             program,
+            code,
             entry,
             grid,
-            signature: signature::Signatures::new(entry, environment.inputs),
             environment,
+            stage,
             threads: Vec::new(),
-            rows: vec![0; program.rows as usize * width],
-            width,
-            thread_memory: Vec::with_capacity(program.memory[Space::Thread as usize].len() * width),
-            group_memory: Vec::new(),
+            registers: Registers::new(code, grid.lanes()),
+            active: Active::default(),
+            inst: Inst::from_index(0),
+            memory: Default::default(),
             stored_pointers: vec![0],
             pointer_numbers: FxHashMap::default(),
+            checker: faults::Checker::new(program),
+            queries: Vec::new(),
+            printed: Vec::new(),
+            flat_inputs: FxHashMap::default(),
+            launch: None,
+            waves_count_helpers: module.has_fn_attr(entry.function, "waveops-include-helper-lanes"),
+            observer: None,
         }
     }
 
-    pub fn run_group(&mut self, threads: Vec<Thread>) -> Fallible {
-        self.thread_memory.clear();
-        threads.iter().for_each(|_| self.thread_memory.extend_from_slice(&self.program.memory[Space::Thread as usize]));
-        self.group_memory.clone_from(&self.program.memory[Space::Group as usize]);
-        self.threads = threads;
+    pub fn run_group(&mut self, threads: &[Thread]) -> Fallible {
+        threads.clone_into(&mut self.threads);
         self.environment.steps = 0;
-        self.clear_outputs();
-        self.run_waves()
+        self.queries.clear();
+        self.stage.begin_group(threads);
+        self.memory[Space::Group as usize].clone_from(&self.program.memory[Space::Group as usize]);
+        self.checker.begin_group();
+        self.receive_payload();
+        self.run_function(self.entry.function, threads.len())?;
+        self.send_payload();
+        if let State::Hull(hull) = self.entry.state {
+            self.run_function(hull.patch_function, 1)?;
+        }
+        self.stage.end_group(&self.threads)
+    }
+
+    fn run_function(&mut self, function: ir::Func, lanes: usize) -> Fallible {
+        let memory = &mut self.memory[Space::Thread as usize];
+        memory.clear();
+        (0..lanes).for_each(|_| memory.extend_from_slice(&self.program.memory[Space::Thread as usize]));
+        self.checker.begin_threads(memory.len());
+        self.run_waves(function, lanes)
     }
 
     pub fn finish(self) -> Outcome {
         let mut outcome = self.environment.finish();
-        self.signature.finish(&mut outcome);
+        self.stage.finish(&mut outcome);
+        outcome.faults = self.checker.faults;
+        outcome.printed = self.printed;
         outcome
     }
 
@@ -101,21 +139,20 @@ impl<'a> Machine<'a> {
     #[inline]
     fn get(&self, register: Register, index: u32, lane: Lane) -> u64 {
         let Some(last) = register.len.checked_sub(1) else { return 0 };
-        let at = (register.start + index.min(last)) as usize;
-        if register.varying { self.rows[at * self.width + lane] } else { self.program.constants[at] }
+        let row = register.row(index.min(last));
+        if register.varying {
+            self.registers.get(row, register.wide, lane)
+        } else {
+            self.program.constants[row as usize]
+        }
     }
 
     /// Calls come from text that anyone may have edited, so a scalar that the result lacks is dropped.
     #[inline]
     fn set(&mut self, register: Register, index: u32, lane: Lane, bits: u64) {
         if index < register.len {
-            self.rows[(register.start + index) as usize * self.width + lane] = bits;
+            self.registers.set(register.row(index), register.wide, lane, bits);
         }
-    }
-
-    #[inline]
-    fn copy(&mut self, to: Register, from: Register, lane: Lane) {
-        (0..to.len).for_each(|index| self.set(to, index, lane, self.get(from, index, lane)));
     }
 
     /// Sets each scalar of a value in each lane.
@@ -126,14 +163,9 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// The type of the first scalar of a value's type. Pointers are compared as 64-bit numbers.
-    #[inline]
-    fn scalar(&self, ty: Type) -> Scalar {
-        self.program.leaves(ty).first().filter(|leaf| !leaf.is_pointer).map_or(Scalar::Int(64), |leaf| leaf.ty)
-    }
-
+    /// The type of a value's first scalar.
     #[inline]
     fn scalar_of(&self, value: impl Into<Value>) -> Scalar {
-        self.scalar(self.module.type_of(value))
+        self.program.scalar(self.module.type_of(value))
     }
 }

@@ -4,9 +4,10 @@ use dxil::eval::{self, Scalar};
 use dxil::intrinsics::Intrinsic;
 use dxil::ops::Op;
 use dxil::resource::ResourceKind;
-use ir::{CastOp, RmwOp, View};
+use ir::{CastOp, RmwOp};
 
 use super::calls::Call;
+use super::faults::Access;
 use super::memory::combine;
 use super::{Lane, Machine};
 use crate::environment::{Address, Handle};
@@ -67,6 +68,7 @@ impl Machine<'_> {
             }),
             Op::BufferUpdateCounter => each(&|m, lane| {
                 let step = if m.threads[lane].helper { 0 } else { m.arg(call, 1, lane) as i8 };
+                m.checker.has_read_uav = true;
                 let count = m.environment.step_counter(m.handle(call, 0, lane), step);
                 m.set(call.result, 0, lane, count.into());
             }),
@@ -159,18 +161,10 @@ impl Machine<'_> {
     /// Loads up to `count` scalars into the result, and a status after them. Those that nothing extracts are passed
     /// over, since a row holds members of other types too, and what is read is shown to the user.
     fn load_scalars(&mut self, call: &Call, first: Address, count: u32, lane: Lane) {
-        let module = self.module;
         let ty = self.scalar_of(call.inst);
-        let is_flat = module.member_count(module.type_of(call.inst)) == call.result.len;
-        let wanted = |user| match module.view(user) {
-            View::ExtractValue { indices: &[index], .. } if is_flat => 1 << index.min(31),
-            _ => u32::MAX,
-        };
-        let users = module.users(call.inst).inspect(|_| self.environment.steps += 1);
-        let wanted = users.map(wanted).fold(0, |all, one| all | one);
         let stored = self.stored_type(first, ty);
-        for index in (0..count).filter(|index| wanted >> index.min(&31) & 1 != 0) {
-            let bits = self.environment.read(first.plus(index, stored), stored);
+        for index in (0..count).filter(|index| call.used >> index.min(&31) & 1 != 0) {
+            let bits = self.read_resource(first.plus(index, stored), stored, lane);
             self.set(call.result, index, lane, convert(stored, ty, bits));
         }
         self.set(call.result, count, lane, MAPPED);
@@ -191,9 +185,19 @@ impl Machine<'_> {
     }
 
     fn store_scalar(&mut self, first: Address, index: u32, ty: Scalar, bits: u64, lane: Lane) {
+        let stored = self.stored_type(first, ty);
+        self.write_resource(first.plus(index, stored), stored, convert(ty, stored, bits), lane, Access::Write);
+    }
+
+    pub(super) fn read_resource(&mut self, address: Address, ty: Scalar, lane: Lane) -> u64 {
+        self.check_resource(address, ty, 0, lane, Access::Read);
+        self.environment.read(address, ty)
+    }
+
+    pub(super) fn write_resource(&mut self, address: Address, ty: Scalar, bits: u64, lane: Lane, access: Access) {
         if !self.threads[lane].helper {
-            let stored = self.stored_type(first, ty);
-            self.environment.write(first.plus(index, stored), stored, convert(ty, stored, bits));
+            self.check_resource(address, ty, bits, lane, access);
+            self.environment.write(address, ty, bits);
         }
     }
 
@@ -203,7 +207,7 @@ impl Machine<'_> {
         let address = self.element(call, [x, y, z, 0], lane);
         let ty = self.scalar_of(call.inst);
         let old = self.environment.read(address, ty);
-        self.store_scalar(address, 0, ty, new(self, ty, old), lane);
+        self.write_resource(address, ty, new(self, ty, old), lane, Access::Atomic);
         self.set(call.result, 0, lane, old);
     }
 

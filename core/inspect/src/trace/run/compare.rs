@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use dxil::eval::Scalar;
-use interpreter::{Cell, Location, Outcome};
+use interpreter::{Cell, Location, Outcome, Picture};
 
 use super::tables::decimal;
 
@@ -26,12 +26,12 @@ pub fn first_difference(before: &Outcome, after: &Outcome) -> Option<String> {
     });
     let added =
         || new.keys().find(|place| !old.contains_key(place)).map(|place| format!("{place} was not written before"));
-    changed.or_else(added).or_else(|| first_changed_pixel(before, after))
+    changed.or_else(added).or_else(|| before.pictures.iter().zip(&after.pictures).find_map(first_changed_pixel))
 }
 
-fn first_changed_pixel(before: &Outcome, after: &Outcome) -> Option<String> {
-    let (old, new) = before.picture.as_ref().zip(after.picture.as_ref())?;
-    let is_alike = |(a, b): (f32, f32)| is_close(Scalar::F32, a.to_bits().into(), b.to_bits().into());
+fn first_changed_pixel((old, new): (&Picture, &Picture)) -> Option<String> {
+    let ty = if old.integers.is_some() { Scalar::I32 } else { Scalar::F32 };
+    let is_alike = |(a, b): (f32, f32)| is_close(ty, a.to_bits().into(), b.to_bits().into());
     let differs = |(a, b): (&Option<[f32; 4]>, &Option<[f32; 4]>)| {
         a.zip(*b).map_or(a != b, |(a, b)| !a.into_iter().zip(b).all(is_alike))
     };

@@ -126,8 +126,10 @@ impl Trace {
         let is_given = |slot: Slot| outcome.buffers.iter().any(|given| given.0 == slot);
         let is_listed = |cell: &&Cell| inputs.0.seed.is_some() || !cell.place.contents_of().is_some_and(is_given);
         outcome.written.iter().filter(is_listed).for_each(|cell| add(cell.place.to_string(), &cell.bytes(), cell.ty));
-        run.picture = outcome.picture.map(|picture| {
-            let byte = |level: f32| (level.clamp(0.0, 1.0) * 255.0).round() as u8;
+        run.picture = outcome.pictures.into_iter().next().map(|picture| {
+            let byte = |level: f32| {
+                if picture.integers.is_some() { level.to_bits().min(255) as u8 } else { (level * 255.0).round() as u8 }
+            };
             let colour = |pixel: &Option<[f32; 4]>| {
                 pixel.map_or([0; 4], |[red, green, blue, _]| [byte(red), byte(green), byte(blue), 255])
             };
@@ -215,8 +217,13 @@ impl Trace {
     ) -> Result<Outcome, Diagnostic> {
         let bindings = self.bindings(inputs, names)?;
         let named_values = |place: &Location, ty| names.given(&inputs.0.values, place, ty);
-        let baseline =
-            Baseline { resources: &names.resources, bindings: &bindings, read, named_values: Some(&named_values) };
+        let baseline = Baseline {
+            resources: &names.resources,
+            bindings: &bindings,
+            read,
+            named_values: Some(&named_values),
+            mesh: None,
+        };
         // What a failing pass leaves need not be valid IR.
         let is_broken = !self.summary.ok
             && self.records.get(index).is_some_and(|record| record.step.is_some())
@@ -233,6 +240,7 @@ impl Trace {
         Names {
             inputs: entry.map(|entry| entry.input.elements.clone()).unwrap_or_default(),
             outputs: entry.map(|entry| entry.output.elements.clone()).unwrap_or_default(),
+            constants: entry.map(|entry| entry.patch_constant.elements.clone()).unwrap_or_default(),
             resources: self.settled_resources(),
             declarations: first.as_ref().map(|first| first.shader.declarations.clone()).unwrap_or_default(),
             buffers: self.buffers(),

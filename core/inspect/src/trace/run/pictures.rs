@@ -1,6 +1,6 @@
 //! Render targets and textures as pictures, and those as files.
 
-use interpreter::{Outcome, WrittenTexture};
+use interpreter::{Outcome, Signedness, WrittenTexture};
 use texture::{Encoding, Format, Texture, files};
 
 use super::tables::Names;
@@ -12,10 +12,15 @@ const MOST_SLICES: u32 = 256;
 const PREVIEW_SIDE: u32 = 64;
 
 pub fn of(outcome: &Outcome, names: &Names) -> Vec<Image> {
-    let outputs = outcome.picture.iter().filter(|picture| !picture.output.is_empty()).map(|picture| {
+    let outputs = outcome.pictures.iter().filter(|picture| !picture.output.is_empty()).map(|picture| {
         let size = [picture.width, picture.height];
         let pixel = |[x, y]: [u32; 2]| picture.pixels[(y * picture.width + x) as usize];
-        Image::new(picture.output.clone(), size, 4, Numbers::Float, &pixel)
+        let numbers = match picture.integers {
+            None => Numbers::Float,
+            Some(Signedness::Signed) => Numbers::Sint,
+            Some(_) => Numbers::Uint,
+        };
+        Image::new(picture.output.clone(), size, picture.channels, numbers, &pixel)
     });
     outputs.chain(outcome.textures.iter().flat_map(|written| slices(written, names))).collect()
 }

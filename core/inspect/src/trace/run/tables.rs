@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dxil::eval::Scalar;
 use dxil::resource::{ComponentType, Resource};
 use dxil::signature::Element;
-use interpreter::{Cell, Declared, Location, Signedness, Slot, Value};
+use interpreter::{Cell, Declared, Location, Part, Signedness, Slot, Value};
 use shader::layout::{DataType, Declaration, Form, Number};
 
 use crate::json::{Member, ValueRow, ValueTable};
@@ -22,6 +22,8 @@ pub struct Names {
     pub buffers: Vec<Buffer>,
     pub inputs: Vec<Element>,
     pub outputs: Vec<Element>,
+    /// Patch constants, or the outputs of a mesh's primitives.
+    pub constants: Vec<Element>,
 }
 
 /// A place, as the source knows it.
@@ -102,6 +104,7 @@ impl Names {
         let table = match (place.slot(), place) {
             (Some(slot), _) => self.of_slot(slot),
             (None, Location::Signature { output: false, .. }) => "Inputs".into(),
+            (None, Location::Item { item, .. }) if !item.is_output() => "Inputs".into(),
             (None, _) => "Outputs".into(),
         };
         let resource = bound.map(|(resource, _)| resource);
@@ -116,8 +119,12 @@ impl Names {
     }
 
     fn signature_type(&self, place: &Location) -> Option<ComponentType> {
-        let Location::Signature { output, semantic, index, .. } = place else { return None };
-        let elements = if *output { &self.outputs } else { &self.inputs };
+        let Location::Signature { output, part, semantic, index, .. } = place else { return None };
+        let elements = match part {
+            Part::Patch | Part::Primitive(_) => &self.constants,
+            _ if *output => &self.outputs,
+            _ => &self.inputs,
+        };
         let holds = |element: &&Element| element.name.eq_ignore_ascii_case(semantic) && element.indices.contains(index);
         elements.iter().find(holds).map(|element| element.component)
     }
@@ -180,9 +187,10 @@ fn describe(place: &Location, resource: Option<&Resource>) -> (String, Option<Co
             (format!("[{}]{component}{level}", index.join(", ")), properties.map(|properties| properties.component))
         }
         Location::Counter { .. } => ("counter".into(), Some(ComponentType::U32)),
-        Location::Signature { invocation, ref semantic, index, column, .. } => {
-            (format!("[{invocation}].{semantic}{index}.{}", letter(column)), None)
+        Location::Signature { invocation, part, ref semantic, index, column, .. } => {
+            (format!("[{invocation}].{part}{semantic}{index}.{}", letter(column)), None)
         }
+        Location::Item { invocation, item } => (format!("[{invocation}].{item}"), None),
         Location::Discarded { invocation } => (format!("[{invocation}] is discarded"), None),
     }
 }
