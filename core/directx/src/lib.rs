@@ -4,6 +4,7 @@ pub mod attribute_evaluation;
 mod calls;
 pub mod canonicalize;
 pub mod cbuffer_access;
+pub mod combine_loads;
 pub mod data_scalarization;
 pub mod finalize_linkage;
 pub mod flatten_arrays;

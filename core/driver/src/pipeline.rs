@@ -112,8 +112,13 @@ pub static PIPELINE: &[(When, &dyn Pass)] = &[
     // As scalars, much turns out to be repeated or unused, which decides what resources the shader has.
     (Compile,    &opt::instcombine::PASS),
     (Optimizing, &opt::gvn::PASS),
+    (Optimizing, &opt::licm::PASS),
+    (Optimizing, &opt::indvars::PASS),
     (Compile,    &opt::dce::AGGRESSIVE),
     (Compile,    &opt::simplifycfg::PASS),
+    (Optimizing, &opt::reassociate::PASS),
+    (Optimizing, &opt::contract::PASS),
+    (Optimizing, &directx::combine_loads::PASS),
     (Compile,    &opt::dce::SIMPLE),
     (Compile,    &directx::unwritten_outputs::PASS),
     (Object,     &directx::merge_handles::PASS),

@@ -7,6 +7,7 @@ mod bounds;
 mod budget;
 mod calls;
 mod cloner;
+pub mod contract;
 mod convergence;
 pub mod dce;
 pub mod dse;
@@ -14,11 +15,16 @@ pub mod flow;
 pub mod globaldce;
 pub mod globalopt;
 pub mod gvn;
+pub mod indvars;
 pub mod inline;
 pub mod instcombine;
+mod known_bits;
+pub mod licm;
 pub mod mem2reg;
 mod pointers;
 pub mod precise;
+mod range;
+pub mod reassociate;
 pub mod scalarizer;
 mod simplify;
 pub mod simplifycfg;
@@ -27,18 +33,22 @@ pub mod unroll;
 
 /// The passes that `opt` can name.
 pub static PASSES: &[&ir::Pass] = &[
+    &contract::PASS,
     &dce::AGGRESSIVE,
     &dce::SIMPLE,
     &dse::PASS,
     &globaldce::PASS,
     &globalopt::PASS,
     &gvn::PASS,
+    &indvars::PASS,
     &inline::PASS,
     &instcombine::PASS,
+    &licm::PASS,
     &mem2reg::PASS,
     &scalarizer::PASS,
     &scalarizer::WITH_MEMORY,
     &precise::PASS,
+    &reassociate::PASS,
     &simplifycfg::PASS,
     &sroa::PASS,
     &unroll::FULL,

@@ -8,6 +8,7 @@ mod exercise;
 mod host_structs;
 mod limits;
 mod llvm_intrinsics;
+mod optimizer;
 mod options;
 mod pictures;
 mod preamble;

@@ -109,7 +109,10 @@ fn a_row_load_is_decoded_and_leads_back_to_its_source() {
     let meanings: Vec<&str> = decoded.operands.iter().map(|operand| &*operand.meaning).collect();
     assert_eq!(meanings, ["CBufferLoadLegacy", "Params: CBuffer at b0, space 0", "offset, gain"]);
     assert_eq!(trace.decode(last, at as u32 + 2).unwrap().operands[0].meaning, "gain, at byte 12");
-    assert_eq!(trace.decode(last, line_with(&text, "fadd") as u32 + 1).unwrap().operands[0].meaning, "0.1");
+    assert_eq!(
+        trace.decode(last, line_with(&text, "@dx.op.tertiary") as u32 + 1).unwrap().operands.last().unwrap().meaning,
+        "0.1"
+    );
 
     let history = trace.history(listing.instructions[at] as u32).unwrap();
     let stage_of = |kind| &history.events.iter().find(|event| event.kind == kind).unwrap().stage;

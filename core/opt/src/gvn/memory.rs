@@ -157,3 +157,9 @@ fn regions_read_by_call(module: &Module, call: Inst) -> Option<Regions> {
         (Effect::Reads, _) => Some(handle.map_or(RESOURCES, |&handle| regions_of_resource(module, handle))),
     }
 }
+
+/// Whether a call only reads a resource that nothing writes.
+pub fn reads_constant_resource(module: &Module, call: Inst) -> bool {
+    Builtin::of(module, call).is_some_and(|builtin| builtin.intrinsic.effect() == Effect::Reads)
+        && regions_read_by_call(module, call) == Some(0)
+}

@@ -1,6 +1,7 @@
 //! Removes instructions that compute what a dominating one has computed already.
 
 mod copied_arrays;
+mod guards;
 mod memory;
 
 use std::cell::OnceCell;
@@ -10,13 +11,15 @@ use diagnostics::Diagnostics;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use ir::cfg::{Cfg, Dominators, Loops, Node};
-use ir::{Func, Inst, Module, Opcode, Pass, Position, Type, Value, View};
+use ir::{Func, Inst, Module, Opcode, Pass, Position, Type, Value};
 use rustc_hash::FxHasher;
 
+use self::guards::Guards;
+pub(crate) use self::memory::reads_constant_resource;
 use self::memory::{Memory, Version};
 use crate::budget::Budget;
 use crate::calls::Builtin;
-use crate::convergence::{depends_on_lanes, is_opaque_condition};
+use crate::convergence::depends_on_lanes;
 use crate::flow::remove_unreachable_blocks;
 use crate::simplify::is_replaceable_undef;
 
@@ -24,7 +27,8 @@ pub static PASS: Pass = Pass {
     name: "gvn",
     summary: "Global value numbering: an instruction that repeats an earlier one is replaced by its result. That covers \
               arithmetic, handles, constant buffer rows, and loads from memory that cannot have changed in between. \
-              An array that was copied from a constant buffer is read from there. Wave operations are never merged.",
+              An array that was copied from a constant buffer is read from there, and a condition that earlier branches \
+              decide becomes a constant. Wave operations are never merged.",
     run,
 };
 
@@ -53,6 +57,7 @@ fn number_function(module: &mut Module, func: Func, budget: &mut Budget) {
     let mut numbering = Numbering {
         memory: Memory::new(module, &dominators),
         dominators: &dominators,
+        guards: Guards::new(cfg.blocks().len()),
         loops: OnceCell::new(),
         table: HashTable::with_capacity(count),
     };
@@ -65,6 +70,7 @@ struct Numbering<'a> {
     dominators: &'a Dominators<'a>,
     loops: OnceCell<Loops>,
     memory: Memory,
+    guards: Guards,
     /// In preorder, an entry that does not dominate the current block never dominates a later one, so one table with
     /// no scopes will do.
     table: HashTable<Available>,
@@ -74,6 +80,7 @@ impl Numbering<'_> {
     fn visit_block(&mut self, module: &mut Module, node: Node) {
         let block = self.dominators.cfg().blocks()[node];
         self.memory.enter(node, self.dominators.parent(node));
+        self.guards.enter(module, self.dominators, node);
         let mut next = module.first_inst(block);
         while let Some(inst) = next {
             next = module.next_inst(inst);
@@ -81,38 +88,27 @@ impl Numbering<'_> {
                 module.replace_and_erase(inst, value);
             }
         }
-        if let Some(branch) = module.terminator(block)
-            && let Some(holds) = self.known_condition(module, branch, node)
-        {
-            let holds = module.const_bool(holds);
-            module.set_operand(branch, 0, holds);
-        }
     }
 
-    /// The outcome of a branch that is reached only through one side of an earlier branch on the same condition.
-    fn known_condition(&self, module: &Module, branch: Inst, node: Node) -> Option<bool> {
-        const USERS_SEARCHED: usize = 16;
-        let View::Branch { condition: Value::Inst(condition), .. } = module.view(branch) else { return None };
-        if is_opaque_condition(module, condition.into()) {
-            return None;
+    /// Gives a branch or a select the constant that its condition must be here.
+    fn decide(&self, module: &mut Module, inst: Inst, node: Node) {
+        let condition = module.operand(inst, 0);
+        if !condition.is_constant()
+            && let Some(holds) = self.guards.outcome(module, node, condition)
+        {
+            let holds = module.const_bool(holds);
+            module.set_operand(inst, 0, holds);
         }
-        let cfg = self.dominators.cfg();
-        let leads_here = |side| {
-            cfg.node(side)
-                .is_some_and(|side| cfg.predecessors(side).len() == 1 && self.dominators.dominates(side, node))
-        };
-        module.users(condition).take(USERS_SEARCHED).find_map(|earlier| match module.view(earlier) {
-            View::Branch { if_true, if_false, .. } if if_true != if_false && earlier != branch => {
-                [(if_true, true), (if_false, false)]
-                    .into_iter()
-                    .find(|&(side, _)| leads_here(side))
-                    .map(|(_, holds)| holds)
-            }
-            _ => None,
-        })
     }
 
     fn visit(&mut self, module: &mut Module, inst: Inst, mut node: Node) -> Option<Value> {
+        match (module.opcode(inst), module.operands(inst).len()) {
+            (Opcode::Select | Opcode::Br, 3) => self.decide(module, inst, node),
+            (Opcode::ICmp(_), _) if let Some(holds) = self.guards.outcome(module, node, inst.into()) => {
+                return Some(module.const_bool(holds));
+            }
+            _ => {}
+        }
         let version = self.memory.step(module, inst, node)?;
         if is_fixed_handle(module, inst) && node != 0 {
             let entry = module.terminator(self.dominators.cfg().blocks()[0])?;
@@ -162,7 +158,7 @@ impl Numbering<'_> {
 }
 
 /// A handle that is the same everywhere belongs in the entry block, where one copy serves all uses.
-fn is_fixed_handle(module: &Module, inst: Inst) -> bool {
+pub(crate) fn is_fixed_handle(module: &Module, inst: Inst) -> bool {
     Builtin::of(module, inst).is_some_and(Builtin::binds_resource)
         && module.operands(inst).iter().all(|arg| arg.is_constant())
 }

@@ -4,9 +4,9 @@ use dxil::eval::Scalar;
 use dxil::intrinsics::Intrinsic;
 use dxil::ops::Op;
 use ir::BinaryOp::{self, *};
-use ir::{Flags, Inst, Module, Value};
+use ir::{Flags, Inst, Module, Type, Value};
 
-use super::{change_to_binary, operands_of};
+use super::{bit_fields, change_to_binary, common_factor, operands_of};
 use crate::calls::Builtin;
 use crate::simplify::{float_splat, negated};
 
@@ -26,7 +26,9 @@ pub fn binary(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, right:
         (FAdd, Some(left), _) => (FSub, right, left),
         (FSub, _, Some(right)) => (FAdd, left, right),
         (FMul | FDiv, Some(left), Some(right)) => (op, left, right),
-        _ => return None,
+        (FDiv, ..) if float_splat(module, left) == Some(1.0) => return reciprocal_root(module, inst, right),
+        (FDiv, ..) if let Some(quotient) = divide_constants(module, inst, left, right) => return Some(quotient),
+        _ => return common_factor(module, inst, op, left, right),
     };
     change_to_binary(module, inst, op, left, right)
 }
@@ -51,12 +53,23 @@ fn with_constant(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, con
         }
         _ => return None,
     };
-    // A constant that overflows or underflows its type would change the result by far more than a rounding.
+    let constant = rounded(module, ty, constant)?;
+    change_to_binary(module, inst, op, left, constant)
+}
+
+/// None for a constant that overflows or underflows its type, which would change a result by far more than a rounding.
+fn rounded(module: &mut Module, ty: Type, constant: f64) -> Option<Value> {
     let scalar = Scalar::of(module, ty)?;
     let rounded = scalar.float(scalar.round(constant));
-    ((rounded - constant).abs() <= constant.abs() / 1024.0 && rounded.is_finite()).then_some(())?;
-    let constant = module.const_float(ty, constant);
-    change_to_binary(module, inst, op, left, constant)
+    ((rounded - constant).abs() <= constant.abs() / 1024.0 && rounded.is_finite())
+        .then(|| module.const_float(ty, constant))
+}
+
+/// `a / (x * b)` is `(a / b) / x`.
+fn divide_constants(module: &mut Module, inst: Inst, left: Value, right: Value) -> Option<Value> {
+    let (operand, factor) = operands_of(module, right, FMul).filter(|_| is_fast(module, right))?;
+    let quotient = rounded(module, module.type_of(inst), float_splat(module, left)? / float_splat(module, factor)?)?;
+    change_to_binary(module, inst, FDiv, quotient, operand)
 }
 
 /// Adding a huge number and taking it away again is a way to round.
@@ -73,8 +86,40 @@ pub fn call(module: &mut Module, inst: Inst) -> Option<Value> {
             let flags = module.flags(inst);
             Some(module.build_before(inst).set_fast_math(flags).fmul(base, base))
         }
+        [_] if builtin.intrinsic.same_op() == Some(Op::LegacyF16ToF32) => {
+            bit_fields::demand(module, inst, builtin.first_arg, 0xffff)
+        }
+        [a, b] if builtin.first_arg == 0 && builtin.intrinsic.same_op() == Some(Op::FMin) => {
+            saturate(module, inst, [a, b])
+        }
         _ => None,
     }
+}
+
+/// The arguments of a value that is a call to the intrinsic for `op`.
+fn arguments_of(module: &Module, value: Value, op: Op) -> Option<&[Value]> {
+    let call = value.as_inst().filter(|_| is_fast(module, value))?;
+    (Intrinsic::of(module, call)?.same_op() == Some(op)).then(|| module.call_args(call))
+}
+
+/// Replaces `inst` by a call of one argument. Such operations take no doubles.
+fn unary_call(module: &mut Module, inst: Inst, intrinsic: Intrinsic, operand: Value) -> Option<Value> {
+    let ty = module.type_of(inst);
+    (module.scalar_type(ty) != Type::F64 && is_fast(module, inst.into()))
+        .then(|| intrinsic.call(module.build_before(inst).set_fast_math(Flags::FAST), ty, &[operand]))
+}
+
+fn reciprocal_root(module: &mut Module, inst: Inst, root: Value) -> Option<Value> {
+    let operand = arguments_of(module, root, Op::Sqrt)?[0];
+    unary_call(module, inst, Intrinsic::Rsqrt, operand)
+}
+
+/// `min(max(x, 0), 1)`, which is also 0 for a NaN.
+fn saturate(module: &mut Module, inst: Inst, args: [Value; 2]) -> Option<Value> {
+    let beside =
+        |args: &[Value], bound| Some(args[1 - args.iter().position(|&arg| float_splat(module, arg) == Some(bound))?]);
+    let operand = beside(arguments_of(module, beside(&args, 1.0)?, Op::FMax)?, 0.0)?;
+    unary_call(module, inst, Intrinsic::Saturate, operand)
 }
 
 /// `mad` with an operand that makes half of it needless.

@@ -2,16 +2,29 @@
 
 use dxil::eval::{self, Scalar};
 use ir::BinaryOp::{self, *};
-use ir::{CastOp, Inst, IntPredicate, Module, Opcode, Value, View};
+use ir::{CastOp, Inst, IntPredicate, Module, Opcode, Type, Value, View};
 
-use super::{change, change_to_binary, operands_of, others};
+use super::{bit_fields, change, change_to_binary, common_factor, conditions, operands_of, others};
+use crate::known_bits::possible_bits;
 use crate::simplify::splat;
 
 pub fn binary(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
-    match splat(module, right) {
-        Some(constant) => with_constant(module, inst, op, left, constant),
-        None => without_constant(module, inst, op, left, right),
+    match (op, splat(module, right)) {
+        (_, Some(constant)) => with_constant(module, inst, op, left, constant),
+        (And | Or, None) if module.scalar_type(module.type_of(inst)) == Type::I1 => {
+            conditions::join(module, inst, op, left, right).or_else(|| common_factor(module, inst, op, left, right))
+        }
+        (_, None) => without_constant(module, inst, op, left, right),
     }
+    .or_else(|| match op {
+        And | Or | Shl | LShr => bit_fields::rebuild(module, inst),
+        _ => None,
+    })
+    .or_else(|| match (op, splat(module, right)?) {
+        (And, mask) => bit_fields::demand(module, inst, 0, mask),
+        (AShr, count) => bit_fields::demand(module, inst, 0, u64::MAX.checked_shl(count.try_into().ok()?)?),
+        _ => None,
+    })
 }
 
 fn with_constant(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, constant: u64) -> Option<Value> {
@@ -19,6 +32,7 @@ fn with_constant(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, con
     let scalar = Scalar::of(module, ty)?;
     let width = u64::from(scalar.width());
     let inner = |op| operands_of(module, left, op).and_then(|(operand, by)| Some((operand, splat(module, by)?)));
+    let is_natural = || possible_bits(module, left, scalar) & scalar.sign_bit() == 0;
     let (op, left, constant) = match op {
         Sub => (Add, left, constant.wrapping_neg()),
         Mul if constant.is_power_of_two() => (Shl, left, constant.ilog2().into()),
@@ -41,28 +55,18 @@ fn with_constant(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, con
         LShr if let Some((operand, _)) = inner(Shl).filter(|&(_, count)| count == constant) => {
             (And, operand, scalar.all_ones() >> constant)
         }
-        Shl if let Some((shifted, mask)) = inner(And).filter(|_| module.only_user(left).is_some()) => {
-            (And, shift_field(module, inst, shifted, mask, constant)?, mask << constant)
+        UDiv if let Some((operand, first)) = inner(UDiv).filter(|&(_, first)| first != 0) => {
+            (UDiv, operand, first.checked_mul(constant).filter(|&both| both <= scalar.all_ones())?)
         }
+        SDiv | SRem if is_natural() && constant & scalar.sign_bit() == 0 => {
+            (if op == SDiv { UDiv } else { URem }, left, constant)
+        }
+        AShr if is_natural() => (LShr, left, constant),
         Xor if width == 1 => return invert_comparison(module, left),
         _ => return None,
     };
     let constant = module.const_bits(ty, constant);
     change_to_binary(module, inst, op, left, constant)
-}
-
-/// For `((x >> from) & mask) << to`, which moves a field of bits: `x` with that field in its place, by one shift at most.
-fn shift_field(module: &mut Module, inst: Inst, shifted: Value, mask: u64, to: u64) -> Option<Value> {
-    let (operand, from) = operands_of(module, shifted, LShr).or(operands_of(module, shifted, AShr))?;
-    let ty = module.type_of(inst);
-    let from = splat(module, from)?;
-    let width = u64::from(Scalar::of(module, ty)?.width());
-    (from < width && u64::from(mask.checked_ilog2()?) < width - from).then_some(())?;
-    if from == to {
-        return Some(operand);
-    }
-    let distance = module.const_bits(ty, from.abs_diff(to));
-    Some(module.build_before(inst).binary(if from < to { Shl } else { LShr }, operand, distance))
 }
 
 fn without_constant(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
@@ -71,6 +75,7 @@ fn without_constant(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, 
         Add if let Some(right) = negated(right) => change_to_binary(module, inst, Sub, left, right),
         Add if let Some(left) = negated(left) => change_to_binary(module, inst, Sub, right, left),
         Sub if let Some(right) = negated(right) => change_to_binary(module, inst, Add, left, right),
+        _ if let Some(factored) = common_factor(module, inst, op, left, right) => Some(factored),
         And | Or | Xor => {
             let narrow_left = zero_extended(module, left)?;
             let narrow_right = zero_extended(module, right)?;

@@ -1,5 +1,7 @@
 //! Folds constants and rewrites instructions to simpler ones.
 
+mod bit_fields;
+mod conditions;
 mod floats;
 mod handles;
 mod integers;
@@ -181,6 +183,29 @@ fn change(module: &mut Module, inst: Inst, opcode: Opcode, operands: &[Value]) -
 
 fn change_to_binary(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
     change(module, inst, Opcode::Binary(op), &[left, right])
+}
+
+/// Turns `a * x + b * x` into `(a + b) * x`, and likewise for the other operators that distribute.
+fn common_factor(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+    use BinaryOp::*;
+    let (first, second) = left.as_inst().zip(right.as_inst())?;
+    let Opcode::Binary(inner) = module.opcode(first) else { return None };
+    let flags = module.flags(inst) & module.flags(first) & module.flags(second) & Flags::FAST;
+    let distributes = match (inner, op) {
+        (Mul | Shl, Add | Sub) | (Shl | LShr | AShr, And | Or | Xor) | (And, Or | Xor) | (Or, And) => true,
+        // Halves are often scaled first so that their sum does not overflow.
+        (FMul | FDiv, FAdd | FSub) => flags == Flags::FAST && module.scalar_type(module.type_of(inst)) != Type::F16,
+        _ => false,
+    };
+    (distributes && module.only_user(first).and(module.only_user(second)).is_some()).then_some(())?;
+    let (a, x) = operands_of(module, left, inner)?;
+    let (b, y) = operands_of(module, right, inner)?;
+    let orders = [(a, x, b, y), (x, a, b, y), (a, x, y, b), (x, a, y, b)];
+    let &(a, factor, b, _) =
+        orders[..if inner.is_commutative() { 4 } else { 1 }].iter().find(|order| order.1 == order.3)?;
+    (![a, b, factor].iter().any(|&value| module.is_undefined(value))).then_some(())?;
+    let rest = module.build_before(inst).set_fast_math(flags).binary(op, a, b);
+    change_to_binary(module, inst, inner, rest, factor)
 }
 
 /// The operands of a value that is the result of `op`.

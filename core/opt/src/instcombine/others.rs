@@ -3,12 +3,17 @@
 use dxil::eval::{self, Scalar};
 use ir::{BinaryOp, CastOp, Inst, Module, Opcode, Type, Value, View};
 
-use super::{change, change_to_binary, with_operand};
+use super::{bit_fields, change, change_to_binary, conditions, with_operand};
 use crate::simplify::{inverted, splat, trace_lane};
 
 pub fn cast(module: &mut Module, inst: Inst, op: CastOp, operand: Value) -> Option<Value> {
     use CastOp::*;
-    let View::Cast { op: first, operand: source } = module.view(operand.as_inst()?) else { return None };
+    let (first, source) = match (module.view(operand.as_inst()?), op) {
+        (View::Cast { op, operand }, _) => (op, operand),
+        (View::ICmp { .. }, ZExt) => return conditions::extended_bit(module, inst, operand),
+        (_, Trunc) => return bit_fields::demand(module, inst, 0, Scalar::of(module, module.type_of(inst))?.all_ones()),
+        _ => return None,
+    };
     let width = |ty| Scalar::of(module, ty).map(Scalar::width);
     let from = width(module.type_of(source))?;
     let to = width(module.type_of(inst))?;

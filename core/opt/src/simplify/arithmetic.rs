@@ -6,9 +6,7 @@ use ir::{BinaryOp, CastOp, Flags, Inst, IntPredicate, Module, Opcode, Type, Valu
 
 use super::{float_splat, splat};
 use crate::calls::Builtin;
-
-/// How many definitions deep [`possible_bits`] looks.
-const BITS_DEPTH: u32 = 3;
+use crate::known_bits::possible_bits;
 
 /// The `x` of `-x`.
 pub fn negated(module: &Module, value: Value) -> Option<Value> {
@@ -29,36 +27,10 @@ pub fn inverted(module: &Module, value: Value) -> Option<Value> {
     (splat(module, right)? == Scalar::of(module, module.type_of(value))?.all_ones()).then_some(left)
 }
 
-/// The bits of an integer that may be set.
-fn possible_bits(module: &Module, value: Value, ty: Scalar, depth: u32) -> u64 {
-    let bits = |operand| possible_bits(module, operand, ty, depth + 1);
-    let Some(inst) = value.as_inst().filter(|_| depth < BITS_DEPTH) else {
-        return splat(module, value).unwrap_or(ty.all_ones());
-    };
-    match module.view(inst) {
-        View::Binary { op: BinaryOp::And, left, right } => bits(left) & bits(right),
-        View::Binary { op: BinaryOp::Or | BinaryOp::Xor, left, right }
-        | View::Select { if_true: left, if_false: right, .. } => bits(left) | bits(right),
-        View::Binary { op: op @ (BinaryOp::Shl | BinaryOp::LShr), left, right } => {
-            splat(module, right).map_or(ty.all_ones(), |count| eval::binary(op, ty, bits(left), count))
-        }
-        View::Binary { op: BinaryOp::UDiv, left, right } if let Some(divisor @ 1..) = splat(module, right) => {
-            u64::MAX.checked_shr((bits(left) / divisor).leading_zeros()).unwrap_or(0)
-        }
-        View::Binary { op: BinaryOp::URem, right, .. } if let Some(divisor @ 2..) = splat(module, right) => {
-            u64::MAX >> (divisor - 1).leading_zeros()
-        }
-        View::Cast { op: CastOp::ZExt, operand } => {
-            Scalar::of(module, module.type_of(operand)).unwrap_or(ty).all_ones()
-        }
-        _ => ty.all_ones(),
-    }
-}
-
 /// Whether an integer is known to be small enough to bound a loop that is unrolled.
 pub fn has_few_values(module: &Module, value: Value) -> bool {
     const MOST: u64 = 1023;
-    Scalar::of(module, module.type_of(value)).is_some_and(|ty| possible_bits(module, value, ty, 0) <= MOST)
+    Scalar::of(module, module.type_of(value)).is_some_and(|ty| possible_bits(module, value, ty) <= MOST)
 }
 
 fn are_opposite_tests(module: &Module, first: Value, second: Value) -> bool {
@@ -83,17 +55,20 @@ pub fn integer(module: &mut Module, op: BinaryOp, left: Value, right: Value) -> 
         (Mul, Some(0)) | (URem | SRem, Some(1)) => 0,
         (UDiv | SDiv | URem | SRem, Some(0)) => ones,
         (Or, Some(mask)) if mask == ones => ones,
-        (And, Some(mask)) => match possible_bits(module, left, scalar, 0) {
+        (And, Some(mask)) => match possible_bits(module, left, scalar) {
             possible if possible & mask == 0 => 0,
             possible if possible & !mask == 0 => return Some(left),
             _ => return None,
         },
-        (LShr, Some(count)) if eval::binary(op, scalar, possible_bits(module, left, scalar, 0), count) == 0 => 0,
+        (LShr, Some(count)) if eval::binary(op, scalar, possible_bits(module, left, scalar), count) == 0 => 0,
         (And | Or, None) if left == right => return Some(left),
         (Sub | Xor, None) if left == right => 0,
         (And | Or, None) if are_opposite_tests(module, left, right) => (op == Or).into(),
         (Shl | LShr | AShr, None) if module.is_zero(left) => 0,
         (Xor, Some(mask)) if mask == ones => return inverted(module, left),
+        (And | Or | Xor | Add, None) => {
+            return undone(module, op, left, right).or_else(|| undone(module, op, right, left));
+        }
         (Sub, _) => {
             let View::Binary { op: Add, left: first, right: second } = module.view(left.as_inst()?) else {
                 return None;
@@ -103,6 +78,19 @@ pub fn integer(module: &mut Module, op: BinaryOp, left: Value, right: Value) -> 
         _ => return None,
     };
     Some(module.const_bits(ty, bits))
+}
+
+/// The value of `inner op other`, where `inner` is computed from `other` and `op` undoes that.
+fn undone(module: &Module, op: BinaryOp, inner: Value, other: Value) -> Option<Value> {
+    use BinaryOp::*;
+    let View::Binary { op: first, left, right } = module.view(inner.as_inst()?) else { return None };
+    let rest = if right == other { left } else { Some(right).filter(|_| left == other && first != Sub)? };
+    match (first, op) {
+        (Xor, Xor) | (Sub, Add) => Some(rest),
+        (And, Or) | (Or, And) => Some(other),
+        (And, And) | (Or, Or) => Some(inner),
+        _ => None,
+    }
 }
 
 pub fn float(module: &mut Module, op: BinaryOp, left: Value, right: Value, flags: Flags) -> Option<Value> {
@@ -137,7 +125,7 @@ pub fn comparison(module: &mut Module, predicate: IntPredicate, left: Value, rig
     {
         return Some(module.const_bits(ty, holds(first, constant).into()));
     }
-    let possible = possible_bits(module, left, scalar, 0);
+    let possible = possible_bits(module, left, scalar);
     if possible == 1 && !holds(0, constant) && holds(1, constant) {
         return match module.definition(left) {
             _ if scalar.width() == 1 => Some(left),

@@ -1,4 +1,4 @@
-//! Finds a constant or an existing value that an instruction is equal to. It never makes an instruction.
+//! Finds a constant or an existing value that an instruction is equal to. It leaves no new instruction.
 //!
 //! Arithmetic on an undefined value takes it for zero. That is one of the values it may have, and DXIL's validator
 //! refuses undefined operands. The exception is [`reads_uninitialized`].
@@ -7,7 +7,7 @@ mod arithmetic;
 mod constants;
 mod members;
 
-use ir::{BinaryOp, Constant, Flags, Inst, Module, Opcode, Value};
+use ir::{BinaryOp, Builder, Constant, Flags, Inst, Module, Opcode, Value};
 use smallvec::SmallVec;
 
 pub use self::arithmetic::{has_few_values, inverted, negated};
@@ -58,6 +58,13 @@ pub fn simplify(module: &mut Module, inst: Inst) -> Option<Value> {
     let operands = copy_operands(module, inst);
     // Unreachable code may define a value from itself.
     simplify_with(module, inst, &operands, module.flags(inst)).filter(|&value| value != inst.into())
+}
+
+/// Builds an operation, unless a constant or an existing value is equal to it.
+pub fn build_binary(b: &mut Builder<'_>, op: BinaryOp, left: Value, right: Value) -> Value {
+    let built = b.binary(op, left, right);
+    let simpler = built.as_inst().and_then(|inst| simplify(b, inst).inspect(|_| b.erase(inst)));
+    simpler.unwrap_or(built)
 }
 
 /// Replaces an instruction, and then each of its users that this makes simple, and theirs.

@@ -153,7 +153,9 @@ fn size_of(module: &Module, cfg: &Cfg, looped: &Loop) -> usize {
         Opcode::Store(_) => 2 * lanes(module.operand(inst, 0)),
         Opcode::Load(_) => 2 * lanes(inst.into()),
         Opcode::Call(_) => match OpCall::of(module, inst) {
-            Some(OpCall { op, intrinsic: Some(it), .. }) if it.spreads_vectors() => 2 + op.info().class.params.len(),
+            Some(OpCall { op, intrinsic: Some(it), .. }) if it.spreads_vectors() => {
+                2 + op.info().class.params.len() + lanes(inst.into())
+            }
             _ => (1 + module.operands(inst).len()) * lanes(inst.into()),
         },
         _ => lanes(inst.into()),
