@@ -27,7 +27,6 @@ export function PassList({ playground }: PaneProps) {
   const staysUnfolded = (stage: StageSummary) =>
     isOwnList || stage.changed || stage.firstError || stage === chosen || stage === stages.at(-1);
   const listed = stages.filter((stage) => (needle ? stage.name.includes(needle) : !view.fold || staysUnfolded(stage)));
-  const groups = [...new Set(listed.map(({ group }) => group))];
   const position = chosen ? listed.indexOf(chosen) : -1;
 
   useLayoutEffect(() => scrollToChosen(list.current), [chosen?.name, position]);
@@ -66,29 +65,26 @@ export function PassList({ playground }: PaneProps) {
         tabIndex={0}
         onKeyDown={(event) => step(event, LIST_STEPS)}
       >
-        {groups.map((group) => (
-          <div key={group} role="group" aria-label={GROUP_LABELS[group]}>
+        {runsOf(listed).map(({ group, first, stages: members }) => (
+          <div role="group" aria-label={GROUP_LABELS[group]}>
             <div class="group" aria-hidden="true">
               {GROUP_LABELS[group]}
             </div>
-            {listed.map(
-              (stage, index) =>
-                stage.group === group && (
-                  <div
-                    key={stage.name}
-                    id={`${id}-${index}`}
-                    role="option"
-                    class={stage.firstError ? "error" : stage.changed ? undefined : "muted"}
-                    aria-selected={stage === chosen}
-                    onPointerEnter={({ currentTarget }) => (currentTarget.title = describe(stage))}
-                    onClick={() => playground.update({ stage: stage.name })}
-                  >
-                    <span class="name">{stage.name}</span>
-                    <StageDelta stage={stage} />
-                    <CheckMark check={checks[stages.indexOf(stage)]} />
-                  </div>
-                ),
-            )}
+            {members.map((stage, index) => (
+              <div
+                key={stage.name}
+                id={`${id}-${first + index}`}
+                role="option"
+                class={stage.firstError ? "error" : stage.changed ? undefined : "muted"}
+                aria-selected={stage === chosen}
+                onPointerEnter={({ currentTarget }) => (currentTarget.title = describe(stage))}
+                onClick={() => playground.update({ stage: stage.name })}
+              >
+                <span class="name">{stage.name}</span>
+                <StageDelta stage={stage} />
+                <CheckMark check={checks[stages.indexOf(stage)]} />
+              </div>
+            ))}
           </div>
         ))}
       </div>
@@ -112,6 +108,12 @@ const GROUP_LABELS: Record<StageSummary["group"], string> = {
   directX: "DirectX",
   container: "Container",
 };
+
+/** A list of the user's may come back to a group, so the stages are split where the group changes. */
+function runsOf(stages: StageSummary[]) {
+  const starts = stages.flatMap(({ group }, first) => (group === stages[first - 1]?.group ? [] : [{ group, first }]));
+  return starts.map((start, index) => ({ ...start, stages: stages.slice(start.first, starts[index + 1]?.first) }));
+}
 
 const SEARCH_STEPS = { ArrowUp: -1, ArrowDown: 1, Enter: 0 };
 const LIST_STEPS = {
