@@ -315,8 +315,11 @@ export class Playground {
     // In another text, file or stage it would point at something else.
     else if (after.files !== before.files || after.view.file !== before.view.file || after.stage !== before.stage)
       after.pointer = null;
-    this.state.value = after;
-    this.#invalidate();
+    // The request goes out before anything reacts to the state, so that the worker and the page work side by side.
+    batch(() => {
+      this.state.value = after;
+      this.#invalidate();
+    });
   }
 
   #invalidate(): void {

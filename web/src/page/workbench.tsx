@@ -2,7 +2,7 @@
 
 import { useComputed } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { SessionProps } from "../documents/dialog";
 import type { Session } from "../documents/session";
 import { StorageAlert } from "../documents/storage-alert";
@@ -139,31 +139,32 @@ function SlotButtons({ playground, pane, name }: PaneProps & { pane: PaneId; nam
   );
 }
 
-/** A component of its own, so that being busy redraws nothing inside it. */
+/**
+ * Its attributes are set directly. A render for each would cost a keystroke two more frames, and a pane must show at
+ * once if it is to take the focus.
+ */
 function Main({ playground, children }: PaneProps & { children: ComponentChildren }) {
-  const isBusy = playground.isBusy.value;
-  const [isSlow, setSlow] = useState(false);
-  // A delayed CSS transition would do the same, at the cost of an extra frame for every keystroke.
-  useEffect(() => {
-    if (!isBusy) return setSlow(false);
-    const timer = setTimeout(() => setSlow(true), NOTICEABLE_MS);
-    return () => clearTimeout(timer);
-  }, [isBusy]);
-  // It is set at once rather than by a render, since a pane must show before it can take the focus.
   const main = useRef<HTMLElement>(null);
-  useLayoutEffect(
-    () =>
+  useLayoutEffect(() => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const stops = [
       watch(
         () => playground.pane.value,
         (pane) => main.current?.setAttribute("data-pane", pane),
       ),
-    [playground],
-  );
-  return (
-    <main ref={main} aria-busy={isBusy} data-slow={isSlow || undefined}>
-      {children}
-    </main>
-  );
+      watch(
+        () => playground.isBusy.value,
+        (isBusy) => {
+          main.current?.setAttribute("aria-busy", String(isBusy));
+          main.current?.removeAttribute("data-slow");
+          clearTimeout(timer);
+          if (isBusy) timer = setTimeout(() => main.current?.toggleAttribute("data-slow", true), NOTICEABLE_MS);
+        },
+      ),
+    ];
+    return () => stops.forEach((stop) => stop());
+  }, [playground]);
+  return <main ref={main}>{children}</main>;
 }
 
 function NoticeBar({ playground }: PaneProps) {

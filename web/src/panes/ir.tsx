@@ -1,7 +1,7 @@
 // The IR pane: the chosen stage's text, as a diff from an earlier stage.
 
 import { useComputed } from "@preact/signals";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Diff } from "../api/types";
 import type { Playground, Shown, CompileResult } from "../model/playground";
 import { CopyButton, IconButton } from "../ui/controls";
@@ -107,6 +107,8 @@ function BaseMenu({ playground, shown }: ShownProps) {
   const { diff, base } = useComputed(() => playground.state.value.view).value;
   const { stages } = shown.trace.summary;
   const baseName = base === null ? PREVIOUS : (stages[shown.base ?? -1]?.name ?? PREVIOUS);
+  const names = stages.map(({ name }) => name);
+  const options = useMemo(() => names.map((name) => <option key={name}>{name}</option>), [names.join()]);
   return (
     <label>
       <span class="muted">Compare with </span>
@@ -122,9 +124,7 @@ function BaseMenu({ playground, shown }: ShownProps) {
       >
         <option value={PREVIOUS}>the stage before</option>
         <option value={NOTHING}>nothing</option>
-        {stages.map(({ name }) => (
-          <option key={name}>{name}</option>
-        ))}
+        {options}
       </select>
     </label>
   );

@@ -157,12 +157,20 @@ function CheckMark({ check }: { check?: StageCheck }) {
   );
 }
 
+const TIME_DELAY_MS = 400;
+
 function Totals({ stages, hidden }: { stages: StageSummary[]; hidden: number }) {
   const milliseconds = stages.reduce((sum, stage) => sum + stage.milliseconds, 0);
+  // The time is often all that a keystroke changes in this pane, so it waits for a pause.
+  const [shownTime, setShownTime] = useState(milliseconds);
+  useLayoutEffect(() => {
+    const timer = setTimeout(() => setShownTime(milliseconds), TIME_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [milliseconds]);
   return (
     <>
       <span class="gap">{hidden > 0 ? `${hidden} of ${stages.length} hidden` : count(stages.length, "stage")}</span>
-      <span>{milliseconds.toFixed(1)} ms</span>
+      <span>{shownTime.toFixed(1)} ms</span>
     </>
   );
 }
