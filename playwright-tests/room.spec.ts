@@ -16,6 +16,7 @@ test("panes maximise, collapse and take a preset, and the editor keeps its histo
   const before = await boxOf(app.ir);
   const metadata = await boxOf(app.metadata);
   await app.metadata.getByRole("button", { name: "Collapse Metadata" }).click();
+  await expect(page.getByRole("button", { name: "Show Metadata" })).toBeFocused();
   await expect(app.metadata).toBeHidden();
   expect((await boxOf(app.ir)).width).toBeCloseTo(before.width + metadata.width, 0);
   await page.keyboard.press("Alt+Shift+4");

@@ -70,6 +70,7 @@ function HiddenPanes({ session }: SessionProps) {
         <button
           key={pane}
           class={pane === "validation" && hasFailed ? "error" : "muted"}
+          data-shows={pane}
           aria-label={`Show ${labels[pane]}`}
           onClick={() => playground.showPane(pane)}
         >

@@ -123,6 +123,13 @@ function Slot({ playground, id, box, isHidden, children }: SlotProps) {
 function SlotButtons({ playground, pane, name }: PaneProps & { pane: PaneId; name: string }) {
   const layout = playground.layout.value;
   const isMaximised = layout.maximised === pane;
+
+  function collapse() {
+    playground.updateView({ layout: withCollapsed(layout, pane) });
+    // The focus cannot stay in a hidden pane, so it goes to the button that brings the pane back.
+    requestAnimationFrame(() => document.querySelector<HTMLElement>(`[data-shows="${pane}"]`)?.focus());
+  }
+
   return (
     <span class="frame-buttons">
       <IconButton
@@ -133,7 +140,7 @@ function SlotButtons({ playground, pane, name }: PaneProps & { pane: PaneId; nam
       <IconButton
         icon="collapse"
         label={`Collapse ${name}`}
-        onClick={() => playground.updateView({ layout: withCollapsed(layout, pane) })}
+        onClick={collapse}
       />
     </span>
   );
