@@ -11,7 +11,7 @@ test("every page is in the sidebar, and search and the way back work", async ({ 
   await page.goto(`${site.url}manual/`);
   const sidebar = page.getByRole("navigation", { name: "Sidebar" });
   await expect(sidebar.getByRole("link")).toHaveCount(readdirSync("docs").filter((file) => /\.md$/.test(file)).length);
-  await expect(page.locator("dxil-playground").first().getByRole("region", { name: "IR" })).toContainText("dx.op.");
+  await expect(page.locator("dxil-playground").first().getByRole("region", { name: "IR" })).toContainText("Sin(");
 
   // The router swaps the page in place, and the script upgrades the new blocks.
   await sidebar.getByRole("link", { name: "Embedding" }).click();

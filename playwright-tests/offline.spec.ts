@@ -49,7 +49,7 @@ test("a page of the manual that was reached through its sidebar opens offline", 
   await page.reload();
   await expect(page.getByRole("heading", { name: "Stored formats" })).toBeVisible();
   await page.goto(`${site.url}manual/`);
-  await expect(page.locator("dxil-playground").first().getByRole("region", { name: "IR" })).toContainText("dx.op.");
+  await expect(page.locator("dxil-playground").first().getByRole("region", { name: "IR" })).toContainText("Sin(");
 });
 
 test("a new release is picked up, and the document with it", async ({ page, site }) => {
