@@ -10,7 +10,7 @@ use hlsl_syntax::{PreprocessingRecord, Token, join_path};
 use crate::encoding::EncodedFiles;
 use crate::frontend::settings;
 use crate::json::EntrySuggestion;
-use crate::{Files, Options, Report, suggest};
+use crate::{Files, Options, PreambleCache, Report, suggest};
 
 /// A word that no program declares. An editor puts it where it wants completions.
 pub const CURSOR: &str = "__dxilc_cursor";
@@ -29,23 +29,25 @@ pub struct Unit {
 }
 
 /// Without `-T`, the text is taken as a library.
-pub fn analyze(name: &str, text: &str, options: &Options, files: &mut dyn Files) -> Unit {
+pub fn analyze(name: &str, text: &str, options: &Options, files: &mut dyn Files, cache: &mut PreambleCache) -> Unit {
     let mut report = Report::default();
-    let Report { sources, diagnostics } = &mut report;
-    let main = sources.add_file(name, text, Span::NONE);
-    let files = &mut EncodedFiles(files, options.encoding);
-    let settings = settings(options);
+    report.sources.add_file(name, text, Span::NONE);
+    let mut settings = settings(options);
+    settings.syntax.is_for_editor = true;
+    settings.sema.is_for_editor = true;
     let profile = settings.sema.profile;
-    let mut preprocessed = hlsl_syntax::preprocess_for_editor(main, &settings.syntax, files, sources, diagnostics);
-    let ast = hlsl_syntax::parse(&mut preprocessed, diagnostics);
-    let names = preprocessed.interner;
+    let (mut preprocessed, mut later) =
+        cache.preprocess(&settings, &mut EncodedFiles(files, options.encoding), &mut report);
+    let ast = later.parse(&mut preprocessed, &mut report);
+    let mut names = preprocessed.interner;
     let tokens = preprocessed.tokens;
     let entries = suggest::entries(&ast, &names, options.entry(), Some(profile.model));
-    let cursor = names.get(CURSOR).map(|symbol| {
-        let token = tokens.iter().find(|token| token.symbol == symbol);
-        Name { symbol, span: token.map_or(Span::NONE, |token| token.span) }
+    let cursor = report.sources.files().iter().find_map(|file| {
+        let start = file.text.find(CURSOR)?;
+        Some(Name { symbol: names.intern(CURSOR), span: file.span(start, start + CURSOR.len()) })
     });
-    let (program, index) = hlsl_sema::check_for_editor(&ast, names, &settings.sema, cursor, diagnostics);
+    let checker = later.into_checker(&mut names, &settings, &mut report);
+    let (program, index) = checker.finish_for_editor(&ast, names, &settings.sema, cursor, &mut report.diagnostics);
     Unit { report, tokens, record: *preprocessed.record.unwrap_or_default(), ast, program, index, profile, entries }
 }
 

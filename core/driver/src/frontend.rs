@@ -31,6 +31,7 @@ pub fn settings(options: &Options) -> Settings<'_> {
                 .root_signature_macro
                 .as_deref()
                 .or(options.is_root_signature_target.then(|| options.entry())),
+            is_for_editor: false,
         },
         sema: hlsl_sema::Options {
             profile,
@@ -41,6 +42,7 @@ pub fn settings(options: &Options) -> Settings<'_> {
             writable_uniforms: options.legacy_semantics,
             exports_by_default: options.external_by_default == Some(true),
             payload_qualifiers: has_payload_qualifiers(options, profile),
+            is_for_editor: false,
         },
     }
 }

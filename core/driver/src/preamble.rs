@@ -7,7 +7,7 @@ use diagnostics::{Diagnostics, FileId, SourceMap};
 use hlsl_sema::CheckedPreamble;
 use hlsl_sema::hir::Program;
 use hlsl_syntax::ast::Ast;
-use hlsl_syntax::{Checkpoint, ParsedPreamble, Preprocessed};
+use hlsl_syntax::{Checkpoint, Interner, ParsedPreamble, Preprocessed};
 
 use crate::{Files, Report};
 
@@ -202,6 +202,14 @@ impl LaterPhases {
         };
         report.interleave(first);
         program
+    }
+
+    /// The checker after the preamble, or at the start of the file if there is none.
+    pub fn into_checker(self, names: &mut Interner, settings: &Settings<'_>, report: &mut Report) -> CheckedPreamble {
+        match self.checked {
+            Some(phase) => phase.resume(report),
+            None => CheckedPreamble::new(&Ast::default(), names, &settings.sema, &mut report.diagnostics),
+        }
     }
 }
 

@@ -15,4 +15,4 @@ pub use bytes::{HEADER_WORDS, ReadError};
 pub use check::{count_element, invalid_value};
 pub use keywords::{Domain, SAMPLER_FIELDS};
 pub use model::*;
-pub use parse::{Scope, parse};
+pub use parse::{Scope, next_words, parse};

@@ -1,5 +1,7 @@
 //! The root signature language of HLSL. Keywords may be in any letter case, and arguments in any order.
 
+use std::cell::RefCell;
+
 use bitflags::Flags;
 use diagnostics::{Diagnostic, Diagnostics, Span};
 use dxil::resource::ResourceClass;
@@ -28,7 +30,7 @@ pub fn parse(
     locate: &dyn Fn(usize, usize) -> Span,
     diagnostics: &mut Diagnostics,
 ) -> Option<RootSignature> {
-    let mut parser = Parser { text, start: 0, end: 0, previous_end: 0, elements: 0, version, locate };
+    let mut parser = Parser { text, start: 0, end: 0, previous_end: 0, elements: 0, version, locate, tried: None };
     parser.advance();
     let signature = parser.signature(scope).map_err(|error| diagnostics.push(*error)).ok()?;
     let errors = diagnostics.error_count();
@@ -37,6 +39,25 @@ pub fn parse(
         signature.check_overlaps(diagnostics);
     }
     (diagnostics.error_count() == errors).then_some(signature)
+}
+
+/// The keywords that may follow the start of a root signature, which are those that the parser looks for there.
+pub fn next_words(start: &str) -> Vec<&'static str> {
+    // Only the last element is read, so that an error in another does not matter.
+    let mut depth = 0;
+    let commas = start.char_indices().filter(|&(_, character)| {
+        depth += i32::from(character == '(') - i32::from(character == ')');
+        character == ',' && depth == 0
+    });
+    let text = &format!("{} ?", &start[commas.last().map_or(0, |(at, _)| at + 1)..]);
+    let tried = RefCell::default();
+    let version = Version::default();
+    let locate = &|_, _| Span::NONE;
+    let mut parser =
+        Parser { text, start: 0, end: 0, previous_end: 0, elements: 0, version, locate, tried: Some(&tried) };
+    parser.advance();
+    let _ = parser.signature(Scope::Either);
+    tried.into_inner().into_iter().filter(|word| word.starts_with(char::is_alphabetic)).collect()
 }
 
 type Parsed<T> = Result<T, Box<Diagnostic>>;
@@ -50,6 +71,8 @@ struct Parser<'a> {
     elements: usize,
     version: Version,
     locate: &'a dyn Fn(usize, usize) -> Span,
+    /// For [`next_words`]: all that the last token is compared with.
+    tried: Option<&'a RefCell<Vec<&'static str>>>,
 }
 
 /// The arguments of one element. Each kind of element takes some of them.
@@ -189,7 +212,6 @@ impl<'a> Parser<'a> {
     }
 
     fn argument(&mut self, element: Element, class: ResourceClass, given: &mut Arguments) -> Parsed<()> {
-        let sampler_field = SAMPLER_FIELDS.iter().position(|field| self.at(field.name));
         match element {
             _ if self.at("space") => self.assignment(&mut given.space, &Parser::integer),
             Element::Constants | Element::Descriptor | Element::StaticSampler if self.at("visibility") => {
@@ -211,7 +233,7 @@ impl<'a> Parser<'a> {
                 };
                 self.assignment(&mut given.flags, &|parser| Ok(parser.flags(allowed, what)?.bits()))
             }
-            Element::StaticSampler if let Some(field) = sampler_field => {
+            Element::StaticSampler if let Some(field) = SAMPLER_FIELDS.iter().position(|field| self.at(field.name)) => {
                 self.assignment(&mut given.sampler_state[field], &|parser| match SAMPLER_FIELDS[field].domain {
                     Domain::Keyword(keywords) => parser.keyword(keywords),
                     Domain::IntegerUpTo(_) => parser.integer(),
@@ -290,7 +312,7 @@ impl<'a> Parser<'a> {
         Ok(number)
     }
 
-    fn integer_or(&mut self, keyword: &str, number: u32) -> Parsed<u32> {
+    fn integer_or(&mut self, keyword: &'static str, number: u32) -> Parsed<u32> {
         if self.eat(keyword) { Ok(number) } else { self.integer() }
     }
 
@@ -329,11 +351,14 @@ impl<'a> Parser<'a> {
         self.end = self.start + word.max(rest.chars().next().map_or(0, char::len_utf8));
     }
 
-    fn at(&self, token: &str) -> bool {
+    fn at(&self, token: &'static str) -> bool {
+        if let Some(tried) = self.tried.filter(|_| self.end == self.text.len()) {
+            tried.borrow_mut().push(token);
+        }
         self.token().eq_ignore_ascii_case(token)
     }
 
-    fn eat(&mut self, token: &str) -> bool {
+    fn eat(&mut self, token: &'static str) -> bool {
         let found = self.at(token);
         if found {
             self.advance();
@@ -341,7 +366,7 @@ impl<'a> Parser<'a> {
         found
     }
 
-    fn expect(&mut self, token: &str) -> Parsed<()> {
+    fn expect(&mut self, token: &'static str) -> Parsed<()> {
         if self.eat(token) { Ok(()) } else { self.unexpected(&format!("'{token}'")) }
     }
 

@@ -1,4 +1,4 @@
-//! What each name in a program means, for an editor. [`check_for_editor`](crate::check_for_editor) records it.
+//! What each name in a program means, for an editor. It is recorded only on request.
 //!
 //! A declaration is known by its name where it is written, so all instances of a template share their declarations.
 
@@ -23,6 +23,8 @@ pub struct Index {
     pub cursor: Option<Name>,
     /// What may stand at the cursor.
     pub completions: Completions,
+    /// The names at file scope, if there is a cursor and the checker has not met it.
+    pub file_scope: Vec<Name>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! HLSL name resolution and type checking: a syntax tree in, a typed tree out.
 
+pub mod attributes;
 mod check;
 pub mod hir;
 pub mod index;
@@ -9,7 +10,7 @@ mod promotion;
 pub mod types;
 mod value;
 
-pub use check::{CheckedPreamble, Options, check, check_for_editor};
+pub use check::{BUILTIN_CONSTANTS, CheckedPreamble, Options, check};
 
 /// Declares indexes into arenas.
 macro_rules! ids {

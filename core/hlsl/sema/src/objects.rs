@@ -3,6 +3,7 @@
 use dxil::node::IoFlags;
 use dxil::resource::ResourceKind;
 
+use crate::intrinsics::Method;
 use crate::types::TypeId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -220,6 +221,13 @@ impl ObjectKind {
 
     pub fn is_patch(self) -> bool {
         self.template_parameters() == TemplateParameters::Patch
+    }
+
+    /// The members that are not methods.
+    pub fn properties(self) -> impl Iterator<Item = &'static str> {
+        let has_mips = !self.is_cube() && Method::Sample.overloads(self).next().is_some();
+        let all = [("mips", has_mips), ("sample", self.is_multisampled()), ("Length", self.is_patch())];
+        all.into_iter().filter(|&(_, has)| has).map(|(name, _)| name)
     }
 
     /// Empty unless it is an input, an output or output records of a node.

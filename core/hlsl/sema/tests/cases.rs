@@ -29,6 +29,7 @@ fn check(text: &str) -> (Program, Vec<Diagnostic>, SourceMap) {
         writable_uniforms: false,
         exports_by_default: false,
         payload_qualifiers: true,
+        is_for_editor: false,
     };
     (hlsl_sema::check(&ast, names, &options, &mut diagnostics), diagnostics.into_vec(), sources)
 }

@@ -23,6 +23,42 @@ pub enum ScalarName {
     Uint8x4Packed,
 }
 
+macro_rules! scalar_names {
+    ($($($name:literal)|* => $scalar:ident,)*) => {
+        impl ScalarName {
+            pub const NAMES: &[&str] = &[$($($name,)*)*];
+
+            fn from_name(name: &str) -> Option<ScalarName> {
+                match name {
+                    $($($name)|* => Some(ScalarName::$scalar),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+scalar_names! {
+    "bool" => Bool,
+    "int" | "int32_t" => Int,
+    "uint" | "dword" | "uint32_t" => Uint,
+    "half" => Half,
+    "float" | "float32_t" => Float,
+    "double" | "float64_t" => Double,
+    "min10float" => Min10Float,
+    "min16float" => Min16Float,
+    "min12int" => Min12Int,
+    "min16int" => Min16Int,
+    "min16uint" => Min16Uint,
+    "int16_t" => Int16,
+    "uint16_t" => Uint16,
+    "int64_t" => Int64,
+    "uint64_t" => Uint64,
+    "float16_t" => Float16,
+    "int8_t4_packed" => Int8x4Packed,
+    "uint8_t4_packed" => Uint8x4Packed,
+}
+
 impl ScalarName {
     /// What `unsigned` makes of the type, if it is an integer.
     pub fn unsigned(self) -> Option<ScalarName> {
@@ -72,27 +108,7 @@ impl NumericType {
             [stem @ .., size @ b'1'..=b'4'] => (stem, Shape::Vector(size - b'0')),
             stem => (stem, Shape::Scalar),
         };
-        let scalar = match stem {
-            b"bool" => ScalarName::Bool,
-            b"int" | b"int32_t" => ScalarName::Int,
-            b"uint" | b"dword" | b"uint32_t" => ScalarName::Uint,
-            b"half" => ScalarName::Half,
-            b"float" | b"float32_t" => ScalarName::Float,
-            b"double" | b"float64_t" => ScalarName::Double,
-            b"min10float" => ScalarName::Min10Float,
-            b"min16float" => ScalarName::Min16Float,
-            b"min12int" => ScalarName::Min12Int,
-            b"min16int" => ScalarName::Min16Int,
-            b"min16uint" => ScalarName::Min16Uint,
-            b"int16_t" => ScalarName::Int16,
-            b"uint16_t" => ScalarName::Uint16,
-            b"int64_t" => ScalarName::Int64,
-            b"uint64_t" => ScalarName::Uint64,
-            b"float16_t" => ScalarName::Float16,
-            b"int8_t4_packed" => ScalarName::Int8x4Packed,
-            b"uint8_t4_packed" => ScalarName::Uint8x4Packed,
-            _ => return None,
-        };
+        let scalar = ScalarName::from_name(&name[..stem.len()])?;
         Some(NumericType { scalar, shape })
     }
 }

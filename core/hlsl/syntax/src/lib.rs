@@ -16,7 +16,7 @@ pub use literal::LocatedString;
 pub use parser::{ParsedPreamble, parse};
 pub use preprocessor::{
     Checkpoint, Files, MacroDefinition, MacroReference, MemoryFiles, Options, Preprocessed, PreprocessedText,
-    PreprocessingRecord, join_path, preprocess, preprocess_for_editor,
+    PreprocessingRecord, join_path, preprocess,
 };
 pub use symbol::{Interner, Symbol};
 pub use token::{Token, TokenFlags, TokenKind};

@@ -38,6 +38,8 @@ pub struct Options<'a> {
     pub include_folders: &'a [String],
     /// The macro named by `-rootsig-define`.
     pub root_signature_macro: Option<&'a str>,
+    /// Whether to keep a [`PreprocessingRecord`], and to go on after every error but a limit.
+    pub is_for_editor: bool,
 }
 
 impl Default for Options<'_> {
@@ -51,6 +53,7 @@ impl Default for Options<'_> {
             defines: &[],
             include_folders: &[],
             root_signature_macro: None,
+            is_for_editor: false,
         }
     }
 }
@@ -64,7 +67,7 @@ pub struct Preprocessed {
     pub files_read: Vec<String>,
     /// What [`Options::root_signature_macro`] expands to at the end of the file.
     pub root_signature: Option<LocatedString>,
-    /// From [`preprocess_for_editor`]. With it, the parser also keeps what it can of half-typed code.
+    /// From [`Options::is_for_editor`]. With it, the parser also keeps what it can of half-typed code.
     pub record: Option<Box<PreprocessingRecord>>,
     /// The offsets in the main file at which an `#include` had been read, and where a [`Checkpoint`] can be taken.
     pub include_ends: Vec<usize>,
@@ -81,19 +84,6 @@ pub fn preprocess(
     diagnostics: &mut Diagnostics,
 ) -> Preprocessed {
     Checkpoint::start(main, options, sources).finish(options, files, sources, diagnostics)
-}
-
-/// Also keeps a [`PreprocessingRecord`], and goes on after every error but a limit.
-pub fn preprocess_for_editor(
-    main: FileId,
-    options: &Options,
-    files: &mut dyn Files,
-    sources: &mut SourceMap,
-    diagnostics: &mut Diagnostics,
-) -> Preprocessed {
-    let mut start = Checkpoint::start(main, options, sources);
-    start.output.record = Some(Box::default());
-    start.finish(options, files, sources, diagnostics)
 }
 
 /// Whether the parser can take a token as it is.

@@ -71,6 +71,15 @@ impl Symbol {
         (Symbol::BREAK..=Symbol::WHILE).contains(&self)
     }
 
+    /// The words that mean something in HLSL of today, wherever they stand or only in some places.
+    pub fn keywords() -> impl Iterator<Item = &'static str> {
+        let is_obsolete = |word: Symbol| {
+            matches!(word, Symbol::SAMPLER_STATE | Symbol::TECHNIQUE | Symbol::TECHNIQUE10 | Symbol::TECHNIQUE11)
+        };
+        let words = (Symbol::BREAK.0..=Symbol::VERTICES.0).map(Symbol);
+        words.filter(move |&word| !word.is_reserved() && !is_obsolete(word)).map(|word| WORDS[word.index()])
+    }
+
     /// Whether it is a keyword of C++ that HLSL has no use for.
     pub fn is_reserved(self) -> bool {
         (Symbol::AUTO..=Symbol::VIRTUAL).contains(&self)

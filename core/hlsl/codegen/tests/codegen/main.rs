@@ -23,6 +23,7 @@ fn try_generate(source: &str, native_16bit: bool) -> (Shader, Vec<String>) {
         writable_uniforms: false,
         exports_by_default: false,
         payload_qualifiers: false,
+        is_for_editor: false,
     };
     let program = hlsl_sema::check(&ast, names, &settings, &mut diagnostics);
     assert!(!diagnostics.has_errors(), "{diagnostics:?}\n{source}");

@@ -1,36 +1,11 @@
 //! The attributes of functions and statements.
 
 use super::*;
-
-const DOMAINS: [(&str, Domain); 3] = [("tri", Domain::Tri), ("quad", Domain::Quad), ("isoline", Domain::Isoline)];
-const PARTITIONINGS: [(&str, Partitioning); 4] = [
-    ("integer", Partitioning::Integer),
-    ("fractional_even", Partitioning::FractionalEven),
-    ("fractional_odd", Partitioning::FractionalOdd),
-    ("pow2", Partitioning::Pow2),
-];
-const TOPOLOGIES: [(&str, OutputTopology); 5] = [
-    ("point", OutputTopology::Point),
-    ("line", OutputTopology::Line),
-    ("triangle", OutputTopology::Triangle),
-    ("triangle_cw", OutputTopology::TriangleCw),
-    ("triangle_ccw", OutputTopology::TriangleCcw),
-];
-
-const STATEMENT_ATTRIBUTES: [&str; 8] =
-    ["unroll", "loop", "fastopt", "allow_uav_condition", "branch", "flatten", "forcecase", "call"];
+use crate::attributes::{AttributeInfo, DOMAINS, PARTITIONINGS, Subject, TOPOLOGIES};
 
 /// The least and the greatest number of arguments of a function's attribute.
 fn arity(name: &str) -> Option<(usize, usize)> {
-    Some(match name {
-        "noinline" | "earlydepthstencil" | "waveopsincludehelperlanes" | "wavesensitive" => (0, 0),
-        "shader" | "rootsignature" | "maxvertexcount" | "instance" | "domain" | "partitioning" => (1, 1),
-        "outputtopology" | "outputcontrolpoints" | "patchconstantfunc" | "maxtessfactor" => (1, 1),
-        "numthreads" => (3, 3),
-        "wavesize" => (1, 3),
-        "clipplanes" => (0, 6),
-        _ => return nodes::arity(name),
-    })
+    AttributeInfo::arity(name, Subject::Function).or_else(|| AttributeInfo::arity(name, Subject::Node))
 }
 
 /// What a statement's attributes ask for.
@@ -53,7 +28,7 @@ impl Checker<'_> {
                 None => self.ignore_attribute(attribute, "a function"),
                 Some((least, most)) if !self.has_arity(attribute, least, most) => {}
                 Some(_) if name == "noinline" => self.program[function].is_noinline = true,
-                Some(_) if nodes::arity(&name).is_some() => {
+                Some(_) if AttributeInfo::arity(&name, Subject::Node).is_some() => {
                     self.functions[function.index()].node_attributes.push(*attribute)
                 }
                 Some(_) => {
@@ -69,7 +44,7 @@ impl Checker<'_> {
         self.index_skipped(&self.ast[attribute.args]);
         let name = self.text(attribute.name.symbol);
         let code = match name.to_ascii_lowercase() {
-            name if STATEMENT_ATTRIBUTES.contains(&&*name) => "attribute-statement",
+            name if AttributeInfo::arity(&name, Subject::Statement).is_some() => "attribute-statement",
             name if arity(&name).is_some() => "ignored-attributes",
             _ => "unknown-attributes",
         };
@@ -164,8 +139,7 @@ impl Checker<'_> {
     }
 
     fn shader_stage(&mut self, attribute: &ast::Attribute) -> Option<ShaderStage> {
-        let names: Vec<_> =
-            ShaderStage::all().filter(|&stage| stage != ShaderStage::Library).map(ShaderStage::name).collect();
+        let names = AttributeInfo::choices("shader");
         ShaderStage::from_name(names[self.choice(attribute, &names)?])
     }
 

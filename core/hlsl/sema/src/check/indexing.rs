@@ -1,5 +1,7 @@
 //! Fills in the [`Index`]. In a compile there is none, and each method here returns at once.
 
+use rustc_hash::FxHashSet;
+
 use super::*;
 use crate::index::Completions;
 
@@ -58,16 +60,19 @@ impl Checker<'_> {
         }
     }
 
-    /// Notes what is in scope at a statement around the cursor, in case the cursor itself is never checked.
+    /// How many statements of a block come before the cursor, if that is in the block.
     #[inline]
-    pub(super) fn index_statement(&mut self, statement: Span) {
-        if let Some(Index { cursor: Some(cursor), completions: Completions::Unknown | Completions::Visible(_), .. }) =
-            self.index.as_deref()
-            && (statement.start..statement.end).contains(&cursor.span.start)
-            && statement.end - statement.start < limits::SOURCE_BYTES as u32
-        {
-            self.offer(Completions::Visible(self.visible_names()));
-        }
+    pub(super) fn statements_before_cursor(&self, block: Span, stmts: &[ast::StmtId]) -> Option<usize> {
+        let cursor = self.index.as_ref()?.cursor?.span.start;
+        // A span that ends in another file, or in a macro, cannot be compared.
+        let is_here = |end: u32| (cursor..=block.end).contains(&end) && end - block.start < limits::SOURCE_BYTES as u32;
+        (block.start <= cursor && is_here(block.end)).then_some(())?;
+        Some(stmts.iter().position(|&stmt| is_here(self.ast[stmt].span.end)).unwrap_or(stmts.len()))
+    }
+
+    /// Notes what is in scope near the cursor, in case the cursor itself is never checked.
+    pub(super) fn index_scope(&mut self) {
+        self.offer(Completions::Visible(self.visible_names()));
     }
 
     /// Records the names in the parts of a template that only an instance would check.
@@ -87,6 +92,18 @@ impl Checker<'_> {
                 self.index_skipped(init.as_slice());
             }
             _ => {}
+        }
+    }
+
+    /// Runs `check`, and keeps what it finds only for the names that have no meaning yet.
+    pub(super) fn index_unresolved(&mut self, check: impl FnOnce(&mut Self)) {
+        let earlier = self.index.as_mut().map(|index| std::mem::take(&mut index.references)).unwrap_or_default();
+        check(self);
+        let Some(index) = &mut self.index else { return };
+        let later = std::mem::replace(&mut index.references, earlier);
+        if !later.is_empty() {
+            let resolved: FxHashSet<ast::Name> = index.references.iter().map(|&(name, _)| name).collect();
+            index.references.extend(later.into_iter().filter(|(name, _)| !resolved.contains(name)));
         }
     }
 
@@ -183,6 +200,9 @@ impl Checker<'_> {
 
     pub(super) fn finish_index(&mut self) -> Index {
         let mut index = *self.index.take().unwrap_or_default();
+        if index.cursor.is_some() && matches!(index.completions, Completions::Unknown) {
+            index.file_scope = self.visible_names();
+        }
         let name_of = |candidate: &Candidate| match *candidate {
             Candidate::Function(id) => self.program[id].span,
             Candidate::Template(id) => self.template_name(id).span,

@@ -153,11 +153,7 @@ impl Checker<'_> {
     }
 
     fn has_levels(&self, kind: ObjectKind, name: ast::Name) -> bool {
-        match self.text(name.symbol) {
-            "mips" => !kind.is_cube() && Method::Sample.overloads(kind).next().is_some(),
-            "sample" => kind.is_multisampled(),
-            _ => false,
-        }
+        !kind.is_patch() && kind.properties().any(|property| property == self.text(name.symbol))
     }
 
     fn element(&mut self, base: ExprId, index: ast::ExprId, span: Span) -> ExprId {

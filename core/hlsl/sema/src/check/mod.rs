@@ -75,6 +75,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::budget::Budget;
+pub use self::builtins::BUILTIN_CONSTANTS;
 use self::call_graph::CallGraph;
 use self::conversion_rules::ConversionRules;
 use self::evaluator::{Evaluator, LocalValues, Values};
@@ -110,6 +111,8 @@ pub struct Options<'a> {
     pub exports_by_default: bool,
     /// Whether the `read` and `write` qualifiers of ray payloads are in force.
     pub payload_qualifiers: bool,
+    /// Whether to go on in half-typed code and record an [`Index`]: see [`CheckedPreamble::finish_for_editor`].
+    pub is_for_editor: bool,
 }
 
 impl Options<'_> {
@@ -121,24 +124,6 @@ impl Options<'_> {
 /// Checks a translation unit. The program is fit for code generation only if no error was reported.
 pub fn check(ast: &Ast, names: Interner, options: &Options, diagnostics: &mut Diagnostics) -> Program {
     Checker::new(ast, names, *options).finish(ast.root, diagnostics)
-}
-
-/// Checks all that can be checked of half-typed code, and records what each name means. The program is not fit for code
-/// generation. `cursor` is a name that nothing declares, which stands where completions are wanted.
-pub fn check_for_editor(
-    ast: &Ast,
-    names: Interner,
-    options: &Options,
-    cursor: Option<ast::Name>,
-    diagnostics: &mut Diagnostics,
-) -> (Program, Index) {
-    let mut checker = Checker::new(ast, names, *options);
-    checker.index = Some(Box::new(Index { cursor, ..Index::default() }));
-    checker.advance(ast.root, diagnostics);
-    checker.check_unused_code();
-    let index = checker.finish_index();
-    *diagnostics = checker.reporter.diagnostics;
-    (checker.program, index)
 }
 
 type Exprs = SmallVec<[ExprId; 8]>;
@@ -280,7 +265,7 @@ impl<'a> Checker<'a> {
             open_stmts: vec![],
             switches: vec![],
             depth: 0,
-            index: None,
+            index: options.is_for_editor.then(Box::default),
         }
     }
 

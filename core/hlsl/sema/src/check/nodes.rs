@@ -5,6 +5,7 @@ use dxil::ops::Op;
 use dxil::semantic::split_index;
 
 use super::*;
+use crate::attributes::{AttributeInfo, Subject};
 
 const MAX_GRID_SIZE: u32 = 0xffff;
 const MAX_GRID_GROUPS: u64 = 0xff_ffff;
@@ -17,27 +18,6 @@ const SYSTEM_VALUES: [(&str, Op); 4] = [
     ("SV_GroupThreadID", Op::ThreadIdInGroup),
     ("SV_GroupIndex", Op::FlattenedThreadIdInGroup),
 ];
-
-/// The least and the greatest number of arguments of an attribute of a node's function. `name` is in lower case.
-pub(super) fn arity(name: &str) -> Option<(usize, usize)> {
-    Some(match name {
-        "nodeisprogramentry" => (0, 0),
-        "nodelaunch" | "nodemaxrecursiondepth" | "nodelocalrootargumentstableindex" => (1, 1),
-        "nodeid" | "nodeshareinputof" => (1, 2),
-        "nodedispatchgrid" | "nodemaxdispatchgrid" => (3, 3),
-        _ => return None,
-    })
-}
-
-/// Likewise for an attribute of an input or an output.
-fn parameter_arity(name: &str) -> Option<(usize, usize)> {
-    Some(match name {
-        "allowsparsenodes" | "unboundedsparsenodes" => (0, 0),
-        "maxrecords" | "maxrecordssharedwith" | "nodearraysize" => (1, 1),
-        "nodeid" => (1, 2),
-        _ => return None,
-    })
-}
 
 /// A field with `SV_DispatchGrid`.
 struct GridField {
@@ -199,7 +179,7 @@ impl Checker<'_> {
         position: usize,
     ) -> Option<()> {
         let name = self.text(attribute.name.symbol).to_ascii_lowercase();
-        let Some((least, most)) = parameter_arity(&name) else {
+        let Some((least, most)) = AttributeInfo::arity(&name, Subject::NodeParameter) else {
             self.ignore_attribute(attribute, "a parameter");
             return None;
         };

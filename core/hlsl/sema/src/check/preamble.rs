@@ -30,9 +30,34 @@ impl CheckedPreamble {
 
     /// Gives what [`check`] gives for the grown tree. Of the options, only the entry may have changed.
     pub fn finish(self, ast: &Ast, names: Interner, options: &Options, diagnostics: &mut Diagnostics) -> Program {
+        let rest = ast.root.skip(self.declarations);
+        self.resume(ast, names, options).finish(rest, diagnostics)
+    }
+
+    /// Checks all that can be checked of half-typed code, and gives what each name means. The program is not fit for
+    /// code generation. `cursor` is a name that nothing declares, which stands where completions are wanted.
+    pub fn finish_for_editor(
+        self,
+        ast: &Ast,
+        names: Interner,
+        options: &Options,
+        cursor: Option<ast::Name>,
+        diagnostics: &mut Diagnostics,
+    ) -> (Program, Index) {
+        let rest = ast.root.skip(self.declarations);
+        let mut checker = self.resume(ast, names, options);
+        checker.index.get_or_insert_default().cursor = cursor;
+        checker.advance(rest, diagnostics);
+        checker.check_unused_code();
+        let index = checker.finish_index();
+        *diagnostics = checker.reporter.diagnostics;
+        (checker.program, index)
+    }
+
+    fn resume<'a>(self, ast: &'a Ast, names: Interner, options: &Options<'a>) -> Checker<'a> {
         let mut checker = Checker { ast, options: *options, ..self.checker };
         checker.budget.set_spent(self.steps);
         checker.program.names = names;
-        checker.finish(ast.root.skip(self.declarations), diagnostics)
+        checker
     }
 }

@@ -40,7 +40,13 @@ impl Checker<'_> {
         match self.ast[id].kind {
             ast::StmtKind::Block(stmts) => {
                 let stmts = &self.ast[stmts];
-                stmts.iter().for_each(|&stmt| self.statement(stmt));
+                let cursor = self.statements_before_cursor(self.ast[id].span, stmts);
+                let (before, after) = stmts.split_at(cursor.unwrap_or(0));
+                before.iter().for_each(|&stmt| self.statement(stmt));
+                if cursor.is_some() {
+                    self.index_scope();
+                }
+                after.iter().for_each(|&stmt| self.statement(stmt));
                 self.warnings().loop_before_block(stmts);
             }
             _ => self.statement(id),
@@ -62,7 +68,6 @@ impl Checker<'_> {
         if !self.reporter.spend_or_report(budget::STATEMENT + 4 * stmt.attributes.len(), stmt.span) {
             return;
         }
-        self.index_statement(stmt.span);
         let hints = if stmt.attributes.is_empty() { Hints::default() } else { self.hints(stmt) };
         let kind = match stmt.kind {
             ast::StmtKind::Empty => return,

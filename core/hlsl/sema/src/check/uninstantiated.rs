@@ -33,6 +33,10 @@ impl Checker<'_> {
         });
         self.pending_instantiations = uncalled.collect();
         self.instantiate_bodies();
+        self.index_unresolved(Self::check_every_template);
+    }
+
+    fn check_every_template(&mut self) {
         self.is_dependent_context = true;
         let mut next = 0;
         // Checking a struct declares its member templates, which then have their turn.

@@ -18,7 +18,8 @@ pub(crate) mod signature;
 pub use functions::Intrinsic;
 pub use methods::Method;
 
-use crate::objects::ObjectKind;
+use crate::objects::{Object, ObjectKind};
+use crate::types::Types;
 
 /// A built-in name, for completion and hover.
 pub struct Description {
@@ -61,6 +62,25 @@ pub fn describe_all() -> Vec<Description> {
         help: kind.help(),
     });
     functions.chain(methods).chain(types).collect()
+}
+
+/// A method's overload with the types that it has for one object, in the same notation.
+pub fn spell_for(overload: &str, object: Object, types: &Types) -> String {
+    let mut text = overload.to_owned();
+    if object.kind.is_cube() {
+        text = text.replace("int<O> offset, ", "").replace(", [int<O> offset", "").replace(", int<O> offset", "");
+    }
+    for letter in *b"DOPL" {
+        let size = signature::object_size(letter, object.kind).filter(|&size| size > 1);
+        text = text.replace(&format!("<{}>", char::from(letter)), &size.map_or(String::new(), |size| size.to_string()));
+    }
+    let texel = types.numeric(object.element).map_or("float", |texel| texel.scalar.name());
+    let words = text.split_inclusive([' ', '(', '[', '<']).map(|word| match word.split_at(word.len() - 1) {
+        ("T", end) => types.name(object.element) + end,
+        ("texel", end) => [texel, end].concat(),
+        _ => word.into(),
+    });
+    (2..=4).fold(words.collect(), |text: String, size| text.replace(&format!("<{size}>"), &size.to_string()))
 }
 
 pub(crate) fn signature_text(name: &str, overload: &str) -> String {

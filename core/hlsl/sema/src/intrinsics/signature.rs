@@ -137,6 +137,16 @@ impl Overload {
     }
 }
 
+/// What `<D>` and its like stand for in a method of this object.
+pub fn object_size(letter: u8, object: ObjectKind) -> Option<u8> {
+    match letter {
+        b'D' | b'O' => Some(object.dimensions()),
+        b'P' => Some(object.coordinates()),
+        b'L' => Some(object.coordinates() + 1),
+        _ => None,
+    }
+}
+
 /// `None` for a parameter that this object's method lacks.
 fn pattern(text: &str, object: Option<ObjectKind>) -> Option<Pattern> {
     let (name, sizes) = text.split_once('<').map_or((text, None), |(name, sizes)| (name, Some(sizes.as_bytes())));
@@ -165,9 +175,7 @@ fn pattern(text: &str, object: Option<ObjectKind>) -> Option<Pattern> {
         (b'N', _) => Size::Deduced(0),
         (b'R', _) => Size::Deduced(1),
         (b'C', _) => Size::Deduced(2),
-        (b'D' | b'O', Some(object)) => Size::Fixed(object.dimensions()),
-        (b'P', Some(object)) => Size::Fixed(object.coordinates()),
-        (b'L', Some(object)) => Size::Fixed(object.coordinates() + 1),
+        (_, Some(object)) if let Some(size) = object_size(letter, object) => Size::Fixed(size),
         _ => Size::Fixed(letter - b'0'),
     };
     let dimensions = match sizes {

@@ -25,9 +25,14 @@ impl Parser<'_> {
         let mut line = self.tokens[self.at..].iter().take(LOOKAHEAD).take_while(|token| {
             !token.flags.contains(TokenFlags::LINE_START) && !matches!(token.kind, Semicolon | LBrace)
         });
-        if line.any(|token| token.kind == kind) {
-            self.skip_to(kind);
-            self.eat(kind);
+        let mut depth = 0;
+        let length = line.position(|token| {
+            depth +=
+                i32::from(matches!(token.kind, LParen | LBracket)) - i32::from(matches!(token.kind, RParen | RBracket));
+            depth < 0
+        });
+        if let Some(length) = length.filter(|&length| self.peek(length).kind == kind) {
+            self.seek(self.at + length + 1);
         }
     }
 
@@ -61,7 +66,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Whether a declaration starts here that no block can hold, so that the open blocks lack their `}`.
+    /// Whether a declaration starts here that no function can hold, so that the one before is unfinished.
     pub(super) fn is_past_function(&self) -> bool {
         matches!(self.token.symbol, Symbol::CBUFFER | Symbol::TBUFFER | Symbol::NAMESPACE | Symbol::TEMPLATE)
             || self.is_at_function_definition()

@@ -29,7 +29,7 @@ impl Checkpoint {
                 interner: Interner::default(),
                 files_read: Vec::new(),
                 root_signature: None,
-                record: None,
+                record: options.is_for_editor.then(Box::default),
                 include_ends: Vec::new(),
                 pragmas: Vec::new(),
                 language_version: options.language_version,

@@ -8,7 +8,7 @@ use super::Preprocessor;
 use crate::ast::Name;
 use crate::{Symbol, Token, TokenKind};
 
-/// As in Clang, it is kept only on request: see [`preprocess_for_editor`](super::preprocess_for_editor).
+/// As in Clang, it is kept only on request: see [`Options::is_for_editor`](super::Options::is_for_editor).
 #[derive(Clone, Debug, Default)]
 pub struct PreprocessingRecord {
     pub macros: Vec<MacroDefinition>,

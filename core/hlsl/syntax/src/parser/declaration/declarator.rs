@@ -214,6 +214,9 @@ impl Parser<'_> {
         let mut params = Decls::new();
         let mut is_first = true;
         while std::mem::take(&mut is_first) && !self.is(TokenKind::RParen) || self.eat(TokenKind::Comma) {
+            if self.is_for_editor && self.is_past_function() {
+                break;
+            }
             match self.nested(Self::parameter) {
                 Ok(param) => params.push(param),
                 Err(_) if self.is_for_editor => self.skip_parameter(),
