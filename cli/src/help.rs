@@ -20,6 +20,7 @@ Usage:
                                     Write each render target, the depth and each RWTexture as PNG and DDS
   dxilc run FILE ... --every-pass   Run every stage, and name any pass that changes the results
   dxilc cost FILE [flags] [--json]  Count what the shader and each of its lines cost
+  dxilc lsp                         Serve an editor with the Language Server Protocol
   dxilc opt [FILE] -S -passes=a,b [-mtriple=T] [-o FILE]
                                     Run the named passes, as LLVM's opt does
   dxilc llc [FILE] [--filetype=asm|obj] [-start-after=ID] [-stop-after=ID] [-o FILE]

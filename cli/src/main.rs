@@ -9,6 +9,7 @@ mod disk;
 mod help;
 mod lit;
 mod llvm_tools;
+mod lsp;
 mod outputs;
 mod passes;
 mod pictures;
@@ -52,6 +53,7 @@ fn dispatch(args: &[String]) -> Outcome {
         Some(("batch", rest)) => batch::run(rest),
         Some(("cost", rest)) => cost::run(rest),
         Some(("lit", rest)) => lit::run(rest),
+        Some(("lsp", rest)) => lsp::run(rest),
         Some(("reduce", rest)) => reduce::run(rest),
         Some(("reflect", rest)) => reflect::run(rest),
         Some(("run", rest)) => run::run(rest),

@@ -3,6 +3,7 @@
 mod clock;
 mod files;
 mod job;
+mod language;
 mod protocol;
 mod view;
 mod worker;

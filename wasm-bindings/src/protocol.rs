@@ -66,6 +66,8 @@ requests! {
     Linkage { job: Job, vertex: String, pixel: String } -> Linkage;
     Identify { name: String, bytes: Bytes } -> Identity;
     Reference {} -> Reference;
+    /// A request of the Language Server Protocol, with its parameters as JSON.
+    Language { job: Job, method: String, params: String } -> LanguageReply;
 }
 
 #[derive(Deserialize, Serialize)]
@@ -150,6 +152,13 @@ messages! { sent, Serialize:
         pub base: Option<usize>,
         pub diff: Option<Diff>,
         pub readable: Option<Readable>,
+    }
+
+    pub struct LanguageReply {
+        /// As JSON.
+        pub result: String,
+        /// What the server wants the user to be told.
+        pub messages: Vec<String>,
     }
 
     /// What a file is.

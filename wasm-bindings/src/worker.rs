@@ -9,6 +9,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use crate::job::identify;
+use crate::language::LanguageServer;
 use crate::protocol::{Bytes, Compiled, Progress, Reply, Request, Response};
 use crate::to_js;
 
@@ -16,6 +17,7 @@ use crate::to_js;
 #[derive(Default)]
 struct Server {
     traces: BTreeMap<u32, Trace>,
+    language: Option<LanguageServer>,
 }
 
 impl Server {
@@ -62,6 +64,9 @@ impl Server {
             Request::Identify { name, bytes } => {
                 Response::Identify(identify(Input { name: &name, bytes: &bytes.0.to_vec() }))
             }
+            Request::Language { job, method, params } => Response::Language(
+                self.language.get_or_insert_with(LanguageServer::new).request(job, &method, &params)?,
+            ),
             Request::Reference {} => Response::Reference(compiler::reference()),
         })
     }

@@ -4,6 +4,7 @@ mod batch;
 #[cfg(unix)]
 mod build_systems;
 mod flags;
+mod lsp;
 #[cfg(unix)]
 mod outputs;
 mod run;

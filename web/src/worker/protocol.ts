@@ -2,12 +2,12 @@
 
 import type { BoundResources, Numbers, Cost, Diff, EmbeddedSources, EntrySuggestion, Inputs, Language, Linkage, Listing, Query, Readable, Reference, Run, Stage, StageCheck, Summary } from "../api/types.js";
 
-export type Request = { "Compile": { trace: number, job: Job, selection: Selection | null, } } | { "View": { trace: number, selection: Selection, } } | { "Ask": { trace: number, query: Query, } } | { "Container": { trace: number, } } | { "Run": { trace: number, stage: number, inputs: Inputs, } } | { "Check": { trace: number, inputs: Inputs, } } | { "Bind": { trace: number, inputs: Inputs, } } | { "Dds": { width: number, height: number, numbers: Numbers, texels: Bytes, } } | { "Close": { trace: number, } } | { "Linkage": { job: Job, vertex: string, pixel: string, } } | { "Identify": { name: string, bytes: Bytes, } } | { "Reference": Record<symbol, never> };
+export type Request = { "Compile": { trace: number, job: Job, selection: Selection | null, } } | { "View": { trace: number, selection: Selection, } } | { "Ask": { trace: number, query: Query, } } | { "Container": { trace: number, } } | { "Run": { trace: number, stage: number, inputs: Inputs, } } | { "Check": { trace: number, inputs: Inputs, } } | { "Bind": { trace: number, inputs: Inputs, } } | { "Dds": { width: number, height: number, numbers: Numbers, texels: Bytes, } } | { "Close": { trace: number, } } | { "Linkage": { job: Job, vertex: string, pixel: string, } } | { "Identify": { name: string, bytes: Bytes, } } | { "Reference": Record<symbol, never> } | { "Language": { job: Job, method: string, params: string, } };
 
 /**
  * The response to each request.
  */
-export type Responses = { Compile: Compiled, View: StageView | null, Ask: unknown, Container: Bytes | null, Run: Run, Check: null, Bind: BoundResources, Dds: Bytes, Close: null, Linkage: Linkage, Identify: Identity, Reference: Reference, };
+export type Responses = { Compile: Compiled, View: StageView | null, Ask: unknown, Container: Bytes | null, Run: Run, Check: null, Bind: BoundResources, Dds: Bytes, Close: null, Linkage: Linkage, Identify: Identity, Reference: Reference, Language: LanguageReply, };
 
 export type Bytes = Uint8Array;
 
@@ -87,6 +87,16 @@ exact: boolean, stage: Stage, listing: Listing | null,
  * The index of the stage that `diff` starts from.
  */
 base: number | null, diff: Diff | null, readable: Readable | null, };
+
+export type LanguageReply = {
+/**
+ * As JSON.
+ */
+result: string,
+/**
+ * What the server wants the user to be told.
+ */
+messages: Array<string>, };
 
 /**
  * What a file is.
