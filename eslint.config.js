@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["dist", "pkg", "target", "test-results", "playwright-report"]),
+  globalIgnores(["**/dist", "pkg", "target", "test-results", "playwright-report"]),
   js.configs.recommended,
   { files: ["**/*.js"], languageOptions: { globals: globals.node } },
   { files: ["**/service-worker.js"], languageOptions: { globals: globals.serviceworker } },
