@@ -8,7 +8,7 @@ const PIXEL = "float4 shade() : SV_Target { return 1; }\n";
 
 test("Enter starts a new line unless a completion was chosen", async ({ app, page }) => {
   const list = app.input.getByRole("listbox");
-  for (const text of ["#else", "else", "do", ": SV_Target", "smooths"]) {
+  for (const text of ["#else", "else", "do", "float f() : SV_Target", "smooths"]) {
     await app.source.press("ControlOrMeta+a");
     await page.keyboard.type(text);
     await page.keyboard.press("Control+Space");

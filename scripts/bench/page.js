@@ -5,7 +5,7 @@
 import { settle } from "../with-page.js";
 import { GROWING, LONG_SHADER } from "./shaders.js";
 
-const percentile95 = (values) => values.toSorted((a, b) => a - b)[Math.ceil(0.95 * values.length) - 1];
+export const percentile95 = (values) => values.toSorted((a, b) => a - b)[Math.ceil(0.95 * values.length) - 1];
 
 /** Milliseconds from the key's event to the end of the frame that has the new results in all panes. */
 async function timeKey(page, key) {

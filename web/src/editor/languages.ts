@@ -2,7 +2,7 @@
 
 import { StreamLanguage, type StringStream } from "@codemirror/language";
 
-export const HLSL_KEYWORDS = (
+const HLSL_KEYWORDS = (
   "break case cbuffer centroid class column_major const continue default discard do else enum export extern false " +
   "for globallycoherent groupshared if in inline inout linear namespace nointerpolation noperspective operator out " +
   "packoffset precise register return row_major sample sizeof snorm static struct switch tbuffer template this true " +

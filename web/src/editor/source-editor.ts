@@ -8,7 +8,7 @@ import { Decoration, EditorView, keymap, lineNumbers, type ViewUpdate } from "@c
 import type { Finding, Place } from "../api/types";
 import type { SourceFile } from "../model/state";
 import { changeBetween } from "../model/text-change";
-import { completion } from "./assist";
+import { completion } from "./completion";
 import { commonSetup, reveal } from "./setup";
 
 export interface SourceListener {

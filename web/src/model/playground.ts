@@ -426,7 +426,7 @@ export class Playground {
   }
 
   #loadReference(): void {
-    // Without it there is no completion or list of targets, and the next compile tries again.
+    // Without it there is no list of targets, and the next compile tries again.
     this.#client.reference().then(
       (reference) => (this.reference.value = reference),
       () => undefined,

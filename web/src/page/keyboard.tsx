@@ -63,7 +63,11 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
   Editors: [
     { keys: "Arrows", help: "Move the cursor, and follow its line" },
     { keys: "Mod+F", help: "Find" },
-    { keys: "Ctrl+Space", help: "Complete an intrinsic, method or semantic" },
+    { keys: "Ctrl+Space", help: "Complete a name" },
+    { keys: "F12", help: "Go to the definition; so does a click with Ctrl or ⌘" },
+    { keys: "Shift+F12", help: "List the references" },
+    { keys: "F2", help: "Rename, in every file" },
+    { keys: "Mod+Shift+O", help: "List what the file declares" },
     { keys: "Tab", help: "Take a completion; so does Enter, once the arrows have chosen one" },
     { keys: "F8", help: "Next finding in the input" },
     { keys: "Mod+/", help: "Comment the lines out, or back in" },

@@ -21,10 +21,14 @@ import { PassList } from "../panes/passes";
 import { ValidationPane } from "../panes/validation";
 import { IconButton, Link } from "../ui/controls";
 import { Empty, FrameButtons } from "../ui/pane";
+import { Client } from "../worker/client";
 import { arrange, type Box, insetOf, type SlotId } from "./arrangement";
 import { PaneTabs } from "./pane-tabs";
 import { shareOf, Splitter } from "./splitter";
 import { TOOL_ROWS } from "./tools";
+
+/** A worker of its own, so that a completion never waits for a compile, nor a compile for a hint. */
+const languageClient = new Client();
 
 /** How long the compiler may take before the page shows that it is at work. */
 const NOTICEABLE_MS = 300;
@@ -55,7 +59,7 @@ export function Workbench({ session }: SessionProps) {
     (): [SlotId, ComponentChildren][] => [
       ["files", hasTree && <FilesPane key={loads} session={session} />],
       ["passes", <PassList {...props} />],
-      ["input", <InputPane {...props} hasTree={hasTree} />],
+      ["input", <InputPane {...props} hasTree={hasTree} languageClient={languageClient} />],
       ["summary", <PassSummary {...props} />],
       ["ir", <IrPane {...props} />],
       ["metadata", <MetadataPane {...props} />],

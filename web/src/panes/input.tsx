@@ -1,10 +1,10 @@
 // The Input pane: the source files, or a summary of the compiled shader that is open.
 
-import { EditorState } from "@codemirror/state";
+import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import { computed, useComputed } from "@preact/signals";
+import { computed, signal, useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { hlslAssist } from "../editor/assist";
+import { indentation } from "../editor/indentation";
 import { hlsl, llvm } from "../editor/languages";
 import { SourceEditor } from "../editor/source-editor";
 import { isSameFile } from "../model/paths";
@@ -13,6 +13,7 @@ import type { BinaryFile } from "../model/state";
 import { watch } from "../model/watch";
 import { Pane } from "../ui/pane";
 import { count } from "../ui/text";
+import { type Client, sharedClient } from "../worker/client";
 import { FileTabs } from "./file-tabs";
 import { currentFindings, hasPlace } from "./findings";
 import type { PaneProps } from "./links";
@@ -21,16 +22,23 @@ interface InputProps extends PaneProps {
   isReadOnly?: boolean;
   /** Whether the Files pane lists the files, so that no tabs are needed. */
   hasTree?: boolean;
+  /** The worker that runs the language server. */
+  languageClient?: Client;
 }
 
-export function InputPane({ playground, isReadOnly = false, hasTree = false }: InputProps) {
+export function InputPane({
+  playground,
+  isReadOnly = false,
+  hasTree = false,
+  languageClient = sharedClient,
+}: InputProps) {
   const binary = useComputed(() => playground.state.value.binary).value;
   return (
     <Pane name="Input" bar={!binary && <FileTabs playground={playground} isReadOnly={isReadOnly} hasTree={hasTree} />}>
       {binary ? (
         <CompiledShader playground={playground} binary={binary} isReadOnly={isReadOnly} />
       ) : (
-        <Editor key={playground.loads.value} playground={playground} isReadOnly={isReadOnly} />
+        <Editor key={playground.loads.value} playground={playground} isReadOnly={isReadOnly} client={languageClient} />
       )}
     </Pane>
   );
@@ -62,17 +70,17 @@ function CompiledShader({ playground, binary, isReadOnly }: PaneProps & { binary
   );
 }
 
-function Editor({ playground, isReadOnly }: PaneProps & { isReadOnly: boolean }) {
+function Editor({ playground, isReadOnly, client }: PaneProps & { isReadOnly: boolean; client: Client }) {
   const parent = useRef<HTMLDivElement>(null);
   useLayoutEffect(
-    () => (parent.current ? connect(parent.current, playground, isReadOnly) : undefined),
-    [playground, isReadOnly],
+    () => (parent.current ? connect(parent.current, playground, isReadOnly, client) : undefined),
+    [playground, isReadOnly, client],
   );
   return <div class="editor" ref={parent} />;
 }
 
 /** Keeps an editor and the playground in step, until the returned function is called. */
-function connect(parent: HTMLElement, playground: Playground, isReadOnly: boolean): () => void {
+function connect(parent: HTMLElement, playground: Playground, isReadOnly: boolean, client: Client): () => void {
   const { file } = playground;
   const name = computed(() => file.value.name);
   const wrap = computed(() => playground.state.value.view.wrap);
@@ -85,18 +93,22 @@ function connect(parent: HTMLElement, playground: Playground, isReadOnly: boolea
     },
   });
 
+  const features = signal<Extension>([]);
+  // Without them the text can still be edited, and the next document tries again.
+  import("../editor/language").then(
+    ({ languageFeatures }) => (features.value = languageFeatures(playground, client)),
+    () => undefined,
+  );
   const stops = [
     watch(
       () => file.value,
       (file) => editor.open(file, playground.state.peek().files),
     ),
     watch(
-      () => [playground.language.value, playground.reference.value, wrap.value] as const,
-      ([language, reference, wrap]) =>
+      () => [playground.language.value, features.value, wrap.value] as const,
+      ([language, features, wrap]) =>
         editor.configure([
-          language === "ir"
-            ? [llvm, wrap ? EditorView.lineWrapping : []]
-            : [hlsl, reference ? hlslAssist(reference) : []],
+          language === "ir" ? [llvm, wrap ? EditorView.lineWrapping : []] : [hlsl, indentation, features],
           EditorState.readOnly.of(isReadOnly),
         ]),
     ),

@@ -4,7 +4,17 @@ import wasmPath from "../../../pkg/dxil_bg.wasm?url";
 import type { Answer } from "../api";
 import type { Cost, Inputs, Linkage, Query, Reference, Run, StageCheck, Summary } from "../api/types";
 import { Cancelled, Channel, type ChannelOptions, Crash, type Fields, type RequestKind } from "./channel";
-import type { Compiled, FileUse, Identity, Job, Progress, Responses, Selection, StageView } from "./protocol";
+import type {
+  Compiled,
+  FileUse,
+  Identity,
+  Job,
+  LanguageReply,
+  Progress,
+  Responses,
+  Selection,
+  StageView,
+} from "./protocol";
 import { startWorker } from "./start";
 import workerPath from "./worker?worker&url";
 
@@ -34,6 +44,11 @@ export class Client {
 
   identify(name: string, bytes: Uint8Array): Promise<Identity> {
     return this.#channel.send("Identify", { name, bytes });
+  }
+
+  /** A request of the Language Server Protocol, about a job's files. */
+  language(job: Job, method: string, params: object): Promise<LanguageReply> {
+    return this.#channel.send("Language", { job, method, params: JSON.stringify(params) });
   }
 
   reference(): Promise<Reference> {
