@@ -3,126 +3,14 @@
 // Runs one group of a compute shader through Direct3D 12, with the words in a RWStructuredBuffer<uint> at u0, and
 // prints the words afterwards.
 
-#define COBJMACROS
-#define INITGUID
-#define VKD3D_NO_VULKAN_H
-#define WIDL_C_INLINE_WRAPPERS
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
+#include "direct3d.h"
 
-// vkd3d.h names these Vulkan types, of which nothing here is used.
-typedef void *VkInstance, *VkPhysicalDevice, *VkDevice, *VkQueue, *PFN_vkGetInstanceProcAddr;
-typedef uint64_t VkImage;
-typedef int VkFormat;
-
-#include <vkd3d_windows.h>
-#include <vkd3d.h>
-
-static void check(HRESULT result, const char *step) {
-  if (FAILED(result)) {
-    fprintf(stderr, "Direct3D failed to %s: %#x\n", step, (unsigned)result);
-    exit(1);
-  }
-}
-
-// vkd3d demands a way to signal events, although waiting on a fence with none needs no event.
-static HRESULT ignore_event(HANDLE event) { return S_OK; }
-
-static ID3D12Device *create_device(void) {
-  struct vkd3d_instance_create_info instance = {
-      .type = VKD3D_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-      .pfn_signal_event = ignore_event,
-      .wchar_size = sizeof(WCHAR),
-  };
-  struct vkd3d_device_create_info info = {
-      .type = VKD3D_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-      .minimum_feature_level = D3D_FEATURE_LEVEL_11_0,
-      .instance_create_info = &instance,
-  };
-  ID3D12Device *device;
-  check(vkd3d_create_device(&info, &IID_ID3D12Device, (void **)&device), "create a device");
-  return device;
-}
-
-static ID3D12RootSignature *create_root_signature(ID3D12Device *device) {
+static struct file root_signature(void) {
   D3D12_ROOT_PARAMETER u0 = {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_UAV};
   D3D12_ROOT_SIGNATURE_DESC desc = {.NumParameters = 1, .pParameters = &u0};
   ID3DBlob *blob;
   check(vkd3d_serialize_root_signature(&desc, D3D_ROOT_SIGNATURE_VERSION_1_0, &blob, NULL), "serialize a root signature");
-  ID3D12RootSignature *signature;
-  check(ID3D12Device_CreateRootSignature(device, 0, ID3D10Blob_GetBufferPointer(blob), ID3D10Blob_GetBufferSize(blob),
-                                         &IID_ID3D12RootSignature, (void **)&signature),
-        "create a root signature");
-  return signature;
-}
-
-static ID3D12PipelineState *create_pipeline(ID3D12Device *device, ID3D12RootSignature *signature, const char *path) {
-  static char container[1 << 20];
-  FILE *file = fopen(path, "rb");
-  if (!file) {
-    perror(path);
-    exit(1);
-  }
-  D3D12_COMPUTE_PIPELINE_STATE_DESC desc = {
-      .pRootSignature = signature,
-      .CS = {container, fread(container, 1, sizeof container, file)},
-  };
-  fclose(file);
-  ID3D12PipelineState *pipeline;
-  check(ID3D12Device_CreateComputePipelineState(device, &desc, &IID_ID3D12PipelineState, (void **)&pipeline),
-        "load the shader");
-  return pipeline;
-}
-
-// A buffer that both the shader and this program can write.
-static ID3D12Resource *create_buffer(ID3D12Device *device, size_t bytes) {
-  D3D12_HEAP_PROPERTIES heap = ID3D12Device_GetCustomHeapProperties(device, 0, D3D12_HEAP_TYPE_READBACK);
-  D3D12_RESOURCE_DESC desc = {
-      .Dimension = D3D12_RESOURCE_DIMENSION_BUFFER,
-      .Width = bytes,
-      .Height = 1,
-      .DepthOrArraySize = 1,
-      .MipLevels = 1,
-      .SampleDesc.Count = 1,
-      .Layout = D3D12_TEXTURE_LAYOUT_ROW_MAJOR,
-      .Flags = D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS,
-  };
-  ID3D12Resource *buffer;
-  check(ID3D12Device_CreateCommittedResource(device, &heap, D3D12_HEAP_FLAG_NONE, &desc, D3D12_RESOURCE_STATE_COMMON,
-                                             NULL, &IID_ID3D12Resource, (void **)&buffer),
-        "create a buffer");
-  return buffer;
-}
-
-static ID3D12CommandList *record_dispatch(ID3D12Device *device, const char *shader, ID3D12Resource *buffer) {
-  ID3D12RootSignature *signature = create_root_signature(device);
-  ID3D12PipelineState *pipeline = create_pipeline(device, signature, shader);
-  ID3D12CommandAllocator *allocator;
-  check(ID3D12Device_CreateCommandAllocator(device, D3D12_COMMAND_LIST_TYPE_DIRECT, &IID_ID3D12CommandAllocator,
-                                            (void **)&allocator),
-        "create a command allocator");
-  ID3D12GraphicsCommandList *list;
-  check(ID3D12Device_CreateCommandList(device, 0, D3D12_COMMAND_LIST_TYPE_DIRECT, allocator, pipeline,
-                                       &IID_ID3D12GraphicsCommandList, (void **)&list),
-        "create a command list");
-  ID3D12GraphicsCommandList_SetComputeRootSignature(list, signature);
-  ID3D12GraphicsCommandList_SetComputeRootUnorderedAccessView(list, 0, ID3D12Resource_GetGPUVirtualAddress(buffer));
-  ID3D12GraphicsCommandList_Dispatch(list, 1, 1, 1);
-  check(ID3D12GraphicsCommandList_Close(list), "record the dispatch");
-  return (ID3D12CommandList *)list;
-}
-
-static void execute_and_wait(ID3D12Device *device, ID3D12CommandList *list) {
-  D3D12_COMMAND_QUEUE_DESC desc = {.Type = D3D12_COMMAND_LIST_TYPE_DIRECT};
-  ID3D12CommandQueue *queue;
-  check(ID3D12Device_CreateCommandQueue(device, &desc, &IID_ID3D12CommandQueue, (void **)&queue), "create a queue");
-  ID3D12Fence *fence;
-  check(ID3D12Device_CreateFence(device, 0, D3D12_FENCE_FLAG_NONE, &IID_ID3D12Fence, (void **)&fence), "create a fence");
-  ID3D12CommandQueue_ExecuteCommandLists(queue, 1, &list);
-  check(ID3D12CommandQueue_Signal(queue, fence, 1), "signal the fence");
-  check(ID3D12Fence_SetEventOnCompletion(fence, 1, NULL), "wait for the fence");
+  return (struct file){ID3D10Blob_GetBufferPointer(blob), ID3D10Blob_GetBufferSize(blob)};
 }
 
 int main(int argc, char **argv) {
@@ -133,16 +21,15 @@ int main(int argc, char **argv) {
   }
   ID3D12Device *device = create_device();
   ID3D12Resource *buffer = create_buffer(device, count * sizeof(uint32_t));
-  uint32_t *words;
-  check(ID3D12Resource_Map(buffer, 0, NULL, (void **)&words), "map the buffer");
+  uint32_t *words = map(buffer);
   for (int i = 0; i < count; i++)
     words[i] = strtoul(argv[2 + i], NULL, 0);
 
-  execute_and_wait(device, record_dispatch(device, argv[1], buffer));
+  ID3D12GraphicsCommandList *list = begin_list(device, read_file(argv[1]), root_signature(), buffer);
+  ID3D12GraphicsCommandList_Dispatch(list, 1, 1, 1);
+  execute_and_wait(device, list);
 
   for (int i = 0; i < count; i++)
     printf("%u%c", words[i], i + 1 < count ? ' ' : '\n');
-  fflush(stdout);
-  // The driver's threads are still running, so its exit handlers are skipped.
-  _exit(0);
+  finish();
 }

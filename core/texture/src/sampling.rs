@@ -1,4 +1,4 @@
-//! Filtering, by section 7.18 of the Direct3D 11.3 functional specification. Weights are not rounded to fixed point.
+//! Filtering, by Direct3D's rules. Weights are not rounded to fixed point.
 
 use crate::{Encoding, Filter, Format, Layout, Reduction, Sampler, cube};
 

@@ -53,7 +53,7 @@ fn a_table_fills_a_struct_however_it_is_saved() {
         ("a.csv", b"at.x,at.y,age,flags,kind\n1.5,2,-3,1,2\n0,0.25,7,5,0\n"),
         ("a.csv", b"\xef\xbb\xbfElement, Age, AT[0], at_y, kind, flags\r\n0, -3, 1.5, 2, 2, 1\r\n\r\n1, 7, 0, .25, 0, 5\r\n,,,,,"),
         ("a.csv", b"1.5,2,-3,1,2\n0,2.5e-1,7.0,5,0"),
-        ("a.CSV", b"at.x;at.y;age;flags;kind\n1,5;2;-3;1;2\n0;0,25;7;5;0\n"),
+        ("a.CSV", b"sep=;\nat.x;at.y;age;flags;kind;remark\n1,5;2;-3;1;2;new\n0;0,25;7;5;0\n"),
         ("a.tsv", b"\"1.5\"\t2\t-3\t1\t2\n0\t0.25\t7\t5\t0\n"),
         ("a.json", br#"[{ "at": [1.5, 2], "age": -3, "flags": 1, "kind": 2 }, { "at": { "y": "0.25" }, "age": 7, "flags": 5 }]"#),
         ("a.json", b"[[[1.5, 2], -3, 1, 2], [0, 0.25, 7, 5, 0]]"),
@@ -67,12 +67,13 @@ fn a_table_fills_a_struct_however_it_is_saved() {
 
 #[test]
 fn a_damaged_table_is_refused_at_its_line() {
-    let files: [(&str, &[u8]); 11] = [
-        ("a.csv", b"at.x,at.y,agee\n1,2,3"),
-        ("a.csv", b"at.x,age\n1,2\n\n1,2.5"),
-        ("a.csv", b"at.x,age\n1"),
-        ("a.csv", b"at.x,age\n\"1,234.5\",1"),
-        ("a.csv", b"flags\n16"),
+    let files: [(&str, &[u8]); 12] = [
+        ("a.csv", b"at.x,at.y,agee,flags,kind\n1,2,3,4,5"),
+        ("a.csv", b"1,2,3,4,5\n\n1,2,2.5,4,5"),
+        ("a.csv", b"1,2,3,4,5\n1,2"),
+        ("a.csv", b"\"1,234.5\",2,3,4,5"),
+        ("a.csv", b"1,2,3,16,5"),
+        ("a.csv", b"# A comment\n1,2,3,4,5\n#DIV/0!,2,3,4,5"),
         ("a.csv", b"age,Age\n1,2"),
         ("a.json", b"[{ \"at\": [1, 2, 3] }]"),
         ("a.json", b"[{}, { \"mass\": 1 }]"),
@@ -81,11 +82,12 @@ fn a_damaged_table_is_refused_at_its_line() {
         ("a.png", b""),
     ];
     expect![[r#"
-        'In': 'a.csv': line 1: the header names 'agee', which is none of the fields: at.x, at.y, age, flags, kind
-        'In': 'a.csv': line 4: age cannot be '2.5': it must be a whole number from -2147483648 to 2147483647
-        'In': 'a.csv': line 2: it needs 2 values, and has 1
-        'In': 'a.csv': line 2: at.x cannot be '1,234.5': the file has both commas and points in use; save it with points and no grouping
-        'In': 'a.csv': line 2: flags cannot be '16': it must be a whole number from 0 to 15
+        'In': 'a.csv': line 1: the header, which starts with 'at.x', has no column for age
+        'In': 'a.csv': line 3: age cannot be '2.5': it must be a whole number from -2147483648 to 2147483647
+        'In': 'a.csv': line 2: it needs 5 values, and has 2
+        'In': 'a.csv': line 1: at.x cannot be '1,234.5': the file has both commas and points in use; save it with points and no grouping
+        'In': 'a.csv': line 1: flags cannot be '16': it must be a whole number from 0 to 15
+        'In': 'a.csv': line 3: at.x cannot be '#DIV/0!': it is not a number
         'In': 'a.csv': line 1: the column 'Age' comes twice
         'In': 'a.json': element 0: 'at' holds 2 numbers, and 3 items are given
         'In': 'a.json': element 1: the element has no member 'mass'; it has: at, age, flags, kind

@@ -134,7 +134,10 @@ impl<'a> Declared<'a> {
         let element = name.strip_suffix(']').and_then(|rest| rest.rsplit_once('['));
         let (stem, index) = element.and_then(|(stem, index)| Some((stem, index.parse().ok()?))).unwrap_or((name, 0));
         let named = |name: &str, index: u32| Slot::of(self.resources.iter().find(|it| it.name == name)?, index);
-        let slot = named(name, 0).or_else(|| named(stem, index));
+        // In a container without reflection, a resource goes by its slot.
+        let as_slot =
+            || name.split_once(" space").and_then(|(register, space)| Slot::parse(register, space.parse().ok()?));
+        let slot = named(name, 0).or_else(|| named(stem, index)).or_else(as_slot);
         let is_unused = self.declarations.iter().any(|it| it.name == stem) && named(stem, 0).is_none();
         if slot.is_some() || is_unused || description.written.optional == Some(true) {
             return Ok(slot);

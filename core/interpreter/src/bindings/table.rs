@@ -7,14 +7,15 @@ use texture::invalid;
 use super::fields::{Element, Field};
 use crate::{Fallible, Value};
 
-/// What tools call the column that numbers the rows.
-const INDEX_COLUMNS: [&str; 4] = ["", "element", "index", "row"];
+/// A line that starts so is a comment. Without the space it may be a spreadsheet's error, such as `#DIV/0!`.
+const COMMENT: &str = "# ";
 
 pub fn read(text: &str, element: &Element) -> Fallible<Vec<u8>> {
-    let first_line = text.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#')).unwrap_or_default();
+    let first_line =
+        text.lines().find(|line| !line.trim().is_empty() && !line.starts_with(COMMENT)).unwrap_or_default();
     let delimiter = *[b'\t', b';'].iter().find(|&&mark| first_line.contains(char::from(mark))).unwrap_or(&b',');
     let mut builder = ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).trim(Trim::All).comment(Some(b'#')).delimiter(delimiter);
+    builder.has_headers(false).flexible(true).trim(Trim::All).delimiter(delimiter);
     let mut columns: Option<Vec<Option<&Field>>> = None;
     let mut decimal_mark = None;
     let mut bytes = Vec::new();
@@ -23,7 +24,8 @@ pub fn read(text: &str, element: &Element) -> Fallible<Vec<u8>> {
         let at = |cause: String| invalid(format!("line {}: {cause}", line_of(text, &record)));
         let mut cells: Vec<&str> = record.iter().collect();
         cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-        if cells.is_empty() {
+        // Excel reads the delimiter from a first line such as `sep=;`.
+        if cells.first().is_none_or(|first| first.starts_with(COMMENT) || first.starts_with("sep=")) {
             continue;
         }
         if columns.is_none() && !cells.iter().any(|cell| is_number(cell)) {
@@ -36,7 +38,8 @@ pub fn read(text: &str, element: &Element) -> Fallible<Vec<u8>> {
             let count = if is_repeated { cells.len() / element.fields.len().max(1) } else { 1 };
             (0..count.max(1)).flat_map(|_| element.fields.iter().map(Some)).collect()
         });
-        if cells.len() != in_order.len() {
+        let needed = in_order.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+        if !(needed..=in_order.len()).contains(&cells.len()) {
             return Err(at(format!("it needs {} values, and has {}", in_order.len(), cells.len())));
         }
         if element.is_single && !bytes.is_empty() {
@@ -65,7 +68,7 @@ fn line_of(text: &str, record: &StringRecord) -> usize {
 
 fn is_number(cell: &str) -> bool {
     let cell = cell.to_ascii_lowercase();
-    cell.trim_start_matches(['-', '+', '.']).starts_with(|c: char| c.is_ascii_digit())
+    cell.trim_start_matches(['-', '\u{2212}', '+', '.']).starts_with(|c: char| c.is_ascii_digit())
         || matches!(cell.trim_start_matches('-'), "nan" | "inf" | "infinity" | "true" | "false")
 }
 
@@ -76,10 +79,10 @@ fn with_point(cell: &str, delimiter: u8, mark_so_far: &mut Option<char>) -> Resu
             return Err("the file has both commas and points in use; save it with points and no grouping".into());
         }
     }
-    Ok(cell.replace(',', "."))
+    Ok(cell.replace(',', ".").replace('\u{2212}', "-"))
 }
 
-/// The field of each column. Fields that no column names stay 0.
+/// The field of each column. Other columns are passed over, so every field but padding must have one.
 fn named_columns<'a>(cells: &[&str], element: &'a Element) -> Result<Vec<Option<&'a Field>>, String> {
     // A loose spelling that two fields share stands for neither.
     let mut loose: FxHashMap<String, Option<usize>> = FxHashMap::default();
@@ -90,22 +93,25 @@ fn named_columns<'a>(cells: &[&str], element: &'a Element) -> Result<Vec<Option<
     }
     let exact: FxHashMap<&str, usize> = element.fields.iter().map(Field::name).zip(0..).collect();
     let mut is_taken = vec![false; element.fields.len()];
+    let is_lone = matches!(&element.fields[..], [field] if field.path.is_empty());
     let column = |(position, &cell): (usize, &&str)| {
-        let is_lone = element.fields.len() == 1 && element.fields[0].path.is_empty() && position + 1 == cells.len();
-        let found = exact.get(cell).copied().or_else(|| *loose.get(&squeezed(cell))?).or(is_lone.then_some(0));
-        match found {
+        let is_word = cell.chars().all(|c| c.is_alphanumeric() || " _.".contains(c));
+        let lone = (is_lone && is_word && position + 1 == cells.len()).then_some(0);
+        match exact.get(cell).copied().or_else(|| *loose.get(&squeezed(cell))?).or(lone) {
             Some(index) if std::mem::replace(&mut is_taken[index], true) => {
                 Err(format!("the column '{cell}' comes twice"))
             }
-            Some(index) => Ok(Some(&element.fields[index])),
-            None if position == 0 && cells.len() > 1 && INDEX_COLUMNS.contains(&&*squeezed(cell)) => Ok(None),
-            None => {
-                let names: Vec<&str> = element.fields.iter().take(12).map(Field::name).collect();
-                Err(format!("the header names '{cell}', which is none of the fields: {}", names.join(", ")))
-            }
+            index => Ok(index.map(|index| &element.fields[index])),
         }
     };
-    cells.iter().enumerate().map(column).collect()
+    let columns = cells.iter().enumerate().map(column).collect::<Result<Vec<_>, _>>()?;
+    let is_missing = |(field, is_taken): &(&Field, bool)| !is_taken && !field.path.to_ascii_lowercase().contains("pad");
+    let missing: Vec<&str> =
+        element.fields.iter().zip(is_taken).filter(is_missing).take(12).map(|it| it.0.name()).collect();
+    if missing.is_empty() && columns.iter().any(Option::is_some) {
+        return Ok(columns);
+    }
+    Err(format!("the header, which starts with '{}', has no column for {}", cells[0], missing.join(", ")))
 }
 
 /// `colour.x` may also be written as `Colour_X`, `colour.r` or `colour[0]`.

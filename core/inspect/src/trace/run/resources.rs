@@ -24,7 +24,7 @@ impl Trace {
         let bindings =
             report.record(interpreter::bind(&inputs.0, names.declared(), &self.textures)).unwrap_or_default();
         let mut resources = Vec::new();
-        for resource in names.resources.iter().filter(|resource| !resource.name.is_empty()) {
+        for resource in &names.resources {
             for slot in (0..MOST_ELEMENTS).map_while(|index| Slot::of(resource, index)) {
                 let Some(mut listed) = describe(resource, slot, &names) else { continue };
                 if let Some(binding) = bindings.iter().find(|binding| binding.slot == slot) {
@@ -61,7 +61,8 @@ impl Trace {
 
 fn describe(resource: &Resource, slot: Slot, names: &Names) -> Option<BoundResource> {
     let kind = resource.properties.kind;
-    let declaration = names.declarations.iter().find(|declaration| declaration.name == resource.name);
+    let declaration =
+        names.declarations.iter().find(|declaration| declaration.name == resource.name && !resource.name.is_empty());
     Some(BoundResource {
         name: names.of_slot(slot),
         slot: slot.to_string(),
