@@ -19,6 +19,8 @@ Usage:
   dxilc run FILE ... [--size WxH] --pictures FOLDER
                                     Write each render target, the depth and each RWTexture as PNG and DDS
   dxilc run FILE ... --every-pass   Run every stage, and name any pass that changes the results
+  dxilc debug FILE [flags of run] --thread X,Y,Z [--json]
+                                    Print one thread's way through the source, with its variables
   dxilc cost FILE [flags] [--json]  Count what the shader and each of its lines cost
   dxilc lsp                         Serve an editor with the Language Server Protocol
   dxilc opt [FILE] -S -passes=a,b [-mtriple=T] [-o FILE]

@@ -4,6 +4,7 @@ mod batch;
 mod compile;
 mod console;
 mod cost;
+mod debug;
 mod depfile;
 mod disk;
 mod help;
@@ -52,6 +53,7 @@ fn dispatch(args: &[String]) -> Outcome {
         Some(("llc", rest)) => llvm_tools::run(LlvmTool::Llc, rest),
         Some(("batch", rest)) => batch::run(rest),
         Some(("cost", rest)) => cost::run(rest),
+        Some(("debug", rest)) => debug::run(rest),
         Some(("lit", rest)) => lit::run(rest),
         Some(("lsp", rest)) => lsp::run(rest),
         Some(("reduce", rest)) => reduce::run(rest),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use compiler::json::{Run, StageCheck, StageSummary, Verdict};
+use compiler::json::{Run, RunFault, StageCheck, StageSummary, Verdict};
 use compiler::{Inputs, Language, Options, Report, Status, Trace, UsageError};
 use serde_json::{Value, json};
 
@@ -10,39 +10,68 @@ use crate::disk::{self, Disk, InputFile};
 use crate::pictures::{self, Size};
 use crate::{Outcome, console, outputs, take_switch, take_value};
 
+/// What `run` and `debug` start from.
+pub struct Session {
+    pub trace: Trace,
+    pub inputs: Inputs,
+    /// The one that `--stage` names.
+    pub stage: Option<usize>,
+}
+
+impl Session {
+    /// Compiles, and reads the inputs. The status is that of errors which have been shown.
+    pub fn open(mut args: Vec<String>) -> Result<Result<Session, Status>, UsageError> {
+        let inputs_path = take_value::<String>(&mut args, "--inputs")?;
+        let stage = take_value::<String>(&mut args, "--stage")?;
+        let seed = take_value(&mut args, "--seed")?;
+        let size = take_value::<Size>(&mut args, "--size")?;
+        let options = Options::parse(&args)?;
+        outputs::warn_of_unwritten(&options, &|_| false);
+        let file = InputFile::named_by(&options)?;
+        // A compiled shader is run as it is, whatever our validator would say of it.
+        args.extend((file.input().language() == Language::Container).then(|| "-Vd".into()));
+        let inputs = match read_inputs(inputs_path, seed)? {
+            Ok(inputs) => size.into_iter().fold(inputs, |inputs, size| inputs.with_picture(size.0)),
+            Err(report) => return Ok(Err(console::show(&report))),
+        };
+
+        let trace = Trace::new(file.input(), &Options::parse(&args)?, &mut Disk, &|| 0.0);
+        let status = console::show(&if trace.can_run() { trace.report().warnings() } else { trace.report().clone() });
+        let stage = match &stage {
+            None if status == Status::Success => None,
+            Some(id) if status == Status::Success || trace.find(id).exact => {
+                Some(crate::trace::find_stage(&trace, id)?)
+            }
+            _ => return Ok(Err(status)),
+        };
+        Ok(Ok(Session { trace, inputs, stage }))
+    }
+}
+
+pub fn warn_of_faults(faults: &[RunFault]) {
+    for RunFault { code, message, file, line, column, count, .. } in faults {
+        let place = if file.is_empty() { "dxilc".into() } else { format!("{file}:{line}:{column}") };
+        let others = if *count > 1 { format!(" (the first of {count} times)") } else { String::new() };
+        console::print_error(&format!("{place}: warning: {message}{others} [{code}]\n"));
+    }
+}
+
 pub fn run(args: &[String]) -> Outcome {
     let mut args = args.to_vec();
     let as_json = take_switch(&mut args, "--json");
     let every_pass = take_switch(&mut args, "--every-pass");
-    let inputs_path = take_value::<String>(&mut args, "--inputs")?;
-    let stage = take_value::<String>(&mut args, "--stage")?;
-    let seed = take_value(&mut args, "--seed")?;
-    let size = take_value::<Size>(&mut args, "--size")?;
     let folder = take_value::<String>(&mut args, "--pictures")?;
     if every_pass && folder.is_some() {
         return Err(UsageError::new("'--every-pass' only compares, so it takes no '--pictures'"));
     }
-    if every_pass && stage.is_some() {
+    if every_pass && args.iter().any(|arg| arg.split('=').next() == Some("--stage")) {
         return Err(UsageError::new("'--every-pass' runs all stages, so it takes no '--stage'"));
     }
-    let options = Options::parse(&args)?;
-    outputs::warn_of_unwritten(&options, &|_| false);
-    let file = InputFile::named_by(&options)?;
-    // A compiled shader is run as it is, whatever our validator would say of it.
-    args.extend((file.input().language() == Language::Container).then(|| "-Vd".into()));
-    let inputs = match read_inputs(inputs_path, seed)? {
-        Ok(inputs) => size.into_iter().fold(inputs, |inputs, size| inputs.with_picture(size.0)),
-        Err(report) => return Ok(console::show(&report)),
+    let Session { mut trace, inputs, stage } = match Session::open(args)? {
+        Ok(session) => session,
+        Err(status) => return Ok(status),
     };
-
-    let mut trace = Trace::new(file.input(), &Options::parse(&args)?, &mut Disk, &|| 0.0);
-    let index = match (console::show(trace.report()), &stage) {
-        (Status::Success, None) => trace.summary().stages.len() - 1,
-        (status, Some(id)) if status == Status::Success || trace.find(id).exact => {
-            crate::trace::find_stage(&trace, id)?
-        }
-        (failure, _) => return Ok(failure),
-    };
+    let index = stage.unwrap_or(trace.summary().stages.len() - 1);
     if every_pass {
         return check_every_pass(&mut trace, &inputs, as_json);
     }
@@ -50,6 +79,7 @@ pub fn run(args: &[String]) -> Outcome {
         Ok(run) => run,
         Err(report) => return Ok(console::show(&report)),
     };
+    warn_of_faults(&run.faults);
     if let Some(folder) = folder {
         pictures::write(&run.pictures, &folder)?;
     }
@@ -115,12 +145,17 @@ fn to_json(run: &Run) -> Vec<u8> {
         json.extend_from_slice(opening.as_bytes());
         serde_json::to_writer(&mut json, map).expect("the keys are strings");
     }
+    for (name, list) in [("faults", json!(run.faults)), ("printed", json!(run.printed))] {
+        if list != json!([]) {
+            json.extend_from_slice(format!(r#","{name}":{list}"#).as_bytes());
+        }
+    }
     json.extend_from_slice(b"}\n");
     json
 }
 
 fn to_text(run: &Run) -> String {
-    let mut text = String::new();
+    let mut text: String = run.printed.iter().map(|text| format!("{}\n", text.trim_end_matches('\n'))).collect();
     for table in &run.outputs {
         let is_bare = table.slot.is_empty() || table.slot == table.name;
         text += &if is_bare { format!("{}\n", table.name) } else { format!("{} ({})\n", table.name, table.slot) };

@@ -67,6 +67,12 @@ limits! {
         TEXTURE_SIDE: u32 = 1 << 14, "Texels across an image";
         TEXTURE_SLICES: u32 = 1 << 11, "Slices of an array or a volume that is made from images";
     }
+    "Debugging" {
+        DEBUG_STEPS: usize = 200_000, "Statements of one thread that are recorded";
+        DEBUG_INSTRUCTIONS: usize = 1_000_000, "Instructions of one thread that are recorded";
+        DEBUG_VALUES: usize = 1 << 22, "Scalars in the different values of its variables; 16 times as many are looked at";
+        DEBUG_SCALARS: usize = 1024, "Scalars that are shown of one variable";
+    }
     "Tests and lists of passes" {
         LISTED_PASSES: usize = 1000, "Passes in one `-passes` list";
         PATTERN_SIZE: usize = 100_000, "Characters and choices in one of FileCheck's patterns, with its repetitions written out";

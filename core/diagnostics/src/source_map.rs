@@ -84,6 +84,12 @@ impl SourceFile {
         self.text[start..end].trim_end_matches(['\n', '\r'])
     }
 
+    /// The offsets of a line in the text, without its ending. None if there is no such line.
+    pub fn line_range(&self, line: u32) -> Option<std::ops::Range<usize>> {
+        let start = *self.line_starts().get((line as usize).checked_sub(1)?)? as usize;
+        Some(start..start + self.line(line).len())
+    }
+
     /// The file name and line that `#line` directives give to a real line.
     pub fn presumed(&self, line: u32) -> (&str, u32) {
         let markers = &self.line_markers[..self.line_markers.partition_point(|marker| marker.from_line <= line)];

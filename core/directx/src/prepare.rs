@@ -37,6 +37,8 @@ fn run(shader: &mut Shader, flavor: Flavor) {
     // Validator 0.0 means that the module will not be validated, so experiments may stay.
     let is_experiment = shader.settings.names_validator && shader.settings.validator == Version::default();
     let keep = |module: &Module, attr: Attr| match (attr, &module[attr.key()]) {
+        // A module with `printf` is only ever run.
+        (Attr::Quoted(..), shader::PRINTF_FORMAT) => true,
         (Attr::Quoted(..), key) => KEPT_QUOTED.contains(&key) || (is_experiment && key.starts_with("exp-")),
         (_, key) => KEPT.contains(&key),
     };

@@ -98,6 +98,9 @@ fn from_tokens(
         let program = phases.check(&ast, tokens, &settings, report);
         drop(ast);
         apply_warning_levels(tokens, options, report);
+        if detail == Detail::EveryStage {
+            start.deferred = take_printf_errors(report);
+        }
         start.shader = report.is_ok().then(|| translate(&program, tokens, options, detail, report));
         tokens.interner = program.names;
     } else if report.is_ok() {
@@ -109,6 +112,18 @@ fn from_tokens(
         start.shader = None;
     }
     start
+}
+
+/// A shader with `printf` can be run, so a trace takes it through the passes if it has no other error.
+fn take_printf_errors(report: &mut Report) -> Vec<Diagnostic> {
+    let is_printf = |diagnostic: &Diagnostic| diagnostic.code == hlsl_sema::PRINTF_ERROR;
+    if report.is_ok() || !report.diagnostics.iter().all(|it| is_printf(it) || !it.is_error()) {
+        return Vec::new();
+    }
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        std::mem::take(&mut report.diagnostics).into_vec().into_iter().partition(is_printf);
+    report.diagnostics.extend(warnings);
+    errors
 }
 
 fn apply_warning_levels(tokens: &Preprocessed, options: &Options, report: &mut Report) {
@@ -205,6 +220,8 @@ fn generation_options(
         flags,
         ieee_strict: options.ieee_strict,
         debug_info: options.debug_info,
+        stepping: options.stepping,
+        leaks_loop_variables: options.language_version() < 2021,
         keeps_scopes: detail == Detail::EveryStage,
         discards_value_names: detail == Detail::ContainerOnly,
     }

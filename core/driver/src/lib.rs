@@ -26,6 +26,8 @@ pub use compile::{Compiled, compile};
 pub use debug_info::Pdb;
 pub use encoding::TextEncoding;
 pub use former_stages::nearest_step;
+#[doc(hidden)]
+pub use hlsl_codegen::Stepping;
 pub use hlsl_syntax::{Files, MemoryFiles};
 pub use input::Input;
 use json::Language;

@@ -57,6 +57,14 @@ impl Report {
         self.diagnostics.iter().enumerate().map(render).collect()
     }
 
+    /// The same without its errors.
+    #[must_use]
+    pub fn warnings(&self) -> Report {
+        let mut report = Report { sources: self.sources.clone(), ..Report::default() };
+        report.diagnostics.extend(self.diagnostics.iter().filter(|diagnostic| !diagnostic.is_error()).cloned());
+        report
+    }
+
     /// Every diagnostic as data.
     pub fn findings(&self) -> Vec<json::Finding> {
         self.diagnostics.iter().map(|diagnostic| self.finding(diagnostic)).collect()

@@ -26,6 +26,8 @@ pub struct Start {
     pub entries: Vec<EntrySuggestion>,
     /// Also when its metadata has errors, so that they can be shown beside it.
     pub shader: Option<Shader>,
+    /// Errors that keep the shader only from a container, when every stage is wanted. The caller reports them.
+    pub deferred: Vec<Diagnostic>,
     /// For a `rootsig` target, which has no module.
     pub container: Option<Vec<u8>>,
 }

@@ -105,9 +105,10 @@ impl<'a> Dispatch<'a> {
             ShaderStage::Geometry | ShaderStage::Hull => "primitives",
             _ => "dispatch",
         };
-        bad_inputs(format!(
+        let message = format!(
             "there is no thread ({x}, {y}, {z}): the run has {width} by {height} by {depth}, which '{setting}' in the inputs changes"
-        ))
+        );
+        Diagnostic::error("usage", Span::NONE, message).into()
     }
 
     fn machine(&self) -> Fallible<Machine<'_>> {

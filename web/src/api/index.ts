@@ -11,12 +11,14 @@ import type {
   Language,
   Linkage,
   Query,
+  Recording,
   Reference,
   Run,
   Stage,
   StageCheck,
   StageSummary,
   Summary,
+  Wave,
 } from "./types.js";
 
 export type { CompileOptions };
@@ -24,6 +26,9 @@ export type * from "./types.js";
 
 /** The answer to a query; null where there is nothing to tell. */
 export type Answer<Q extends Query> = Answers[Q["kind"]] | null;
+
+/** A thread's x, y and z. */
+export type Thread = [number, number, number];
 
 let isReady = false;
 
@@ -89,7 +94,7 @@ export class Trace implements Summary {
     return this.ask({ kind: "stage", stage: this.#indexOf(which) }) as Stage;
   }
 
-  /** Runs a compute, vertex or pixel shader as it stands at a stage: by default the last, on generated inputs. */
+  /** Runs the shader as it stands at a stage: by default the last, on generated inputs. */
   run(
     inputs: Inputs = { seed: 0 },
     stage: number | string = -1,
@@ -99,6 +104,19 @@ export class Trace implements Summary {
     const progress = onProgress ?? (() => undefined);
     check(typeof progress === "function", "onProgress", "a function", progress);
     return this.#open().run(this.#indexOf(stage), inputs, progress);
+  }
+
+  /**
+   * Records the steps of one thread: `SV_DispatchThreadID`, a pixel or a vertex. With no stage, HLSL runs as it is
+   * written, so that every statement and variable is there.
+   */
+  debug(thread: Thread, inputs: Inputs = { seed: 0 }, stage?: number | string): Recording {
+    return this.ask({ kind: "debug", ...this.#debugged(thread, inputs, stage) }) as Recording;
+  }
+
+  /** The variables of each lane in a thread's wave, at a step of its recording. */
+  wave(thread: Thread, step: number, inputs: Inputs = { seed: 0 }, stage?: number | string): Wave {
+    return this.ask({ kind: "wave", step, ...this.#debugged(thread, inputs, stage) }) as Wave;
   }
 
   /** Runs every stage on the same inputs, and tells for each whether its results are those of the one before. */
@@ -122,6 +140,12 @@ export class Trace implements Summary {
   free(): void {
     this.#inner?.free();
     this.#inner = null;
+  }
+
+  #debugged(thread: Thread, inputs: Inputs, stage?: number | string) {
+    check(Array.isArray(thread) && thread.length === 3, "thread", "an array of three numbers", thread);
+    checkObject("inputs", inputs);
+    return { thread, inputs, stage: stage === undefined ? null : this.#indexOf(stage) };
   }
 
   #open(): wasm.Trace {

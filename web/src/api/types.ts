@@ -753,7 +753,19 @@ pictures: Array<Image>,
 /**
  * By slot, how many written scalars are past the limit on those that `results` lists.
  */
-unlisted: { [key in string]: number }, };
+unlisted: { [key in string]: number },
+/**
+ * What the threads did wrong. The run goes on past each.
+ */
+faults: Array<RunFault>,
+/**
+ * The text of each `printf`, in the order of running.
+ */
+printed: Array<string>,
+/**
+ * If the inputs have `markNonFinite`.
+ */
+nonFinite: NonFinite | null, };
 
 /**
  * A picture with its exact values.
@@ -915,6 +927,152 @@ export type StageCheck = { verdict: Verdict,
 detail: string, };
 
 export type Verdict = "same" | "different" | "notRun";
+
+/**
+ * One thread's way through the source.
+ */
+export type Recording = {
+/**
+ * Why the thread did not run to its end. The steps up to there are kept.
+ */
+error: Finding | null, steps: Array<DebugStep>,
+/**
+ * Each value that a variable has at some step.
+ */
+values: Array<DebugValue>,
+/**
+ * Each instruction that the thread ran, in order. Empty for the source as it is written.
+ */
+instructions: Array<InstructionValue>,
+/**
+ * The text of each `printf` of this thread.
+ */
+printed: Array<string>, firstNaN: Culprit | null, firstInfinity: Culprit | null,
+/**
+ * Those of the thread's group, and of the groups before it if they had to run.
+ */
+faults: Array<RunFault>,
+/**
+ * Whether steps or instructions were left out, past a limit.
+ */
+truncated: boolean, };
+
+/**
+ * One statement, before it runs.
+ */
+export type DebugStep = { file: string, line: number, column: number,
+/**
+ * The statement, up to the end of its first line.
+ */
+text: string, function: string,
+/**
+ * How many calls are under way. 0 in the entry point.
+ */
+depth: number,
+/**
+ * The index of the step that made the innermost of them.
+ */
+caller: number | null,
+/**
+ * How often the thread has been at this statement before.
+ */
+visit: number,
+/**
+ * The variables in scope, as indices into `values`.
+ */
+variables: Array<number>,
+/**
+ * Those that the statement changed, as it left them. A result has the name `return`.
+ */
+assigned: Array<number>,
+/**
+ * The index in `instructions` of the first that runs from here on.
+ */
+firstInstruction: number,
+/**
+ * How many texts have been printed before it.
+ */
+printed: number, };
+
+export type DebugValue = { name: string, typeName: string,
+/**
+ * Such as `(0.5, 1)` or `{ range: NaN }`.
+ */
+text: string, value: unknown,
+/**
+ * Whether the passes have left nothing of it here.
+ */
+removed: boolean, };
+
+export type InstructionValue = {
+/**
+ * Its id, as in `Listing.instructions`.
+ */
+instruction: number,
+/**
+ * Its line in the stage's text.
+ */
+line: number,
+/**
+ * Empty if it has no result.
+ */
+value: string, };
+
+/**
+ * The operation that first made a NaN or an infinity.
+ */
+export type Culprit = { file: string, line: number, column: number,
+/**
+ * The index of its step.
+ */
+step: number | null,
+/**
+ * Such as `sqrt(-0.25) = NaN`.
+ */
+operation: string, };
+
+/**
+ * Something that a run did wrong.
+ */
+export type RunFault = {
+/**
+ * `out-of-bounds`, `uninitialized-read`, `race` or `divergent-barrier`.
+ */
+code: string, message: string,
+/**
+ * Empty, with the line and the column 0, in a container without debug information.
+ */
+file: string, line: number, column: number,
+/**
+ * The first thread that did it.
+ */
+thread: [number, number, number],
+/**
+ * How often it was done there.
+ */
+count: number, };
+
+/**
+ * Each lane of a thread's wave, at one of that thread's steps.
+ */
+export type Wave = { error: Finding | null, lanes: Array<WaveLane>, };
+
+export type WaveLane = { thread: [number, number, number], state: LaneState,
+/**
+ * The step's variables. An inactive lane has them as it last left them.
+ */
+variables: Array<DebugValue>, };
+
+export type LaneState = "active" | "inactive" | "helper";
+
+/**
+ * The pixels, or the threads by x and y, whose arithmetic gave a NaN or an infinity.
+ */
+export type NonFinite = { width: number, height: number,
+/**
+ * By rows from the top: 1 for a NaN, plus 2 for an infinity.
+ */
+marks: Array<number>, };
 
 export type Reference = { version: string,
 /**
@@ -1168,9 +1326,9 @@ mask?: number, hitGroup?: number, };
  * A question to a trace, such as `{"kind": "diff", "stage": 3, "base": 2}`. `stage` and `base` index
  * `Summary.stages`, and lines count from 1.
  */
-export type Query = { "kind": "find", id: string, } | { "kind": "stage", stage: number, } | { "kind": "listing", stage: number, } | { "kind": "diff", stage: number, base: number, } | { "kind": "decode", stage: number, line: number, } | { "kind": "history", instruction: number, } | { "kind": "pictures", stage: number, } | { "kind": "flow", stage: number, } | { "kind": "readable", stage: number, base: number | null, } | { "kind": "cost", } | { "kind": "reflection", } | { "kind": "container", };
+export type Query = { "kind": "find", id: string, } | { "kind": "stage", stage: number, } | { "kind": "listing", stage: number, } | { "kind": "diff", stage: number, base: number, } | { "kind": "decode", stage: number, line: number, } | { "kind": "history", instruction: number, } | { "kind": "pictures", stage: number, } | { "kind": "flow", stage: number, } | { "kind": "readable", stage: number, base: number | null, } | { "kind": "cost", } | { "kind": "debug", stage: number | null, inputs: Inputs, thread: [number, number, number], } | { "kind": "wave", stage: number | null, inputs: Inputs, thread: [number, number, number], step: number, } | { "kind": "reflection", } | { "kind": "container", };
 
 /**
  * The type of the answer to each kind of query.
  */
-export type Answers = { find: StageMatch, stage: Stage, listing: Listing, diff: Diff, decode: Decoded, history: History, pictures: Pictures, flow: Array<FlowGraph>, readable: Readable, cost: Cost, reflection: Reflection, container: Container, };
+export type Answers = { find: StageMatch, stage: Stage, listing: Listing, diff: Diff, decode: Decoded, history: History, pictures: Pictures, flow: Array<FlowGraph>, readable: Readable, cost: Cost, debug: Recording, wave: Wave, reflection: Reflection, container: Container, };

@@ -4,7 +4,9 @@ mod bindings;
 mod builtins;
 mod damage;
 mod debug_info;
+mod debugger;
 mod exercise;
+mod faults;
 mod host_structs;
 mod limits;
 mod llvm_intrinsics;
@@ -18,6 +20,7 @@ mod rules;
 mod run;
 mod saved;
 mod semantics;
+mod stages;
 mod trace;
 mod typescript;
 

@@ -99,6 +99,7 @@ pub struct Options {
     /// All that was parsed, except the inputs.
     pub(crate) arguments: Vec<String>,
     pub(crate) debug_info: bool,
+    pub(crate) stepping: crate::Stepping,
     pub(crate) source_only_debug_info: bool,
     pub(crate) embeds_debug_info: bool,
     pub(crate) hashes_sources: bool,
@@ -141,6 +142,13 @@ impl Options {
     #[doc(hidden)]
     pub fn for_entry(&self, name: &str, profile: Profile) -> Options {
         Options { profile: Some(profile), entry: Some(name.into()), ..self.clone() }
+    }
+
+    /// For compiling sources again that have been read and decoded, only to run them.
+    #[doc(hidden)]
+    pub fn for_running(&self, stepping: crate::Stepping) -> Options {
+        let debug_info = stepping != crate::Stepping::Off;
+        Options { stepping, debug_info, encoding: TextEncoding::default(), warnings_are_errors: false, ..self.clone() }
     }
 
     pub(crate) fn language_version(&self) -> u32 {

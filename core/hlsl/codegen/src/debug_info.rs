@@ -1,14 +1,15 @@
 //! Describes functions, blocks, variables and types for a debugger. It builds no instruction.
 
 use diagnostics::Span;
-use hlsl_sema::hir::{FunctionId, LocalId, StmtId, StmtKind};
+use hlsl_sema::hir::{FunctionId, GlobalId, LocalId, StmtId, Storage};
 use hlsl_sema::types::{Scalar, Shape, TypeId};
 use ir::debug::{self, ScopeData, SourceMember, SourceTypeData, SourceTypeKind, Subscript, VariableData};
 use ir::{Position, Scope, SourceType, Value, Variable};
 use rustc_hash::FxHashMap;
 
+use crate::Stepping;
 use crate::generator::Generator;
-use crate::place::{Location, Place, Selection};
+use crate::place::{Location, Place, Selection, Sharing};
 
 /// What has been described so far. A function's body may be lowered more than once.
 #[derive(Default)]
@@ -51,14 +52,11 @@ impl Generator<'_> {
         Some(())
     }
 
-    /// Enters a block, unless it is a function's body or only groups the declarators of one statement.
-    pub fn enter_block_scope(&mut self, block: StmtId, statements: &[StmtId]) -> Option<()> {
+    /// Enters a block, unless it is a function's body.
+    pub fn enter_block_scope(&mut self, block: StmtId) -> Option<()> {
         let parent = self.scope().filter(|_| self.ir.module.tracks_variables())?;
         let is_body = self.program[self.frame.call.function?].body == Some(block);
-        let declares = |&statement: &StmtId| {
-            matches!(self.program[statement].kind, StmtKind::Declare(..) | StmtKind::InitializeStatic(_))
-        };
-        if !is_body && !statements.iter().all(declares) {
+        if !is_body {
             let debug = self.ir.module.debug_info_mut()?;
             let add = || debug.add_scope(ScopeData::Block { parent, span: self.program[block].span });
             debug.current_scope = Some(*self.descriptions.blocks.entry(block).or_insert_with(add));
@@ -79,6 +77,46 @@ impl Generator<'_> {
             let anchor = module.anchor_at(Position::End(self.ir.cursor.block));
             module.debug_info_mut()?.subscripts.push(Subscript { anchor, location, array, index, length });
         }
+        Some(())
+    }
+
+    fn is_stepping(&self) -> bool {
+        self.options.stepping != Stepping::Off
+    }
+
+    /// Enters the scope of what the header of a loop, an `if` or a `switch` declares.
+    pub fn enter_header_scope(&mut self, statement: StmtId) -> Option<()> {
+        let parent = self.scope()?;
+        let debug = self.ir.module.debug_info_mut()?;
+        let add = || debug.add_scope(ScopeData::Block { parent, span: self.program[statement].span });
+        debug.current_scope = Some(*self.descriptions.blocks.entry(statement).or_insert_with(add));
+        Some(())
+    }
+
+    /// Makes what follows a step of the debugger.
+    pub fn describe_statement(&mut self, span: Span) {
+        if self.is_stepping() && self.ir.cursor.is_reachable {
+            let location = debug::Location { span, scope: self.scope() };
+            self.ir.module.record_statement(Position::End(self.ir.cursor.block), location);
+        }
+    }
+
+    /// A static or groupshared variable, at its first use.
+    pub fn describe_global(&mut self, id: GlobalId, place: Place) -> Option<()> {
+        let declared = &self.program[id];
+        let Location::Memory(Value::Global(global), Sharing::Global) = place.at else { return None };
+        (self.is_stepping() && self.layouts.leaves(place.ty).objects == 0).then_some(())?;
+        let ty = self.source_type(place.ty, self.ir_types.is_stored_by_columns(place.ty))?;
+        let name = String::from(self.program.name(declared.name));
+        let span = declared.span;
+        let debug = self.ir.module.debug_info_mut()?;
+        let function = debug.current_scope.and_then(|scope| debug.function_around(scope));
+        // A constructor has no scope.
+        let scope = function.unwrap_or_else(|| {
+            debug.add_scope(ScopeData::Function { name: name.clone(), span, signature: Vec::new() })
+        });
+        let variable = debug.add_variable(VariableData { name, span, scope, ty, parameter: None });
+        debug.globals.push((variable, global, declared.storage == Storage::StaticLocal));
         Some(())
     }
 

@@ -64,6 +64,7 @@ impl Generator<'_> {
         };
         let place = Place { is_precise: declared.modifiers.contains(Modifiers::PRECISE), ..place };
         self.statics.places.insert(id, place);
+        self.describe_global(id, place);
         place
     }
 

@@ -46,8 +46,22 @@ pub struct Options {
     pub debug_info: bool,
     /// Whether scopes and subscripts are described even without `debug_info`.
     pub keeps_scopes: bool,
+    pub stepping: Stepping,
+    /// Before HLSL 2021, the variable of a `for` outlives it.
+    pub leaks_loop_variables: bool,
     /// As Clang's `-fdiscard-value-names`: names cost time, and a container has none.
     pub discards_value_names: bool,
+}
+
+/// What a debugger needs beyond `debug_info`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Stepping {
+    #[default]
+    Off,
+    /// Records for statements and static variables. The code is unchanged.
+    Statements,
+    /// Also memory for each variable, so that none is folded into its uses.
+    AsWritten,
 }
 
 /// Lowers a program that has no errors. The shader is of use only if this reports none either.

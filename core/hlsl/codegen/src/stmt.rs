@@ -1,10 +1,15 @@
 //! Statements and control flow.
 
+use diagnostics::Span;
 use hlsl_sema::hir::{BranchHint, ExprId, LocalId, LoopHint, Modifiers, Stmt, StmtId, StmtKind};
 use ir::{Block, Inst};
 
+use crate::Stepping;
 use crate::generator::Generator;
 use crate::place::{Location, Place, Sharing};
+
+/// The most scalars that are copied only so that a debugger can show them.
+const COPIED_FOR_DEBUGGER: u32 = 4096;
 
 /// Where `break` and `continue` go, and the `switch` that a `case` belongs to.
 #[derive(Clone, Copy, Default)]
@@ -21,7 +26,7 @@ pub struct Targets {
 
 impl Generator<'_> {
     pub fn statement(&mut self, id: StmtId) {
-        let Stmt { kind, span } = self.program[id];
+        let Stmt { kind, span, .. } = self.program[id];
         if !(self.ir.cursor.is_reachable || self.has_label(id)) || !self.descend(span) {
             return;
         }
@@ -32,7 +37,7 @@ impl Generator<'_> {
         match kind {
             StmtKind::Block(statements) => {
                 let scope = self.scope();
-                self.enter_block_scope(id, &self.program[statements]);
+                self.enter_block_scope(id);
                 self.statements(&self.program[statements]);
                 self.set_scope(scope);
             }
@@ -68,12 +73,56 @@ impl Generator<'_> {
         self.budget.steps += statements.len() / 4;
         let outer = self.frame.targets.may_be_skipped;
         let last_label = statements.iter().rposition(|&statement| self.has_label(statement));
+        let scope = self.scope();
+        // The statement whose header has declared the variables that came last.
+        let mut header = None;
         for (position, &statement) in statements.iter().enumerate() {
+            if self.ir.module.tracks_variables() {
+                header = self.prepare_step(
+                    &statements[position..],
+                    position.checked_sub(1).map(|at| statements[at]),
+                    header,
+                );
+            }
             // A declaration may come wrapped in a block of its own, which is then no scope.
             self.frame.targets.may_be_skipped = outer || last_label.is_some_and(|label| position < label);
             self.statement(statement);
+            if header.take_if(|header| *header == statement).is_some() {
+                self.set_scope(scope);
+            }
         }
         self.frame.targets.may_be_skipped = outer;
+    }
+
+    /// Opens the scope of a header that the first of `rest` is in, and marks it as a step if it starts a statement of
+    /// the source. Gives the new `header`.
+    fn prepare_step(
+        &mut self,
+        rest: &[StmtId],
+        previous: Option<StmtId>,
+        mut header: Option<StmtId>,
+    ) -> Option<StmtId> {
+        let program = self.program;
+        let Stmt { kind, written, .. } = program[rest[0]];
+        let is_declaration = |id: &StmtId| matches!(program[*id].kind, StmtKind::Declare(..));
+        let is_in = |outer: StmtId, inner: Span| {
+            (program[outer].written.start..program[outer].written.end).contains(&inner.start)
+        };
+        let continues = previous.is_some_and(|previous| program[previous].written == written);
+        if header.is_none() && !continues && is_declaration(&rest[0]) {
+            let owner = rest.iter().copied().find(|id| !is_declaration(id) || program[*id].written != written);
+            header = owner.filter(|&owner| is_in(owner, written) && !self.options.leaks_loop_variables);
+            header.into_iter().for_each(|header| _ = self.enter_header_scope(header));
+        }
+        let follows_first_clause = previous.is_some_and(|previous| is_in(rest[0], program[previous].written));
+        match kind {
+            // Their steps are in their conditions, or in the statements that they hold.
+            StmtKind::Block(_) | StmtKind::Label(_) | StmtKind::If { .. } | StmtKind::Loop { step: None, .. } => {}
+            StmtKind::Loop { .. } if follows_first_clause => {}
+            _ if continues => {}
+            _ => self.describe_statement(written),
+        }
+        header
     }
 
     /// Whether the innermost `switch` can jump into a statement.
@@ -119,6 +168,10 @@ impl Generator<'_> {
         let declared = &self.program[local];
         let is_precise = declared.modifiers.contains(Modifiers::PRECISE);
         let is_assigned = self.assigned[local.index()];
+        let leaves = self.layouts.leaves(value.ty);
+        let needs_memory = self.options.stepping == Stepping::AsWritten
+            && leaves.objects == 0
+            && leaves.scalars <= COPIED_FOR_DEBUGGER;
         let place = match value.at {
             Location::Value(plain) if !is_assigned && is_precise => Place::value(value.ty, self.ir.make_precise(plain)),
             Location::Memory(pointer, Sharing::Temporary) if !is_precise => {
@@ -127,7 +180,7 @@ impl Generator<'_> {
                 }
                 value.shared_as(if is_assigned { Sharing::Local } else { Sharing::Constant })
             }
-            _ if !is_assigned && !is_precise && value.is_immutable() => value,
+            _ if !is_assigned && !is_precise && !needs_memory && value.is_immutable() => value,
             _ => {
                 let place = self.new_variable(local);
                 self.copy(place, value);
@@ -156,6 +209,7 @@ impl Generator<'_> {
                 break;
             };
             self.ir.span = self.program[id].span;
+            self.describe_statement(self.ir.span);
             let condition = self.value(condition);
             if let Some(holds) = self.ir.module.int_value(condition).filter(|_| !self.has_label(id)) {
                 next = if holds != 0 { Some(then) } else { otherwise };
@@ -199,6 +253,9 @@ impl Generator<'_> {
         };
         let [header, latch, end] = names.map(|name| self.ir.block(name));
         self.ir.begin(header);
+        if tests_first && step.is_none() {
+            self.describe_statement(condition.map_or(self.ir.span, |condition| self.program[condition].span));
+        }
         if let Some(condition) = condition.filter(|_| tests_first) {
             let condition = self.value(condition);
             let inside = self.ir.block(body_name);
@@ -217,6 +274,9 @@ impl Generator<'_> {
         self.frame.targets = outer;
         self.ir.begin_if_reached(latch);
         if self.ir.cursor.is_reachable {
+            if let Some(clause) = step.or(condition.filter(|_| !tests_first)) {
+                self.describe_statement(self.program[clause].span);
+            }
             step.into_iter().for_each(|step| _ = self.place(step));
             let again = match condition.filter(|_| !tests_first) {
                 Some(condition) => self.value(condition),

@@ -49,3 +49,6 @@ macro_rules! arenas {
 }
 
 use {arenas, ids};
+
+/// The code of the error at each `printf`, which keeps a shader out of a container but not from running.
+pub const PRINTF_ERROR: &str = "printf";

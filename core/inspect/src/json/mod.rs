@@ -2,6 +2,7 @@
 //! generated `web/src/api/types.ts`, the JavaScript API. Lines and columns count from 1, and indices from 0.
 
 mod analysis;
+mod debug;
 mod pictures;
 mod reference;
 mod reflection;
@@ -10,6 +11,7 @@ mod stage;
 mod summary;
 
 pub use analysis::*;
+pub use debug::*;
 #[cfg(feature = "typescript")]
 pub use driver::json::declaration;
 pub use driver::json::{
@@ -33,6 +35,7 @@ pub fn declarations() -> Vec<String> {
         pictures::declarations(),
         reflection::declarations(),
         run::declarations(),
+        debug::declarations(),
         reference::declarations(),
         vec![
             declaration::<interpreter::Inputs>(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Finding;
+use super::{Finding, NonFinite, RunFault};
 
 fn as_bytes<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_bytes(bytes)
@@ -27,6 +27,12 @@ driver::json_types! {
         pub pictures: Vec<Image>,
         /// By slot, how many written scalars are past the limit on those that `results` lists.
         pub unlisted: BTreeMap<String, u32>,
+        /// What the threads did wrong. The run goes on past each.
+        pub faults: Vec<RunFault>,
+        /// The text of each `printf`, in the order of running.
+        pub printed: Vec<String>,
+        /// If the inputs have `markNonFinite`.
+        pub non_finite: Option<NonFinite>,
     }
 
     /// A picture with its exact values.

@@ -4,6 +4,7 @@
 //! replaying from the nearest one that is kept.
 
 mod analyses;
+mod debug;
 mod decode;
 mod findings;
 mod history;
@@ -16,11 +17,12 @@ mod readable;
 mod reflection;
 mod run;
 mod snapshots;
+mod variants;
 
 use std::cell::OnceCell;
 
-use diagnostics::Fault;
-use driver::pipeline::{CODEGEN, INPUT, PREPROCESS, Pass, SourceStage, Step, is_source_stage};
+use diagnostics::{Diagnostic, Fault};
+use driver::pipeline::{CODEGEN, INPUT, PREPROCESS, Pass, SourceStage, Step, When, is_source_stage};
 use driver::steps::{self, Detail};
 use driver::{Files, Input, Options, PreambleCache, Report, binary};
 pub use pictures::check_linkage;
@@ -42,6 +44,11 @@ pub struct Trace {
     preprocessed: Option<Preprocessed>,
     records: Vec<Record>,
     snapshots: Snapshots,
+    options: Options,
+    /// The errors at each `printf`, which are reported after the last pass that a run needs.
+    deferred: Vec<Diagnostic>,
+    /// Whether there was no other error by then.
+    can_run: bool,
     textures: interpreter::TextureCache,
 }
 
@@ -126,6 +133,9 @@ impl Trace {
             }),
             records: Vec::new(),
             snapshots: Snapshots::default(),
+            options: options.clone(),
+            deferred: start.deferred,
+            can_run: false,
             textures: interpreter::TextureCache::default(),
         };
         steps::apply_warning_flags(options, 0, &mut trace.report);
@@ -137,6 +147,8 @@ impl Trace {
         if let Some(shader) = start.shader {
             trace.run_passes(shader, options, clock, focus, choose);
         }
+        trace.can_run = trace.report.is_ok();
+        trace.report.diagnostics.extend(std::mem::take(&mut trace.deferred));
         trace.summary.ok = trace.report.is_ok();
         trace.conclude();
         trace
@@ -154,7 +166,7 @@ impl Trace {
         let mut is_counting = focus == Some(&self.summary.stages[self.last()].name);
         for mut step in steps::plan(&shader.module, options, &mut self.report) {
             step.pass = choose(step.pass);
-            if !self.report.is_ok() {
+            if !self.report.is_ok() || step.when == When::Validating && !self.deferred.is_empty() {
                 break;
             }
             let id = step.id();
@@ -182,7 +194,11 @@ impl Trace {
                 self.count_pending(self.last(), &shader.module);
             }
         }
-        if self.report.is_ok() && self.container.is_none() && shader.module.dialect() == ir::Dialect::Dxil37 {
+        if self.report.is_ok()
+            && self.deferred.is_empty()
+            && self.container.is_none()
+            && shader.module.dialect() == ir::Dialect::Dxil37
+        {
             let container = binary::write(&shader, options, &mut self.report);
             let finish = |bytes| {
                 driver::parts::strip(
@@ -224,6 +240,11 @@ impl Trace {
 
     pub fn report(&self) -> &Report {
         &self.report
+    }
+
+    /// Whether the last stage can be run: there is no error, or only `printf`, which a container cannot hold.
+    pub fn can_run(&self) -> bool {
+        self.can_run
     }
 
     /// The signed container, unless there are errors. Where the input is a container, it is that one.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Trace;
+use super::{Inputs, Trace};
 use crate::json::*;
 
 macro_rules! queries {
@@ -59,6 +59,8 @@ queries! {
     Flow { stage: usize } => Vec<FlowGraph>, |trace| trace.flow(stage);
     Readable { stage: usize, base: Option<usize> } => Readable, |trace| trace.readable(stage, base);
     Cost {} => Cost, |trace| trace.cost();
+    Debug { stage: Option<usize>, inputs: Box<Inputs>, thread: [u32; 3] } => Recording, |trace| Some(trace.debug(stage, &inputs, thread));
+    Wave { stage: Option<usize>, inputs: Box<Inputs>, thread: [u32; 3], step: u32 } => Wave, |trace| Some(trace.wave(stage, &inputs, thread, step));
     Reflection {} => Reflection, |trace| trace.reflection();
     Container {} => Container, |trace| trace.container().and_then(super::pictures::describe_container);
 }

@@ -115,6 +115,9 @@ pub struct DebugInfo {
     /// The scope of code that is built for a span, as opposed to for an instruction. Only a front end sets it.
     pub current_scope: Option<Scope>,
 
+    /// Static and groupshared variables, each with whether it is local to its scope. Only a debugger asks for them.
+    pub globals: Vec<(Variable, crate::Global, bool)>,
+
     records: FxHashMap<Anchor, Vec<Record>>,
     /// How many records and declarations have been made.
     record_count: usize,
@@ -155,7 +158,7 @@ impl DebugInfo {
     }
 
     /// The function that a function or a block is in. None for an inlined scope.
-    fn function_around(&self, mut scope: Scope) -> Option<Scope> {
+    pub fn function_around(&self, mut scope: Scope) -> Option<Scope> {
         loop {
             match self[scope] {
                 ScopeData::Function { .. } => return Some(scope),

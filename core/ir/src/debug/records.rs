@@ -37,6 +37,15 @@ pub struct Record {
     pub element: Option<Element>,
 }
 
+impl Record {
+    /// Stands in for the variable of a record that marks the start of a statement. Only a debugger asks for those.
+    const STATEMENT: Variable = Variable::from_index(u32::MAX as usize - 1);
+
+    pub fn is_statement(&self) -> bool {
+        self.variable == Record::STATEMENT
+    }
+}
+
 /// A variable lives in some memory.
 #[derive(Clone, Copy, Debug)]
 pub struct Declaration {
@@ -135,6 +144,11 @@ impl Module {
         let anchor = self.anchor_at(at);
         let record = Record { variable, location, offset: 0, bytes: 0, element: None };
         self.debug.iter_mut().for_each(|debug| debug.add_record(anchor, record));
+    }
+
+    /// Records where a statement starts, which its instructions do not tell: it may have none.
+    pub fn record_statement(&mut self, at: Position, location: Location) {
+        self.record_variable(at, Record::STATEMENT, location);
     }
 
     /// Records that `pointer` leads to the byte `offset` of a variable, if it is a fixed place in a local or a parameter.

@@ -8,6 +8,7 @@ mod geometry;
 mod math;
 mod methods;
 mod nodes;
+mod printf;
 mod ray_tracing;
 mod sampling;
 mod tessellation;
@@ -80,6 +81,7 @@ impl Generator<'_> {
                 self.error("no-such-operation", format!("DXIL has no operation for '{}'", intrinsic.name()));
                 self.ir.void_value()
             }
+            Lowering::Printf => self.printf(exprs[0], args),
             Lowering::Abs => self.ir.abs(args[0], scalar),
             Lowering::AddUint64 => self.add_pairs(args[0], args[1]),
             Lowering::And => self.ir.b().and(args[0], args[1]),

@@ -32,6 +32,8 @@ fn try_generate(source: &str, native_16bit: bool) -> (Shader, Vec<String>) {
         flags: ShaderFlags::empty(),
         debug_info: false,
         keeps_scopes: false,
+        leaks_loop_variables: false,
+        stepping: Default::default(),
         ieee_strict: false,
         discards_value_names: false,
     };

@@ -19,7 +19,15 @@ impl Checker<'_> {
                 holds_object.then(|| "needs a struct that holds only numbers".into())
             }),
             Barrier => self.barrier_problem(args),
-            Printf => Some("does not exist in DXIL".into()),
+            Printf if args.iter().skip(1).any(|&arg| self.numeric(arg).is_none()) => {
+                Some("prints only scalars, vectors and matrices".into())
+            }
+            // The call is valid all the same, so that the driver can let a run go ahead.
+            Printf => {
+                let message = "'printf' does not exist in DXIL; it works only in a run";
+                self.reporter.error(crate::PRINTF_ERROR, call.name.span, message.into());
+                None
+            }
             _ => None,
         };
         self.accept(problem, call)

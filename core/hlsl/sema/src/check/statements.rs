@@ -14,7 +14,7 @@ pub struct Switch {
 
 impl Checker<'_> {
     fn add_stmt(&mut self, kind: StmtKind, span: Span) -> StmtId {
-        self.program.stmts.push(Stmt { kind, span });
+        self.program.stmts.push(Stmt { kind, span, written: Span::NONE });
         StmtId(self.program.stmts.len() as u32 - 1)
     }
 
@@ -64,6 +64,14 @@ impl Checker<'_> {
     }
 
     fn statement(&mut self, id: ast::StmtId) {
+        let first = self.open_stmts.len();
+        self.emit_statement(id);
+        for &stmt in self.open_stmts.iter().skip(first) {
+            self.program[stmt].written = self.program[stmt].written.or(self.ast[id].span);
+        }
+    }
+
+    fn emit_statement(&mut self, id: ast::StmtId) {
         let stmt = &self.ast[id];
         if !self.reporter.spend_or_report(budget::STATEMENT + 4 * stmt.attributes.len(), stmt.span) {
             return;

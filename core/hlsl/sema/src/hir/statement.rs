@@ -8,6 +8,8 @@ use super::{ExprId, GlobalId, List, LocalId, StmtId};
 pub struct Stmt {
     pub kind: StmtKind,
     pub span: Span,
+    /// The statement of the source that it comes from. One with several declarators gives several.
+    pub written: Span,
 }
 
 /// Every condition is a `bool` scalar.

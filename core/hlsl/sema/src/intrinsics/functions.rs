@@ -430,6 +430,6 @@ intrinsics! {
 
     // Debugging.
     Abort "abort" "void()" "Ends the draw or dispatch. DXIL has no such operation." => Unavailable;
-    Printf "printf" "void(string format, ...)" "Prints a message. DXIL has no such operation." => Unavailable;
+    Printf "printf" "void(string format, ...)" "Prints a message in a run. DXIL has no such operation." => Printf;
     SourceMark "source_mark" "void()" "Does nothing." => Nothing;
 }

@@ -42,6 +42,7 @@ pub enum Lowering {
     Nothing,
     /// DXIL has no operation for it, so a call that is compiled is an error.
     Unavailable,
+    Printf,
 
     // Each of the rest is the expansion of one function.
     Abs,

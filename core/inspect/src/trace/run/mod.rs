@@ -6,23 +6,29 @@ mod resources;
 mod tables;
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use diagnostics::{Diagnostic, Span, limits};
-use driver::{Input, Report};
+use driver::{Input, Report, Stepping};
 use dxil::eval::Scalar;
 use dxil::resource::{Binding, Resource};
-use interpreter::{Baseline, Cell, FileBytes, Location, Outcome, Slot, TextureCache};
+use interpreter::{Baseline, Cell, Draw, FileBytes, Location, Mesh, Outcome, Slot, TextureCache};
 use shader::{BindingCall, Resources};
 use tables::{Names, Values};
 
 use super::Trace;
-use crate::json::{Picture, Run, StageCheck, Verdict};
+use super::snapshots::Snapshot;
+use crate::json::{NonFinite, Picture, Run, StageCheck, ValueTable, Verdict};
 
 /// Where resources go that would have had an automatic register, had a pass not dropped them.
 const SPACE_OF_DROPPED: u32 = 0xffff_ff00;
 
+/// How many of those are compared with all the others, to find them a usual register.
+const MOST_DROPPED: usize = 256;
+
 /// What a shader is run on. It deserialises from the JSON of an inputs file, and by default all is generated.
 #[derive(Clone, Debug, serde::Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(transparent)]
 pub struct Inputs(interpreter::Inputs);
 
@@ -66,6 +72,16 @@ impl Inputs {
         self
     }
 
+    /// The same run, with no work spent on what a debugger does not show.
+    pub(super) fn without_pictures(&self) -> Inputs {
+        let mut inputs = self.clone().brief();
+        inputs.0.watch = None;
+        inputs.0.mark_non_finite = None;
+        inputs.0.region = None;
+        inputs.0.stride = None;
+        inputs
+    }
+
     /// The files that bindings name, and that have yet to be added.
     pub fn missing_files(&self) -> BTreeSet<String> {
         let named = self.0.bindings.iter().flat_map(|binding| binding.files());
@@ -83,7 +99,7 @@ impl Trace {
         self.textures = TextureCache::clone(&other.textures);
     }
 
-    /// Runs a compute, vertex or pixel shader as it stands at a stage.
+    /// Runs the shader as it stands at a stage.
     pub fn run(&mut self, index: usize, inputs: &Inputs, progress: Progress<'_>) -> Run {
         self.try_run(index, inputs, progress)
             .unwrap_or_else(|report| Run { error: report.findings().pop(), ..Run::default() })
@@ -92,17 +108,29 @@ impl Trace {
     /// Like [`Trace::run`], with a failure as a report that can be printed.
     pub fn try_run(&mut self, index: usize, inputs: &Inputs, progress: Progress<'_>) -> Result<Run, Report> {
         let names = self.names();
-        let outcome = self.interpret_unbounded(index, inputs, &names, &[], progress).map_err(|error| {
-            let mut report = Report { sources: self.report.sources.clone(), ..Report::default() };
-            report.diagnostics.push(error);
-            report
-        })?;
+        let (mut outcome, mesh_inputs) =
+            self.interpret_unbounded(index, inputs, &names, &[], progress).map_err(|error| {
+                let mut report = Report { sources: self.report.sources.clone(), ..Report::default() };
+                report.diagnostics.push(error);
+                report
+            })?;
         let mut run = Run {
             inputs: names.tables(&outcome.read, &inputs.0.values),
             outputs: names.tables(&outcome.written, &Values::new()),
             pictures: pictures::of(&outcome, &names),
+            printed: std::mem::take(&mut outcome.printed).into_iter().map(|printed| printed.text).collect(),
+            non_finite: outcome.non_finite.take().map(|it| NonFinite {
+                width: it.width,
+                height: it.height,
+                marks: it.marks,
+            }),
             ..Run::default()
         };
+        mesh_inputs.into_iter().for_each(|table| tables::merge(&mut run.inputs, table));
+        // A watch moves the instructions, and may add faults of its own.
+        if let Some(snapshot) = self.snapshot(index).filter(|_| inputs.0.watch.is_none()) {
+            run.faults = super::debug::locate_faults(&outcome.faults, &snapshot.shader.module, &self.report);
+        }
         for &(slot, count) in &outcome.unlisted {
             let label = slot.to_string();
             run.outputs.iter_mut().filter(|table| table.slot == label).for_each(|table| table.omitted += count as u32);
@@ -199,7 +227,7 @@ impl Trace {
         progress: Progress<'_>,
     ) -> Result<Outcome, Diagnostic> {
         let whole = Inputs(interpreter::Inputs::clone(&inputs.0).unabridged());
-        let outcome = self.interpret_unbounded(index, &whole, names, read, progress)?;
+        let (outcome, _) = self.interpret_unbounded(index, &whole, names, read, progress)?;
         if !outcome.unlisted.is_empty() {
             let message = format!("a comparison is limited to runs that write {} scalars", limits::RUN_SCALARS);
             return Err(Diagnostic::limit(Span::NONE, message));
@@ -207,6 +235,7 @@ impl Trace {
         Ok(outcome)
     }
 
+    /// Also gives the inputs that were read for the mesh that it draws.
     fn interpret_unbounded(
         &mut self,
         index: usize,
@@ -214,7 +243,37 @@ impl Trace {
         names: &Names,
         read: &[Cell],
         progress: Progress<'_>,
-    ) -> Result<Outcome, Diagnostic> {
+    ) -> Result<(Outcome, Vec<ValueTable>), Diagnostic> {
+        let snapshot = self.runnable(index)?;
+        let watched =
+            inputs.0.watch.as_ref().map(|watch| self.variant(Stepping::Off, index, Some(watch))).transpose()?;
+        let shader = watched.as_ref().map_or(&snapshot.shader, |(shader, _)| shader);
+        let (outcome, tables) = self.with_baseline(inputs, names, read, |inputs, baseline| {
+            interpreter::run(shader, inputs, baseline, progress)
+        })?;
+        let relocate = |error| watched.iter().fold(error, |error, (_, sources)| self.relocate(&error, sources, ""));
+        Ok((outcome.map_err(relocate)?, tables))
+    }
+
+    pub(super) fn runnable(&mut self, index: usize) -> Result<Rc<Snapshot>, Diagnostic> {
+        // What a failing pass leaves need not be valid IR.
+        let is_broken = !self.can_run
+            && self.records.get(index).is_some_and(|record| record.step.is_some())
+            && self.state_of(index) == self.last();
+        let snapshot = self.snapshot(index).filter(|_| !is_broken);
+        snapshot.ok_or_else(|| Diagnostic::error("run-stage", Span::NONE, "this stage has no module to run"))
+    }
+
+    /// Settles all that any stage of this shader is run on, and hands it to `run`. Also gives the inputs that were read
+    /// for the mesh.
+    pub(super) fn with_baseline<T>(
+        &mut self,
+        inputs: &Inputs,
+        names: &Names,
+        read: &[Cell],
+        run: impl FnOnce(&interpreter::Inputs, Baseline<'_>) -> T,
+    ) -> Result<(T, Vec<ValueTable>), Diagnostic> {
+        let (mesh, tables) = inputs.0.draw.as_ref().map(|draw| self.make_mesh(inputs, draw)).transpose()?.unzip();
         let bindings = self.bindings(inputs, names)?;
         let named_values = |place: &Location, ty| names.given(&inputs.0.values, place, ty);
         let baseline = Baseline {
@@ -222,19 +281,32 @@ impl Trace {
             bindings: &bindings,
             read,
             named_values: Some(&named_values),
-            mesh: None,
+            mesh: mesh.as_ref(),
         };
-        // What a failing pass leaves need not be valid IR.
-        let is_broken = !self.summary.ok
-            && self.records.get(index).is_some_and(|record| record.step.is_some())
-            && self.state_of(index) == self.last();
-        match self.snapshot(index).filter(|_| !is_broken) {
-            Some(snapshot) => interpreter::run(&snapshot.shader, &inputs.0, baseline, progress),
-            None => Err(Diagnostic::error("run-stage", Span::NONE, "this stage has no module to run")),
-        }
+        Ok((run(&inputs.0, baseline), tables.unwrap_or_default()))
     }
 
-    fn names(&mut self) -> Names {
+    fn make_mesh(&mut self, inputs: &Inputs, draw: &Draw) -> Result<(Mesh, Vec<ValueTable>), Diagnostic> {
+        if inputs.0.picture.is_none() {
+            return Err(Diagnostic::error("run-inputs", Span::NONE, "'draw' needs a 'picture' to draw in"));
+        }
+        let mut feeder = self.feeder(&draw.entry)?;
+        let names = feeder.names();
+        let snapshot = feeder.runnable(feeder.last())?;
+        let bindings = feeder.bindings(inputs, &names)?;
+        let named_values = |place: &Location, ty| names.given(&inputs.0.values, place, ty);
+        let baseline = Baseline {
+            resources: &names.resources,
+            bindings: &bindings,
+            named_values: Some(&named_values),
+            ..Baseline::default()
+        };
+        let made = interpreter::make_mesh(&snapshot.shader, &inputs.0, draw, baseline);
+        let (mesh, outcome) = made.map_err(|error| self.relocate(&error, &feeder.report.sources, ""))?;
+        Ok((mesh, names.tables(&outcome.read, &inputs.0.values)))
+    }
+
+    pub(super) fn names(&mut self) -> Names {
         let first = self.snapshot(self.first_module_stage());
         let entry = first.as_ref().and_then(|first| first.shader.entry());
         Names {
@@ -253,17 +325,29 @@ impl Trace {
             return Vec::new();
         };
         let (original, kept) = (Resources::of(&first.shader), Resources::of(&last.shader).list);
-        let settle = |(index, resource): (usize, &Resource)| {
-            let is_automatic = original.calls(index).iter().any(|call: &BindingCall| call.order.is_some());
-            let dropped = Binding { space: SPACE_OF_DROPPED, ..resource.binding };
-            let in_the_end =
-                || kept.iter().find(|other| other.name == resource.name).map_or(dropped, |other| other.binding);
-            Resource {
-                binding: if is_automatic && !resource.name.is_empty() { in_the_end() } else { resource.binding },
-                ..resource.clone()
+        let mut settled = original.list.clone();
+        let mut dropped = Vec::new();
+        for (index, resource) in settled.iter_mut().enumerate().filter(|(_, resource)| !resource.name.is_empty()) {
+            if original.calls(index).iter().any(|call: &BindingCall| call.order.is_some()) {
+                let in_the_end = kept.iter().find(|other| other.name == resource.name).map(|other| other.binding);
+                dropped.extend(in_the_end.is_none().then_some(index));
+                resource.binding = in_the_end.unwrap_or(Binding { space: SPACE_OF_DROPPED, ..resource.binding });
             }
-        };
-        original.list.iter().enumerate().map(settle).collect()
+        }
+        // Where it is free, a dropped resource keeps the register that its declaration suggests, so that it can be bound.
+        for index in dropped.into_iter().take(MOST_DROPPED) {
+            let wanted = original.list[index].binding;
+            let class = settled[index].properties.class;
+            let is_taken = |other: &Resource| {
+                (other.properties.class, other.binding.space) == (class, wanted.space)
+                    && other.binding.lower_bound <= wanted.upper_bound()
+                    && wanted.lower_bound <= other.binding.upper_bound()
+            };
+            if !settled.iter().any(is_taken) {
+                settled[index].binding = wanted;
+            }
+        }
+        settled
     }
 }
 

@@ -130,6 +130,17 @@ impl Names {
     }
 }
 
+/// Adds what another shader of the same draw has read. A table that both have gets the rows of each.
+pub fn merge(tables: &mut Vec<ValueTable>, other: ValueTable) {
+    match tables.iter_mut().find(|table| table.name == other.name) {
+        Some(table) => {
+            let known: rustc_hash::FxHashSet<String> = table.rows.iter().map(|row| row.key.clone()).collect();
+            table.rows.extend(other.rows.into_iter().filter(|row| !known.contains(&row.key)));
+        }
+        None => tables.push(other),
+    }
+}
+
 /// Where the low word is, if this place is the high word of a 64-bit number.
 fn previous_word(place: &Location) -> Option<Location> {
     match *place {
