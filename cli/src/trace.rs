@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use compiler::json::{Severity, Stage};
+use compiler::json::{Severity, Stage, StageSummary};
 use compiler::{Options, Trace, UsageError};
 use serde_json::{Value, json};
 
@@ -20,31 +20,24 @@ pub fn run(args: &[String]) -> Outcome {
     let clock = || began.elapsed().as_secs_f64() * 1e3;
     let mut trace = Trace::new(InputFile::named_by(&options)?.input(), &options, &mut Disk, &clock);
     let status = console::show(trace.report());
-    let indices = match &only {
-        Some(id) => find_stage(&trace, id).map(|index| index..index + 1)?,
-        None => 0..trace.summary().stages.len(),
+    let only = only.map(|id| find_stage(&trace, &id)).transpose()?;
+    let rows = trace.summary().stages.clone();
+    let mut printed = if as_json { console::print(json_opening(&trace).as_bytes()) } else { Ok(status) };
+    let mut separator = "";
+    // All stages together can be a hundred times the size of one, so each is printed as it is made.
+    let mut print = |stage: Stage| {
+        let text = match only {
+            _ if as_json => format!("{}{}", std::mem::replace(&mut separator, ","), merged(&rows, &stage)),
+            Some(_) => stage.printed.unwrap_or(stage.ir),
+            None => to_text(&stage),
+        };
+        printed = printed.clone().and_then(|_| console::print(text.as_bytes()));
     };
-    let describe = |index| {
-        let mut stage = trace.stage(index)?;
-        if let Some(readable) = is_readable.then(|| trace.readable(index, None)).flatten() {
-            stage.ir = readable.text;
-        }
-        Some((index, stage))
-    };
-    let stages: Vec<(usize, Stage)> = indices.filter_map(describe).collect();
-    let text = match &stages[..] {
-        _ if as_json => format!("{}\n", to_json(&trace, &stages)),
-        [(_, stage)] if only.is_some() => stage.printed.as_ref().unwrap_or(&stage.ir).clone(),
-        _ => stages.iter().map(|(_, stage)| to_text(stage)).collect(),
-    };
-    console::print(text.as_bytes()).and(Ok(status))
-}
-
-/// Compiles the one file that the arguments name, for a command that writes no output file.
-pub fn open(args: &[String]) -> Result<Trace, UsageError> {
-    let options = Options::parse(args)?;
-    outputs::warn_of_unwritten(&options, &|_| false);
-    Ok(Trace::new(InputFile::named_by(&options)?.input(), &options, &mut Disk, &|| 0.0))
+    match only {
+        Some(index) => trace.stage(index).into_iter().for_each(print),
+        None => trace.into_stages(&mut print),
+    }
+    printed.and_then(|_| console::print(if as_json { b"]}\n" } else { b"" })).and(Ok(status))
 }
 
 pub fn find_stage(trace: &Trace, id: &str) -> Result<usize, UsageError> {
@@ -55,18 +48,21 @@ pub fn find_stage(trace: &Trace, id: &str) -> Result<usize, UsageError> {
     })
 }
 
-/// The summary, with all that is known of each stage merged into its row.
-fn to_json(trace: &Trace, stages: &[(usize, Stage)]) -> Value {
-    let merged = |(index, stage): &(usize, Stage)| {
-        let mut row = json!(trace.summary().stages[*index]);
-        if let (Value::Object(row), Value::Object(rest)) = (&mut row, json!(stage)) {
-            row.extend(rest);
-        }
-        row
-    };
-    let mut summary = json!(trace.summary());
-    summary["stages"] = stages.iter().map(merged).collect();
-    summary
+/// The summary as JSON, up to the bracket that opens its stages.
+fn json_opening(trace: &Trace) -> String {
+    let Value::Object(mut fields) = json!(trace.summary()) else { unreachable!("a summary is a struct") };
+    fields.remove("stages");
+    let fields: String = fields.iter().map(|(name, value)| format!("{}:{value},", json!(name))).collect();
+    format!("{{{fields}\"stages\":[")
+}
+
+/// A stage's row of the summary, with all that is known of the stage.
+fn merged(rows: &[StageSummary], stage: &Stage) -> Value {
+    let mut row = json!(rows.iter().find(|row| row.name == stage.name));
+    if let (Value::Object(row), Value::Object(rest)) = (&mut row, json!(stage)) {
+        row.extend(rest);
+    }
+    row
 }
 
 fn to_text(stage: &Stage) -> String {

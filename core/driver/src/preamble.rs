@@ -195,7 +195,7 @@ impl LaterPhases {
     /// The program takes the interner from `tokens`.
     pub fn check(self, ast: &Ast, tokens: &mut Preprocessed, settings: &Settings<'_>, report: &mut Report) -> Program {
         let first = report.diagnostics.len();
-        let names = std::mem::take(&mut tokens.interner);
+        let names = tokens.interner.take();
         let program = match self.checked {
             Some(phase) => phase.resume(report).finish(ast, names, &settings.sema, &mut report.diagnostics),
             None => hlsl_sema::check(ast, names, &settings.sema, &mut report.diagnostics),

@@ -36,6 +36,16 @@ fn replay_gives_the_same_stage_in_any_order() {
 }
 
 #[test]
+fn stages_in_turn_are_those_that_are_asked_for_singly() {
+    for source in [SCALE, "void main( {", &SCALE.replace("UAV(u1)", "UAV(u2)")] {
+        let mut singly = trace("-T cs_6_6", source);
+        let mut in_turn = Vec::new();
+        trace("-T cs_6_6", source).into_stages(&mut |stage| in_turn.push(stage));
+        assert_eq!(in_turn, (0..=last_stage(&singly)).filter_map(|index| singly.stage(index)).collect::<Vec<_>>());
+    }
+}
+
+#[test]
 fn every_stage_can_be_resumed_from_its_text() {
     let mut whole = trace("-T cs_6_6", SCALE);
     for index in 1..=last_stage(&whole) {

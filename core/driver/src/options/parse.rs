@@ -1,5 +1,7 @@
 //! Reads a command line as dxc does.
 
+use std::sync::LazyLock;
+
 use super::flags::{FLAGS, Flag};
 use super::inert::{INERT_FLAGS, Response};
 use crate::{Options, UsageError};
@@ -105,6 +107,12 @@ pub fn split_flags(line: &str) -> Vec<String> {
     args
 }
 
+/// Each name of [`INERT_FLAGS`], with its number of values. A batch looks up thousands of flags.
+static INERT_NAMES: LazyLock<Vec<(&str, usize, Response)>> = LazyLock::new(|| {
+    let names = INERT_FLAGS.iter().flat_map(|&(names, response)| names.split(' ').map(move |name| (name, response)));
+    names.map(|(name, response)| (name.trim_end_matches('='), name.matches('=').count(), response)).collect()
+});
+
 /// The flag with the longest name that fits, where `-` and `_` are the same. Of equals, the first wins.
 fn find_flag(text: &str) -> Option<Match<'_>> {
     let mut best: Option<Match<'_>> = None;
@@ -121,12 +129,7 @@ fn find_flag(text: &str) -> Option<Match<'_>> {
         }
     };
     FLAGS.iter().for_each(|flag| consider(flag.name, usize::from(!flag.value.is_empty()), Ok(flag)));
-    for &(names, response) in INERT_FLAGS {
-        for name in names.split(' ') {
-            let bare = name.trim_end_matches('=');
-            consider(bare, name.len() - bare.len(), Err(response));
-        }
-    }
+    INERT_NAMES.iter().for_each(|&(name, values, response)| consider(name, values, Err(response)));
     best
 }
 

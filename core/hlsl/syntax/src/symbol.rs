@@ -170,6 +170,12 @@ impl Default for Interner {
 }
 
 impl Interner {
+    /// Moves the table out. What stays behind is cheap, and may not be used until the table is put back.
+    #[must_use]
+    pub fn take(&mut self) -> Interner {
+        std::mem::replace(self, Interner { slots: Vec::new(), text: String::new(), bounds: Vec::new() })
+    }
+
     #[inline]
     pub fn intern(&mut self, text: &str) -> Symbol {
         let hash = hash(text.as_bytes());

@@ -57,10 +57,9 @@ impl Trace {
         // At the last stage the verdict is all there is to say.
         if let Some(snapshot) = self.snapshot(index).filter(|_| self.state_of(index) < self.state_of(self.last())) {
             let verdict: FxHashSet<_> = self.report.diagnostics.iter().map(identity).collect();
-            let passing =
-                validation::check(&snapshot.shader).into_iter().filter(|found| !verdict.contains(&identity(found)));
-            for found in passing {
-                let mut finding = self.report.finding(&found);
+            let all = snapshot.findings.get_or_init(|| validation::check(&snapshot.shader));
+            for found in all.iter().filter(|found| !verdict.contains(&identity(found))) {
+                let mut finding = self.report.finding(found);
                 finding.provisional = true;
                 findings.push(finding);
             }

@@ -1,6 +1,7 @@
 //! A stage's metadata: projected from the analyses at first, and decoded from the real nodes once they exist.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use diagnostics::{Diagnostics, Span};
 use driver::{Report, pipeline};
@@ -24,29 +25,37 @@ pub struct Described {
 }
 
 impl Snapshot {
-    pub fn described(&self) -> &Described {
+    pub fn described(&self) -> &Rc<Described> {
         self.described.get_or_init(|| {
             let mut shader = Cow::Borrowed(&self.shader);
             let translation = pipeline::Step::all().find(|step| step.name() == "dxil-translate-metadata");
             if let Some(step) = translation.filter(|_| !shader.is_translated) {
                 step.pass.run(shader.to_mut(), &mut Diagnostics::default());
             }
-            Described {
+            Rc::new(Described {
                 entries: shader.entries.clone(),
                 resources: shader.resources.clone(),
                 flags: shader.flags,
                 nodes: explain(&shader.module),
-            }
+            })
         })
     }
 }
 
 impl Trace {
+    /// It outlives the stage's module, since the next stage is compared with it.
+    fn described(&mut self, index: usize) -> Option<Rc<Described>> {
+        let state = self.state_of(index);
+        if self.records[state].described.is_none() {
+            self.records[state].described = Some(self.snapshot(index)?.described().clone());
+        }
+        self.records[state].described.clone()
+    }
+
     pub(super) fn metadata(&mut self, index: usize) -> Option<json::Metadata> {
         let snapshot = self.snapshot(index)?;
-        let earlier = index.checked_sub(1).and_then(|previous| self.snapshot(previous)).unwrap_or(snapshot.clone());
-        let now = snapshot.described();
-        let before = earlier.described();
+        let now = self.described(index)?;
+        let before = index.checked_sub(1).and_then(|previous| self.described(previous)).unwrap_or(now.clone());
         let projected = !snapshot.shader.is_translated;
         let mut metadata = json::Metadata {
             projected,

@@ -68,6 +68,8 @@ struct Record {
     diagnostics: usize,
     /// Of a stage that changed the module, once it has been counted.
     pending: Option<validation::Pending>,
+    /// Likewise, once it has been asked for.
+    described: Option<std::rc::Rc<metadata::Described>>,
 }
 
 impl Trace {
@@ -231,7 +233,7 @@ impl Trace {
             milliseconds,
             first_error: None,
         });
-        self.records.push(Record { step, diagnostics, pending: None });
+        self.records.push(Record { step, diagnostics, pending: None, described: None });
     }
 
     pub fn summary(&self) -> &Summary {

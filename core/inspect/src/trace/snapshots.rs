@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use diagnostics::Diagnostic;
 use driver::{Report, steps};
 use ir::text::{Line, Listing, PrintOptions};
 use rustc_hash::FxHashMap;
@@ -11,6 +12,7 @@ use shader::Shader;
 
 use super::Trace;
 use super::metadata::Described;
+use crate::json::Stage;
 
 /// Replayed modules are forgotten once together they hold this many instructions, which is about 100 MB.
 const CACHED_INSTRUCTIONS: usize = 500_000;
@@ -18,7 +20,9 @@ const CACHED_INSTRUCTIONS: usize = 500_000;
 /// A stage's module, with what has been worked out from it so far.
 pub struct Snapshot {
     pub shader: Shader,
-    pub described: OnceCell<Described>,
+    pub described: OnceCell<Rc<Described>>,
+    /// What the validator says of it.
+    pub findings: OnceCell<Vec<Diagnostic>>,
     listing: OnceCell<Listing>,
     line_numbers: OnceCell<FxHashMap<Line, u32>>,
     pinned: bool,
@@ -34,6 +38,7 @@ impl Snapshot {
         Rc::new(Snapshot {
             shader,
             described: OnceCell::new(),
+            findings: OnceCell::new(),
             listing: OnceCell::new(),
             line_numbers: OnceCell::new(),
             pinned,
@@ -93,6 +98,23 @@ impl Trace {
             }
         }
         Some(self.snapshots.cache(wanted, shader))
+    }
+
+    /// Gives `visit` every stage in turn. One module is carried from each to the next, and none is kept.
+    pub fn into_stages(mut self, visit: &mut dyn FnMut(Stage)) {
+        let first = self.first_module_stage();
+        self.snapshots.by_stage.retain(|&stage, _| stage == first);
+        self.pending_at(first);
+        for index in 0..self.records.len() {
+            if index > first && self.summary.stages[index].changed {
+                let earlier = self.snapshots.by_stage.pop_last().and_then(|(_, snapshot)| Rc::into_inner(snapshot));
+                if let Some(Snapshot { mut shader, .. }) = earlier {
+                    (self.state_of(index - 1) + 1..=index).for_each(|stage| self.replay(stage, &mut shader));
+                    self.snapshots.pin(index, shader);
+                }
+            }
+            self.stage(index).into_iter().for_each(&mut *visit);
+        }
     }
 
     /// The first stage that has a module, if any does.

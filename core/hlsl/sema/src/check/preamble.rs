@@ -19,7 +19,7 @@ pub struct CheckedPreamble {
 impl CheckedPreamble {
     /// Checks the declarations of a tree that is still to grow.
     pub fn new(ast: &Ast, names: &mut Interner, options: &Options, diagnostics: &mut Diagnostics) -> CheckedPreamble {
-        let mut checker = Checker::new(ast, std::mem::take(names), *options);
+        let mut checker = Checker::new(ast, names.take(), *options);
         checker.advance(ast.root, diagnostics);
         std::mem::swap(names, &mut checker.program.names);
         *diagnostics = std::mem::take(&mut checker.reporter.diagnostics);
