@@ -36,8 +36,9 @@ test("ten embeds load nothing before scrolling, and then share one worker and on
     await expect(source(element)).toHaveText(shader(index + 100));
     await expect(pane(element, "Validation")).toContainText("Compiled for ps_6_0");
   }
-  expect(site.requests.filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
-  expect(page.workers()).toHaveLength(1);
+  const parts = () => site.requests.flatMap((path) => /dxil_([a-z]+).*\.wasm$/.exec(path)?.[1] ?? []);
+  await expect.poll(parts).toEqual(["first", "rest"]);
+  await expect.poll(() => page.workers().length).toBe(1);
 });
 
 test("the author's choices hold, and can change later", async ({ page, site, publish }) => {

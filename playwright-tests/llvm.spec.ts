@@ -37,7 +37,7 @@ test("nothing of the pane is downloaded until it opens", async ({ context }) => 
   await app.page.evaluate(() => navigator.serviceWorker.ready.then(() => undefined));
   expect(requests.filter((url) => url.includes("/llvm"))).toEqual([]);
   await expect((await openTab(app, "Pass list")).getByRole("checkbox").first()).toBeVisible();
-  expect(requests.filter((url) => /\/llvm.*\.wasm/.test(url))).not.toEqual([]);
+  expect(requests.filter((url) => url.includes("/llvm"))).not.toEqual([]);
 });
 
 test("a pasted test offers its RUN lines, marks its checks and refreshes them", async ({ app }) => {

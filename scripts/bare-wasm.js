@@ -40,7 +40,12 @@ const KEYSTROKE = [{ kind: "stage" }, { kind: "listing" }, { kind: "diff" }];
  * Compiles the sources in turn, in a new instance, as wasm memory never shrinks. Each gives a verdict ("ok", or the
  * fault of its first diagnostic), its time, the size of the memory after it, and how much of that is heap.
  */
-export async function compileInWorker(page, sources, queries = KEYSTROKE) {
+export function compileInWorker(page, sources, queries = KEYSTROKE) {
+  return askWorker(page, serve, { sources, queries });
+}
+
+/** Starts a worker that calls `serve` with the address of the wasm's script, and gives its answer to one request. */
+export async function askWorker(page, serve, request) {
   const folder = new URL("bare-wasm/", page.url()).href;
   const files = `${folder}*`;
   await page.context().route(files, (route) => {
@@ -58,7 +63,7 @@ export async function compileInWorker(page, sources, queries = KEYSTROKE) {
         };
         worker.postMessage(request);
       }),
-    { code: `(${serve})("${folder}dxil.js")`, sources, queries },
+    { code: `(${serve})("${folder}dxil.js")`, ...request },
   );
   await page.context().unroute(files);
   return results;

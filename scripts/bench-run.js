@@ -46,7 +46,12 @@ function native(binary, args, inputs) {
 async function inWasm(args, inputs) {
   const wasm = await import("../pkg/dxil.js");
   wasm.initSync({ module: readFileSync(join(import.meta.dirname, "../pkg/dxil_bg.wasm")) });
-  const trace = new wasm.Trace({ name: "march.hlsl", source: readFileSync(shader, "utf8"), args: args.split(" "), files: {} });
+  const trace = new wasm.Trace({
+    name: "march.hlsl",
+    source: readFileSync(shader, "utf8"),
+    args: args.split(" "),
+    files: {},
+  });
   return best(() => {
     const before = process.cpuUsage();
     const { error } = trace.run(trace.summary().stages.length - 1, { ...inputs, brief: true }, () => undefined);

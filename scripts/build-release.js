@@ -3,6 +3,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, root } from "./run.js";
+import { buildWasm } from "./wasm/build.js";
 
 /** Gives the folder of the site. Its compiler is not optimised, which saves minutes, and it has no manual. */
 export function buildRelease(commit) {
@@ -10,8 +11,8 @@ export function buildRelease(commit) {
   if (existsSync(site)) return site;
   const tree = `${site}-source`;
   const archive = join(tree, "source.tar");
-  const step = (program, args, env) => {
-    if (!attempt(program, args, env, tree)) throw new Error(`${program} failed while building the release ${commit}.`);
+  const step = (program, args) => {
+    if (!attempt(program, args, {}, tree)) throw new Error(`${program} failed while building the release ${commit}.`);
   };
   rmSync(tree, { recursive: true, force: true });
   mkdirSync(tree, { recursive: true });
@@ -20,11 +21,7 @@ export function buildRelease(commit) {
   }
   step("tar", ["-xf", archive]);
   symlinkSync(join(root, "node_modules"), join(tree, "node_modules"), "junction");
-  step("node", ["scripts/build-wasm.js"], {
-    DXIL_DEV_WASM: "1",
-    CARGO_TARGET_DIR: join(tree, "target"),
-    CARGO_INCREMENTAL: "0",
-  });
+  if (!buildWasm(tree, "dev", { CARGO_INCREMENTAL: "0" })) throw new Error(`The wasm of ${commit} could not be built.`);
   step("vite", ["build", "--logLevel", "warn"]);
   renameSync(join(tree, "dist"), site);
   rmSync(tree, { recursive: true });

@@ -2,7 +2,8 @@
 
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { brotliCompressSync } from "node:zlib";
+import { promisify } from "node:util";
+import { brotliCompress } from "node:zlib";
 import { parseAst } from "vite";
 import { fail, root } from "./run.js";
 
@@ -20,15 +21,28 @@ function eagerModules(entry) {
   return [...modules];
 }
 
-function check(name, budget, files, encode) {
-  const size = files.reduce((sum, path) => sum + encode(readFileSync(path)).length, 0);
+function check(name, budget, contents) {
+  const size = contents.reduce((sum, bytes) => sum + bytes.length, 0);
   console.log(`${name}: ${(size / KB).toFixed(1)} KB of ${budget / KB} KB${size > budget ? ", OVER BUDGET" : ""}`);
   if (size > budget) process.exitCode = 1;
 }
 
 if (!existsSync(dist)) fail("There is no site to measure. Run `npm run build` first.");
-const wasm = readdirSync(join(dist, "assets")).filter((name) => /^dxil.*\.wasm$/.test(name));
-if (wasm.length !== 1) fail(`The site should have one wasm file for the compiler, and has ${wasm.length}.`);
 
-check("embed.js before scrolling, uncompressed", 30 * KB, eagerModules(join(dist, "embed.js")), (bytes) => bytes);
-check("The wasm, with Brotli at quality 11", 1100 * KB, [join(dist, "assets", wasm[0])], brotliCompressSync);
+function wasm(part) {
+  const name = readdirSync(join(dist, "assets")).find(
+    (name) => name.startsWith(`dxil_${part}-`) && name.endsWith(".wasm"),
+  );
+  return name ? join(dist, "assets", name) : fail(`The site lacks the ${part} part of the wasm.`);
+}
+
+const [first, rest] = await Promise.all(
+  ["first", "rest"].map((part) => promisify(brotliCompress)(readFileSync(wasm(part)))),
+);
+check(
+  "embed.js before scrolling, uncompressed",
+  30 * KB,
+  eagerModules(join(dist, "embed.js")).map((path) => readFileSync(path)),
+);
+check("The wasm before the first panes, with Brotli at quality 11", 800 * KB, [first]);
+check("All of the wasm, likewise", 2000 * KB, [first, rest]);

@@ -1,11 +1,10 @@
 // Installs what is missing of the build tools; with --browser, also Chromium. It needs only Node and rustup.
 
-import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { attempt, fail, output, root, run } from "./run.js";
 
 const TARGET = "wasm32-unknown-unknown";
-const WASM_PACK = "0.15.1";
 
 function installTarget() {
   const folder = output("rustc", ["--print", "target-libdir", "--target", TARGET]);
@@ -20,13 +19,11 @@ function installPackages() {
 }
 
 /** Builds a tool into `.tools`. Unoptimised tools are quick enough, and build in a third of the time. */
-function installTool(program, crate, version, extraArgs = []) {
+function installTool(program, crate, version, extraArgs) {
   if (output(program, ["--version"]) === `${program} ${version}`) return;
   console.log(`Building ${program} ${version}, once. This takes a few minutes.`);
   const args = ["install", `${crate}@${version}`, "--locked", "--debug", "--root", ".tools", ...extraArgs];
   run("cargo", args, { CARGO_PROFILE_DEV_DEBUG: "false" });
-  // An empty stamp turns off wasm-pack's online check for updates.
-  if (program === "wasm-pack") writeFileSync(join(root, ".tools", "bin", "wasm-pack.stamp"), "");
 }
 
 /** The command-line tool must have exactly the version of the crate. */
@@ -45,6 +42,5 @@ async function installBrowser() {
 
 installTarget();
 installPackages();
-installTool("wasm-pack", "wasm-pack", WASM_PACK);
 installTool("wasm-bindgen", "wasm-bindgen-cli", bindgenVersion(), ["--no-default-features", "--bin", "wasm-bindgen"]);
 if (process.argv.includes("--browser")) await installBrowser();

@@ -79,6 +79,12 @@ pub fn linkage(job: JsValue, vertex: &str, pixel: &str) -> Result<JsValue, JsErr
     to_js(&from_value::<Job>(job)?.linkage(vertex, pixel).map_err(|message| JsError::new(&message))?)
 }
 
+/// See [`llvm_utils::answer`].
+#[wasm_bindgen(js_name = askLlvmUtils)]
+pub fn ask_llvm_utils(request: &str, progress: &Function) -> Result<String, String> {
+    llvm_utils::answer(request, &mut |best| _ = progress.call1(&JsValue::NULL, &best.into()))
+}
+
 /// With `null` and plain objects, so that JavaScript sees what `dxilc trace --json` prints.
 fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
     Ok(value.serialize(&Serializer::json_compatible().serialize_bytes_as_arrays(false))?)

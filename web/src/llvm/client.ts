@@ -1,9 +1,8 @@
 // Asks a worker of its own to run tests and reductions, so that neither holds up a compile.
 
 import { useLayoutEffect, useState } from "preact/hooks";
-import wasmPath from "../../../pkg/llvm_utils_bg.wasm?url";
 import type { State } from "../model/state";
-import { startWorker } from "../worker/start";
+import { startWithModule, wholeModule } from "../worker/modules";
 import workerPath from "./llvm-worker?worker&url";
 import type { Job, PassInfo, Reduction, Request, TestResult } from "./types";
 
@@ -33,7 +32,7 @@ export class UtilsClient {
   async ask<R extends Request>(request: R, onProgress?: Pending["onProgress"]): Promise<Answers[R["kind"]]> {
     const json = await new Promise<string>((resolve, reject) => {
       this.#pending.push({ resolve, reject, onProgress });
-      (this.#worker ??= this.#start()).postMessage(JSON.stringify(request));
+      (this.#worker ??= this.#start()).postMessage({ request: JSON.stringify(request) });
     });
     return JSON.parse(json) as Answers[R["kind"]];
   }
@@ -47,7 +46,7 @@ export class UtilsClient {
   }
 
   #start(): Worker {
-    const worker = startWorker(new URL(workerPath, import.meta.url), new URL(wasmPath, import.meta.url).href);
+    const worker = startWithModule(new URL(workerPath, import.meta.url), wholeModule());
     worker.onmessage = ({ data }: MessageEvent<Reply>) => this.#receive(data);
     worker.onerror = (event) => {
       event.preventDefault();

@@ -1,10 +1,10 @@
 // The worker that runs tests and reductions.
 
-import init, { answer } from "../../../pkg/llvm_utils";
+import { askLlvmUtils } from "../../../pkg/dxil";
+import { load } from "../worker/load";
 import type { Reply } from "./client";
 
-// The client gives the address of the wasm as the worker's name.
-const ready = init({ module_or_path: self.name });
+const ready = load();
 
 function send(reply: Reply): void {
   postMessage(reply);
@@ -13,11 +13,11 @@ function send(reply: Reply): void {
 async function serve(request: string): Promise<void> {
   try {
     await ready;
-    send({ kind: "answer", json: answer(request, (json: string) => send({ kind: "progress", json })) });
+    send({ kind: "answer", json: askLlvmUtils(request, (json: string) => send({ kind: "progress", json })) });
   } catch (error) {
     // Rust gives its own errors as strings. After anything else, the wasm cannot be trusted.
     send({ kind: typeof error === "string" ? "error" : "crashed", message: String(error) });
   }
 }
 
-onmessage = ({ data }: MessageEvent<string>) => void serve(data);
+addEventListener("message", ({ data }: MessageEvent<{ request?: string }>) => data.request && void serve(data.request));

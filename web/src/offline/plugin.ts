@@ -9,8 +9,8 @@ export function serviceWorker(): Plugin {
     name: "service-worker",
     enforce: "post",
     generateBundle(_, bundle) {
-      // What only the LLVM pane needs is kept once it is used.
-      const assets = Object.keys(bundle).filter((name) => /^assets\/(?!llvm)/.test(name));
+      // What only the LLVM pane needs is kept once it is used, and the wasm in one piece is for the JavaScript API.
+      const assets = Object.keys(bundle).filter((name) => /^assets\/(?!llvm|dxil_bg)/.test(name));
       const files = ["./", "icon.svg", ...assets.sort()];
       const page = bundle["index.html"];
       if (page?.type !== "asset") throw new Error("the build has no index.html");

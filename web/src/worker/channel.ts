@@ -18,7 +18,9 @@ export class Crash extends Error {}
 export class Cancelled extends Error {}
 
 export interface ChannelOptions {
-  createWorker(): Worker;
+  createWorker(isWhole: boolean): Worker;
+  /** If given, workers have only the first part of the wasm, until what this loads is there or a call traps without it. */
+  loadRest?(): Promise<unknown>;
   /** Off for work that may rightly take long, and that the user can cancel. */
   hasWatchdog: boolean;
 }
@@ -36,12 +38,15 @@ export class Channel {
   readonly #options: ChannelOptions;
   #worker: Worker | null = null;
   #isReady = false;
+  #isWhole: boolean;
+  #hasRest = false;
   /** The queue of calls. The first is in flight, and is the one that fails if the worker crashes. */
   readonly #calls: Call[] = [];
   #watchdog: ReturnType<typeof setTimeout> | undefined;
 
   constructor(options: ChannelOptions) {
     this.#options = options;
+    this.#isWhole = !options.loadRest;
   }
 
   send<K extends RequestKind>(kind: K, fields: Fields<K>, onProgress?: Call["onProgress"]): Promise<Responses[K]> {
@@ -58,7 +63,7 @@ export class Channel {
 
   #next(): void {
     const call = this.#calls[0];
-    if (!call) return;
+    if (!call) return this.#hasRest && !this.#isWhole ? this.#makeWhole() : undefined;
     if (!this.#worker) return this.#start();
     this.#worker.postMessage(call.request);
     if (!this.#options.hasWatchdog) return;
@@ -67,14 +72,15 @@ export class Channel {
 
   #start(): void {
     try {
-      this.#worker = this.#options.createWorker();
+      this.#worker = this.#options.createWorker(this.#isWhole);
     } catch (error) {
       return this.#crash(String(error));
     }
     this.#worker.onmessage = ({ data }: MessageEvent<Reply>) => this.#receive(data);
     this.#worker.onerror = (event) => {
       event.preventDefault();
-      this.#crash(event.message || "its script is missing or blocked");
+      if (this.#isReady && !this.#isWhole) this.#makeWhole();
+      else this.#crash(event.message || "its script is missing or blocked");
     };
   }
 
@@ -82,10 +88,28 @@ export class Channel {
     if (reply.kind === "progress") return this.#calls[0]?.onProgress?.(reply.value);
     clearTimeout(this.#watchdog);
     if (reply.kind === "crashed") return this.#crash(reply.message);
-    if (reply.kind === "ready") this.#isReady = true;
+    if (reply.kind === "ready") this.#ready();
     else if (reply.kind === "done") this.#calls.shift()?.resolve(reply.value);
     else this.#calls.shift()?.reject(new Error(reply.message));
     this.#next();
+  }
+
+  #ready(): void {
+    this.#isReady = true;
+    if (this.#isWhole) return;
+    const arrived = (): void => {
+      this.#hasRest = true;
+      if (this.#calls.length === 0) this.#next();
+    };
+    // Without it, all that the first part can do still works.
+    this.#options.loadRest?.().then(arrived, () => undefined);
+  }
+
+  /** Goes on with a worker that has all of the wasm. No call fails. */
+  #makeWhole(): void {
+    this.#isWhole = true;
+    this.#abandon(0, new Cancelled());
+    if (!this.#worker) this.#start();
   }
 
   #crash(reason: string): void {

@@ -1,6 +1,5 @@
 // The compiler in a worker, for any number of views at once.
 
-import wasmPath from "../../../pkg/dxil_bg.wasm?url";
 import type { Answer } from "../api";
 import type { Cost, Inputs, Linkage, Query, Reference, Run, StageCheck, Summary } from "../api/types";
 import { Cancelled, Channel, type ChannelOptions, Crash, type Fields, type RequestKind } from "./channel";
@@ -15,7 +14,7 @@ import type {
   Selection,
   StageView,
 } from "./protocol";
-import { startWorker } from "./start";
+import { firstModule, startWithModule, wholeModule } from "./modules";
 import workerPath from "./worker?worker&url";
 
 export class Client {
@@ -142,11 +141,9 @@ export class RemoteTrace {
   }
 }
 
-function startCompiler(): Worker {
-  // The wasm's address is resolved here, since a user's bundler rewrites addresses in this module but not in the
-  // worker's script.
-  return startWorker(new URL(workerPath, import.meta.url), new URL(wasmPath, import.meta.url).href);
+function startCompiler(isWhole: boolean): Worker {
+  return startWithModule(new URL(workerPath, import.meta.url), isWhole ? wholeModule() : firstModule());
 }
 
 /** The client that all views of a page share. Its worker starts with the first request. */
-export const sharedClient = new Client();
+export const sharedClient = new Client({ loadRest: wholeModule });
