@@ -15,16 +15,20 @@ function* requests() {
   const examples = JSON.parse(read("index.json")).flatMap((group) => group.examples);
   const headers = readdirSync(join(root, "examples")).filter((name) => name.endsWith(".hlsli"));
   const includes = headers.map((name) => [name, read(name)]);
+  let trace = 0;
   for (const { file, stage = null } of examples.filter(({ file }) => file.endsWith(".hlsl"))) {
-    const bytes = new TextEncoder().encode(read(file));
-    const job = { name: file, bytes, includes, unread: "", args: [], flags: /^\/\/(.*)/.exec(read(file))[1] };
+    const [, flags, text] = /^\/\/ *(.*)\r?\n([^]*)/.exec(read(file));
+    const bytes = new TextEncoder().encode(text);
+    const job = { name: file, bytes, includes, unread: "", args: [], flags };
     yield { Identify: { name: file, bytes } };
-    for (const [trace, id] of [stage, null].entries()) {
+    for (const id of [stage, null]) {
+      trace++;
       const selection = { stage: id, base: null, diff: true, readable: true };
       const { view } = yield { Compile: { trace, job, selection } };
       yield { View: { trace, selection } };
       for (const kind of TABS) yield { Ask: { trace, query: { kind, stage: view.index } } };
-      yield { Close: { trace } };
+      // The page shows one trace until it has the next.
+      yield { Close: { trace: trace - 1 } };
     }
   }
 }

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use compiler::{Input, MemoryFiles, Options, Style, compile};
+use compiler::{Input, MemoryFiles, Options, Style, Trace, compile};
 use mimalloc::MiMalloc;
 use peakmem_alloc::{PeakMemAlloc, PeakMemAllocTrait};
 
@@ -115,6 +115,21 @@ fn compare(name: &str, size: usize, cost_of: &dyn Fn(usize) -> Cost) -> bool {
     time.max(memory) <= MOST_GROWTH
 }
 
+/// `dxilc trace` makes every stage's text, and may take twice a compile's memory for it.
+fn every_stage_is_affordable() -> bool {
+    let source = |size| shader((String::new(), repeat(size, "if (Out[$] > x) x = x * 3 + Out[§];")));
+    let options = Options::parse(&["-T", "cs_6_6"]).unwrap();
+    let cost_of = |size| {
+        let source = source(size);
+        let input = Input { name: "shader", bytes: source.as_bytes() };
+        measure(|| Trace::new(input, &options, &mut MemoryFiles::default(), &|| 0.0).into_stages(&mut |_| {}))
+    };
+    let is_linear = compare("every stage of branches", 2000, &cost_of);
+    let ratio = cost_of(20_000).megabytes / cost_to_compile(&source(20_000), &["-T", "cs_6_6"]).megabytes;
+    println!("every stage of 20000 branches takes {ratio:.1} times a compile's memory");
+    is_linear && ratio <= 2.0
+}
+
 fn row(name: &str, size: usize, cost: &Cost) -> String {
     format!("{name:<26} {size:>7} {:>10.3} {:>9.3}", cost.milliseconds, cost.megabytes)
 }
@@ -138,5 +153,5 @@ fn main() -> ExitCode {
     for (name, size, parts) in DIRECTIONS {
         is_linear &= compare(name, size, &|size| cost_to_compile(&shader(parts(size)), &["-T", "cs_6_6"]));
     }
-    ExitCode::from(u8::from(!is_linear))
+    ExitCode::from(u8::from(!(every_stage_is_affordable() && is_linear)))
 }
