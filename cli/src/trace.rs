@@ -21,23 +21,35 @@ pub fn run(args: &[String]) -> Outcome {
     let mut trace = Trace::new(InputFile::named_by(&options)?.input(), &options, &mut Disk, &clock);
     let status = console::show(trace.report());
     let only = only.map(|id| find_stage(&trace, &id)).transpose()?;
-    let rows = trace.summary().stages.clone();
     let mut printed = if as_json { console::print(json_opening(&trace).as_bytes()) } else { Ok(status) };
     let mut separator = "";
     // All stages together can be a hundred times the size of one, so each is printed as it is made.
-    let mut print = |stage: Stage| {
+    let mut print = |trace: &mut Trace, index: usize| {
+        let Some(mut stage) = trace.stage(index) else { return };
+        if let Some(readable) = is_readable.then(|| trace.readable(index, None)).flatten() {
+            stage.ir = readable.text;
+        }
         let text = match only {
-            _ if as_json => format!("{}{}", std::mem::replace(&mut separator, ","), merged(&rows, &stage)),
+            _ if as_json => {
+                format!("{}{}", std::mem::replace(&mut separator, ","), merged(&trace.summary().stages[index], &stage))
+            }
             Some(_) => stage.printed.unwrap_or(stage.ir),
             None => to_text(&stage),
         };
         printed = printed.clone().and_then(|_| console::print(text.as_bytes()));
     };
     match only {
-        Some(index) => trace.stage(index).into_iter().for_each(print),
-        None => trace.into_stages(&mut print),
+        Some(index) => print(&mut trace, index),
+        None => trace.visit_stages(&mut print),
     }
     printed.and_then(|_| console::print(if as_json { b"]}\n" } else { b"" })).and(Ok(status))
+}
+
+/// Compiles the one file that the arguments name, for a command that writes no output file.
+pub fn open(args: &[String]) -> Result<Trace, UsageError> {
+    let options = Options::parse(args)?;
+    outputs::warn_of_unwritten(&options, &|_| false);
+    Ok(Trace::new(InputFile::named_by(&options)?.input(), &options, &mut Disk, &|| 0.0))
 }
 
 pub fn find_stage(trace: &Trace, id: &str) -> Result<usize, UsageError> {
@@ -57,8 +69,8 @@ fn json_opening(trace: &Trace) -> String {
 }
 
 /// A stage's row of the summary, with all that is known of the stage.
-fn merged(rows: &[StageSummary], stage: &Stage) -> Value {
-    let mut row = json!(rows.iter().find(|row| row.name == stage.name));
+fn merged(row: &StageSummary, stage: &Stage) -> Value {
+    let mut row = json!(row);
     if let (Value::Object(row), Value::Object(rest)) = (&mut row, json!(stage)) {
         row.extend(rest);
     }

@@ -122,7 +122,10 @@ fn every_stage_is_affordable() -> bool {
     let cost_of = |size| {
         let source = source(size);
         let input = Input { name: "shader", bytes: source.as_bytes() };
-        measure(|| Trace::new(input, &options, &mut MemoryFiles::default(), &|| 0.0).into_stages(&mut |_| {}))
+        measure(|| {
+            Trace::new(input, &options, &mut MemoryFiles::default(), &|| 0.0)
+                .visit_stages(&mut |trace, index| drop(trace.stage(index)))
+        })
     };
     let is_linear = compare("every stage of branches", 2000, &cost_of);
     let ratio = cost_of(20_000).megabytes / cost_to_compile(&source(20_000), &["-T", "cs_6_6"]).megabytes;

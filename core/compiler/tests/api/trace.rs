@@ -40,7 +40,7 @@ fn stages_in_turn_are_those_that_are_asked_for_singly() {
     for source in [SCALE, "void main( {", &SCALE.replace("UAV(u1)", "UAV(u2)")] {
         let mut singly = trace("-T cs_6_6", source);
         let mut in_turn = Vec::new();
-        trace("-T cs_6_6", source).into_stages(&mut |stage| in_turn.push(stage));
+        trace("-T cs_6_6", source).visit_stages(&mut |trace, index| in_turn.extend(trace.stage(index)));
         assert_eq!(in_turn, (0..=last_stage(&singly)).filter_map(|index| singly.stage(index)).collect::<Vec<_>>());
     }
 }

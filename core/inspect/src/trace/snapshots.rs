@@ -12,7 +12,6 @@ use shader::Shader;
 
 use super::Trace;
 use super::metadata::Described;
-use crate::json::Stage;
 
 /// Replayed modules are forgotten once together they hold this many instructions, which is about 100 MB.
 const CACHED_INSTRUCTIONS: usize = 500_000;
@@ -100,20 +99,23 @@ impl Trace {
         Some(self.snapshots.cache(wanted, shader))
     }
 
-    /// Gives `visit` every stage in turn. One module is carried from each to the next, and none is kept.
-    pub fn into_stages(mut self, visit: &mut dyn FnMut(Stage)) {
+    /// Calls `visit` with each stage in turn. One module is carried from each to the next, so only that stage and later
+    /// ones can be asked about.
+    pub fn visit_stages(mut self, visit: &mut dyn FnMut(&mut Trace, usize)) {
         let first = self.first_module_stage();
         self.snapshots.by_stage.retain(|&stage, _| stage == first);
         self.pending_at(first);
         for index in 0..self.records.len() {
             if index > first && self.summary.stages[index].changed {
-                let earlier = self.snapshots.by_stage.pop_last().and_then(|(_, snapshot)| Rc::into_inner(snapshot));
+                let earlier = std::mem::take(&mut self.snapshots.by_stage)
+                    .remove(&self.state_of(index - 1))
+                    .and_then(Rc::into_inner);
                 if let Some(Snapshot { mut shader, .. }) = earlier {
                     (self.state_of(index - 1) + 1..=index).for_each(|stage| self.replay(stage, &mut shader));
                     self.snapshots.pin(index, shader);
                 }
             }
-            self.stage(index).into_iter().for_each(&mut *visit);
+            visit(&mut self, index);
         }
     }
 
