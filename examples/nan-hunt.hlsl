@@ -1,8 +1,8 @@
 // -T ps_6_6
 // Hunt down a NaN
-// The ball has a black patch. Run it and
-// click there: the debugger names the first
-// NaN. Step back to see why, then mend it
+// The magenta pixels made a NaN. Click one:
+// the debugger names the operation at fault.
+// Step back to see why, then mend it
 // with saturate() around the dot product.
 
 float Highlight(float3 normal, float3 toLight) {

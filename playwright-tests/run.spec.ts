@@ -31,7 +31,7 @@ test("a prefix sum in group memory is right at the first and the last stage, and
 test("Check every pass marks each stage, until the source changes", async ({ app }) => {
   await app.openExample("Templates cost nothing");
   await open(app);
-  await expect(pane(app).getByRole("group", { name: "Outputs" })).toContainText("[0].re");
+  await expect(pane(app).getByRole("group", { name: "Outputs" })).toContainText(/Element\s*re\s*im/);
   await pane(app).getByRole("button", { name: "Check every pass" }).click();
   await expect(app.passes.getByRole("option").last()).toContainText("same results");
   await expect(app.pass("preprocess")).toContainText("not run");
@@ -129,11 +129,11 @@ test("a constant keeps its value when the cbuffer is reordered", async ({ app })
 test("a picture shows the only output, whichever it is", async ({ app }) => {
   await open(app);
   for (const [semantic, colour] of [
-    ["SV_Target1", "255 0 0 255"],
+    ["SV_Target1", "255 255 255 255"],
     ["SV_Depth", "255 255 255 255"],
   ]) {
     await app.paste(`float main() : ${semantic} { return 1; }`, "-T ps_6_6");
-    await expect(pane(app).getByRole("figure")).toContainText(`${semantic}.`);
+    await expect(pane(app).getByRole("figure")).toContainText(`${semantic}`);
     const corner = (canvas: HTMLCanvasElement) => canvas.getContext("2d")?.getImageData(0, 0, 1, 1).data.join(" ");
     expect(await pane(app).getByRole("img").evaluate(corner)).toBe(colour);
   }

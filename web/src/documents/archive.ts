@@ -11,6 +11,9 @@ export const MANIFEST = "dxil-playground.json";
 interface Manifest {
   files: { name: string; entry: string }[];
   binary: { name: string; entry: string } | null;
+  inputs?: object;
+  /** The images and tables that the run is given. */
+  attached?: { name: string; entry: string }[];
 }
 
 export async function writeArchive(state: State): Promise<Uint8Array> {
@@ -27,9 +30,10 @@ export async function writeArchive(state: State): Promise<Uint8Array> {
     return { name, entry };
   };
   const manifest: Manifest = {
-    ...JSON.parse(writeDocument(state)),
+    ...JSON.parse(writeDocument({ ...state, inputs: { ...state.inputs, files: {} } })),
     files: state.files.map(({ name, text }) => add(name, strToU8(text))),
     binary: state.binary && add(state.binary.name, fromBase64(state.binary.base64)),
+    attached: Object.entries(state.inputs.files).map(([name, base64]) => add(name, fromBase64(base64))),
   };
   entries.set(MANIFEST, strToU8(JSON.stringify(manifest, null, 2)));
   return zipSync(Object.fromEntries(entries));
@@ -41,9 +45,12 @@ export async function readArchive(folder: Folder): Promise<State> {
     const files = await Promise.all(
       manifest.files.map(async ({ name, entry }) => ({ name, text: (await folder.read(entry)).text })),
     );
-    const bytes = manifest.binary && (await (await folder.file(manifest.binary.entry)).arrayBuffer());
-    const binary = bytes && { name: manifest.binary?.name, base64: toBase64(new Uint8Array(bytes)) };
-    return readDocument(JSON.stringify({ ...manifest, files, binary }));
+    const readBinary = async (entry: string) =>
+      toBase64(new Uint8Array(await (await folder.file(entry)).arrayBuffer()));
+    const binary = manifest.binary && { name: manifest.binary.name, base64: await readBinary(manifest.binary.entry) };
+    const attached = (manifest.attached ?? []).map(async ({ name, entry }) => [name, await readBinary(entry)] as const);
+    const inputs = { ...manifest.inputs, files: Object.fromEntries(await Promise.all(attached)) };
+    return readDocument(JSON.stringify({ ...manifest, files, binary, inputs }));
   } catch (cause) {
     throw new Error(`${MANIFEST} in ${folder.name} is damaged, or names a file that is not there.`, { cause });
   }

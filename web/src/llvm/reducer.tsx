@@ -5,7 +5,7 @@ import { forStageText } from "../model/flags";
 import { baseName, withoutEnding } from "../model/paths";
 import { newState, type State } from "../model/state";
 import type { PaneProps } from "../panes/links";
-import { inputsFor } from "../run/runner";
+import { inputsFor } from "../run/inputs";
 import { count } from "../ui/text";
 import { jobOf, useClient } from "./client";
 import type { Reduction, Request } from "./types";
@@ -46,7 +46,8 @@ export function Reducer({ playground }: PaneProps) {
   function keepChange(): void {
     const state = playground.state.peek();
     if (!shown) return;
-    const inputs = inputsFor(shown.trace, state.inputs, PICTURE_SIZE);
+    // The request travels as JSON, in which files are Base64.
+    const inputs = { ...inputsFor(shown.trace, state.inputs, PICTURE_SIZE), files: state.inputs.files };
     start({ kind: "reduceChange", job: jobOf(state), stage: shown.stage.name, inputs });
   }
 

@@ -3,6 +3,7 @@
 import type { Job } from "../worker/protocol";
 import { type Layout, startOf, type Tool } from "./layout";
 import type { Pointer } from "./pointer";
+import { type DebugView, DEFAULT_DEBUG, DEFAULT_INPUTS, type RunInputs } from "./run-inputs";
 
 /** What is compiled. */
 export interface Source {
@@ -73,6 +74,7 @@ export interface View {
   /** Null for the one that suits the input. */
   tool: Tool | null;
   layout: Layout;
+  debug: DebugView;
 }
 
 export const DEFAULT_VIEW: View = {
@@ -84,45 +86,8 @@ export const DEFAULT_VIEW: View = {
   exact: false,
   fold: true,
   ...startOf("overview"),
+  debug: DEFAULT_DEBUG,
 };
-
-/** The settings of a run, each a whole number: its least, its greatest and its usual value. */
-export const RUN_RANGES = {
-  seed: [0, 999_999, 0],
-  groupsX: [1, 65_535, 1],
-  groupsY: [1, 65_535, 1],
-  groupsZ: [1, 65_535, 1],
-  vertices: [1, 65_535, 4],
-  pixels: [2, 512, 128],
-  waveSize: [4, 128, 32],
-  millionSteps: [1, 100_000, 5],
-} as const;
-
-export type RunSetting = keyof typeof RUN_RANGES;
-
-export interface RunInputs extends Record<RunSetting, number> {
-  /** What the user put in place of generated values, by the key or the label of a row. Text keeps every digit. */
-  values: Record<string, number | string>;
-}
-
-/** The nearest value that a setting can have, or its usual one for what is no number. */
-export function toSetting(name: RunSetting, value: unknown): number {
-  const [min, max, fallback] = RUN_RANGES[name];
-  return Number.isFinite(value) ? Math.max(min, Math.min(max, Math.round(value as number))) : fallback;
-}
-
-/** Takes what makes sense of some settings and values, and fills in the rest. */
-export function toRunInputs(settings: Record<string, unknown>, values: Record<string, unknown>): RunInputs {
-  const names = Object.keys(RUN_RANGES) as RunSetting[];
-  return {
-    ...Object.fromEntries(names.map((name) => [name, toSetting(name, settings[name])])),
-    values: Object.fromEntries(
-      Object.entries(values).filter(([, value]) => Number.isFinite(value) || typeof value === "string"),
-    ),
-  } as RunInputs;
-}
-
-export const DEFAULT_INPUTS = toRunInputs({}, {});
 
 /**
  * The name of an input that came from no file. It has no ending, so that the compiler tells the language from the text.
@@ -171,9 +136,16 @@ export function toJob({ files, binary, flags }: Source, paths: string[] = []): J
 }
 
 export function toBase64(bytes: Uint8Array): string {
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  // In pieces, since a call takes only so many arguments.
+  const PIECE = 1 << 13;
+  let text = "";
+  for (let at = 0; at < bytes.length; at += PIECE) text += String.fromCharCode(...bytes.subarray(at, at + PIECE));
+  return btoa(text);
 }
 
 export function fromBase64(base64: string): Uint8Array<ArrayBuffer> {
-  return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
 }

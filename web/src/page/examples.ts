@@ -1,7 +1,8 @@
 // The gallery's examples: the files of `examples/`, in the groups and order of its index.
 
 import index from "../../../examples/index.json";
-import type { Tool } from "../model/layout";
+import { type Preset, startOf, type Tool } from "../model/layout";
+import { toRunInputs } from "../model/run-inputs";
 import { DEFAULT_VIEW, newState, type State, type Tab } from "../model/state";
 
 export interface Example {
@@ -21,6 +22,9 @@ interface Entry {
   tool?: string;
   /** The flags that it is compared with. */
   flagsA?: string;
+  /** Those of its run, as a document stores them. */
+  inputs?: Record<string, unknown>;
+  preset?: string;
 }
 
 const FOLDER = "../../../examples/";
@@ -37,7 +41,7 @@ function read(name: string): string {
 }
 
 /** A file starts with comment lines: its flags, its title, and what it teaches. The flags move to the toolbar. */
-function load({ file, includes = [], stage, tab, tool, flagsA }: Entry): Example {
+function load({ file, includes = [], stage, tab, tool, flagsA, inputs = {}, preset }: Entry): Example {
   const text = read(file);
   const header = text.slice(0, text.indexOf("\n\n")).split("\n");
   const [flags = "", title = "", ...lesson] = header.map((line) => line.replace(/^(\/\/|;) */, ""));
@@ -50,9 +54,11 @@ function load({ file, includes = [], stage, tab, tool, flagsA }: Entry): Example
     stage: stage ?? null,
     view: {
       ...DEFAULT_VIEW,
+      ...(preset && startOf(preset as Preset)),
       tab: (tab as Tab | undefined) ?? DEFAULT_VIEW.tab,
       tool: (tool as Tool | undefined) ?? null,
     },
+    inputs: toRunInputs(inputs),
     baseline: flagsA === undefined ? null : { files: null, binary: null, flags: flagsA },
   });
   return { title, lesson: lesson.join(" "), isIr: file.endsWith(".ll"), state };

@@ -60,6 +60,13 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
     { keys: "Arrows", help: "Step or resize" },
     { keys: "Home", help: "First; End is the last" },
   ],
+  "While debugging": [
+    { keys: "F10", help: "Step over. With Alt, each of these goes backwards" },
+    { keys: "F11", help: "Step into" },
+    { keys: "Shift+F11", help: "Step out" },
+    { keys: "F7", help: "Run to a breakpoint" },
+    { keys: "F9", help: "Set or clear a breakpoint at the cursor" },
+  ],
   Editors: [
     { keys: "Arrows", help: "Move the cursor, and follow its line" },
     { keys: "Mod+F", help: "Find" },

@@ -7,7 +7,6 @@ import "../styles/panes.css";
 import "../styles/page.css";
 import "../styles/narrow.css";
 import "../styles/documents.css";
-import "../styles/run.css";
 import { keepFocus } from "../ui/keep-focus";
 import { App } from "./app";
 import { FIRST_EXAMPLE } from "./examples";

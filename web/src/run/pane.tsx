@@ -1,55 +1,145 @@
-// The Run pane: the shader run at the chosen pass, on generated inputs that can be edited.
+// The Run pane: the shader run at the chosen pass, with its inputs, its outputs and the debugger.
 
 import { useComputed } from "@preact/signals";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Finding, Run } from "../api/types";
-import type { RunInputs } from "../model/state";
-import { hasPlace } from "../panes/findings";
-import { type PaneProps, PlaceLink, StageLink } from "../panes/links";
-import { IconButton, Link } from "../ui/controls";
-import { Empty, Pane } from "../ui/pane";
+import type { ValueTable } from "../api/types";
+import { DebugBar } from "../debug/bar";
+import { Debugger } from "../debug/debugger";
+import { Variables } from "../debug/variables";
+import { WaveView } from "../debug/wave";
+import type { RunInputs } from "../model/run-inputs";
+import { saveFile } from "../page/download";
+import { type PaneProps, StageLink } from "../panes/links";
+import "../styles/run.css";
+import { IconButton } from "../ui/controls";
+import { Pane } from "../ui/pane";
+import { Tabs } from "../ui/tabs";
 import { count } from "../ui/text";
-import { PixelPicture } from "./picture";
-import { Runner, stageOf } from "./runner";
+import { Binder } from "./binder";
+import { inputsFor, stageOf } from "./inputs";
+import { Outputs } from "./outputs";
+import { ResourceList } from "./resources";
+import { Runner } from "./runner";
 import { Settings } from "./settings";
-import { ValueTables } from "./tables";
+import { type Editing, withEdits } from "./value-field";
+
+const DEBUG_TABS = ["Variables", "Wave", "Inputs"] as const;
+
+/** What lives as long as the pane is open. */
+interface Parts extends PaneProps {
+  runner: Runner;
+  binder: Binder;
+  debug: Debugger;
+}
 
 export function RunPane({ playground }: PaneProps) {
-  const [runner] = useState(() => new Runner(playground));
-  useLayoutEffect(() => () => runner.dispose(), [runner]);
+  const [parts] = useState((): Parts => {
+    const runner = new Runner(playground);
+    return {
+      playground,
+      runner,
+      binder: new Binder(playground),
+      debug: new Debugger(playground, () => runner.stopClock()),
+    };
+  });
+  const { runner, binder, debug } = parts;
+  useLayoutEffect(() => () => [runner, binder, debug].forEach((part) => part.dispose()), [parts]);
   const inputs = useComputed(() => playground.state.value.inputs).value;
-  const stage = useComputed(() => stageOf(playground.shown.value?.trace)).value;
-  const outcome = runner.outcome.value;
-  const change = (change: Partial<RunInputs>) => playground.update({ inputs: { ...inputs, ...change } });
+  const trace = useComputed(() => playground.shown.value?.trace).value;
+  const ranAt = useComputed(() => (runner.outcome.value instanceof Error ? undefined : runner.outcome.value?.stage));
+  const stage = stageOf(trace);
+  const isDebugging = debug.thread.value !== null;
+
+  function saveInputs() {
+    if (!trace) return;
+    const json = JSON.stringify({ ...inputsFor(trace, inputs), files: inputs.files }, null, 2);
+    saveFile("inputs.json", new TextEncoder().encode(json));
+  }
 
   const bar = (
     <>
       <span class="gap clipped">
-        {outcome && "run" in outcome && (
+        {ranAt.value && (
           <>
-            <span class="muted">after</span> {outcome.stage}
+            <span class="muted">after</span> {ranAt.value}
           </>
         )}
       </span>
       <Activity runner={runner} />
+      <button aria-pressed={isDebugging} title="Step through one thread" onClick={() => debug.toggle()}>
+        Debug
+      </button>
+      <IconButton icon="export" label="Save the inputs for dxilc run" onClick={saveInputs} />
       <IconButton icon="close" label="Close the Run pane" onClick={() => playground.closeTool()} />
     </>
   );
 
   return (
     <Pane name="Run" bar={bar} isStale={playground.isStale.value}>
-      <Settings stage={stage} inputs={inputs} onChange={change} />
+      {isDebugging && <DebugBar debug={debug} stage={stage} />}
       <CheckSummary playground={playground} />
-      {outcome instanceof Error ? (
-        <Empty>
-          {outcome.message} <Link onClick={() => runner.run()}>Run again</Link>
-        </Empty>
-      ) : outcome?.run.error ? (
-        <RunError playground={playground} error={outcome.run.error} />
-      ) : (
-        outcome && <Results run={outcome.run} values={inputs.values} onEdit={(values) => change({ values })} />
-      )}
+      <div class="results">
+        <Side {...parts} stage={stage} isDebugging={isDebugging} />
+        <Outputs {...parts} stage={stage} />
+      </div>
     </Pane>
+  );
+}
+
+interface SideProps extends Parts {
+  stage: string | undefined;
+  isDebugging: boolean;
+}
+
+function Side(props: SideProps) {
+  const { playground, debug, isDebugging } = props;
+  const [chosen, setChosen] = useState(0);
+  const tab = isDebugging ? DEBUG_TABS[chosen] : "Inputs";
+  return (
+    <div class="side">
+      {isDebugging && (
+        <Tabs label="Debugger" tabs={DEBUG_TABS.map((label) => ({ label }))} chosen={chosen} onChoose={setChosen} />
+      )}
+      <div class="scroll" role={isDebugging ? "tabpanel" : "group"} aria-label={tab} tabIndex={0}>
+        {tab === "Variables" && <Variables playground={playground} debug={debug} />}
+        {tab === "Wave" && <WaveView playground={playground} debug={debug} />}
+        {tab === "Inputs" && <Inputs {...props} />}
+      </div>
+    </div>
+  );
+}
+
+function Inputs({ playground, runner, binder, stage }: SideProps) {
+  const inputs = useComputed(() => playground.state.value.inputs).value;
+  const entries = useComputed(() => playground.shown.value?.trace.summary.entries).value ?? [];
+  const outcome = runner.outcome.value;
+  const latest = () => playground.state.peek().inputs;
+  const change = (change: Partial<RunInputs>) => playground.update({ inputs: { ...latest(), ...change } });
+  // A run that stops lists nothing, and the value that stopped it must stay at hand.
+  const [known] = useState<{ read: ValueTable[] }>({ read: [] });
+  if (outcome && !(outcome instanceof Error) && !outcome.run.error) known.read = outcome.run.inputs;
+  const editing: Editing = {
+    values: inputs.values,
+    onEdit: (edits) => change({ values: withEdits(latest().values, edits) }),
+    clock: inputs.clock,
+    onClock(clock) {
+      runner.stopClock();
+      change({ clock });
+    },
+  };
+  return (
+    <>
+      <Settings playground={playground} stage={stage} inputs={inputs} entries={entries} onChange={change} />
+      <div class="read">
+        <ResourceList
+          resources={runner.resources.value}
+          read={known.read}
+          inputs={inputs}
+          binder={binder}
+          editing={editing}
+        />
+      </div>
+    </>
   );
 }
 
@@ -96,40 +186,5 @@ function CheckSummary({ playground }: PaneProps) {
         )
       )}
     </p>
-  );
-}
-
-function RunError({ playground, error }: PaneProps & { error: Finding }) {
-  return (
-    <div class="finding">
-      <span class="label warning">stopped</span>
-      <p class="message">
-        <PlaceLink playground={playground} place={hasPlace(error) ? error : null} /> {error.message}
-      </p>
-    </div>
-  );
-}
-
-interface ResultsProps {
-  run: Run;
-  values: RunInputs["values"];
-  onEdit(values: RunInputs["values"]): void;
-}
-
-function Results({ run, values, onEdit }: ResultsProps) {
-  const { inputs, outputs } = run;
-  const picture = run.picture?.output ? run.picture : null;
-  return (
-    <div class="results">
-      {(!picture || inputs.length > 0) && (
-        <div class="scroll padded" role="group" aria-label="Inputs" tabIndex={0}>
-          <ValueTables verb="read" tables={inputs} editing={{ values, onEdit }} />
-        </div>
-      )}
-      <div class="scroll padded" role="group" aria-label="Outputs" tabIndex={0}>
-        {picture && <PixelPicture picture={picture} />}
-        {(!picture || outputs.length > 0) && <ValueTables verb="written" tables={outputs} />}
-      </div>
-    </div>
   );
 }

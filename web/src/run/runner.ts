@@ -1,18 +1,20 @@
-// Runs the shown stage whenever it or the inputs change. It has a worker of its own, so that compiling never waits
-// for a run, and so that a run can be cancelled by ending that worker.
+// Runs the shown stage whenever it or the inputs change, and again and again while the clock runs.
 
 import { batch, computed, signal } from "@preact/signals";
-import type { Inputs, Run } from "../api/types";
+import type { BoundResource, Inputs, Run, Watch } from "../api/types";
 import type { Playground, Shown } from "../model/playground";
-import type { RunInputs } from "../model/state";
+import type { RunInputs } from "../model/run-inputs";
 import { watch } from "../model/watch";
 import { Cancelled } from "../worker/channel";
-import { Client, type RemoteTrace } from "../worker/client";
+import type { RemoteTrace } from "../worker/client";
+import { inputsFor } from "./inputs";
+import { Painter } from "./painter";
+import { RunWorker } from "./run-worker";
 
 /**
  * How long an outdated run may go on before its worker is ended. Most finish sooner, which saves starting a new one.
  */
-const GRACE_MS = 200;
+const GRACE_MS = 600;
 
 /** The delay between an edit and its run, so that typing does not start a run for every key. */
 const TYPING_PAUSE_MS = 120;
@@ -24,28 +26,37 @@ interface Task {
   kind: "run" | "check";
   shown: Shown;
   inputs: RunInputs;
+  watch: Watch | null;
 }
 
 export class Runner {
   /** The latest result, which stays until the next one comes. */
   readonly outcome = signal<{ stage: string; run: Run } | Error | null>(null);
+  readonly resources = signal<BoundResource[]>([]);
   readonly activity = signal<{ kind: Task["kind"]; percent: number } | null>(null);
+  /** What the clock said in the latest run. */
+  seconds = 0;
 
   readonly #playground: Playground;
-  readonly #client = new Client({ hasWatchdog: false });
+  readonly #worker = new RunWorker();
+  readonly #painter = new Painter(this.#worker);
   readonly #stops: (() => void)[];
-  /** The shown trace, compiled again in our worker. */
-  #copy: { of: RemoteTrace; trace: RemoteTrace } | null = null;
+  /** What `resources` are of. */
+  #bound: { trace: RemoteTrace; inputs: RunInputs } | null = null;
   #current: Task | null = null;
   #waiting: Task[] = [];
+  #clockStart = 0;
   #grace: ReturnType<typeof setTimeout> | undefined;
   #pause: ReturnType<typeof setTimeout> | undefined;
+  #frame = 0;
 
   constructor(playground: Playground) {
     this.#playground = playground;
     const trace = computed(() => playground.shown.value?.trace);
     const index = computed(() => playground.shown.value?.index);
     const inputs = computed(() => playground.state.value.inputs);
+    const clock = computed(() => inputs.value.clock);
+    const watched = computed(() => playground.state.value.view.debug.watch);
     let latest = trace.peek();
     this.#stops = [
       watch(
@@ -53,7 +64,11 @@ export class Runner {
         () => (playground.checks.value = []),
       ),
       watch(
-        () => [trace.value, index.value, inputs.value] as const,
+        () => clock.value,
+        (key) => (this.#clockStart = performance.now() - 1000 * (Number(inputs.value.values[key ?? ""]) || 0)),
+      ),
+      watch(
+        () => [trace.value, index.value, inputs.value, watched.value] as const,
         ([next]) => {
           if (latest && next && next !== latest) this.#runAfterPause();
           else this.run();
@@ -65,6 +80,7 @@ export class Runner {
 
   run(): void {
     clearTimeout(this.#pause);
+    cancelAnimationFrame(this.#frame);
     this.#request("run");
   }
 
@@ -72,11 +88,20 @@ export class Runner {
     this.#request("check");
   }
 
+  /** Leaves the constant at the time that the picture shows. */
+  stopClock(): void {
+    const { inputs } = this.#playground.state.peek();
+    if (inputs.clock === null) return;
+    const values = { ...inputs.values, [inputs.clock]: this.seconds };
+    this.#playground.update({ inputs: { ...inputs, values, clock: null } });
+  }
+
   cancel(): void {
     if (this.#current?.kind === "run") this.outcome.value = new Cancelled("The run was cancelled.");
     clearTimeout(this.#pause);
+    cancelAnimationFrame(this.#frame);
     this.#waiting = [];
-    this.#client.cancel();
+    this.#painter.cancel();
   }
 
   dispose(): void {
@@ -87,6 +112,7 @@ export class Runner {
 
   #runAfterPause(): void {
     clearTimeout(this.#pause);
+    cancelAnimationFrame(this.#frame);
     this.#pause = setTimeout(() => this.run(), TYPING_PAUSE_MS);
   }
 
@@ -97,17 +123,19 @@ export class Runner {
       this.outcome.value = new Error("There is nothing to run until the input compiles.");
       return;
     }
-    const task = { kind, shown, inputs: this.#playground.state.peek().inputs };
+    const { inputs, view } = this.#playground.state.peek();
+    const task = { kind, shown, inputs, watch: view.debug.watch };
     this.#waiting = [...this.#waiting.filter((other) => other.kind !== kind && this.#isUpToDate(other)), task];
     if (!this.#current) void this.#work();
-    else if (!this.#isUpToDate(this.#current)) this.#grace ??= setTimeout(() => this.#client.cancel(), GRACE_MS);
+    else if (!this.#isUpToDate(this.#current)) this.#grace ??= setTimeout(() => this.#painter.cancel(), GRACE_MS);
   }
 
   /** A check covers all stages, so it goes on while the user steps through them. */
-  #isUpToDate({ kind, shown, inputs }: Task): boolean {
+  #isUpToDate({ kind, shown, inputs, watch }: Task): boolean {
     const now = this.#playground.shown.peek();
-    const isSameWork = shown.trace === now?.trace && inputs === this.#playground.state.peek().inputs;
-    return isSameWork && (kind === "check" || shown.index === now.index);
+    const state = this.#playground.state.peek();
+    const isSameWork = shown.trace === now?.trace && inputs === state.inputs;
+    return isSameWork && (kind === "check" || (shown.index === now.index && watch === state.view.debug.watch));
   }
 
   async #work(): Promise<void> {
@@ -115,8 +143,12 @@ export class Runner {
       const task = this.#current;
       this.activity.value = { kind: task.kind, percent: 0 };
       try {
-        const trace = await this.#copyOf(task.shown.trace);
+        const trace = await this.#worker.copyOf(task.shown.trace);
         await (task.kind === "run" ? this.#run(trace, task) : this.#check(trace, task));
+        const { value: outcome } = this.outcome;
+        const goesOn = task.inputs.clock !== null && !(outcome instanceof Error || outcome?.run.error);
+        cancelAnimationFrame(this.#frame);
+        if (goesOn && this.#isUpToDate(task)) this.#frame = requestAnimationFrame(() => this.run());
       } catch (error) {
         if (!(error instanceof Cancelled)) this.outcome.value = error as Error;
       }
@@ -126,19 +158,35 @@ export class Runner {
     this.activity.value = null;
   }
 
-  async #copyOf(original: RemoteTrace): Promise<RemoteTrace> {
-    if (this.#copy?.of !== original) {
-      const trace = await this.#client.compile(original.job);
-      this.#copy?.trace.close();
-      this.#copy = { of: original, trace };
+  async #run(trace: RemoteTrace, task: Task): Promise<void> {
+    const { shown } = task;
+    const inputs = this.#inputsOf(trace, task);
+    if (this.#bound?.trace !== trace || this.#bound.inputs !== task.inputs) {
+      this.resources.value = (await trace.boundResources(inputs))?.resources ?? [];
+      this.#bound = { trace, inputs: task.inputs };
     }
-    return this.#copy.trace;
+    const onProgress = (percent: number) => (this.activity.value = { kind: "run", percent });
+    const show = (run: Run, percent: number) =>
+      batch(() => {
+        this.outcome.value = { stage: shown.stage.name, run };
+        onProgress(percent);
+      });
+    // What a shader writes to its resources depends on all of its pixels.
+    if (inputs.picture && !this.resources.value.some(({ isWritable }) => isWritable)) {
+      const isWanted = () => this.#isUpToDate(task);
+      const isFrame = task.inputs.clock !== null;
+      const painting = { trace: shown.trace, stage: shown.index, inputs, size: inputs.picture };
+      return this.#painter.paint({ ...painting, isFrame, isWanted, show });
+    }
+    const run = await trace.run(shown.index, inputs, onProgress);
+    if (run) show(run, 100);
   }
 
-  async #run(trace: RemoteTrace, { shown, inputs }: Task): Promise<void> {
-    const onProgress = (percent: number) => (this.activity.value = { kind: "run", percent });
-    const run = await trace.run(shown.index, inputsFor(trace, inputs, inputs.pixels), onProgress);
-    this.outcome.value = run && { stage: shown.stage.name, run };
+  #inputsOf(trace: RemoteTrace, { inputs, watch }: Task): Inputs {
+    const given = { ...inputsFor(trace, inputs), brief: true, watch: watch ?? undefined };
+    if (inputs.clock === null) return { ...given, markNonFinite: true };
+    this.seconds = Math.round(performance.now() - this.#clockStart) / 1000;
+    return { ...given, values: { ...inputs.values, [inputs.clock]: this.seconds } };
   }
 
   async #check(trace: RemoteTrace, task: Task): Promise<void> {
@@ -152,23 +200,4 @@ export class Runner {
       });
     });
   }
-}
-
-/** The first letters of the target, such as `ps`. */
-export function stageOf(trace: RemoteTrace | undefined): string | undefined {
-  return trace?.summary.target?.split("_")[0];
-}
-
-export function inputsFor(trace: RemoteTrace, inputs: RunInputs, pixels: number): Inputs {
-  const { seed, groupsX, groupsY, groupsZ, vertices, waveSize, millionSteps, values } = inputs;
-  const picture: Inputs["picture"] = stageOf(trace) === "ps" ? [pixels, pixels] : undefined;
-  return {
-    seed,
-    dispatch: [groupsX, groupsY, groupsZ],
-    vertices,
-    picture,
-    waveSize,
-    steps: millionSteps * 1e6,
-    values,
-  };
 }

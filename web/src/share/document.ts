@@ -3,6 +3,7 @@
 
 import { type Layout, PANE_IDS, PRESETS, startOf, TOOLS } from "../model/layout";
 import { type Pointer, toPointer } from "../model/pointer";
+import { type RunInputs, toDebugView, toRunInputs } from "../model/run-inputs";
 import {
   type Baseline,
   DEFAULT_VIEW,
@@ -11,7 +12,6 @@ import {
   type SourceFile,
   type State,
   TABS,
-  toRunInputs,
   type View,
 } from "../model/state";
 
@@ -37,6 +37,7 @@ export function writeDocument(state: State): string {
       exact: view.exact,
       fold: view.fold,
       tool: view.tool,
+      debug: view.debug,
       layout: { preset: view.layout.preset, collapsed: view.layout.collapsed, maximised: view.layout.maximised },
     },
     inputs,
@@ -69,7 +70,7 @@ export function readDocument(json: string): State {
     note: textOrNull(stored.note)?.slice(0, MAX_NOTE) ?? "",
     stage: textOrNull(stored.pass),
     view: readView(fields(stored.view), files.length - 1),
-    inputs: toRunInputs(fields(stored.inputs), fields(fields(stored.inputs).values)),
+    inputs: readInputs(fields(stored.inputs)),
   });
 }
 
@@ -108,6 +109,12 @@ function readBinary(value: unknown): State["binary"] {
   return { name: text(name), base64: text(base64) };
 }
 
+function readInputs(stored: Record<string, unknown>): RunInputs {
+  const inputs = toRunInputs(stored);
+  for (const [name, base64] of Object.entries(inputs.files)) readBinary({ name, base64 });
+  return inputs;
+}
+
 function readView(view: Record<string, unknown>, lastFile: number): View {
   const switchOf = (name: "diff" | "wrap" | "exact" | "fold") =>
     typeof view[name] === "boolean" ? view[name] : DEFAULT_VIEW[name];
@@ -124,6 +131,7 @@ function readView(view: Record<string, unknown>, lastFile: number): View {
     // Release 0.1.0 had only one tool to store, as `run`.
     tool: TOOLS.find((tool) => tool === view.tool) ?? (view.run === true ? "run" : null),
     layout: readLayout(fields(view.layout)),
+    debug: toDebugView(fields(view.debug)),
   };
 }
 

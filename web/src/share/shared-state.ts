@@ -1,16 +1,18 @@
 // What leaves the browser when a document is shared: only what its results come from.
 
 import { pathKey } from "../model/paths";
+import { inputsForLink } from "../model/run-inputs";
 import { INPUT_NAME, type Source, type State } from "../model/state";
 
 /**
  * `included` are the paths that the compile read, and `includedByA` those that the baseline's read. Other files stay
- * behind, and so does all source behind a binary.
+ * behind, and so do all source behind a binary and the images and tables that a link has no room for.
  */
 export function sharedState(whole: State, included: string[], includedByA: string[] = []): State {
   const { view, binary, baseline } = whole;
   const state = {
     ...whole,
+    inputs: inputsForLink(whole.inputs),
     baseline: baseline && { ...baseline, files: baseline.files && onlyRead(baseline.files, includedByA) },
   };
   if (binary) return { ...state, files: [{ name: INPUT_NAME, text: "" }], flags: "", view: { ...view, file: 0 } };

@@ -30,6 +30,16 @@ const ICONS = {
   collapse: "M4 11.5h8",
   minus: "M3.5 8h9",
   fit: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
+  range: "M3 3v10M13 3v10M5 8h6M6.5 6.3L4.8 8l1.7 1.7M9.5 6.3L11.2 8l-1.7 1.7",
+  picture: "M2.5 3.5h11v9h-11zM2.5 11l3.5-3.5 3 3 1.7-1.7 2.8 2.8",
+  stepOver: "M2.5 8.5a5.6 5.6 0 0110.6-1.6M13.5 3.5v3.7H9.8M8 11v2",
+  stepInto: "M8 2v7.5M5 6.7l3 3 3-3M8 12v2",
+  stepOut: "M8 10V2.5M5 5.3l3-3 3 3M8 12v2",
+  backOver: "M13.5 8.5A5.6 5.6 0 002.9 6.9M2.5 3.5v3.7h3.7M8 11v2",
+  backInto: "M13.5 4.5H8v5M5 6.7l3 3 3-3M8 12v2",
+  backOut: "M11 10V5H3.5M6 2.3L3.3 5 6 7.7M11 12v2",
+  resume: "M3.5 3.5v9l7-4.5zM13 3.5v9",
+  rewind: "M12.5 3.5v9l-7-4.5zM3 3.5v9",
   about: "M8 2a6 6 0 100 12A6 6 0 008 2zm0 5.3V11m0-6.2v1.2",
 };
 

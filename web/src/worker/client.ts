@@ -1,7 +1,18 @@
 // The compiler in a worker, for any number of views at once.
 
 import type { Answer } from "../api";
-import type { Cost, Inputs, Linkage, Query, Reference, Run, StageCheck, Summary } from "../api/types";
+import type {
+  BoundResources,
+  Cost,
+  Image,
+  Inputs,
+  Linkage,
+  Query,
+  Reference,
+  Run,
+  StageCheck,
+  Summary,
+} from "../api/types";
 import { Cancelled, Channel, type ChannelOptions, Crash, type Fields, type RequestKind } from "./channel";
 import type {
   Compiled,
@@ -48,6 +59,10 @@ export class Client {
   /** A request of the Language Server Protocol, about a job's files. */
   language(job: Job, method: string, params: object): Promise<LanguageReply> {
     return this.#channel.send("Language", { job, method, params: JSON.stringify(params) });
+  }
+
+  ddsFile({ width, height, numbers, texels }: Image): Promise<Uint8Array> {
+    return this.#channel.send("Dds", { width, height, numbers, texels });
   }
 
   reference(): Promise<Reference> {
@@ -100,6 +115,10 @@ export class RemoteTrace {
 
   run(stage: number, inputs: Inputs, onProgress: (percent: number) => void): Promise<Run | null> {
     return this.#send("Run", { trace: this.trace, stage, inputs }, (percent) => onProgress(percent as number));
+  }
+
+  boundResources(inputs: Inputs): Promise<BoundResources | null> {
+    return this.#send("Bind", { trace: this.trace, inputs });
   }
 
   /** Tells `onCheck` of each stage in turn. */
