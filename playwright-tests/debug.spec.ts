@@ -127,6 +127,7 @@ test("a container is debugged in the source that it embeds", async ({ app }) => 
   await app.openFiles({
     "ball.dxil": dxilc(["examples/nan-hunt.hlsl", "-T", "ps_6_6", "-Zi", "-Qembed_debug", "-Od", "-Fo", "-"]),
   });
+  await app.notice.getByRole("button", { name: "Open the compiled shader" }).click();
   await expect(app.input).toContainText("ball.dxil");
   await app.page.getByRole("button", { name: "Run", exact: true }).click();
   await press(app, "Go to the first");
