@@ -254,7 +254,7 @@ impl Machine<'_> {
     /// Marks the threads in which a kernel's result is NaN or infinite.
     pub(super) fn mark_non_finite_row(&mut self, row: u32) {
         for (bank, mask) in self.active.banks() {
-            let found = kernel::lanes_where(self.registers.row(bank, row), |bits| !f32::from_bits(bits).is_finite());
+            let found = kernel::lanes_not_finite(self.registers.row(bank, row));
             lanes_of(bank, found & mask)
                 .for_each(|lane| self.mark(lane, Scalar::F32, self.registers.get(row, false, lane)));
         }

@@ -107,7 +107,7 @@ impl Registers {
     #[inline]
     pub fn holds(&self, row: u32, active: Active) -> u128 {
         let in_bank = |(bank, mask): (usize, u32)| {
-            let lanes = kernel::lanes_where(self.row(bank, row), |bits| bits != 0) & mask;
+            let lanes = !kernel::lanes_equal(self.row(bank, row), 0) & mask;
             u128::from(lanes) << (LANES * (bank - active.first / LANES))
         };
         active.banks().map(in_bank).fold(0, |all, lanes| all | lanes) >> (active.first % LANES)
@@ -117,7 +117,7 @@ impl Registers {
     pub fn is_uniform(&self, register: Register, active: Active, lane: Lane) -> bool {
         let is_same = |row: u32| {
             let expected = self.get(row, false, lane) as u32;
-            active.banks().all(|(bank, mask)| kernel::lanes_where(self.row(bank, row), |it| it != expected) & mask == 0)
+            active.banks().all(|(bank, mask)| !kernel::lanes_equal(self.row(bank, row), expected) & mask == 0)
         };
         !register.varying || (register.start..register.row(register.len)).all(is_same)
     }
