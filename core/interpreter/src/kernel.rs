@@ -114,7 +114,7 @@ pub fn run(kernels: &[Kernel], rows: &mut [Row], active: u32, kept: u32) {
 /// A bit for each lane of a row that has a value.
 #[inline]
 pub fn lanes_equal(row: &Row, bits: u32) -> u32 {
-    let equal = cast::<Row, Vectors>(*row).map(|vector| cast::<u32x8, f32x8>(vector.simd_eq(u32x8::splat(bits))));
+    let equal: [f32x8; LANES / 8] = cast(map(row, row, |row, _| row.simd_eq(u32x8::splat(bits))));
     equal.iter().rev().fold(0, |lanes, vector| lanes << 8 | vector.to_bitmask())
 }
 
@@ -191,8 +191,8 @@ fn compute(kernel: &Kernel, rows: &[Row], active: u32) -> Row {
         FMul => floats(a, b, |a, b| a * b),
         FDiv => floats(a, b, |a, b| a / b),
         // Of equal numbers only zeros can differ, in their signs.
-        FMin => floats(a, b, |a, b| (b.is_nan() | a.simd_lt(b)).select(a, b | a & a.simd_eq(b))),
-        FMax => floats(a, b, |a, b| (b.is_nan() | b.simd_lt(a)).select(a, a.simd_eq(b).select(a & b, b))),
+        FMin => floats(a, b, |a, b| choose(b.is_nan() | a.simd_lt(b), a, b | a & a.simd_eq(b))),
+        FMax => floats(a, b, |a, b| choose(b.is_nan() | b.simd_lt(a), a, choose(a.simd_eq(b), a & b, b))),
         Saturate => floats(a, a, |a, _| f32x8::ZERO.simd_lt(a) & a.fast_min(f32x8::ONE)),
         Sqrt => floats(a, a, |a, _| a.sqrt()),
         Rsqrt => transcendental(a, active, |a| 1.0 / a.sqrt()),
@@ -248,7 +248,7 @@ fn floats(a: &Row, b: &Row, operation: impl Fn(f32x8, f32x8) -> f32x8) -> Row {
         #[inline(always)]
         |a, b| {
             let result = operation(cast(a), cast(b));
-            cast::<_, u32x8>(result.is_nan()).select(u32x8::splat(NAN), flush_vector(cast(result)))
+            cast(choose(result.is_nan(), cast(u32x8::splat(NAN)), cast(flush_vector(cast(result)))))
         },
     )
 }
@@ -276,6 +276,12 @@ fn flush_vector(bits: u32x8) -> u32x8 {
     bits & !(is_tiny & u32x8::splat(!SIGN))
 }
 
+/// The library's `select` is a call wherever there is no link-time optimisation.
+#[inline(always)]
+fn choose(mask: f32x8, set: f32x8, clear: f32x8) -> f32x8 {
+    clear ^ mask & (set ^ clear)
+}
+
 #[inline(always)]
 fn negate(value: f32x8) -> f32x8 {
     value ^ f32x8::splat(-0.0)
@@ -285,7 +291,7 @@ fn negate(value: f32x8) -> f32x8 {
 #[inline(always)]
 fn round(value: f32x8) -> f32x8 {
     let whole = f32x8::splat((1 << 23) as f32);
-    value.abs().simd_lt(whole).select((value.abs() + whole - whole) | value & f32x8::splat(-0.0), value)
+    choose(value.abs().simd_lt(whole), (value.abs() + whole - whole) | value & f32x8::splat(-0.0), value)
 }
 
 #[inline(always)]

@@ -327,7 +327,8 @@ pub fn too_large(module: &Module, global: Global) -> Diagnostic {
     Diagnostic::limit(module.global_span(global), message)
 }
 
-/// The type of the payload that a call gets or dispatches. An opaque pointer leaves it to an attribute.
+/// The type of the payload that a call gets or dispatches. An opaque pointer leaves it to an attribute, and once
+/// that is gone to the name of the overload.
 pub fn payload_type(module: &Module, inst: Inst) -> Option<Type> {
     let call = OpCall::of(module, inst)?;
     let (pointer, slot) = match call.op {
@@ -338,7 +339,9 @@ pub fn payload_type(module: &Module, inst: Inst) -> Option<Type> {
     let Opcode::Call(attributes) = module.opcode(inst) else { return None };
     match module.find_attr(attributes, slot, "elementtype") {
         Some(Attr::Typed(_, ty)) => Some(ty),
-        _ => module.pointee(module.type_of(pointer)),
+        _ => module
+            .pointee(module.type_of(pointer))
+            .or_else(|| module.find_struct(module.name(module.callee(inst)?).splitn(4, '.').nth(3)?)),
     }
 }
 

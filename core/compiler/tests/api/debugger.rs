@@ -77,6 +77,7 @@ fn each_kind_of_statement_is_a_step_and_scopes_end() {
             break;
         } while (true);
         { bool gone = true; }
+        [branch]
         switch (n) {
           case 2:
             n = 5;
@@ -85,8 +86,8 @@ fn each_kind_of_statement_is_a_step_and_scopes_end() {
         }
       }";
     let recording = debug("-T cs_6_0", source, [0; 3]);
-    assert_eq!(lines(&recording), [2, 3, 4, 3, 4, 3, 6, 7, 8, 9, 11, 12, 14, 16]);
-    assert_eq!([6, 7, 12, 16].map(|line| at(&recording, line).concat()), ["n=2", "n=7", "n=2", "n=5"]);
+    assert_eq!(lines(&recording), [2, 3, 4, 3, 4, 3, 6, 7, 8, 9, 11, 13, 15, 17]);
+    assert_eq!([6, 7, 13, 17].map(|line| at(&recording, line).concat()), ["n=2", "n=7", "n=2", "n=5"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Runs of the stages beyond compute, of ray queries and of whole draws, against values worked out from the source.
 
-use compiler::json::Run;
+use compiler::json::{Run, Verdict};
 use compiler::{Inputs, Style};
 
 use crate::{input, last_stage, trace};
@@ -13,6 +13,12 @@ fn run(flags: &str, source: &str, inputs: &str) -> Run {
     let [first, last] = [1, last_stage(&trace)].map(|stage| trace.run(stage, &inputs, &mut |_, _| {}));
     assert_eq!((&first.outputs, &first.pictures), (&last.outputs, &last.pictures));
     last
+}
+
+fn assert_every_pass_agrees(flags: &str, source: &str) {
+    trace(flags, source).check_every_pass(&Inputs::default(), &mut |index, check| {
+        assert!(index == 0 || check.verdict == Verdict::Same, "stage {index}: {}", check.detail)
+    });
 }
 
 fn outputs(run: &Run) -> Vec<String> {
@@ -69,8 +75,9 @@ fn a_domain_shader_blends_its_patch() {
 
 #[test]
 fn an_amplification_shader_sends_what_all_its_waves_wrote() {
-    let source = "struct P { uint first; float rest[2]; }; groupshared P p;
+    let source = "struct P { uint first; float2 rest; }; groupshared P p;
         [numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) { if (i == 0) p.first = 9; if (i >= 6) p.rest[i - 6] = i; DispatchMesh(3, 2, 1, p); }";
+    assert_every_pass_agrees("-T as_6_5", source);
     assert_eq!(
         outputs(&run("-T as_6_5", source, r#"{ "waveSize": 4 }"#)),
         ["0 groups.x=3", "0 groups.y=2", "0 groups.z=1", "0 payload +0=9", "0 payload +4=6.0", "0 payload +8=7.0"]
@@ -85,6 +92,7 @@ fn a_mesh_shader_lists_what_it_asked_for() {
           SetMeshOutputCounts(2, 1); v[i].p = float4(i, p.b, 0, 1);
           if (i == 0) { l[0] = uint2(1, 0); e[0].c = -p.b; }
         }"#;
+    assert_every_pass_agrees("-T ms_6_5", source);
     let run = run("-T ms_6_5", source, r#"{ "values": { "input 0 payload +4": 6 } }"#);
     assert_eq!(values(&run), "0.0 6.0 0.0 1.0 1.0 6.0 0.0 1.0 -6 2 1 1 0");
     assert_eq!(

@@ -68,6 +68,7 @@ impl Call {
     }
 
     /// One that is missing reads 0.
+    #[inline]
     pub fn operand(&self, index: usize) -> Register {
         self.operands.get(index).map_or(Register::default(), |operand| operand.0)
     }

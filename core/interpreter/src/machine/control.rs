@@ -38,6 +38,7 @@ impl Frame {
     fn wait(&mut self, rank: u32, block: Block, lanes: u128) {
         match self.waiting.binary_search_by(|waiting| rank.cmp(&waiting.rank)) {
             Ok(index) => self.waiting[index].lanes |= lanes,
+            Err(index) if index == self.waiting.len() => self.waiting.push(Waiting { rank, block, lanes }),
             Err(index) => self.waiting.insert(index, Waiting { rank, block, lanes }),
         }
     }

@@ -10,7 +10,7 @@ use super::calls::Call;
 use super::faults::Access;
 use super::memory::Stored;
 use super::{Lane, Machine};
-use crate::program::{Pointer, payload_type};
+use crate::program::{Leaf, Pointer, payload_type};
 use crate::{FaultKind, Item, Location, Part};
 
 /// An element, with a row and a column of it.
@@ -237,8 +237,8 @@ impl Machine<'_> {
     /// Every group of a mesh shader gets the same payload, generated in the types of its members.
     pub(super) fn receive_payload(&mut self) {
         let Some((pointer, ty)) = self.program.payload else { return };
-        for leaf in self.program.leaves(ty) {
-            let place = Location::Item { invocation: 0, item: Item::Payload { output: false, offset: leaf.offset } };
+        for (leaf, offset) in packed(self.program.leaves(ty)) {
+            let place = Location::Item { invocation: 0, item: Item::Payload { output: false, offset } };
             let value = Stored::new(self.environment.generated(place, leaf.ty));
             self.store(pointer.plus(leaf.offset), leaf.ty, 0, value, Access::Atomic);
         }
@@ -251,9 +251,9 @@ impl Machine<'_> {
         for (axis, count) in (0..).zip(groups) {
             self.stage.add(invocation, Item::Groups { axis }, Scalar::I32, count.into());
         }
-        for leaf in payload_type(self.module, call).map_or(&[][..], |ty| self.program.leaves(ty)) {
+        for (leaf, offset) in packed(payload_type(self.module, call).map_or(&[][..], |ty| self.program.leaves(ty))) {
             let bits = self.peek(Pointer(pointer).plus(leaf.offset), leaf.ty, lane).bits;
-            self.stage.add(invocation, Item::Payload { output: true, offset: leaf.offset }, leaf.ty, bits);
+            self.stage.add(invocation, Item::Payload { output: true, offset }, leaf.ty, bits);
         }
     }
 
@@ -274,6 +274,16 @@ impl Machine<'_> {
             self.write_cell(layout.op, it.cell, number, it.ty.truncate(new), lane);
         }
     }
+}
+
+/// Each scalar of a payload with the offset that names it. That leaves out the padding around vectors, which only the
+/// early stages have.
+fn packed(leaves: &[Leaf]) -> impl Iterator<Item = (&Leaf, u64)> {
+    leaves.iter().scan(0u64, |end, leaf| {
+        let bytes = u64::from(leaf.ty.width().div_ceil(8));
+        *end = end.next_multiple_of(bytes) + bytes;
+        Some((leaf, *end - bytes))
+    })
 }
 
 /// To the left, or to the right by a negative count.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use diagnostics::{FileId, Span, limits};
 use dxil::ops::{Op, OpCall};
 use ir::debug::{Element, Location, ScopeData, VariableData};
-use ir::{Field, Func, Inst, Md, Metadata, Module, Scope, SourceType, Value, Variable, View};
+use ir::{Field, Func, Inst, Md, Metadata, Module, Scope, SourceType, Type, Value, Variable, View};
 use rustc_hash::FxHashMap;
 
 use super::statements::statements;
@@ -13,14 +13,15 @@ use super::symbols::{Instance, Mark, Memory, Symbols, before};
 
 /// The most lines that a file is taken to have, if its text is not embedded.
 const BLANK_LINES: usize = 1 << 16;
-
-type Statements = Vec<Range<usize>>;
+/// The most files of that kind.
+const BLANK_FILES: usize = 256;
 
 pub(super) struct Importer<'a> {
     pub module: &'a Module,
     pub symbols: &'a mut Symbols,
-    /// By name. Without its text, a file has no statements, and each line stands for one.
-    files: FxHashMap<&'a str, (FileId, Option<Statements>)>,
+    files: FxHashMap<&'a str, FileId>,
+    /// A file without its text has none, and each place in it stands for one.
+    statements: FxHashMap<FileId, Vec<Range<usize>>>,
     scopes: FxHashMap<(Md, Option<Md>), Scope>,
     variables: FxHashMap<Md, Option<(Variable, bool)>>,
     pub types: FxHashMap<(Md, bool), Option<SourceType>>,
@@ -38,6 +39,7 @@ pub fn import(module: &Module, symbols: &mut Symbols) {
         module,
         symbols,
         files: FxHashMap::default(),
+        statements: FxHashMap::default(),
         scopes: FxHashMap::default(),
         variables: FxHashMap::default(),
         types: FxHashMap::default(),
@@ -47,8 +49,9 @@ pub fn import(module: &Module, symbols: &mut Symbols) {
     };
     for node in nodes("dx.source.contents") {
         if let [name, contents] = strings(node).collect::<Vec<_>>()[..] {
-            let file = importer.symbols.sources.add_file(name, contents, Span::NONE);
-            importer.files.insert(name, (file, Some(statements(contents))));
+            let file = importer.symbols.sources.add_file(name.trim_start_matches("./"), contents, Span::NONE);
+            importer.files.insert(name, file);
+            importer.statements.insert(file, statements(contents));
             importer.packs_rows |=
                 contents.contains("pack_matrix(row_major") || contents.contains("pack_matrix( row_major");
         }
@@ -118,11 +121,11 @@ impl<'a> Importer<'a> {
         let module = self.module;
         let name = text(module, node(module, owner, "file")?, "filename");
         let sources = &mut self.symbols.sources;
-        let blank = || (sources.add_file(name, "\n".repeat(BLANK_LINES), Span::NONE), None);
-        if self.files.len() > limits::INCLUDES {
+        let blank = || sources.add_file(name, "\n".repeat(BLANK_LINES), Span::NONE);
+        if self.files.len() - self.statements.len().min(self.files.len()) > BLANK_FILES {
             return None;
         }
-        let file = self.files.entry(name).or_insert_with(blank).0;
+        let file = *self.files.entry(name).or_insert_with(blank);
         let source = self.symbols.sources.file(file);
         let line = source.line_range(number(module, place, "line"))?;
         let offset = line.start.saturating_add(number(module, place, "column").saturating_sub(1) as usize);
@@ -136,7 +139,7 @@ impl<'a> Importer<'a> {
         let scope = self.scope(owner, node(module, place, "inlinedAt"))?;
         let span = self.offset(owner, place).and_then(|(file, offset)| {
             let source = self.symbols.sources.file(file);
-            let Some(statements) = &self.files[&*source.name].1 else { return Some(source.span(offset, offset + 1)) };
+            let Some(statements) = self.statements.get(&file) else { return Some(source.span(offset, offset + 1)) };
             let statement = statements.get(statements.partition_point(|it| it.end <= offset))?;
             // The branches of a `for` are placed at its keyword, on every iteration.
             let is_keyword = offset == statement.start && source.text[offset..].split([' ', '(']).next() == Some("for");
@@ -154,7 +157,7 @@ impl<'a> Importer<'a> {
             Some(match inlined_at {
                 Some(call) => ScopeData::Inlined { scope: this.scope(md, None)?, call: this.location(call)? },
                 None if kind(module, md) == "DISubprogram" => ScopeData::Function {
-                    name: text(module, md, "name").into(),
+                    name: without_template_arguments(text(module, md, "name")).into(),
                     span: Span::NONE,
                     signature: Vec::new(),
                 },
@@ -249,9 +252,10 @@ impl<'a> Importer<'a> {
         };
         let instance = self.instance(variable, func, location)?;
         let word = |field: &(_, Field)| if let Field::Text(word) = field.1 { &module[word] } else { "" };
-        let offset = match fields(module, expression).iter().map(word).collect::<Vec<_>>()[..] {
-            [] => 0,
-            ["DW_OP_bit_piece", offset, _] => u64::from(offset.parse::<u32>().ok()? / 8),
+        let in_bytes = |bits: &str| Some(u64::from(bits.parse::<u32>().ok()? / 8));
+        let (offset, size) = match fields(module, expression).iter().map(word).collect::<Vec<_>>()[..] {
+            [] => (0, self.symbols.info[self.symbols.info[instance.0].ty].bytes),
+            ["DW_OP_bit_piece", offset, size] => (in_bytes(offset)?, in_bytes(size)?),
             _ => return None,
         };
         let is_here = |value: &Value| match *value {
@@ -262,16 +266,17 @@ impl<'a> Importer<'a> {
         if is_address || value.is_some_and(|value| module.is_pointer(module.type_of(value))) {
             return self.declare(instance, offset, value?, module.attachment(call, "dx.dbg.varlayout"));
         }
-        let ty = value.map(|value| module.type_of(value));
-        let lanes = ty.and_then(|ty| module.vector_len(ty));
-        let bytes = ty
-            .and_then(|ty| module.bit_width(module.scalar_type(ty)))
-            .map_or(4, |bits| if bits == 1 { 4 } else { bits / 8 });
-        for lane in 0..lanes.unwrap_or(1) {
+        // For a vector that comes whole from a resource, DXC names the struct of the load, which may have more members.
+        let ty = value.map_or(Type::I32, |value| module.type_of(value));
+        let lanes = Some(module.member_count(ty)).filter(|_| module.is_vector(ty) || module.is_struct(ty));
+        let scalar = module.member_type(ty, 0).filter(|_| lanes.is_some()).unwrap_or(ty);
+        let bytes = module.bit_width(scalar).filter(|&bits| bits >= 8).map_or(4, |bits| u64::from(bits / 8));
+        let count = if value.is_some() { lanes.unwrap_or(1) } else { 4 };
+        for lane in (0..count).take_while(|&lane| lane == 0 || u64::from(lane) * bytes < size) {
             let element = value.map(|value| Element { value, lane: lanes.map(|_| lane) });
             self.symbols.mark(
                 before(module, call),
-                Mark::Value { instance, offset: offset + u64::from(lane * bytes), element },
+                Mark::Value { instance, offset: offset + u64::from(lane) * bytes, element },
             );
         }
         Some(())
@@ -307,6 +312,10 @@ impl<'a> Importer<'a> {
         self.symbols.memory.entry(instance).or_default().extend(parts);
         Some(())
     }
+}
+
+fn without_template_arguments(name: &str) -> &str {
+    name.split_once('<').filter(|_| !name.starts_with("operator")).map_or(name, |(name, _)| name)
 }
 
 fn is_row_major(declaration: &str, by_default: bool) -> bool {

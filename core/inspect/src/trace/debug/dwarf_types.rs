@@ -78,6 +78,10 @@ impl Importer<'_> {
             let is_by_columns = if self.is_from_dxc { !is_by_rows } else { names().nth(1) == Some("_21") };
             return Some(SourceTypeKind::Matrix { element, rows: len / columns, columns, is_by_columns });
         }
+        if name.starts_with("InputPatch<") || name.starts_with("OutputPatch<") {
+            let points = self.source_type(node(module, *members.first()?, "baseType")?, is_by_rows)?;
+            return Some(self.symbols.info[points].kind.clone());
+        }
         let mut member = |md: Md| {
             let is_by_rows = self.member_is_by_rows(md);
             let ty = self.source_type(node(module, md, "baseType")?, is_by_rows)?;

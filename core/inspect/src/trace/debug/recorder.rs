@@ -243,7 +243,7 @@ impl<'a> Recorder<'a> {
             let was_so = |&old: &u32| {
                 old == index || values[old as usize].name == new.name && values[old as usize].text == new.text
             };
-            !matches!(new.value, SourceValue::Unset | SourceValue::Removed) && !step.variables.iter().any(was_so)
+            is_known(&new.value) && !step.variables.iter().any(was_so)
         };
         step.assigned = after.into_iter().filter(is_news).collect();
     }
@@ -275,8 +275,10 @@ impl<'a> Recorder<'a> {
                 _ => self.module.name(func),
             };
         let (file, line, column) = super::position(self.report, location.span);
-        let text =
-            symbols.sources.text(location.span).chars().take_while(|c| !"\r\n".contains(*c)).take(QUOTED).collect();
+        let sources = &symbols.sources;
+        let whole_line = sources.line(location.span).filter(|_| sources.is_in_macro(location.span));
+        let text = whole_line.map_or(sources.text(location.span), |(file, line)| sources.file(file).line(line).trim());
+        let text = text.chars().take_while(|c| !"\r\n".contains(*c)).take(QUOTED).collect();
         let visits = self.visits.entry(location.span).or_insert(0);
         self.recording.steps.push(DebugStep {
             file,
@@ -329,6 +331,16 @@ impl<'a> Recorder<'a> {
         };
         let variables = instances.iter().map(read).collect();
         WaveLane { thread: wave.thread(lane), state, variables }
+    }
+}
+
+/// Whether any of it has a value.
+fn is_known(value: &SourceValue) -> bool {
+    match value {
+        SourceValue::Unset | SourceValue::Removed => false,
+        SourceValue::Vector(items) | SourceValue::Array(items, _) => items.iter().any(is_known),
+        SourceValue::Struct(members) => members.iter().any(|member| is_known(&member.1)),
+        _ => true,
     }
 }
 

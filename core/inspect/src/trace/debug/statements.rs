@@ -10,12 +10,13 @@ pub fn statements(text: &str) -> Vec<Range<usize>> {
     let mut start: Option<(usize, &str)> = None;
     // Parentheses, brackets and the braces of an initialiser.
     let mut depth = 0u32;
+    let mut blocks = 0u32;
     let mut clause = 0;
     let mut previous = "";
     for (at, token) in tokens(text) {
         let end = at + token.len();
         let (first, keyword) = *start.get_or_insert((at, token));
-        let mut finish = |range: Option<Range<usize>>| found.extend(range);
+        let mut finish = |range: Option<Range<usize>>| found.extend(range.filter(|_| blocks > 0));
         match token {
             "(" | "[" => depth += 1,
             "{" if depth > 0 || previous == "=" => depth += 1,
@@ -41,7 +42,11 @@ pub fn statements(text: &str) -> Vec<Range<usize>> {
                 start = None;
             }
             ":" if matches!(keyword, "case" | "default") => start = None,
-            "{" | "}" | "else" | "do" => start = None,
+            "{" | "}" => {
+                blocks = blocks.saturating_add_signed(if token == "{" { 1 } else { -1 });
+                start = None;
+            }
+            "else" | "do" => start = None,
             _ => {}
         }
         previous = token;
@@ -54,6 +59,17 @@ pub fn statements(text: &str) -> Vec<Range<usize>> {
 pub fn place_before_line(text: &str, line: Range<usize>) -> Option<(usize, bool)> {
     let start = statements(text).into_iter().map(|statement| statement.start).find(|start| line.contains(start))?;
     Some((start, tokens(&text[..start]).last().is_none_or(|(_, previous)| matches!(previous, ";" | "{" | "}" | ":"))))
+}
+
+/// How many bytes of attributes a statement starts with.
+pub fn attributes_len(statement: &str) -> usize {
+    let mut depth = 0;
+    let is_past = |&(_, token): &(usize, &str)| {
+        let was_inside = depth > 0;
+        depth += i32::from(token == "[") - i32::from(token == "]");
+        !was_inside && depth == 0
+    };
+    tokens(statement).find(is_past).map_or(0, |(at, _)| at)
 }
 
 /// Words and punctuation with their offsets, without comments, strings and directives.
@@ -98,7 +114,7 @@ fn directive_len(text: &str) -> usize {
 mod tests {
     #[test]
     fn statements_end_at_semicolons_and_conditions() {
-        let text = "#define A \\\n a;\nvoid f() { // x;\n int a[2] = { 1, 2 }; [loop] for (i = 0; i < 2; i++) g(\";\");
+        let text = "#define A \\\n a;\nstatic int s = 1; void f() { // x;\n int a[2] = { 1, 2 }; [loop] for (i = 0; i < 2; i++) g(\";\");
             if (h(a)) b = 1; else { c = d ? 1 : 2; } do e(); while (k); switch (m) { case N::o: break; } }";
         let found: Vec<&str> = super::statements(text).into_iter().map(|range| &text[range]).collect();
         let expected = "int a[2] = { 1, 2 };|for (i = 0;|i++|g(\";\");|if (h(a))|b = 1;|c = d ? 1 : 2;|e();|while (k)|switch (m)|break;";

@@ -6,6 +6,8 @@ use ir::debug::{Anchor, DebugInfo, Element, Location, ScopeData};
 use ir::{Func, Inst, Module, Scope, Value, Variable, View};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::statements::attributes_len;
+
 /// A variable in one copy of its function: the IR function that it is in, and the call that was inlined there.
 /// A global variable has no such place.
 pub type Instance = (Variable, Option<(Func, Option<Location>)>);
@@ -182,7 +184,11 @@ impl Symbols {
             let anchor = before(module, next);
             for record in info.records(anchor) {
                 if record.is_statement() {
-                    self.mark(anchor, Mark::Statement(record.location));
+                    let Location { mut span, scope } = record.location;
+                    if !self.sources.is_in_macro(span) {
+                        span.start += attributes_len(self.sources.text(span)) as u32;
+                    }
+                    self.mark(anchor, Mark::Statement(Location { span, scope }));
                     continue;
                 }
                 let instance = self.instance(record.variable, func, record.location);

@@ -62,7 +62,9 @@ impl Variables {
 impl Held {
     pub fn of(module: &Module, element: Option<Element>, wave: &Probe<'_, '_>, lane: usize) -> Held {
         let Some(Element { value, lane: index }) = element else { return Held::Removed };
-        match (Scalar::of(module, module.type_of(value)), wave.scalar(value, index.unwrap_or(0), lane)) {
+        let ty = module.type_of(value);
+        let member = module.fields(ty).get(index.unwrap_or(0) as usize).copied();
+        match (Scalar::of(module, member.unwrap_or(ty)), wave.scalar(value, index.unwrap_or(0), lane)) {
             (Some(ty), Some(bits)) => Held::Bits(ty, bits),
             _ => Held::Unset,
         }
