@@ -23,6 +23,9 @@ Usage:
                                     Print one thread's way through the source, with its variables
   dxilc cost FILE [flags] [--json]  Count what the shader and each of its lines cost
   dxilc lsp                         Serve an editor with the Language Server Protocol
+  dxilc check FILE [flags] [--json] Compile, and list what may misbehave on some GPU; exits with 1 if anything may
+  dxilc diff A B [flags] [--flags-a FLAGS] [--flags-b FLAGS] [--inputs FILE] [--seed N] [--json]
+                                    Compare interface, cost, code and results; exits with 1 if the first or last differ
   dxilc opt [FILE] -S -passes=a,b [-mtriple=T] [-o FILE]
                                     Run the named passes, as LLVM's opt does
   dxilc llc [FILE] [--filetype=asm|obj] [-start-after=ID] [-stop-after=ID] [-o FILE]

@@ -1,11 +1,13 @@
 //! `dxilc`, the command line of DXIL Playground.
 
 mod batch;
+mod check;
 mod compile;
 mod console;
 mod cost;
 mod debug;
 mod depfile;
+mod diff;
 mod disk;
 mod help;
 mod lit;
@@ -52,8 +54,10 @@ fn dispatch(args: &[String]) -> Outcome {
         Some(("opt", rest)) => llvm_tools::run(LlvmTool::Opt, rest),
         Some(("llc", rest)) => llvm_tools::run(LlvmTool::Llc, rest),
         Some(("batch", rest)) => batch::run(rest),
+        Some(("check", rest)) => check::run(rest),
         Some(("cost", rest)) => cost::run(rest),
         Some(("debug", rest)) => debug::run(rest),
+        Some(("diff", rest)) => diff::run(rest),
         Some(("lit", rest)) => lit::run(rest),
         Some(("lsp", rest)) => lsp::run(rest),
         Some(("reduce", rest)) => reduce::run(rest),

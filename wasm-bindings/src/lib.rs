@@ -58,6 +58,12 @@ impl Trace {
         Ok(to_js(&self.0.bound_resources(&argument("inputs", inputs)?))?)
     }
 
+    /// How `other` differs from this compile. With `inputs` that are not null, both are run.
+    pub fn compare(&mut self, other: &mut Trace, inputs: JsValue) -> Result<JsValue, JsValue> {
+        let inputs: Option<compiler::Inputs> = argument("inputs", inputs)?;
+        Ok(to_js(&self.0.compare(&mut other.0, inputs.as_ref()))?)
+    }
+
     /// Runs every stage on the same inputs, and tells how each compares with the one before.
     #[wasm_bindgen(js_name = checkEveryPass)]
     pub fn check_every_pass(&mut self, inputs: JsValue) -> Result<JsValue, JsValue> {

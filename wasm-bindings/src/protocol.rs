@@ -62,6 +62,8 @@ requests! {
     Bind { trace: u32, #[cfg_attr(test, ts(type = "Inputs"))] inputs: Inputs } -> BoundResources;
     /// A DDS file of an `Image`.
     Dds { width: u32, height: u32, numbers: Numbers, texels: Bytes } -> Bytes;
+    /// Without inputs, the two are not run.
+    Compare { a: u32, b: u32, #[cfg_attr(test, ts(type = "Inputs | null"))] inputs: Option<Inputs> } -> Comparison;
     Close { trace: u32 } -> ();
     Linkage { job: Job, vertex: String, pixel: String } -> Linkage;
     Identify { name: String, bytes: Bytes } -> Identity;
@@ -130,6 +132,8 @@ messages! { sent, Serialize:
         pub files: FileUse,
         /// Null unless the request has a selection.
         pub cost: Option<Cost>,
+        /// Empty unless the request has a selection.
+        pub hazards: Vec<Hazard>,
     }
 
     /// The paths that a compile looked for and found.
@@ -173,7 +177,7 @@ messages! { sent, Serialize:
 #[test]
 fn the_typescript_declarations_are_current() {
     let header = "// Generated from wasm-bindings/src/protocol.rs by `UPDATE_EXPECT=1 cargo test -p wasm-bindings`.\n\n\
-        import type { BoundResources, Numbers, Cost, Diff, EmbeddedSources, EntrySuggestion, Inputs, Language, Linkage, Listing, Query, Readable, Reference, \
+        import type { BoundResources, Numbers, Comparison, Cost, Diff, EmbeddedSources, EntrySuggestion, Hazard, Inputs, Language, Linkage, Listing, Query, Readable, Reference, \
         Run, Stage, StageCheck, Summary } from \"../api/types.js\";\n\n";
     let requests = vec![declaration::<Request>(), declaration::<Responses>(), declaration::<Bytes>()];
     let declarations = [requests, received(), sent()].concat().join("\n");

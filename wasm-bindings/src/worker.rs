@@ -27,11 +27,12 @@ impl Server {
                 let focus = selection.as_ref().and_then(|selection| selection.stage.as_deref());
                 let (mut trace, files) = job.trace(focus)?;
                 let cost = selection.as_ref().and_then(|_| trace.cost());
+                let hazards = selection.as_ref().and_then(|_| trace.hazards()).unwrap_or_default();
                 let view = selection.and_then(|selection| selection.view(&mut trace));
                 let summary = trace.summary().clone();
                 self.traces.values().take(1).for_each(|earlier| trace.share_textures(earlier));
                 self.traces.insert(number, trace);
-                Response::Compile(Compiled { summary, view, files, cost })
+                Response::Compile(Compiled { summary, view, files, cost, hazards })
             }
             Request::View { trace, selection } => Response::View(selection.view(self.trace(trace)?)),
             Request::Ask { trace, query } => Response::Ask(self.trace(trace)?.answer(&query)),
@@ -55,6 +56,12 @@ impl Server {
             Request::Bind { trace, inputs } => Response::Bind(self.trace(trace)?.bound_resources(&inputs)),
             Request::Dds { width, height, numbers, texels } => {
                 Response::Dds(Bytes(numbers.dds_file([width, height], &texels.0.to_vec())[..].into()))
+            }
+            Request::Compare { a, b, inputs } => {
+                let mut first = self.traces.remove(&a).ok_or("the trace is closed")?;
+                let comparison = self.trace(b).map(|second| first.compare(second, inputs.as_ref()));
+                self.traces.insert(a, first);
+                Response::Compare(comparison?)
             }
             Request::Close { trace } => {
                 self.traces.remove(&trace);

@@ -4,6 +4,7 @@ mod batch;
 #[cfg(unix)]
 mod build_systems;
 mod flags;
+mod hazards;
 mod lsp;
 #[cfg(unix)]
 mod outputs;

@@ -34,6 +34,20 @@ const DIRECTIONS: [Direction; 6] = [
     }),
 ];
 
+/// What the analyses have most to do with, in a group of 64 threads.
+const ANALYSED: [Direction; 5] = [
+    ("calls", 200, |n| (repeat(n, "float f$(float x) { return sin(x) + $; }"), repeat(n, "x = f$(x);"))),
+    ("early exits", 200, |n| (String::new(), repeat(n, "if (x > $) return; x += Maps[Out[$] + id][0];"))),
+    ("barriers", 100, |n| {
+        let sync = "GroupMemoryBarrierWithGroupSync();";
+        (String::new(), repeat(n, &format!("Tile[id] = x; {sync} x += Tile[(id + $) % 64]; {sync}")))
+    }),
+    ("loops", 100, |n| (String::new(), repeat(n, "for (uint i$ = id; i$ < x; i$++) Tile[id] += Out[i$ + $];"))),
+    ("unset variables", 200, |n| {
+        (String::new(), repeat(n, "float v$; if (id > $) v$ = Out[$]; x = sin(x); if (id > $) x += v$;"))
+    }),
+];
+
 /// Copies of a line, with each one's number for `$` and the next for `§`.
 fn repeat(count: usize, line: &str) -> String {
     (0..count).map(|at| line.replace('$', &at.to_string()).replace('§', &(at + 1).to_string()) + "\n").collect()
@@ -105,6 +119,19 @@ fn cost_to_compile(source: &str, flags: &[&str]) -> Cost {
     })
 }
 
+/// Only the question is measured, and not the compile before it.
+fn cost_to_ask((declarations, statements): (String, String), query: &compiler::Query) -> Cost {
+    let source = format!(
+        "RWBuffer<float> Out; Buffer<float> Maps[]; groupshared float Tile[64];\n{declarations}\n\
+         [numthreads(64, 1, 1)] void main(uint id : SV_GroupIndex) {{\nfloat x = Out[id];\n{statements}\nOut[0] = x;\n}}"
+    );
+    let input = Input { name: "shader", bytes: source.as_bytes() };
+    let options = Options::parse(&["-T", "cs_6_6"]).unwrap();
+    let trace = std::cell::RefCell::new(compiler::Trace::new(input, &options, &mut MemoryFiles::default(), &|| 0.0));
+    assert!(trace.borrow().summary().ok, "{}", trace.borrow().report().render(Style::Plain));
+    measure(|| trace.borrow_mut().answer(query))
+}
+
 /// Prints the rows of a size and of ten times that, and tells whether the growth is within bounds.
 fn compare(name: &str, size: usize, cost_of: &dyn Fn(usize) -> Cost) -> bool {
     let [small, large] = fastest([size, 10 * size], cost_of);
@@ -155,6 +182,11 @@ fn main() -> ExitCode {
     }
     for (name, size, parts) in DIRECTIONS {
         is_linear &= compare(name, size, &|size| cost_to_compile(&shader(parts(size)), &["-T", "cs_6_6"]));
+    }
+    for (name, size, parts) in ANALYSED {
+        for (question, query) in [("cost", compiler::Query::Cost {}), ("hazards", compiler::Query::Hazards {})] {
+            is_linear &= compare(&format!("{question}: {name}"), size, &|size| cost_to_ask(parts(size), &query));
+        }
     }
     ExitCode::from(u8::from(!(every_stage_is_affordable() && is_linear)))
 }

@@ -85,6 +85,13 @@ limits! {
     }
 }
 
+/// The hazards that are listed for one shader.
+pub const HAZARDS: usize = 200;
+/// The steps after which the search for hazards runs each loop only once. A step is about one instruction in one thread.
+pub const SIMULATED_LOOP_STEPS: u64 = 400_000;
+/// The steps after which it looks no further for races, indices out of bounds and unwritten memory.
+pub const SIMULATED_STEPS: u64 = 4_000_000;
+
 #[cfg(test)]
 mod tests {
     const INTRODUCTION: &str = "\

@@ -5,8 +5,11 @@ import { check, checkObject, checkString, type CompileOptions, toJob } from "./a
 import type {
   Answers,
   BoundResources,
+  Comparison,
+  Cost,
   EntrySuggestion,
   Finding,
+  Hazard,
   Inputs,
   Language,
   Linkage,
@@ -123,6 +126,23 @@ export class Trace implements Summary {
   checkEveryPass(inputs: Inputs = { seed: 0 }): StageCheck[] {
     checkObject("inputs", inputs);
     return this.#open().checkEveryPass(inputs);
+  }
+
+  /** Static counts of the final DXIL, for the shader and for each line and function. Null unless it compiled. */
+  cost(): Cost | null {
+    return this.ask({ kind: "cost" });
+  }
+
+  /** What validates, and may still misbehave on some GPU. */
+  hazards(): Hazard[] {
+    return this.ask({ kind: "hazards" }) ?? [];
+  }
+
+  /** How `other` differs from this compile in interface, cost, code and results. With null inputs, neither is run. */
+  compare(other: Trace, inputs: Inputs | null = { seed: 0 }): Comparison {
+    check(other instanceof Trace && other !== this, "other", "another trace", other);
+    if (inputs !== null) checkObject("inputs", inputs);
+    return this.#open().compare(other.#open(), inputs);
   }
 
   /** The resources that the shader uses, and what the inputs bind to them. */

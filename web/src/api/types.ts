@@ -458,6 +458,143 @@ copies: number, };
 
 export type IndexedArray = { name: string, bytes: number, place: Place | null, };
 
+/**
+ * Code that validates, and can still misbehave on some GPU. It is no warning, and fails no compile.
+ */
+export type Hazard = {
+/**
+ * `missing-nonuniform`, `divergent-barrier`, `divergent-derivative`, `groupshared-race`, `out-of-bounds` or
+ * `uninitialized-read`.
+ */
+code: string,
+/**
+ * The kind of hazard in a few words.
+ */
+title: string, message: string,
+/**
+ * This and the next two are those of `place`. A container has places only with debug information.
+ */
+file: string | null, line: number | null, column: number | null, place: Place | null,
+/**
+ * The id of the instruction in the last stage, where there is one.
+ */
+instruction: number | null,
+/**
+ * From the symptom back to its root, and then the calls that lead to the symptom.
+ */
+causes: Array<Cause>,
+/**
+ * How to mend it, in words.
+ */
+advice: string, fix: Fix | null, };
+
+export type Cause = { message: string, place: Place | null, };
+
+export type Fix = { title: string,
+/**
+ * In the order of the text. They do not overlap.
+ */
+edits: Array<TextEdit>, };
+
+export type TextEdit = {
+/**
+ * What to replace. It is empty for an insertion, and may be in an included file.
+ */
+place: Place, text: string, };
+
+/**
+ * Which threads are sure to have the same value.
+ */
+export type Uniformity = { level: UniformityLevel,
+/**
+ * The same in a sentence.
+ */
+summary: string,
+/**
+ * Of the value.
+ */
+place: Place | null,
+/**
+ * Why no more threads are, back to the root.
+ */
+causes: Array<Cause>, };
+
+/**
+ * The widest set of threads that are sure to agree.
+ */
+export type UniformityLevel = "uniform" | "group" | "wave" | "quad" | "divergent";
+
+/**
+ * How a shader B differs from a shader A.
+ */
+export type Comparison = {
+/**
+ * A line for each difference in what an application must supply or a device support.
+ */
+interface: Array<string>,
+/**
+ * A line for each resource or member that has another name in the same place. It is no such difference.
+ */
+renamed: Array<string>, results: Verdict,
+/**
+ * The first value that differs, or how much agrees, or why the two were not run.
+ */
+resultsDetail: string, firstDifference: ValueDifference | null,
+/**
+ * Of A and of B. Null for one that did not compile.
+ */
+cost: [Cost | null, Cost | null],
+/**
+ * All of the code of both, by source line.
+ */
+code: Array<CodeSection>, };
+
+export type ValueDifference = {
+/**
+ * As in `ValueRow`.
+ */
+label: string,
+/**
+ * In the shader's own words, such as `Out[3].x`.
+ */
+name: string,
+/**
+ * In decimal, or `not written`.
+ */
+a: string, b: string,
+/**
+ * The seed of the inputs that show it.
+ */
+seed: number | null, };
+
+/**
+ * The code of one source line of A, and of the line that it became in B. Code from no line, and all code where the
+ * lines of the two cannot be matched, is in a section with neither.
+ */
+export type CodeSection = { a: SourceLine | null, b: SourceLine | null, changed: boolean, rows: Array<CodeRow>, };
+
+export type SourceLine = { file: string, line: number,
+/**
+ * Empty where the source is not at hand.
+ */
+text: string, };
+
+export type CodeRow = { a: CodeLine | null, b: CodeLine | null,
+/**
+ * Whether both are there, and differ at most in the names of results.
+ */
+same: boolean, };
+
+export type CodeLine = {
+/**
+ * As in `Readable`.
+ */
+text: string,
+/**
+ * Its id in the last stage.
+ */
+instruction: number, };
+
 export type Pictures = { buffers: Array<BufferLayout>,
 /**
  * By class, space and register, with the dropped ones last.
@@ -1326,9 +1463,9 @@ mask?: number, hitGroup?: number, };
  * A question to a trace, such as `{"kind": "diff", "stage": 3, "base": 2}`. `stage` and `base` index
  * `Summary.stages`, and lines count from 1.
  */
-export type Query = { "kind": "find", id: string, } | { "kind": "stage", stage: number, } | { "kind": "listing", stage: number, } | { "kind": "diff", stage: number, base: number, } | { "kind": "decode", stage: number, line: number, } | { "kind": "history", instruction: number, } | { "kind": "pictures", stage: number, } | { "kind": "flow", stage: number, } | { "kind": "readable", stage: number, base: number | null, } | { "kind": "cost", } | { "kind": "debug", stage: number | null, inputs: Inputs, thread: [number, number, number], } | { "kind": "wave", stage: number | null, inputs: Inputs, thread: [number, number, number], step: number, } | { "kind": "reflection", } | { "kind": "container", };
+export type Query = { "kind": "find", id: string, } | { "kind": "stage", stage: number, } | { "kind": "listing", stage: number, } | { "kind": "diff", stage: number, base: number, } | { "kind": "decode", stage: number, line: number, } | { "kind": "history", instruction: number, } | { "kind": "pictures", stage: number, } | { "kind": "flow", stage: number, } | { "kind": "readable", stage: number, base: number | null, } | { "kind": "cost", } | { "kind": "debug", stage: number | null, inputs: Inputs, thread: [number, number, number], } | { "kind": "wave", stage: number | null, inputs: Inputs, thread: [number, number, number], step: number, } | { "kind": "hazards", } | { "kind": "uniformity", stage: number, instruction: number, } | { "kind": "uniformityAt", file: string, line: number, column: number, } | { "kind": "reflection", } | { "kind": "container", };
 
 /**
  * The type of the answer to each kind of query.
  */
-export type Answers = { find: StageMatch, stage: Stage, listing: Listing, diff: Diff, decode: Decoded, history: History, pictures: Pictures, flow: Array<FlowGraph>, readable: Readable, cost: Cost, debug: Recording, wave: Wave, reflection: Reflection, container: Container, };
+export type Answers = { find: StageMatch, stage: Stage, listing: Listing, diff: Diff, decode: Decoded, history: History, pictures: Pictures, flow: Array<FlowGraph>, readable: Readable, cost: Cost, debug: Recording, wave: Wave, hazards: Array<Hazard>, uniformity: Uniformity, uniformityAt: Uniformity, reflection: Reflection, container: Container, };

@@ -1,13 +1,13 @@
 // Generated from wasm-bindings/src/protocol.rs by `UPDATE_EXPECT=1 cargo test -p wasm-bindings`.
 
-import type { BoundResources, Numbers, Cost, Diff, EmbeddedSources, EntrySuggestion, Inputs, Language, Linkage, Listing, Query, Readable, Reference, Run, Stage, StageCheck, Summary } from "../api/types.js";
+import type { BoundResources, Numbers, Comparison, Cost, Diff, EmbeddedSources, EntrySuggestion, Hazard, Inputs, Language, Linkage, Listing, Query, Readable, Reference, Run, Stage, StageCheck, Summary } from "../api/types.js";
 
-export type Request = { "Compile": { trace: number, job: Job, selection: Selection | null, } } | { "View": { trace: number, selection: Selection, } } | { "Ask": { trace: number, query: Query, } } | { "Container": { trace: number, } } | { "Run": { trace: number, stage: number, inputs: Inputs, } } | { "Check": { trace: number, inputs: Inputs, } } | { "Bind": { trace: number, inputs: Inputs, } } | { "Dds": { width: number, height: number, numbers: Numbers, texels: Bytes, } } | { "Close": { trace: number, } } | { "Linkage": { job: Job, vertex: string, pixel: string, } } | { "Identify": { name: string, bytes: Bytes, } } | { "Reference": Record<symbol, never> } | { "Language": { job: Job, method: string, params: string, } };
+export type Request = { "Compile": { trace: number, job: Job, selection: Selection | null, } } | { "View": { trace: number, selection: Selection, } } | { "Ask": { trace: number, query: Query, } } | { "Container": { trace: number, } } | { "Run": { trace: number, stage: number, inputs: Inputs, } } | { "Check": { trace: number, inputs: Inputs, } } | { "Bind": { trace: number, inputs: Inputs, } } | { "Dds": { width: number, height: number, numbers: Numbers, texels: Bytes, } } | { "Compare": { a: number, b: number, inputs: Inputs | null, } } | { "Close": { trace: number, } } | { "Linkage": { job: Job, vertex: string, pixel: string, } } | { "Identify": { name: string, bytes: Bytes, } } | { "Reference": Record<symbol, never> } | { "Language": { job: Job, method: string, params: string, } };
 
 /**
  * The response to each request.
  */
-export type Responses = { Compile: Compiled, View: StageView | null, Ask: unknown, Container: Bytes | null, Run: Run, Check: null, Bind: BoundResources, Dds: Bytes, Close: null, Linkage: Linkage, Identify: Identity, Reference: Reference, Language: LanguageReply, };
+export type Responses = { Compile: Compiled, View: StageView | null, Ask: unknown, Container: Bytes | null, Run: Run, Check: null, Bind: BoundResources, Dds: Bytes, Compare: Comparison, Close: null, Linkage: Linkage, Identify: Identity, Reference: Reference, Language: LanguageReply, };
 
 export type Bytes = Uint8Array;
 
@@ -60,7 +60,11 @@ view: StageView | null, files: FileUse,
 /**
  * Null unless the request has a selection.
  */
-cost: Cost | null, };
+cost: Cost | null,
+/**
+ * Empty unless the request has a selection.
+ */
+hazards: Array<Hazard>, };
 
 /**
  * The paths that a compile looked for and found.

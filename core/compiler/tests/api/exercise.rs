@@ -42,6 +42,8 @@ fn inspect(mut trace: Trace, rng: &mut Rng) {
             Query::Decode { stage, line: rng.u32(..100) },
             Query::Pictures { stage },
             Query::Flow { stage },
+            Query::Readable { stage, base: Some(rng.usize(..=stage)) },
+            Query::Uniformity { stage, instruction: rng.u32(..100) },
         ] {
             trace.answer(&query);
         }
@@ -49,6 +51,9 @@ fn inspect(mut trace: Trace, rng: &mut Rng) {
     }
     trace.answer(&Query::History { instruction: rng.u32(..50) });
     trace.answer(&Query::Container {});
+    trace.cost();
+    trace.hazards();
+    trace.uniformity_at(&trace.summary().files.first().cloned().unwrap_or_default(), rng.u32(..40), rng.u32(..30));
 }
 
 /// Makes one edit to a word or a line. Unlike a change to a byte, that often gets past the parser.

@@ -82,7 +82,7 @@ impl OpCall {
 }
 
 /// An element from the insertions or the constant that make a vector; failing that, the vector. `None` past its end.
-fn element_or_vector(module: &Module, mut vector: Value, lane: u32) -> Option<Value> {
+pub fn element_or_vector(module: &Module, mut vector: Value, lane: u32) -> Option<Value> {
     let len = module.vector_len(module.type_of(vector)).unwrap_or(1);
     if lane >= len {
         return None;

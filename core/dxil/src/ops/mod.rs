@@ -6,7 +6,7 @@ mod row;
 mod table;
 mod types;
 
-pub use call::OpCall;
+pub use call::{OpCall, element_or_vector};
 pub use row::{Class, Effect, OpInfo, Overloads, Param, Traits, Ty};
 pub use table::Op;
 

@@ -3,7 +3,7 @@
 use diagnostics::Span;
 use hlsl_sema::hir::{FunctionId, GlobalId, LocalId, StmtId, Storage};
 use hlsl_sema::types::{Scalar, Shape, TypeId};
-use ir::debug::{self, ScopeData, SourceMember, SourceTypeData, SourceTypeKind, Subscript, VariableData};
+use ir::debug::{self, Mention, ScopeData, SourceMember, SourceTypeData, SourceTypeKind, Subscript, VariableData};
 use ir::{Position, Scope, SourceType, Value, Variable};
 use rustc_hash::FxHashMap;
 
@@ -120,9 +120,22 @@ impl Generator<'_> {
         Some(())
     }
 
+    /// Notes that the name at `span` stands for a place, if that is a plain value.
+    pub fn describe_mention(&mut self, span: Span, place: Place) -> Option<()> {
+        let location = debug::Location { span, scope: Some(self.scope()?) };
+        let (Location::Value(value), None) = (place.at, place.selection) else { return None };
+        let anchor = self.ir.module.anchor_at(Position::End(self.ir.cursor.block));
+        self.ir.module.debug_info_mut()?.mentions.push(Mention { anchor, location, value });
+        Some(())
+    }
+
     /// Makes a place stand for a local or a parameter from here on.
     pub fn bind_local(&mut self, local: LocalId, place: Place) {
         self.frame.locals.insert(local, place);
+        if let Location::Memory(pointer, _) = place.at {
+            self.describe_mention(self.program[local].span, Place::value(place.ty, pointer));
+        }
+        self.describe_mention(self.program[local].span, place);
         self.describe_variable(Some(local), place);
     }
 

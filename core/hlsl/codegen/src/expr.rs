@@ -77,7 +77,11 @@ impl Generator<'_> {
     fn locate(&mut self, id: ExprId) -> Place {
         let Expr { kind, ty, .. } = self.program[id];
         match kind {
-            ExprKind::Local(local) => self.local(local),
+            ExprKind::Local(local) => {
+                let place = self.local(local);
+                self.describe_mention(self.program[id].span, place);
+                place
+            }
             ExprKind::Global(global) => self.global(global),
             ExprKind::This(_) => self.frame.call.this.expect("`this` is only in methods"),
             ExprKind::Field(whole, index) => {

@@ -35,6 +35,7 @@ pub struct Call {
     /// The caller, which comes before its callees in [`Sites::frames`].
     pub frame: usize,
     pub line: Option<Line>,
+    pub span: Span,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -98,6 +99,15 @@ impl<'a> Sites<'a> {
         })
     }
 
+    /// The calls that a frame was inlined through, innermost first.
+    pub fn calls(&self, frame: usize) -> impl Iterator<Item = Call> {
+        std::iter::successors(self.frames[frame].call, |call| self.frames[call.frame].call)
+    }
+
+    pub fn call_place(&self, call: Call) -> Option<Place> {
+        self.report.place(call.span).or_else(|| Some(self.point(call.line?, 1)))
+    }
+
     pub fn function_name(&self, frame: usize) -> &str {
         &self.functions[self.frames[frame].function].name
     }
@@ -141,7 +151,7 @@ impl<'a> Sites<'a> {
                     let function = self.frames[frames[scope.index()]].function;
                     let caller = caller.map(|caller| frames[caller.index()]);
                     *inlined.entry((function, span, caller)).or_insert_with(|| {
-                        let call = caller.map(|frame| Call { frame, line: self.line_of(span) });
+                        let call = caller.map(|frame| Call { frame, line: self.line_of(span), span });
                         self.add_frame(function, call)
                     })
                 }
@@ -165,7 +175,7 @@ impl<'a> Sites<'a> {
                 self.add_function(text_field(module, subprogram, "name").unwrap_or_default(), place)
             });
             nodes.functions.insert(subprogram, function);
-            let call = caller.map(|(_, site)| Call { frame: site.frame, line: site.line });
+            let call = caller.map(|(_, site)| Call { frame: site.frame, line: site.line, span: Span::NONE });
             let key = (subprogram, caller.map(|(node, _)| node));
             let frame = *nodes.frames.entry(key).or_insert_with(|| self.add_frame(function, call));
             caller = Some((location, Site { line: self.line_in(nodes, location, scope), frame }));

@@ -1,6 +1,6 @@
 //! What a shader costs, what can go wrong in it, and how it differs from another.
 
-use super::Place;
+use super::{Place, Verdict};
 
 driver::json_types! {
     /// Static counts of the instructions in the final DXIL, by kind.
@@ -72,6 +72,126 @@ driver::json_types! {
         pub name: String,
         pub bytes: u32,
         pub place: Option<Place>,
+    }
+
+    /// Code that validates, and can still misbehave on some GPU. It is no warning, and fails no compile.
+    pub struct Hazard {
+        /// `missing-nonuniform`, `divergent-barrier`, `divergent-derivative`, `groupshared-race`, `out-of-bounds` or
+        /// `uninitialized-read`.
+        pub code: String,
+        /// The kind of hazard in a few words.
+        pub title: String,
+        pub message: String,
+        /// This and the next two are those of `place`. A container has places only with debug information.
+        pub file: Option<String>,
+        pub line: Option<u32>,
+        pub column: Option<u32>,
+        pub place: Option<Place>,
+        /// The id of the instruction in the last stage, where there is one.
+        pub instruction: Option<u32>,
+        /// From the symptom back to its root, and then the calls that lead to the symptom.
+        pub causes: Vec<Cause>,
+        /// How to mend it, in words.
+        pub advice: String,
+        pub fix: Option<Fix>,
+    }
+
+    pub struct Cause {
+        pub message: String,
+        pub place: Option<Place>,
+    }
+
+    pub struct Fix {
+        pub title: String,
+        /// In the order of the text. They do not overlap.
+        pub edits: Vec<TextEdit>,
+    }
+
+    pub struct TextEdit {
+        /// What to replace. It is empty for an insertion, and may be in an included file.
+        pub place: Place,
+        pub text: String,
+    }
+
+    /// Which threads are sure to have the same value.
+    pub struct Uniformity {
+        pub level: UniformityLevel,
+        /// The same in a sentence.
+        pub summary: String,
+        /// Of the value.
+        pub place: Option<Place>,
+        /// Why no more threads are, back to the root.
+        pub causes: Vec<Cause>,
+    }
+
+    /// The widest set of threads that are sure to agree.
+    #[derive(Copy, Default, Eq, PartialOrd, Ord)]
+    pub enum UniformityLevel {
+        /// All threads of the draw or the dispatch.
+        #[default]
+        Uniform,
+        Group,
+        Wave,
+        Quad,
+        Divergent,
+    }
+
+    /// How a shader B differs from a shader A.
+    pub struct Comparison {
+        /// A line for each difference in what an application must supply or a device support.
+        pub interface: Vec<String>,
+        /// A line for each resource or member that has another name in the same place. It is no such difference.
+        pub renamed: Vec<String>,
+        pub results: Verdict,
+        /// The first value that differs, or how much agrees, or why the two were not run.
+        pub results_detail: String,
+        pub first_difference: Option<ValueDifference>,
+        /// Of A and of B. Null for one that did not compile.
+        pub cost: [Option<Cost>; 2],
+        /// All of the code of both, by source line.
+        pub code: Vec<CodeSection>,
+    }
+
+    pub struct ValueDifference {
+        /// As in `ValueRow`.
+        pub label: String,
+        /// In the shader's own words, such as `Out[3].x`.
+        pub name: String,
+        /// In decimal, or `not written`.
+        pub a: String,
+        pub b: String,
+        /// The seed of the inputs that show it.
+        pub seed: Option<u32>,
+    }
+
+    /// The code of one source line of A, and of the line that it became in B. Code from no line, and all code where the
+    /// lines of the two cannot be matched, is in a section with neither.
+    pub struct CodeSection {
+        pub a: Option<SourceLine>,
+        pub b: Option<SourceLine>,
+        pub changed: bool,
+        pub rows: Vec<CodeRow>,
+    }
+
+    pub struct SourceLine {
+        pub file: String,
+        pub line: u32,
+        /// Empty where the source is not at hand.
+        pub text: String,
+    }
+
+    pub struct CodeRow {
+        pub a: Option<CodeLine>,
+        pub b: Option<CodeLine>,
+        /// Whether both are there, and differ at most in the names of results.
+        pub same: bool,
+    }
+
+    pub struct CodeLine {
+        /// As in `Readable`.
+        pub text: String,
+        /// Its id in the last stage.
+        pub instruction: u32,
     }
 }
 

@@ -4,6 +4,7 @@
 //! replaying from the nearest one that is kept.
 
 mod analyses;
+mod comparison;
 mod debug;
 mod decode;
 mod findings;
@@ -25,6 +26,7 @@ use diagnostics::{Diagnostic, Fault};
 use driver::pipeline::{CODEGEN, INPUT, PREPROCESS, Pass, SourceStage, Step, When, is_source_stage};
 use driver::steps::{self, Detail};
 use driver::{Files, Input, Options, PreambleCache, Report, binary};
+pub(crate) use metadata::describe_resource;
 pub use pictures::check_linkage;
 #[cfg(feature = "typescript")]
 pub use query::Answers;

@@ -29,7 +29,7 @@ macro_rules! queries {
         /// The type of the answer to each kind of query.
         #[cfg(feature = "typescript")]
         #[derive(ts_rs::TS)]
-        #[ts(rename_all = "lowercase")]
+        #[ts(rename_all = "camelCase")]
         #[allow(non_snake_case, dead_code)]
         pub struct Answers {
             $($variant: $answer,)*
@@ -61,6 +61,9 @@ queries! {
     Cost {} => Cost, |trace| trace.cost();
     Debug { stage: Option<usize>, inputs: Box<Inputs>, thread: [u32; 3] } => Recording, |trace| Some(trace.debug(stage, &inputs, thread));
     Wave { stage: Option<usize>, inputs: Box<Inputs>, thread: [u32; 3], step: u32 } => Wave, |trace| Some(trace.wave(stage, &inputs, thread, step));
+    Hazards {} => Vec<Hazard>, |trace| trace.hazards();
+    Uniformity { stage: usize, instruction: u32 } => Uniformity, |trace| trace.uniformity(stage, instruction);
+    UniformityAt { file: String, line: u32, column: u32 } => Uniformity, |trace| trace.uniformity_at(&file, line, column);
     Reflection {} => Reflection, |trace| trace.reflection();
     Container {} => Container, |trace| trace.container().and_then(super::pictures::describe_container);
 }

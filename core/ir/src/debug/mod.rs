@@ -102,11 +102,21 @@ pub struct Subscript {
     pub length: u32,
 }
 
+/// The name of a variable in the front end's module, where no instruction has its span: the declaration of one in
+/// memory, with its address, or any mention of one that is a plain value.
+#[derive(Clone, Copy, Debug)]
+pub struct Mention {
+    pub anchor: Anchor,
+    pub location: Location,
+    pub value: Value,
+}
+
 #[derive(Clone, Default)]
 pub struct DebugInfo {
     has_variables: bool,
-    /// Passes do not keep these true.
+    /// Passes do not keep these two true.
     pub subscripts: Vec<Subscript>,
+    pub mentions: Vec<Mention>,
     scopes: Vec<ScopeData>,
     variables: Vec<VariableData>,
     types: Vec<SourceTypeData>,

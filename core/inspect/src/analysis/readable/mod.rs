@@ -14,6 +14,7 @@ use ir::{Module, Value};
 use shader::layout::Declaration;
 use shader::{Resources, Shader};
 
+pub use self::names::{library_address, thread_semantic};
 use super::sites::unmangled;
 
 pub struct Speller<'a> {
@@ -24,7 +25,7 @@ pub struct Speller<'a> {
     resources: Resources,
     /// By resource.
     declarations: Vec<Option<&'a Declaration>>,
-    /// Whether results and labels are all spelled `%`, so that code can be compared however it is numbered.
+    /// Whether results and labels are all spelled `%`, and inputs by their semantics, so that code can be compared.
     pub is_anonymous: bool,
 }
 

@@ -197,7 +197,8 @@ impl<'a> Speller<'a> {
         let signature = entry.signature(shader::accessed_signature(call.op)?);
         let element = signature.elements.get(call.const_arg(module, 0)? as usize)?;
         let is_input = call.op.info().class.result != Ty::Void;
-        let declared = Some(self.report.sources.text(element.span)).filter(|text| is_input && is_identifier(text));
+        let declared = Some(self.report.sources.text(element.span))
+            .filter(|text| is_input && !self.is_anonymous && is_identifier(text));
         let mut text = declared.map_or_else(|| element.name.clone(), String::from);
         if let Some(index) = element.indices.first().filter(|&&index| index > 0 && declared.is_none()) {
             text += &index.to_string();

@@ -7,26 +7,39 @@ use interpreter::{Cell, Location, Outcome, Picture};
 
 use super::tables::decimal;
 
+/// A scalar that two runs leave different. Each has none if it did not write the scalar.
+pub struct Difference {
+    pub before: Option<Cell>,
+    pub after: Option<Cell>,
+}
+
 /// The first thing that one wrote and the other did not, in words.
 pub fn first_difference(before: &Outcome, after: &Outcome) -> Option<String> {
+    let Some(difference) = first_different_cell(before, after) else { return first_different_pixel(before, after) };
+    let number = |cell: &Cell| decimal(cell.ty, cell.bits, false);
+    Some(match (difference.before, difference.after) {
+        (Some(old), Some(new)) => format!("{} was {}, and is {}", old.place, number(&old), number(&new)),
+        (Some(old), None) => format!("{} is no longer written", old.place),
+        (None, new) => format!("{} was not written before", new?.place),
+    })
+}
+
+pub fn first_different_cell(before: &Outcome, after: &Outcome) -> Option<Difference> {
     let old = pieces(before);
     let new = pieces(after);
     let changed = before.written.iter().find_map(|cell| {
         let part = |(place, shift, _): (Location, u32, u64)| Some(new.get(&place)? << shift);
-        match split(cell).into_iter().map(part).sum::<Option<u64>>() {
-            None => Some(format!("{} is no longer written", cell.place)),
-            Some(bits) if is_close(cell.ty, cell.bits, bits) => None,
-            Some(bits) => Some(format!(
-                "{} was {}, and is {}",
-                cell.place,
-                decimal(cell.ty, cell.bits, false),
-                decimal(cell.ty, bits, false)
-            )),
-        }
+        let bits = split(cell).into_iter().map(part).sum::<Option<u64>>();
+        let differs = bits.is_none_or(|bits| !is_close(cell.ty, cell.bits, bits));
+        differs
+            .then(|| Difference { before: Some(cell.clone()), after: bits.map(|bits| Cell { bits, ..cell.clone() }) })
     });
-    let added =
-        || new.keys().find(|place| !old.contains_key(place)).map(|place| format!("{place} was not written before"));
-    changed.or_else(added).or_else(|| before.pictures.iter().zip(&after.pictures).find_map(first_changed_pixel))
+    let added = || after.written.iter().find(|cell| split(cell).iter().any(|piece| !old.contains_key(&piece.0)));
+    changed.or_else(|| added().map(|cell| Difference { before: None, after: Some(cell.clone()) }))
+}
+
+pub fn first_different_pixel(before: &Outcome, after: &Outcome) -> Option<String> {
+    before.pictures.iter().zip(&after.pictures).find_map(first_changed_pixel)
 }
 
 fn first_changed_pixel((old, new): (&Picture, &Picture)) -> Option<String> {

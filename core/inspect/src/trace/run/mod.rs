@@ -1,5 +1,6 @@
 //! Running the shader at any stage, and checking that no pass changes what it computes.
 
+mod agreement;
 mod compare;
 mod pictures;
 mod resources;
@@ -8,6 +9,7 @@ mod tables;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+pub(super) use agreement::Agreement;
 use diagnostics::{Diagnostic, Span, limits};
 use driver::{Input, Report, Stepping};
 use dxil::eval::Scalar;

@@ -1,0 +1,10 @@
+cbuffer Light : register(b0) { float3 direction; float power; float4 tint; }
+Texture2D Albedo : register(t0);
+SamplerState Linear : register(s0);
+
+float4 main(float2 uv : UV, float3 normal : NORMAL) : SV_Target {
+  float4 albedo = Albedo.Sample(Linear, uv);
+  float facing = saturate(dot(normal, direction));
+  float shine = exp2(2 * log2(facing));
+  return albedo * tint * shine * power;
+}
