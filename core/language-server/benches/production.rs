@@ -169,7 +169,9 @@ fn identifiers(path: &str, text: &str) -> Vec<Word> {
 }
 
 fn measure(path: &str, flags: &str, random: &mut fastrand::Rng, totals: &mut Totals) {
-    let flags = driver::split_flags(flags);
+    let mut flags = driver::split_flags(flags);
+    // Debug information has columns in it, which a rename moves.
+    flags.retain(|flag| !matches!(&**flag, "-Zi" | "-Qembed_debug"));
     let mut shader = Shader { server: Server::default(), main: path.into(), options: Options::parse(&flags).unwrap() };
     shader.server.request("initialize", &json!({}), &mut Disk::default()).unwrap();
     shader.server.set_project(path, &flags);

@@ -4,7 +4,7 @@ use diagnostics::Span;
 use hlsl_sema::index::Target;
 use hlsl_sema::types::TypeId;
 use hlsl_syntax::ast::{AnnotationKind, Attribute, ExprKind, Name};
-use hlsl_syntax::{Symbol, TokenKind};
+use hlsl_syntax::{Symbol, TokenFlags, TokenKind};
 use rustc_hash::FxHashSet;
 
 use super::{Analysis, DeclarationId, FileRange, Kind, builtins, macro_parameters, token_range};
@@ -85,14 +85,30 @@ impl Analysis {
     /// The same, with a guess for a name that the front end has not seen: one in inactive code or in an unused macro.
     pub fn meanings(&self, name: FileRange) -> Vec<Meaning> {
         let meanings = self.resolved_meanings(name);
-        if meanings.is_empty() && self.unseen_code(name.file).iter().any(|part| part.contains(name)) {
-            return self.guess(name);
+        match meanings[..] {
+            [] if self.is_in_condition(name) => {
+                let mut macros = self.macros_at(None);
+                let found = macros.find(|&id| self.name(self.declarations[id].name.symbol) == self.slice(name));
+                vec![found.map_or(Meaning::UndefinedMacro, Meaning::Declaration)]
+            }
+            [] if self.unseen_code(name.file).iter().any(|part| part.contains(name)) => self.guess(name),
+            _ => meanings,
         }
-        meanings
+    }
+
+    /// Whether a word is an operand in `#if` or `#elif`, where it can only be a macro.
+    fn is_in_condition(&self, word: FileRange) -> bool {
+        let tokens = self.files[word.file].tokens();
+        let through = &tokens[..tokens.partition_point(|token| token.span.start as usize <= word.start)];
+        let line = through.iter().rposition(|token| token.flags.contains(TokenFlags::LINE_START));
+        let [hash, directive, .., last] = &through[line.unwrap_or(0)..] else { return false };
+        hash.kind == TokenKind::Directive
+            && matches!(directive.symbol, Symbol::IF | Symbol::ELIF)
+            && last.symbol != Symbol::DEFINED
     }
 
     /// The inactive parts of a file, and its macros.
-    pub fn unseen_code(&self, file: usize) -> Vec<FileRange> {
+    fn unseen_code(&self, file: usize) -> Vec<FileRange> {
         let macros = self.unit.record.macros.iter().filter_map(|definition| self.written(definition.span));
         macros.filter(|range| range.file == file).chain(self.inactive(file)).collect()
     }
@@ -233,6 +249,11 @@ impl Collector<'_> {
         let lists = ast.decls.iter().map(|decl| decl.attributes).chain(ast.stmts.iter().map(|stmt| stmt.attributes));
         for attribute in lists.flat_map(|list| &ast[list]) {
             self.add(attribute.name, Meaning::Attribute, false);
+            if let Some(namespace) =
+                self.analysis.tokens_of(attribute.span).first().filter(|_| attribute.namespace.is_some())
+            {
+                self.add(Name { symbol: namespace.symbol, span: namespace.span }, Meaning::Attribute, false);
+            }
             self.patch_constant_function(attribute);
         }
     }

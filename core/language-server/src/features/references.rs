@@ -26,7 +26,7 @@ pub struct Search {
     /// must change those together.
     is_transitive: bool,
     pub found: BTreeMap<Key, Reference>,
-    /// Places with the same spelling that no analysis has seen: in inactive code, or in macros that nothing expands.
+    /// Places with the same spelling that no analysis has resolved, as in inactive code or unused macros and templates.
     pub unseen: BTreeSet<Key>,
     seen: BTreeSet<Key>,
     /// The main files in which something was found.
@@ -158,7 +158,6 @@ impl Search {
         if !analysis.files[file].source.contains(spelling) {
             return;
         }
-        let unseen_code = analysis.unseen_code(file);
         let words = analysis.words(file).filter(|&word| analysis.slice(word) == spelling);
         for word in words.filter(|&word| within.is_none_or(|within| within.contains(word))) {
             let key = (analysis.files[file].path.clone(), word.start);
@@ -167,7 +166,7 @@ impl Search {
                 self.seen.insert(key);
             } else if is_macro {
                 self.add(analysis, word, before.ends_with("define"), false);
-            } else if unseen_code.iter().any(|part| part.contains(word)) {
+            } else {
                 self.unseen.insert(key);
             }
         }

@@ -42,8 +42,7 @@ pub fn rename(context: &mut Context, outbox: &mut Vec<Notification>) -> Result<W
     if let Some((path, start)) = search.unseen.first() {
         let text = Text::new(context.workspace.files(context.disk).peek(path).unwrap_or_default().into());
         let message = format!(
-            "'{old}' is left as it is in inactive code and unused macros, where its meaning is not known. Places: {}, \
-             the first at {}:{}.",
+            "'{old}' is left as it is where its meaning is not known, as in inactive code. Places: {}, the first at {}:{}.",
             search.unseen.len(),
             file_name(path),
             text.line_of(*start) + 1

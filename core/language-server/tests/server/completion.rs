@@ -103,11 +103,11 @@ fn names_are_those_in_scope() {
     check(source, "i before parameter global other f EARLY lerp float3 Texture2D return RAY_FLAG_NONE");
     check(source, "!closed !after !foreign !later !LATE !GONE !__dxilc_cursor");
     assert!(labels(source).starts_with("i before parameter global"));
-    check("struct S { int field; void f() { fi$0 } int below; };", "field below");
-    check("struct Light {};\nLi$0\n[numthreads(1, 1, 1)] void main() {}", "Light cbuffer");
+    check("struct S { int field; void f() { e$0 } int below; };", "field below !f");
+    check("struct Light {};\nLi$0\n[numthreads(1, 1, 1)] void main() {}", "Light linear");
     check("struct Light {};\nStructuredBuffer<$0", "Light float4");
     check("struct Light {};\nvoid f(int a, $0", "Light inout");
-    check("static int global;\n#define M(argument) (ar$0", "argument global");
+    check("static int target;\n#define M(argument) (ar$0", "argument target");
     check("void f(int a) {\n#if 0\n $0\n#endif\n}", "a");
     assert_eq!(labels("namespace n { int a; struct B {}; } void f() { n::$0 }"), "a B");
     assert_eq!(labels("enum class E { A, B }; E e = E::$0"), "A B");

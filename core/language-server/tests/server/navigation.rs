@@ -50,6 +50,10 @@ fn definitions_are_found_through_macros_and_templates() {
         "struct S { int «x»; }; template <class T> int f(T t) { return t.x$0; } int g(S s) { return f(s); }",
         "template <class T> struct B { T «v»; T unused() { return v$0; } }; B<int> b;",
         "template <class T> struct B { T «v»; template <class U> U as() { return (U)v$0; } };",
+        "struct S { int «v»; template <class U> U as() { return (U)this.v$0; } };",
+        "int «g»(); template <class T> T f(T t = g$0());",
+        "static const int «SLOT» = 1; [[vk::binding(SLOT$0)]] Texture2D t;",
+        "#define «A» 1\n#if 1\n#elif A$0\n#endif",
         "void «patch»() {} [patchconstantfunc(\"pat$0ch\")] void hull() {}",
     ] {
         check_definition(fixture);

@@ -22,16 +22,12 @@ export function complete(connection: Connection): Extension {
       label,
       info: [detail, documentation].filter(Boolean).join("\n"),
     }));
-    return narrowed(options, from, context, list.isIncomplete);
+    return narrowed(options, from, context, list.isIncomplete ? null : state.sliceDoc(from, pos));
   });
 }
 
-function narrowed(
-  all: Completion[],
-  from: number,
-  context: CompletionContext,
-  isIncomplete: boolean,
-): CompletionResult {
+/** `all` has every completion of a word that starts with `stem`. With no stem, each key needs a new list. */
+function narrowed(all: Completion[], from: number, context: CompletionContext, stem: string | null): CompletionResult {
   const typed = context.state.sliceDoc(from, context.pos);
   // A word that is whole needs no list, which would take the arrow keys from the editor.
   const isWhole = !context.explicit && all.some(({ label }) => label === typed);
@@ -42,7 +38,9 @@ function narrowed(
     options,
     filter: false,
     getMatch: () => [0, typed.length],
-    update: (_, from, to, context) =>
-      isIncomplete || !/^\w+$/.test(context.state.sliceDoc(from, to)) ? null : narrowed(all, from, context, false),
+    update(_, from, to, context) {
+      const word = context.state.sliceDoc(from, to);
+      return stem !== null && word.startsWith(stem) && /^\w+$/.test(word) ? narrowed(all, from, context, stem) : null;
+    },
   };
 }

@@ -25,6 +25,7 @@ impl Checker<'_> {
         if !self.reporter.spend_or_report(budget::of_declaration(decl), decl.span) {
             return;
         }
+        self.index_ignored_attributes(decl);
         if decl.modifiers.contains(Written::EXPLICIT_INSTANTIATION) {
             return self.explicit_instantiation(decl);
         }

@@ -232,7 +232,7 @@ impl Checker<'_> {
 
     pub(super) fn this(&mut self, span: Span) -> ExprId {
         match self.context.function.zip(self.this_type()) {
-            Some(_) if self.is_dependent_context => ERROR_EXPR,
+            Some(_) if self.is_dependent_context && !self.is_for_editor() => ERROR_EXPR,
             Some((method, ty)) => self.add(ExprKind::This(method), ty, span),
             None => self.reporter.fail(
                 "misplaced-this",

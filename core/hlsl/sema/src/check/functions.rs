@@ -252,6 +252,7 @@ impl Checker<'_> {
         local.ty = if is_valid { ty } else { TypeId::ERROR };
         local.modifiers = modifiers;
         local.semantic = modifiers::semantic(&mut self.reporter, self.ast, decl, Declared::Parameter);
+        self.index_skipped(init.filter(|_| !is_valid).as_slice());
         let default = init.filter(|_| is_valid).map(|init| match self.reporter.instantiation {
             Some(_) => DefaultArgument::Uninstantiated(init, self.context.scope),
             None => DefaultArgument::Checked(self.initializer(init, ty, span)),

@@ -60,6 +60,16 @@ impl Checker<'_> {
         }
     }
 
+    /// Records the names in attributes such as `[[vk::binding(SLOT)]]`, which are for other compilers.
+    #[inline]
+    pub(super) fn index_ignored_attributes(&mut self, decl: &ast::Decl) {
+        if self.is_for_editor() {
+            for attribute in self.ast[decl.attributes].iter().filter(|attribute| attribute.namespace.is_some()) {
+                self.index_skipped(&self.ast[attribute.args]);
+            }
+        }
+    }
+
     /// How many statements of a block come before the cursor, if that is in the block.
     #[inline]
     pub(super) fn statements_before_cursor(&self, block: Span, stmts: &[ast::StmtId]) -> Option<usize> {

@@ -22,6 +22,8 @@ const USUAL_SEMANTICS: [&str; 8] =
 pub struct Items {
     pub list: Vec<CompletionItem>,
     labels: FxHashSet<String>,
+    /// What is typed, in lower case, once [`Items::narrow_to`] has been called.
+    wanted: String,
     /// Whether typing on brings more items.
     is_incomplete: bool,
 }
@@ -31,8 +33,23 @@ impl Items {
         CompletionList { is_incomplete: self.is_incomplete, items: self.list }
     }
 
+    /// From here on, leaves out what no client would show: the labels that lack the typed letters in their order.
+    /// Headers can declare thousands of names.
+    pub fn narrow_to(&mut self, typed: &str) {
+        self.wanted = typed.to_ascii_lowercase();
+    }
+
+    fn is_wanted(&self, label: &str) -> bool {
+        let mut letters = label.bytes();
+        self.wanted.bytes().all(|wanted| letters.any(|letter| letter.to_ascii_lowercase() == wanted))
+            && label != CURSOR
+            && label.chars().all(is_word_character)
+            && !self.labels.contains(label)
+    }
+
     fn add(&mut self, label: &str, kind: ItemKind, detail: &str, help: &str) {
-        if label != CURSOR && label.chars().all(is_word_character) && self.labels.insert(label.into()) {
+        if self.is_wanted(label) {
+            self.labels.insert(label.into());
             self.list.push(CompletionItem {
                 label: label.into(),
                 kind: Some(kind),
@@ -59,6 +76,9 @@ impl Items {
     pub fn add_declarations(&mut self, analysis: &Analysis, ids: impl Iterator<Item = DeclarationId>) {
         for id in ids {
             let declaration = &analysis.declarations[id];
+            if !self.is_wanted(analysis.name(declaration.name.symbol)) {
+                continue;
+            }
             let kind = match declaration.kind {
                 Kind::Local | Kind::Global if declaration.modifiers.contains(Modifiers::CONST) => ItemKind::CONSTANT,
                 Kind::Local | Kind::Parameter | Kind::Global => ItemKind::VARIABLE,
@@ -132,6 +152,9 @@ impl Items {
             }
         }
         for &intrinsic in Intrinsic::ALL {
+            if !self.is_wanted(intrinsic.name()) {
+                continue;
+            }
             let signatures = builtins::intrinsic_signatures(intrinsic);
             self.add(intrinsic.name(), ItemKind::FUNCTION, &signatures[0].label(), intrinsic.help());
         }

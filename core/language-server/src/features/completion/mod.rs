@@ -67,6 +67,7 @@ pub fn complete(context: &mut Context) -> Result<CompletionList, Error> {
                 Completions::Qualified(names) => items.add_names(&analysis, names),
                 _ if is_selected || is_new_name || is_triggered => {}
                 completions => {
+                    items.narrow_to(typed);
                     items.add_words(macro_parameters.iter().map(String::as_str), CompletionItemKind::VARIABLE);
                     items.add_names(&analysis, &visible_names(&analysis, completions));
                     let position = cursor.and_then(|cursor| analysis.token_position(cursor));
