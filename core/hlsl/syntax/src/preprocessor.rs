@@ -38,7 +38,7 @@ pub struct Options<'a> {
     pub include_folders: &'a [String],
     /// The macro named by `-rootsig-define`.
     pub root_signature_macro: Option<&'a str>,
-    /// Whether to keep a [`PreprocessingRecord`], and to go on after every error but a limit.
+    /// Whether to keep a [`PreprocessingRecord`], to go on after most errors, and to keep the tokens before any other.
     pub is_for_editor: bool,
 }
 

@@ -32,7 +32,9 @@ pub fn inlay_hints(context: &mut Context) -> Result<Vec<InlayHint>, Error> {
                 layout.or_else(register).map(|label| (after_semicolon(&analysis, range), label))
             }
             Kind::Buffer => analysis.written(declaration.name.span).map(|name| name.end).zip(register()),
-            Kind::Function | Kind::Method => after_head(&analysis, id).zip(cost(&analysis, build, id)),
+            Kind::Function | Kind::Method => {
+                cost(&analysis, build, id).and_then(|cost| Some((after_head(&analysis, id)?, cost)))
+            }
             _ => None,
         };
         hints.extend(hint);

@@ -45,6 +45,7 @@ fn members_follow_a_dot_wherever_the_code_is_unfinished() {
         "TWICE(1 + l.$0\n }",
         "Lights[0].$0 }",
         "Constants.$0 }",
+        "\n#ifdef A\n#elif 1\n#else\n#if B\nLight own;\n#if C\n#endif\nown.$0\n#endif\n#endif\n}",
         "l.$0\n [numthreads(1, 1, 1)] void main() {}",
     ] {
         let head = "#define TWICE(x) (x + x)\nLight make();\nStructuredBuffer<Light> Lights;\nConstantBuffer<Light> Constants;";

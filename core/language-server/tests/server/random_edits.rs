@@ -21,6 +21,7 @@ const AT_A_POSITION: [&str; 10] = [
     "rename",
 ];
 const OF_A_DOCUMENT: [&str; 5] = ["documentSymbol", "documentLink", "semanticTokens/full", "inlayHint", "codeAction"];
+const HEADER: &str = "header.hlsli";
 const INSERTIONS: [&str; 36] = [
     ".",
     "::",
@@ -102,6 +103,9 @@ fn edit(text: &mut String, random: &mut fastrand::Rng) -> usize {
 
 /// Every position in an answer lies in the text, and no range is backwards.
 fn check_positions(answer: &Value, lines: &[usize]) {
+    if answer["uri"].as_str().is_some_and(|uri| uri.ends_with(HEADER)) {
+        return;
+    }
     let pair = |position: &Value| position["line"].as_u64().zip(position["character"].as_u64());
     if let Some((line, column)) = pair(answer) {
         assert!(column as usize <= lines[line as usize], "{answer}");
@@ -114,6 +118,7 @@ fn check_positions(answer: &Value, lines: &[usize]) {
 
 fn ask_everything(text: &str, offsets: impl Iterator<Item = usize>) {
     let mut editor = Editor::new("");
+    editor.disk.0.push((format!("/project/{HEADER}"), "#define H(a) a\nstruct Held { int held; };".into()));
     editor.open("main.hlsl", text);
     let lines: Vec<usize> = editor.open.1.split('\n').map(|line| line.encode_utf16().count()).collect();
     check_positions(&json!(editor.check()), &lines);
@@ -122,7 +127,7 @@ fn ask_everything(text: &str, offsets: impl Iterator<Item = usize>) {
         let params = json!({ "position": position(text, text.floor_char_boundary(offset)), "newName": "renamed" });
         for method in AT_A_POSITION {
             match editor.request(method, params.clone()) {
-                Ok(answer) if method != "completion" => check_positions(&answer, &lines),
+                Ok(answer) if !matches!(method, "completion" | "rename") => check_positions(&answer, &lines),
                 Ok(_) => {}
                 Err(error) => assert!(method.ends_with("ename"), "{error:?}"),
             }
@@ -137,6 +142,10 @@ fn no_edit_makes_the_server_panic() {
     for seed in first..first + setting("ROUNDS", 40) {
         let random = &mut fastrand::Rng::with_seed(seed);
         let mut text = if seed % 3 == 0 { LANGUAGE.into() } else { sources[random.usize(..sources.len())].clone() };
+        // With an include, analyses after the first start from a preamble.
+        if seed % 2 == 0 {
+            text.insert_str(0, &format!("#include \"{HEADER}\"\n"));
+        }
         let mut offsets: Vec<usize> = (0..random.u8(1..4)).map(|_| edit(&mut text, random)).collect();
         offsets.extend([random.usize(..=text.len()), random.usize(..=text.len())]);
         let outcome = std::panic::catch_unwind(|| ask_everything(&text, offsets.into_iter()));
@@ -148,4 +157,14 @@ fn no_edit_makes_the_server_panic() {
 fn every_position_of_a_half_typed_source_has_answers() {
     let text = "#define M(a) a.é\nstruct S { int é; };\nint f(S s : A) { return M(s) + f(s.";
     ask_everything(text, 0..=text.len());
+}
+
+#[test]
+fn what_stops_the_preprocessor_leaves_the_code_before_it() {
+    let mut editor = Editor::new(
+        "#include \"a.hlsli\"\nvoid f(S s) { s.$0 }\n#if __has_include(\n//- a.hlsli\nstruct S { int a; };",
+    );
+    for _ in 0..3 {
+        assert_eq!(editor.ask("completion")["items"][0]["label"], "a");
+    }
 }

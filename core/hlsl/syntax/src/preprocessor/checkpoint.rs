@@ -73,6 +73,9 @@ impl Checkpoint {
         output.files_read = includes.into_paths();
         match outcome {
             Ok(root_signature) => output.root_signature = root_signature,
+            Err(_) if options.is_for_editor => {
+                output.tokens.push(Token::new(TokenKind::End, Symbol::EMPTY, Span::NONE))
+            }
             Err(_) => {
                 output.tokens = vec![Token::new(TokenKind::End, Symbol::EMPTY, Span::NONE)];
                 output.pragmas.clear();

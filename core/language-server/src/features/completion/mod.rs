@@ -1,5 +1,6 @@
 //! Completion. The word at the cursor is replaced by [`CURSOR`], and the front end tells what could stand there.
 
+mod inactive;
 mod items;
 mod site;
 
@@ -53,7 +54,12 @@ pub fn complete(context: &mut Context) -> Result<CompletionList, Error> {
             items.add_words(["defined"], CompletionItemKind::KEYWORD);
         }
         Site::Code { is_selected, is_after_word, macro_parameters } => {
-            let analysis = analyze(context, &path, marked);
+            let mut analysis = analyze(context, &path, marked.clone());
+            let is_unread =
+                analysis.unit.program.names.get(CURSOR).and_then(|word| analysis.token_position(word)).is_none();
+            if let Some(active) = is_unread.then(|| inactive::activate(&marked, before.len())).flatten() {
+                analysis = analyze(context, &path, active);
+            }
             let cursor = analysis.unit.index.cursor.map(|cursor| cursor.symbol);
             let ast = &analysis.unit.ast;
             let mut annotations = ast.decls.iter().flat_map(|decl| &ast[decl.annotations]);
