@@ -20,7 +20,7 @@ const [folder, ...lists] = process.argv.slice(2);
 const cases = lists.flatMap((list) => readFileSync(list, "utf8").trim().split("\n")).map((line) => line.split("\t"));
 
 /** A zip of the shader and its includes. The shader ends in a function to type in. */
-function archive(project, path, flags) {
+function archive(folderName, project, path, flags) {
   const cwd = join(folder, project.replace("/", "+"));
   const rule = execFileSync(resolve(process.env.DXILC ?? "target/release/dxilc"), [path, ...flags.split(" "), "-M"], {
     cwd,
@@ -31,14 +31,24 @@ function archive(project, path, flags) {
     .filter(Boolean);
   const files = Object.fromEntries(names.map((name) => [name, readFileSync(join(cwd, name))]));
   files[path] = Buffer.concat([files[path], Buffer.from("\nvoid typed() {\n}")]);
-  return Buffer.from(zipSync(files));
+  return Buffer.from(zipSync({ [folderName]: files }));
 }
 
-async function open(page, [project, path, flags]) {
+async function open(page, [project, path, flags], index) {
   const choosing = page.waitForEvent("filechooser");
   await page.getByRole("button", { name: "Open", exact: true }).click();
-  await (await choosing).setFiles({ name: "shader.zip", mimeType: "", buffer: archive(project, path, flags) });
-  await page.getByRole("region", { name: "Input", exact: true }).getByText(path.split("/").at(-1)).first().waitFor();
+  await (
+    await choosing
+  ).setFiles({ name: `shader${index}.zip`, mimeType: "", buffer: archive(`shader${index}`, project, path, flags) });
+  await page.getByRole("button", { name: `Documents: shader${index}` }).waitFor();
+  await settle(page);
+  // The page may have chosen an included shader as its input.
+  const name = path.split("/").at(-1);
+  await page.locator(".pane-files input").fill(name);
+  await page.getByRole("treeitem", { name }).first().click();
+  await settle(page);
+  const compile = page.getByRole("button", { name: /^Compile / });
+  if (await compile.isVisible()) await compile.click();
   await page.getByRole("textbox", { name: "Flags" }).fill(flags);
   await settle(page);
 }
@@ -62,7 +72,7 @@ async function timeList(page, key) {
 await withPage({}, async (page) => {
   const times = [];
   for (let index = 0; index < SHADERS; index++) {
-    await open(page, cases[Math.floor((index * cases.length) / SHADERS)]);
+    await open(page, cases[Math.floor((index * cases.length) / SHADERS)], index);
     const source = page.getByRole("textbox", { name: "Source" });
     for (const key of ["ControlOrMeta+End", "ArrowLeft"]) await source.press(key);
     for (let round = 0; round < ROUNDS; round++) {
