@@ -90,7 +90,7 @@ for (const [name, { files, copy, command }] of Object.entries(GENERATORS)) {
     execFileSync(PYTHON, ["-m", ...command, join(site.folder, "built")], { cwd });
 
     await page.goto(`${site.url}built/`);
-    await expect(page.getByRole("region", { name: "IR" })).toContainText("fmul");
+    await expect(page.getByRole("region", { name: "IR" })).toContainText(" * ");
     await expect(page.locator("em")).toHaveText(["this"]);
     const link = page.getByRole("link", { name: "Open in playground" });
     expect((await readFragment(await link.evaluate((a: HTMLAnchorElement) => a.hash))).files).toEqual(FILES);

@@ -30,6 +30,16 @@ for (const colorScheme of ["light", "dark"] as const) {
       await expect(app.metadata.getByRole("heading", { level: 3 }).first()).toBeVisible();
       await expectAccessible(page);
     }
+    for (const [example, sign] of [
+      ["What a line costs", "Whole shader"],
+      ["Did my change help?", "The results differ"],
+      ["It validates, and still", "missing-nonuniform"],
+    ] as const) {
+      await app.openExample(example);
+      await page.getByText(sign).waitFor();
+      await app.lines(app.ir).nth(4).click();
+      await expectAccessible(page);
+    }
     await page.getByRole("radio", { name: "Writing" }).click();
     await expectAccessible(page);
     for (const dialog of [/^Documents:/, "Examples", "Keyboard shortcuts", "About"]) {

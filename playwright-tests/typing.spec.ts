@@ -103,7 +103,7 @@ test("the focus stays nearby when its control goes", async ({ app, page }) => {
 
   await page.keyboard.press("ControlOrMeta+Enter");
   await page.getByRole("button", { name: "Close the Run pane" }).press("Enter");
-  await expect(app.validation.locator(":focus")).toHaveCount(1);
+  await expect(app.instruction.locator(":focus")).toHaveCount(1);
 
   await app.passes.press("End");
   await app.passes.press("ArrowUp");

@@ -1,4 +1,4 @@
-// Takes the README's picture of the built site: a row load, followed from its line of HLSL.
+// Takes the README's picture of the built site: a shader with its costs, its readable DXIL and its hazards.
 
 import { join } from "node:path";
 import { root } from "./run.js";
@@ -8,15 +8,18 @@ const options = { viewport: { width: 1440, height: 810 }, deviceScaleFactor: 1.5
 
 await withPage(options, async (page) => {
   const region = (name) => page.getByRole("region", { name, exact: true });
-  await page.getByRole("button", { name: "Fold unchanged passes" }).click();
-  await page.getByRole("listbox", { name: "Passes" }).getByText("dxil-op-lower").click();
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  await button("Examples").click();
+  await page.getByRole("dialog").getByRole("button", { name: "It validates, and still goes wrong" }).click();
+  await button("Cost").click();
+  await page.getByRole("tab", { name: "Registers" }).click();
+  await region("Input").getByText("Out[i]").click();
+  await page.keyboard.press("End");
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.insertText(" + sqrt(near)");
   await settle(page);
-  await region("Input").getByText("Depth[id]").click();
-  // The time of a first compile is mostly the browser's, which compiles the wasm as it goes.
-  for (const key of ["End", "Space", "Backspace"]) await page.keyboard.press(key);
-  await settle(page);
-  await region("IR").locator(".cm-line.is-followed", { hasText: "(i32 59," }).click();
+  await page.keyboard.press("Escape");
   await page.mouse.move(0, 0);
-  await region("Instruction").getByRole("table", { name: "History" }).waitFor();
+  await region("Cost").getByText("from the last edit").waitFor();
   await page.screenshot({ path: join(root, "docs", "screenshot.png") });
 });

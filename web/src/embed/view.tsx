@@ -54,8 +54,9 @@ export function EmbedView({ playground, original, appearance, site }: EmbedProps
           {has("ir") && <PassSummary playground={playground} />}
           {has("ir") && <IrPane playground={playground} isReadOnly />}
           {has("metadata") && <MetadataPane playground={playground} />}
-          <Validation playground={playground} isWanted={has("validation")} />
+          <Validation playground={playground} isWanted={has("validation")} isReadOnly={isReadOnly} />
           {has("cost") && <TOOL_ROWS.cost.Pane playground={playground} />}
+          {has("compare") && <TOOL_ROWS.compare.Pane playground={playground} />}
         </div>
       </div>
     </div>
@@ -99,11 +100,11 @@ function PassMenu({ playground }: PaneProps) {
  * The Validation pane, shown after a failed compile even if the author left it out. It then stays, to keep the layout
  * still.
  */
-function Validation({ playground, isWanted }: PaneProps & { isWanted: boolean }) {
+function Validation({ playground, isWanted, isReadOnly }: PaneProps & { isWanted: boolean; isReadOnly: boolean }) {
   const result = playground.result.value;
   const hasFailed = useRef(false);
   hasFailed.current ||= result !== null && !result.trace?.summary.ok;
-  return isWanted || hasFailed.current ? <ValidationPane playground={playground} /> : null;
+  return isWanted || hasFailed.current ? <ValidationPane playground={playground} isReadOnly={isReadOnly} /> : null;
 }
 
 function Reset({ playground, original }: PaneProps & { original: State }) {

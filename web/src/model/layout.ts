@@ -6,7 +6,7 @@ export const PANE_IDS = ["files", "passes", "input", "ir", "metadata", "validati
 export type PaneId = (typeof PANE_IDS)[number];
 
 /** What can be open in the `details` pane. */
-export const TOOLS = ["instruction", "cost", "run", "llvm"] as const;
+export const TOOLS = ["instruction", "cost", "compare", "run", "llvm"] as const;
 
 export type Tool = (typeof TOOLS)[number];
 

@@ -18,7 +18,7 @@ export type DialogName = keyof typeof DIALOGS;
 export function App({ session }: SessionProps) {
   const { playground } = session;
   const [dialog, setDialog] = useState<DialogName | null>(null);
-  const isDropping = useDrop(session);
+  const drop = useDrop(session);
   const OpenDialog = dialog && DIALOGS[dialog];
 
   useEffect(() => {
@@ -28,7 +28,7 @@ export function App({ session }: SessionProps) {
   }, [session]);
 
   return (
-    <div class="playground page" data-dropping={isDropping || undefined}>
+    <div class="playground page" data-dropping={drop ?? undefined}>
       <Toolbar session={session} openDialog={setDialog} />
       <Workbench session={session} />
       <StatusBar session={session} openDialog={setDialog} />

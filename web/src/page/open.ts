@@ -2,6 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import type { EmbeddedSources } from "../api/types";
+import { takeAsBaseline } from "../compare/baseline";
 import { MANIFEST, readArchive } from "../documents/archive";
 import type { Session } from "../documents/session";
 import { firstShader, HEADER, SHADER } from "../folders/entries";
@@ -24,9 +25,12 @@ export function chooseFolder(session: Session): Promise<void> {
   });
 }
 
-/** Opens what is dropped anywhere on the page, and tells whether files are being dragged over it. */
-export function useDrop(session: Session): boolean {
-  const [isOver, setOver] = useState(false);
+/** What a drop would do: open a document, or on the Compare pane become side A. */
+type Drop = "open" | "compare";
+
+/** Takes what is dropped anywhere on the page, and tells what files that are being dragged over it would do. */
+export function useDrop(session: Session): Drop | null {
+  const [over, setOver] = useState<Drop | null>(null);
   useEffect(() => {
     const listener = (event: DragEvent) => {
       const { type, dataTransfer } = event;
@@ -36,10 +40,12 @@ export function useDrop(session: Session): boolean {
       // The editor would otherwise insert the file's text at the pointer.
       event.preventDefault();
       event.stopPropagation();
-      setOver(type === "dragover");
+      const drop = event.target instanceof Element && event.target.closest(".pane-compare") ? "compare" : "open";
+      setOver(type === "dragover" ? drop : null);
       if (type !== "drop") return;
       const files = [...dataTransfer.files];
       void reporting(session, async () => {
+        if (drop === "compare" && files[0]) return takeAsBaseline(session.playground, files[0]);
         const folder = await fromDrop(dataTransfer);
         await (folder ? openFolder(session, folder) : openFiles(session, files));
       });
@@ -50,7 +56,7 @@ export function useDrop(session: Session): boolean {
     }
     return () => abort.abort();
   }, [session]);
-  return isOver;
+  return over;
 }
 
 async function reporting({ playground }: Session, open: () => Promise<void>): Promise<void> {

@@ -1,11 +1,13 @@
 // The bar at the foot of the page: the presets, the panes that are out of view, the cost, and the page's own settings.
 
+import { useComputed } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import { CostSummary } from "../cost/summary";
 import type { SessionProps } from "../documents/dialog";
 import { isInView, PANE_IDS, type Preset, PRESETS, startOf } from "../model/layout";
 import type { PaneProps } from "../panes/links";
 import { Icon, IconButton } from "../ui/controls";
+import { count } from "../ui/text";
 import type { DialogName } from "./app";
 import { PANE_LABELS, useHasFailed } from "./pane-tabs";
 import { preference } from "./preferences";
@@ -19,6 +21,7 @@ export function StatusBar({ session, openDialog }: SessionProps & { openDialog: 
       <Presets playground={playground} />
       <HiddenPanes session={session} />
       <span class="gap" />
+      <HazardCount playground={playground} />
       <CostSummary playground={playground} />
       <div class="extras">
         <ThemeSwitch />
@@ -79,6 +82,16 @@ function HiddenPanes({ session }: SessionProps) {
         </button>
       ))}
     </div>
+  );
+}
+
+function HazardCount({ playground }: PaneProps) {
+  const hazards = useComputed(() => playground.result.value?.trace?.hazards.length ?? 0).value;
+  if (hazards === 0) return null;
+  return (
+    <button class="quiet" onClick={() => playground.showPane("validation")}>
+      <span class="hazard">{count(hazards, "hazard")}</span>
+    </button>
   );
 }
 

@@ -20,6 +20,11 @@ function tool(label: string, title: string, load: () => Promise<ComponentType<Pa
 export const TOOL_ROWS: Record<Tool, ToolRow> = {
   instruction: { label: "Instruction", Pane: InstructionPane },
   cost: tool("Cost", "What the shader and each of its lines cost", async () => (await import("../cost/pane")).CostPane),
+  compare: tool(
+    "Compare",
+    "Compare with an earlier text, other flags or a container",
+    async () => (await import("../compare/pane")).ComparePane,
+  ),
   run: tool("Run", "Run the shader at the chosen pass", async () => (await import("../run/pane")).RunPane),
   llvm: tool(
     "LLVM",

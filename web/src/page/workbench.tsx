@@ -141,11 +141,7 @@ function SlotButtons({ playground, pane, name }: PaneProps & { pane: PaneId; nam
         label={isMaximised ? "Restore the other panes" : `Maximise ${name}`}
         onClick={() => playground.updateView({ layout: withMaximised(layout, pane) })}
       />
-      <IconButton
-        icon="collapse"
-        label={`Collapse ${name}`}
-        onClick={collapse}
-      />
+      <IconButton icon="collapse" label={`Collapse ${name}`} onClick={collapse} />
     </span>
   );
 }

@@ -1,13 +1,16 @@
 // What the results add to the source: each line's colour and cost, hazards, and uniformity on hover.
 
-import { type Extension, RangeSet, StateField, type Text } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, gutter, type GutterMarker } from "@codemirror/view";
+import { type EditorState, type Extension, RangeSet, StateField, type Text } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, gutter, type GutterMarker, hoverTooltip } from "@codemirror/view";
 import { computed } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
+import type { Hazard, Place } from "../api/types";
 import { sumOf } from "../cost/counts";
 import { CostMarker } from "../cost/gutter";
 import { earlierLines } from "../cost/history";
 import { signalField } from "../editor/signal-field";
+import { tooltip } from "../editor/tooltip";
+import { HazardBody, UniformityNote } from "../hazards/list";
 import { isSameFile } from "../model/paths";
 import type { Playground } from "../model/playground";
 
@@ -17,6 +20,7 @@ interface Notes {
   text: string | undefined;
   colours: Map<number, string>;
   costs: { line: number; marker: CostMarker }[];
+  hazards: (Hazard & { place: Place })[];
 }
 
 interface Marks {
@@ -46,6 +50,9 @@ function annotations(playground: Playground, hasCost: boolean): Extension {
     notes,
     marks,
     hasCost ? gutter({ class: "cost-gutter", markers: ({ state }) => state.field(marks).costs }) : [],
+    hoverTooltip(({ state }, position) => explain(playground, state.field(notes), state, position), {
+      hideOnChange: true,
+    }),
   ];
 }
 
@@ -53,10 +60,14 @@ function notesOf(playground: Playground, name: string, hasCost: boolean): Notes 
   const shown = playground.shown.value;
   const spellings = new Set(shown?.trace.summary.files.filter((file) => isSameFile(file, name)));
   const isOwn = (file: string) => spellings.has(file);
+  const hazards = shown?.trace.hazards ?? [];
   return {
     text: shown?.files.find((file) => file.name === name)?.text,
     colours: playground.colours.value,
     costs: hasCost && shown?.trace.cost ? costsOf(playground, isOwn) : [],
+    hazards: hazards.filter(
+      (hazard): hazard is Notes["hazards"][number] => hazard.place !== null && isOwn(hazard.place.file),
+    ),
   };
 }
 
@@ -74,17 +85,50 @@ function costsOf(playground: Playground, isOwn: (file: string) => boolean): Note
 }
 
 /** Null if the notes are of another text. */
-function marksOf({ text, colours, costs }: Notes, doc: Text): Marks | null {
+function marksOf({ text, colours, costs, hazards }: Notes, doc: Text): Marks | null {
   if (text === undefined) return NO_MARKS;
   if (text !== doc.toString()) return null;
   // `#line` can name any line.
   const start = (line: number) => doc.line(Math.max(1, Math.min(line, doc.lines))).from;
   const tints = [...colours].map(([line, name]) => Decoration.line({ class: name }).range(start(line)));
+  const underlines = hazards
+    .map(({ place }) => rangeOf(place, doc))
+    .filter(({ from, to }) => from < to)
+    .map(({ from, to }) => Decoration.mark({ class: "has-hazard" }).range(from, to));
   return {
-    decorations: Decoration.set([...tints], true),
+    decorations: Decoration.set([...tints, ...underlines], true),
     costs: RangeSet.of(
       costs.map(({ line, marker }) => marker.range(start(line))),
       true,
     ),
   };
+}
+
+/** The part of a place that is on its first line. */
+function rangeOf({ line, column, endLine, endColumn }: Place, doc: Text): { from: number; to: number } {
+  const { from, to } = doc.line(Math.max(1, Math.min(line, doc.lines)));
+  return { from: Math.min(to, from + column - 1), to: endLine > line ? to : Math.min(to, from + endColumn - 1) };
+}
+
+async function explain(playground: Playground, notes: Notes, { doc, readOnly }: EditorState, position: number) {
+  const trace = playground.shown.peek()?.trace;
+  const line = doc.lineAt(position);
+  const isOnWord = /\w/.test(doc.sliceString(Math.max(0, position - 1), position + 1));
+  if (!trace || !isOnWord || notes.text !== doc.toString()) return null;
+  const hazard = notes.hazards.find(({ place }) => {
+    const { from, to } = rangeOf(place, doc);
+    return from <= position && position <= to;
+  });
+  if (hazard) {
+    return tooltip(position, position, <HazardBody playground={playground} hazard={hazard} canFix={!readOnly} />);
+  }
+  const name = playground.fileName.peek();
+  const file = trace.summary.files.find((file) => isSameFile(file, name)) ?? name;
+  const uniformity = await trace.ask({
+    kind: "uniformityAt",
+    file,
+    line: line.number,
+    column: position - line.from + 1,
+  });
+  return uniformity && tooltip(position, position, <UniformityNote playground={playground} uniformity={uniformity} />);
 }

@@ -2,6 +2,7 @@
 
 import { useComputed } from "@preact/signals";
 import type { History, HistoryEventKind } from "../api/types";
+import { UniformityNote } from "../hazards/list";
 import { useAnswer } from "../model/answers";
 import type { Shown } from "../model/playground";
 import { Link } from "../ui/controls";
@@ -20,6 +21,7 @@ function Details({ playground, shown: { trace, index } }: PaneProps & { shown: S
   const instruction = useComputed(() => playground.followed.value?.instruction ?? null).value;
   const decoded = useAnswer(trace, line === null ? null : { kind: "decode", stage: index, line });
   const history = useAnswer(trace, instruction === null ? null : { kind: "history", instruction });
+  const uniformity = useAnswer(trace, instruction === null ? null : { kind: "uniformity", stage: index, instruction });
   const message = (error: unknown) => (
     <Pane name="Instruction">
       <Empty>{error instanceof Error ? error.message : HINT}</Empty>
@@ -38,6 +40,9 @@ function Details({ playground, shown: { trace, index } }: PaneProps & { shown: S
     <Pane name="Instruction" bar={origin} isStale={isStale}>
       <div class="scroll padded" tabIndex={0}>
         {decoded && <Decoding decoded={decoded} />}
+        {uniformity && !(uniformity instanceof Error) && (
+          <UniformityNote playground={playground} uniformity={uniformity} />
+        )}
         {history && <InstructionHistory playground={playground} history={history} />}
       </div>
     </Pane>

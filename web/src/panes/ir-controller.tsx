@@ -8,6 +8,7 @@ import { hlsl, llvm } from "../editor/languages";
 import { readableDxil } from "../editor/readable-language";
 import { buildRows, changeStarts, type Row } from "../editor/rows";
 import { tooltip } from "../editor/tooltip";
+import { UniformityNote } from "../hazards/list";
 import { lineFinder } from "../model/origins";
 import { baseName, isSameFile } from "../model/paths";
 import type { Followed, Playground, Shown } from "../model/playground";
@@ -123,6 +124,7 @@ export class IrController {
     const isFromSource = this.#sourceTest(followed);
     const findings = this.#shown?.stage.diagnostics ?? [];
     const faulty = new Set(findings.filter(({ severity }) => severity === "error").map((f) => f.instruction));
+    const hazardous = new Set(this.#shown?.trace.hazards.map(({ instruction }) => instruction));
     const files = this.#shown?.trace.summary.files ?? [];
     const isOpen = files.map((name) => isSameFile(name, this.#playground.fileName.value));
     const lineOf = lineFinder(files, this.#calls, { file: this.#playground.fileName.value });
@@ -135,6 +137,7 @@ export class IrController {
         instruction !== null && colours.get(lineOf(row)),
         (isChosen || isFromSource(row)) && "is-followed",
         isChosen && "is-chosen",
+        instruction !== null && hazardous.has(instruction) && "has-hazard",
         instruction !== null && faulty.has(instruction) && "has-error",
       ];
       const marks = { classes: classes.filter(Boolean).join(" "), number: row.line };
@@ -143,10 +146,11 @@ export class IrController {
       const above = rows[index - 1];
       const isNewLine = !above || above.instruction === null || lineOf(above) !== lineOf(row);
       const isNewOrigin = sourceLine > 0 && (above?.sourceLine !== sourceLine || above.sourceFile !== sourceFile);
+      const isNamed = isNewOrigin && !isOpen[sourceFile];
       return {
         ...marks,
-        number: (instruction !== null && isNewLine && lineOf(row)) || null,
-        origin: isNewOrigin && !isOpen[sourceFile] ? `${baseName(files[sourceFile] ?? "")}:${sourceLine}` : undefined,
+        number: (instruction !== null && (isNewLine || isNamed) && lineOf(row)) || null,
+        origin: isNamed ? `${baseName(files[sourceFile] ?? "")}:${sourceLine}` : undefined,
       };
     };
   }
@@ -197,10 +201,18 @@ export class IrController {
     this.#viewer.focus();
   }
 
-  async #explain({ line }: Row, position: number) {
+  async #explain({ line, instruction }: Row, position: number) {
     if (!this.#shown || line === null) return null;
-    const decoded = await this.#shown.trace.ask({ kind: "decode", stage: this.#shown.index, line });
-    return decoded && tooltip(position, position, <Decoding decoded={decoded} />);
+    const { trace, index: stage } = this.#shown;
+    const decoded = await trace.ask({ kind: "decode", stage, line });
+    const uniformity = instruction === null ? null : await trace.ask({ kind: "uniformity", stage, instruction });
+    const content = (
+      <>
+        {decoded && <Decoding decoded={decoded} />}
+        {uniformity && <UniformityNote playground={this.#playground} uniformity={uniformity} />}
+      </>
+    );
+    return decoded || uniformity ? tooltip(position, position, content) : null;
   }
 }
 

@@ -1,7 +1,8 @@
-// The Validation pane. It keeps apart what is wrong with the shader, what we do not support, and what is only not
-// legal DXIL yet.
+// The Validation pane. It keeps apart what is wrong with the shader, what may go wrong on a GPU, what we do not
+// support, and what is only not legal DXIL yet.
 
 import type { Finding, Pending, Summary } from "../api/types";
+import { Hazards } from "../hazards/list";
 import { flagValue, withEntry } from "../model/flags";
 import type { CompileResult } from "../model/playground";
 import { TABS } from "../model/state";
@@ -16,11 +17,12 @@ import { type PaneProps, PlaceLink, StageLink } from "./links";
 import { MissingInclude } from "./missing-include";
 import { TAB_LABELS } from "./tab-labels";
 
-export function ValidationPane({ playground }: PaneProps) {
+export function ValidationPane({ playground, isReadOnly = false }: PaneProps & { isReadOnly?: boolean }) {
   const result = playground.result.value;
   const summary = result?.trace?.summary;
   const { here, elsewhere } = currentFindings(playground);
   const stage = playground.isStale.value ? undefined : playground.shown.value?.stage;
+  const hazards = result?.trace?.hazards ?? [];
   const pending = stage?.pending ?? [];
 
   return (
@@ -30,7 +32,8 @@ export function ValidationPane({ playground }: PaneProps) {
         {summary && <Suggestions playground={playground} summary={summary} flags={result.source.flags} />}
         {summary && <MissingInclude playground={playground} summary={summary} result={result} />}
         <Findings playground={playground} findings={here} />
-        {stage && stage.ir !== "" && here.length === 0 && <Empty>No findings at {stage.name}.</Empty>}
+        <Hazards playground={playground} hazards={hazards} canFix={!isReadOnly} />
+        {stage && stage.ir !== "" && here.length + hazards.length === 0 && <Empty>No findings at {stage.name}.</Empty>}
         {elsewhere.length > 0 && <h3>Found by later passes</h3>}
         <Findings playground={playground} findings={elsewhere} />
         {pending.length > 0 && <PendingWork playground={playground} pending={pending} />}
@@ -53,6 +56,7 @@ function Status({ result: { trace, error, source } }: { result: CompileResult })
       {faults > 0 && <span class="error">{count(faults, "error")}</span>}
       {!ok && faults === 0 && <span class="warning">Beyond this compiler</span>}
       {warnings > 0 && <span class="warning">, {count(warnings, "warning")}</span>}
+      {trace.hazards.length > 0 && <span class="hazard">, {count(trace.hazards.length, "hazard")}</span>}
     </>
   );
 }

@@ -45,7 +45,7 @@ test("a layout, a pointer, a note and a comparison come back from a link", async
     view: {
       ...DEFAULT_VIEW,
       exact: true,
-      tool: "cost",
+      tool: "compare",
       layout: { preset: "writing", collapsed: ["ir"], maximised: "details" },
     },
     pointer: { lines: [3, 5], instruction: 2 },

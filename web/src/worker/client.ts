@@ -3,7 +3,9 @@
 import type { Answer } from "../api";
 import type {
   BoundResources,
+  Comparison,
   Cost,
+  Hazard,
   Image,
   Inputs,
   Linkage,
@@ -80,6 +82,7 @@ export class RemoteTrace {
   readonly files: FileUse;
   /** These two come only with a compile that has a selection. */
   readonly cost: Cost | null;
+  readonly hazards: Hazard[];
   #generation: number;
   #isClosed = false;
   #latest: { selection: Selection | null; view: StageView | null };
@@ -89,11 +92,12 @@ export class RemoteTrace {
     private readonly trace: number,
     readonly job: Job,
     selection: Selection | null,
-    { summary, files, view, cost }: Compiled,
+    { summary, files, view, cost, hazards }: Compiled,
   ) {
     this.summary = summary;
     this.files = files;
     this.cost = cost;
+    this.hazards = hazards;
     this.#generation = channel.generation;
     this.#latest = { selection, view };
   }
@@ -124,6 +128,11 @@ export class RemoteTrace {
   /** Tells `onCheck` of each stage in turn. */
   async checkEveryPass(inputs: Inputs, onCheck: (check: StageCheck) => void): Promise<void> {
     await this.#send("Check", { trace: this.trace, inputs }, (check) => onCheck(check as StageCheck));
+  }
+
+  /** With this as side A. Both must be traces of one client. Without inputs, neither is run. */
+  compare(b: RemoteTrace, inputs: Inputs | null): Promise<Comparison | null> {
+    return this.#send("Compare", { a: this.trace, b: b.trace, inputs });
   }
 
   linkage(vertex: string, pixel: string): Promise<Linkage> {
