@@ -51,7 +51,10 @@ export function focusEditor(parent: HTMLElement): void {
   const { scrollTop, clientHeight } = view.scrollDOM;
   const { top, bottom } = view.lineBlockAt(view.state.selection.main.head);
   if (top < scrollTop || bottom > scrollTop + clientHeight) {
-    view.dispatch({ selection: { anchor: view.lineBlockAtHeight(scrollTop + view.defaultLineHeight).from } });
+    // A wrapped line at the top may start above the view.
+    const first = view.lineBlockAtHeight(scrollTop + view.defaultLineHeight);
+    const anchor = first.top < scrollTop ? Math.min(first.to + 1, view.state.doc.length) : first.from;
+    view.dispatch({ selection: { anchor } });
   }
   view.focus();
 }
