@@ -77,10 +77,10 @@ test("cost is in the gutter and in a table that sorts, with the change from the 
   await page.keyboard.press("End");
   await page.keyboard.insertText("\n  x = sqrt(x);");
   await expect(gutter).toHaveText(["5", "1", "+1 1", "3", "4"]);
-  await expect(pane.getByRole("row", { name: /^Whole shader/ }).getByRole("cell")).toContainText(["9 +1", "3", "3 +1"]);
+  await expect(pane.getByRole("row", { name: /^Whole shader/ }).getByRole("cell")).toContainText(["+1 9", "3", "+1 3"]);
   await app.typeAtStart("\n");
   await app.settle();
-  await expect(pane.getByRole("row", { name: /^9 x = sqrt/ })).toContainText("1 +1");
+  await expect(pane.getByRole("row", { name: /^9 x = sqrt/ })).toContainText("+1 1");
   await pane.getByRole("tab", { name: "Functions" }).click();
   await expect(pane.getByRole("row", { name: /wave/ }).getByRole("cell").last()).toHaveText("2");
 });

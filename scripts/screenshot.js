@@ -14,12 +14,13 @@ await withPage(options, async (page) => {
   await button("Cost").click();
   await page.getByRole("tab", { name: "Registers" }).click();
   await region("Input").getByText("Out[i]").click();
+  await page.mouse.move(0, 0);
   await page.keyboard.press("End");
   await page.keyboard.press("ArrowLeft");
   await page.keyboard.insertText(" + sqrt(near)");
   await settle(page);
   await page.keyboard.press("Escape");
-  await page.mouse.move(0, 0);
   await region("Cost").getByText("from the last edit").waitFor();
+  await region("Input").getByText("register(u0)").waitFor();
   await page.screenshot({ path: join(root, "docs", "screenshot.png") });
 });

@@ -80,8 +80,7 @@ export function CostTable({ playground, subject, now, before, rows }: TableProps
   const cells = (now: Partial<Counts>, before: Partial<Counts> | undefined) =>
     columns.map(({ head, of }) => (
       <td key={head}>
-        {of(now) || (before && of(before) ? 0 : "")}
-        <Change now={of(now)} before={before && of(before)} />
+        <Change now={of(now)} before={before && of(before)} /> {of(now) || (before && of(before) ? 0 : "")}
       </td>
     ));
   const input = playground.state.peek().files[0].name;
