@@ -6,7 +6,7 @@ import type { Comparison, Finding } from "../api/types";
 import type { Playground } from "../model/playground";
 import { baselineSource, toJob } from "../model/state";
 import { watch } from "../model/watch";
-import { inputsFor } from "../run/runner";
+import { inputsFor } from "../run/inputs";
 import { Cancelled } from "../worker/channel";
 import { Client, type RemoteTrace } from "../worker/client";
 
@@ -88,7 +88,7 @@ export class Comparer {
     }
     const [a, b] = traces as [RemoteTrace, RemoteTrace];
     // A run can take long, so the rest is shown first. Without a picture, it compares a pixel shader's exact outputs.
-    for (const run of [null, { ...inputsFor(b, inputs, 0), picture: undefined }]) {
+    for (const run of [null, { ...inputsFor(b, inputs), picture: undefined, draw: undefined }]) {
       const comparison = await a.compare(b, run);
       if (comparison) report({ comparison, hasRun: run !== null });
     }

@@ -36,7 +36,7 @@ export function useDrop(session: Session): Drop | null {
       const { type, dataTransfer } = event;
       if (!dataTransfer?.types.includes("Files")) return;
       // A resource in the Run pane takes files for itself.
-      if (event.target instanceof Element && event.target.closest("[data-takes-files]")) return setOver(false);
+      if (event.target instanceof Element && event.target.closest("[data-takes-files]")) return setOver(null);
       // The editor would otherwise insert the file's text at the pointer.
       event.preventDefault();
       event.stopPropagation();
