@@ -21,6 +21,5 @@ await withPage(options, async (page) => {
   await settle(page);
   await page.keyboard.press("Escape");
   await region("Cost").getByText("from the last edit").waitFor();
-  await region("Input").getByText("register(u0)").waitFor();
   await page.screenshot({ path: join(root, "docs", "screenshot.png") });
 });
