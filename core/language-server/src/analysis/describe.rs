@@ -48,13 +48,16 @@ impl Analysis {
         text
     }
 
+    /// The position in the parser's tokens of the first that starts where a span does.
+    pub fn position_of(&self, span: Span) -> Option<usize> {
+        let tokens = self.unit.tokens.iter().enumerate().rev();
+        let positions = self.token_positions.get_or_init(|| tokens.map(|(at, token)| (token.span.start, at)).collect());
+        positions.get(&span.start).copied()
+    }
+
     /// The parser's tokens from the start of a span to its end.
     pub(super) fn tokens_of(&self, span: Span) -> &[Token] {
-        let tokens = &self.unit.tokens;
-        let positions = self
-            .token_positions
-            .get_or_init(|| tokens.iter().enumerate().rev().map(|(at, token)| (token.span.start, at)).collect());
-        let rest = positions.get(&span.start).map_or(&[][..], |&at| &tokens[at..]);
+        let rest = self.position_of(span).map_or(&[][..], |at| &self.unit.tokens[at..]);
         let rest = &rest[..rest.len().min(MOST_TOKENS + 1)];
         rest.iter().position(|token| token.span.end == span.end).map_or(rest, |last| &rest[..=last])
     }

@@ -1,6 +1,6 @@
 //! Rename. The edit is tried first, and refused if any name would then mean something else.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hlsl_sema::index::Target;
 use hlsl_syntax::Interner;
@@ -130,12 +130,19 @@ fn check_meanings(
     Ok(())
 }
 
+/// The number of a token, and the declaration that it names, if it is not built in.
+type Binding = (Option<usize>, Option<DeclarationId>);
+
 /// What each name resolves to, and counts that show a redefinition or a new expansion. No spelling affects it.
-fn resolution(analysis: &Analysis) -> (Vec<Option<DeclarationId>>, [usize; 4]) {
+fn resolution(analysis: &Analysis) -> (BTreeSet<Binding>, [usize; 4]) {
     let unit = &analysis.unit;
-    let targets = unit.index.references.iter().map(|&(name, target)| match target {
-        Target::Declaration(span) => analysis.declarations.find(Name { span, ..name }),
-        _ => None,
+    let targets = unit.index.references.iter().filter_map(|&(name, target)| {
+        let declaration = match target {
+            Target::Declaration(span) => analysis.declarations.find(Name { span, ..name }),
+            Target::Builtin | Target::BuiltinMember(_) => None,
+            Target::Overloads(_) => return None,
+        };
+        Some((analysis.position_of(name.span), declaration))
     });
     let errors =
         unit.report.diagnostics.iter().filter(|each| each.is_error() || each.code == "macro-redefined").count();

@@ -28,6 +28,7 @@ fn only_what_means_the_same_is_renamed() {
         "template <class T> struct OLD { T t; }; template <> struct OLD<int> {}; OLD$0<float> a; OLD<int> b;",
         "template <class T> T OLD(T t); template <class T> T OLD(T t) { return t; } template <> int OLD(int t) { return 1; } int a = OLD$0(1.0);",
         "template <class OLD$0> OLD f(OLD t) { return (OLD)t; } template <class old> old g(old t);",
+        "template <class T> T old(T a); template <class T> T OLD(T a, T b); int a = OLD$0(1, 2) + old(3);",
         "void OLD$0() {} [patchconstantfunc(\"OLD\")] void hull() {}",
     ] {
         check(fixture);
