@@ -1,10 +1,12 @@
 //! Whole compiles of a translation unit, for what the front end cannot tell: findings, hazards, registers and costs.
 
+use std::cell::{OnceCell, RefCell};
+
 use driver::editor::names_entry;
 use driver::{Files, Input, Options, PreambleCache};
 use dxil::target::{Profile, ShaderStage};
 use inspect::Trace;
-use inspect::json::{EntrySuggestion, Finding, FunctionCost, Language, Resource};
+use inspect::json::{EntrySuggestion, Finding, FunctionCost, Hazard, Language, Resource};
 
 use super::{Analysis, Kind, Meaning};
 
@@ -19,6 +21,15 @@ pub struct Build {
     pub costs: Vec<FunctionCost>,
     /// Whether there is an entry point, and every one has compiled.
     pub is_complete: bool,
+    traces: RefCell<Vec<Trace>>,
+    hazards: OnceCell<Vec<Hazard>>,
+}
+
+impl Build {
+    /// They are found only when they are asked for, as hints and hover need none.
+    pub fn hazards(&self) -> &[Hazard] {
+        self.hazards.get_or_init(|| self.traces.take().iter_mut().filter_map(Trace::hazards).flatten().collect())
+    }
 }
 
 impl Analysis {
@@ -36,6 +47,7 @@ impl Analysis {
                 build.costs.extend(trace.cost().into_iter().flat_map(|cost| cost.functions));
                 let resources = trace.reflection().into_iter().flat_map(|reflection| reflection.resources);
                 build.resources.extend(resources.map(|resource| (options.entry().into(), resource)));
+                build.traces.get_mut().push(trace);
             }
             build
         })

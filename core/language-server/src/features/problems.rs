@@ -1,6 +1,6 @@
 //! Diagnostics, which are those of a real compile, and the code actions that fix them.
 
-use inspect::json::{Finding, Place, Severity};
+use inspect::json::{Finding, Hazard, Place, Severity};
 use lsp_types::{
     CodeAction, CodeActionKind, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Range,
     TextEdit, WorkspaceEdit,
@@ -76,8 +76,9 @@ fn problems(context: &mut Context, analysis: &Analysis, file: usize) -> Vec<(Dia
     let build = context.build(analysis);
     let flags = analysis.flags.errors.iter().map(|message| Problem::of_flags(message));
     let findings = build.findings.iter().map(|finding| Problem::of_finding(analysis, finding));
+    let hazards = build.hazards().iter().map(|hazard| Problem::of_hazard(analysis, hazard));
     let mut shown: Vec<(Diagnostic, Option<Fix>)> = Vec::new();
-    for problem in flags.chain(findings) {
+    for problem in flags.chain(findings).chain(hazards) {
         // Several entry points may have the same problem.
         if let Some(diagnostic) = problem.to_diagnostic(context, analysis, file)
             && !shown.iter().any(|(other, _)| other.range == diagnostic.range && other.message == diagnostic.message)
@@ -123,6 +124,26 @@ impl Problem {
                 .collect(),
             concerns_includers: is_error,
             fix: range.and_then(|range| Fix::of_message(analysis, &finding.message, range)),
+        }
+    }
+
+    fn of_hazard(analysis: &Analysis, hazard: &Hazard) -> Problem {
+        let fix = hazard.fix.as_ref().and_then(|fix| {
+            let edits = fix.edits.iter().map(|edit| Some((file_range(analysis, &edit.place)?, edit.text.clone())));
+            Some(Fix { title: fix.title.clone(), edits: edits.collect::<Option<_>>()? })
+        });
+        Problem {
+            code: hazard.code.clone(),
+            severity: DiagnosticSeverity::WARNING,
+            message: format!("{}\nFix: {}", hazard.message, hazard.advice),
+            range: locate(analysis, hazard.place.as_ref()),
+            notes: hazard
+                .causes
+                .iter()
+                .map(|cause| (locate(analysis, cause.place.as_ref()), cause.message.clone()))
+                .collect(),
+            concerns_includers: true,
+            fix,
         }
     }
 

@@ -63,10 +63,24 @@ fn code_actions_apply_the_fixes() {
     for (fixture, fixed) in [
         ("int f(int length) { return lenght; }", "int f(int length) { return length; }"),
         ("int f() { return 1 }", "int f() { return 1; }"),
+        (
+            "Buffer<int> All[4]; int main(uint i : I) : SV_Target { /* é😀 */ return All[i][0]; }",
+            "Buffer<int> All[4]; int main(uint i : I) : SV_Target { /* é😀 */ return All[NonUniformResourceIndex(i)][0]; }",
+        ),
     ] {
         let mut editor = Editor::new(fixture);
         let start = json!({ "line": 0, "character": 0 });
         let actions = editor.request("codeAction", json!({ "range": { "start": start, "end": start } })).unwrap();
         assert_eq!(editor.apply(&actions[0]["edit"]), fixed);
     }
+}
+
+#[test]
+fn a_hazard_is_a_warning_with_its_causes() {
+    let source =
+        "[numthreads(64, 1, 1)] void main(uint i : SV_GroupIndex) {\nif (i < 3)\nGroupMemoryBarrierWithGroupSync();\n}";
+    let hazard = &Editor::new(source).check()["main.hlsl"][0];
+    assert_eq!((&hazard["code"], &hazard["severity"]), (&json!("divergent-barrier"), &json!(2)));
+    assert_eq!(hazard["range"]["start"]["line"], 2);
+    assert_eq!(hazard["relatedInformation"][0]["location"]["range"]["start"]["line"], 1);
 }
