@@ -35,13 +35,13 @@ const isAfterEnter = StateField.define({
   },
 });
 
-/** The first character of a new line may replace its indent: a space starts the user's own, and `}` and `#` go out. */
+/** The first character of a new line may replace its indent: a space starts the user's own, and `}`, `)` and `#` go out. */
 const firstCharacter = EditorView.inputHandler.of((view, from, to, text) => {
   const { state } = view;
   const line = state.doc.lineAt(from);
-  if (!state.field(isAfterEnter) || ![" ", "#", "}"].includes(text) || state.sliceDoc(line.from, from).trim())
+  if (!state.field(isAfterEnter) || ![" ", "#", "}", ")"].includes(text) || state.sliceDoc(line.from, from).trim())
     return false;
-  const opener = text === "}" ? openBrackets(state, from).slice(1).at(-1) : undefined;
+  const opener = "})".includes(text) ? openBrackets(state, from).slice(1).at(-1) : undefined;
   const insert = (opener === undefined ? "" : indentOfLine(state, opener)) + text;
   const selection = { anchor: line.from + insert.length };
   view.dispatch({ changes: { from: line.from, to, insert }, selection, userEvent: "input.type" });
