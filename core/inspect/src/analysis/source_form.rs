@@ -48,8 +48,13 @@ impl SourceForm {
         let module = &mut form.shader.module;
         form.subscripts =
             module.debug_info_mut().map(|debug| std::mem::take(&mut debug.subscripts)).unwrap_or_default();
-        for (number, Subscript { anchor, location, index, .. }) in form.subscripts.clone().into_iter().enumerate() {
-            form.add_probe(anchor, location, index, number);
+        // All positions come first, since after each insertion a block is renumbered to tell its order.
+        let subscripts = form.subscripts.clone();
+        let positions: Vec<_> = subscripts.iter().map(|it| form.probe_position(it.anchor, it.index)).collect();
+        for (number, (subscript, position)) in subscripts.iter().zip(positions).enumerate() {
+            if let Some(position) = position {
+                form.add_probe(position, subscript.location, subscript.index, number);
+            }
         }
         if form.shader.module.dialect() != Dialect::Dxil37 {
             let module = &form.shader.module;
@@ -64,7 +69,8 @@ impl SourceForm {
     /// With one probe, of which inlining may make several.
     pub fn with_probe(first: &Shader, anchor: Anchor, location: Location, value: Value) -> Option<SourceForm> {
         let mut form = SourceForm::copy_of(first);
-        form.add_probe(anchor, location, value, 0);
+        let position = form.probe_position(anchor, value)?;
+        form.add_probe(position, location, value, 0);
         form.run_passes()
     }
 
@@ -94,22 +100,26 @@ impl SourceForm {
         report.is_ok().then_some(self)
     }
 
-    fn add_probe(&mut self, anchor: Anchor, location: Location, value: Value, number: usize) {
+    fn probe_position(&mut self, anchor: Anchor, value: Value) -> Option<Position> {
         let module = &mut self.shader.module;
         let position = match anchor {
-            _ if module.is_erased(value) => return,
+            _ if module.is_erased(value) => return None,
             Anchor::Start(block) if !module.is_erased(block) => module.start_of(block),
             Anchor::After(inst) if !module.is_erased(inst) && !module.opcode(inst).is_terminator() => {
                 module.build_after(inst).position()
             }
-            _ => return,
+            _ => return None,
         };
         // The front end hoists some values to the entry block, where they may come after the anchor.
         let later = value.as_inst().filter(|&defined| {
             matches!(position, Position::Before(next)
                 if module.block_of(next) == module.block_of(defined) && !module.comes_before(defined, next))
         });
-        let position = later.map_or(position, |defined| module.build_after(defined).position());
+        Some(later.map_or(position, |defined| module.build_after(defined).position()))
+    }
+
+    fn add_probe(&mut self, position: Position, location: Location, value: Value, number: usize) {
+        let module = &mut self.shader.module;
         let ty = module.type_of(value);
         let probe = *self.probes.entry(ty).or_insert_with(|| {
             let signature = module.function_type(Type::VOID, &[ty, Type::I32]);
