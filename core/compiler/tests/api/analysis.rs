@@ -123,3 +123,11 @@ fn hazards_fail_no_compile() {
     assert!(trace.summary().ok && trace.summary().diagnostics.is_empty());
     assert_eq!(trace.hazards().unwrap().iter().map(|hazard| &*hazard.code).collect::<Vec<_>>(), ["missing-nonuniform"]);
 }
+
+#[test]
+fn a_comparison_of_pictures_counts_their_pixels() {
+    let source = b"float2 main(float2 uv : UV) : SV_Target { return uv * 2; }";
+    let inputs = Inputs::parse(crate::input(r#"{ "picture": [4, 2] }"#)).unwrap();
+    let comparison = trace(source, "-T ps_6_0").compare(&mut trace(source, "-T ps_6_0 -Od"), Some(&inputs));
+    assert!(comparison.results_detail.starts_with("16 values"), "{}", comparison.results_detail);
+}

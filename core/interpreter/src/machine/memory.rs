@@ -213,7 +213,13 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn store(&mut self, pointer: Pointer, ty: Scalar, lane: Lane, value: Stored, access: Access) {
         let target = self.target(pointer, ty, lane);
-        if !value.is_set && matches!(target, Target::Array(_) | Target::Resource(_)) {
+        // Copying a whole struct also copies its padding, which reaches no output.
+        let is_observable = || match target {
+            Target::Array(array) => self.program.arrays[array].overlapped(pointer.offset(), ty).1.next().is_some(),
+            Target::Resource(_) => true,
+            _ => false,
+        };
+        if !value.is_set && is_observable() {
             self.report_unset(self.inst, lane);
         }
         match target {

@@ -52,6 +52,8 @@ impl Trace {
             }
             runs += 1;
             compared += a.written.len();
+            compared +=
+                a.pictures.iter().map(|it| it.pixels.iter().flatten().count() * it.channels as usize).sum::<usize>();
             if a.read.len() + a.written.len() > SMALL_RUN_SCALARS || !a.pictures.is_empty() {
                 break;
             }
