@@ -2,8 +2,6 @@
 
 import { expect, openApp, test } from "./fixtures";
 
-test.use({ serviceWorkers: "block" });
-
 test("examples open from the first part of the wasm, and other work waits for the rest", async ({ page }) => {
   let release = () => {};
   const released = new Promise<void>((resolve) => (release = resolve));

@@ -24,6 +24,8 @@ async function openTab(app: App, name: string) {
   return pane(app).getByRole("tabpanel", { name });
 }
 
+test.use({ serviceWorkers: "allow" });
+
 function overlapping(statements: number) {
   const body = Array.from({ length: statements }, (_, i) => `if (Out[${i}] > sum) sum = sum * 3 + Out[${i + 1}];`);
   return `RWBuffer<uint> Out : register(u0); RWBuffer<uint> Many[4] : register(u1); RWBuffer<uint> One : register(u3);

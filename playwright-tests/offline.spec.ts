@@ -7,6 +7,8 @@ import { buildRelease } from "../scripts/build-release.js";
 import { type App, expect, openApp, watchForFaults } from "./fixtures";
 import { type Site, test } from "./sites";
 
+test.use({ serviceWorkers: "allow" });
+
 const LINK = readFileSync("web/src/share/fixtures/v1.link", "utf8").trim();
 const MINE = "float main() : SV_Target { return 42; }";
 
@@ -35,7 +37,7 @@ test("after one visit the page works offline", async ({ page, context, site }) =
   await expect(app.validation).toContainText("Compiled for cs_6_6");
   // This picture's code is loaded on demand.
   await app.chooseTab("Control flow");
-  await expect(app.metadata.getByRole("tabpanel").locator("svg")).toBeVisible();
+  await expect(app.metadata.getByRole("tabpanel").locator("svg.flow")).toBeVisible();
 });
 
 test("a page of the manual that was reached through its sidebar opens offline", async ({ page, context, site }) => {
@@ -90,7 +92,10 @@ test("a profile from the release c77525f keeps its draft, and moves to this rele
 }, info) => {
   test.setTimeout(1_800_000);
   const launch = async () => {
-    const context = await playwright.chromium.launchPersistentContext(info.outputPath("profile"), launchOptions);
+    const context = await playwright.chromium.launchPersistentContext(info.outputPath("profile"), {
+      ...launchOptions,
+      serviceWorkers: "allow",
+    });
     watchForFaults(context, faults);
     return { context, page: await context.newPage() };
   };

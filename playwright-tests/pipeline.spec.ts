@@ -1,7 +1,7 @@
 // Compiling as you type, and stepping through the passes.
 
 import { readFileSync } from "node:fs";
-import { expect, test } from "./fixtures";
+import { expect, openApp, test } from "./fixtures";
 
 const TWO_BUFFERS = `RWBuffer<float> First : register(u0);
 RWBuffer<float> Second : register(u1);
@@ -120,16 +120,21 @@ const FAULTS = {
 };
 
 for (const [fault, { script, message }] of Object.entries(FAULTS)) {
-  test(`a worker that ${fault} is replaced, and the text stays`, async ({ app, page }) => {
-    const [worker] = page.workers();
+  test(`a worker that ${fault} is replaced, and the text stays`, async ({ page }) => {
+    // The first worker has only a part of the wasm, and is replaced once the rest has come.
+    const replaced = page.waitForEvent("worker").then((first) => new Promise((closed) => first.on("close", closed)));
+    const app = await openApp(page);
+    await replaced;
+    await app.choosePass("inline");
+    const workers = page.workers();
     // The next request reads the clock, and so meets the fault inside the compiler.
-    await worker?.evaluate(`void (performance.now = () => { ${script} })`);
+    for (const worker of workers) await worker.evaluate(`void (performance.now = () => { ${script} })`);
     await app.source.pressSequentially("/");
     await expect(app.validation).toContainText(message);
     await expect(app.source).toContainText("cbuffer Fog");
 
     await page.keyboard.press("Backspace");
     await expect(app.validation).toContainText("Compiled for cs_6_6");
-    await expect.poll(() => page.workers()).not.toContain(worker);
+    await expect.poll(() => workers.every((worker) => page.workers().includes(worker))).toBe(false);
   });
 }

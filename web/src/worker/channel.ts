@@ -63,8 +63,9 @@ export class Channel {
 
   #next(): void {
     const call = this.#calls[0];
-    if (!call) return this.#hasRest && !this.#isWhole ? this.#makeWhole() : undefined;
+    if (!call) return this.#makeWholeWhenIdle();
     if (!this.#worker) return this.#start();
+    if (!this.#isReady) return;
     this.#worker.postMessage(call.request);
     if (!this.#options.hasWatchdog) return;
     this.#watchdog = setTimeout(() => this.#crash(`no answer in ${WATCHDOG_MS / 1000} seconds`), WATCHDOG_MS);
@@ -99,10 +100,16 @@ export class Channel {
     if (this.#isWhole) return;
     const arrived = (): void => {
       this.#hasRest = true;
-      if (this.#calls.length === 0) this.#next();
+      this.#makeWholeWhenIdle();
     };
     // Without it, all that the first part can do still works.
     this.#options.loadRest?.().then(arrived, () => undefined);
+  }
+
+  /** In a later task, so that whoever awaits the last reply sees the generation that gave it. */
+  #makeWholeWhenIdle(): void {
+    if (!this.#hasRest || this.#isWhole) return;
+    setTimeout(() => this.#calls.length === 0 && !this.#isWhole && this.#makeWhole());
   }
 
   /** Goes on with a worker that has all of the wasm. No call fails. */

@@ -64,3 +64,28 @@ test("a worker that cannot start says so", async () => {
   const client = newClient({ kind: "crashed", message: "no wasm" });
   await expect(client.compile(job("fine"))).rejects.toThrow("The compiler could not be loaded: no wasm");
 });
+
+test("a trace from the first part of the wasm still answers once the rest has come", async () => {
+  const workers: boolean[] = [];
+  const createWorker = (isWhole: boolean) => {
+    workers.push(isWhole);
+    return new FakeWorker({ kind: "ready" }) as unknown as Worker;
+  };
+  const client = new Client({ createWorker, loadRest: () => Promise.resolve() });
+  const trace = await client.compile(job("first"));
+  await vi.waitFor(() => expect(workers).toEqual([false, true]));
+  expect(await trace.ask({ kind: "container" })).toBe("first");
+});
+
+test("a request waits until a worker that was started early is ready", async () => {
+  const early = { onmessage: null as FakeWorker["onmessage"], postMessage: vi.fn(), terminate() {} };
+  const createWorker = vi.fn(
+    (isWhole: boolean) => (isWhole ? early : new FakeWorker({ kind: "ready" })) as unknown as Worker,
+  );
+  const client = new Client({ createWorker, loadRest: () => Promise.resolve(), hasWatchdog: false });
+  await client.compile(job("first"));
+  await vi.waitFor(() => expect(createWorker).toHaveBeenCalledTimes(2));
+  void client.compile(job("second"));
+  early.onmessage?.({ data: { kind: "ready" } });
+  expect(early.postMessage).toHaveBeenCalledOnce();
+});
