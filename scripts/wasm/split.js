@@ -10,7 +10,7 @@ const UNREACHABLE = Uint8Array.of(0x00);
 
 /** Fewer bytes than these stay in the first part: they save little there, and some shader is likely to need them. */
 const SMALLEST_FUNCTION = 32;
-const SMALLEST_REGION = 100;
+const SMALLEST_REGION = 56;
 
 /**
  * Where a region notes that it ran. Rust puts the stack at the start of memory and fills it from its top, so these
