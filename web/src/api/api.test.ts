@@ -88,3 +88,26 @@ test("the manual's example runs", () => {
   new Function("compile", "console", example)(compile, { log });
   expect(log.mock.calls).toEqual([[expect.any(Number), "bytes", expect.stringContaining("@dx.op.bufferStore")]]);
 });
+
+test("a trace gives its cost and hazards, is compared with another, and is debugged", () => {
+  const source = (factor: number) => `RWBuffer<uint> Out[2];
+    [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) {
+      uint scaled = (i + 2) * ${factor};
+      Out[i][0] = scaled;
+    }`;
+  const trace = compile(source(3), OPTIONS);
+  expect(trace.cost()?.total).toMatchObject({ stores: 1, samples: 0 });
+  expect(trace.hazards()).toMatchObject([{ code: "missing-nonuniform", line: 4 }]);
+  expect(trace.compare(compile(source(5), OPTIONS))).toMatchObject({
+    interface: [],
+    results: "different",
+    firstDifference: { a: "6", b: "10" },
+  });
+  const { steps, values } = trace.debug([1, 0, 0]);
+  const store = steps.findIndex(({ line }) => line === 4);
+  expect(steps[store].variables.map((index) => values[index])).toContainEqual(
+    expect.objectContaining({ name: "scaled", value: 9 }),
+  );
+  const scaled = trace.wave([1, 0, 0], store).lanes.map(({ variables }) => variables.at(-1)?.value);
+  expect(scaled).toEqual([6, 9]);
+});
