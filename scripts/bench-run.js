@@ -48,9 +48,11 @@ async function inWasm(args, inputs) {
   wasm.initSync({ module: readFileSync(join(import.meta.dirname, "../pkg/dxil_bg.wasm")) });
   const trace = new wasm.Trace({
     name: "march.hlsl",
-    source: readFileSync(shader, "utf8"),
+    bytes: readFileSync(shader),
     args: args.split(" "),
-    files: {},
+    includes: [],
+    unread: "",
+    flags: "",
   });
   return best(() => {
     const before = process.cpuUsage();

@@ -50,6 +50,7 @@ export async function typing(page, report) {
     await page.getByRole("button", { name: "Examples" }).click();
     count = await examples.count();
     await examples.nth(index).click();
+    await page.getByRole("radio", { name: "Overview" }).click();
     await page.getByRole("tab", { name: "Decoded" }).click();
     await settle(page);
     // A new first line leaves the example valid, and moves every place in it.
