@@ -1,6 +1,7 @@
 //! Guesses the entry points of a file, and their targets, from its syntax alone.
 
 use dxil::target::{Profile, ShaderStage, Version};
+use hlsl_sema::attributes::AttributeKind;
 use hlsl_syntax::ast::{AnnotationKind, Ast, Decl, DeclId, DeclKind, ExprKind, Modifiers, TypeId, TypeKind};
 use hlsl_syntax::{Interner, Symbol};
 use rustc_hash::FxHashMap;
@@ -11,12 +12,12 @@ use crate::json::EntrySuggestion;
 const USUAL_MODEL: Version = Version::new(6, 6);
 
 /// Attributes that only one stage has. The first that a function has decides.
-const TELLING_ATTRIBUTES: [(&str, ShaderStage); 5] = [
-    ("patchconstantfunc", ShaderStage::Hull),
-    ("domain", ShaderStage::Domain),
-    ("maxvertexcount", ShaderStage::Geometry),
-    ("outputtopology", ShaderStage::Mesh),
-    ("numthreads", ShaderStage::Compute),
+const TELLING_ATTRIBUTES: [(AttributeKind, ShaderStage); 5] = [
+    (AttributeKind::PatchConstantFunc, ShaderStage::Hull),
+    (AttributeKind::Domain, ShaderStage::Domain),
+    (AttributeKind::MaxVertexCount, ShaderStage::Geometry),
+    (AttributeKind::OutputTopology, ShaderStage::Mesh),
+    (AttributeKind::NumThreads, ShaderStage::Compute),
 ];
 
 /// The one named `preferred` comes first.
@@ -47,17 +48,17 @@ struct File<'a> {
 impl File<'_> {
     fn stage_of(&self, function: &Decl) -> Option<ShaderStage> {
         let DeclKind::Function { result, params, body: Some(_), .. } = function.kind else { return None };
-        let attribute = |name: &str| {
+        let attribute = |kind| {
             self.ast[function.attributes]
                 .iter()
-                .find(|each| self.names.text(each.name.symbol).eq_ignore_ascii_case(name))
+                .find(|each| AttributeKind::from_name(self.names.text(each.name.symbol)) == Some(kind))
         };
-        if let Some(&argument) = attribute("shader").and_then(|shader| self.ast[shader.args].first())
+        if let Some(&argument) = attribute(AttributeKind::Shader).and_then(|shader| self.ast[shader.args].first())
             && let ExprKind::String(name) = self.ast[argument].kind
         {
             return ShaderStage::from_name(self.names.text(name));
         }
-        if let Some(&(_, stage)) = TELLING_ATTRIBUTES.iter().find(|(name, _)| attribute(name).is_some()) {
+        if let Some(&(_, stage)) = TELLING_ATTRIBUTES.iter().find(|(kind, _)| attribute(*kind).is_some()) {
             let amplifies = stage == ShaderStage::Compute && self.names.get("DispatchMesh").is_some();
             return Some(if amplifies { ShaderStage::Amplification } else { stage });
         }

@@ -1,6 +1,7 @@
 //! What each name means, by where it is spelled. A name in a macro or a template may have a meaning for each use.
 
 use diagnostics::Span;
+use hlsl_sema::attributes::AttributeKind;
 use hlsl_sema::index::Target;
 use hlsl_sema::types::TypeId;
 use hlsl_syntax::ast::{AnnotationKind, Attribute, ExprKind, Name};
@@ -262,7 +263,8 @@ impl Collector<'_> {
     fn patch_constant_function(&mut self, attribute: &Attribute) -> Option<()> {
         let analysis = self.analysis;
         let ast = &analysis.unit.ast;
-        analysis.name(attribute.name.symbol).eq_ignore_ascii_case("patchconstantfunc").then_some(())?;
+        AttributeKind::from_name(analysis.name(attribute.name.symbol))
+            .filter(|&kind| kind == AttributeKind::PatchConstantFunc)?;
         let argument = ast[*ast[attribute.args].first()?];
         let ExprKind::String(symbol) = argument.kind else { return None };
         let literal = analysis.spelled(argument.span)?;

@@ -1,7 +1,7 @@
 //! Hover: the declaration, what the compiler has worked out about it, and its comment.
 
 use hlsl_interface::packing::Packing;
-use hlsl_sema::attributes::AttributeInfo;
+use hlsl_sema::attributes::AttributeKind;
 use hlsl_sema::hir::{Register, Storage};
 use lsp_types::{Hover, HoverContents};
 
@@ -42,7 +42,7 @@ fn describe(context: &mut Context, analysis: &Analysis, name: FileRange) -> Opti
         Meaning::Semantic => builtins::describe_semantic(text),
         Meaning::Annotation => builtins::describe_annotation(text),
         Meaning::Attribute => {
-            let signature = builtins::attribute_signature(AttributeInfo::find(text)?);
+            let signature = builtins::attribute_signature(AttributeKind::from_name(text)?.info());
             (format!("[{}]", signature.label().trim_end_matches("()")), signature.help)
         }
     };

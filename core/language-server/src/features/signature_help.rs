@@ -1,6 +1,6 @@
 //! Signature help. The call is found among the tokens as written, so it may be half-typed or in a macro.
 
-use hlsl_sema::attributes::AttributeInfo;
+use hlsl_sema::attributes::AttributeKind;
 use hlsl_sema::intrinsics::{Intrinsic, Method};
 use hlsl_syntax::{Token, TokenKind};
 use lsp_types::{ParameterInformation, ParameterLabel, SignatureHelp, SignatureInformation};
@@ -100,9 +100,9 @@ fn signatures(analysis: &Analysis, callee: FileRange) -> (Vec<Signature>, Option
         }
         _ if let Some(intrinsic) = Intrinsic::from_name(name) => Some(builtins::intrinsic_signatures(intrinsic)),
         _ if analysis.files[callee.file].source[..callee.start].trim_end().ends_with('[')
-            && let Some(attribute) = AttributeInfo::find(name) =>
+            && let Some(attribute) = AttributeKind::from_name(name) =>
         {
-            Some(vec![builtins::attribute_signature(attribute)])
+            Some(vec![builtins::attribute_signature(attribute.info())])
         }
         _ => builtins::constructor_signature(name).map(|signature| vec![signature]),
     };

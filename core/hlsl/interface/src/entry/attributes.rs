@@ -2,11 +2,12 @@
 
 use diagnostics::{Diagnostic, Diagnostics, Span};
 use dxil::target::{Profile, ShaderStage, ShaderStages};
+use hlsl_sema::attributes::AttributeKind;
 use hlsl_sema::hir::{self, Attribute, EntryAttributes, OutputTopology};
 use shader::{Domain, InputPrimitive, MeshTopology, Partitioning, TessellatorOutput};
 
 struct Rule {
-    name: &'static str,
+    kind: AttributeKind,
     place: fn(&EntryAttributes) -> Option<Span>,
     allowed: ShaderStages,
     required: ShaderStages,
@@ -21,11 +22,11 @@ fn place<T>(attribute: &Attribute<T>) -> Option<Span> {
 }
 
 macro_rules! rules {
-    ($($field:ident $name:literal [$($allowed:ident)*] [$($required:ident)*] $($flag:ident)?;)*) => {
+    ($($field:ident $kind:ident [$($allowed:ident)*] [$($required:ident)*] $($flag:ident)?;)*) => {
         [$(Rule {
             $($flag: true,)?
             ..Rule {
-                name: $name,
+                kind: AttributeKind::$kind,
                 place: |attributes| place(&attributes.$field),
                 allowed: ShaderStages::of(&[$(ShaderStage::$allowed),*]),
                 required: ShaderStages::of(&[$(ShaderStage::$required),*]),
@@ -36,20 +37,20 @@ macro_rules! rules {
     };
 }
 
-// Each row: the field, the name, the stages that allow it and those that need it.
+// Each row: the field, the attribute, the stages that allow it and those that need it.
 static RULES: [Rule; 12] = rules! {
-    max_vertex_count "maxvertexcount" [Geometry] [Geometry] implies_stage;
-    instance "instance" [Geometry] [] implies_stage;
-    num_threads "numthreads" [Compute Mesh Amplification Node] [Compute Mesh Amplification];
-    patch_constant_function "patchconstantfunc" [Hull] [Hull] implies_stage;
-    output_topology "outputtopology" [Hull Mesh] [Hull Mesh] harmless;
-    output_control_points "outputcontrolpoints" [Hull] [Hull];
-    partitioning "partitioning" [Hull] [Hull] harmless;
-    max_tess_factor "maxtessfactor" [Hull] [];
-    domain "domain" [Hull Domain] [Hull Domain] implies_stage;
-    clip_planes "clipplanes" [Vertex] [] implies_stage;
-    early_depth_stencil "earlydepthstencil" [Pixel] [] implies_stage;
-    wave_size "wavesize" [Compute Node] [];
+    max_vertex_count MaxVertexCount [Geometry] [Geometry] implies_stage;
+    instance Instance [Geometry] [] implies_stage;
+    num_threads NumThreads [Compute Mesh Amplification Node] [Compute Mesh Amplification];
+    patch_constant_function PatchConstantFunc [Hull] [Hull] implies_stage;
+    output_topology OutputTopology [Hull Mesh] [Hull Mesh] harmless;
+    output_control_points OutputControlPoints [Hull] [Hull];
+    partitioning Partitioning [Hull] [Hull] harmless;
+    max_tess_factor MaxTessFactor [Hull] [];
+    domain Domain [Hull Domain] [Hull Domain] implies_stage;
+    clip_planes ClipPlanes [Vertex] [] implies_stage;
+    early_depth_stencil EarlyDepthStencil [Pixel] [] implies_stage;
+    wave_size WaveSize [Compute Node] [];
 };
 
 /// The stage of a function in a library, if it is an entry.
@@ -62,9 +63,13 @@ pub fn library_stage(attributes: &EntryAttributes, diagnostics: &mut Diagnostics
     let stage = rule.allowed.stages().last().filter(|_| rule.implies_stage);
     let message = match stage {
         Some(stage) => {
-            format!("attribute '{}' makes this a {} entry; say so with a shader attribute", rule.name, stage.name())
+            format!(
+                "attribute '{}' makes this a {} entry; say so with a shader attribute",
+                rule.kind.name(),
+                stage.name()
+            )
         }
-        None => format!("attribute '{}' ignored without accompanying shader attribute", rule.name),
+        None => format!("attribute '{}' ignored without accompanying shader attribute", rule.kind.name()),
     };
     diagnostics.push(Diagnostic::warning("misplaced-attributes", span, message));
     stage
@@ -92,15 +97,17 @@ pub fn check(
             None if rule.required.has(stage) => {
                 diagnostics.push(error(
                     name,
-                    format!("{} entry point must have a valid {} attribute", stage.name(), rule.name),
+                    format!("{} entry point must have a valid {} attribute", stage.name(), rule.kind.name()),
                 ));
             }
             Some(span) if !rule.allowed.has(stage) => {
                 let stages: Vec<_> = rule.allowed.stages().map(ShaderStage::name).collect();
-                let message = format!("attribute '{}' is only valid for {} shaders", rule.name, stages.join(" or "));
+                let message =
+                    format!("attribute '{}' is only valid for {} shaders", rule.kind.name(), stages.join(" or "));
                 // A library does not look at what neither picks a stage nor constrains the hardware.
-                let is_ignored =
-                    profile.stage == ShaderStage::Library && !rule.implies_stage && rule.name != "wavesize";
+                let is_ignored = profile.stage == ShaderStage::Library
+                    && !rule.implies_stage
+                    && rule.kind != AttributeKind::WaveSize;
                 let report = if rule.harmless || is_ignored { Diagnostic::warning } else { Diagnostic::error };
                 diagnostics.push(report("entry-attribute", span, message));
             }

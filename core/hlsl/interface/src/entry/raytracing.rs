@@ -15,6 +15,24 @@ fn error(span: Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error("entry-parameter", span, message)
 }
 
+/// What a parameter of a ray-tracing entry is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Payload,
+    Attributes,
+    Callable,
+}
+
+impl Role {
+    fn name(self) -> &'static str {
+        match self {
+            Role::Payload => "payload",
+            Role::Attributes => "attributes",
+            Role::Callable => "callable",
+        }
+    }
+}
+
 impl Interface<'_> {
     pub fn ray_tracing_state(&self, id: FunctionId, stage: ShaderStage) -> Result<State, Diagnostic> {
         let sizes = self.ray_parameter_sizes(&self.program[id], stage)?;
@@ -23,10 +41,12 @@ impl Interface<'_> {
     }
 
     fn ray_parameter_sizes(&self, declared: &hir::Function, stage: ShaderStage) -> Result<Vec<u32>, Diagnostic> {
-        let (roles, in_words): (&[&str], _) = match stage {
-            ShaderStage::AnyHit | ShaderStage::ClosestHit => (&["payload", "attributes"], "a payload and attributes"),
-            ShaderStage::Miss => (&["payload"], "just a payload"),
-            ShaderStage::Callable => (&["callable"], "one argument"),
+        let (roles, in_words): (&[Role], _) = match stage {
+            ShaderStage::AnyHit | ShaderStage::ClosestHit => {
+                (&[Role::Payload, Role::Attributes], "a payload and attributes")
+            }
+            ShaderStage::Miss => (&[Role::Payload], "just a payload"),
+            ShaderStage::Callable => (&[Role::Callable], "one argument"),
             _ => (&[], "no parameters"),
         };
         if declared.result != TypeId::VOID {
@@ -41,12 +61,18 @@ impl Interface<'_> {
         if let Some((_, span)) = declared.attributes.as_ref().and_then(|attributes| attributes.root_signature) {
             return Err(error(span, "a ray-tracing entry cannot have a root signature attribute; declare a subobject"));
         }
-        let size = |(&param, &role): (&hir::LocalId, &&str)| {
+        let size = |(&param, &role): (&hir::LocalId, &Role)| {
             let param = &self.program[param];
-            let (direction, keyword) =
-                if role == "attributes" { (Modifiers::IN, "in") } else { (Modifiers::IN | Modifiers::OUT, "inout") };
+            let (direction, keyword) = if role == Role::Attributes {
+                (Modifiers::IN, "in")
+            } else {
+                (Modifiers::IN | Modifiers::OUT, "inout")
+            };
             let must_be = |what: &str| {
-                error(param.span, format!("{role} parameter '{}' must be {what}", self.program.name(param.name)))
+                error(
+                    param.span,
+                    format!("{} parameter '{}' must be {what}", role.name(), self.program.name(param.name)),
+                )
             };
             if param.modifiers & (Modifiers::IN | Modifiers::OUT) != direction {
                 return Err(must_be(&format!("'{keyword}'")));
@@ -54,11 +80,11 @@ impl Interface<'_> {
             if self.types.as_struct(param.ty).is_none() || self.types.contains_object(param.ty) {
                 return Err(must_be("a struct of numbers"));
             }
-            if role == "payload" {
+            if role == Role::Payload {
                 self.check_payload_type(param.ty, param.span)?;
             }
             match self.layouts.size(param.ty, Packing::Natural) {
-                0 => Err(error(declared.span, format!("the {role} struct cannot be empty"))),
+                0 => Err(error(declared.span, format!("the {} struct cannot be empty", role.name()))),
                 size => Ok(size),
             }
         };

@@ -1,12 +1,7 @@
 //! The attributes of functions and statements.
 
 use super::*;
-use crate::attributes::{AttributeInfo, DOMAINS, PARTITIONINGS, Subject, TOPOLOGIES};
-
-/// The least and the greatest number of arguments of a function's attribute.
-fn arity(name: &str) -> Option<(usize, usize)> {
-    AttributeInfo::arity(name, Subject::Function).or_else(|| AttributeInfo::arity(name, Subject::Node))
-}
+use crate::attributes::{AttributeKind, DOMAINS, PARTITIONINGS, Subject, TOPOLOGIES};
 
 /// What a statement's attributes ask for.
 #[derive(Clone, Copy, Default)]
@@ -16,24 +11,27 @@ pub struct Hints {
 }
 
 impl Checker<'_> {
-    pub(super) fn has_attribute(&self, attributes: ast::List<ast::Attribute>, name: &str) -> bool {
+    pub(super) fn attribute_kind(&self, attribute: &ast::Attribute) -> Option<AttributeKind> {
+        AttributeKind::from_name(self.text(attribute.name.symbol))
+    }
+
+    pub(super) fn has_attribute(&self, attributes: ast::List<ast::Attribute>, kind: AttributeKind) -> bool {
         self.budget.spend(attributes.len())
-            && self.ast[attributes].iter().any(|attribute| self.text(attribute.name.symbol).eq_ignore_ascii_case(name))
+            && self.ast[attributes].iter().any(|attribute| self.attribute_kind(attribute) == Some(kind))
     }
 
     pub(super) fn function_attributes(&mut self, function: FunctionId, attributes: ast::List<ast::Attribute>) {
         for attribute in self.ast[attributes].iter().filter(|attribute| attribute.namespace.is_none()) {
-            let name = self.text(attribute.name.symbol).to_ascii_lowercase();
-            match arity(&name) {
+            match self.attribute_kind(attribute).filter(|&kind| is_for_functions(kind)) {
                 None => self.ignore_attribute(attribute, "a function"),
-                Some((least, most)) if !self.has_arity(attribute, least, most) => {}
-                Some(_) if name == "noinline" => self.program[function].is_noinline = true,
-                Some(_) if AttributeInfo::arity(&name, Subject::Node).is_some() => {
-                    self.functions[function.index()].node_attributes.push(*attribute)
+                Some(kind) if !self.has_arity(attribute, kind) => {}
+                Some(AttributeKind::NoInline) => self.program[function].is_noinline = true,
+                Some(kind) if kind.is_for(Subject::Node) => {
+                    self.functions[function.index()].node_attributes.push((kind, *attribute))
                 }
-                Some(_) => {
+                Some(kind) => {
                     let mut entry = self.program[function].attributes.take().unwrap_or_default();
-                    self.entry_attribute(function, &mut entry, &name, attribute);
+                    self.entry_attribute(function, &mut entry, kind, attribute);
                     self.program[function].attributes = Some(entry);
                 }
             }
@@ -42,17 +40,17 @@ impl Checker<'_> {
 
     pub(super) fn ignore_attribute(&mut self, attribute: &ast::Attribute, target: &str) {
         self.index_skipped(&self.ast[attribute.args]);
-        let name = self.text(attribute.name.symbol);
-        let code = match name.to_ascii_lowercase() {
-            name if AttributeInfo::arity(&name, Subject::Statement).is_some() => "attribute-statement",
-            name if arity(&name).is_some() => "ignored-attributes",
+        let code = match self.attribute_kind(attribute) {
+            Some(kind) if kind.is_for(Subject::Loop) || kind.is_for(Subject::Switch) => "attribute-statement",
+            Some(kind) if is_for_functions(kind) => "ignored-attributes",
             _ => "unknown-attributes",
         };
-        let message = format!("'{name}' is not an attribute of {target}, and is ignored");
+        let message = format!("'{}' is not an attribute of {target}, and is ignored", self.text(attribute.name.symbol));
         self.reporter.warn(code, attribute.name.span, message);
     }
 
-    pub(super) fn has_arity(&mut self, attribute: &ast::Attribute, least: usize, most: usize) -> bool {
+    pub(super) fn has_arity(&mut self, attribute: &ast::Attribute, kind: AttributeKind) -> bool {
+        let (least, most) = kind.arity();
         let fits = (least..=most).contains(&attribute.args.len());
         if !fits {
             self.index_skipped(&self.ast[attribute.args]);
@@ -72,35 +70,39 @@ impl Checker<'_> {
         &mut self,
         function: FunctionId,
         entry: &mut EntryAttributes,
-        name: &str,
+        kind: AttributeKind,
         attribute: &ast::Attribute,
     ) -> Option<()> {
         let args = &self.ast[attribute.args];
         let span = attribute.name.span;
-        let conflict = match name {
-            "shader" => set(&mut entry.shader, self.shader_stage(attribute)?, span),
-            "numthreads" => set(&mut entry.num_threads, self.group_size(attribute)?, span),
-            "maxvertexcount" => set(&mut entry.max_vertex_count, self.counts(args)?[0], span),
-            "instance" => set(&mut entry.instance, self.counts(args)?[0], span),
-            "outputcontrolpoints" => set(&mut entry.output_control_points, self.counts(args)?[0], span),
-            "wavesize" => set(&mut entry.wave_size, self.wave_size(attribute)?, span),
-            "domain" => set(&mut entry.domain, DOMAINS[self.choice(attribute, &DOMAINS.map(|row| row.0))?].1, span),
-            "partitioning" => {
+        let conflict = match kind {
+            AttributeKind::Shader => set(&mut entry.shader, self.shader_stage(attribute)?, span),
+            AttributeKind::NumThreads => set(&mut entry.num_threads, self.group_size(attribute)?, span),
+            AttributeKind::MaxVertexCount => set(&mut entry.max_vertex_count, self.counts(args)?[0], span),
+            AttributeKind::Instance => set(&mut entry.instance, self.counts(args)?[0], span),
+            AttributeKind::OutputControlPoints => set(&mut entry.output_control_points, self.counts(args)?[0], span),
+            AttributeKind::WaveSize => set(&mut entry.wave_size, self.wave_size(attribute)?, span),
+            AttributeKind::Domain => {
+                set(&mut entry.domain, DOMAINS[self.choice(attribute, &DOMAINS.map(|row| row.0))?].1, span)
+            }
+            AttributeKind::Partitioning => {
                 let at = self.choice(attribute, &PARTITIONINGS.map(|row| row.0))?;
                 set(&mut entry.partitioning, PARTITIONINGS[at].1, span)
             }
-            "outputtopology" => {
+            AttributeKind::OutputTopology => {
                 let at = self.choice(attribute, &TOPOLOGIES.map(|row| row.0))?;
                 set(&mut entry.output_topology, TOPOLOGIES[at].1, span)
             }
-            "rootsignature" => set(&mut entry.root_signature, self.string_constant(args[0])?, self.ast[args[0]].span),
-            "maxtessfactor" => set(&mut entry.max_tess_factor, self.float_constant(args[0])?, span),
-            "earlydepthstencil" => set(&mut entry.early_depth_stencil, (), span),
-            "waveopsincludehelperlanes" => set(&mut entry.wave_ops_include_helper_lanes, (), span),
-            "clipplanes" => {
+            AttributeKind::RootSignature => {
+                set(&mut entry.root_signature, self.string_constant(args[0])?, self.ast[args[0]].span)
+            }
+            AttributeKind::MaxTessFactor => set(&mut entry.max_tess_factor, self.float_constant(args[0])?, span),
+            AttributeKind::EarlyDepthStencil => set(&mut entry.early_depth_stencil, (), span),
+            AttributeKind::WaveOpsIncludeHelperLanes => set(&mut entry.wave_ops_include_helper_lanes, (), span),
+            AttributeKind::ClipPlanes => {
                 set(&mut entry.clip_planes, args.iter().filter_map(|&arg| self.clip_plane(arg)).collect(), span)
             }
-            "patchconstantfunc" => {
+            AttributeKind::PatchConstantFunc => {
                 let name = self.string_constant(args[0])?;
                 self.patch_constant_names.push((function, name, span));
                 None
@@ -108,7 +110,7 @@ impl Checker<'_> {
             _ => None,
         };
         if let Some(earlier) = conflict
-            && matches!(name, "shader" | "wavesize")
+            && matches!(kind, AttributeKind::Shader | AttributeKind::WaveSize)
         {
             let error =
                 Diagnostic::error("invalid-attribute", earlier, "this attribute is given again, with another value");
@@ -139,7 +141,7 @@ impl Checker<'_> {
     }
 
     fn shader_stage(&mut self, attribute: &ast::Attribute) -> Option<ShaderStage> {
-        let names = AttributeInfo::choices("shader");
+        let names = AttributeKind::Shader.choices();
         ShaderStage::from_name(names[self.choice(attribute, &names)?])
     }
 
@@ -191,34 +193,39 @@ impl Checker<'_> {
     }
 
     pub(super) fn hints(&mut self, stmt: &ast::Stmt) -> Hints {
-        use ast::StmtKind::*;
+        let subject = match stmt.kind {
+            ast::StmtKind::For { .. } | ast::StmtKind::While { .. } | ast::StmtKind::DoWhile { .. } => {
+                Some(Subject::Loop)
+            }
+            ast::StmtKind::If { .. } => Some(Subject::If),
+            ast::StmtKind::Switch { .. } => Some(Subject::Switch),
+            _ => None,
+        };
         let mut hints = Hints::default();
-        let is_loop = matches!(stmt.kind, For { .. } | While { .. } | DoWhile { .. });
-        let is_switch = matches!(stmt.kind, Switch { .. });
-        let is_branch = is_switch || matches!(stmt.kind, If { .. });
         for attribute in self.ast[stmt.attributes].iter().filter(|attribute| attribute.namespace.is_none()) {
-            let is = |name: &str| self.text(attribute.name.symbol).eq_ignore_ascii_case(name);
-            let opposites = [("loop", "unroll"), ("fastopt", "unroll"), ("flatten", "branch")];
-            if let Some((_, other)) =
-                opposites.iter().find(|(one, other)| is(one) && self.has_attribute(stmt.attributes, other))
+            let kind = self.attribute_kind(attribute);
+            if let Some(other) = kind.and_then(AttributeKind::opposite)
+                && self.has_attribute(stmt.attributes, other)
             {
-                self.bad_attribute(attribute, &format!("cannot be used together with '{other}'"));
+                self.bad_attribute(attribute, &format!("cannot be used together with '{}'", other.name()));
                 break;
             }
-            if is_loop && is("unroll") {
-                hints.looping = Some(match self.unroll_count(attribute) {
-                    None if self.options.version == 2016 => LoopHint::TryUnroll,
-                    count => LoopHint::Unroll(count),
-                });
-            } else if is_loop && is("loop") {
-                hints.looping = Some(LoopHint::Loop);
-            } else if is_branch && (is("branch") || is("flatten")) {
-                hints.branch = Some(if is("branch") { BranchHint::Branch } else { BranchHint::Flatten });
-                self.has_arity(attribute, 0, 0);
-            } else if is_switch && is("forcecase") {
-                hints.branch = Some(BranchHint::ForceCase);
-            } else if !(is_loop && (is("fastopt") || is("allow_uav_condition")) || is_switch && is("call")) {
-                self.ignore_attribute(attribute, "this statement");
+            match kind.filter(|kind| subject.is_some_and(|subject| kind.is_for(subject))) {
+                None => self.ignore_attribute(attribute, "this statement"),
+                Some(AttributeKind::Unroll) => {
+                    hints.looping = Some(match self.unroll_count(attribute) {
+                        None if self.options.version == 2016 => LoopHint::TryUnroll,
+                        count => LoopHint::Unroll(count),
+                    });
+                }
+                Some(AttributeKind::Loop) => hints.looping = Some(LoopHint::Loop),
+                Some(kind @ (AttributeKind::Branch | AttributeKind::Flatten)) => {
+                    hints.branch =
+                        Some(if kind == AttributeKind::Branch { BranchHint::Branch } else { BranchHint::Flatten });
+                    self.has_arity(attribute, kind);
+                }
+                Some(AttributeKind::ForceCase) => hints.branch = Some(BranchHint::ForceCase),
+                Some(_) => {}
             }
         }
         hints
@@ -226,7 +233,7 @@ impl Checker<'_> {
 
     /// A count that is not a positive constant is left out, as in DXC.
     fn unroll_count(&mut self, attribute: &ast::Attribute) -> Option<u32> {
-        self.has_arity(attribute, 0, 1);
+        self.has_arity(attribute, AttributeKind::Unroll);
         let count = self.expr(*self.ast[attribute.args].first()?);
         let count = self.convert(count, TypeId::INT);
         let value = self.evaluate(count).and_then(|values| u32::try_from(values.first()?.as_int()).ok());
@@ -239,6 +246,10 @@ impl Checker<'_> {
         }
         value.filter(|&count| count != 0)
     }
+}
+
+fn is_for_functions(kind: AttributeKind) -> bool {
+    kind.is_for(Subject::Function) || kind.is_for(Subject::Node)
 }
 
 /// Returns where the attribute was given another value, if it was.

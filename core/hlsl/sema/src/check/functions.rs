@@ -2,6 +2,7 @@
 
 use super::modifiers::Declared;
 use super::*;
+use crate::attributes::AttributeKind;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Candidate {
@@ -34,7 +35,7 @@ pub struct FunctionInfo {
     pub template: Option<(TemplateId, TemplateArguments)>,
     pub calls: Vec<(FunctionId, Span)>,
     /// Those that only a node can have. They are read at the definition, together with the parameters.
-    pub node_attributes: Vec<ast::Attribute>,
+    pub node_attributes: Vec<(AttributeKind, ast::Attribute)>,
 }
 
 impl Checker<'_> {

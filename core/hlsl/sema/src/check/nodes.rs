@@ -5,7 +5,7 @@ use dxil::ops::Op;
 use dxil::semantic::split_index;
 
 use super::*;
-use crate::attributes::{AttributeInfo, Subject};
+use crate::attributes::{AttributeKind, Subject};
 
 const MAX_GRID_SIZE: u32 = 0xffff;
 const MAX_GRID_GROUPS: u64 = 0xff_ffff;
@@ -32,17 +32,20 @@ impl Checker<'_> {
         let attributes = std::mem::take(&mut self.functions[id.index()].node_attributes);
         match self.program[id].attributes.as_ref().and_then(|entry| entry.shader) {
             Some((ShaderStage::Node, _)) => {}
-            Some(_) => return attributes.iter().for_each(|it| self.bad_attribute(it, "is only for a node")),
-            None => return attributes.iter().for_each(|it| self.ignore_attribute(it, "a function that is no node")),
+            Some(_) => return attributes.iter().for_each(|(_, it)| self.bad_attribute(it, "is only for a node")),
+            None => {
+                return attributes.iter().for_each(|(_, it)| self.ignore_attribute(it, "a function that is no node"));
+            }
         }
         let ast::DeclKind::Function { params, .. } = decl.kind else { return };
         let errors = self.reporter.diagnostics.error_count();
         let mut declared = NodeDeclaration::default();
         declared.node.id.name = self.text(self.program[id].name).into();
         // The other attributes are judged by the launch type.
-        let (launches, others): (Vec<_>, Vec<_>) = attributes.iter().partition(|it| self.is_named(it, "nodelaunch"));
-        for attribute in launches.into_iter().chain(others) {
-            self.node_attribute(&mut declared.node, attribute);
+        let (launches, others): (Vec<_>, Vec<_>) =
+            attributes.into_iter().partition(|(kind, _)| *kind == AttributeKind::NodeLaunch);
+        for (kind, attribute) in launches.into_iter().chain(others) {
+            self.node_attribute(&mut declared.node, kind, &attribute);
         }
         if self.reporter.diagnostics.error_count() > errors {
             return;
@@ -57,27 +60,23 @@ impl Checker<'_> {
         }
     }
 
-    fn is_named(&self, attribute: &ast::Attribute, name: &str) -> bool {
-        self.text(attribute.name.symbol).eq_ignore_ascii_case(name)
-    }
-
-    fn node_attribute(&mut self, node: &mut Node, attribute: &ast::Attribute) -> Option<()> {
+    fn node_attribute(&mut self, node: &mut Node, kind: AttributeKind, attribute: &ast::Attribute) -> Option<()> {
         let args = &self.ast[attribute.args];
-        match self.text(attribute.name.symbol).to_ascii_lowercase().as_str() {
-            "nodelaunch" => {
+        match kind {
+            AttributeKind::NodeLaunch => {
                 let text = self.string_constant(args[0])?;
                 match Launch::ALL.iter().find(|launch| launch.name() == self.text(text)) {
                     Some(&launch) => node.launch = launch,
                     None => self.bad_attribute(attribute, "must be \"broadcasting\", \"coalescing\" or \"thread\""),
                 }
             }
-            "nodeisprogramentry" => node.is_program_entry = true,
-            "nodeid" => node.id = self.node_id(args)?,
-            "nodeshareinputof" => node.shares_input_of = Some(self.node_id(args)?),
-            "nodelocalrootargumentstableindex" => {
+            AttributeKind::NodeIsProgramEntry => node.is_program_entry = true,
+            AttributeKind::NodeId => node.id = self.node_id(args)?,
+            AttributeKind::NodeShareInputOf => node.shares_input_of = Some(self.node_id(args)?),
+            AttributeKind::NodeLocalRootArgumentsTableIndex => {
                 node.root_arguments = Some(self.counts(args)?[0]).filter(|row| row.cast_signed() >= 0);
             }
-            "nodemaxrecursiondepth" => {
+            AttributeKind::NodeMaxRecursionDepth => {
                 node.max_recursion = self.counts(args)?[0];
                 if node.max_recursion > MAX_RECURSION {
                     self.bad_attribute(attribute, &format!("may be at most {MAX_RECURSION}"));
@@ -86,7 +85,7 @@ impl Checker<'_> {
             _ if node.launch != Launch::Broadcasting => {
                 self.bad_attribute(attribute, "is only for a broadcasting node")
             }
-            "nodedispatchgrid" => node.grid = self.grid(attribute),
+            AttributeKind::NodeDispatchGrid => node.grid = self.grid(attribute),
             _ => node.max_grid = self.grid(attribute),
         }
         if node.grid.is_some() && node.max_grid.take().is_some() {
@@ -178,29 +177,30 @@ impl Checker<'_> {
         outputs: &[Symbol],
         position: usize,
     ) -> Option<()> {
-        let name = self.text(attribute.name.symbol).to_ascii_lowercase();
-        let Some((least, most)) = AttributeInfo::arity(&name, Subject::NodeParameter) else {
+        let Some(kind) = self.attribute_kind(attribute).filter(|kind| kind.is_for(Subject::NodeParameter)) else {
             self.ignore_attribute(attribute, "a parameter");
             return None;
         };
-        self.has_arity(attribute, least, most).then_some(())?;
+        self.has_arity(attribute, kind).then_some(())?;
         let args = &self.ast[attribute.args];
         let is_output = io.flags.is_node_output();
         let is_counted = is_output || io.flags.scope() == IoFlags::GROUP || io.flags.contains(IoFlags::EMPTY);
         let mut problem = None;
-        match name.as_str() {
-            "maxrecords" if !is_counted => problem = Some("is only for an output, or the input of a coalescing node"),
-            "maxrecords" => io.max_records = self.counts(args)?[0],
+        match kind {
+            AttributeKind::MaxRecords if !is_counted => {
+                problem = Some("is only for an output, or the input of a coalescing node")
+            }
+            AttributeKind::MaxRecords => io.max_records = self.counts(args)?[0],
             _ if !is_output => problem = Some("is only for an output"),
-            "maxrecordssharedwith" => {
+            AttributeKind::MaxRecordsSharedWith => {
                 let is_meant =
                     |&output: &Symbol| matches!(self.ast[args[0]].kind, ast::ExprKind::Ident(it) if it == output);
                 let other = outputs.iter().position(is_meant).filter(|&other| other != position);
                 io.shares_limit_with = other.map(|other| other as u32);
                 problem = other.is_none().then_some("must name another output of the node");
             }
-            "nodeid" => io.target = self.node_id(args)?,
-            "allowsparsenodes" => io.is_sparse = true,
+            AttributeKind::NodeId => io.target = self.node_id(args)?,
+            AttributeKind::AllowSparseNodes => io.is_sparse = true,
             _ if !io.flags.contains(IoFlags::ARRAY) => problem = Some("is only for an array of outputs"),
             _ => {
                 let size = if args.is_empty() { NodeIo::UNBOUNDED } else { self.counts(args)?[0] };

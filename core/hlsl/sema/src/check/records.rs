@@ -1,6 +1,7 @@
 //! Structs, classes and interfaces.
 
 use super::*;
+use crate::attributes::AttributeKind;
 
 #[derive(Clone)]
 pub struct Record {
@@ -108,9 +109,10 @@ impl Checker<'_> {
         let ast::DeclKind::Record { keyword, bases, members: Some(members) } = decl.kind else { return };
         self.records[id.index()].keyword = keyword;
         self.program.types[id].is_class = keyword == ast::RecordKeyword::Class;
-        self.program.types[id].is_ray_payload = self.has_attribute(decl.attributes, "raypayload");
-        self.program.types[id].tracks_sharing = self.has_attribute(decl.attributes, "nodetrackrwinputsharing");
-        if self.has_attribute(decl.attributes, "payload") {
+        self.program.types[id].is_ray_payload = self.has_attribute(decl.attributes, AttributeKind::RayPayload);
+        self.program.types[id].tracks_sharing =
+            self.has_attribute(decl.attributes, AttributeKind::NodeTrackRwInputSharing);
+        if self.ast[decl.attributes].iter().any(|it| self.text(it.name.symbol).eq_ignore_ascii_case("payload")) {
             self.reporter.error(
                 "invalid-attribute",
                 decl.name.span,

@@ -6,7 +6,7 @@ mod site;
 
 use driver::Files;
 use driver::editor::{CURSOR, include_folders};
-use hlsl_sema::attributes::{ATTRIBUTES, AttributeInfo};
+use hlsl_sema::attributes::ATTRIBUTES;
 use hlsl_sema::index::Completions;
 use hlsl_syntax::ast::{AnnotationKind, Name};
 use hlsl_syntax::join_path;
@@ -44,8 +44,8 @@ pub fn complete(context: &mut Context) -> Result<CompletionList, Error> {
         Site::Attribute => {
             ATTRIBUTES.iter().map(builtins::attribute_signature).for_each(|each| items.add_attribute(&each))
         }
-        Site::AttributeString(name) => {
-            items.add_words(AttributeInfo::choices(&name), CompletionItemKind::ENUM_MEMBER);
+        Site::AttributeString(kind) => {
+            items.add_words(kind.choices(), CompletionItemKind::ENUM_MEMBER);
         }
         Site::RootSignature(text) => items.add_words(root_signature::next_words(&text), CompletionItemKind::KEYWORD),
         Site::Condition => {

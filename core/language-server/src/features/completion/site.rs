@@ -1,6 +1,7 @@
 //! What kind of place the cursor is in, as far as the tokens before it tell.
 
 use driver::editor::CURSOR;
+use hlsl_sema::attributes::AttributeKind;
 use hlsl_syntax::{Interner, Symbol, Token, TokenFlags, TokenKind};
 
 use crate::analysis::macro_parameters;
@@ -16,8 +17,8 @@ pub enum Site {
     Condition,
     /// After the `[` of an attribute.
     Attribute,
-    /// In a string argument of the attribute with this name.
-    AttributeString(String),
+    /// In a string argument of this attribute.
+    AttributeString(AttributeKind),
     /// With the text of the root signature so far.
     RootSignature(String),
     Code {
@@ -85,8 +86,11 @@ fn in_string(start: &str, before: &[Token], is_in_macro: bool, names: &Interner)
     let spellings: Vec<&str> =
         before[before.len().saturating_sub(4)..].iter().map(|token| token.spelling(names)).collect();
     match spellings[..] {
-        [.., "[", name, "("] if !name.eq_ignore_ascii_case("RootSignature") => Site::AttributeString(name.into()),
-        [.., "[", _, "("] | ["GlobalRootSignature" | "LocalRootSignature", _, "=", "{"] => Site::RootSignature(text()),
+        [.., "[", name, "("] => match AttributeKind::from_name(name) {
+            Some(AttributeKind::RootSignature) => Site::RootSignature(text()),
+            kind => kind.map_or(Site::Nothing, Site::AttributeString),
+        },
+        ["GlobalRootSignature" | "LocalRootSignature", _, "=", "{"] => Site::RootSignature(text()),
         _ if is_in_macro => Site::RootSignature(text()),
         _ => Site::Nothing,
     }
