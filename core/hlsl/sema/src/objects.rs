@@ -152,7 +152,7 @@ object_kinds! {
 }
 
 impl ObjectKind {
-    fn row(self) -> &'static Row {
+    const fn row(self) -> &'static Row {
         &ROWS[self as usize]
     }
 
@@ -174,15 +174,15 @@ impl ObjectKind {
     }
 
     /// Panics for an object that is no resource.
-    pub fn resource_kind(self) -> ResourceKind {
+    pub const fn resource_kind(self) -> ResourceKind {
         self.row().resource[0]
     }
 
-    pub fn is_resource(self) -> bool {
-        self.register_class().is_some()
+    pub const fn is_resource(self) -> bool {
+        self.row().class != '-'
     }
 
-    pub fn is_writable(self) -> bool {
+    pub const fn is_writable(self) -> bool {
         self.row().class == 'u'
     }
 

@@ -1,6 +1,7 @@
 //! The table of the built-in objects' methods. A row is `Name "help" { objects => "overload", ... } => Lowering;`.
 
 use dxil::ops::Op;
+use dxil::resource::ResourceKind as Resource;
 
 use super::lowering::SampleArgument::{Bias, Gradient, Scalar};
 use super::lowering::{AtomicOp, MethodLowering};
@@ -69,45 +70,60 @@ const fn set(kinds: &[ObjectKind]) -> u64 {
     }
 }
 
-const PLANAR: u64 = set(&[Texture2D, Texture2DArray]);
-const CUBES: u64 = set(&[TextureCube, TextureCubeArray]);
+/// Every kind of object that DXIL makes one of these kinds of resource.
+const fn resources(kinds: &[Resource]) -> u64 {
+    match kinds {
+        [] => 0,
+        [first, rest @ ..] => rows_with(ObjectKind::ALL, *first) | resources(rest),
+    }
+}
+
+const fn rows_with(kinds: &[ObjectKind], resource: Resource) -> u64 {
+    match kinds {
+        [] => 0,
+        [first, rest @ ..] if first.is_resource() && first.resource_kind() as u32 == resource as u32 => {
+            set(&[*first]) | rows_with(rest, resource)
+        }
+        [_, rest @ ..] => rows_with(rest, resource),
+    }
+}
+
+const fn writable(kinds: &[ObjectKind]) -> u64 {
+    match kinds {
+        [] => 0,
+        [first, rest @ ..] if first.is_writable() => set(&[*first]) | writable(rest),
+        [_, rest @ ..] => writable(rest),
+    }
+}
+
+const WRITABLE: u64 = writable(ObjectKind::ALL);
+const PLANAR: u64 = resources(&[Resource::Texture2D, Resource::Texture2DArray]) & !WRITABLE;
+const CUBES: u64 = resources(&[Resource::TextureCube, Resource::TextureCubeArray]);
 const GATHERED: u64 = PLANAR | CUBES;
-const COMPARED: u64 = GATHERED | set(&[Texture1D, Texture1DArray]);
-const SAMPLED: u64 = COMPARED | set(&[Texture3D]);
+const COMPARED: u64 = GATHERED | resources(&[Resource::Texture1D, Resource::Texture1DArray]) & !WRITABLE;
+const SAMPLED: u64 = COMPARED | resources(&[Resource::Texture3D]) & !WRITABLE;
 const MIPPED: u64 = SAMPLED & !CUBES;
-const WRITABLE_MULTISAMPLED: u64 = set(&[RWTexture2DMS, RWTexture2DMSArray]);
-const MULTISAMPLED: u64 = WRITABLE_MULTISAMPLED | set(&[Texture2DMS, Texture2DMSArray]);
-const TWO_COORDINATES: u64 = set(&[Texture2DMS, RWTexture2DMS]);
-const ONE_SIZE: u64 = set(&[Texture1D, RWTexture1D, RasterizerOrderedTexture1D]);
-const TWO_SIZES: u64 = set(&[
-    Texture1DArray,
-    RWTexture1DArray,
-    RasterizerOrderedTexture1DArray,
-    Texture2D,
-    RWTexture2D,
-    RasterizerOrderedTexture2D,
-    TextureCube,
-    FeedbackTexture2D,
+const MULTISAMPLED: u64 = resources(&[Resource::Texture2DMS, Resource::Texture2DMSArray]);
+const WRITABLE_MULTISAMPLED: u64 = MULTISAMPLED & WRITABLE;
+const TWO_COORDINATES: u64 = resources(&[Resource::Texture2DMS]);
+const ONE_SIZE: u64 = resources(&[Resource::Texture1D]);
+const TWO_SIZES: u64 =
+    resources(&[Resource::Texture1DArray, Resource::Texture2D, Resource::TextureCube, Resource::FeedbackTexture2D]);
+const THREE_SIZES: u64 = resources(&[
+    Resource::Texture2DArray,
+    Resource::Texture3D,
+    Resource::TextureCubeArray,
+    Resource::FeedbackTexture2DArray,
 ]);
-const THREE_SIZES: u64 = set(&[
-    Texture2DArray,
-    RWTexture2DArray,
-    RasterizerOrderedTexture2DArray,
-    Texture3D,
-    RWTexture3D,
-    RasterizerOrderedTexture3D,
-    TextureCubeArray,
-    FeedbackTexture2DArray,
-]);
-const WRITABLE_TEXTURES: u64 = (ONE_SIZE | TWO_SIZES | THREE_SIZES) & !SAMPLED & !FEEDBACK;
-const FEEDBACK: u64 = set(&[FeedbackTexture2D, FeedbackTexture2DArray]);
-const TYPED_BUFFERS: u64 = set(&[Buffer, RWBuffer, RasterizerOrderedBuffer]);
-const WRITABLE_BYTES: u64 = set(&[RWByteAddressBuffer, RasterizerOrderedByteAddressBuffer]);
-const BYTES: u64 = WRITABLE_BYTES | set(&[ByteAddressBuffer]);
-const COUNTED: u64 = set(&[RWStructuredBuffer, RasterizerOrderedStructuredBuffer]);
-const STRUCTURED: u64 = COUNTED | set(&[StructuredBuffer]);
+const WRITABLE_TEXTURES: u64 = (ONE_SIZE | TWO_SIZES | THREE_SIZES) & WRITABLE & !FEEDBACK;
+const FEEDBACK: u64 = resources(&[Resource::FeedbackTexture2D, Resource::FeedbackTexture2DArray]);
+const TYPED_BUFFERS: u64 = resources(&[Resource::TypedBuffer]);
+const BYTES: u64 = resources(&[Resource::RawBuffer]);
+const WRITABLE_BYTES: u64 = BYTES & WRITABLE;
 const APPEND: u64 = set(&[AppendStructuredBuffer]);
 const CONSUME: u64 = set(&[ConsumeStructuredBuffer]);
+const STRUCTURED: u64 = resources(&[Resource::StructuredBuffer]) & !APPEND & !CONSUME;
+const COUNTED: u64 = STRUCTURED & WRITABLE;
 const STREAMS: u64 = set(&[PointStream, LineStream, TriangleStream]);
 const QUERY: u64 = set(&[RayQuery]);
 const ONE_RECORD: u64 =
