@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::ops::Op;
 use crate::resource::ComponentType;
 use crate::signature::SignatureKind;
-use crate::target::{ShaderStage, Version};
+use crate::target::Version;
 
 /// A place where a semantic can stand. DXIL calls it a signature point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,23 +37,6 @@ pub enum Point {
 }
 
 impl Point {
-    /// The point of a stage's signature, if the stage has that signature.
-    pub fn of(stage: ShaderStage, signature: SignatureKind) -> Option<Point> {
-        use Point::*;
-        let points: &[Point] = match stage {
-            ShaderStage::Vertex => &[VertexIn, VertexOut],
-            ShaderStage::Hull => &[HullPointIn, HullPointOut, PatchOut],
-            ShaderStage::Domain => &[DomainPointIn, DomainOut, DomainIn],
-            ShaderStage::Geometry => &[GeometryVertexIn, GeometryOut],
-            ShaderStage::Pixel => &[PixelIn, PixelOut],
-            ShaderStage::Compute => &[ComputeIn],
-            ShaderStage::Mesh => &[MeshIn, MeshVertexOut, MeshPrimitiveOut],
-            ShaderStage::Amplification => &[AmplificationIn],
-            _ => &[],
-        };
-        points.get(signature as usize).copied()
-    }
-
     /// The signature that lists the elements of this point.
     pub fn signature(self) -> SignatureKind {
         use Point::*;

@@ -4,56 +4,86 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::semantic::Point;
+use crate::signature::SignatureKind;
+
 /// The address space of constant buffers, until their loads are lowered.
 pub const CONSTANT_SPACE: u32 = 2;
 
 /// The address space of `groupshared` memory.
 pub const GROUP_SHARED_SPACE: u32 = 3;
 
-/// A shader stage. The discriminant is DXIL's shader kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum ShaderStage {
-    Pixel,
-    Vertex,
-    Geometry,
-    Hull,
-    Domain,
-    Compute,
-    Library,
-    RayGeneration,
-    Intersection,
-    AnyHit,
-    ClosestHit,
-    Miss,
-    Callable,
-    Mesh,
-    Amplification,
-    Node,
+/// Declares [`ShaderStage`], with a row and a constant of [`ShaderStages`] for each.
+macro_rules! stages {
+    ($($stage:ident $set:ident $name:literal $prefix:literal $minor:literal [$($traits:ident)*]
+        ($($parameters:ident)?) [$($signatures:ident)*])*) => {
+        /// A shader stage. The discriminant is DXIL's shader kind.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub enum ShaderStage { $($stage),* }
+
+        const STAGES: &[Row] = &[$(Row {
+            stage: ShaderStage::$stage,
+            name: $name,
+            prefix: $prefix,
+            first_minor: $minor,
+            traits: 0 $(| $traits)*,
+            parameters: &[$(Point::$parameters)?],
+            signatures: &[$(Point::$signatures),*],
+        }),*];
+
+        bitflags::bitflags! {
+            /// A set of stages. Each stage's bit is its shader kind, as in a library's RDAT part.
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+            pub struct ShaderStages: u32 { $(const $set = 1 << ShaderStage::$stage.kind();)* }
+        }
+    };
 }
 
-/// Each stage with its long name, its profile prefix and the first minor shader model that has it.
-const STAGES: [(ShaderStage, &str, &str, u32); 16] = [
-    (ShaderStage::Pixel, "pixel", "ps", 0),
-    (ShaderStage::Vertex, "vertex", "vs", 0),
-    (ShaderStage::Geometry, "geometry", "gs", 0),
-    (ShaderStage::Hull, "hull", "hs", 0),
-    (ShaderStage::Domain, "domain", "ds", 0),
-    (ShaderStage::Compute, "compute", "cs", 0),
-    (ShaderStage::Library, "library", "lib", 1),
-    (ShaderStage::RayGeneration, "raygeneration", "lib", 3),
-    (ShaderStage::Intersection, "intersection", "lib", 3),
-    (ShaderStage::AnyHit, "anyhit", "lib", 3),
-    (ShaderStage::ClosestHit, "closesthit", "lib", 3),
-    (ShaderStage::Miss, "miss", "lib", 3),
-    (ShaderStage::Callable, "callable", "lib", 3),
-    (ShaderStage::Mesh, "mesh", "ms", 5),
-    (ShaderStage::Amplification, "amplification", "as", 5),
-    (ShaderStage::Node, "node", "lib", 8),
-];
+struct Row {
+    stage: ShaderStage,
+    name: &'static str,
+    prefix: &'static str,
+    first_minor: u32,
+    traits: u8,
+    /// Empty for a stage whose parameters have no semantics.
+    parameters: &'static [Point],
+    /// In the order of [`SignatureKind`].
+    signatures: &'static [Point],
+}
+
+/// Runs in thread groups, and so has `numthreads` and groupshared memory.
+const GROUPS: u8 = 1;
+/// May ask for a size of wave.
+const WAVE_SIZE: u8 = 1 << 1;
+/// Belongs to the mesh pipeline, where groups are smaller and pass a payload.
+const MESHES: u8 = 1 << 2;
+/// Belongs to the ray-tracing pipeline.
+const RAYS: u8 = 1 << 3;
+
+// Stage, its set, long name, profile prefix, first minor shader model, traits, the point of its plain inputs, and the
+// points of its signatures.
+stages! {
+    Pixel PIXEL "pixel" "ps" 0 [] (PixelIn) [PixelIn PixelOut]
+    Vertex VERTEX "vertex" "vs" 0 [] (VertexIn) [VertexIn VertexOut]
+    Geometry GEOMETRY "geometry" "gs" 0 [] (GeometryIn) [GeometryVertexIn GeometryOut]
+    Hull HULL "hull" "hs" 0 [] (HullIn) [HullPointIn HullPointOut PatchOut]
+    Domain DOMAIN "domain" "ds" 0 [] (DomainIn) [DomainPointIn DomainOut DomainIn]
+    Compute COMPUTE "compute" "cs" 0 [GROUPS WAVE_SIZE] (ComputeIn) [ComputeIn]
+    Library LIBRARY "library" "lib" 1 [] () []
+    RayGeneration RAY_GENERATION "raygeneration" "lib" 3 [RAYS] () []
+    Intersection INTERSECTION "intersection" "lib" 3 [RAYS] () []
+    AnyHit ANY_HIT "anyhit" "lib" 3 [RAYS] () []
+    ClosestHit CLOSEST_HIT "closesthit" "lib" 3 [RAYS] () []
+    Miss MISS "miss" "lib" 3 [RAYS] () []
+    Callable CALLABLE "callable" "lib" 3 [RAYS] () []
+    Mesh MESH "mesh" "ms" 5 [GROUPS MESHES] (MeshIn) [MeshIn MeshVertexOut MeshPrimitiveOut]
+    Amplification AMPLIFICATION "amplification" "as" 5 [GROUPS MESHES] (AmplificationIn) [AmplificationIn]
+    Node NODE "node" "lib" 8 [GROUPS WAVE_SIZE] (ComputeIn) []
+}
 
 impl ShaderStage {
     pub fn all() -> impl Iterator<Item = ShaderStage> {
-        STAGES.iter().map(|row| row.0)
+        STAGES.iter().map(|row| row.stage)
     }
 
     /// The number that metadata and containers hold.
@@ -62,12 +92,12 @@ impl ShaderStage {
     }
 
     pub fn from_kind(kind: u32) -> Option<ShaderStage> {
-        STAGES.get(kind as usize).map(|row| row.0)
+        STAGES.get(kind as usize).map(|row| row.stage)
     }
 
     /// The name in a triple, in `"hlsl.shader"` and in `[shader("...")]`, such as `compute`.
     pub const fn name(self) -> &'static str {
-        STAGES[self as usize].1
+        STAGES[self as usize].name
     }
 
     pub fn from_name(name: &str) -> Option<ShaderStage> {
@@ -76,7 +106,7 @@ impl ShaderStage {
 
     /// The prefix of the profiles that can hold the stage, such as `cs`. It is `lib` for those found only in libraries.
     pub const fn short_name(self) -> &'static str {
-        STAGES[self as usize].2
+        STAGES[self as usize].prefix
     }
 
     pub fn from_short_name(name: &str) -> Option<ShaderStage> {
@@ -84,7 +114,12 @@ impl ShaderStage {
     }
 
     pub const fn first_model(self) -> ShaderModel {
-        Version::new(6, STAGES[self as usize].3)
+        Version::new(6, STAGES[self as usize].first_minor)
+    }
+
+    /// Whether the stage has no profile but `lib`.
+    pub fn is_library_only(self) -> bool {
+        self.short_name() == ShaderStage::Library.short_name()
     }
 
     pub const fn is_ray_tracing(self) -> bool {
@@ -95,42 +130,43 @@ impl ShaderStage {
     pub const fn has_thread_groups(self) -> bool {
         ShaderStages::THREAD_GROUPS.has(self)
     }
-}
 
-bitflags::bitflags! {
-    /// A set of stages. Each stage's bit is its shader kind, as in a library's RDAT part.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct ShaderStages: u32 {
-        const PIXEL = 1 << ShaderStage::Pixel.kind();
-        const VERTEX = 1 << ShaderStage::Vertex.kind();
-        const GEOMETRY = 1 << ShaderStage::Geometry.kind();
-        const HULL = 1 << ShaderStage::Hull.kind();
-        const DOMAIN = 1 << ShaderStage::Domain.kind();
-        const COMPUTE = 1 << ShaderStage::Compute.kind();
-        const LIBRARY = 1 << ShaderStage::Library.kind();
-        const RAY_GENERATION = 1 << ShaderStage::RayGeneration.kind();
-        const INTERSECTION = 1 << ShaderStage::Intersection.kind();
-        const ANY_HIT = 1 << ShaderStage::AnyHit.kind();
-        const CLOSEST_HIT = 1 << ShaderStage::ClosestHit.kind();
-        const MISS = 1 << ShaderStage::Miss.kind();
-        const CALLABLE = 1 << ShaderStage::Callable.kind();
-        const MESH = 1 << ShaderStage::Mesh.kind();
-        const AMPLIFICATION = 1 << ShaderStage::Amplification.kind();
-        const NODE = 1 << ShaderStage::Node.kind();
+    pub const fn has_wave_size(self) -> bool {
+        ShaderStages::WAVE_SIZED.has(self)
+    }
+
+    pub const fn is_mesh_pipeline(self) -> bool {
+        ShaderStages::MESH_PIPELINE.has(self)
+    }
+
+    /// The point of the inputs that are no part of a patch or a primitive.
+    pub fn parameter_point(self) -> Option<Point> {
+        STAGES[self as usize].parameters.first().copied()
+    }
+
+    /// The point of a signature, if the stage has that signature.
+    pub fn signature_point(self, signature: SignatureKind) -> Option<Point> {
+        STAGES[self as usize].signatures.get(signature as usize).copied()
     }
 }
 
 impl ShaderStages {
-    pub const RAY_TRACING: ShaderStages = ShaderStages::of(&[
-        ShaderStage::RayGeneration,
-        ShaderStage::Intersection,
-        ShaderStage::AnyHit,
-        ShaderStage::ClosestHit,
-        ShaderStage::Miss,
-        ShaderStage::Callable,
-    ]);
-    pub const THREAD_GROUPS: ShaderStages =
-        ShaderStages::of(&[ShaderStage::Compute, ShaderStage::Mesh, ShaderStage::Amplification, ShaderStage::Node]);
+    pub const RAY_TRACING: ShaderStages = ShaderStages::with_trait(RAYS);
+    pub const THREAD_GROUPS: ShaderStages = ShaderStages::with_trait(GROUPS);
+    pub const WAVE_SIZED: ShaderStages = ShaderStages::with_trait(WAVE_SIZE);
+    pub const MESH_PIPELINE: ShaderStages = ShaderStages::with_trait(MESHES);
+
+    const fn with_trait(wanted: u8) -> ShaderStages {
+        let mut bits = 0;
+        let mut kind = 0;
+        while kind < STAGES.len() {
+            if STAGES[kind].traits & wanted != 0 {
+                bits |= 1 << kind;
+            }
+            kind += 1;
+        }
+        ShaderStages::from_bits_retain(bits)
+    }
 
     pub const fn of(stages: &[ShaderStage]) -> ShaderStages {
         let mut bits = 0;

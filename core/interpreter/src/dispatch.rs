@@ -156,12 +156,9 @@ impl<'a> Dispatch<'a> {
 }
 
 fn runnable_entry(shader: &Shader) -> Fallible<&Entry> {
-    use ShaderStage::*;
     let module = &shader.module;
     match &shader.entries[..] {
-        [entry]
-            if !matches!(entry.stage, Compute | Vertex | Pixel | Geometry | Hull | Domain | Amplification | Mesh) =>
-        {
+        [entry] if entry.stage.is_library_only() => {
             let message = format!("{} shaders cannot be run", entry.stage.name());
             Err(Diagnostic::unsupported(module.global_span(entry.function), message).into())
         }

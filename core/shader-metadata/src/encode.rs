@@ -151,7 +151,9 @@ fn entry_node(entry: &Entry, context: Context) -> Datum<'_> {
 fn push_state(entry: &Entry, properties: &mut Vec<(u32, Datum)>) {
     let threads = || Datum::ints(&entry.threads.unwrap_or_default());
     let last = match entry.state {
-        State::None if matches!(entry.stage, ShaderStage::Compute | ShaderStage::Node) && entry.threads.is_some() => {
+        State::None
+            if entry.stage.has_thread_groups() && !entry.stage.is_mesh_pipeline() && entry.threads.is_some() =>
+        {
             (entry_tag::THREADS, threads())
         }
         State::None => return,

@@ -51,11 +51,10 @@ pub(crate) fn kind_of(entry: &Entry) -> String {
 }
 
 fn check_threads(checker: &mut Checker, entry: &Entry) {
-    let (each, total) = match entry.stage {
-        ShaderStage::Compute | ShaderStage::Node => ([1024, 1024, 64], 1024),
-        ShaderStage::Mesh | ShaderStage::Amplification => ([128; 3], 128),
-        _ => return,
-    };
+    if !entry.stage.has_thread_groups() {
+        return;
+    }
+    let (each, total) = if entry.stage.is_mesh_pipeline() { ([128; 3], 128) } else { ([1024, 1024, 64], 1024) };
     let Some(threads) = entry.threads else {
         let message = format!("the {} shader '{}' has no thread group size", entry.stage.name(), entry.name);
         return checker.at_global(entry.function, &THREAD_GROUP_SIZE, message);
@@ -70,9 +69,7 @@ fn check_threads(checker: &mut Checker, entry: &Entry) {
 fn check_wave_size(checker: &mut Checker, entry: &Entry, WaveSize { min, max, preferred }: WaveSize) {
     let is_size = |lanes: u32| lanes.is_power_of_two() && (4..=128).contains(&lanes);
     let problem = match () {
-        () if !matches!(entry.stage, ShaderStage::Compute | ShaderStage::Node) => {
-            "only a compute shader or a node can have a wave size"
-        }
+        () if !entry.stage.has_wave_size() => "only a compute shader or a node can have a wave size",
         () if !is_size(min) || [max, preferred].iter().any(|&lanes| lanes != 0 && !is_size(lanes)) => {
             "a wave size must be a power of two from 4 to 128"
         }

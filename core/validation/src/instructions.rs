@@ -3,7 +3,7 @@
 use dxil::intrinsics::Intrinsic;
 use dxil::node::RECORD_SPACE;
 use dxil::ops::{Op, Ty};
-use dxil::target::{GROUP_SHARED_SPACE, ShaderStage};
+use dxil::target::GROUP_SHARED_SPACE;
 use ir::{BinaryOp, CastOp, Constant, Inst, Module, Opcode, Type, Value, View};
 
 use crate::checker::Checker;
@@ -136,7 +136,7 @@ fn is_direct_address(module: &Module, view: View) -> bool {
 
 fn is_allowed(checker: &Checker, inst: Inst) -> bool {
     let module = checker.module;
-    let has_payloads = matches!(checker.stage(), ShaderStage::Library | ShaderStage::Mesh | ShaderStage::Amplification);
+    let has_payloads = checker.is_library() || checker.stage().is_mesh_pipeline();
     match module.opcode(inst) {
         Opcode::ExtractElement | Opcode::InsertElement | Opcode::ShuffleVector => has_payloads,
         Opcode::Unreachable => {

@@ -1,7 +1,7 @@
 //! The rules on the versions and the metadata of finished DXIL.
 
 use diagnostics::{Diagnostic, Span};
-use dxil::target::{ShaderStage, Target, Version};
+use dxil::target::{Target, Version};
 use ir::{Md, Module};
 use shader::Settings;
 use shader_metadata::layout::{self, entry_tag};
@@ -116,15 +116,10 @@ fn check_versions(checker: &mut Checker) {
             &layout::VALIDATOR_VERSION,
             format!("this asks for validator {validator}, and there are only 1.0 to {}", Version::VALIDATOR),
         ),
-        _ if validator.major == 1
-            && validator.minor < 5
-            && matches!(checker.stage(), ShaderStage::Mesh | ShaderStage::Amplification) =>
-        {
-            (
-                &layout::SHADER_MODEL,
-                format!("a {} shader needs validator 1.5, and this asks for {validator}", checker.stage().name()),
-            )
-        }
+        _ if validator.major == 1 && validator.minor < 5 && checker.stage().is_mesh_pipeline() => (
+            &layout::SHADER_MODEL,
+            format!("a {} shader needs validator 1.5, and this asks for {validator}", checker.stage().name()),
+        ),
         _ if validator.major == 1 && validator.minor < 4 && !checker.shader.subobjects.is_empty() => {
             let message = format!("subobjects need validator 1.4, and this asks for {validator}");
             return checker.at_span(checker.shader.subobjects[0].span, &VERSION, message);
@@ -141,7 +136,7 @@ fn check_wave_size_tags(checker: &mut Checker, entry: Md) {
     let tags = tags.iter().step_by(2).filter_map(|&tag| Some(module.md_as_int(tag?)? as u32));
     let mut sizes = tags.filter(|&tag| matches!(tag, entry_tag::WAVE_SIZE | entry_tag::WAVE_SIZE_RANGE));
     let problem = match (sizes.next(), sizes.next()) {
-        _ if !matches!(checker.stage(), ShaderStage::Compute | ShaderStage::Library) => return,
+        _ if !checker.stage().has_wave_size() && !checker.is_library() => return,
         (Some(_), Some(_)) => "an entry can have only one tag for its wave size",
         (Some(entry_tag::WAVE_SIZE), _) if !checker.has_model(6) || checker.has_model(8) => {
             "the tag for one wave size is for shader models 6.6 and 6.7"

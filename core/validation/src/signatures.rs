@@ -17,7 +17,7 @@ pub(crate) fn check(checker: &mut Checker, entry: &Entry) {
     for kind in SignatureKind::ALL {
         let elements = &entry.signature(kind).elements;
         let Some(first) = elements.first() else { continue };
-        let Some(point) = Point::of(entry.stage, kind) else {
+        let Some(point) = entry.stage.signature_point(kind) else {
             let message = format!("a {} shader has no {} signature", entry.stage.name(), kind.name());
             checker.at_span(first.span, &SEMANTIC, message);
             continue;

@@ -34,7 +34,7 @@ pub(super) fn pipeline_state<'a>(
     Ok(PipelineState {
         version: PipelineState::version_for(shader.settings.container_version()),
         stage_info: stage_info(module, entry),
-        wave_size: entry.wave_size.filter(|_| entry.stage == ShaderStage::Compute).map_or([0, u32::MAX], lane_range),
+        wave_size: entry.wave_size.filter(|_| entry.stage.has_wave_size()).map_or([0, u32::MAX], lane_range),
         stage: entry.stage.kind() as u8,
         uses_view_id,
         stage_extra: match entry.state {

@@ -228,8 +228,7 @@ impl Needs {
             minors.push(entry.stage.first_model().minor);
             minors.extend(entry.wave_size.map(|size| if size.max == 0 { 6 } else { 8 }));
             if self.flags.contains(Flag::USES_DERIVATIVES) && entry.stage.has_thread_groups() {
-                let is_mesh_pipeline = matches!(entry.stage, ShaderStage::Mesh | ShaderStage::Amplification);
-                self.flags.set(Flag::DERIVATIVES_IN_MESH_AND_AMP, is_mesh_pipeline);
+                self.flags.set(Flag::DERIVATIVES_IN_MESH_AND_AMP, entry.stage.is_mesh_pipeline());
                 minors.push(6);
             }
         }

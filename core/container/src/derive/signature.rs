@@ -1,7 +1,7 @@
 //! A signature part, from an entry's signature.
 
 use dxil::resource::ComponentType;
-use dxil::semantic::{Interpretation, Point, Semantic};
+use dxil::semantic::{Interpretation, Semantic};
 use dxil::signature::{Element, SignatureKind};
 use dxil::target::{ShaderStage, Version};
 use shader::{Domain, Entry, State};
@@ -92,7 +92,7 @@ pub(super) fn signature(
             part.names.push(&element.name);
             part.names.len() - 1
         });
-        let interpretation = Point::of(entry.stage, kind).and_then(|point| element.interpretation(point));
+        let interpretation = entry.stage.signature_point(kind).and_then(|point| element.interpretation(point));
         if matches!(interpretation, None | Some(Interpretation::NotInSignature)) {
             continue;
         }

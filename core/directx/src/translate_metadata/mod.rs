@@ -68,7 +68,7 @@ fn translate(shader: &mut Shader, flavor: Flavor, diagnostics: &mut Diagnostics)
 
 /// Leaves an entry with what DXIL records for its stage.
 fn fit_to_stage(entry: &mut Entry) {
-    entry.wave_size.take_if(|_| !matches!(entry.stage, ShaderStage::Compute | ShaderStage::Node));
+    entry.wave_size.take_if(|_| !entry.stage.has_wave_size());
     entry.threads.take_if(|_| !entry.stage.has_thread_groups());
     // Clang describes these two stages by their thread counts alone.
     entry.state = match (entry.state, entry.stage, entry.threads) {
@@ -94,7 +94,7 @@ fn check_entries(module: &Module, target: Target, entries: &[Entry], diagnostics
     }
     for entry in entries {
         if let Some(profile) = profile.filter(|&profile| profile != entry.stage) {
-            let stage = if entry.stage.short_name() == "lib" { entry.stage.name() } else { entry.stage.short_name() };
+            let stage = if entry.stage.is_library_only() { entry.stage.name() } else { entry.stage.short_name() };
             let name = &entry.name;
             let profile = profile.name();
             let message = format!(

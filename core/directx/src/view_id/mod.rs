@@ -5,7 +5,7 @@ mod analysis;
 use diagnostics::{Diagnostic, Diagnostics};
 use dxil::flags::ShaderFlags;
 use dxil::ops::{Op, OpCall};
-use dxil::target::ShaderStage;
+use dxil::signature::SignatureKind;
 use ir::Module;
 use shader::{Entry, Pass, Shader};
 
@@ -21,7 +21,7 @@ fn run(shader: &mut Shader, diagnostics: &mut Diagnostics) {
     if let Some(error) = missing_signature(&shader.module, entry) {
         return diagnostics.push(error);
     }
-    if matches!(entry.stage, ShaderStage::Compute | ShaderStage::Amplification)
+    if entry.stage.signature_point(SignatureKind::Output).is_none()
         || !shader.settings.container_version().at_least(1, 1)
     {
         return;

@@ -52,6 +52,6 @@ impl<'a> Interface<'a> {
 
     /// Whether another shader or library may see a variable, as a payload or as an argument.
     pub fn shares_variables(&self) -> bool {
-        matches!(self.options.profile.stage, ShaderStage::Library | ShaderStage::Mesh | ShaderStage::Amplification)
+        self.is_library() || self.options.profile.stage.is_mesh_pipeline()
     }
 }

@@ -60,9 +60,7 @@ impl RequiredFlags {
         }
         required.module = required.own.iter().fold(required.of_resources, |all, own| all | own.1);
         let mut seen = FxHashSet::default();
-        for entry in
-            entries.iter().filter(|entry| matches!(entry.stage, ShaderStage::Mesh | ShaderStage::Amplification))
-        {
+        for entry in entries.iter().filter(|entry| entry.stage.is_mesh_pipeline()) {
             let has_quads = |func| module.function_insts(func).any(|inst| scanner.takes_derivatives(inst));
             if reachable(module, entry.function, &mut seen).into_iter().any(has_quads) {
                 required.note(Flag::DERIVATIVES_IN_MESH_AND_AMP, Cause::Entry(entry.function));

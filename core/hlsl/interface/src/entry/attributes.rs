@@ -28,8 +28,8 @@ macro_rules! rules {
             ..Rule {
                 kind: AttributeKind::$kind,
                 place: |attributes| place(&attributes.$field),
-                allowed: ShaderStages::of(&[$(ShaderStage::$allowed),*]),
-                required: ShaderStages::of(&[$(ShaderStage::$required),*]),
+                allowed: ShaderStages::empty()$(.union(ShaderStages::$allowed))*,
+                required: ShaderStages::empty()$(.union(ShaderStages::$required))*,
                 harmless: false,
                 implies_stage: false,
             }
@@ -38,19 +38,20 @@ macro_rules! rules {
 }
 
 // Each row: the field, the attribute, the stages that allow it and those that need it.
+// The checker gives a node that has no `numthreads` one thread.
 static RULES: [Rule; 12] = rules! {
-    max_vertex_count MaxVertexCount [Geometry] [Geometry] implies_stage;
-    instance Instance [Geometry] [] implies_stage;
-    num_threads NumThreads [Compute Mesh Amplification Node] [Compute Mesh Amplification];
-    patch_constant_function PatchConstantFunc [Hull] [Hull] implies_stage;
-    output_topology OutputTopology [Hull Mesh] [Hull Mesh] harmless;
-    output_control_points OutputControlPoints [Hull] [Hull];
-    partitioning Partitioning [Hull] [Hull] harmless;
-    max_tess_factor MaxTessFactor [Hull] [];
-    domain Domain [Hull Domain] [Hull Domain] implies_stage;
-    clip_planes ClipPlanes [Vertex] [] implies_stage;
-    early_depth_stencil EarlyDepthStencil [Pixel] [] implies_stage;
-    wave_size WaveSize [Compute Node] [];
+    max_vertex_count MaxVertexCount [GEOMETRY] [GEOMETRY] implies_stage;
+    instance Instance [GEOMETRY] [] implies_stage;
+    num_threads NumThreads [THREAD_GROUPS] [THREAD_GROUPS];
+    patch_constant_function PatchConstantFunc [HULL] [HULL] implies_stage;
+    output_topology OutputTopology [HULL MESH] [HULL MESH] harmless;
+    output_control_points OutputControlPoints [HULL] [HULL];
+    partitioning Partitioning [HULL] [HULL] harmless;
+    max_tess_factor MaxTessFactor [HULL] [];
+    domain Domain [HULL DOMAIN] [HULL DOMAIN] implies_stage;
+    clip_planes ClipPlanes [VERTEX] [] implies_stage;
+    early_depth_stencil EarlyDepthStencil [PIXEL] [] implies_stage;
+    wave_size WaveSize [WAVE_SIZED] [];
 };
 
 /// The stage of a function in a library, if it is an entry.

@@ -3,6 +3,7 @@
 use diagnostics::{Diagnostic, Span};
 use dxil::semantic::Point;
 use dxil::signature::STREAMS;
+use dxil::signature::SignatureKind;
 use dxil::target::ShaderStage;
 use hlsl_sema::hir::{Local, Modifiers};
 use hlsl_sema::objects::{Object, ObjectKind};
@@ -238,15 +239,11 @@ impl Classifier<'_> {
 
 /// The points of the plain inputs and outputs of a function, where it can have the latter.
 pub fn plain_points(stage: ShaderStage, is_patch_function: bool) -> (Point, Option<Point>) {
-    match stage {
-        ShaderStage::Hull if is_patch_function => (Point::PatchIn, Some(Point::PatchOut)),
-        ShaderStage::Hull => (Point::HullIn, Some(Point::HullPointOut)),
-        ShaderStage::Vertex => (Point::VertexIn, Some(Point::VertexOut)),
-        ShaderStage::Domain => (Point::DomainIn, Some(Point::DomainOut)),
-        ShaderStage::Pixel => (Point::PixelIn, Some(Point::PixelOut)),
-        ShaderStage::Geometry => (Point::GeometryIn, None),
-        ShaderStage::Mesh => (Point::MeshIn, None),
-        ShaderStage::Amplification => (Point::AmplificationIn, None),
-        _ => (Point::ComputeIn, None),
+    if is_patch_function {
+        return (Point::PatchIn, Some(Point::PatchOut));
     }
+    // These two write their outputs through streams and arrays.
+    let has_plain_outputs = !matches!(stage, ShaderStage::Geometry | ShaderStage::Mesh);
+    let output = stage.signature_point(SignatureKind::Output).filter(|_| has_plain_outputs);
+    (stage.parameter_point().unwrap_or(Point::ComputeIn), output)
 }

@@ -319,7 +319,7 @@ impl<'a> Signatures<'a> {
     pub fn pack(mut self, is_optimized: bool, diagnostics: &mut Diagnostics) -> Entry {
         let pack = if is_optimized { Signature::pack_optimized } else { Signature::pack };
         for kind in SignatureKind::ALL {
-            if let Some(point) = Point::of(self.entry.stage, kind)
+            if let Some(point) = self.entry.stage.signature_point(kind)
                 && let Err(id) = pack(self.entry.signature_mut(kind), point, self.program.types.native_16bit)
             {
                 let Element { name, span, .. } = &self.entry.signature(kind).elements[id];
