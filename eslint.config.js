@@ -1,3 +1,5 @@
+// The lint rules, with the project's own on browser tests and on users' text.
+
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";

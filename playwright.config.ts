@@ -1,3 +1,5 @@
+// Which browser tests run, and in which browser.
+
 import { defineConfig } from "@playwright/test";
 import { launchOptions } from "./scripts/chromium.js";
 

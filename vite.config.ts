@@ -1,3 +1,5 @@
+// How Vite serves and builds the site.
+
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { serviceWorker } from "./web/src/offline/plugin.ts";

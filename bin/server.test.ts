@@ -1,3 +1,5 @@
+// What the `dxil-playground` command serves, and what it refuses.
+
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";

@@ -1,3 +1,5 @@
+// How the manual renders Markdown and the compiler's tables.
+
 import { createMarkdownRenderer } from "vitepress";
 import { expect, test } from "vitest";
 import type { Reference } from "../../web/src/api";

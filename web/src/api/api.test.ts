@@ -1,3 +1,5 @@
+// The JavaScript API, on the built wasm.
+
 import { readFileSync } from "node:fs";
 import { beforeAll, expect, test, vi } from "vitest";
 import { checkLinkage, compile, init, reference } from ".";

@@ -1,3 +1,5 @@
+// How keystrokes are grouped into the edits whose change in cost is shown.
+
 import { expect, test } from "vitest";
 import type { Cost } from "../api/types";
 import { type Costed, CostHistory, earlierLines } from "./history";

@@ -1,3 +1,5 @@
+// The rows of a diff in the IR pane.
+
 import { expect, test } from "vitest";
 import { buildRows, changeStarts } from "./rows";
 

@@ -1,3 +1,5 @@
+// How an embed's attributes and inline source are read.
+
 import { expect, test } from "vitest";
 import { dedent } from "./dedent";
 import { readMarker } from "./marker";

@@ -1,3 +1,5 @@
+// Reading and editing a line of flags.
+
 import { expect, test } from "vitest";
 import { flagValue, withFlag } from "./flags";
 

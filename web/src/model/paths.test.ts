@@ -1,3 +1,5 @@
+// The normal form of paths, and the search for include folders.
+
 import { expect, test } from "vitest";
 import { findIncludeFolder, normalPath, withoutEnding } from "./paths";
 

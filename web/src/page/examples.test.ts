@@ -1,3 +1,5 @@
+// What every example of the gallery must hold to.
+
 import { beforeAll, expect, test } from "vitest";
 import { compile, init, type Trace } from "../api";
 import { TABS } from "../model/state";

@@ -1,3 +1,5 @@
+// Putting a picture together from its coarse run and its bands.
+
 import { expect, test } from "vitest";
 import type { Run } from "../api/types";
 import { Mosaic } from "./mosaic";

@@ -1,3 +1,5 @@
+// Links and stored documents, of every version.
+
 import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 import { describe, expect, test } from "vitest";

@@ -1,3 +1,5 @@
+// The snippets that the Share dialog writes.
+
 import { expect, test } from "vitest";
 import { readMarker } from "../embed/marker";
 import { type Appearance, DEFAULT_APPEARANCE, readAppearance, withSettings } from "../embed/options";

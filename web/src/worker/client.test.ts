@@ -1,3 +1,5 @@
+// The worker's client through crashes, hangs and the change to the whole wasm.
+
 import { afterEach, expect, test, vi } from "vitest";
 import { newState, toJob } from "../model/state";
 import { Crash, WATCHDOG_MS } from "./channel";

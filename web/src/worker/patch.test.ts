@@ -1,3 +1,5 @@
+// The patch that turns the wasm's first part into the whole.
+
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { applyPatch } from "./patch";

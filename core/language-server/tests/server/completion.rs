@@ -1,3 +1,5 @@
+//! What completion offers at each kind of place.
+
 use serde_json::json;
 
 use crate::editor::{Editor, strings};

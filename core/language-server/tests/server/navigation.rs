@@ -1,3 +1,5 @@
+//! Going from a name to its definition and its uses.
+
 use expect_test::expect;
 use serde_json::{Value, json};
 

@@ -1,3 +1,5 @@
+//! What a rename changes, and when it is refused.
+
 use serde_json::json;
 
 use crate::editor::Editor;
