@@ -34,7 +34,9 @@ pub fn run(args: &[String]) -> Outcome {
     thread::scope(|scope| {
         for _ in 0..threads.min(jobs.len()) {
             let sender = sender.clone();
-            let (jobs, files, next) = (&jobs, &files, &next);
+            let jobs = &jobs;
+            let files = &files;
+            let next = &next;
             let work = move || {
                 let mut cache = PreambleCache::default();
                 loop {

@@ -10,7 +10,7 @@ use crate::grid::{Grid, Thread, bad_inputs};
 use crate::kernel::LANES;
 use crate::machine::{Machine, Observer};
 use crate::program::{Program, Space};
-use crate::stages::Stage;
+use crate::stages::StageIo;
 use crate::stages::raster::Mesh;
 use crate::stages::shapes::Geometry;
 use crate::{Baseline, Fallible, Inputs, Outcome};
@@ -62,10 +62,10 @@ impl<'a> Dispatch<'a> {
     pub fn observe(&self, thread: [u32; 3], observer: &mut dyn Observer) -> Fallible<(Outcome, Fallible)> {
         let lane_in = |threads: &[Thread]| threads.iter().position(|it| it.global == thread && !it.helper);
         // Several triangles may cover a pixel. The last that is not discarded is the one to be seen.
-        let mut rehearsal = self.machine()?;
+        let mut dry_run = self.machine()?;
         let mut chosen: Option<(u32, bool)> = None;
         let mut number = 0;
-        self.each_group(&mut rehearsal, &mut |machine, threads, _| {
+        self.each_group(&mut dry_run, &mut |machine, threads, _| {
             number += 1;
             let Some(lane) = lane_in(threads) else { return Ok(true) };
             let is_alone = self.baseline.mesh.is_none();
@@ -86,7 +86,7 @@ impl<'a> Dispatch<'a> {
             if number == chosen {
                 machine.observer = lane_in(threads).zip(observer.take().map(|observer| observer as _));
             }
-            if rehearsal.checker.has_read_uav || lane_in(threads).is_some() {
+            if dry_run.checker.has_read_uav || lane_in(threads).is_some() {
                 machine.run_group(threads)?;
             }
             Ok(number < chosen)
@@ -112,7 +112,7 @@ impl<'a> Dispatch<'a> {
     }
 
     fn machine(&self) -> Fallible<Machine<'_>> {
-        let mut stage = Stage::new(self.entry, self.grid, self.inputs, self.baseline.mesh.is_some())?;
+        let mut stage = StageIo::new(self.entry, self.grid, self.inputs, self.baseline.mesh.is_some())?;
         stage.geometry = self.geometry;
         let environment = Environment::new(self.shader, self.inputs, self.baseline);
         Ok(Machine::new(&self.shader.module, &self.program, &self.code, stage, environment))

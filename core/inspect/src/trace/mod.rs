@@ -114,7 +114,8 @@ impl Trace {
         focus: Option<&str>,
         choose: Choice<'_>,
     ) -> Trace {
-        let (mut report, began) = (Report::default(), clock());
+        let mut report = Report::default();
+        let began = clock();
         let start = steps::start_with(input, options, files, cache, Detail::EveryStage, &mut report);
         let language = steps::language_of(input, options);
         let target = start.shader.as_ref().and_then(|shader| shader.settings.target.profile()).or(options.profile);
@@ -178,7 +179,9 @@ impl Trace {
             if is_focus {
                 self.keep_as_last(&shader);
             }
-            let (began, edits, known) = (clock(), shader.module.edit_count(), self.report.diagnostics.len());
+            let began = clock();
+            let edits = shader.module.edit_count();
+            let known = self.report.diagnostics.len();
             steps::run_step(step, &mut shader, &mut self.report);
             let milliseconds = clock() - began;
             steps::apply_warning_flags(options, known, &mut self.report);
@@ -279,7 +282,9 @@ impl Trace {
             Some(snapshot) => snapshot.listing().text.clone(),
             None => self.preprocessed_at(index).map(|printed| printed.text.clone()).unwrap_or_default(),
         };
-        let (metadata, diagnostics, pending) = (self.metadata(index), self.findings_at(index), self.pending_at(index));
+        let metadata = self.metadata(index);
+        let diagnostics = self.findings_at(index);
+        let pending = self.pending_at(index);
         let printer = self.records[index].step.zip(self.snapshot(index));
         let printed = printer.and_then(|(step, snapshot)| step.pass.print(&snapshot.shader, &mut Default::default()));
         Some(Stage { name, changed, ir, printed, metadata, diagnostics, pending })

@@ -28,7 +28,7 @@ use crate::code::Code;
 use crate::environment::Environment;
 use crate::grid::{Grid, Thread};
 use crate::program::{Program, Register, Space};
-use crate::stages::Stage;
+use crate::stages::StageIo;
 use crate::{Fallible, Outcome, Printed};
 
 /// A thread's place in its group.
@@ -41,7 +41,7 @@ pub struct Machine<'a> {
     entry: &'a Entry,
     grid: Grid,
     environment: Environment<'a>,
-    pub stage: Stage<'a>,
+    pub stage: StageIo<'a>,
     pub threads: Vec<Thread>,
     registers: Registers,
     /// The lanes and the instruction that are running.
@@ -69,10 +69,10 @@ impl<'a> Machine<'a> {
         module: &'a Module,
         program: &'a Program,
         code: &'a Code,
-        stage: Stage<'a>,
+        stage: StageIo<'a>,
         environment: Environment<'a>,
     ) -> Machine<'a> {
-        let Stage { entry, grid, .. } = stage;
+        let StageIo { entry, grid, .. } = stage;
         Machine {
             module,
             program,

@@ -41,7 +41,7 @@ pub struct Watch {
     pub visit: Option<u32>,
 }
 
-pub struct Stage<'a> {
+pub struct StageIo<'a> {
     pub entry: &'a Entry,
     pub grid: Grid,
     pub inputs: Table<'a>,
@@ -68,8 +68,8 @@ pub struct Stage<'a> {
     watched: Vec<(u32, Option<[f32; 4]>)>,
 }
 
-impl<'a> Stage<'a> {
-    pub fn new(entry: &'a Entry, grid: Grid, inputs: &'a Inputs, has_mesh: bool) -> Fallible<Stage<'a>> {
+impl<'a> StageIo<'a> {
+    pub fn new(entry: &'a Entry, grid: Grid, inputs: &'a Inputs, has_mesh: bool) -> Fallible<StageIo<'a>> {
         let [width, height, _] = grid.extent;
         let pixels = (width * height) as usize;
         let outputs = Table::new(&entry.output);
@@ -79,7 +79,7 @@ impl<'a> Stage<'a> {
         }
         let is_depth =
             |semantic| matches!(semantic, Semantic::Depth | Semantic::DepthLessEqual | Semantic::DepthGreaterEqual);
-        Ok(Stage {
+        Ok(StageIo {
             entry,
             grid,
             inputs: Table::new(&entry.input),

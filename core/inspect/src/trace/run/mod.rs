@@ -326,7 +326,8 @@ impl Trace {
         let Some((first, last)) = self.snapshot(self.first_module_stage()).zip(self.snapshot(self.last())) else {
             return Vec::new();
         };
-        let (original, kept) = (Resources::of(&first.shader), Resources::of(&last.shader).list);
+        let original = Resources::of(&first.shader);
+        let kept = Resources::of(&last.shader).list;
         let mut settled = original.list.clone();
         let mut dropped = Vec::new();
         for (index, resource) in settled.iter_mut().enumerate().filter(|(_, resource)| !resource.name.is_empty()) {
@@ -374,7 +375,8 @@ mod tests {
     fn a_wrong_pass_is_caught_and_named() {
         let source =
             b"RWBuffer<uint> Out; [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) { Out[i] = i + 10; }";
-        let (input, options) = (Input { name: "add.hlsl", bytes: source }, Options::parse(&["-T", "cs_6_0"]).unwrap());
+        let input = Input { name: "add.hlsl", bytes: source };
+        let options = Options::parse(&["-T", "cs_6_0"]).unwrap();
         let sabotage =
             |pass: &'static dyn pipeline::Pass| if pass.name() == "dse" { &ADD_BECOMES_SUB as _ } else { pass };
         let mut trace = Trace::with_passes(
