@@ -96,7 +96,7 @@ pub fn resolve(names: &[&str], variant: Variant, module: &Module) -> Vec<&'stati
     passes
 }
 
-/// The passes take opaque pointers, so once a module is DXIL it can only be looked at.
+/// The passes take opaque pointers, so once a module is DXIL it can only be looked at, or lose its reflection.
 pub fn check_order(passes: &[&'static dyn Pass], module: &Module) -> Result<(), Diagnostic> {
     let last_change = directx::typed_pointers::PASS.name;
     let on_dxil = match passes.iter().position(|pass| pass.name() == last_change) {
@@ -104,7 +104,8 @@ pub fn check_order(passes: &[&'static dyn Pass], module: &Module) -> Result<(), 
         Some(position) => &passes[position + 1..],
         None => &[],
     };
-    let Some(pass) = on_dxil.iter().find(|&&pass| changes_module(pass)) else { return Ok(()) };
+    let needs_opaque = |pass: &dyn Pass| changes_module(pass) && pass.name() != directx::strip_reflection::PASS.name;
+    let Some(pass) = on_dxil.iter().find(|&&pass| needs_opaque(pass)) else { return Ok(()) };
     let message = format!("'{}' cannot run on DXIL, so it must come before '{last_change}'", pass.name());
     Err(Diagnostic::error(USAGE, Span::NONE, message))
 }
