@@ -70,6 +70,7 @@ fn limit_errors(report: &mut Report, limit: usize) {
 fn translate(input: Input<'_>, options: &Options, files: &mut dyn Files, cache: &mut PreambleCache) -> Compiled {
     let mut report = Report::default();
     let start = steps::start_with(input, options, files, cache, Detail::ContainerOnly, &mut report);
+    let judged = report.diagnostics.len();
     let mut pdb = None;
     let container = start.shader.and_then(|mut shader| {
         shader.module.discard_local_names();
@@ -85,7 +86,7 @@ fn translate(input: Input<'_>, options: &Options, files: &mut dyn Files, cache: 
         (container, pdb) = report.record(debug_info::attach(bytes, &shader, &report.sources, options))?;
         Some(container)
     });
-    steps::apply_warning_flags(options, 0, &mut report);
+    steps::apply_warning_flags(options, judged, &mut report);
     let container = container.or(start.container).filter(|_| report.is_ok());
     Compiled {
         pdb: pdb.filter(|_| container.is_some()),

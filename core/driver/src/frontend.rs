@@ -80,13 +80,16 @@ fn from_tokens(
         hlsl_syntax::explain_foreign_source(&report.sources, &mut report.diagnostics);
     }
     if options.preprocess_only || was_stopped {
+        apply_warning_levels(tokens, options, report);
         return start;
     }
     if let Some(name) = settings.syntax.root_signature_macro.filter(|_| tokens.root_signature.is_none()) {
         report.diagnostics.push(missing_root_signature(name, options));
     }
     if options.is_root_signature_target {
-        return Start { container: root_signature_alone(tokens, options, report), ..start };
+        start.container = root_signature_alone(tokens, options, report);
+        apply_warning_levels(tokens, options, report);
+        return start;
     }
     let ast = phases.parse(tokens, report);
     let lacks_target = options.profile.is_none();

@@ -36,6 +36,7 @@ pub fn start(input: Input<'_>, options: &Options, files: &mut dyn Files, detail:
     start_with(input, options, files, &mut PreambleCache::default(), detail, report)
 }
 
+/// The warnings that it reports have their final severity.
 pub fn start_with(
     input: Input<'_>,
     options: &Options,
@@ -45,6 +46,7 @@ pub fn start_with(
     report: &mut Report,
 ) -> Start {
     report.diagnostics.extend(options.warnings());
+    apply_warning_flags(options, 0, report);
     let language = language_of(input, options);
     let (mut start, import_errors) = match language {
         Language::Hlsl => (frontend::generate(input, options, files, cache, detail, report), Vec::new()),
@@ -53,6 +55,8 @@ pub fn start_with(
         }
         Language::Container => Start::of_import(binary::read(input, report)),
     };
+    // The front end has judged its own warnings, since a pragma overrules the flags.
+    let judged = if language == Language::Hlsl { report.diagnostics.len() } else { 0 };
     if let Some(shader) = start.shader.as_ref().filter(|_| report.is_ok()) {
         report.diagnostics.extend(misapplied_flag(language, shader, options));
         report.diagnostics.extend(options.debug_info_warning().filter(|_| language != Language::Hlsl));
@@ -61,6 +65,7 @@ pub fn start_with(
     start.shader.iter_mut().for_each(|shader| shader.settings.keeps_reflection = options.keeps_reflection);
     start.shader = start.shader.filter(|_| report.is_ok());
     report.diagnostics.extend(import_errors);
+    apply_warning_flags(options, judged, report);
     start
 }
 

@@ -58,6 +58,27 @@ fn the_last_flag_about_a_warning_decides() {
 }
 
 #[test]
+fn a_pragma_overrules_the_flags_about_a_warning() {
+    let source = "#pragma dxc diagnostic warning \"-Wconversion\"\nfloat2 main(float3 v : V) : SV_Target { return v; }";
+    for flag in ["-WX", "-Wno-conversion"] {
+        let flags = format!("-T ps_6_0 {flag}");
+        for report in [&compile(&flags, source).report, crate::trace(&flags, source).report()] {
+            assert_eq!((report.findings().len(), report.is_ok()), (1, true), "{flag}");
+        }
+    }
+}
+
+#[test]
+fn the_pipeline_given_as_a_list_makes_the_same_container() {
+    let source = "Buffer<float4> Tints; float4 main(uint i : I) : SV_Target { return Tints[i] * 2; }";
+    let trace = crate::trace("-T ps_6_0", source);
+    let stages = trace.summary().stages.iter().skip_while(|stage| stage.name != "codegen").skip(1);
+    let passes: Vec<&str> = stages.filter_map(|stage| stage.name.split('.').next()).collect();
+    let listed = compile(&format!("-T ps_6_0 -passes={}", passes.join(",")), source);
+    assert_eq!(listed.container.unwrap(), compile("-T ps_6_0", source).container.unwrap());
+}
+
+#[test]
 fn a_stripped_root_signature_is_still_checked() {
     let source = "float4 tint; [RootSignature(ROOT)] float4 main() : SV_Target { return tint; }";
     let has_part = |flags| compile(flags, source).container.map(|bytes| bytes.windows(4).any(|name| name == b"RTS0"));

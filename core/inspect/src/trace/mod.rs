@@ -143,7 +143,6 @@ impl Trace {
             can_run: false,
             textures: interpreter::TextureCache::default(),
         };
-        steps::apply_warning_flags(options, 0, &mut trace.report);
         if trace.preprocessed.is_some() {
             trace.record(PREPROCESS, None, None, 0.0);
         }
