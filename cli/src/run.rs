@@ -79,6 +79,11 @@ pub fn run(args: &[String]) -> Outcome {
         Ok(run) => run,
         Err(report) => return Ok(console::show(&report)),
     };
+    for row in run.inputs.iter().flat_map(|table| &table.rows) {
+        if let Some(refusal) = &row.refusal {
+            console::warn(&format!("the value given for '{}' is not used: {refusal}", row.key));
+        }
+    }
     warn_of_faults(&run.faults);
     if let Some(folder) = folder {
         pictures::write(&run.pictures, &folder)?;
@@ -145,9 +150,10 @@ fn to_json(run: &Run) -> Vec<u8> {
         json.extend_from_slice(opening.as_bytes());
         serde_json::to_writer(&mut json, map).expect("the keys are strings");
     }
-    for (name, list) in [("faults", json!(run.faults)), ("printed", json!(run.printed))] {
-        if list != json!([]) {
-            json.extend_from_slice(format!(r#","{name}":{list}"#).as_bytes());
+    let extras = [("faults", json!(run.faults)), ("printed", json!(run.printed)), ("nonFinite", json!(run.non_finite))];
+    for (name, value) in extras {
+        if !value.is_null() && value != json!([]) {
+            json.extend_from_slice(format!(r#","{name}":{value}"#).as_bytes());
         }
     }
     json.extend_from_slice(b"}\n");

@@ -29,3 +29,17 @@ fn pictures_are_written_and_read_beside_the_inputs_file() {
             .contains("'Png': 'SV_Target0.png': it is a damaged PNG file: it ends early")
     );
 }
+
+#[test]
+fn a_refused_value_is_named_and_threads_that_make_a_nan_are_marked() {
+    let folder = Folder::new("refused value");
+    let source = "uint Count; RWBuffer<float> Out;
+        [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) { Out[i] = sqrt(0.5 - i) + Count; }";
+    folder.write("main.hlsl", source);
+    folder.write("in.json", r#"{ "seed": 1, "markNonFinite": true, "values": { "$Globals Count": 0.5 } }"#);
+    let output = folder.run(&["run", "main.hlsl", "-T", "cs_6_0", "--inputs", "in.json", "--json"], "");
+    let warnings = String::from_utf8_lossy(&output.stderr);
+    assert!(warnings.contains("the value given for '$Globals Count' is not used"), "{warnings}");
+    let run: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(run["nonFinite"]["marks"], serde_json::json!([0, 1]));
+}
