@@ -99,7 +99,8 @@ mod tests {
 
 Each limit is far above what real shaders need, and bounds time, memory or the call stack. Past one, the compile stops \
 with exit status 3 and a message that gives the limit, and existing output files stay as they were. The limits on \
-messages only shorten the report. The browser has the same limits as the command line.
+messages, on the texts of `printf` and on the scalars that are listed or shown only shorten the report. \
+The browser has the same limits as the command line.
 
 <!-- Written from core/diagnostics/src/limits.rs by `UPDATE_EXPECT=1 cargo test -p dxilc-diagnostics`. -->
 ";
