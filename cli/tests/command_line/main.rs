@@ -7,6 +7,8 @@ mod flags;
 mod hazards;
 mod lsp;
 #[cfg(unix)]
+mod manual;
+#[cfg(unix)]
 mod outputs;
 mod run;
 
