@@ -113,7 +113,13 @@ impl Marker<'_> {
         };
         let uses_coherent =
             |inst| module.callee(inst).is_some() && module.operands(inst).first().is_some_and(is_coherent);
-        let waits = |inst| uses_coherent(inst) || crate::convergence::synchronizes(module, inst);
+        // The load's pointer may have been made before the loop.
+        let loads_coherent = |inst| {
+            matches!(module.opcode(inst), Opcode::Load(_))
+                && matches!(module.underlying_object(module.operand(inst, 0)), Value::Inst(made) if uses_coherent(made))
+        };
+        let waits =
+            |inst| uses_coherent(inst) || loads_coherent(inst) || crate::convergence::synchronizes(module, inst);
         let readers: Vec<_> = cfg.nodes().filter(|&node| module.insts(cfg.blocks()[node]).any(waits)).collect();
         if readers.is_empty() {
             return;

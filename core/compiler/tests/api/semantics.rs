@@ -114,12 +114,17 @@ fn what_depends_on_the_lanes_is_not_hoisted_or_reused_after_its_loop() {
 
 #[test]
 fn a_wait_on_a_coherent_buffer_stays() {
-    let source = compute("globallycoherent RWBuffer<uint> Flag : register(u1);", "while (Flag[0] == 0) {} Out[0] = 7;");
-    let listing = dxil("-T cs_6_0", &source);
-    assert!(
-        listing.contains("call %dx.types.ResRet.i32 @dx.op.bufferLoad") && listing.contains("  br i1 "),
-        "{listing}"
-    );
+    for (declaration, body) in [
+        ("RWBuffer<uint> Flag", "while (Flag[0] == 0) {}"),
+        ("RWBuffer<uint> Flag", "Flag[0] = 0; while (Flag[0] == 0) {}"),
+        ("RWStructuredBuffer<uint2> Flag", "Flag[0].y = 0; while (Flag[0].y == 0) {}"),
+        ("RWTexture2D<uint> Flag", "Flag[(uint2)0] = 0; while (Flag[(uint2)0] == 0) {}"),
+    ] {
+        let source =
+            compute(&format!("globallycoherent {declaration} : register(u1);"), &format!("{body} Out[0] = 7;"));
+        let listing = dxil("-T cs_6_0", &source);
+        assert!(listing.contains("call %dx.types.ResRet.i32 @dx.op.") && listing.contains("  br i1 "), "{listing}");
+    }
 }
 
 #[test]
