@@ -20,7 +20,7 @@ use self::shared_files::SharedFiles;
 use crate::disk::InputFile;
 use crate::{Outcome, console, outputs, passes, take_value};
 
-/// That of a main thread, which the limits on nesting assume.
+/// The stack size of a main thread, which the limits on nesting assume.
 const STACK_BYTES: usize = 8 << 20;
 
 pub fn run(args: &[String]) -> Outcome {

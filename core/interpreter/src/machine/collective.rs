@@ -1,7 +1,7 @@
 //! Operations across a wave or a quad.
 
 use dxil::eval::{self, Scalar};
-use dxil::ops::Op;
+use dxil::ops::{Op, Ty};
 use ir::{BinaryOp, RmwOp};
 use smallvec::SmallVec;
 
@@ -17,9 +17,9 @@ enum Reduction {
 }
 
 impl Machine<'_> {
-    /// Whether the operation is one of these.
+    /// Runs the operation if it is a wave, quad or derivative operation, and tells whether it did.
     pub(super) fn collective_op(&mut self, op: Op, call: &Call, lanes: &[Lane]) -> bool {
-        let is_sample = op.info().class.params.first().is_some_and(|param| param.name == "handle");
+        let is_sample = op.info().class.params.first().is_some_and(|param| param.ty == Ty::Handle);
         if is_sample || !op.info().is_convergent() && !matches!(op, Op::WaveGetLaneIndex | Op::WaveGetLaneCount) {
             return false;
         }

@@ -13,9 +13,9 @@ use crate::program::{Pointer, address};
 /// What the active lanes have just done.
 #[derive(Clone, Copy, Debug)]
 pub enum Event {
-    /// They have entered a block, whose phis are set.
+    /// The lanes have entered a block, whose phis are set.
     Block(Block),
-    /// They are about to enter a function of the module. The call is `Executed` when they are back.
+    /// The lanes are about to enter a function of the module. The call is `Executed` when they are back.
     Call(Inst),
     Executed(Inst),
 }

@@ -140,7 +140,7 @@ impl Query {
 }
 
 impl Machine<'_> {
-    /// Whether the operation is one of these.
+    /// Runs the operation if it is a ray query's, and tells whether it did.
     pub(super) fn ray_query_op(&mut self, op: Op, call: &Call, lanes: &[Lane]) -> bool {
         if op == Op::AllocateRayQuery {
             self.environment.steps += QUERY_STEPS * lanes.len() as u64;

@@ -21,7 +21,7 @@ const ATOMIC_OPS: [RmwOp; 9] =
     [RmwOp::Add, RmwOp::And, RmwOp::Or, RmwOp::Xor, RmwOp::Min, RmwOp::Max, RmwOp::UMin, RmwOp::UMax, RmwOp::Xchg];
 
 impl Machine<'_> {
-    /// Whether the operation is one of these.
+    /// Runs the operation if it accesses a resource, and tells whether it did.
     pub(super) fn resource_op(&mut self, op: Op, call: &Call, lanes: &[Lane]) -> bool {
         let mut each = |run: &dyn Fn(&mut Self, Lane)| lanes.iter().for_each(|&lane| run(self, lane));
         let word = |m: &Self, index: usize, lane: Lane| m.arg(call, index, lane) as u32;

@@ -44,7 +44,7 @@ impl Operands {
 }
 
 impl Machine<'_> {
-    /// Whether the operation is one of these.
+    /// Runs the operation if it samples a texture, and tells whether it did.
     pub(super) fn sampling_op(&mut self, op: Op, call: &Call, lanes: &[Lane]) -> bool {
         let class = op.info().class;
         if op == Op::Texture2DMSGetSamplePosition {

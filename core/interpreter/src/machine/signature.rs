@@ -17,7 +17,7 @@ use crate::{FaultKind, Item, Location, Part};
 type Cell = [u32; 3];
 
 impl Machine<'_> {
-    /// Whether the operation is one of these.
+    /// Runs the operation if it is about a stage's system values, inputs or outputs, and tells whether it did.
     pub(super) fn stage_op(&mut self, op: Op, call: &Call, lanes: &[Lane]) -> bool {
         let result = call.result;
         let ty = self.scalar_of(call.inst);

@@ -16,7 +16,7 @@ pub struct Edit {
     pub apply: fn(&mut Module, &[Target]),
 }
 
-/// Those that remove the most come first.
+/// The edits that remove the most come first.
 pub static EDITS: [Edit; 9] = [
     Edit { targets: |module| insts(module, |module, inst| !is_terminator(module, inst)), apply: erase_insts },
     Edit { targets: globals, apply: erase_unused_globals },
