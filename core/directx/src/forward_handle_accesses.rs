@@ -27,6 +27,9 @@ struct Traffic {
 }
 
 fn run(module: &mut Module, diagnostics: &mut Diagnostics) {
+    if !module.handles_memory() {
+        return;
+    }
     let traffic: Vec<(Func, Traffic)> =
         module.defined_functions().into_iter().map(|func| (func, find_accesses(module, func))).collect();
     let errors = diagnostics.error_count();

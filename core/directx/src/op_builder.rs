@@ -110,7 +110,7 @@ impl OpBuilder {
             flavor,
             stage,
             has_native_16_bit_types,
-            declarations: FxHashMap::default(),
+            declarations: FxHashMap::with_capacity_and_hasher(28, Default::default()),
             attributes: FxHashMap::default(),
         })
     }
@@ -229,7 +229,8 @@ fn operands(module: &mut Module, op: Op, args: &[Value], function: Func) -> Smal
 /// The name and the type of an operation's function.
 fn signature(module: &mut Module, op: Op, overload: Type, suffix: Type, is_min_precision: bool) -> (String, Type) {
     let info = op.info();
-    let mut name = format!("dx.op.{}", info.class.name);
+    let mut name = String::with_capacity(64);
+    name.extend(["dx.op.", info.class.name]);
     if info.is_overloaded() {
         name.push('.');
         match module.struct_name(suffix) {

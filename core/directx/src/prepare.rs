@@ -51,7 +51,9 @@ fn run(shader: &mut Shader, flavor: Flavor) {
         module.set_attrs(func, attrs);
         let mut walk = module.walk(func);
         while let Some(inst) = walk.next(module) {
-            if let Opcode::Call(list) = module.opcode(inst) {
+            if let Opcode::Call(list) = module.opcode(inst)
+                && !list.is_empty()
+            {
                 let list = strip(module, list);
                 module.set_opcode(inst, Opcode::Call(list));
             } else if flavor == Flavor::Llvm

@@ -1,5 +1,7 @@
 //! What the user gives us, and which language it is in.
 
+use std::borrow::Cow;
+
 use diagnostics::{Diagnostic, FileId, Span, limits};
 use dxil::target::Target;
 use ir::{Dialect, Module};
@@ -39,7 +41,7 @@ impl Input<'_> {
         Some(report.sources.add_file(self.name, text, Span::NONE))
     }
 
-    fn text(&self, report: &mut Report) -> Option<String> {
+    fn text(&self, report: &mut Report) -> Option<Cow<'_, str>> {
         if self.bytes.len() > limits::SOURCE_BYTES {
             let message =
                 format!("'{}' is past the limit of {} bytes for a source file", self.name, limits::SOURCE_BYTES);
@@ -68,7 +70,7 @@ impl Input<'_> {
             let missing = || Diagnostic::error(USAGE, Span::NONE, format!("the input has no line ';--- {name}'"));
             let part = split_file::parts(&text).into_iter().find(|part| part.name == name);
             let part = report.record(part.ok_or_else(missing))?;
-            text = "\n".repeat(part.skipped_lines) + part.text;
+            text = ("\n".repeat(part.skipped_lines) + part.text).into();
         }
         let file = report.sources.add_file(self.name, shader_metadata::uncomment_metadata(&text), Span::NONE);
         let mut empty = Module::new(Dialect::Llvm22);

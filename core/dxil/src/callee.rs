@@ -19,9 +19,10 @@ fn class(module: &Module, func: Func) -> u32 {
     })
 }
 
-pub(crate) fn calls_to(module: &Module, wanted: &dyn Fn(Func) -> bool) -> Vec<Inst> {
+pub(crate) fn calls_to(module: &Module, wanted: impl Fn(Func) -> bool) -> Vec<Inst> {
     let mut calls = Vec::new();
     for func in module.functions().filter(|&func| wanted(func)) {
+        calls.reserve(16);
         calls.extend(module.users(func).filter(|&user| module.callee(user) == Some(func)));
     }
     calls.sort_unstable();
@@ -54,7 +55,7 @@ impl Intrinsic {
 
     /// The calls to the intrinsics that `wanted` picks, oldest first. It costs nothing for other instructions.
     pub fn calls(module: &Module, wanted: fn(Intrinsic) -> bool) -> Vec<Inst> {
-        calls_to(module, &|func| Intrinsic::of_function(module, func).is_some_and(wanted))
+        calls_to(module, |func| Intrinsic::of_function(module, func).is_some_and(wanted))
     }
 
     /// Records what a new declaration is, which saves the search by name.

@@ -154,7 +154,17 @@ impl Module {
     }
 
     pub fn set_attrs(&mut self, global: Global, attrs: AttrList) {
-        let effects = self.effects_allowed_by(attrs);
+        if attrs != self.attrs(global) {
+            self.store_attrs(global, attrs, self.effects_allowed_by(attrs));
+        }
+    }
+
+    /// Gives `to` exactly the attributes of `from`.
+    pub fn copy_attrs(&mut self, from: Global, to: Global) {
+        self.store_attrs(to, self.attrs(from), self.globals[from.index()].effects);
+    }
+
+    fn store_attrs(&mut self, global: Global, attrs: AttrList, effects: Effects) {
         let data = &mut self.globals[global.index()];
         self.edits += u64::from(data.attrs != attrs);
         data.attrs = attrs;
@@ -207,6 +217,9 @@ impl Module {
                 (Attr::Flag(_), "convergent" | "noduplicate") => effects |= Effects::CONVERGENT,
                 (Attr::Flag(_), "readnone") => effects -= Effects::READS | Effects::WRITES,
                 (Attr::Flag(_), "readonly") => effects -= Effects::WRITES,
+                (Attr::Arguments(_, access), "memory") if &self[access] == "none" => {
+                    effects -= Effects::READS | Effects::WRITES;
+                }
                 (Attr::Arguments(_, access), "memory") => {
                     effects.set(Effects::READS, self[access].contains("read"));
                     effects.set(Effects::WRITES, self[access].contains("write"));

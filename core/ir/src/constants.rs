@@ -240,8 +240,10 @@ impl Module {
     pub fn string_value(&self, value: Value) -> Option<String> {
         let array = value.as_global().map_or(Some(value), |global| self.initializer(global))?;
         self.member_type(self.type_of(array), 0).filter(|&element| element == Type::I8)?;
-        let bytes = self.const_operands(array).iter().map_while(|&byte| self.int_value(byte).filter(|&byte| byte != 0));
-        Some(crate::name_of_bytes(&bytes.map(|byte| byte as u8).collect::<Vec<u8>>()).into_owned())
+        let members = self.const_operands(array).iter();
+        let mut bytes: Vec<u8> = members.map(|&byte| self.int_value(byte).unwrap_or(0) as u8).collect();
+        bytes.truncate(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
+        Some(String::from_utf8(bytes).unwrap_or_else(|error| crate::name_of_bytes(error.as_bytes()).into_owned()))
     }
 
     /// The global whose address a constant is, or is computed from.

@@ -214,6 +214,13 @@ impl Opcode {
         matches!(self, Opcode::Ret | Opcode::Br | Opcode::Switch | Opcode::Unreachable)
     }
 
+    /// Whether it makes a variable or an address, or reads or writes through one. Calls do not count.
+    #[inline]
+    pub fn handles_memory(self) -> bool {
+        use Opcode::*;
+        matches!(self, Alloca { .. } | Load(_) | Store(_) | Gep { .. } | AtomicRmw { .. } | CmpXchg { .. })
+    }
+
     pub fn keyword(self) -> &'static str {
         match self {
             Opcode::Ret => "ret",

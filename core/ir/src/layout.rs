@@ -32,8 +32,11 @@ impl Default for DataLayout {
 impl DataLayout {
     fn parse(text: &str) -> DataLayout {
         let mut entries = Vec::with_capacity(16);
-        entries.extend(text.as_bytes().split(|&byte| byte == b'-').filter_map(DataLayout::parse_entry));
-        let aligns_vectors_as_elements = text.split('-').any(|spec| spec == "ve");
+        let mut aligns_vectors_as_elements = false;
+        for spec in text.as_bytes().split(|&byte| byte == b'-') {
+            entries.extend(DataLayout::parse_entry(spec));
+            aligns_vectors_as_elements |= spec == b"ve";
+        }
         DataLayout { text: text.to_owned(), entries, aligns_vectors_as_elements }
     }
 

@@ -4,6 +4,7 @@ use diagnostics::Span;
 use smallvec::SmallVec;
 
 use crate::module::Attachments;
+use crate::pool::Pool;
 use crate::{Global, Inst, List, Md, Module, Symbol, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,6 +48,15 @@ const FIXED_KINDS: &[&str] = &[
     "unpredictable", "invariant.group", "align", "llvm.loop", "type", "llvm.access.group", "noundef", "annotation",
 ];
 
+/// The metadata that wraps the string or constant with this index, which is added if `known` lacks it.
+#[inline]
+fn wrapper(pool: &mut Pool<Metadata>, known: &mut Vec<Option<Md>>, index: usize, metadata: Metadata) -> Md {
+    if known.len() <= index {
+        known.resize(2 * index + 256, None);
+    }
+    *known[index].get_or_insert_with(|| Md::from_index(pool.push_unique(metadata)))
+}
+
 /// Making and reading nodes.
 impl Module {
     fn intern_metadata(&mut self, metadata: Metadata) -> Md {
@@ -55,11 +65,16 @@ impl Module {
 
     pub fn md_string(&mut self, text: &str) -> Md {
         let symbol = self.symbol(text);
-        self.intern_metadata(Metadata::String(symbol))
+        wrapper(&mut self.metadata, &mut self.string_metadata, symbol.index(), Metadata::String(symbol))
     }
 
+    #[inline]
     pub fn md_value(&mut self, value: Value) -> Md {
-        self.intern_metadata(Metadata::Value(value))
+        let metadata = Metadata::Value(value);
+        match value {
+            Value::Const(constant) => wrapper(&mut self.metadata, &mut self.constant_metadata, constant.index(), metadata),
+            _ => self.intern_metadata(metadata),
+        }
     }
 
     pub fn md_i32(&mut self, value: u32) -> Md {

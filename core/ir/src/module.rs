@@ -77,6 +77,7 @@ pub(crate) struct GlobalData {
     pub name: Option<Symbol>,
     pub span: Span,
     pub erased: bool,
+    pub is_function: bool,
     pub value_type: Type,
     pub pointer_type: Type,
     pub props: GlobalProps,
@@ -111,7 +112,9 @@ pub struct Module {
     pub(crate) blocks: Vec<BlockData>,
     pub(crate) args: Vec<ArgData>,
     pub(crate) globals: Vec<GlobalData>,
+    /// It keeps erased globals until the next step begins.
     pub(crate) global_order: Vec<Global>,
+    pub(crate) has_erased_globals: bool,
 
     pub(crate) types: Pool<TypeData>,
     pub(crate) type_infos: Vec<TypeInfo>,
@@ -123,6 +126,9 @@ pub struct Module {
     /// Only constant expressions have uses: a literal is shared too widely for its list to be of help.
     pub(crate) expression_uses: FxHashMap<Const, Option<Use>>,
     pub(crate) metadata: Pool<Metadata>,
+    /// The metadata that wraps each constant and each string, by their ids. Most metadata is these, and needs no hashing.
+    pub(crate) constant_metadata: Vec<Option<Md>>,
+    pub(crate) string_metadata: Vec<Option<Md>>,
     pub(crate) metadata_spans: FxHashMap<Md, Span>,
     pub(crate) named_metadata: Vec<NamedMetadata>,
 
@@ -148,46 +154,59 @@ pub struct Module {
     pub(crate) step: u16,
     pub(crate) edits: u64,
     pub(crate) live_insts: usize,
+    pub(crate) live_memory_insts: usize,
 }
 
 impl Module {
     pub fn new(dialect: Dialect) -> Module {
+        Module::with_capacity(dialect, DataLayout::default(), 2048)
+    }
+
+    /// An empty module for the same target, with no room set aside for code.
+    pub fn for_declarations(&self) -> Module {
+        Module { triple: self.triple.clone(), ..Module::with_capacity(self.dialect, self.data_layout.clone(), 0) }
+    }
+
+    fn with_capacity(dialect: Dialect, data_layout: DataLayout, insts: usize) -> Module {
         let mut module = Module {
             id: String::new(),
             source_filename: String::new(),
             triple: String::new(),
             dialect,
-            data_layout: DataLayout::default(),
-            insts: Vec::with_capacity(2048),
-            origins: Vec::with_capacity(2048),
-            operands: Vec::with_capacity(8192),
-            uses: Vec::with_capacity(8192),
-            blocks: Vec::with_capacity(64),
-            args: Vec::with_capacity(256),
+            data_layout,
+            insts: Vec::with_capacity(insts),
+            origins: Vec::with_capacity(insts),
+            operands: Vec::with_capacity(4 * insts),
+            uses: Vec::with_capacity(4 * insts),
+            blocks: Vec::with_capacity(insts / 32),
+            args: Vec::with_capacity(insts / 8),
             globals: Vec::with_capacity(64),
             global_order: Vec::with_capacity(64),
+            has_erased_globals: false,
             types: Pool::with_capacity(112),
             type_infos: Vec::with_capacity(112),
             field_offsets: Vec::with_capacity(128),
-            structs: Vec::new(),
+            structs: Vec::with_capacity(32),
             constants: Pool::with_capacity(256),
             small_ints: [None; _],
             expression_uses: FxHashMap::default(),
             metadata: Pool::with_capacity(128),
-            metadata_spans: FxHashMap::default(),
-            named_metadata: Vec::new(),
+            constant_metadata: Vec::new(),
+            string_metadata: Vec::new(),
+            metadata_spans: FxHashMap::with_capacity_and_hasher(28, Default::default()),
+            named_metadata: Vec::with_capacity(16),
             strings: Strings::new(),
             type_lists: ListPool::with_capacity(56),
             value_lists: ListPool::with_capacity(56),
             number_lists: ListPool::with_capacity(14),
-            md_lists: ListPool::with_capacity(56),
+            md_lists: ListPool::with_capacity(112),
             field_lists: ListPool::with_capacity(0),
             attachment_lists: ListPool::with_capacity(0),
-            attr_sets: ListPool::with_capacity(14),
-            attr_lists: ListPool::with_capacity(14),
+            attr_sets: ListPool::with_capacity(28),
+            attr_lists: ListPool::with_capacity(28),
             local_names: FxHashSet::default(),
             global_names: FxHashMap::with_capacity_and_hasher(56, Default::default()),
-            struct_names: FxHashMap::default(),
+            struct_names: FxHashMap::with_capacity_and_hasher(28, Default::default()),
             global_name_counter: 0,
             struct_name_counter: 0,
             discards_local_names: false,
@@ -195,6 +214,7 @@ impl Module {
             step: 0,
             edits: 0,
             live_insts: 0,
+            live_memory_insts: 0,
         };
         module.intern_predefined_types();
         module
@@ -213,6 +233,9 @@ impl Module {
     /// Names the step of the pipeline that is about to run, for the origins of what it makes and erases.
     pub fn begin_step(&mut self, step: u16) {
         self.step = step;
+        if std::mem::take(&mut self.has_erased_globals) {
+            self.global_order.retain(|global| !self.globals[global.index()].erased);
+        }
     }
 
     /// A number that grows with each change to the module.
@@ -223,6 +246,11 @@ impl Module {
     /// The number of instructions in the module's functions.
     pub fn inst_count(&self) -> usize {
         self.live_insts
+    }
+
+    /// Whether any instruction [handles memory](Opcode::handles_memory). Once optimised, most shaders have none.
+    pub fn handles_memory(&self) -> bool {
+        self.live_memory_insts > 0
     }
 
     /// The length of a side table indexed by [`Inst::index`].
@@ -258,6 +286,11 @@ impl Module {
     /// The length of a side table indexed by [`Md::index`].
     pub fn md_ids(&self) -> usize {
         self.metadata.items.len()
+    }
+
+    /// The length of a side table indexed by [`Symbol::index`].
+    pub fn symbol_ids(&self) -> usize {
+        self.strings.count()
     }
 
     pub fn symbol(&mut self, text: &str) -> Symbol {

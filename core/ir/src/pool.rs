@@ -126,7 +126,13 @@ pub(crate) struct Strings {
 
 impl Strings {
     pub fn new() -> Strings {
-        Strings { text: String::with_capacity(4096), bounds: vec![0], table: HashTable::with_capacity(256) }
+        let mut bounds = Vec::with_capacity(256);
+        bounds.push(0);
+        Strings { text: String::with_capacity(4096), bounds, table: HashTable::with_capacity(224) }
+    }
+
+    pub fn count(&self) -> usize {
+        self.bounds.len() - 1
     }
 
     #[inline]
@@ -141,7 +147,7 @@ impl Strings {
     pub fn intern(&mut self, text: &str) -> Symbol {
         let key = hash(text) as u32;
         self.find_hashed(text, key).unwrap_or_else(|| {
-            let symbol = Symbol::from_index(self.bounds.len() - 1);
+            let symbol = Symbol::from_index(self.count());
             self.text.push_str(text);
             self.bounds.push(self.text.len() as u32);
             self.table.insert_unique(hash(key), (symbol, key), |&(_, key)| hash(key));

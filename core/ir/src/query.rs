@@ -30,7 +30,7 @@ impl Module {
 
     #[inline]
     pub fn is_function(&self, global: Global) -> bool {
-        matches!(self[self.value_type(global)], TypeData::Function { .. })
+        self.globals[global.index()].is_function
     }
 
     /// Whether a function has no body, or a variable no initialiser.

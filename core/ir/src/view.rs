@@ -110,10 +110,17 @@ impl Module {
     /// The view of an instruction or constant expression; none for any other value.
     #[inline]
     pub fn definition(&self, value: Value) -> Option<View<'_>> {
+        let (opcode, operands) = self.operation(value)?;
+        self.view_of(opcode, operands)
+    }
+
+    /// Likewise its opcode and operands. Where only one opcode is of interest, this is quicker than a view.
+    #[inline]
+    pub fn operation(&self, value: Value) -> Option<(Opcode, &[Value])> {
         match value {
-            Value::Inst(inst) => Some(self.view(inst)),
+            Value::Inst(inst) => Some((self.opcode(inst), self.operands(inst))),
             Value::Const(constant) => match self[constant] {
-                Constant::Expr { opcode, operands, .. } => self.view_of(opcode, &self[operands]),
+                Constant::Expr { opcode, operands, .. } => Some((opcode, &self[operands])),
                 _ => None,
             },
             _ => None,
@@ -129,11 +136,9 @@ impl Module {
     pub(crate) fn pointer_bases(&self, mut pointer: Value) -> impl Iterator<Item = Value> {
         // Unreachable code may define a value from itself.
         (0..=self.inst_ids() + self.const_ids()).map_while(move |_| {
-            pointer = match self.definition(pointer)? {
-                View::Gep { pointer: base, .. }
-                | View::Cast { op: CastOp::Bitcast | CastOp::AddrSpaceCast, operand: base } => base,
-                _ => return None,
-            };
+            let (opcode, operands) = self.operation(pointer)?;
+            let is_step = matches!(opcode, Opcode::Gep { .. } | Opcode::Cast(CastOp::Bitcast | CastOp::AddrSpaceCast));
+            pointer = *operands.first().filter(|_| is_step)?;
             Some(pointer)
         })
     }

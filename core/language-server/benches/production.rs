@@ -27,7 +27,7 @@ struct Disk(BTreeMap<String, String>);
 
 impl Disk {
     fn text(&mut self, path: &str) -> String {
-        diagnostics::decode(&self.read(path).unwrap())
+        diagnostics::decode(&self.read(path).unwrap()).into_owned()
     }
 }
 

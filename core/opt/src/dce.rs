@@ -47,7 +47,7 @@ fn keep_needed(module: &mut Module, _: &mut Diagnostics) {
             control_dependences: post_dominators.control_dependences(&cfg),
             live: &mut live,
             live_blocks: vec![false; cfg.blocks().len()],
-            pending: Vec::new(),
+            pending: Vec::with_capacity(128),
             unread: FxHashMap::default(),
         };
         marker.mark_roots(&post_dominators, functions.len() == 1);

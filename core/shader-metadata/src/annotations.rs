@@ -4,8 +4,8 @@ use dxil::resource::ResourceKind;
 use dxil::target::Version;
 use ir::{Md, Module, Type};
 use rustc_hash::FxHashSet;
-use shader::layout::{DataType, Form, Member, Number, Shape};
-use shader::{Parameter, Shader};
+use shader::layout::{DataType, Declaration, Form, Member, Number, Shape};
+use shader::{Entry, FunctionAnnotation, Parameter, Shader};
 
 use crate::buffer_types::fields_of;
 use crate::layout::{self, field_tag};
@@ -22,12 +22,12 @@ pub fn export_reflection(shader: &mut Shader) {
 /// `used` is as [`shader::used_members`] gives it. `validator` is the oldest that must understand the tags.
 pub(crate) fn annotate(shader: &mut Shader, used: &[Vec<bool>], validator: Version) {
     let types: Vec<Option<Type>> = recorded_types(&shader.module).collect();
-    let mut module = std::mem::replace(&mut shader.module, Module::new(ir::Dialect::Dxil37));
-    let mut annotator = Annotator { module: &mut module, validator, seen: FxHashSet::default(), structs: Vec::new() };
-    let declarations = shader.resource_declarations();
+    let Shader { module, resources, declarations, entries, function_annotations, .. } = shader;
+    let mut annotator = Annotator { module, validator, seen: FxHashSet::default(), structs: Vec::new() };
+    let declarations = Declaration::of_each(declarations, resources);
     // A struct in both kinds of buffer is annotated with its size in rows.
     let kinds = [ResourceKind::CBuffer, ResourceKind::TBuffer, ResourceKind::StructuredBuffer];
-    let of_kind = |kind| shader.resources.iter().enumerate().filter(move |(_, it)| it.properties.kind == kind);
+    let of_kind = |kind| resources.iter().enumerate().filter(move |(_, it)| it.properties.kind == kind);
     for (index, resource) in kinds.into_iter().flat_map(of_kind) {
         let (Some(declaration), Some(&Some(ty))) = (declarations[index], types.get(index)) else { continue };
         let Some(contents) = declaration.contents.as_deref() else { continue };
@@ -39,11 +39,10 @@ pub(crate) fn annotate(shader: &mut Shader, used: &[Vec<bool>], validator: Versi
         }
     }
     let structs = std::mem::take(&mut annotator.structs);
-    let lists = [structs, annotator.functions(shader)].into_iter().zip(0..).filter(|(list, _)| !list.is_empty());
+    let lists = [structs, annotator.functions(entries, function_annotations)].into_iter().zip(0..).filter(|(list, _)| !list.is_empty());
     let nodes: Vec<Datum> =
         lists.map(|(list, subject)| Datum::node([subject.into()].into_iter().chain(list))).collect();
-    layout::TYPE_ANNOTATIONS.write(&mut module, &nodes);
-    shader.module = module;
+    layout::TYPE_ANNOTATIONS.write(module, &nodes);
 }
 
 fn innermost(module: &Module, mut ty: Type) -> Type {
@@ -134,10 +133,10 @@ impl<'a> Annotator<'_, 'a> {
     }
 
     /// Each function that the runtime or a linker calls, and then its annotation.
-    fn functions(&self, shader: &Shader) -> Vec<Datum<'a>> {
-        let wrappers = shader.entries.iter().flat_map(|entry| entry.functions());
+    fn functions(&self, entries: &[Entry], annotations: &[FunctionAnnotation]) -> Vec<Datum<'a>> {
+        let wrappers = entries.iter().flat_map(|entry| entry.functions());
         let no_result = [Parameter { direction: shader::Direction::In, number: None }];
-        let annotated = shader.function_annotations.iter().map(|it| (it.function, &it.parameters[..]));
+        let annotated = annotations.iter().map(|it| (it.function, &it.parameters[..]));
         let mut seen = FxHashSet::default();
         let mut operands = Vec::new();
         for (function, parameters) in annotated.chain(wrappers.map(|function| (function, &no_result[..]))) {

@@ -2,6 +2,7 @@
 
 use diagnostics::{Diagnostic, Span};
 use ir::{Constant, Global, Md, Metadata, Module, Type, Value};
+use smallvec::SmallVec;
 
 use crate::{Field, Kind};
 
@@ -49,7 +50,12 @@ impl<'a> Datum<'a> {
 
     /// A list of tags and values, without those that are null.
     pub fn tags(pairs: impl IntoIterator<Item = (u32, Datum<'a>)>) -> Datum<'a> {
-        Datum::list(pairs.into_iter().filter(|pair| pair.1 != Datum::Null).flat_map(|(tag, value)| [tag.into(), value]))
+        let mut operands = Vec::new();
+        for (tag, value) in pairs.into_iter().filter(|pair| !matches!(pair.1, Datum::Null)) {
+            operands.reserve(8);
+            operands.extend([tag.into(), value]);
+        }
+        if operands.is_empty() { Datum::Null } else { Datum::Node(operands, Span::NONE) }
     }
 
     /// A node that holds an array of bytes, or null for none.
@@ -211,8 +217,15 @@ impl Field {
             Datum::Node(ref operands, span) => {
                 let Kind::Node(node) = self.kind else { unreachable!("'{}' is not a node", self.name) };
                 let integer = |position: usize| Some(operands.get(position)?.as_u32());
-                let encode = |(position, operand)| node.field(position, &integer).encode(module, operand);
-                let encoded: Vec<_> = operands.iter().enumerate().map(encode).collect();
+                let mut encoded = SmallVec::<[Option<Md>; 16]>::with_capacity(operands.len());
+                for (position, operand) in operands.iter().enumerate() {
+                    let field = node.field(position, &integer);
+                    // Most operands are plain integers.
+                    encoded.push(match (field.kind, operand) {
+                        (Kind::Int(32), &Datum::Int(value)) => Some(module.md_i32(value as u32)),
+                        _ => field.encode(module, operand),
+                    });
+                }
                 let node = module.md_node(&encoded);
                 if !span.is_none() {
                     module.set_md_span(node, span);

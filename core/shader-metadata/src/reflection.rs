@@ -3,7 +3,7 @@
 use diagnostics::Span;
 use dxil::resource::{Resource, ResourceClass};
 use dxil::target::Version;
-use ir::{Dialect, Func, Md, Module, Type, TypeData};
+use ir::{Func, Md, Module, Type, TypeData};
 use rustc_hash::FxHashMap;
 use shader::{FunctionAnnotation, Shader, State};
 
@@ -17,9 +17,7 @@ const NAME: usize = 2;
 /// For a shader whose module is finished DXIL.
 pub fn reflection_module(shader: &Shader) -> Module {
     let source = &shader.module;
-    let mut module = Module::new(Dialect::Dxil37);
-    module.triple.clone_from(&source.triple);
-    module.set_data_layout(source.data_layout());
+    let mut module = source.for_declarations();
     let mut copier = Copier { source, types: FxHashMap::default() };
     // These come first, so that it is another struct that is renamed where two have one name.
     let resource_types = resource_types(shader, &mut copier, &mut module);

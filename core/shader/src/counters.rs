@@ -61,7 +61,7 @@ pub fn counters(module: &Module) -> Vec<(&'static str, u32)> {
             add(bytes, module.size_of(ty));
         }
     }
-    let mut calls = vec![0u32; Op::ALL.iter().map(|op| op.opcode() as usize + 1).max().unwrap_or(0)];
+    let mut calls = vec![0u32; Op::OPCODES];
     for inst in module.functions().flat_map(|func| module.function_insts(func)) {
         add(Counter::Instructions, 1);
         if let Some(op) = Op::of(module, inst) {

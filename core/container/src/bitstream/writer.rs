@@ -13,21 +13,68 @@ struct OpenBlock {
 }
 
 pub(crate) struct BitWriter {
+    /// The stream, and then room for what is written next.
     out: Vec<u8>,
-    /// Bits that do not yet fill a word.
-    pending: u64,
-    pending_bits: u32,
+    tail: Tail,
     blocks: Vec<OpenBlock>,
 }
+
+/// The end of the stream. It is small, so that a record can keep it in registers.
+#[derive(Clone, Copy)]
+struct Tail {
+    /// The first byte that is not full.
+    at: usize,
+    /// That byte's bits, and their number.
+    bits: u64,
+    used: u32,
+}
+
+impl Tail {
+    /// Writes up to 56 bits. It stores a whole word each time, as a branch on whether one is full is hard to predict.
+    #[inline(always)]
+    fn fixed(&mut self, out: &mut [u8], value: u64, width: u32) {
+        self.bits |= value << self.used;
+        out[self.at..self.at + 8].copy_from_slice(&self.bits.to_le_bytes());
+        let total = self.used + width;
+        self.at += total as usize / 8;
+        self.bits >>= total & !7;
+        self.used = total % 8;
+    }
+
+    /// Writes chunks of `width` bits, whose top bit says that another follows.
+    #[inline]
+    fn vbr(&mut self, out: &mut [u8], mut value: u64, width: u32) {
+        let more = 1 << (width - 1);
+        while value >= more {
+            self.fixed(out, value & (more - 1) | more, width);
+            value >>= width - 1;
+        }
+        self.fixed(out, value, width);
+    }
+
+    /// Writes a number of a record. Nearly every one fits one chunk or two.
+    #[inline(always)]
+    fn field(&mut self, out: &mut [u8], value: u64) {
+        if value >= 1024 {
+            return self.vbr(out, value, 6);
+        }
+        let is_long = u64::from(value >= 32);
+        self.fixed(out, value & 31 | is_long << 5 | value >> 5 << 6, 6 + 6 * is_long as u32);
+    }
+}
+
+/// The most bytes that one number takes.
+const NUMBER_BYTES: usize = 10;
 
 impl BitWriter {
     /// Starts a stream at the end of `out`.
     pub fn new(mut out: Vec<u8>) -> BitWriter {
         out.extend_from_slice(MAGIC);
-        BitWriter { out, pending: 0, pending_bits: 0, blocks: Vec::new() }
+        BitWriter { tail: Tail { at: out.len(), bits: 0, used: 0 }, out, blocks: Vec::new() }
     }
 
-    pub fn finish(self) -> Vec<u8> {
+    pub fn finish(mut self) -> Vec<u8> {
+        self.out.truncate(self.tail.at);
         self.out
     }
 
@@ -37,42 +84,41 @@ impl BitWriter {
         self.vbr(ID_WIDTH.into(), 4);
         self.align();
         self.fixed(0, 32);
-        self.blocks.push(OpenBlock { start: self.out.len(), text_abbreviations: Vec::new() });
+        self.blocks.push(OpenBlock { start: self.tail.at, text_abbreviations: Vec::new() });
     }
 
     pub fn end_block(&mut self) {
         self.fixed(END_BLOCK, ID_WIDTH);
         self.align();
         let start = self.blocks.pop().expect("a block is open").start;
-        let words = (self.out.len() - start) as u32 / 4;
+        let words = (self.tail.at - start) as u32 / 4;
         self.out[start - 4..start].copy_from_slice(&words.to_le_bytes());
     }
 
     pub fn record(&mut self, code: u32, fields: &[u64]) {
-        self.fixed(PLAIN_RECORD, ID_WIDTH);
-        self.vbr(code.into(), 6);
-        self.vbr(fields.len() as u64, 6);
-        for &field in fields {
-            // Nearly every field fits one chunk or two.
-            match field {
-                0..32 => self.fixed(field as u32, 6),
-                32..1024 => self.fixed((field & 31 | 32 | field >> 5 << 6) as u32, 12),
-                _ => self.vbr(field, 6),
-            }
-        }
+        self.make_room(NUMBER_BYTES * (fields.len() + 3));
+        let out = &mut self.out[..];
+        let mut tail = self.tail;
+        tail.fixed(out, PLAIN_RECORD.into(), ID_WIDTH);
+        tail.field(out, code.into());
+        tail.field(out, fields.len() as u64);
+        fields.iter().for_each(|&field| tail.field(out, field));
+        self.tail = tail;
     }
 
     /// Writes a record of `fields` and then the bytes of `text`, which an abbreviation keeps at eight bits each.
     pub fn text_record(&mut self, code: u32, fields: &[u64], text: &[u8]) {
         let id = self.text_abbreviation(code, fields.len());
-        self.fixed(id, ID_WIDTH);
-        for &field in fields {
-            self.vbr(field, 6);
-        }
-        self.vbr(text.len() as u64, 6);
+        self.make_room(NUMBER_BYTES * (fields.len() + 2) + text.len());
+        let out = &mut self.out[..];
+        let mut tail = self.tail;
+        tail.fixed(out, id.into(), ID_WIDTH);
+        fields.iter().chain(&[text.len() as u64]).for_each(|&field| tail.field(out, field));
         let (words, rest) = text.as_chunks();
-        words.iter().for_each(|&word| self.fixed(u32::from_le_bytes(word), 32));
-        rest.iter().for_each(|&byte| self.fixed(byte.into(), 8));
+        words.iter().for_each(|&word| tail.fixed(out, u32::from_le_bytes(word).into(), 32));
+        let last = rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+        tail.fixed(out, last, 8 * rest.len() as u32);
+        self.tail = tail;
     }
 
     /// The block's abbreviation for a code, `numbers` numbers and a text, defined on first use. A block has room for four.
@@ -98,29 +144,26 @@ impl BitWriter {
         id
     }
 
-    #[inline(always)]
-    fn fixed(&mut self, value: u32, width: u32) {
-        self.pending |= u64::from(value) << self.pending_bits;
-        self.pending_bits += width;
-        if self.pending_bits >= 32 {
-            self.out.extend_from_slice(&(self.pending as u32).to_le_bytes());
-            self.pending >>= 32;
-            self.pending_bits -= 32;
+    #[inline]
+    fn make_room(&mut self, bytes: usize) {
+        let needed = self.tail.at + bytes + size_of::<u64>();
+        if self.out.len() < needed {
+            self.out.resize(needed + 1024, 0);
         }
     }
 
-    /// Writes chunks of `width` bits, whose top bit says that another follows.
-    #[inline]
-    fn vbr(&mut self, mut value: u64, width: u32) {
-        let more = 1 << (width - 1);
-        while value >= more {
-            self.fixed((value & (more - 1) | more) as u32, width);
-            value >>= width - 1;
-        }
-        self.fixed(value as u32, width);
+    fn fixed(&mut self, value: u32, width: u32) {
+        self.make_room(NUMBER_BYTES);
+        self.tail.fixed(&mut self.out, value.into(), width);
+    }
+
+    fn vbr(&mut self, value: u64, width: u32) {
+        self.make_room(2 * NUMBER_BYTES);
+        self.tail.vbr(&mut self.out, value, width);
     }
 
     fn align(&mut self) {
-        self.fixed(0, (32 - self.pending_bits) % 32);
+        let in_word = 8 * (self.tail.at % 4) as u32 + self.tail.used;
+        self.fixed(0, (32 - in_word) % 32);
     }
 }

@@ -3,7 +3,7 @@
 
 use diagnostics::{Diagnostic, Span, limits};
 use dxil::intrinsics::Intrinsic;
-use ir::{Builder, Func, Inst, IntPredicate, Module, Opcode, Position, Type, Value, View};
+use ir::{Builder, Func, Inst, IntPredicate, Module, Opcode, Position, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Address, Object, Offset, access_of, in_reverse_block_order};
@@ -44,8 +44,7 @@ pub fn separate_merged_pointers(module: &mut Module, func: Func) -> Result<(), D
 }
 
 fn is_merge(module: &Module, value: Value) -> bool {
-    matches!(module.definition(value), Some(View::Phi | View::Select { .. }))
-        && module.is_pointer(module.type_of(value))
+    matches!(module.operation(value), Some((Opcode::Phi | Opcode::Select, _))) && module.is_pointer(module.type_of(value))
 }
 
 /// The operands of a phi or select that it chooses between.

@@ -25,7 +25,8 @@ impl Object {
 
     /// The global variables, then the local ones.
     pub fn all(module: &Module) -> Vec<Object> {
-        let insts = module.functions().flat_map(|func| module.function_insts(func));
+        let functions = module.functions().take_while(|_| module.handles_memory());
+        let insts = functions.flat_map(|func| module.function_insts(func));
         let allocas = insts.filter(|&inst| matches!(module.opcode(inst), Opcode::Alloca { .. }));
         let pointers = module.variables().map(Value::from).chain(allocas.map(Value::from));
         pointers.filter_map(|pointer| Object::at(module, pointer)).collect()

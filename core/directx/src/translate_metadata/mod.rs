@@ -44,8 +44,9 @@ fn run(shader: &mut Shader, flavor: Flavor, diagnostics: &mut Diagnostics) {
     let module = &mut shader.module;
     hints::translate(module, flavor, diagnostics);
     weaken_module_flags(module);
-    let names = module.all_named_metadata().iter().map(|named| module[named.name].to_owned());
-    for name in names.filter(|name| !KEPT.contains(&&**name) && !name.starts_with("llvm.dbg.")).collect::<Vec<_>>() {
+    let names = module.all_named_metadata().iter().map(|named| &module[named.name]);
+    let unknown = names.filter(|name| !KEPT.contains(name) && !name.starts_with("llvm.dbg."));
+    for name in unknown.map(String::from).collect::<Vec<_>>() {
         module.remove_named_metadata(&name);
     }
 }

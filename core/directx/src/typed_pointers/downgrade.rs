@@ -4,6 +4,7 @@ use diagnostics::Diagnostics;
 use dxil::llvm37::{attribute_code, expressible_flags};
 use dxil::ops::Op;
 use ir::*;
+use rustc_hash::FxHashMap;
 use shader_metadata::layout;
 use smallvec::SmallVec;
 
@@ -147,8 +148,10 @@ fn attribute(module: &mut Module, attr: Attr) -> Option<Attr> {
 
 /// Runs after the pointers are typed, as attributes say what some of them point at.
 pub fn globals(module: &mut Module) {
+    let mut downgraded = FxHashMap::default();
     for global in module.globals().collect::<Vec<_>>() {
-        let list = if module.is_function(global) { attributes(module, module.attrs(global)) } else { AttrList::EMPTY };
+        let list = if module.is_function(global) { module.attrs(global) } else { AttrList::EMPTY };
+        let list = *downgraded.entry(list).or_insert_with(|| attributes(module, list));
         module.set_attrs(global, list);
         let props = module.props(global);
         let unnamed_addr = props.unnamed_addr.filter(|&kind| kind == UnnamedAddr::Global);

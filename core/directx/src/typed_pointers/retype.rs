@@ -102,10 +102,12 @@ impl Retyper<'_> {
         }
         let declarations = self.module.functions().filter(|&func| self.module.is_declaration(func));
         for func in declarations.chain(self.module.defined_functions()).collect::<Vec<_>>() {
+            let old = self.module.value_type(func);
             let result = self.slot_type(func, None);
             let params: SmallVec<[Type; 16]> =
                 (0..self.module.args(func).len()).map(|at| self.slot_type(func, Some(at))).collect();
-            let ty = self.module.function_type(result, &params);
+            let is_same = result == self.module.result_type(func) && params[..] == *self.module.param_types(func);
+            let ty = if is_same { old } else { self.module.function_type(result, &params) };
             self.module.set_value_type(func, ty);
         }
         for variable in variables {
@@ -171,6 +173,9 @@ impl Retyper<'_> {
         };
         if let Some(known) = self.constants[constant.index()] {
             return known;
+        }
+        if self.module.bits_value(value).is_some() {
+            return value;
         }
         let ty = self.ty(self.module.type_of(value));
         let mut operands = SmallVec::<[Value; 8]>::from_slice(self.module.const_operands(value));
@@ -277,7 +282,11 @@ impl Retyper<'_> {
 
     /// Converts each pointer operand to the type that the instruction needs.
     fn operands(&mut self, inst: Inst) {
-        let incoming: Vec<Block> = self.module.incoming(inst).map(|(_, from)| from).collect();
+        let module = &*self.module;
+        if !module.operands(inst).iter().any(|&operand| module.is_pointer(module.type_of(operand))) {
+            return;
+        }
+        let incoming: Vec<Block> = module.incoming(inst).map(|(_, from)| from).collect();
         // Two entries of a phi for one block must hold the same value.
         let mut converted_in = FxHashMap::default();
         for index in 0..self.module.operands(inst).len() {

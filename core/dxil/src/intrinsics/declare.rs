@@ -1,22 +1,32 @@
 //! Declaring and calling intrinsics, with LLVM's names and attributes.
 
 use diagnostics::Span;
-use ir::{AttrList, AttrSlot, Builder, Func, Module, Type, Value};
+use ir::{AttrSlot, Builder, Func, Module, Type, Value};
 use smallvec::SmallVec;
 
 use super::{Intrinsic, Source, mangle_type, rows_of};
 use crate::ops::{Op, Traits};
 
+const RECENT_GLOBALS: usize = 32;
+
 impl Intrinsic {
     /// The module's declaration of this intrinsic with this type, which is added if it is missing.
     pub fn declare(self, module: &mut Module, result: Type, params: &[Type]) -> Func {
         debug_assert!(self.accepts(module, result, params), "wrong types for {}", self.mangled(module, result, params));
+        let fits = |func: Func| {
+            Intrinsic::of_function(module, func) == Some(self)
+                && module.result_type(func) == result
+                && module.param_types(func) == params
+        };
+        // A shader has few declarations, and looking at them is quicker than spelling a name.
+        if let Some(recent) = module.globals().rev().take(RECENT_GLOBALS).find(|&it| module.is_function(it) && fits(it)) {
+            return recent;
+        }
         let name = self.mangled(module, result, params);
-        let fits = |func: Func| module.result_type(func) == result && module.param_types(func) == params;
         // The name can be taken by the other LLVM version's form, or by a struct of the same name.
         let existing = module.find_global(&name).and_then(|named| {
             let mut candidates = std::iter::once(named).chain(module.functions());
-            candidates.find(|&func| fits(func) && Intrinsic::of_function(module, func) == Some(self))
+            candidates.find(|&func| fits(func))
         });
         existing.unwrap_or_else(|| {
             let ty = module.function_type(result, params);
@@ -24,20 +34,20 @@ impl Intrinsic {
             let func = module.add_function(&name, ty, Span::NONE);
             self.remember(module, func);
             match model {
-                Some(attrs) => module.set_attrs(func, attrs),
+                Some(model) => module.copy_attrs(model, func),
                 None => self.set_attributes(module, func),
             }
             func
         })
     }
 
-    /// The attributes of a declaration that has the same ones. Copying them is ten times quicker than making them.
-    fn model_for_attributes(self, module: &Module) -> Option<AttrList> {
+    /// A declaration that has the same attributes. Copying them is ten times quicker than making them.
+    fn model_for_attributes(self, module: &Module) -> Option<Func> {
         let key = |it: Intrinsic| (it.memory(), it.is_convergent(), it.traits().contains(Traits::NO_RETURN));
         let wanted = self.parameter_attributes().is_empty().then(|| key(self))?;
-        let is_alike = |&func: &Func| Intrinsic::of_function(module, func).is_some_and(|other| key(other) == wanted);
-        let mut lists = module.functions().rev().filter(is_alike).map(|func| module.attrs(func));
-        lists.find(|&list| module.attr_sets(list).len() == 1)
+        let is_alike = |other: Intrinsic| other.memory() == wanted.0 && key(other) == wanted;
+        let mut alike = module.functions().rev().filter(|&func| Intrinsic::of_function(module, func).is_some_and(is_alike));
+        alike.find(|&func| module.attr_sets(module.attrs(func)).len() == 1)
     }
 
     pub fn call(self, builder: &mut Builder, result: Type, args: &[Value]) -> Value {

@@ -34,7 +34,7 @@ pub fn mangle_type(out: &mut String, module: &Module, ty: Type) {
     }
 }
 
-/// Every call to an intrinsic spells its name, so the usual small numbers avoid the formatter.
+/// The usual small numbers avoid the formatter, which is slow.
 fn push_number(out: &mut String, prefix: char, number: u32) {
     let digit = |value: u32| char::from(b'0' + value as u8);
     match number {

@@ -125,8 +125,8 @@ impl From<Op> for Intrinsic {
 /// The rows of the intrinsics that become `op`.
 fn rows_of(op: Op) -> impl Iterator<Item = &'static (Intrinsic, Row)> {
     /// By opcode: the range of `ROWS` that holds them.
-    static RANGES: [(u16, u16); 512] = {
-        let mut ranges = [(0, 0); 512];
+    static RANGES: [(u16, u16); Op::OPCODES] = {
+        let mut ranges = [(0, 0); Op::OPCODES];
         let mut index = ROWS.len();
         while index > 0 {
             index -= 1;

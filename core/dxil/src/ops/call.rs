@@ -28,12 +28,14 @@ impl OpCall {
     pub fn all(module: &Module, ops: &[Op]) -> Vec<OpCall> {
         let may_be_one = |func| match Intrinsic::of_function(module, func) {
             Some(intrinsic) => intrinsic.op().is_some_and(|op| ops.contains(&op)),
-            None => {
-                let class = module.name(func).strip_prefix("dx.op.");
-                class.is_some_and(|class| ops.iter().any(|op| class.starts_with(op.info().class.name)))
+            None if Op::is_function(module, func) => {
+                let class = &module.name(func).as_bytes()["dx.op.".len()..];
+                let has_class = |name: &[u8]| class.first() == name.first() && class.starts_with(name);
+                ops.iter().any(|op| has_class(op.info().class.name.as_bytes()))
             }
+            None => false,
         };
-        let calls = calls_to(module, &may_be_one).into_iter().filter_map(|inst| OpCall::of(module, inst));
+        let calls = calls_to(module, may_be_one).into_iter().filter_map(|inst| OpCall::of(module, inst));
         calls.filter(|call| ops.contains(&call.op)).collect()
     }
 

@@ -11,6 +11,19 @@ pub use row::{Class, Effect, OpInfo, Overloads, Param, Traits, Ty};
 pub use table::Op;
 
 impl Op {
+    /// The length of a side table indexed by opcode.
+    pub const OPCODES: usize = {
+        let mut count = 0;
+        let mut index = 0;
+        while index < Op::ALL.len() {
+            if Op::ALL[index].opcode() >= count {
+                count = Op::ALL[index].opcode() + 1;
+            }
+            index += 1;
+        }
+        count as usize
+    };
+
     pub const fn opcode(self) -> u32 {
         self as u32
     }

@@ -154,9 +154,10 @@ pub struct Types {
 
 impl Types {
     pub fn new(default_row_major: bool, native_16bit: bool) -> Types {
-        let entries = FIXED.to_vec();
-        let ids = FxHashMap::default();
-        Types { entries, ids, structs: vec![], enums: vec![], default_row_major, native_16bit }
+        let mut entries = Vec::with_capacity(FIXED.len() + 56);
+        entries.extend_from_slice(&FIXED);
+        let ids = FxHashMap::with_capacity_and_hasher(56, Default::default());
+        Types { entries, ids, structs: Vec::with_capacity(16), enums: vec![], default_row_major, native_16bit }
     }
 
     /// One more than the highest id, for side tables.

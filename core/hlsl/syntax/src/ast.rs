@@ -160,6 +160,20 @@ impl Ast {
         &self[self[decl].template.unwrap_or_default()]
     }
 
+    /// Makes the room that most shaders need, since growing an arena copies it.
+    pub(crate) fn reserve_for_tokens(&mut self, tokens: usize) {
+        self.exprs.reserve(tokens / 2);
+        self.stmts.reserve(tokens / 10);
+        self.decls.reserve(tokens / 6);
+        self.types.reserve(tokens / 6);
+        self.paths.reserve(tokens / 8);
+        self.expr_lists.reserve(tokens / 6);
+        self.stmt_lists.reserve(tokens / 10);
+        self.decl_lists.reserve(tokens / 6);
+        self.operands.reserve(tokens / 10);
+        self.annotations.reserve(tokens / 32);
+    }
+
     #[inline]
     pub(crate) fn add<T: Node>(&mut self, node: T) -> T::Id {
         node.add_to(self)

@@ -44,10 +44,7 @@ impl ParsedPreamble {
         });
         let tokens = &preprocessed.tokens;
         let left = tokens.len() - self.at;
-        self.ast.exprs.reserve(left / 2);
-        self.ast.stmts.reserve(left / 12);
-        self.ast.decls.reserve(left / 16);
-        self.ast.types.reserve(left / 12);
+        self.ast.reserve_for_tokens(left);
         self.scopes.reserve_symbols(preprocessed.interner.count());
         let mut parser = Parser {
             tokens,

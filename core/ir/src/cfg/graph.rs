@@ -12,6 +12,8 @@ pub type Node = usize;
 
 /// A list of nodes for each node, in two flat arrays.
 pub struct Adjacency {
+    nodes: usize,
+    /// Empty if there are no edges.
     starts: Vec<usize>,
     targets: Vec<Node>,
 }
@@ -19,6 +21,9 @@ pub struct Adjacency {
 impl Adjacency {
     /// Each list keeps the order of `edges`.
     pub fn new(nodes: usize, edges: &[(Node, Node)]) -> Adjacency {
+        if edges.is_empty() {
+            return Adjacency { nodes, starts: Vec::new(), targets: Vec::new() };
+        }
         let mut starts = vec![0; nodes + 1];
         edges.iter().for_each(|&(from, _)| starts[from] += 1);
         (1..=nodes).for_each(|node| starts[node] += starts[node - 1]);
@@ -27,11 +32,11 @@ impl Adjacency {
             starts[from] -= 1;
             targets[starts[from]] = to;
         }
-        Adjacency { starts, targets }
+        Adjacency { nodes, starts, targets }
     }
 
     pub(super) fn node_count(&self) -> usize {
-        self.starts.len() - 1
+        self.nodes
     }
 }
 
@@ -40,12 +45,13 @@ impl Index<Node> for Adjacency {
 
     #[inline]
     fn index(&self, node: Node) -> &[Node] {
-        &self.targets[self.starts[node]..self.starts[node + 1]]
+        if self.starts.is_empty() { &[] } else { &self.targets[self.starts[node]..self.starts[node + 1]] }
     }
 }
 
 pub struct Cfg {
     blocks: Vec<Block>,
+    /// It may lack the entry.
     nodes: FxHashMap<Block, Node>,
     successors: Adjacency,
     predecessors: Adjacency,
@@ -54,6 +60,11 @@ pub struct Cfg {
 impl Cfg {
     /// The graph of a function with a body.
     pub fn new(module: &Module, func: Func) -> Cfg {
+        let only_block = module.entry_block(func).filter(|&entry| module.successors(entry).next().is_none());
+        if let Some(entry) = only_block {
+            let [successors, predecessors] = [(); 2].map(|()| Adjacency::new(1, &[]));
+            return Cfg { blocks: vec![entry], nodes: FxHashMap::default(), successors, predecessors };
+        }
         // Blocks are numbered as they are found, and renumbered once their order is known.
         let mut nodes = FxHashMap::with_capacity_and_hasher(28, Default::default());
         let mut postorder = Vec::with_capacity(32);
@@ -102,7 +113,7 @@ impl Cfg {
     /// None for a block that cannot be reached.
     #[inline]
     pub fn node(&self, block: Block) -> Option<Node> {
-        self.nodes.get(&block).copied()
+        if self.blocks.first() == Some(&block) { Some(0) } else { self.nodes.get(&block).copied() }
     }
 
     /// One for each edge, in the terminator's order.

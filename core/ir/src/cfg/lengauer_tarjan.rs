@@ -24,6 +24,9 @@ struct Forest {
 
 /// The immediate dominator of each node, in a graph where node 0 reaches all. That node gets itself.
 pub(super) fn immediate_dominators(successors: &Adjacency, predecessors: &Adjacency) -> Vec<Node> {
+    if successors.node_count() <= 2 {
+        return vec![0; successors.node_count()];
+    }
     let (vertices, places) = preorder(successors);
     let mut forest = Forest { vertices, path: Vec::new() };
     for current in (1..places.len()).rev() {

@@ -12,6 +12,9 @@ impl PostDominators {
     pub fn new(cfg: &Cfg) -> PostDominators {
         // In the reversed graph, the imaginary exit is node 0 and each block is one further on.
         let count = cfg.blocks().len();
+        if count == 1 {
+            return PostDominators { parents: vec![None] };
+        }
         let mut seen = vec![false; count];
         let mut pending = Vec::new();
         let mut edges = Vec::with_capacity(2 * count);

@@ -13,10 +13,12 @@ impl Module {
     pub fn add_variable(&mut self, name: &str, ty: Type, space: u32, span: Span) -> Global {
         let global = Global::from_index(self.globals.len());
         let pointer_type = self.pointer_to(ty, space);
+        let is_function = matches!(self[ty], TypeData::Function { .. });
         self.globals.push(GlobalData {
             name: None,
             span,
             erased: false,
+            is_function,
             value_type: ty,
             pointer_type,
             props: GlobalProps::default(),
@@ -72,7 +74,9 @@ impl Module {
     /// parameters. The caller mends the initialiser and the users.
     pub fn set_value_type(&mut self, global: Global, ty: Type) {
         let pointer_type = self.pointer_to(ty, self.address_space_of(global));
+        let is_function = matches!(self[ty], TypeData::Function { .. });
         let data = &mut self.globals[global.index()];
+        data.is_function = is_function;
         data.value_type = ty;
         data.pointer_type = pointer_type;
         for (index, arg) in self.args(global).enumerate() {
@@ -92,7 +96,9 @@ impl Module {
 
     /// Makes a function a declaration.
     pub fn erase_body(&mut self, func: Func) {
-        self.erase_blocks(&self.blocks(func).collect::<SmallVec<[Block; 16]>>());
+        if self.entry_block(func).is_some() {
+            self.erase_blocks(&self.blocks(func).collect::<SmallVec<[Block; 16]>>());
+        }
     }
 
     /// Erases a global that no code uses, with its body. Metadata that names it reads as `null` from here on.
@@ -101,6 +107,7 @@ impl Module {
         debug_assert!(!self.is_used_by_code(global), "erasing @{} while it has uses", self.name(global));
         self.release_name(global.into());
         self.globals[global.index()].erased = true;
+        self.has_erased_globals = true;
         self.edits += 1;
     }
 

@@ -16,7 +16,13 @@ impl Module {
 
     /// Changes what an instruction does in place. Its operands and type must fit the new opcode.
     pub fn set_opcode(&mut self, inst: Inst, opcode: Opcode) {
-        self.edits += u64::from(std::mem::replace(&mut self.insts[inst.index()].opcode, opcode) != opcode);
+        let data = &mut self.insts[inst.index()];
+        let old = std::mem::replace(&mut data.opcode, opcode);
+        self.edits += u64::from(old != opcode);
+        if data.block.is_some() {
+            self.live_memory_insts += usize::from(opcode.handles_memory());
+            self.live_memory_insts -= usize::from(old.handles_memory());
+        }
     }
 
     /// Retypes an instruction in place. The caller updates its users.
@@ -113,6 +119,7 @@ impl Module {
         data.block = Some(block);
         data.prev = prev;
         data.next = next;
+        self.live_memory_insts += usize::from(data.opcode.handles_memory());
         let block = &mut self.blocks[block.index()];
         block.numbered.set(false);
         *prev.map_or(&mut block.first, |prev| &mut self.insts[prev.index()].next) = Some(inst);
@@ -133,6 +140,7 @@ impl Module {
         *prev.map_or(&mut block.first, |prev| &mut self.insts[prev.index()].next) = next;
         *next.map_or(&mut block.last, |next| &mut self.insts[next.index()].prev) = prev;
         self.live_insts -= 1;
+        self.live_memory_insts -= usize::from(self.opcode(inst).handles_memory());
         self.edits += 1;
     }
 }

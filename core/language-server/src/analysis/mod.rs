@@ -80,7 +80,8 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn new(main: &str, flags: Flags, files: &mut dyn Files, preambles: &mut PreambleCache) -> Analysis {
-        let text = diagnostics::decode(&files.read(main).unwrap_or_default());
+        let bytes = files.read(main).unwrap_or_default();
+        let text = diagnostics::decode(&bytes);
         let unit = editor::analyze(main, &text, &flags.options, files, preambles);
         let mut files = Vec::new();
         let mut by_path = FxHashMap::default();

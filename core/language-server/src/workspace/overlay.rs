@@ -31,7 +31,7 @@ impl<'a> Overlay<'a> {
 
     /// The text of a file, which is not noted as read.
     pub fn peek(&mut self, path: &str) -> Option<String> {
-        self.bytes(path).map(|bytes| diagnostics::decode(&bytes))
+        self.bytes(path).map(|bytes| diagnostics::decode(&bytes).into_owned())
     }
 
     pub(super) fn still_gives(&mut self, reads: &Reads) -> bool {

@@ -5,7 +5,7 @@
 
 use dxil::eval::Scalar;
 use ir::BinaryOp::*;
-use ir::{Builder, Flags, Inst, Module, Opcode, Type, Value, View};
+use ir::{Builder, Flags, Inst, Module, Opcode, Type, Value};
 use smallvec::SmallVec;
 
 use crate::known_bits::{fill_below, possible_bits};
@@ -137,7 +137,7 @@ impl Fields {
     /// The operands of an instruction that moves bits, each with its shift and its mask.
     fn parts(&self, module: &Module, value: Value, shift: i32, mask: u64) -> Option<[(Value, i32, u64); 2]> {
         let inst = value.as_inst().filter(|_| self.nodes < MAX_NODES)?;
-        let View::Binary { op, left, right } = module.view(inst) else { return None };
+        let (Opcode::Binary(op), &[left, right]) = (module.opcode(inst), module.operands(inst)) else { return None };
         let ones = self.ty.all_ones();
         let count = || splat(module, right).filter(|&count| count < self.ty.width().into()).map(|count| count as i32);
         let are_disjoint = || possible_bits(module, left, self.ty) & possible_bits(module, right, self.ty) == 0;

@@ -69,7 +69,9 @@ impl Scalarizer<'_> {
         let inst_runs = vec![None; module.inst_ids()];
         let arg_runs = vec![None; module.arg_ids()];
         let scalar_callees = vec![None; module.global_ids()];
-        Scalarizer { module, splits_memory, lanes: Vec::new(), inst_runs, arg_runs, split: Vec::new(), scalar_callees }
+        let lanes = Vec::with_capacity(512);
+        let split = Vec::with_capacity(128);
+        Scalarizer { module, splits_memory, lanes, inst_runs, arg_runs, split, scalar_callees }
     }
 
     /// Gives an error if the module grows too large, and then leaves the function only partly split.

@@ -7,17 +7,25 @@ use dxil::resource::Properties;
 use dxil::target::{GROUP_SHARED_SPACE, Version};
 use ir::{BinaryOp, CastOp, Func, Inst, Module, Opcode, Type, TypeData, Value};
 
-use crate::{Resources, Settings};
+use crate::{Resources, Settings, Shader};
 
 pub(super) struct Scanner<'a> {
-    pub module: &'a Module,
-    pub settings: &'a Settings,
-    pub resources: &'a Resources,
-    /// The validator does not look into vectors. Before they are split, they count as their elements will.
-    pub is_scalarized: bool,
+    module: &'a Module,
+    settings: &'a Settings,
+    resources: &'a Resources,
+    /// What a value of each type needs.
+    type_flags: Vec<Flag>,
 }
 
-impl Scanner<'_> {
+impl<'a> Scanner<'a> {
+    pub fn new(shader: &'a Shader, resources: &'a Resources) -> Scanner<'a> {
+        let Shader { module, settings, .. } = shader;
+        // The validator does not look into vectors. Before they are split, they count as their elements will.
+        let seen = |ty| if shader.is_translated { ty } else { module.scalar_type(ty) };
+        let type_flags = (0..module.type_ids()).map(|index| type_flags(module[seen(Type::from_index(index))])).collect();
+        Scanner { module, settings, resources, type_flags }
+    }
+
     /// The flags of a function's code. `found` is told of the first instruction that needs each.
     pub fn scan(&self, func: Func, found: &mut dyn FnMut(Flag, Inst)) -> Flag {
         let mut all = Flag::empty();
@@ -40,24 +48,9 @@ impl Scanner<'_> {
     }
 
     #[inline]
-    fn type_flags(&self, ty: Type) -> Flag {
-        match ty {
-            Type::F32 | Type::I32 | Type::I1 | Type::VOID => Flag::empty(),
-            Type::F64 => Flag::DOUBLES,
-            Type::I64 => Flag::INT64_OPS,
-            Type::F16 | Type::I16 => Flag::LOW_PRECISION_PRESENT,
-            _ => match self.module[ty] {
-                TypeData::Ptr { space: GROUP_SHARED_SPACE, .. } => Flag::REQUIRES_GROUP,
-                TypeData::Vector { element, .. } if !self.is_scalarized => self.type_flags(element),
-                _ => Flag::empty(),
-            },
-        }
-    }
-
-    #[inline]
     fn value_flags(&self, inst: Inst, operands: &[Value]) -> Flag {
-        let own = self.type_flags(self.module.type_of(inst));
-        operands.iter().fold(own, |flags, &operand| flags | self.type_flags(self.module.type_of(operand)))
+        let own = self.type_flags[self.module.type_of(inst).index()];
+        operands.iter().fold(own, |flags, &operand| flags | self.type_flags[self.module.type_of(operand).index()])
     }
 
     fn instruction_flags(&self, inst: Inst, opcode: Opcode) -> Flag {
@@ -156,6 +149,16 @@ impl Scanner<'_> {
         let first = call.op.info().class.param_index("offset0").unwrap_or(0);
         let mut offsets = (first..first + 3).filter_map(|index| call.arg(self.module, index));
         flag_if(offsets.any(|offset| !offset.is_constant()), Flag::ADVANCED_TEXTURE_OPS)
+    }
+}
+
+fn type_flags(ty: TypeData) -> Flag {
+    match ty {
+        TypeData::Float(64) => Flag::DOUBLES,
+        TypeData::Int(64) => Flag::INT64_OPS,
+        TypeData::Float(16) | TypeData::Int(16) => Flag::LOW_PRECISION_PRESENT,
+        TypeData::Ptr { space: GROUP_SHARED_SPACE, .. } => Flag::REQUIRES_GROUP,
+        _ => Flag::empty(),
     }
 }
 

@@ -44,7 +44,7 @@ impl RequiredFlags {
         if entries.first().is_some_and(|entry| module.has_fn_attr(entry.function, "optnone")) {
             options |= Flag::DISABLE_OPTIMIZATIONS;
         }
-        let scanner = Scanner { module, settings, resources, is_scalarized: shader.is_translated };
+        let scanner = Scanner::new(shader, resources);
         let everywhere = required.resource_flags(settings, &resources.list);
         let ignored = unknown_flags(settings);
         let mut by_function: Vec<&Entry> = entries.iter().collect();

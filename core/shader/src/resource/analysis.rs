@@ -82,6 +82,7 @@ impl Resources {
 
     fn bound_by(module: &Module, calls: &[BindingCall]) -> Resources {
         let mut names: FxHashMap<Value, String> = FxHashMap::default();
+        names.reserve(calls.len());
         for call in calls {
             names.entry(call.name).or_insert_with(|| module.string_value(call.name).unwrap_or_default());
         }
@@ -92,6 +93,9 @@ impl Resources {
         let mut sorted: Vec<_> = calls.iter().map(|call| (key(call), call)).collect();
         sorted.sort_by(|a, b| a.0.cmp(&b.0));
         let mut resources = Resources::default();
+        resources.list.reserve(names.len());
+        resources.calls.reserve(names.len());
+        resources.made_by.reserve(calls.len());
         for same in sorted.chunk_by(|a, b| a.0 == b.0) {
             let ((class, binding, properties, _, name), call) = same[0];
             let previous = resources.list.last().filter(|previous| previous.properties.class == class);
@@ -149,6 +153,7 @@ impl Resources {
             return self;
         }
         let mut places = FxHashMap::default();
+        places.reserve(3 * self.list.len());
         for (index, resource) in self.list.iter().enumerate() {
             let class = resource.properties.class.code();
             let binding = resource.binding;
@@ -167,14 +172,16 @@ impl Resources {
             },
         };
         let calls = OpCall::all(module, &[Op::CreateHandle, Op::CreateHandleFromBinding, Op::CreateHandleForLib]);
-        self.made_by = calls.into_iter().filter_map(|call| Some((call.inst, *places.get(&key(call)?)?))).collect();
+        self.made_by.reserve(calls.len());
+        self.made_by.extend(calls.into_iter().filter_map(|call| Some((call.inst, *places.get(&key(call)?)?))));
         self
     }
 }
 
 /// The calls that may have made a handle, seen through phis, selects, annotations and variables.
 pub fn handle_sources(module: &Module, handle: Value) -> SmallVec<[Inst; 2]> {
-    let (mut sources, mut pending): (_, SmallVec<[Value; 4]>) = (SmallVec::new(), smallvec![handle]);
+    let mut sources = SmallVec::new();
+    let mut pending: SmallVec<[Value; 4]> = smallvec![handle];
     let mut seen = FxHashSet::default();
     while let Some(value) = pending.pop() {
         let Value::Inst(inst) = value else { continue };

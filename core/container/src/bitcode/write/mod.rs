@@ -24,7 +24,7 @@ struct Writer<'m> {
 
 /// The module must verify, and be in the DXIL dialect.
 pub(crate) fn write(module: &Module) -> Result<Vec<u8>, Diagnostic> {
-    let bits = BitWriter::new(Vec::with_capacity(2048 + 12 * module.inst_count()));
+    let bits = BitWriter::new(Vec::with_capacity(4096 + 12 * module.inst_count()));
     let mut writer = Writer { module, numbers: Numbering::of(module), bits, record: Vec::with_capacity(64) };
     writer.block(block::MODULE, Writer::module);
     match writer.numbers.unsupported {
@@ -146,8 +146,8 @@ impl Writer<'_> {
     }
 
     fn calling_convention(&self, func: Func) -> u64 {
-        let name = self.module.props(func).calling_convention.map(|name| &self.module[name]);
-        CALLING_CONVENTIONS.iter().find(|row| Some(row.1) == name).map_or(0, |row| row.0)
+        let Some(name) = self.module.props(func).calling_convention else { return 0 };
+        CALLING_CONVENTIONS.iter().find(|row| row.1 == &self.module[name]).map_or(0, |row| row.0)
     }
 
     fn global(&mut self, global: Global, sections: &mut Indexed<Symbol>) {

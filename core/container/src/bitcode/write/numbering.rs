@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use diagnostics::limits::NESTING;
 use ir::*;
-use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use crate::bitcode::codes::metadata::FIXED_KINDS;
 
@@ -19,7 +19,7 @@ const SEEN: u32 = u32::MAX - 1;
 
 impl<T> Order<T> {
     fn new(ids: usize) -> Order<T> {
-        Order { items: Vec::new(), numbers: vec![UNSEEN; ids] }
+        Order { items: Vec::with_capacity(ids), numbers: vec![UNSEEN; ids] }
     }
 
     /// Whether this is the first time that `id` is met.
@@ -54,8 +54,8 @@ pub struct Numbering<'m> {
     pub adds_one: bool,
     one: u64,
     pub metadata: Order<Metadata>,
-    /// The numbers of metadata strings, which debug information names by their text alone.
-    strings: FxHashMap<Symbol, u32>,
+    /// The numbers of metadata strings, by symbol, since debug information names them by their text alone.
+    strings: Vec<Option<u32>>,
     /// The current function's values that debug intrinsics name.
     pub local_metadata: Indexed<Value>,
     /// Those that are not empty.
@@ -124,7 +124,7 @@ impl<'m> Numbering<'m> {
             adds_one: false,
             one: 0,
             metadata: Order::new(module.md_ids()),
-            strings: FxHashMap::default(),
+            strings: vec![None; module.symbol_ids()],
             local_metadata: Indexed::default(),
             attribute_lists: Indexed::default(),
             attachment_kinds: Indexed::default(),
@@ -228,7 +228,7 @@ impl<'m> Numbering<'m> {
     pub fn field(&self, field: Field) -> u64 {
         match field {
             Field::Md(md) => self.optional_metadata(Some(md)),
-            Field::String(text) => self.strings.get(&text).map_or(0, |&number| u64::from(number) + 1),
+            Field::String(text) => self.strings[text.index()].map_or(0, |number| u64::from(number) + 1),
             Field::Text(_) => 0,
         }
     }
@@ -268,7 +268,13 @@ impl<'m> Numbering<'m> {
                 self.insts[inst.index()] = next;
                 next += u32::from(module.type_of(inst) != Type::VOID);
                 self.add_type(module.type_of(inst));
-                module.operands(inst).iter().for_each(|&operand| self.add_operand(operand));
+                for &operand in module.operands(inst) {
+                    match operand {
+                        Value::Inst(_) | Value::Global(_) => {}
+                        Value::Const(_) if module.bits_value(operand).is_some() => self.add_type(module.type_of(operand)),
+                        _ => self.add_operand(operand),
+                    }
+                }
                 if let Opcode::Call(list) = module.opcode(inst) {
                     self.add_attributes(list);
                 }
@@ -354,17 +360,17 @@ impl<'m> Numbering<'m> {
         if !self.metadata.visit(root.index()) {
             return;
         }
-        let mut stack = vec![(root, 0)];
+        let mut stack: SmallVec<[(Md, usize); 16]> = smallvec![(root, 0)];
         while let Some((md, next)) = stack.pop() {
             match module[md] {
-                Metadata::Node { operands, .. } if next < operands.len() => {
-                    stack.push((md, next + 1));
-                    stack.extend(
-                        module[operands][next]
-                            .filter(|child| self.metadata.visit(child.index()))
-                            .map(|child| (child, 0)),
-                    );
-                    continue;
+                Metadata::Node { operands, .. } => {
+                    let mut children = module[operands].iter().enumerate().skip(next);
+                    let unseen = children.find(|(_, child)| child.is_some_and(|it| self.metadata.visit(it.index())));
+                    if let Some((position, &Some(child))) = unseen {
+                        stack.push((md, position + 1));
+                        stack.push((child, 0));
+                        continue;
+                    }
                 }
                 Metadata::Special { fields, .. } if next < fields.len() => {
                     stack.push((md, next + 1));
@@ -382,14 +388,14 @@ impl<'m> Numbering<'m> {
                 Metadata::Value(_) if module.md_as_value(md).is_none() => continue,
                 Metadata::Value(value) if value.is_constant() => self.add_value(value),
                 Metadata::Value(_) => self.unsupported = Some("a local value inside a metadata node"),
-                Metadata::Node { .. } | Metadata::Special { .. } => {}
+                Metadata::Special { .. } => {}
             }
             self.metadata.push(md.index(), module[md]);
         }
     }
 
     fn add_string(&mut self, text: Symbol) -> u32 {
-        *self.strings.entry(text).or_insert_with(|| {
+        *self.strings[text.index()].get_or_insert_with(|| {
             self.metadata.items.push(Metadata::String(text));
             self.metadata.items.len() as u32 - 1
         })

@@ -109,16 +109,15 @@ impl Overload {
     /// # Panics
     /// If the text is malformed. A test reads every row of the tables.
     pub fn parse(text: &str, object: Option<ObjectKind>) -> Overload {
-        let (result, params) = text.trim_end_matches(')').split_once('(').expect("a parameter list");
+        let (result, mut params) = split_at(&text[..text.len() - ")".len()], b'(');
         let result = pattern(result, object).expect("a result");
         let mut overload = Overload { result, params: SmallVec::new(), required: usize::MAX, is_variadic: false };
-        for mut param in params.split(", ").filter(|param| !param.is_empty()) {
-            if let Some(rest) = param.strip_prefix('[') {
-                param = rest;
+        while !params.is_empty() {
+            if let Some(rest) = params.strip_prefix('[') {
+                params = rest;
                 overload.required = overload.params.len();
             }
-            let mut words = param.split(' ');
-            let first = words.next().unwrap_or_default();
+            let (first, mut rest) = split_at(params, b' ');
             let passing = match first {
                 "..." => {
                     overload.is_variadic = true;
@@ -129,12 +128,21 @@ impl Overload {
                 "ref" => Passing::Ref,
                 _ => Passing::In,
             };
-            let ty = if passing == Passing::In { first } else { words.next().unwrap_or_default() };
+            let mut ty = first;
+            if passing != Passing::In {
+                (ty, rest) = split_at(rest, b' ');
+            }
+            (_, params) = split_at(rest, b' ');
             overload.params.extend(pattern(ty, object).map(|pattern| (passing, pattern)));
         }
         overload.required = overload.required.min(overload.params.len());
         overload
     }
+}
+
+/// The text before a separator and the text after it. For texts this short, `str::split_once` takes several times longer.
+fn split_at(text: &str, separator: u8) -> (&str, &str) {
+    text.bytes().position(|byte| byte == separator).map_or((text, ""), |at| (&text[..at], &text[at + 1..]))
 }
 
 /// What `<D>` and its like stand for in a method of this object.
@@ -149,7 +157,8 @@ pub fn object_size(letter: u8, object: ObjectKind) -> Option<u8> {
 
 /// `None` for a parameter that this object's method lacks.
 fn pattern(text: &str, object: Option<ObjectKind>) -> Option<Pattern> {
-    let (name, sizes) = text.split_once('<').map_or((text, None), |(name, sizes)| (name, Some(sizes.as_bytes())));
+    let (name, sizes) = split_at(text, b'<');
+    let sizes = Some(sizes.as_bytes()).filter(|sizes| !sizes.is_empty());
     let (component, shape) = match name {
         "void" => return Some(Pattern::Void),
         "string" => return Some(Pattern::String),
@@ -162,14 +171,12 @@ fn pattern(text: &str, object: Option<ObjectKind>) -> Option<Pattern> {
         "records" => return Some(Pattern::Records),
         "paired" => return Some(Pattern::Paired),
         "texel" => (Component::Texel, Dimensions::Scalar),
-        _ => match (ScalarClass::from_name(name), NumericType::from_name(name)) {
-            (Some(class), _) => (Component::Class(class), Dimensions::Scalar),
-            (_, Some(numeric)) => {
-                let Numeric { scalar, shape, .. } = Numeric::from_syntax(numeric, true);
-                (Component::Exactly(scalar), shape.into())
-            }
-            _ => return Some(Pattern::Object(ObjectKind::from_name(name).expect("a known type"))),
-        },
+        _ if let Some(class) = ScalarClass::from_name(name) => (Component::Class(class), Dimensions::Scalar),
+        _ if let Some(numeric) = NumericType::from_name(name) => {
+            let Numeric { scalar, shape, .. } = Numeric::from_syntax(numeric, true);
+            (Component::Exactly(scalar), shape.into())
+        }
+        _ => return Some(Pattern::Object(ObjectKind::from_name(name).expect("a known type"))),
     };
     let size = |letter: u8| match (letter, object) {
         (b'N', _) => Size::Deduced(0),

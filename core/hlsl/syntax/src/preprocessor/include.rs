@@ -133,15 +133,20 @@ pub fn join(folder: &str, name: &str) -> String {
     let is_absolute = name.starts_with(['/', '\\']) || name.as_bytes().get(1) == Some(&b':');
     let folder = if is_absolute { "" } else { folder };
     let is_rooted = if folder.is_empty() { name } else { folder }.starts_with(['/', '\\']);
-    let mut parts = Vec::new();
+    let mut path = String::with_capacity(folder.len() + name.len() + 2);
     for part in folder.split(['/', '\\']).chain(name.split(['/', '\\'])) {
         match part {
             "" | "." => {}
-            ".." if parts.last().is_some_and(|&last| last != "..") => _ = parts.pop(),
-            _ => parts.push(part),
+            ".." if !path.is_empty() && !path.ends_with("/..") => path.truncate(path.rfind('/').unwrap_or(0)),
+            _ => path.extend(["/", part]),
         }
     }
-    String::from(if is_rooted { "/" } else { "" }) + &parts.join("/")
+    match (is_rooted, path.is_empty()) {
+        (true, true) => path.push('/'),
+        (false, false) => _ = path.remove(0),
+        _ => {}
+    }
+    path
 }
 
 impl Preprocessor<'_> {
