@@ -117,7 +117,7 @@ pub static PIPELINE: &[(When, &dyn Pass)] = &[
     (Compile,    &opt::dce::AGGRESSIVE),
     (Compile,    &opt::simplifycfg::PASS),
     (Optimizing, &opt::reassociate::PASS),
-    (Optimizing, &opt::contract::PASS),
+    (Optimizing, &opt::mad_combine::PASS),
     (Optimizing, &directx::combine_loads::PASS),
     (Compile,    &opt::dce::SIMPLE),
     (Compile,    &directx::unwritten_outputs::PASS),

@@ -72,7 +72,9 @@ impl Module {
     pub fn md_value(&mut self, value: Value) -> Md {
         let metadata = Metadata::Value(value);
         match value {
-            Value::Const(constant) => wrapper(&mut self.metadata, &mut self.constant_metadata, constant.index(), metadata),
+            Value::Const(constant) => {
+                wrapper(&mut self.metadata, &mut self.constant_metadata, constant.index(), metadata)
+            }
             _ => self.intern_metadata(metadata),
         }
     }

@@ -7,7 +7,6 @@ mod bounds;
 mod budget;
 mod calls;
 mod cloner;
-pub mod contract;
 mod convergence;
 pub mod dce;
 pub mod dse;
@@ -20,6 +19,7 @@ pub mod inline;
 pub mod instcombine;
 mod known_bits;
 pub mod licm;
+pub mod mad_combine;
 pub mod mem2reg;
 mod pointers;
 pub mod precise;
@@ -33,7 +33,7 @@ pub mod unroll;
 
 /// The passes that `opt` can name.
 pub static PASSES: &[&ir::Pass] = &[
-    &contract::PASS,
+    &mad_combine::PASS,
     &dce::AGGRESSIVE,
     &dce::SIMPLE,
     &dse::PASS,

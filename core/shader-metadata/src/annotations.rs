@@ -39,7 +39,10 @@ pub(crate) fn annotate(shader: &mut Shader, used: &[Vec<bool>], validator: Versi
         }
     }
     let structs = std::mem::take(&mut annotator.structs);
-    let lists = [structs, annotator.functions(entries, function_annotations)].into_iter().zip(0..).filter(|(list, _)| !list.is_empty());
+    let lists = [structs, annotator.functions(entries, function_annotations)]
+        .into_iter()
+        .zip(0..)
+        .filter(|(list, _)| !list.is_empty());
     let nodes: Vec<Datum> =
         lists.map(|(list, subject)| Datum::node([subject.into()].into_iter().chain(list))).collect();
     layout::TYPE_ANNOTATIONS.write(module, &nodes);

@@ -1,4 +1,4 @@
-// RUN: trace -T ps_6_2 -enable-16bit-types --stage fp-contract
+// RUN: trace -T ps_6_2 -enable-16bit-types --stage mad-combine
 // Only the first sum is gathered and contracted. The second is precise, the third rounds, and the last has halves.
 float4 main(float a : A, float b : B, half c : C, half d : D) : SV_Target {
   float gathered = (a + 1) * 2 + (b + 2) * 2 + 3;

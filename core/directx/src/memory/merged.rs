@@ -44,7 +44,8 @@ pub fn separate_merged_pointers(module: &mut Module, func: Func) -> Result<(), D
 }
 
 fn is_merge(module: &Module, value: Value) -> bool {
-    matches!(module.operation(value), Some((Opcode::Phi | Opcode::Select, _))) && module.is_pointer(module.type_of(value))
+    matches!(module.operation(value), Some((Opcode::Phi | Opcode::Select, _)))
+        && module.is_pointer(module.type_of(value))
 }
 
 /// The operands of a phi or select that it chooses between.

@@ -19,7 +19,8 @@ impl Intrinsic {
                 && module.param_types(func) == params
         };
         // A shader has few declarations, and looking at them is quicker than spelling a name.
-        if let Some(recent) = module.globals().rev().take(RECENT_GLOBALS).find(|&it| module.is_function(it) && fits(it)) {
+        if let Some(recent) = module.globals().rev().take(RECENT_GLOBALS).find(|&it| module.is_function(it) && fits(it))
+        {
             return recent;
         }
         let name = self.mangled(module, result, params);
@@ -46,7 +47,8 @@ impl Intrinsic {
         let key = |it: Intrinsic| (it.memory(), it.is_convergent(), it.traits().contains(Traits::NO_RETURN));
         let wanted = self.parameter_attributes().is_empty().then(|| key(self))?;
         let is_alike = |other: Intrinsic| other.memory() == wanted.0 && key(other) == wanted;
-        let mut alike = module.functions().rev().filter(|&func| Intrinsic::of_function(module, func).is_some_and(is_alike));
+        let mut alike =
+            module.functions().rev().filter(|&func| Intrinsic::of_function(module, func).is_some_and(is_alike));
         alike.find(|&func| module.attr_sets(module.attrs(func)).len() == 1)
     }
 

@@ -146,7 +146,10 @@ fn regions_written_by(module: &Module, call: Inst, builtin: Builtin) -> Regions 
 
 /// None for a call that is not merged with any other.
 fn regions_read_by_call(module: &Module, call: Inst) -> Option<Regions> {
-    let builtin = Builtin::of(module, call).filter(|builtin| !builtin.synchronizes())?;
+    let builtin = Builtin::of(module, call)?;
+    if builtin.synchronizes() {
+        return (builtin.intrinsic.op() == Some(Op::WaveGetLaneCount)).then_some(0);
+    }
     let handle =
         builtin.args(module.operands(call)).first().filter(|&&first| module.bit_width(module.type_of(first)).is_none());
     match (builtin.intrinsic.effect(), builtin.intrinsic.op()) {

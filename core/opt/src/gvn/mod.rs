@@ -28,7 +28,7 @@ pub static PASS: Pass = Pass {
     summary: "Global value numbering: an instruction that repeats an earlier one is replaced by its result. That covers \
               arithmetic, handles, constant buffer rows, and loads from memory that cannot have changed in between. \
               An array that was copied from a constant buffer is read from there, and a condition that earlier branches \
-              decide becomes a constant. Wave operations are never merged.",
+              decide becomes a constant. Of the wave operations, only the count of lanes is merged.",
     run,
 };
 

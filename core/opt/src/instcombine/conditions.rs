@@ -5,6 +5,7 @@ use ir::IntPredicate::{self, *};
 use ir::{BinaryOp, Inst, Module, Opcode, Value, View};
 
 use super::{change, operands_of};
+use crate::convergence::is_opaque_condition;
 use crate::range::Range;
 use crate::simplify::splat;
 
@@ -12,7 +13,8 @@ use crate::simplify::splat;
 pub fn join(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
     let is_negated = op == BinaryOp::Or;
     let (predicate, tested, constant) = join_ranges(module, inst, [left, right], is_negated)
-        .or_else(|| join_masks(module, inst, [left, right], is_negated))?;
+        .or_else(|| join_masks(module, inst, [left, right], is_negated))
+        .or_else(|| join_clear_bits(module, inst, [left, right], is_negated))?;
     let constant = module.const_bits(module.type_of(tested), constant);
     change(module, inst, Opcode::ICmp(predicate), &[tested, constant])
 }
@@ -78,6 +80,26 @@ fn join_masks(
     let mask = module.const_bits(module.type_of(first.word), first.mask | second.mask);
     let masked = module.build_before(inst).and(first.word, mask);
     Some((if is_negated { Ne } else { Eq }, masked, first.expected | second.expected))
+}
+
+/// `x == 0 && y == 0` is `(x | y) == 0`, and `x >= 0 && y >= 0` is `(x | y) >= 0`.
+fn join_clear_bits(
+    module: &mut Module,
+    inst: Inst,
+    tests: [Value; 2],
+    is_negated: bool,
+) -> Option<(IntPredicate, Value, u64)> {
+    let [first, second] = tests.map(|test| match module.definition(test)? {
+        View::ICmp { predicate, left, right } if module.is_zero(right) => Some((predicate, left)),
+        _ => None,
+    });
+    let ((predicate, x), (other, y)) = first.zip(second)?;
+    let tests_clear_bits = matches!(if is_negated { predicate.inverse() } else { predicate }, Eq | Sge);
+    let is_alike = predicate == other && module.type_of(x) == module.type_of(y);
+    let is_int = module.is_int(module.scalar_type(module.type_of(x)));
+    let is_opaque = tests.iter().any(|&test| is_opaque_condition(module, test));
+    (tests_clear_bits && is_alike && is_int && !is_opaque && private_count(module, &tests) == 2).then_some(())?;
+    Some((predicate, module.build_before(inst).or(x, y), 0))
 }
 
 /// For the `zext` of a test that one bit is set: that bit, moved to the lowest place.

@@ -4,11 +4,11 @@ use dxil::eval::Scalar;
 use dxil::intrinsics::Intrinsic;
 use dxil::ops::Op;
 use ir::BinaryOp::{self, *};
-use ir::{Flags, Inst, Module, Type, Value};
+use ir::{Flags, Inst, Module, Opcode, Type, Value};
 
 use super::{bit_fields, change_to_binary, common_factor, operands_of};
 use crate::calls::Builtin;
-use crate::simplify::{float_splat, negated};
+use crate::simplify::{float_splat, negated, rounds_sum, splat};
 
 fn is_fast(module: &Module, value: Value) -> bool {
     value.as_inst().is_some_and(|inst| module.flags(inst).contains(Flags::FAST))
@@ -19,7 +19,8 @@ pub fn binary(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, right:
         return None;
     }
     if let Some(constant) = float_splat(module, right) {
-        return if constant.is_nan() { Some(right) } else { with_constant(module, inst, op, left, constant) };
+        let folded = if constant.is_nan() { Some(right) } else { with_constant(module, inst, op, left, constant) };
+        return folded.or_else(|| scalars_first(module, inst, op, left, right));
     }
     let (op, left, right) = match (op, negated(module, left), negated(module, right)) {
         (FAdd, _, Some(right)) => (FSub, left, right),
@@ -28,9 +29,41 @@ pub fn binary(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, right:
         (FMul | FDiv, Some(left), Some(right)) => (op, left, right),
         (FDiv, ..) if float_splat(module, left) == Some(1.0) => return reciprocal_root(module, inst, right),
         (FDiv, ..) if let Some(quotient) = divide_constants(module, inst, left, right) => return Some(quotient),
+        _ if let Some(product) = scalars_first(module, inst, op, left, right) => return Some(product),
         _ => return common_factor(module, inst, op, left, right),
     };
     change_to_binary(module, inst, op, left, right)
+}
+
+/// `vector * a * b` is `vector * (a * b)` for scalars `a` and `b`, which multiplies the vector only once.
+fn scalars_first(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+    let ty = module.type_of(inst);
+    (op == FMul && module.is_vector(ty) && module.scalar_type(ty) != Type::F16).then_some(())?;
+    let vector_and_scalar = |a, b| match (is_splat(module, a, 0), is_splat(module, b, 0)) {
+        (false, true) => Some((a, b)),
+        (true, false) => Some((b, a)),
+        _ => None,
+    };
+    let (product, outer) = vector_and_scalar(left, right)?;
+    let (a, b) = operands_of(module, product, FMul).filter(|_| is_fast(module, product))?;
+    let (vector, inner) = vector_and_scalar(a, b)?;
+    // Two constants are left to the rule that knows whether their product is representable.
+    (module.only_user(product).is_some() && !(inner.is_constant() && outer.is_constant())).then_some(())?;
+    (!module.is_undefined(vector)).then_some(())?;
+    let both = module.build_before(inst).set_fast_math(Flags::FAST).fmul(inner, outer);
+    change_to_binary(module, inst, FMul, vector, both)
+}
+
+/// Whether all elements of a vector of floats are the same.
+fn is_splat(module: &Module, vector: Value, depth: u32) -> bool {
+    const MAX_DEPTH: u32 = 4;
+    match module.operation(vector) {
+        Some((Opcode::ShuffleVector, &[_, _, mask])) => splat(module, mask).is_some(),
+        Some((Opcode::Binary(_), operands)) => {
+            depth < MAX_DEPTH && operands.iter().all(|&operand| is_splat(module, operand, depth + 1))
+        }
+        _ => float_splat(module, vector).is_some(),
+    }
 }
 
 fn with_constant(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, constant: f64) -> Option<Value> {
@@ -44,7 +77,9 @@ fn with_constant(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, con
         FDiv => (FMul, left, 1.0 / constant),
         FMul if let Some((operand, first)) = inner(FMul) => (FMul, operand, first * constant),
         FMul if let Some(operand) = negated(module, left) => (FMul, operand, -constant),
-        FAdd if let Some((operand, first)) = inner(FAdd).filter(|&(_, first)| keeps_precision(first, constant)) => {
+        FAdd if let Some((operand, first)) =
+            inner(FAdd).filter(|&(_, first)| !rounds_sum(first) && !rounds_sum(constant)) =>
+        {
             (FAdd, operand, first + constant)
         }
         FMul if constant == -1.0 => {
@@ -72,11 +107,6 @@ fn divide_constants(module: &mut Module, inst: Inst, left: Value, right: Value) 
     change_to_binary(module, inst, FDiv, quotient, operand)
 }
 
-/// Adding a huge number and taking it away again is a way to round.
-fn keeps_precision(first: f64, second: f64) -> bool {
-    first.abs().max(second.abs()) < 65536.0
-}
-
 pub fn call(module: &mut Module, inst: Inst) -> Option<Value> {
     let builtin = Builtin::of(module, inst)?;
     match *builtin.args(module.operands(inst)) {
@@ -88,6 +118,11 @@ pub fn call(module: &mut Module, inst: Inst) -> Option<Value> {
         }
         [_] if builtin.intrinsic.same_op() == Some(Op::LegacyF16ToF32) => {
             bit_fields::demand(module, inst, builtin.first_arg, 0xffff)
+        }
+        [operand] if builtin.intrinsic.same_op() == Some(Op::FAbs) => {
+            let is_natural =
+                [Op::FAbs, Op::Saturate, Op::Exp].iter().any(|&op| arguments_of(module, operand, op).is_some());
+            (is_natural && is_fast(module, inst.into())).then_some(operand)
         }
         [a, b] if builtin.first_arg == 0 && builtin.intrinsic.same_op() == Some(Op::FMin) => {
             saturate(module, inst, [a, b])

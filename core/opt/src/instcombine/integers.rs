@@ -62,6 +62,7 @@ fn with_constant(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, con
             (if op == SDiv { UDiv } else { URem }, left, constant)
         }
         AShr if is_natural() => (LShr, left, constant),
+        Xor if let Some((operand, _)) = inner(Or).filter(|&(_, set)| set == constant) => (And, operand, !constant),
         Xor if width == 1 => return invert_comparison(module, left),
         _ => return None,
     };

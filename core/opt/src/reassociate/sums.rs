@@ -5,13 +5,10 @@ use ir::{Builder, Flags, Inst, Module, Type, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::{is_private, is_representable, operator};
-use crate::simplify::float_splat;
+use crate::simplify::{float_splat, rounds_sum};
 
 /// Terms are found by a search, so a longer sum is gathered in pieces.
 const MAX_TERMS: usize = 64;
-
-/// Adding a larger number and taking it away again is a way to round, so such a sum is left alone.
-const MAX_FLOAT_ADDEND: f64 = 65536.0;
 
 /// A constant of the sum's type. Integers wrap, and are kept sign-extended.
 #[derive(Clone, Copy, PartialEq)]
@@ -108,7 +105,7 @@ impl Sum {
             let is_open = depth <= shared_depth && sum.terms.len() + pending.len() < MAX_TERMS;
             if let Some(number) = Number::of(module, value) {
                 let addend = number.times(scale);
-                (!ty.is_float() || addend.to_f64().abs() < MAX_FLOAT_ADDEND).then_some(())?;
+                (!ty.is_float() || !rounds_sum(addend.to_f64())).then_some(())?;
                 sum.constant = sum.constant.plus(addend);
             } else if let Some(parts) = is_open.then(|| parts(module, value, scale)).flatten() {
                 nodes.extend(value.as_inst());

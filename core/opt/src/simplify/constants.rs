@@ -29,6 +29,11 @@ pub fn float_splat(module: &Module, value: Value) -> Option<f64> {
     (!is_denormal(ty, bits)).then(|| ty.float(bits))
 }
 
+/// Whether an addend must stay in its place, since adding a huge number and taking it away again is a way to round.
+pub fn rounds_sum(addend: f64) -> bool {
+    addend.is_nan() || addend.abs() >= 65536.0
+}
+
 /// An element of a constant vector. A scalar stands for each element.
 #[inline]
 fn lane(module: &Module, value: Value, index: u32) -> Option<u64> {

@@ -11,7 +11,7 @@ use ir::{BinaryOp, Builder, Constant, Flags, Inst, Module, Opcode, Value};
 use smallvec::SmallVec;
 
 pub use self::arithmetic::{has_few_values, inverted, negated};
-pub use self::constants::{float_splat, splat};
+pub use self::constants::{float_splat, rounds_sum, splat};
 pub use self::members::trace_lane;
 
 pub type Operands = SmallVec<[Value; 12]>;

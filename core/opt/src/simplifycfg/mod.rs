@@ -1,6 +1,7 @@
 //! Simplifies control flow. Loops keep their headers and back edges, so flow stays reducible.
 
 mod bypass;
+mod discard;
 mod hoist;
 mod selects;
 
@@ -16,7 +17,7 @@ use crate::simplify::{replace_and_simplify, simplify};
 pub static PASS: Pass = Pass {
     name: "simplifycfg",
     summary: "Takes branches whose condition is known, removes unreachable and empty blocks, merges straight runs, \
-              hoists what both sides of a branch start with, and turns small `if`s into selects. `[branch]` keeps a \
+              hoists what both sides of a branch start with, and turns small `if`s into selects, or into the condition of a discard. `[branch]` keeps a \
               branch, and `[flatten]` raises the limit on size.",
     run,
 };
@@ -69,7 +70,8 @@ impl Sweep<'_> {
         if !self.is_loop_header(block) {
             if !selects::flatten_into(module, block) {
                 for from in module.predecessors(block).collect::<SmallVec<[Block; 4]>>() {
-                    if !module.is_erased(from) && !self.is_loop_header(from) {
+                    let is_movable = !module.is_erased(from) && !self.is_loop_header(from);
+                    if is_movable && discard::fold_into_branch(module, from).is_none() {
                         bypass::remove_if_empty(module, from, block);
                     }
                 }

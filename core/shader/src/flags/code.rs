@@ -22,7 +22,8 @@ impl<'a> Scanner<'a> {
         let Shader { module, settings, .. } = shader;
         // The validator does not look into vectors. Before they are split, they count as their elements will.
         let seen = |ty| if shader.is_translated { ty } else { module.scalar_type(ty) };
-        let type_flags = (0..module.type_ids()).map(|index| type_flags(module[seen(Type::from_index(index))])).collect();
+        let type_flags =
+            (0..module.type_ids()).map(|index| type_flags(module[seen(Type::from_index(index))])).collect();
         Scanner { module, settings, resources, type_flags }
     }
 

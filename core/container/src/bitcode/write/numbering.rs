@@ -271,7 +271,9 @@ impl<'m> Numbering<'m> {
                 for &operand in module.operands(inst) {
                     match operand {
                         Value::Inst(_) | Value::Global(_) => {}
-                        Value::Const(_) if module.bits_value(operand).is_some() => self.add_type(module.type_of(operand)),
+                        Value::Const(_) if module.bits_value(operand).is_some() => {
+                            self.add_type(module.type_of(operand))
+                        }
                         _ => self.add_operand(operand),
                     }
                 }
