@@ -38,26 +38,32 @@ pub struct Diagnostic {
     pub inst: Option<u32>,
 }
 
+/// Making one is `cold`, which moves the code that words its message out of a valid shader's way.
 impl Diagnostic {
+    #[cold]
     pub fn error(code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
         let message = message.into();
         Diagnostic { severity: Severity::Error, fault: Fault::Input, code, message, span, notes: vec![], inst: None }
     }
 
+    #[cold]
     pub fn warning(code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic { severity: Severity::Warning, ..Diagnostic::error(code, span, message) }
     }
 
+    #[cold]
     pub fn unsupported(span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic { fault: Fault::Unsupported, ..Diagnostic::error("unsupported", span, message) }
     }
 
     /// The message must name the limit and its value.
+    #[cold]
     pub fn limit(span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic { fault: Fault::Limit, ..Diagnostic::error("limit", span, message) }
     }
 
     #[must_use]
+    #[cold]
     pub fn with_note(mut self, span: Span, message: impl Into<String>) -> Diagnostic {
         self.notes.push(Note { message: message.into(), span });
         self
@@ -76,6 +82,7 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
+    #[cold]
     pub fn push(&mut self, diagnostic: Diagnostic) {
         self.errors += usize::from(diagnostic.is_error());
         self.list.push(diagnostic);

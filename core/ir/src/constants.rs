@@ -133,6 +133,7 @@ impl Module {
         let expr = Constant::Expr { opcode, flags, operands: self.value_lists.intern(operands) };
         let (index, is_new) = self.constants.intern((ty, expr));
         let constant = Const::from_index(index);
+        self.has_expressions = true;
         if is_new && let Some(global) = self.base_global(operands[0]) {
             self.globals[global.index()].expressions.push(constant);
         }

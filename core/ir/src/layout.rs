@@ -14,6 +14,8 @@ pub struct Layout {
     pub align: u64,
 }
 
+const EMPTY: Layout = Layout { size: 0, align: 1 };
+
 #[derive(Clone)]
 pub(crate) struct DataLayout {
     text: String,
@@ -21,6 +23,7 @@ pub(crate) struct DataLayout {
     entries: Vec<(char, u64, u64)>,
     /// LLVM 23's `ve`: a vector that has no entry is aligned as its elements are.
     aligns_vectors_as_elements: bool,
+    pointer: Layout,
 }
 
 impl Default for DataLayout {
@@ -31,13 +34,15 @@ impl Default for DataLayout {
 
 impl DataLayout {
     fn parse(text: &str) -> DataLayout {
-        let mut entries = Vec::with_capacity(16);
+        let mut entries: Vec<(char, u64, u64)> = Vec::with_capacity(16);
         let mut aligns_vectors_as_elements = false;
         for spec in text.as_bytes().split(|&byte| byte == b'-') {
             entries.extend(DataLayout::parse_entry(spec));
             aligns_vectors_as_elements |= spec == b"ve";
         }
-        DataLayout { text: text.to_owned(), entries, aligns_vectors_as_elements }
+        let pointer_bits = entries.iter().find(|entry| entry.0 == 'p').map_or(64, |entry| entry.1);
+        let layout = DataLayout { text: text.to_owned(), entries, aligns_vectors_as_elements, pointer: EMPTY };
+        DataLayout { pointer: layout.scalar('p', pointer_bits), ..layout }
     }
 
     fn parse_entry(spec: &[u8]) -> Option<(char, u64, u64)> {
@@ -62,10 +67,6 @@ impl DataLayout {
         let listed = self.entries.iter().find(|entry| (entry.0, entry.1) == (kind, bits));
         let align = listed.map(|entry| entry.2).or(default_align).unwrap_or(bytes.next_power_of_two());
         Layout { size: round_up(bytes, align), align }
-    }
-
-    fn pointer(&self) -> Layout {
-        self.scalar('p', self.entries.iter().find(|entry| entry.0 == 'p').map_or(64, |entry| entry.1))
     }
 }
 
@@ -186,7 +187,6 @@ impl Module {
     }
 
     pub(crate) fn measure(&mut self, data: TypeData) -> TypeInfo {
-        const EMPTY: Layout = Layout { size: 0, align: 1 };
         let (first_offset, struct_layout) =
             if let TypeData::Struct { fields, packed } = data { self.place_fields(fields, packed) } else { (0, EMPTY) };
         let above = |types: &[Type]| types.iter().map(|&ty| self.type_height(ty) + 1).max().unwrap_or(0);
@@ -194,10 +194,10 @@ impl Module {
             TypeData::Void | TypeData::Label | TypeData::Metadata | TypeData::Token => (EMPTY, 0),
             TypeData::Int(bits) => (self.data_layout.scalar('i', bits.into()), 0),
             TypeData::Float(bits) => (self.data_layout.scalar('f', bits.into()), 0),
-            TypeData::Ptr { pointee, .. } => (self.data_layout.pointer(), above(pointee.as_slice())),
+            TypeData::Ptr { pointee, .. } => (self.data_layout.pointer, above(pointee.as_slice())),
             // DXC lays vectors out as it does arrays.
             TypeData::Vector { element, len } if self.dialect == crate::Dialect::Llvm22 => {
-                let bits = self.bit_width(element).map_or(8 * self.data_layout.pointer().size, u64::from);
+                let bits = self.bit_width(element).map_or(8 * self.data_layout.pointer.size, u64::from);
                 let total = bits.saturating_mul(len.into()).min(1 << 60);
                 (self.data_layout.vector(total, self.layout(element)), above(&[element]))
             }
@@ -213,7 +213,7 @@ impl Module {
             TypeData::Function { result, params, .. } => (EMPTY, above(&[result]).max(above(&self[params]))),
             TypeData::Target { name, types, numbers } => match (&self[name], &self[numbers]) {
                 ("dx.Padding", &[bytes]) => (Layout { size: bytes.into(), align: 1 }, 0),
-                _ => (self.data_layout.pointer(), above(&self[types])),
+                _ => (self.data_layout.pointer, above(&self[types])),
             },
         };
         TypeInfo { layout, height, first_offset }

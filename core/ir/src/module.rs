@@ -123,6 +123,7 @@ pub struct Module {
     pub(crate) constants: Pool<(Type, Constant)>,
     /// The smallest `i32` constants, which are asked for too often to be hashed each time.
     pub(crate) small_ints: [Option<Const>; 256],
+    pub(crate) has_expressions: bool,
     /// Only constant expressions have uses: a literal is shared too widely for its list to be of help.
     pub(crate) expression_uses: FxHashMap<Const, Option<Use>>,
     pub(crate) metadata: Pool<Metadata>,
@@ -189,6 +190,7 @@ impl Module {
             structs: Vec::with_capacity(32),
             constants: Pool::with_capacity(256),
             small_ints: [None; _],
+            has_expressions: false,
             expression_uses: FxHashMap::default(),
             metadata: Pool::with_capacity(128),
             constant_metadata: Vec::new(),

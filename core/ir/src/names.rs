@@ -99,9 +99,14 @@ impl Module {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn release_name(&mut self, value: Value) {
-        let Some(name) = self.name_symbol(value) else { return };
+        if let Some(name) = self.name_symbol(value) {
+            self.release(value, name);
+        }
+    }
+
+    fn release(&mut self, value: Value, name: Symbol) {
         match self.scope_of(value) {
             Some(func) => _ = self.local_names.remove(&(func, name)),
             None => _ = self.global_names.remove(&name),

@@ -292,11 +292,13 @@ impl Module {
     }
 
     /// An error in the input, at an instruction.
+    #[cold]
     pub fn error_at(&self, inst: Inst, code: &'static str, message: impl Into<String>) -> Diagnostic {
         self.blame(inst, Diagnostic::error(code, Span::NONE, message))
     }
 
     /// A valid instruction that we cannot compile.
+    #[cold]
     pub fn unsupported_at(&self, inst: Inst, message: impl Into<String>) -> Diagnostic {
         self.blame(inst, Diagnostic::unsupported(Span::NONE, message))
     }
@@ -309,6 +311,7 @@ impl Module {
     }
 
     /// Ties a diagnostic to an instruction. A diagnostic with no span gets the instruction's, or its function's.
+    #[cold]
     pub fn blame(&self, inst: Inst, diagnostic: Diagnostic) -> Diagnostic {
         let function = self.insts[inst.index()].block.map(|block| self.global_span(self.function_of_block(block)));
         let span = diagnostic.span.or(self.span(inst)).or(function.unwrap_or_default());

@@ -187,7 +187,7 @@ macro_rules! intrinsics {
 
         impl Intrinsic {
             /// Its index in `ROWS`, or the operation that it is derived from.
-            #[inline]
+            #[inline(always)]
             pub(super) const fn index(self) -> Result<usize, Op> {
                 match self {
                     $(Intrinsic::$variant => Ok(RowIndex::$variant as usize),)*

@@ -131,6 +131,7 @@ impl<'a> Generator<'a> {
     }
 
     /// Reports something once, though the code that has it may be lowered many times.
+    #[cold]
     pub fn report(&mut self, diagnostic: Diagnostic) {
         if !self.diagnostics.iter().rev().take(64).any(|earlier| *earlier == diagnostic) {
             self.diagnostics.push(diagnostic);
@@ -138,6 +139,7 @@ impl<'a> Generator<'a> {
     }
 
     /// Reports an error in the code that is being lowered.
+    #[cold]
     pub fn error(&mut self, code: &'static str, message: String) {
         self.report(Diagnostic::error(code, self.ir.span, message));
     }

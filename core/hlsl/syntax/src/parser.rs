@@ -229,6 +229,7 @@ impl Parser<'_> {
     }
 
     /// A second error at one token would only follow from the first, and is left out.
+    #[cold]
     fn report(&mut self, error: Diagnostic) -> Reported {
         if self.is_for_editor && self.errors + 1 == limits::SYNTAX_ERRORS {
             return Reported;
@@ -243,6 +244,7 @@ impl Parser<'_> {
         Reported
     }
 
+    #[cold]
     fn warn(&mut self, code: &'static str, span: Span, message: &str) {
         if self.diagnostics.len() < limits::DIAGNOSTICS {
             self.diagnostics.push(Diagnostic::warning(code, span, message));

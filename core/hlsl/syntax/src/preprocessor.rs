@@ -253,6 +253,7 @@ impl Preprocessor<'_> {
         }
     }
 
+    #[cold]
     fn report(&mut self, diagnostic: Diagnostic) -> OrFatal {
         if self.is_for_editor() && self.errors + 1 == limits::SYNTAX_ERRORS {
             return Ok(());
@@ -264,10 +265,12 @@ impl Preprocessor<'_> {
         if self.errors < limits::SYNTAX_ERRORS { Ok(()) } else { Err(Fatal) }
     }
 
+    #[cold]
     fn error(&mut self, span: Span, message: impl Into<String>) -> OrFatal {
         self.report(Diagnostic::error("preprocessor", span, message))
     }
 
+    #[cold]
     fn fatal(&mut self, span: Span, message: impl Into<String>) -> Fatal {
         self.diagnostics.push(Diagnostic::error("preprocessor", span, message));
         Fatal

@@ -136,7 +136,7 @@ impl Module {
             Value::Arg(arg) => Some(&mut self.args[arg.index()].first_use),
             Value::Block(block) => Some(&mut self.blocks[block.index()].first_use),
             Value::Global(global) => Some(&mut self.globals[global.index()].first_use),
-            Value::Const(constant) if matches!(self[constant], Constant::Expr { .. }) => {
+            Value::Const(constant) if self.has_expressions && matches!(self[constant], Constant::Expr { .. }) => {
                 Some(self.expression_use_list(constant))
             }
             Value::Const(_) | Value::Metadata(_) => None,

@@ -395,6 +395,7 @@ impl<'a> Checker<'a> {
         self.program.name(symbol)
     }
 
+    #[cold]
     fn type_name(&self, ty: TypeId) -> String {
         let name = if self.budget.is_exhausted() { String::new() } else { self.types().name(ty) };
         self.budget.spend(4 + name.len() / 4);
