@@ -6,6 +6,7 @@ const GROUPS: &[(&str, &[&str])] = &[
     ("most", &["return-type", "uninitialized", "unused"]),
     ("attributes", &["ignored-attributes", "unknown-attributes"]),
     ("conversion", &["constant-conversion", "literal-conversion"]),
+    ("constant-conversion", &["bitfield-constant-conversion"]),
     ("parentheses", &["bitwise-op-parentheses", "dangling-else", "logical-op-parentheses"]),
     ("parentheses", &["parentheses-equality", "shift-op-parentheses"]),
     ("pragmas", &["ignored-pragmas"]),

@@ -78,6 +78,12 @@ fn float(text: &str) -> Result<ExprKind, String> {
     with_suffix(value.map_err(|_| "invalid floating constant")?, suffix)
 }
 
+/// Whether a literal with an exponent has become infinite, or zero although its digits are not.
+pub fn is_out_of_range(text: &str, value: f64) -> bool {
+    let has_digits = |(mantissa, _): (&str, &str)| mantissa.contains(|c| matches!(c, '1'..='9'));
+    (value == 0.0 || value.is_infinite()) && text.split_once(['e', 'E']).is_some_and(has_digits)
+}
+
 fn hex_float(text: &str) -> Result<ExprKind, String> {
     let (whole, fraction, rest) = split_mantissa(text, 16);
     let exponent = rest.strip_prefix(['p', 'P']).ok_or("hexadecimal floating constants require an exponent")?;

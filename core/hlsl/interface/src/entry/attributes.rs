@@ -130,13 +130,11 @@ pub fn check(
         let most = InputPrimitive::MAX_PATCH_POINTS;
         diagnostics.push(error(span, format!("a patch has from 1 to {most} control points, not {count}")));
     }
-    if let Some((topology, span)) = attributes.output_topology {
-        if stage == ShaderStage::Hull && tessellator_output(attributes) == TessellatorOutput::Undefined {
-            diagnostics.push(error(span, "a hull shader's triangles must be 'triangle_cw' or 'triangle_ccw'".into()));
-        } else if stage == ShaderStage::Mesh && !matches!(topology, OutputTopology::Line | OutputTopology::Triangle) {
-            let message = "a mesh shader's topology should be 'line' or 'triangle'; any other leaves it undefined";
-            diagnostics.push(Diagnostic::warning("entry-attribute", span, message));
-        }
+    if let Some((_, span)) = attributes.output_topology
+        && stage == ShaderStage::Hull
+        && tessellator_output(attributes) == TessellatorOutput::Undefined
+    {
+        diagnostics.push(error(span, "a hull shader's triangles must be 'triangle_cw' or 'triangle_ccw'".into()));
     }
 }
 

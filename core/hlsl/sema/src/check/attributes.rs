@@ -49,6 +49,15 @@ impl Checker<'_> {
         self.reporter.warn(code, attribute.name.span, message);
     }
 
+    /// `[unroll] int i; for (...)`, where the attribute is the variable's and not the loop's.
+    pub(super) fn ignore_statement_attributes(&mut self, attributes: ast::List<ast::Attribute>) {
+        for attribute in self.ast[attributes].iter().filter(|attribute| attribute.namespace.is_none()) {
+            if self.attribute_kind(attribute).is_some_and(|kind| kind.is_for(Subject::Loop)) {
+                self.ignore_attribute(attribute, "a variable");
+            }
+        }
+    }
+
     pub(super) fn has_arity(&mut self, attribute: &ast::Attribute, kind: AttributeKind) -> bool {
         let (least, most) = kind.arity();
         let fits = (least..=most).contains(&attribute.args.len());

@@ -270,6 +270,7 @@ impl Checker<'_> {
         let ty = self.ty(place);
         let Some(op) = op else {
             self.warnings().unsequenced_assignment(place, value, op_span);
+            self.warnings().truncated_bit_field(place, value);
             let value = self.convert_at(value, ty, op_span);
             return self.add(ExprKind::Assign(place, value), ty, span);
         };

@@ -22,6 +22,7 @@ impl Checker<'_> {
     fn local_variable(&mut self, decl: &ast::Decl, written: ast::TypeId, init: Option<ast::ExprId>) {
         let mut modifiers = modifiers::check(&mut self.reporter, decl, Declared::Local);
         modifiers::semantic(&mut self.reporter, self.ast, decl, Declared::Local);
+        self.ignore_statement_attributes(decl.attributes);
         let declared = self.qualified_type(written);
         let ty = declared.ty;
         let is_const = declared.is_const();

@@ -81,3 +81,27 @@ int switches(Shape shape, bool b) {
 
 uint count = 4; // warning: ignored-initializer
 cbuffer Defaults { uint quiet = 4; };
+
+Texture2D Image;
+SamplerState Linear;
+RWByteAddressBuffer Words;
+struct Packed { uint low : 2; };
+
+void discards(float2 uv, int i) {
+  Image.Sample(Linear, uv); // warning: unused-value
+  Image.Gather(Linear, uv); // warning: unused-value
+  Words.Load(0); // warning: unused-value
+  asuint(uv); // warning: unused-value
+  float3(uv, 1); // warning: unused-value
+  uint status;
+  Words.Load(0, status);
+  [unroll] // warning: attribute-statement
+  int list[2];
+  list[i] = i++; // warning: unsequenced
+  Packed packed;
+  packed.low = 3;
+  packed.low = 4; // warning: bitfield-constant-conversion
+  uv.x = 1e-46f; // warning: literal-range
+  uv.x = 1e39f; // warning: literal-range
+  uv.x = 1e-40f;
+}

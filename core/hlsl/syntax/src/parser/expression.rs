@@ -260,6 +260,9 @@ impl Parser<'_> {
                     TokenKind::Number => literal::number(text),
                     _ => literal::character(text).map(ExprKind::Char).map_err(String::from),
                 };
+                if matches!(value, Ok(ExprKind::Float { value, .. }) if literal::is_out_of_range(text, value)) {
+                    self.warn("literal-range", token.span, "this literal is outside the range of its type");
+                }
                 let kind = value.map_err(|message| self.error(token.span, message)).unwrap_or(ExprKind::Error);
                 self.bump();
                 kind

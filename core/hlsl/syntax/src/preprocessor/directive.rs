@@ -29,6 +29,7 @@ impl Preprocessor<'_> {
                 if let Some(undefined) = self.macro_name()? {
                     self.record_undefinition(undefined);
                     self.macros.remove(undefined.symbol);
+                    self.warn_of_extra_tokens(name)?;
                 }
             }
             Symbol::INCLUDE => return self.include(),

@@ -67,6 +67,17 @@ impl Warnings<'_> {
             format!("conversion to '{}' changes {before} to {converted}", target.scalar.name()),
         );
     }
+
+    /// A literal that is assigned to a bit-field, and has more bits.
+    pub fn truncated_bit_field(&mut self, place: ExprId, value: ExprId) -> Option<()> {
+        let ExprKind::Constant(Value::Int(number)) = self.program[value].kind else { return None };
+        let ExprKind::Field(owner, index) = self.program[place].kind else { return None };
+        let width = self.program.types.as_struct(self.program.ty(owner))?.fields.get(index as usize)?.bit_width?;
+        (width < 32 && number >> width > 0).then(|| {
+            let message = format!("{number} does not fit in a bit-field of {width} bits");
+            self.reporter.warn("bitfield-constant-conversion", self.program[value].span, message);
+        })
+    }
 }
 
 /// The width by which DXC ranks a type. It is 0 for `bool` and the literals, which never narrow.

@@ -5,7 +5,7 @@ use hlsl_syntax::ast;
 
 use super::Warnings;
 use crate::hir::{ExprId, ExprKind, LocalId};
-use crate::intrinsics::lowering::Lowering;
+use crate::intrinsics::lowering::{Lowering, MethodLowering};
 use crate::types::{Type, TypeId};
 
 /// How many missing cases a message lists.
@@ -15,6 +15,7 @@ impl Warnings<'_> {
     /// An expression statement.
     pub fn discarded(&mut self, written: ast::ExprId, expr: ExprId) {
         let is_member_of_variable = || matches!(self.program[self.program.root(expr)].kind, ExprKind::Local(_));
+        let is_output = |&arg: &ExprId| matches!(self.program[arg].kind, ExprKind::OutArgument { .. });
         let (code, message) = match (self.ast[written].kind, self.program[expr].kind) {
             _ if matches!(self.program.ty(expr), TypeId::VOID | TypeId::ERROR) => return,
             (_, ExprKind::Binary(op, ..)) if op.is_comparison() => {
@@ -22,6 +23,14 @@ impl Warnings<'_> {
             }
             (ast::ExprKind::Call { .. }, ExprKind::Intrinsic(intrinsic, _)) if is_pure(intrinsic.lowering()) => {
                 ("unused-value", "the result of this call is not used, and it does nothing else")
+            }
+            (ast::ExprKind::Call { .. }, ExprKind::Method { method, args, .. })
+                if only_reads(method.lowering()) && !self.program[args].iter().any(is_output) =>
+            {
+                ("unused-value", "the result of this call is not used, and it only reads")
+            }
+            (ast::ExprKind::Construct { .. }, ExprKind::Construct(_)) => {
+                ("unused-value", "the result of this expression is not used")
             }
             (ast::ExprKind::Ident(_) | ast::ExprKind::Member { .. }, _) if !is_member_of_variable() => return,
             (ast::ExprKind::Ident(_) | ast::ExprKind::Member { .. } | ast::ExprKind::Int { .. }, _)
@@ -104,17 +113,18 @@ impl Warnings<'_> {
         }
     }
 
-    /// `a = a++`.
+    /// `a = a++` and `list[i] = i++`.
     pub fn unsequenced_assignment(&mut self, place: ExprId, value: ExprId, operator: Span) {
-        if let ExprKind::Step { place: stepped, is_postfix: true, .. } = self.program[value].kind
-            && let (ExprKind::Local(first), ExprKind::Local(second)) =
-                (self.program[place].kind, self.program[stepped].kind)
-            && first == second
-        {
-            let message =
-                format!("'{}' is modified twice, in no defined order", self.program.name(self.program[first].name));
-            self.reporter.warn("unsequenced", operator, message);
-        }
+        let ExprKind::Step { place: stepped, is_postfix: true, .. } = self.program[value].kind else { return };
+        let ExprKind::Local(local) = self.program[stepped].kind else { return };
+        let is_stepped = |expr: ExprId| matches!(self.program[expr].kind, ExprKind::Local(other) if other == local);
+        let problem = match self.program[place].kind {
+            _ if is_stepped(place) => "modified twice",
+            ExprKind::Index(_, index) if is_stepped(index) => "read and modified",
+            _ => return,
+        };
+        let message = format!("'{}' is {problem}, in no defined order", self.program.name(self.program[local].name));
+        self.reporter.warn("unsequenced", operator, message);
     }
 }
 
@@ -124,9 +134,14 @@ fn is_pure(lowering: Lowering) -> bool {
     match lowering {
         Call(callee) | CallByType([callee, ..]) => !callee.is_convergent() && callee.op().is_none_or(is_pure_op),
         Abs | Atan2 | Distance | Dot | Fmod | Length | Mul | Normalize | Pow | Rcp | Reflect | Refract => true,
-        Sign | SmoothStep | Transpose | Reduce(_) => true,
+        Bitcast | Determinant | Fwidth | Select | Sign | SmoothStep | Transpose | Reduce(_) => true,
         _ => false,
     }
+}
+
+/// Whether DXC declares a method as one that only reads, where it gives no status.
+fn only_reads(lowering: MethodLowering) -> bool {
+    matches!(lowering, MethodLowering::Load | MethodLowering::Sample(..) | MethodLowering::Gather(..))
 }
 
 fn is_pure_op(op: dxil::ops::Op) -> bool {
