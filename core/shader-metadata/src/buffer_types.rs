@@ -24,7 +24,7 @@ impl BufferTypes {
         BufferTypes { has_16_bit_types, structs: FxHashMap::default() }
     }
 
-    /// The struct that stands for one constant, texture or structured buffer. None for other resources.
+    /// The struct that stands for one constant or texture buffer, or one buffer of structs. None for other resources.
     pub fn of(&mut self, module: &mut Module, resource: &Resource, declaration: &Declaration) -> Option<Type> {
         let contents = declaration.contents.as_deref()?;
         let name = match resource.properties.kind {
@@ -32,7 +32,7 @@ impl BufferTypes {
                 return Some(self.record(module, &declaration.name, contents).0);
             }
             ResourceKind::CBuffer | ResourceKind::TBuffer => declaration.name.clone(),
-            ResourceKind::StructuredBuffer => {
+            kind if kind == ResourceKind::StructuredBuffer || matches!(contents.form, Form::Struct(_)) => {
                 let end = declaration.type_name.rfind('>').map_or(0, |at| at + 1);
                 ["class.", &clang_spelling(&declaration.type_name[..end])].concat()
             }
@@ -76,12 +76,7 @@ impl BufferTypes {
         match shape {
             Shape::Scalar => (scalar, is_widened),
             Shape::Vector => (module.vector_type(scalar, columns), is_widened),
-            _ if self.has_16_bit_types => {
-                let row = module.vector_type(scalar, columns);
-                let field = module.array_type(row, rows);
-                let name = format!("class.matrix.{}.{rows}.{columns}", ir::text::type_text(module, scalar));
-                (named_struct(module, &name, false, &[field]), false)
-            }
+            _ if self.has_16_bit_types => (matrix_type(module, scalar, number), false),
             _ => {
                 let (count, length) = if shape == Shape::RowMajor { (rows, columns) } else { (columns, rows) };
                 let vector = module.vector_type(scalar, length);
@@ -89,6 +84,30 @@ impl BufferTypes {
             }
         }
     }
+}
+
+/// DXC's struct for a matrix. It looks like an array of rows, whichever way the elements lie.
+pub fn matrix_type(module: &mut Module, scalar: Type, number: Number) -> Type {
+    use ComponentType::*;
+    let Number { rows, columns, .. } = number;
+    let row = module.vector_type(scalar, columns);
+    let field = module.array_type(row, rows);
+    let element = match (number.declared, number.component.bits()) {
+        (I1, _) => "bool",
+        (I16, 16) => "short",
+        (U16, 16) => "unsigned short",
+        (F16, 16) => "half",
+        (I16, _) => "min16int",
+        (U16, _) => "min16uint",
+        (F16, _) => "min16float",
+        (I32, _) => "int",
+        (U32, _) => "unsigned int",
+        (I64, _) => "long long",
+        (U64, _) => "unsigned long long",
+        (_, 64) => "double",
+        _ => "float",
+    };
+    named_struct(module, &format!("class.matrix.{element}.{rows}.{columns}"), false, &[field])
 }
 
 pub(crate) fn scalar_type(module: &mut Module, component: ComponentType) -> Type {

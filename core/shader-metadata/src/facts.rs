@@ -47,6 +47,7 @@ enum Fact {
     ResourceNames(Vec<String>),
     IndexedMembers(Vec<String>),
     Function(FunctionAnnotation),
+    LinkedStruct(shader::LinkedStruct),
 }
 
 /// The module's text, and then the shader's facts.
@@ -86,6 +87,7 @@ fn facts_of(shader: &Shader) -> Vec<Fact> {
     }
     facts.extend((!shader.indexed_members.is_empty()).then(|| Fact::IndexedMembers(shader.indexed_members.clone())));
     facts.extend(shader.function_annotations.iter().cloned().map(Fact::Function));
+    facts.extend(shader.linked_structs.iter().cloned().map(Fact::LinkedStruct));
     let mut ranks = FxHashMap::default();
     for declaration in &shader.declarations {
         let declaration = declaration.try_map(|ty| add_type(ty, &mut ranks, &mut facts));
@@ -196,6 +198,7 @@ fn apply(
             require(module.is_function(annotation.function), "only a function has parameters")?;
             shader.function_annotations.push(annotation);
         }
+        Fact::LinkedStruct(linked) => shader.linked_structs.push(linked),
         Fact::AutoBindingSpace(space) => shader.auto_binding_space = Some(space),
         Fact::ReservedRegisters(class, binding) => {
             require(binding.size > 0, "a range must have a register")?;

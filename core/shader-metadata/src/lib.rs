@@ -23,7 +23,7 @@ mod tests;
 mod upgrade;
 
 pub use annotations::export_reflection;
-pub use buffer_types::BufferTypes;
+pub use buffer_types::{BufferTypes, matrix_type};
 pub use clang::{CONSTANT_BUFFERS, export_as_clang};
 pub use datum::Datum;
 pub use debug_info::{Invocation, with_debug_info};

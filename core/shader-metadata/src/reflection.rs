@@ -1,7 +1,7 @@
 //! The module of a container's `STAT` part, which has no code and says all that reflection reports.
 
 use diagnostics::Span;
-use dxil::resource::{Resource, ResourceClass};
+use dxil::resource::{Resource, ResourceKind};
 use dxil::target::Version;
 use ir::{Func, Md, Module, Type, TypeData};
 use rustc_hash::FxHashMap;
@@ -64,7 +64,8 @@ fn resource_types(shader: &Shader, copier: &mut Copier, module: &mut Module) -> 
     let mut of_buffer = |(resource, declaration): (&Resource, Option<&shader::layout::Declaration>)| {
         let ty = buffers.of(module, resource, declaration?)?;
         let dimensions = &declaration?.dimensions;
-        if resource.properties.class == ResourceClass::Cbv && !dimensions.is_empty() {
+        // DXC's disassembler fails on an array of arrays of these.
+        if matches!(resource.properties.kind, ResourceKind::CBuffer | ResourceKind::TBuffer) && !dimensions.is_empty() {
             return Some(module.array_type(ty, dimensions.iter().fold(1, |all, &length| length.saturating_mul(all))));
         }
         Some(dimensions.iter().rev().fold(ty, |element, &length| module.array_type(element, length)))

@@ -21,7 +21,7 @@ pub use entry::*;
 pub use flags::{Cause, RequiredFlags};
 use ir::{Func, Module};
 use layout::Declaration;
-pub use parameters::{Direction, FunctionAnnotation, Parameter};
+pub use parameters::{Direction, FunctionAnnotation, LinkedStruct, Parameter};
 pub use raytracing::*;
 pub use resource::{BindingCall, BufferMember, ConstantBuffer, CounterUpdate, Resources, handle_sources};
 use root_signature::RootSignature;
@@ -57,6 +57,8 @@ pub struct Shader {
     pub indexed_members: Vec<String>,
     /// What the source says of the parameters of a library's functions.
     pub function_annotations: Vec<FunctionAnnotation>,
+    /// Empty after `dxil-typed-pointers`.
+    pub linked_structs: Vec<LinkedStruct>,
     /// Empty after `dxil-cbuffer-access`.
     pub constant_buffers: Vec<ConstantBuffer>,
     /// Empty after `dxil-signature-access`.
@@ -86,6 +88,7 @@ impl Shader {
             declarations: Vec::new(),
             indexed_members: Vec::new(),
             function_annotations: Vec::new(),
+            linked_structs: Vec::new(),
             constant_buffers: Vec::new(),
             stage_arrays: Vec::new(),
             is_translated: false,

@@ -1,4 +1,4 @@
-//! What the source says of a function's parameters, and LLVM's types do not.
+//! What the source says of a function's parameters and their structs, and LLVM's types do not.
 
 use ir::Func;
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,15 @@ pub struct Parameter {
     pub direction: Direction,
     /// Its type, or that of its elements, unless that is a struct or `void`.
     pub number: Option<Number>,
+}
+
+/// A struct that a library shares with others, and in which DXC gives some field another type than the front end does.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LinkedStruct {
+    /// Its name in IR.
+    pub name: String,
+    /// For each field, as [`Parameter::number`].
+    pub fields: Vec<Option<Number>>,
 }
 
 /// The numbers are those of `!dx.typeAnnotations`.

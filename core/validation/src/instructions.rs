@@ -195,7 +195,8 @@ fn cast_violation(checker: &Checker, op: CastOp, from: Type, to: Type) -> Option
     if types.iter().any(|&ty| module.is_struct(ty)) && !checker.is_library() {
         return Some("a pointer to a struct cannot be cast");
     }
-    let is_narrow = types.iter().any(|&ty| module.store_size_of(ty) < 4);
+    // DXC measures a vector as it does an array, whose elements take 32 bits each.
+    let is_narrow = types.iter().any(|&ty| !module.is_vector(ty) && module.store_size_of(ty) < 4);
     (is_narrow && !checker.settings.has_native_16_bit_types())
         .then_some("a minimum-precision value has no fixed bits to cast")
 }

@@ -117,3 +117,29 @@ fn a_resource_has_a_namespace_only_where_it_needs_one() {
     assert_eq!(buffers, [("A::Data", 4), ("B::Data", 8)]);
     assert!(reflection.resources.iter().any(|resource| resource.name == "Font"));
 }
+
+#[test]
+fn bases_and_instances_have_the_names_that_dxc_gives_them() {
+    let source =
+        "namespace N { enum Mode { Off, On }; template<typename T, bool B, Mode M> struct Handle { T index; }; }
+        struct Scene : N::Handle<uint2, true, N::On> { float time; };
+        StructuredBuffer<Scene> Scenes;
+        float main() : SV_Target { return Scenes[0].time; }";
+    let reflection = reflect(&compile("-T ps_6_6", input(source)).container.unwrap());
+    let base = &reflection.types.iter().find(|ty| ty.name == "Scene").unwrap().members[0];
+    assert_eq!(base.name, "Handle");
+    assert_eq!(reflection.types[base.ty as usize].name, "N::Handle<vector<unsigned int, 2>, true, N::Mode::On>");
+}
+
+#[test]
+fn records_have_the_types_that_dxc_gives_them() {
+    let source = "struct Texel { int a, b; };
+        TextureBuffer<Texel> Tables[2][3];
+        Buffer<Texel> Texels;
+        float main() : SV_Target { return Tables[1][2].a + Texels[0].b; }";
+    let bytes = compile("-T ps_6_0 -Fre shader.refl", input(source)).reflection.unwrap();
+    // After the part's header and the program's.
+    let listing = compiler::disassemble(Input { name: "shader", bytes: &bytes[32..] }).unwrap();
+    assert!(listing.contains("[6 x %Tables]* undef"), "{listing}");
+    assert!(listing.contains("%\"class.Buffer<Texel>\" = type { %struct.Texel }"), "{listing}");
+}

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod downgrade;
+mod linked_types;
 mod parameters;
 mod retype;
 mod symbols;
@@ -16,7 +17,7 @@ pub static PASS: Pass = Pass {
     name: "dxil-typed-pointers",
     summary: "Moves the module to LLVM 3.7, on which DXIL is based. Each pointer gets a pointee type, with a cast only where \
               its uses disagree. Newer flags and attributes, lifetime markers and debug information are dropped, and whatever \
-              else 3.7 cannot express is reported.",
+              else 3.7 cannot express is reported. The matrices that a library shares with others get DXC's types.",
     run,
 };
 
@@ -51,6 +52,9 @@ fn run(shader: &mut Shader, diagnostics: &mut Diagnostics) {
         module.set_data_layout(if is_native { NATIVE_LAYOUT } else { MIN_PRECISION_LAYOUT });
         module.triple = TRIPLE.into();
         module.source_filename.clear();
+        if shader.settings.target.is_library() {
+            linked_types::apply(module, &shader.function_annotations, &std::mem::take(&mut shader.linked_structs));
+        }
     }
     downgrade::globals(module);
 }

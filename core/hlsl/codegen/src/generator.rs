@@ -12,7 +12,7 @@ use diagnostics::{Diagnostic, Diagnostics, Span};
 use hlsl_interface::Interface;
 use hlsl_interface::packing::Layouts;
 use hlsl_sema::hir::Program;
-use hlsl_sema::types::Types;
+use hlsl_sema::types::{TypeId, Types};
 use ir::{Dialect, Func, Module};
 use root_signature::RootSignature;
 use shader::{ConstantBuffer, FunctionAnnotation, Settings, Shader, StageArray};
@@ -51,6 +51,8 @@ pub struct Generator<'a> {
     pub used_buffers: Vec<bool>,
     pub constant_buffers: Vec<ConstantBuffer>,
     pub function_annotations: Vec<FunctionAnnotation>,
+    /// The types that other libraries or the runtime reach through a pointer.
+    pub linked_types: Vec<TypeId>,
     pub stage_arrays: Vec<StageArray>,
     pub root_signatures: Vec<(Func, RootSignature)>,
 }
@@ -95,6 +97,7 @@ impl<'a> Generator<'a> {
             used_buffers: vec![false; program.buffers.len()],
             constant_buffers: Vec::new(),
             function_annotations: Vec::new(),
+            linked_types: Vec::new(),
             stage_arrays: Vec::new(),
             root_signatures: Vec::new(),
         }
@@ -117,6 +120,11 @@ impl<'a> Generator<'a> {
         let settings = Settings { options: self.options.flags, ..Settings::new(self.options.interface.profile.into()) };
         Shader {
             declarations: self.interface.declarations(),
+            linked_structs: self.interface.linked_structs(
+                &self.linked_types,
+                &self.ir.module,
+                self.ir_types.in_memory(),
+            ),
             reserved_registers: self.interface.reserved_registers(),
             entries,
             subobjects,

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use dxil::resource::{ComponentType, ResourceClass};
 use hlsl_sema::hir::{BufferId, FunctionId, GlobalId, Modifiers, Storage};
 use hlsl_sema::types::{self, Numeric, Scalar, TypeId, Types};
-use rustc_hash::FxHashMap;
+use ir::{Module, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
 use shader::layout::{DataType, Declaration, Form, Member, Number, Shape};
-use shader::{Direction, Parameter};
+use shader::{Direction, LinkedStruct, Parameter};
 
 use crate::Interface;
 use crate::packing::{Packing, component_type, rows_and_columns};
@@ -37,10 +38,7 @@ impl Interface<'_> {
     /// The result of a library's function, and then each parameter that it has in IR.
     pub fn parameters(&self, id: FunctionId) -> Vec<Parameter> {
         let declared = &self.program[id];
-        let parameter = |direction, ty| {
-            let numeric = self.types.numeric(self.types.innermost(ty));
-            Parameter { direction, number: numeric.map(|numeric| self.number(numeric, Packing::Natural)) }
-        };
+        let parameter = |direction, ty| Parameter { direction, number: self.innermost_number(ty) };
         let mut parameters = vec![parameter(Direction::Out, declared.result)];
         if declared.result != TypeId::VOID && self.types.numeric(declared.result).is_none() {
             // It is returned through a pointer.
@@ -57,6 +55,30 @@ impl Interface<'_> {
             parameter(direction, param.ty)
         }));
         parameters
+    }
+
+    /// The structs among and within `types` that have a matrix or a vector of one. `in_memory` has each type's form in IR.
+    pub fn linked_structs(&self, types: &[TypeId], module: &Module, in_memory: &[Option<Type>]) -> Vec<LinkedStruct> {
+        let mut linked = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut pending = types.to_vec();
+        while let Some(ty) = pending.pop().map(|ty| self.types.innermost(ty)) {
+            if self.types.as_struct(ty).is_none() || !seen.insert(ty) {
+                continue;
+            }
+            let slots = &self.layouts.record(ty).slots;
+            pending.extend(slots.iter().map(|slot| slot.ty));
+            let fields: Vec<_> = slots.iter().map(|slot| self.innermost_number(slot.ty)).collect();
+            if fields.iter().flatten().any(|number| number.has_own_linked_type()) {
+                let name = in_memory[ty.index()].and_then(|lowered| module.struct_name(lowered));
+                linked.extend(name.map(|name| LinkedStruct { name: name.into(), fields }));
+            }
+        }
+        linked
+    }
+
+    fn innermost_number(&self, ty: TypeId) -> Option<Number> {
+        Some(self.number(self.types.numeric(self.types.innermost(ty))?, Packing::Natural))
     }
 
     fn number(&self, numeric: Numeric, packing: Packing) -> Number {
@@ -154,7 +176,8 @@ impl Describer<'_> {
         let Interface { program, types, layouts, .. } = *self.interface;
         let Some(declared) = types.as_struct(ty) else { return vec![] };
         let base = declared.base.map(|base| {
-            (if layouts.size(base, packing) > 0 { types.name(base) } else { String::new() }, declared.span, base, None)
+            let stored = types.as_struct(base).filter(|_| layouts.size(base, packing) > 0);
+            (stored.map_or("", types::Struct::identifier).to_owned(), declared.span, base, None)
         });
         let fields = declared
             .fields

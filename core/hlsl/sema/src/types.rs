@@ -61,6 +61,8 @@ impl TypeId {
 pub struct Struct {
     /// With its namespaces and template arguments; empty if it has no name.
     pub name: String,
+    /// Those of a template's instance.
+    pub arguments: Vec<Argument>,
     pub span: Span,
     /// Its fields come before this struct's own, and are not repeated in `fields`.
     pub base: Option<TypeId>,
@@ -73,6 +75,14 @@ pub struct Struct {
     pub is_class: bool,
     pub(crate) contents: Contents,
     pub(crate) measures: Measures,
+}
+
+/// An argument of a template's instance, as decorated names need it.
+#[derive(Clone, Debug)]
+pub enum Argument {
+    Type(TypeId),
+    Value(i64),
+    Template(String),
 }
 
 bitflags::bitflags! {
@@ -106,7 +116,8 @@ pub struct Enum {
     pub underlying: Scalar,
     /// Whether it is an `enum class`.
     pub is_scoped: bool,
-    /// The value of each enumerator, in order.
+    /// The name and the value of each enumerator, in order.
+    pub names: Vec<Symbol>,
     pub values: Vec<i64>,
 }
 
@@ -307,7 +318,22 @@ impl Types {
     }
 }
 
+/// The parts of a qualified name, from the inside out. A `::` among template arguments parts nothing.
+pub fn name_segments(qualified: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    let is_separator = move |c| {
+        depth += i32::from(c == '>') - i32::from(c == '<');
+        c == ':' && depth == 0
+    };
+    qualified.rsplit(is_separator).filter(|segment| !segment.is_empty())
+}
+
 impl Struct {
+    /// Its name without namespaces and template arguments.
+    pub fn identifier(&self) -> &str {
+        name_segments(&self.name).next().and_then(|segment| segment.split('<').next()).unwrap_or_default()
+    }
+
     /// The types of the base and of the fields, in the order of memory.
     pub fn parts(&self) -> impl Iterator<Item = TypeId> {
         self.base.into_iter().chain(self.fields.iter().map(|field| field.ty))

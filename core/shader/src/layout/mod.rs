@@ -51,7 +51,7 @@ pub enum Form<T = Rc<DataType>> {
         stride: u32,
     },
     /// In the order of the source, which `packoffset` can make another than that of memory. A base is the first member,
-    /// and has the name of its type.
+    /// and has the name of its type, without namespaces and template arguments.
     Struct(Vec<Member<T>>),
 }
 
@@ -93,6 +93,11 @@ pub struct Member<T = Rc<DataType>> {
 }
 
 impl Number {
+    /// Whether the front end holds it as another type than DXC: a matrix as one vector, or a vector of one as a scalar.
+    pub fn has_own_linked_type(self) -> bool {
+        self.shape != Shape::Scalar && (self.shape != Shape::Vector || self.columns == 1)
+    }
+
     pub fn offset(self, row: u32, column: u32) -> u32 {
         row.saturating_mul(self.row_stride).saturating_add(column.saturating_mul(self.column_stride))
     }

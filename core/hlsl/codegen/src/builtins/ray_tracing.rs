@@ -28,6 +28,7 @@ impl Generator<'_> {
         let mut operands = Values::from_slice(&args.values);
         operands.push(self.in_memory(attributes));
         let call = self.ir.op(Op::ReportHit, Type::PTR, &operands);
+        self.linked_types.push(attributes.ty);
         self.state_pointee(call, ir::AttrSlot::Param(operands.len() - 1), attributes.ty)
     }
 
@@ -50,6 +51,7 @@ impl Generator<'_> {
         let payload = if is_direct { target } else { self.out_temporary(target, ty, true) };
         operands.push(self.in_memory(payload));
         let call = self.ir.op(op, Type::PTR, &operands);
+        self.linked_types.push(ty);
         self.state_pointee(call, ir::AttrSlot::Param(operands.len() - 1), ty);
         if !is_direct {
             self.copy_out(target, payload);

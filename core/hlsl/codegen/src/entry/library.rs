@@ -61,7 +61,6 @@ impl Generator<'_> {
         if self.is_never_inlined(id) && name == mangle::function_name(self.program, id, None) {
             let function = self.function(id);
             self.ir.module.set_linkage(function, Linkage::External);
-            self.function_annotations.push(FunctionAnnotation { function, parameters: self.interface.parameters(id) });
         } else if self.check_linkable(id) {
             self.forwarder(id, name, false);
         }
@@ -74,8 +73,7 @@ impl Generator<'_> {
         let result = self.ir.module.result_type(inner);
         let params = self.ir.module.param_types(inner).to_vec();
         let function = self.visible_function(name, result, &params, declared.span);
-        self.name_pointees(id, function);
-        self.function_annotations.push(FunctionAnnotation { function, parameters: self.interface.parameters(id) });
+        self.describe_parameters(id, function);
         self.define(function, |this| {
             this.enter_function_scope(id);
             if is_entry {
@@ -93,8 +91,9 @@ impl Generator<'_> {
         function
     }
 
-    /// DXIL's pointers are typed, and nothing in the module need show what a parameter points to.
-    fn name_pointees(&mut self, id: FunctionId, function: Func) {
+    /// Says what IR's types do not: the shapes of numbers, and what each pointer points at.
+    fn describe_parameters(&mut self, id: FunctionId, function: Func) {
+        self.function_annotations.push(FunctionAnnotation { function, parameters: self.interface.parameters(id) });
         let declared = &self.program[id];
         let result = self.is_aggregate(declared.result).then_some(("sret", declared.result));
         let hidden = result.into_iter().chain(declared.this.map(|ty| ("elementtype", ty)));
@@ -103,6 +102,7 @@ impl Generator<'_> {
             if self.ir.module.param_types(function)[position] == Type::PTR {
                 let attribute = Attr::Typed(self.ir.module.symbol(key), self.memory_type(ty));
                 self.ir.module.add_attrs(function, AttrSlot::Param(position), &[attribute]);
+                self.linked_types.push(ty);
             }
         }
     }
@@ -124,7 +124,7 @@ impl Generator<'_> {
         for id in (0..self.program.functions.len() as u32).map(FunctionId) {
             let Some(function) = self.functions.declared[id.index()] else { continue };
             if self.is_never_inlined(id) || (self.program[id].body.is_none() && self.check_linkable(id)) {
-                self.name_pointees(id, function);
+                self.describe_parameters(id, function);
                 self.ir.module.set_name(function, &mangle::function_name(self.program, id, None));
             }
         }

@@ -2,10 +2,13 @@
 
 use hlsl_sema::hir::{FunctionId, Modifiers, Program};
 use hlsl_sema::objects::Object;
-use hlsl_sema::types::{Numeric, Scalar, Shape, Type, TypeId, Types};
+use hlsl_sema::types::{Argument, Numeric, Scalar, Shape, Struct, Type, TypeId, Types, name_segments};
+use rustc_hash::FxHashMap;
 
 /// How many names, and how many parameter types, can be referred back to by one digit.
 const BACK_REFERENCES: usize = 10;
+/// An instance whose decoration is longer keeps its name as written, since each level of nesting can double it.
+const LONGEST_INSTANCE: usize = 4096;
 
 /// The decorated name of a function, with `alias` in place of its own name if it is given.
 pub fn function_name(program: &Program, id: FunctionId, alias: Option<&str>) -> String {
@@ -13,16 +16,14 @@ pub fn function_name(program: &Program, id: FunctionId, alias: Option<&str>) -> 
     let types = &program.types;
     let name = program.name(declared.name);
     let qualifier = program.name(declared.qualifier);
-    let mut mangler = Mangler { types, out: "\x01?".into(), names: Vec::new() };
+    let mut mangler = Mangler { types, out: "\x01?".into(), names: Vec::new(), instances: &mut FxHashMap::default() };
     mangler.names.push(name.into());
     mangler.out += alias.unwrap_or(name);
     mangler.out.push('@');
-    mangler.scopes(qualifier.trim_end_matches(':'));
-    let in_struct =
-        |name: &str| (0..types.count() as u32).filter_map(|ty| types.as_struct(TypeId(ty))).any(|it| it.name == name);
+    mangler.scopes(qualifier.trim_end_matches(':'), None);
     mangler.out += match declared.this {
         Some(_) => "QAA",
-        None if qualifier.strip_suffix("::").is_some_and(in_struct) => "SA",
+        None if qualifier.strip_suffix("::").and_then(|name| struct_named(types, name)).is_some() => "SA",
         None => "YA",
     };
     match types[declared.result] {
@@ -54,13 +55,19 @@ pub fn plain_name(name: &str) -> &str {
     name.trim_start_matches('\x01').strip_prefix('?').and_then(|rest| rest.split('@').next()).unwrap_or(name)
 }
 
-struct Mangler<'a> {
+fn struct_named<'a>(types: &'a Types, name: &str) -> Option<&'a Struct> {
+    (0..types.count() as u32).filter_map(|ty| types.as_struct(TypeId(ty))).find(|it| it.name == name)
+}
+
+struct Mangler<'a, 'm> {
     types: &'a Types,
     out: String,
     names: Vec<String>,
+    /// The decoration of each instance so far.
+    instances: &'m mut FxHashMap<*const Struct, String>,
 }
 
-impl Mangler<'_> {
+impl Mangler<'_, '_> {
     fn name(&mut self, name: &str) {
         match self.names.iter().position(|other| other == name) {
             Some(position) => self.out += &position.to_string(),
@@ -72,13 +79,29 @@ impl Mangler<'_> {
         }
     }
 
-    /// A qualified name, from the inside out.
-    fn scopes(&mut self, qualified: &str) {
-        qualified.rsplit("::").filter(|name| !name.is_empty()).for_each(|name| self.name(name));
+    /// A qualified name, from the inside out. `named` is the struct that it names, if that is at hand.
+    fn scopes(&mut self, mut qualified: &str, mut named: Option<&Struct>) {
+        for segment in name_segments(qualified) {
+            let find = || segment.ends_with('>').then(|| struct_named(self.types, qualified))?;
+            match named.take().or_else(find).filter(|declared| !declared.arguments.is_empty()) {
+                Some(instance) => self.instance(instance, segment),
+                None => self.name(segment),
+            }
+            qualified = qualified.strip_suffix(segment).unwrap_or_default().trim_end_matches(':');
+        }
         self.out.push('@');
     }
 
-    fn number(&mut self, value: u32) {
+    fn instance(&mut self, declared: &Struct, written: &str) {
+        let decorated = self.instances.get(&std::ptr::from_ref(declared)).cloned().unwrap_or_else(|| {
+            let decorated = self.with_arguments(declared.identifier(), &declared.arguments);
+            if decorated.len() > LONGEST_INSTANCE { written.into() } else { decorated }
+        });
+        self.name(&decorated);
+        self.instances.insert(declared, decorated);
+    }
+
+    fn number(&mut self, value: u64) {
         match value {
             1..=10 => self.out += &(value - 1).to_string(),
             _ => {
@@ -93,16 +116,35 @@ impl Mangler<'_> {
     }
 
     /// Arguments of a template refer back only to each other.
-    fn template(&mut self, name: &str, element: TypeId, numbers: &[u32]) {
-        let mut inner = Mangler { types: self.types, out: "?$".into(), names: Vec::new() };
+    fn with_arguments(&mut self, name: &str, arguments: &[Argument]) -> String {
+        let mut inner = Mangler { types: self.types, out: "?$".into(), names: Vec::new(), instances: self.instances };
         inner.name(name);
-        inner.ty(element, "");
-        for &number in numbers {
-            inner.out += "$0";
-            inner.number(number);
+        for argument in arguments {
+            match *argument {
+                Argument::Type(ty) => {
+                    inner.out += if matches!(inner.types[ty], Type::Array(..)) { "$$B" } else { "" };
+                    inner.ty(ty, "");
+                }
+                Argument::Value(value) => {
+                    inner.out += if value < 0 { "$0?" } else { "$0" };
+                    inner.number(value.unsigned_abs());
+                }
+                Argument::Template(ref name) => {
+                    inner.out.push('U');
+                    inner.scopes(name, None);
+                }
+            }
         }
+        inner.out
+    }
+
+    /// An instance of a built-in template.
+    fn template(&mut self, name: &str, element: TypeId, numbers: &[u32]) {
+        let numbers = numbers.iter().map(|&number| Argument::Value(number.into()));
+        let arguments: Vec<Argument> = [Argument::Type(element)].into_iter().chain(numbers).collect();
+        let decorated = self.with_arguments(name, &arguments);
         self.out.push('V');
-        self.name(&inner.out);
+        self.name(&decorated);
         self.out.push('@');
     }
 
@@ -141,21 +183,21 @@ impl Mangler<'_> {
                     element = inner;
                 }
                 self.out.push('Y');
-                [lengths.len() as u32].into_iter().chain(lengths).for_each(|number| self.number(number));
+                [lengths.len() as u32].into_iter().chain(lengths).for_each(|number| self.number(number.into()));
                 self.out += qualifiers;
                 self.ty(element, "");
             }
             Type::Struct(id) => {
                 self.out.push(if self.types[id].is_class { 'V' } else { 'U' });
-                self.scopes(&self.types[id].name);
+                self.scopes(&self.types[id].name, Some(&self.types[id]));
             }
             Type::Enum(id) => {
                 self.out += "W4";
-                self.scopes(&self.types[id].name);
+                self.scopes(&self.types[id].name, None);
             }
             Type::Object(Object { kind, element: TypeId::VOID, .. }) => {
                 self.out.push('U');
-                self.scopes(kind.name());
+                self.scopes(kind.name(), None);
             }
             Type::Object(Object { kind, element, count, .. }) => {
                 self.template(kind.name(), element, &[count][..usize::from(count > 0)])

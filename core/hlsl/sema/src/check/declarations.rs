@@ -180,6 +180,7 @@ impl Checker<'_> {
             let scalar = if is_fixed || value <= i32::MAX.into() { underlying } else { Scalar::UInt };
             let value = Value::Int(value).cast(Scalar::Int64, scalar).as_int();
             next = value.wrapping_add(1);
+            self.program.types[id].names.push(enumerator.name.symbol);
             self.program.types[id].values.push(value);
             match self.scopes.own(scope, enumerator.name.symbol) {
                 Some((_, previous)) => self.redefinition(enumerator.name, previous),
@@ -202,7 +203,7 @@ impl Checker<'_> {
         let id = EnumId(self.enums.len() as u32);
         let text = if name.symbol == Symbol::EMPTY { "(anonymous enum)" } else { self.text(name.symbol) }.to_owned();
         let (scope, full_name) = self.named_scope(ScopeKind::Enum, self.context.scope, &text);
-        self.program.types.enums.push(Enum { name: full_name, underlying, is_scoped, values: vec![] });
+        self.program.types.enums.push(Enum { name: full_name, underlying, is_scoped, names: vec![], values: vec![] });
         self.enums.push(EnumInfo { scope, is_defined: false });
         let ty = self.program.types.intern(Type::Enum(id));
         self.declare(name, Entity::Type(ty));

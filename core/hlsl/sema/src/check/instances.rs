@@ -2,6 +2,7 @@
 
 use super::templates::Instance;
 use super::*;
+use crate::types::Argument;
 
 impl Checker<'_> {
     /// The arguments of a built-in type, without their qualifiers.
@@ -149,7 +150,9 @@ impl Checker<'_> {
                     problem = Some("a template without its own arguments is among those")
                 }
                 (TemplateArgument::Value(value), Some(_)) => {
-                    args.push(TemplateArgument::Value(self.converted(self.head(first), &args, value, scope)?))
+                    let (ty, value) = self.converted(self.head(first), &args, value, scope)?;
+                    self.templates[template.index()].value_types.insert(at, ty);
+                    args.push(TemplateArgument::Value(value))
                 }
                 (TemplateArgument::Value(_), None) => {
                     problem = Some("a value where a type is expected in the arguments")
@@ -174,7 +177,7 @@ impl Checker<'_> {
         earlier: &[TemplateArgument],
         value: i64,
         scope: ScopeId,
-    ) -> Option<i64> {
+    ) -> Option<(TypeId, i64)> {
         let param = &head.params[earlier.len()];
         let entity = if param.ty.is_some_and(|ty| matches!(self.ast[ty].kind, ast::TypeKind::Numeric(_))) {
             self.value_parameter(param, value)
@@ -186,24 +189,43 @@ impl Checker<'_> {
             self.abandon_instance(outer);
             entity
         };
-        if let Entity::Constant(_, value) = entity { Some(value) } else { None }
+        if let Entity::Constant(ty, value) = entity { Some((ty, value)) } else { None }
+    }
+
+    /// As Clang prints it, since reflection gives the names of instances.
+    fn value_name(&self, ty: Option<TypeId>, value: i64) -> String {
+        match ty.map(|ty| self.types()[ty]) {
+            _ if ty == Some(TypeId::BOOL) => (value != 0).to_string(),
+            Some(Type::Enum(id))
+                if let declared = &self.types()[id]
+                    && let Some(at) = declared.values.iter().position(|&other| other == value) =>
+            {
+                [&declared.name, "::", self.text(declared.names[at])].concat()
+            }
+            _ => value.to_string(),
+        }
+    }
+
+    fn template_text(&self, template: TemplateId) -> &str {
+        self.text(self.template_name(template).symbol)
     }
 
     fn instance_name(&self, template: TemplateId, args: &[TemplateArgument]) -> String {
-        let text = |&arg: &TemplateArgument| match arg {
+        let value_types = &self.templates[template.index()].value_types;
+        let text = |(at, &arg): (usize, &TemplateArgument)| match arg {
             TemplateArgument::Type(ty) => self.type_name(ty),
             TemplateArgument::QualifiedType(ty, qualifiers) => {
                 let word = |qualifier, word| if qualifiers.contains(qualifier) { word } else { "" };
                 let prefix = [word(Qualifiers::CONST, "const "), word(Qualifiers::VOLATILE, "volatile ")].concat();
                 [&prefix, &self.type_name(ty), word(Qualifiers::REFERENCE, " &")].concat()
             }
-            TemplateArgument::Template(id) => self.text(self.ast[self.templates[id.index()].decl].name.symbol).into(),
-            TemplateArgument::Value(value) => value.to_string(),
+            TemplateArgument::Template(id) => self.template_text(id).into(),
+            TemplateArgument::Value(value) => self.value_name(value_types.get(&at).copied(), value),
         };
-        let mut list = args.iter().map(text).collect::<Vec<_>>().join(", ");
+        let mut list = args.iter().enumerate().map(text).collect::<Vec<_>>().join(", ");
         // Names would otherwise double in length with each level of `Pair<T, T>`.
         list.truncate(list.floor_char_boundary(256));
-        format!("{}<{list}>", self.text(self.ast[self.templates[template.index()].decl].name.symbol))
+        format!("{}<{list}>", self.template_text(template))
     }
 
     /// [`Checker::enter`] for an instance, unless that is past the limits.
@@ -296,6 +318,12 @@ impl Checker<'_> {
         let (id, ty) = self.new_record(&self.instance_name(template, &args), name.span, scope);
         self.scopes.insert(self.records[id.index()].scope, name, Entity::Type(ty));
         self.templates[template.index()].instances.insert(args.clone(), Instance::Type(ty.into()));
+        let describe = |&arg: &TemplateArgument| match arg {
+            TemplateArgument::Type(ty) | TemplateArgument::QualifiedType(ty, _) => Argument::Type(ty),
+            TemplateArgument::Value(value) => Argument::Value(value),
+            TemplateArgument::Template(id) => Argument::Template(self.template_text(id).into()),
+        };
+        self.program.types[id].arguments = args.iter().map(describe).collect();
         self.records[id.index()].instance_of = Some((template, args));
         (id, ty)
     }

@@ -30,6 +30,7 @@ impl Checker<'_> {
         let (scope, name) = self.named_scope(ScopeKind::Record(ty), parent, name);
         self.program.types.structs.push(Struct {
             name,
+            arguments: vec![],
             span,
             base: None,
             fields: vec![],

@@ -57,6 +57,8 @@ pub struct Template {
     pub instances: FxHashMap<TemplateArguments, Instance>,
     /// The instances of a struct, in the order that they were defined.
     pub records: Vec<StructId>,
+    /// By position, the type that each value had in the latest arguments, which decides how an instance's name spells it.
+    pub value_types: FxHashMap<usize, TypeId>,
 }
 
 #[derive(Clone, Copy)]
@@ -156,6 +158,7 @@ impl<'a> Checker<'a> {
             outside: vec![],
             instances,
             records: vec![],
+            value_types: FxHashMap::default(),
         });
         TemplateId(self.templates.len() as u32 - 1)
     }
