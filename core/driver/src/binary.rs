@@ -45,6 +45,8 @@ pub fn embedded_sources(bytes: &[u8]) -> Option<EmbeddedSources> {
     let pairs = nodes("dx.source.contents").filter_map(|pair| <[String; 2]>::try_from(pair).ok());
     let mut files: Vec<(String, String)> = pairs.map(Into::into).collect();
     files.sort_by_key(|(path, _)| *path != main);
+    // IR names its source, and may not hold it.
+    files.first()?;
 
     let mut args = Vec::new();
     let mut recorded = nodes("dx.source.args").flatten();

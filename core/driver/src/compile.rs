@@ -74,6 +74,7 @@ fn translate(input: Input<'_>, options: &Options, files: &mut dyn Files, cache: 
     let mut pdb = None;
     let container = start.shader.and_then(|mut shader| {
         shader.module.discard_local_names();
+        shader_metadata::import_debug_info(&mut shader.module);
         let steps = steps::plan(&shader.module, options, &mut report);
         steps::run_steps(&steps, &mut shader, &mut report);
         if report.is_ok() && shader.module.dialect() != Dialect::Dxil37 {

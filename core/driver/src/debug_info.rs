@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use shader::Shader;
 use shader_metadata::Invocation;
 
-use crate::Options;
 use crate::options::flag_pairs;
+use crate::{Options, Report, steps};
 
 /// The file that `-Fd` asks for.
 #[derive(Clone, Debug)]
@@ -19,7 +19,15 @@ pub struct Pdb {
     pub bytes: Vec<u8>,
 }
 
-/// Adds the debug parts to the container of a shader that was compiled from HLSL, and makes its PDB.
+/// Takes IR through the passes again, now with its debug information beside the code. A trace's stages keep that in nodes.
+pub fn compile_imported(mut shader: Shader, options: &Options) -> Option<Shader> {
+    let mut report = Report::default();
+    shader_metadata::import_debug_info(&mut shader.module);
+    steps::run_steps(&steps::plan(&shader.module, options, &mut report), &mut shader, &mut report);
+    report.is_ok().then_some(shader)
+}
+
+/// Adds the debug parts to a shader's container, and makes its PDB.
 pub fn attach(
     mut container: Vec<u8>,
     shader: &Shader,
@@ -29,11 +37,18 @@ pub fn attach(
     let mut seen = FxHashSet::default();
     let files = sources.files().iter().enumerate().filter(|(index, file)| *index == 0 || !file.name.starts_with('<'));
     let files = files.map(|(_, file)| (&*file.name, &*file.text)).filter(|file| seen.insert(file.0));
-    let contents = match shader.module.debug_info().filter(|_| options.debug_info) {
+    let contents = match shader.module.debug_info().filter(|it| options.debug_info || it.original_source.is_some()) {
         Some(debug) => {
             let Options { arguments, defines, .. } = options;
-            let invocation =
-                Invocation { files: files.collect(), arguments, defines, is_optimized: !options.unoptimized };
+            let main_file = &sources.files()[0].name;
+            let is_optimized = !options.unoptimized;
+            let mut invocation = Invocation { main_file, files: files.collect(), arguments, defines, is_optimized };
+            if let Some(source) = &debug.original_source {
+                invocation.main_file = &source.files[0].0;
+                invocation.files =
+                    source.files.iter().filter_map(|(name, text)| Some((&**name, text.as_deref()?))).collect();
+                invocation.is_optimized |= source.is_optimized;
+            }
             let module = shader_metadata::with_debug_info(
                 &shader_metadata::with_reflection(shader),
                 debug,

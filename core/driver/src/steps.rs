@@ -59,7 +59,8 @@ pub fn start_with(
     let judged = if language == Language::Hlsl { report.diagnostics.len() } else { 0 };
     if let Some(shader) = start.shader.as_ref().filter(|_| report.is_ok()) {
         report.diagnostics.extend(misapplied_flag(language, shader, options));
-        report.diagnostics.extend(options.debug_info_warning().filter(|_| language != Language::Hlsl));
+        let has_source = language == Language::Hlsl || shader_metadata::has_llvm_debug_info(&shader.module);
+        report.diagnostics.extend(options.debug_info_warning().filter(|_| !has_source));
         report.record(check_complexity(&shader.module));
     }
     start.shader.iter_mut().for_each(|shader| shader.settings.keeps_reflection = options.keeps_reflection);

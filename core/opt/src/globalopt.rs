@@ -70,6 +70,7 @@ fn improve_static(module: &mut Module, global: Global, accesses: &mut Accesses) 
             builder.store(initializer, local);
         }
         module.derive_name(local, global.into(), format_args!(""));
+        module.declare_localized(global, local, module.function_of_block(entry));
         copies.push(local);
     }
     for slot in module.uses(global).collect::<Vec<_>>() {

@@ -114,3 +114,93 @@ fn a_pdb_in_a_folder_is_named_after_the_hash() {
     assert_eq!(path("-Zsb", "one"), format!("out/{digits}.pdb"));
     assert_ne!(path("-Zss", "one"), path("-Zss", "two"));
 }
+
+/// The nodes of one kind, from their first field on.
+fn nodes<'a>(listing: &'a str, kind: &str) -> Vec<&'a str> {
+    listing.lines().filter_map(|line| Some(line.split_once(&format!("!{kind}("))?.1)).collect()
+}
+
+#[test]
+fn global_variables_are_described() {
+    let source = "RWStructuredBuffer<float> Out;
+        cbuffer Settings { float scale; }
+        groupshared float cache[4];
+        static float total = 1;
+        [numthreads(4, 1, 1)] void main(uint lane : SV_GroupIndex) {
+          cache[lane] = scale;
+          total += cache[0];
+          Out[lane] = total;
+        }";
+    let listing = listing("-T cs_6_0 -Zi", source);
+    let globals = nodes(&listing, "DIGlobalVariable");
+    let global = |name: &str| *globals.iter().find(|it| it.starts_with(&format!("name: \"{name}\""))).unwrap();
+    assert!(global("cache").ends_with("variable: [4 x float] addrspace(3)* @cache)"), "{listing}");
+    for (name, line) in [("Out", 1), ("scale", 2), ("total", 4)] {
+        assert!(global(name).contains(&format!("line: {line},")) && !global(name).contains("variable:"), "{listing}");
+    }
+    assert_eq!(values_of(&listing, "global.total"), ["1.000000e+00", "fadd"]);
+    assert_eq!(nodes(&listing, "DISubprogram").len(), 1);
+}
+
+#[test]
+fn the_nodes_are_ones_that_renderdoc_reads() {
+    let source = "RWStructuredBuffer<float> Out;
+        struct Base { float a; };
+        struct Derived : Base { float b; };
+        #line 20 \"header.hlsli\"
+        static const float first = Out[0] * 3;
+        #line 6 \"main.hlsl\"
+        [numthreads(1, 1, 1)] void main() {
+          Derived both = { first, Out[1] };
+          #line 40 \"body.hlsli\"
+          Out[2] = both.a + both.b;
+        }";
+    let listing = listing("-T cs_6_0 -Zi", source);
+    assert!(!listing.contains("DILexicalBlockFile"), "{listing}");
+    assert!(listing.contains("tag: DW_TAG_inheritance, name: \"Base\""), "{listing}");
+    // It takes a line's file from the function, so the initialiser must be one.
+    let initializer = nodes(&listing, "DISubprogram").into_iter().find(|it| it.starts_with("name: \"first\"")).unwrap();
+    let file = initializer.split_once("file: ").unwrap().1.split(',').next().unwrap();
+    assert!(listing.contains(&format!("{file} = !DIFile(filename: \"header.hlsli\"")), "{listing}");
+}
+
+const CLANG_IR: &str = include_str!("clang-debug-info.ll");
+
+#[test]
+fn the_debug_information_in_clangs_ir_survives() {
+    let listing = listing("", CLANG_IR);
+    assert_eq!(values_of(&listing, "lane"), ["call"]);
+    assert_eq!(values_of(&listing, "y"), ["uitofp", "fadd"]);
+    assert_eq!(values_of(&listing, "pair"), ["uitofp", "7.000000e+00", "fadd"]);
+    let line_of =
+        |text: &str| listing.lines().find(|line| line.contains(text)).unwrap().split_once("; line:").unwrap().1;
+    assert_eq!(line_of(" = fadd "), "2 col:30");
+    assert_eq!(line_of("store float"), "6 col:15");
+    assert!(listing.contains("distinct !DILocation(line: 5, column: 3"), "{listing}");
+    assert!(nodes(&listing, "DIGlobalVariable")[0].ends_with("@cache)"), "{listing}");
+    assert!(listing.contains("!{!\"bump.hlsl\", !\"groupshared float cache[4];\\0A"), "{listing}");
+
+    let container = compile("", CLANG_IR).container.unwrap();
+    assert_eq!(crate::trace("", CLANG_IR).container(), Some(&container[..]));
+    let stripped = compile("-Qstrip_debug", CLANG_IR).container.unwrap();
+    assert_eq!((part(&stripped, "ILDB"), part(&stripped, "DXIL")), (None, part(&container, "DXIL")));
+    assert!(compile("-Zi -Fd a.pdb", CLANG_IR).pdb.is_some());
+}
+
+#[test]
+fn debug_nodes_that_form_cycles_are_passed_over() {
+    let references: Vec<_> = CLANG_IR.match_indices(": !").map(|(at, _)| at + 3).collect();
+    for at in references.into_iter().filter(|&at| CLANG_IR.as_bytes()[at].is_ascii_digit()) {
+        let own = CLANG_IR[..at].rsplit("\n!").next().unwrap().split(' ').next().unwrap();
+        let text = [&CLANG_IR[..at], own, CLANG_IR[at..].trim_start_matches(char::is_numeric)].concat();
+        assert!(listing("", &text).contains("store float"), "{text}");
+    }
+}
+
+#[test]
+fn constant_addresses_are_ones_that_renderdoc_reads() {
+    let source = "groupshared uint4 mask;
+        [numthreads(4, 1, 1)] void main(uint lane : SV_GroupIndex) { mask = 0; InterlockedOr(mask[lane], 1); }";
+    let listing = listing("-T cs_6_0", source);
+    assert!(listing.contains("getelementptr inbounds (") && !listing.contains("getelementptr ("), "{listing}");
+}

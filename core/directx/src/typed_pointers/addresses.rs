@@ -190,7 +190,8 @@ impl<'m> Addresses<'m> {
     fn gep(&mut self, source: Type, operands: &[Value], flags: Flags) -> Value {
         match self.at.filter(|_| !operands.iter().all(|operand| operand.is_constant())) {
             Some(at) => self.module.build_before(at).with_flags(flags).gep(source, operands[0], &operands[1..]),
-            None => self.module.const_gep(source, operands[0], &operands[1..], flags),
+            // RenderDoc does not know the record of a constant address that is not `inbounds`.
+            None => self.module.const_gep(source, operands[0], &operands[1..], Flags::INBOUNDS),
         }
     }
 }

@@ -166,9 +166,10 @@ impl Options {
         if warnings::is_error_by_default(code) && !is_named { Some(Severity::Error) } else { self.warning_level(code) }
     }
 
-    /// What to say of `-Zi` when the input is not HLSL.
+    /// What to say of `-Zi` when nothing tells of the input's source.
     pub(crate) fn debug_info_warning(&self) -> Option<Diagnostic> {
-        let message = "'-Zi' has no effect, and no PDB is made: only HLSL gets debug information";
+        let message =
+            "'-Zi' has no effect, and no PDB is made: only HLSL, and IR from Clang's '-g', get debug information";
         self.debug_info.then(|| Diagnostic::warning(UNUSED_FLAG, Span::NONE, message))
     }
 

@@ -101,23 +101,41 @@ impl Generator<'_> {
         }
     }
 
-    /// A static or groupshared variable, at its first use.
+    /// A global variable, at its first use.
     pub fn describe_global(&mut self, id: GlobalId, place: Place) -> Option<()> {
+        self.ir.module.tracks_variables().then_some(())?;
         let declared = &self.program[id];
-        let Location::Memory(Value::Global(global), Sharing::Global) = place.at else { return None };
-        (self.is_stepping() && self.layouts.leaves(place.ty).objects == 0).then_some(())?;
         let ty = self.source_type(place.ty, self.ir_types.is_stored_by_columns(place.ty))?;
         let name = String::from(self.program.name(declared.name));
         let span = declared.span;
+        let is_local = declared.storage == Storage::StaticLocal;
         let debug = self.ir.module.debug_info_mut()?;
-        let function = debug.current_scope.and_then(|scope| debug.function_around(scope));
-        // A constructor has no scope.
+        let function = debug.current_scope.filter(|_| is_local).and_then(|scope| debug.function_around(scope));
         let scope = function.unwrap_or_else(|| {
             debug.add_scope(ScopeData::Function { name: name.clone(), span, signature: Vec::new() })
         });
         let variable = debug.add_variable(VariableData { name, span, scope, ty, parameter: None });
-        debug.globals.push((variable, global, declared.storage == Storage::StaticLocal));
+        match place.at {
+            Location::Memory(Value::Global(global), sharing)
+                if self.layouts.leaves(place.ty).objects == 0
+                    && (sharing == Sharing::Global || self.options.stepping == Stepping::Off) =>
+            {
+                debug.globals.push((variable, global, is_local))
+            }
+            _ => debug.uniforms.push(variable),
+        }
         Some(())
+    }
+
+    /// Makes a static's initialiser a function, as in DXC: RenderDoc takes the file of a line from its function.
+    pub fn enter_initializer_scope(&mut self, id: GlobalId) {
+        if self.ir.module.tracks_variables() && !self.is_stepping() {
+            let declared = &self.program[id];
+            let name = self.program.name(declared.name).into();
+            let function = ScopeData::Function { name, span: declared.span, signature: vec![None] };
+            let scope = self.ir.module.debug_info_mut().map(|debug| debug.add_scope(function));
+            self.set_scope(scope);
+        }
     }
 
     /// Notes that the name at `span` stands for a place, if that is a plain value.

@@ -223,6 +223,7 @@ impl Generator<'_> {
         self.define(constructor, |this| {
             for id in this.statics.computed.clone() {
                 this.ir.span = this.program[id].span;
+                this.enter_initializer_scope(id);
                 this.run_initializer(id);
             }
             this.ir.b().ret(None);

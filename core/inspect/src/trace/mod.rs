@@ -167,6 +167,7 @@ impl Trace {
         choose: Choice<'_>,
     ) {
         self.snapshots.pin(self.last(), shader.clone());
+        let described = shader_metadata::has_llvm_debug_info(&shader.module).then(|| shader.clone());
         let mut is_counting = focus == Some(&self.summary.stages[self.last()].name);
         for mut step in steps::plan(&shader.module, options, &mut self.report) {
             step.pass = choose(step.pass);
@@ -206,9 +207,11 @@ impl Trace {
             && shader.module.dialect() == ir::Dialect::Dxil37
         {
             let container = binary::write(&shader, options, &mut self.report);
+            let described = described.and_then(|input| driver::debug_info::compile_imported(input, options));
+            let described = described.as_ref().unwrap_or(&shader);
             let finish = |bytes| {
                 driver::parts::strip(
-                    driver::debug_info::attach(bytes, &shader, &self.report.sources, options)?.0,
+                    driver::debug_info::attach(bytes, described, &self.report.sources, options)?.0,
                     options,
                 )
             };

@@ -22,7 +22,8 @@ pub struct Location {
 
 #[derive(Clone, Debug)]
 pub enum ScopeData {
-    /// `signature` is the result and then the parameters. A `void` result is `None`.
+    /// `signature` is the result and then the parameters. A `void` result is `None`. The scope of a global variable is a
+    /// function with no signature.
     Function {
         name: String,
         span: Span,
@@ -111,9 +112,20 @@ pub struct Mention {
     pub value: Value,
 }
 
+/// The source that IR text was compiled from, as its own debug information has it.
+#[derive(Clone, Default)]
+pub struct OriginalSource {
+    /// The name of each file, and its text if the IR holds that. The main one is first.
+    pub files: Vec<(String, Option<String>)>,
+    /// By the span of an instruction or a node in the IR text: the file's index, the line and the column.
+    pub positions: FxHashMap<Span, (usize, u32, u32)>,
+    pub is_optimized: bool,
+}
+
 #[derive(Clone, Default)]
 pub struct DebugInfo {
     has_variables: bool,
+    pub original_source: Option<OriginalSource>,
     /// Passes do not keep these two true.
     pub subscripts: Vec<Subscript>,
     pub mentions: Vec<Mention>,
@@ -125,8 +137,10 @@ pub struct DebugInfo {
     /// The scope of code that is built for a span, as opposed to for an instruction. Only a front end sets it.
     pub current_scope: Option<Scope>,
 
-    /// Static and groupshared variables, each with whether it is local to its scope. Only a debugger asks for them.
+    /// Static and groupshared variables in the order of their globals, each with whether it is local to its scope.
     pub globals: Vec<(Variable, crate::Global, bool)>,
+    /// The other global variables, which have no memory: resources, members of buffers and constants.
+    pub uniforms: Vec<Variable>,
 
     records: FxHashMap<Anchor, Vec<Record>>,
     /// How many records and declarations have been made.
@@ -256,6 +270,10 @@ impl Module {
     pub fn location(&self, inst: Inst) -> Location {
         let origin = &self.origins[inst.index()];
         Location { span: origin.span, scope: origin.scope }
+    }
+
+    pub fn set_scope(&mut self, inst: Inst, scope: Option<Scope>) {
+        self.origins[inst.index()].scope = scope;
     }
 
     /// Says that `inst`, which is or was copied from a callee's, now stands at `call`.

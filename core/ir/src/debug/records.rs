@@ -6,7 +6,7 @@
 use diagnostics::limits::VARIABLE_RECORDS;
 
 use super::{DebugInfo, Location};
-use crate::{Block, CastOp, Func, Inst, Module, Opcode, Position, Type, Value, Variable, View};
+use crate::{Block, CastOp, Func, Global, Inst, Module, Opcode, Position, Type, Value, Variable, View};
 
 /// How far a value is followed through replacements, insertions and shuffles, which keeps long chains linear.
 const RESOLVE_STEPS: usize = 1024;
@@ -209,6 +209,15 @@ impl Module {
             let location = self.inline_location(declaration.location, call);
             self.declare_variable(new, declaration.variable, location, declaration.offset + offset as i64);
         }
+    }
+
+    /// Says that a static variable now lives in a local of `func`.
+    pub fn declare_localized(&mut self, global: Global, local: Value, func: Func) -> Option<()> {
+        let debug = self.debug_info()?;
+        let (variable, ..) = debug.globals[debug.globals.binary_search_by_key(&global, |it| it.1).ok()?];
+        let location = Location { span: debug[variable].span, scope: debug.function_scope(func) };
+        self.declare_variable(local, variable, location, 0);
+        Some(())
     }
 
     /// Copies the records at `from` to a position, with their values mapped.

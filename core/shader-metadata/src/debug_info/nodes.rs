@@ -79,15 +79,25 @@ impl<'a> Nodes<'a> {
         self.node("DIFile", &[("filename", Operand::Text(name)), ("directory", Operand::Text(""))])
     }
 
+    /// Whether a span stands for a place in the source.
+    pub fn has_position(&self, span: Span) -> bool {
+        self.debug.original_source.as_ref().map_or(!span.is_none(), |source| source.positions.contains_key(&span))
+    }
+
     /// Line 0 of the main file, for a span that is nowhere.
     pub fn position(&mut self, span: Span) -> Position {
         let sources = self.sources;
-        let Some((start, _)) = sources.locate(span) else {
-            return Position { file: self.file(&sources.files()[0].name), line: 0, column: 0 };
+        let (name, line, column) = if let Some(source) = &self.debug.original_source {
+            let (file, line, column) = source.positions.get(&span).copied().unwrap_or_default();
+            (&*source.files[file].0, line, column)
+        } else if let Some((start, _)) = sources.locate(span) {
+            let (name, line) = sources.file(start.file).presumed(start.line);
+            (name, line, start.column)
+        } else {
+            (&*sources.files()[0].name, 0, 0)
         };
-        let (name, line) = sources.file(start.file).presumed(start.line);
         // LLVM keeps a column in 16 bits, and has 0 for one that is unknown.
-        let column = u16::try_from(start.column).unwrap_or(0);
+        let column = u16::try_from(column).unwrap_or(0);
         Position { file: self.file(name), line: line.into(), column: column.into() }
     }
 }

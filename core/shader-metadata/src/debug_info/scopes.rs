@@ -59,7 +59,7 @@ impl Scopes {
                         ("function", function.map_or(Absent, Node)),
                     ];
                     let node = nodes.node("DISubprogram", &fields);
-                    scopes.subprograms.push(node);
+                    scopes.subprograms.extend((!signature.is_empty()).then_some(node));
                     Described { node, file, inlined_at: None, outermost: scope }
                 }
                 ScopeData::Block { parent, span } => {
@@ -102,16 +102,16 @@ impl Scopes {
         if !self.is_within(nodes, location, func) {
             location.scope = nodes.debug.function_scope(func);
         }
-        let scope = self.described[location.scope.filter(|_| !location.span.is_none())?.index()];
+        let scope = self.described[location.scope.filter(|_| nodes.has_position(location.span))?.index()];
         Some(*self.locations.entry(location).or_insert_with(|| location_node(nodes, scope, location, false)))
     }
 }
 
 fn location_node(nodes: &mut Nodes, scope: Described, location: Location, is_distinct: bool) -> Md {
     let Position { file, line, column } = nodes.position(location.span);
-    // A location takes its file from its scope.
-    let in_file = [("scope", Node(scope.node)), ("file", Node(file)), ("discriminator", Number(0))];
-    let node = if file == scope.file { scope.node } else { nodes.node("DILexicalBlockFile", &in_file) };
+    // A location takes its file from its scope. RenderDoc cannot read the `DILexicalBlockFile` that is meant for this.
+    let in_file = [("scope", Node(scope.node)), ("file", Node(file))];
+    let node = if file == scope.file { scope.node } else { nodes.node("DILexicalBlock", &in_file) };
     let fields = [
         ("line", Number(line)),
         ("column", Number(column)),

@@ -110,9 +110,12 @@ impl Nodes<'_> {
         let mut elements = Vec::new();
         for member in members {
             let size = member.width.map_or(8 * self.debug[member.ty].bytes, u64::from);
+            let debug = self.debug;
+            let is_base = member.name.is_empty();
             let fields = [
-                ("tag", Keyword(if member.name.is_empty() { "DW_TAG_inheritance" } else { "DW_TAG_member" })),
-                ("name", Text(&member.name)),
+                ("tag", Keyword(if is_base { "DW_TAG_inheritance" } else { "DW_TAG_member" })),
+                // RenderDoc reads the name of a base too, and crashes if there is none.
+                ("name", Text(if is_base { &debug[member.ty].name } else { &member.name })),
                 ("scope", Node(node)),
                 ("baseType", Node(self.source_type(member.ty))),
                 ("size", Number(size)),

@@ -1,8 +1,8 @@
 //! Variable records as calls to `llvm.dbg.value`, and variables in memory as calls to `llvm.dbg.declare`.
 
 use diagnostics::Span;
-use ir::debug::{Anchor, Declaration, Element, Location, Record};
-use ir::{AttrSlot, Func, Inst, Md, Module, Opcode, Type, Value, Variable};
+use ir::debug::{Anchor, DebugInfo, Declaration, Element, Location, Record};
+use ir::{AttrSlot, Func, Global, Inst, Md, Module, Opcode, Scope, Type, Value, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::nodes::{Nodes, Operand::*, Position};
@@ -17,12 +17,17 @@ struct Call {
     is_address: bool,
 }
 
-#[derive(Default)]
 pub struct Variables {
-    nodes: FxHashMap<Variable, Md>,
+    /// By variable, and by the scope in which it is described.
+    nodes: FxHashMap<(Variable, Scope), Md>,
+    statics: FxHashSet<Variable>,
 }
 
 impl Variables {
+    pub fn new(debug: &DebugInfo) -> Variables {
+        Variables { nodes: FxHashMap::default(), statics: debug.globals.iter().map(|global| global.0).collect() }
+    }
+
     /// `original` is the module that the records are about, of which `nodes` has a copy.
     pub fn describe(&mut self, nodes: &mut Nodes, scopes: &mut Scopes, original: &Module, func: Func) {
         let mut calls = declarations(nodes, original, func);
@@ -32,7 +37,10 @@ impl Variables {
         let mut named: FxHashSet<Variable> =
             calls.iter().filter(|call| call.record.bytes > 0).map(|call| call.record.variable).collect();
         calls.retain(|call| call.record.bytes > 0 || named.insert(call.record.variable));
-        for call in calls {
+        for mut call in calls {
+            if !nodes.has_position(call.record.location.span) {
+                call.record.location.span = nodes.debug[call.record.variable].span;
+            }
             if let Some(location) = scopes.location(nodes, call.record.location, func) {
                 let inst = self.build(nodes, scopes, &call);
                 nodes.module.set_attachment(inst, "dbg", Some(location));
@@ -41,11 +49,13 @@ impl Variables {
     }
 
     fn build(&mut self, nodes: &mut Nodes, scopes: &Scopes, call: &Call) -> Inst {
-        let Record { variable, offset, bytes, .. } = call.record;
+        let Record { variable, location, offset, bytes, .. } = call.record;
         let is_whole = bytes == 0 || bytes == nodes.debug[nodes.debug[variable].ty].bytes;
         let piece = [("", Keyword("DW_OP_bit_piece")), ("", Number(8 * offset)), ("", Number(8 * bytes))];
         let expression = nodes.node("DIExpression", if is_whole { &[] } else { &piece });
-        let variable = *self.nodes.entry(variable).or_insert_with(|| variable_node(nodes, scopes, variable));
+        let entry = location.scope.filter(|_| self.statics.contains(&variable));
+        let key = (variable, entry.unwrap_or(nodes.debug[variable].scope));
+        let variable = *self.nodes.entry(key).or_insert_with(|| variable_node(nodes, scopes, variable, entry));
         let module = &mut *nodes.module;
         let value = call.value.unwrap_or_else(|| {
             let ty = module.int_type(if bytes == 0 { 32 } else { 8 * bytes as u32 });
@@ -72,19 +82,50 @@ fn intrinsic(module: &mut Module, name: &str, args: &[Value]) -> Func {
     })
 }
 
-fn variable_node(nodes: &mut Nodes, scopes: &Scopes, variable: Variable) -> Md {
+/// `entry` is the function whose local a static variable has become. DXC makes that a parameter named `global.NAME`.
+fn variable_node(nodes: &mut Nodes, scopes: &Scopes, variable: Variable, entry: Option<Scope>) -> Md {
     let variable = &nodes.debug[variable];
     let Position { file, line, .. } = nodes.position(variable.span);
+    let is_parameter = variable.parameter.is_some() || entry.is_some();
+    let name = [if entry.is_some() { "global." } else { "" }, &variable.name].concat();
     let fields = [
-        ("tag", Keyword(if variable.parameter.is_some() { "DW_TAG_arg_variable" } else { "DW_TAG_auto_variable" })),
-        ("name", Text(&variable.name)),
+        ("tag", Keyword(if is_parameter { "DW_TAG_arg_variable" } else { "DW_TAG_auto_variable" })),
+        ("name", Text(&name)),
         ("arg", variable.parameter.map_or(Absent, |number| Number(number.into()))),
-        ("scope", Node(scopes.node(variable.scope))),
+        ("scope", Node(scopes.node(entry.unwrap_or(variable.scope)))),
         ("file", Node(file)),
         ("line", Number(line)),
         ("type", Node(nodes.source_type(variable.ty))),
     ];
     nodes.node("DILocalVariable", &fields)
+}
+
+/// Every global variable, with its memory if that is still as it was laid out.
+pub fn globals(nodes: &mut Nodes, scopes: &Scopes, unit: Md) -> Vec<Md> {
+    let debug = nodes.debug;
+    let stored = debug.globals.iter().map(|&(variable, global, is_local)| (variable, Some(global), is_local));
+    let describe = |(variable, global, is_local): (Variable, Option<Global>, bool)| {
+        let variable = &debug[variable];
+        let Position { file, line, .. } = nodes.position(variable.span);
+        let module = &mut *nodes.module;
+        let is_static = global.is_some_and(|global| module.address_space_of(global) == 0);
+        let is_whole = |&global: &Global| {
+            !module.is_erased(global) && module.size_of(module.value_type(global)) == debug[variable.ty].bytes
+        };
+        let memory = global.filter(is_whole).map(|global| module.md_value(global.into()));
+        let fields = [
+            ("name", Text(&variable.name)),
+            ("scope", Node(if is_local { scopes.node(variable.scope) } else { unit })),
+            ("file", Node(file)),
+            ("line", Number(line)),
+            ("type", Node(nodes.source_type(variable.ty))),
+            ("isLocal", Bool(is_static)),
+            ("isDefinition", Bool(true)),
+            ("variable", memory.map_or(Absent, Node)),
+        ];
+        nodes.node("DIGlobalVariable", &fields)
+    };
+    stored.chain(debug.uniforms.iter().map(|&variable| (variable, None, false))).map(describe).collect()
 }
 
 /// The allocas and pointer parameters that still hold a part of a variable, as it was laid out.

@@ -5,8 +5,9 @@ use std::ops::Range;
 use diagnostics::{FileId, Span, limits};
 use dxil::ops::{Op, OpCall};
 use ir::debug::{Element, Location, ScopeData, VariableData};
-use ir::{Field, Func, Inst, Md, Metadata, Module, Scope, SourceType, Type, Value, Variable, View};
+use ir::{Func, Inst, Md, Module, Scope, SourceType, Type, Value, Variable, View};
 use rustc_hash::FxHashMap;
+use shader_metadata::debug_fields::{kind, node, number, operands, text, words};
 
 use super::statements::statements;
 use super::symbols::{Instance, Mark, Memory, Symbols, before};
@@ -62,31 +63,6 @@ pub fn import(module: &Module, symbols: &mut Symbols) {
     for func in module.defined_functions() {
         module.function_insts(func).for_each(|inst| _ = importer.instruction(func, inst));
     }
-}
-
-pub fn operands(module: &Module, list: Option<Md>) -> impl Iterator<Item = Md> {
-    list.and_then(|list| module.md_operands(list)).unwrap_or_default().iter().flatten().copied()
-}
-
-fn fields(module: &Module, md: Md) -> &[(Option<ir::Symbol>, Field)] {
-    if let Metadata::Special { fields, .. } = module[md] { &module[fields] } else { &[] }
-}
-
-pub fn kind(module: &Module, md: Md) -> &str {
-    if let Metadata::Special { kind, .. } = module[md] { &module[kind] } else { "" }
-}
-
-pub fn node(module: &Module, md: Md, name: &str) -> Option<Md> {
-    if let Field::Md(node) = module.md_field(md, name)? { Some(node) } else { None }
-}
-
-/// A string, a keyword or a number. Empty if the field is absent.
-pub fn text<'m>(module: &'m Module, md: Md, name: &str) -> &'m str {
-    if let Some(Field::String(text) | Field::Text(text)) = module.md_field(md, name) { &module[text] } else { "" }
-}
-
-pub fn number(module: &Module, md: Md, name: &str) -> u32 {
-    text(module, md, name).parse().unwrap_or(0)
 }
 
 impl<'a> Importer<'a> {
@@ -251,9 +227,8 @@ impl<'a> Importer<'a> {
             return None;
         };
         let instance = self.instance(variable, func, location)?;
-        let word = |field: &(_, Field)| if let Field::Text(word) = field.1 { &module[word] } else { "" };
         let in_bytes = |bits: &str| Some(u64::from(bits.parse::<u32>().ok()? / 8));
-        let (offset, size) = match fields(module, expression).iter().map(word).collect::<Vec<_>>()[..] {
+        let (offset, size) = match words(module, expression)[..] {
             [] => (0, self.symbols.info[self.symbols.info[instance.0].ty].bytes),
             ["DW_OP_bit_piece", offset, size] => (in_bytes(offset)?, in_bytes(size)?),
             _ => return None,

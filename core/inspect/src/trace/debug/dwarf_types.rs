@@ -2,8 +2,9 @@
 
 use ir::debug::{SourceMember, SourceTypeData, SourceTypeKind};
 use ir::{Md, SourceType};
+use shader_metadata::debug_fields::{data_members, kind, member_name, node, number, operands, scalar_kind, text};
 
-use super::dwarf::{Importer, kind, node, number, operands, text};
+use super::dwarf::Importer;
 
 impl Importer<'_> {
     /// DXC lists the members of every matrix by rows, and yet numbers its pieces as they are stored.
@@ -25,12 +26,7 @@ impl Importer<'_> {
         let bytes = u64::from(number(module, md, "size") / 8);
         let base = node(module, md, "baseType");
         let kind = match (kind(module, md), text(module, md, "tag")) {
-            ("DIBasicType", _) => match text(module, md, "encoding") {
-                "DW_ATE_boolean" => SourceTypeKind::Bool,
-                "DW_ATE_float" => SourceTypeKind::Float,
-                "DW_ATE_unsigned" | "DW_ATE_unsigned_char" => SourceTypeKind::Unsigned,
-                _ => SourceTypeKind::Signed,
-            },
+            ("DIBasicType", _) => scalar_kind(module, md),
             (_, "DW_TAG_enumeration_type") if base.is_none() => SourceTypeKind::Signed,
             (_, "DW_TAG_array_type") => return self.array(md, is_by_rows),
             (_, "DW_TAG_class_type" | "DW_TAG_structure_type") => self.composite(md, name, is_by_rows)?,
@@ -62,11 +58,7 @@ impl Importer<'_> {
 
     fn composite(&mut self, md: Md, name: &str, is_by_rows: bool) -> Option<SourceTypeKind> {
         let module = self.module;
-        let is_data = |&member: &Md| {
-            matches!(text(module, member, "tag"), "DW_TAG_member" | "DW_TAG_inheritance")
-                && !text(module, member, "flags").contains("StaticMember")
-        };
-        let members: Vec<Md> = operands(module, node(module, md, "elements")).filter(is_data).collect();
+        let members = data_members(module, md);
         let names = || members.iter().map(|&member| text(module, member, "name"));
         if name.starts_with("vector<") || name.starts_with("matrix<") {
             let element = self.source_type(node(module, *members.first()?, "baseType")?, false)?;
@@ -90,7 +82,7 @@ impl Importer<'_> {
             let is_integer = matches!(described.kind, SourceTypeKind::Signed | SourceTypeKind::Unsigned);
             let width = (is_integer && bits > 0 && bits < 8 * described.bytes).then_some(bits as u8);
             Some(SourceMember {
-                name: text(module, md, "name").into(),
+                name: member_name(module, md).into(),
                 ty,
                 offset_bits: number(module, md, "offset").into(),
                 width,
