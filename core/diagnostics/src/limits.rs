@@ -83,14 +83,12 @@ limits! {
         DIAGNOSTICS: usize = 200, "Warnings, or type errors, after which no more are reported";
         OVERLAPS: usize = 1000, "Pairs of overlapping bindings that are reported";
     }
+    "Hazards" {
+        HAZARDS: usize = 200, "Hazards that are listed for one shader";
+        SIMULATED_LOOP_STEPS: u64 = 400_000, "Steps of the search, each about one instruction in one thread, after which it runs each loop only once";
+        SIMULATED_STEPS: u64 = 4_000_000, "Steps after which it looks no further for races, indices out of bounds and unwritten memory";
+    }
 }
-
-/// The hazards that are listed for one shader.
-pub const HAZARDS: usize = 200;
-/// The steps after which the search for hazards runs each loop only once. A step is about one instruction in one thread.
-pub const SIMULATED_LOOP_STEPS: u64 = 400_000;
-/// The steps after which it looks no further for races, indices out of bounds and unwritten memory.
-pub const SIMULATED_STEPS: u64 = 4_000_000;
 
 #[cfg(test)]
 mod tests {
@@ -99,7 +97,7 @@ mod tests {
 
 Each limit is far above what real shaders need, and bounds time, memory or the call stack. Past one, the compile stops \
 with exit status 3 and a message that gives the limit, and existing output files stay as they were. The limits on \
-messages, on the texts of `printf` and on the scalars that are listed or shown only shorten the report. \
+messages, on hazards, on the texts of `printf` and on the scalars that are listed or shown only shorten the report. \
 The browser has the same limits as the command line.
 
 <!-- Written from core/diagnostics/src/limits.rs by `UPDATE_EXPECT=1 cargo test -p dxilc-diagnostics`. -->
