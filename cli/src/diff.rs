@@ -1,7 +1,7 @@
 //! `dxilc diff`: how two shaders differ in interface, cost, code and results.
 
 use compiler::json::{CodeSection, Comparison, Cost, Verdict};
-use compiler::{Options, Status, Trace, UsageError, split_flags};
+use compiler::{Language, Options, Status, Trace, UsageError, split_flags};
 
 use crate::disk::{Disk, InputFile};
 use crate::{Outcome, console, outputs, take_switch, take_value};
@@ -23,11 +23,15 @@ pub fn run(args: &[String]) -> Outcome {
         Ok(inputs) => inputs,
         Err(report) => return Ok(console::show(&report)),
     };
+    let has_source = files.iter().any(|file| file.input().language() != Language::Container);
     let compile = |side: usize| {
-        let options = Options::parse(&[&args[..], &own_flags[side]].concat())?;
+        let input = files[side.min(files.len() - 1)].input();
+        // Beside a source, the shared flags are for that source.
+        let common = if has_source && input.language() == Language::Container { &shared.inputs } else { &args };
+        let options = Options::parse(&[&common[..], &own_flags[side]].concat())?;
         match options.inputs.get(shared.inputs.len()) {
             Some(stray) => Err(UsageError::new(format!("'{stray}' is not a flag; flags start with '-' or '/'"))),
-            None => Ok(Trace::new(files[side.min(files.len() - 1)].input(), &options, &mut Disk, &|| 0.0)),
+            None => Ok(Trace::new(input, &options, &mut Disk, &|| 0.0)),
         }
     };
     let mut a = compile(0)?;

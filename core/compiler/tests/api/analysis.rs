@@ -131,3 +131,30 @@ fn a_comparison_of_pictures_counts_their_pixels() {
     let comparison = trace(source, "-T ps_6_0").compare(&mut trace(source, "-T ps_6_0 -Od"), Some(&inputs));
     assert!(comparison.results_detail.starts_with("16 values"), "{}", comparison.results_detail);
 }
+
+#[test]
+fn a_container_from_dxc_differs_from_its_source_in_nothing_but_spelling() {
+    let mut a = trace(include_bytes!("analysis/from-dxc.dxil"), "");
+    let mut b = trace(include_bytes!("analysis/from-dxc.hlsl"), "-T ps_6_0 -HV 2021");
+    let comparison = a.compare(&mut b, Some(&Inputs::default()));
+    assert_eq!([comparison.interface, comparison.renamed].concat(), [""; 0]);
+    assert_eq!(comparison.results, Verdict::Same);
+    let rows = comparison.code.iter().flat_map(|section| &section.rows);
+    let differing = rows.filter(|row| !row.same).flat_map(|row| [&row.a, &row.b]).flatten();
+    assert_eq!(differing.map(|line| &*line.text).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn a_comparison_says_when_nothing_was_written() {
+    let source = b"[numthreads(1, 1, 1)] void main() {}";
+    let comparison = trace(source, "-T cs_6_0").compare(&mut trace(source, "-T cs_6_0"), Some(&Inputs::default()));
+    assert!(comparison.results_detail.starts_with("neither wrote anything"), "{}", comparison.results_detail);
+}
+
+#[test]
+fn an_address_with_a_debug_location_is_named_where_it_is_used() {
+    let source = b"groupshared uint Tile[4]; [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) { Tile[i] += 1; }";
+    let mut read = trace(trace(source, "-T cs_6_0 -Zi -Qembed_debug").container().unwrap(), "");
+    let text = read.readable(last(&read), None).unwrap().text;
+    assert!(text.contains("load Tile[%SV_GroupIndex]"), "{text}");
+}

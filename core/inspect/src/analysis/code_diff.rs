@@ -3,19 +3,21 @@
 use std::collections::BTreeMap;
 
 use driver::Report;
+use dxil::ops::Op;
 use imara_diff::{Algorithm, Diff, Token};
+use ir::{Inst, Module, Opcode};
 use shader::Shader;
 
 use super::readable::Speller;
 use super::sites::Sites;
-use crate::json::{CodeLine, CodeRow, CodeSection, SourceLine};
+use crate::json::{CodeLine, CodeRow, CodeSection, Language, SourceLine};
 
 pub struct Side<'a> {
     pub shader: &'a Shader,
     pub report: &'a Report,
     /// The names and texts of its sources, the main one first.
     pub files: Vec<(String, String)>,
-    pub is_ir: bool,
+    pub language: Language,
 }
 
 /// An instruction, with its text as it is compared.
@@ -25,10 +27,14 @@ type Instruction = (CodeLine, String);
 type Code = BTreeMap<String, BTreeMap<u32, Vec<Instruction>>>;
 
 pub fn compare(sides: [Side<'_>; 2]) -> Vec<CodeSection> {
-    let mut codes = [code_of(&sides[0], true), code_of(&sides[1], true)];
+    // DXC puts an entry's outputs on the line of its `return`, and we put them on the lines that declare them.
+    let is_one_kind = sides[0].language == sides[1].language;
+    let mut codes =
+        sides.each_ref().map(|side| code_of(side, &|inst| is_one_kind || !ends_entry(&side.shader.module, inst)));
     let has_lines = |code: &Code| code.keys().any(|file| !file.is_empty());
-    if sides[0].is_ir != sides[1].is_ir || !codes.iter().all(has_lines) {
-        codes = [code_of(&sides[0], false), code_of(&sides[1], false)];
+    let is_one_ir = (sides[0].language == Language::Ir) != (sides[1].language == Language::Ir);
+    if is_one_ir || !codes.iter().all(has_lines) {
+        codes = sides.each_ref().map(|side| code_of(side, &|_| false));
     }
     let mut sections = Vec::new();
     for names in paired_files(&sides, &codes) {
@@ -56,7 +62,13 @@ pub fn compare(sides: [Side<'_>; 2]) -> Vec<CodeSection> {
     sections
 }
 
-fn code_of(side: &Side<'_>, is_by_line: bool) -> Code {
+/// Whether an instruction writes an output of the stage, or returns.
+fn ends_entry(module: &Module, inst: Inst) -> bool {
+    let is_output = matches!(Op::of(module, inst), Some(Op::StoreOutput | Op::StorePatchConstant));
+    is_output || module.opcode(inst) == Opcode::Ret
+}
+
+fn code_of(side: &Side<'_>, is_by_line: &dyn Fn(Inst) -> bool) -> Code {
     let module = &side.shader.module;
     let sites = Sites::new(module, side.report);
     let mut speller = Speller::new(side.shader, side.report);
@@ -67,7 +79,7 @@ fn code_of(side: &Side<'_>, is_by_line: bool) -> Code {
             speller.line(inst)
         });
         let [Some(text), Some(compared)] = texts else { continue };
-        let line = sites.of(inst).line.filter(|_| is_by_line);
+        let line = sites.of(inst).line.filter(|_| is_by_line(inst));
         let (file, number) = line.map_or(("", 0), |line| (&sites.files[line.file as usize], line.number));
         let instruction = (CodeLine { text, instruction: inst.index() as u32 }, compared);
         code.entry(file.into()).or_default().entry(number).or_default().push(instruction);

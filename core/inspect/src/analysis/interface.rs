@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use shader::layout::{DataType, Declaration, Form, Number, Shape};
 use shader::{Entry, Shader, State};
 
+use super::readable::{contents_of, member_name};
 use super::sites::unmangled;
 
 /// Types share their members, so a buffer can have far more than its source has words.
@@ -100,7 +101,7 @@ fn resource(resource: &Resource, declaration: Option<&Declaration>, report: &Rep
     };
     description.extend(properties.has_counter.then_some(", with a counter"));
     description.extend(properties.globally_coherent.then_some(", globally coherent"));
-    let contents = declaration.and_then(|declaration| declaration.contents.as_ref());
+    let contents = declaration.and_then(contents_of);
     let members = contents.filter(|_| properties.kind.has_layout()).map(|contents| {
         let mut members = Vec::new();
         add_members(contents, "", 0, &mut members);
@@ -128,7 +129,7 @@ fn add_members(ty: &DataType, path: &str, offset: u32, facts: &mut Vec<Fact>) {
                 if facts.len() < MOST_MEMBERS {
                     add_members(
                         &member.ty,
-                        &format!("{path}.{}", member.name),
+                        &format!("{path}.{}", member_name(member)),
                         offset.saturating_add(member.offset),
                         facts,
                     );

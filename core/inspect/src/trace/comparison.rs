@@ -47,6 +47,6 @@ impl Trace {
             }
             _ => read(&self.report),
         };
-        Side { shader, report: &self.report, files, is_ir: self.summary.language == Language::Ir }
+        Side { shader, report: &self.report, files, language: self.summary.language }
     }
 }

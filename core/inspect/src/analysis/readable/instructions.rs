@@ -21,7 +21,7 @@ impl Speller<'_> {
         let result = self.result(inst.into());
         let is_usual = [Type::F32, Type::I32, Type::I1].contains(&ty) || module.is_struct(ty) || module.is_pointer(ty);
         Some(if is_usual {
-            format!("{result} = {text}")
+            [&result, " = ", &text].concat()
         } else {
             format!("{result}: {} = {text}", type_text(module, ty))
         })
@@ -60,7 +60,7 @@ impl Speller<'_> {
     }
 
     fn infix(&mut self, left: Value, operator: &str, right: Value) -> String {
-        format!("{} {operator} {}", self.value(left), self.value(right))
+        [&self.value(left), " ", operator, " ", &self.value(right)].concat()
     }
 
     fn expression(&mut self, inst: Inst) -> String {
@@ -73,6 +73,10 @@ impl Speller<'_> {
             }
             View::Binary { op: BinaryOp::Xor, left, right } if module.signed_value(right) == Some(-1) => {
                 format!("{}{}", if module.type_of(inst) == Type::I1 { "!" } else { "~" }, self.value(left))
+            }
+            View::Binary { op, left, right } if self.is_anonymous && op.is_commutative() => {
+                let (left, right) = (self.value(left), self.value(right));
+                format!("{} {} {}", (&left).min(&right), BINARY_OPERATORS[op as usize], (&left).max(&right))
             }
             View::Binary { op, left, right } => self.infix(left, BINARY_OPERATORS[op as usize], right),
             View::ICmp { predicate, left, right } => self.infix(left, INT_COMPARISONS[predicate as usize], right),

@@ -1,6 +1,6 @@
 //! What lies at a byte of a buffer, as the source would write it.
 
-use shader::layout::{DataType, Form, Number};
+use shader::layout::{DataType, Declaration, Form, Member, Number};
 
 use super::component;
 
@@ -8,6 +8,21 @@ use super::component;
 pub struct Index {
     pub text: String,
     pub stride: u32,
+}
+
+/// What a resource holds. DXC's reflection wraps that of a `ConstantBuffer<T>` in one member with the buffer's name.
+pub fn contents_of(declaration: &Declaration) -> Option<&DataType> {
+    let contents = declaration.contents.as_deref()?;
+    let is_wrapper = |only: &Member| only.name == declaration.name && matches!(only.ty.form, Form::Struct(_));
+    Some(match &contents.form {
+        Form::Struct(members) if members.len() == 1 && is_wrapper(&members[0]) => &members[0].ty,
+        _ => contents,
+    })
+}
+
+/// A base goes by the name of its type, which DXC gives without template arguments.
+pub fn member_name(member: &Member) -> &str {
+    member.name.split('<').next().unwrap_or_default()
 }
 
 /// The path to the scalar that starts at `offset`, such as `.lights[2].color.y`. With `is_start`, the scalar starts a
@@ -34,7 +49,7 @@ pub fn path_at(mut ty: &DataType, mut offset: u32, mut index: Option<Index>, is_
                 let likely = members[..members.partition_point(|member| member.offset <= offset)].last();
                 let mut candidates = likely.into_iter().chain(members);
                 let member = candidates.find(|it| offset.checked_sub(it.offset).is_some_and(|at| at < it.ty.size))?;
-                path.extend([".", &member.name]);
+                path.extend([".", member_name(member)]);
                 offset -= member.offset;
                 ty = &member.ty;
             }

@@ -14,6 +14,7 @@ use ir::{Module, Value};
 use shader::layout::Declaration;
 use shader::{Resources, Shader};
 
+pub use self::members::{contents_of, member_name};
 pub use self::names::{library_address, thread_semantic};
 use super::sites::unmangled;
 
@@ -25,7 +26,8 @@ pub struct Speller<'a> {
     resources: Resources,
     /// By resource.
     declarations: Vec<Option<&'a Declaration>>,
-    /// Whether results and labels are all spelled `%`, and inputs by their semantics, so that code can be compared.
+    /// Whether code is spelled to be compared: results and labels as `%`, inputs by their semantics, and operands that
+    /// commute in a fixed order.
     pub is_anonymous: bool,
 }
 

@@ -5,7 +5,7 @@ use dxil::semantic::Semantic;
 use ir::{BinaryOp, Inst, Opcode, Type, Value, View};
 use shader::layout::{DataType, ROW_BYTES};
 
-use super::members::{Index, path_at};
+use super::members::{Index, contents_of, path_at};
 use super::{Speller, component, is_identifier};
 use crate::analysis::sites::unmangled;
 
@@ -32,7 +32,7 @@ impl<'a> Speller<'a> {
     pub fn folded(&mut self, inst: Inst) -> Option<String> {
         match self.module.view(inst) {
             View::ExtractValue { aggregate: Value::Inst(whole), indices: &[index] } => self.member(whole, index),
-            View::Gep { .. } if self.module.attachments(inst).is_empty() => self.address(inst.into()),
+            View::Gep { .. } if self.module.attachment(inst, "dx.nonuniform").is_none() => self.address(inst.into()),
             // A library loads a resource from its variable to make a handle.
             View::Load { .. } if self.module.users(inst).any(|user| self.is(user, Op::CreateHandleForLib)) => {
                 Some(self.module.underlying_object(self.module.operand(inst, 0)).as_global()?)
@@ -126,7 +126,7 @@ impl<'a> Speller<'a> {
 
     /// The layout of what a handle leads to, where the source declares it.
     pub(super) fn contents(&self, handle: Value) -> Option<&'a DataType> {
-        self.declarations[*self.resources.behind(self.module, handle).first()?]?.contents.as_deref()
+        contents_of(self.declarations[*self.resources.behind(self.module, handle).first()?]?)
     }
 
     /// The resource that a call makes a handle to, such as `Textures[%3]`.

@@ -20,6 +20,10 @@ const MODES: [(Op, &str, &[&str]); 9] = [
     (Op::TextureGather, "channel", &["red", "green", "blue", "alpha"]),
 ];
 
+/// The operations whose first two operands commute.
+const COMMUTATIVE: [Op; 10] =
+    [Op::FMad, Op::Fma, Op::IMad, Op::UMad, Op::FMin, Op::FMax, Op::IMin, Op::IMax, Op::UMin, Op::UMax];
+
 /// The bits of a barrier's mode, from the lowest.
 const BARRIER_BITS: [&str; 4] = ["sync", "device", "group UAVs", "groupshared"];
 
@@ -81,6 +85,9 @@ impl Speller<'_> {
                 }
                 None => texts.push(self.value(value)),
             }
+        }
+        if self.is_anonymous && COMMUTATIVE.contains(&call.op) && texts.len() >= 2 && texts[0] > texts[1] {
+            texts.swap(0, 1);
         }
         texts
     }

@@ -59,8 +59,10 @@ impl Trace {
             }
         }
         let sets = if runs == 1 { "one set".into() } else { format!("{runs} sets") };
-        let detail =
-            format!("{compared} values from {sets} of inputs agree, but for the rounding that fast math allows");
+        let detail = match compared {
+            0 => format!("neither wrote anything with {sets} of inputs, so there was nothing to compare"),
+            _ => format!("{compared} values from {sets} of inputs agree, but for the rounding that fast math allows"),
+        };
         Agreement::without_value(Verdict::Same, detail)
     }
 }
