@@ -123,7 +123,8 @@ fn cost_to_compile(source: &str, flags: &[&str]) -> Cost {
 fn cost_to_ask((declarations, statements): (String, String), query: &compiler::Query) -> Cost {
     let source = format!(
         "RWBuffer<float> Out; Buffer<float> Maps[]; groupshared float Tile[64];\n{declarations}\n\
-         [numthreads(64, 1, 1)] void main(uint id : SV_GroupIndex) {{\nfloat x = Out[id];\n{statements}\nOut[0] = x;\n}}"
+         [numthreads(64, 1, 1)] void main(uint id : SV_GroupIndex) {{\nfloat x = Tile[id] = Out[id];\n{statements}\n\
+         Out[0] = x + Tile[id];\n}}"
     );
     let input = Input { name: "shader", bytes: source.as_bytes() };
     let options = Options::parse(&["-T", "cs_6_6"]).unwrap();
@@ -132,8 +133,17 @@ fn cost_to_ask((declarations, statements): (String, String), query: &compiler::Q
     measure(|| trace.borrow_mut().answer(query))
 }
 
+/// Arguments choose rows by a part of their names.
+fn is_chosen(name: &str) -> bool {
+    let words: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    words.is_empty() || words.iter().any(|word| name.contains(word))
+}
+
 /// Prints the rows of a size and of ten times that, and tells whether the growth is within bounds.
 fn compare(name: &str, size: usize, cost_of: &dyn Fn(usize) -> Cost) -> bool {
+    if !is_chosen(name) {
+        return true;
+    }
     let [small, large] = fastest([size, 10 * size], cost_of);
     let time = large.milliseconds / small.milliseconds;
     let memory = large.megabytes / small.megabytes;
@@ -177,7 +187,9 @@ fn main() -> ExitCode {
     let mut is_linear = true;
     for (name, cost_of) in phases {
         let cost_of = |size| cost_of(&module(size));
-        println!("{}", row(name, 100, &fastest([100], &cost_of)[0]));
+        if is_chosen(name) {
+            println!("{}", row(name, 100, &fastest([100], &cost_of)[0]));
+        }
         is_linear &= compare(name, 10_000, &cost_of);
     }
     for (name, size, parts) in DIRECTIONS {
@@ -188,5 +200,6 @@ fn main() -> ExitCode {
             is_linear &= compare(&format!("{question}: {name}"), size, &|size| cost_to_ask(parts(size), &query));
         }
     }
-    ExitCode::from(u8::from(!(every_stage_is_affordable() && is_linear)))
+    is_linear &= !is_chosen("every stage of branches") || every_stage_is_affordable();
+    ExitCode::from(u8::from(!is_linear))
 }

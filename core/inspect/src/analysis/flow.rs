@@ -5,7 +5,7 @@ use ir::{Block, Func, Inst, Module, Value};
 use rustc_hash::FxHashSet;
 
 /// A way from a block to one of its successors.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Edge {
     pub from: Node,
     pub to: Node,

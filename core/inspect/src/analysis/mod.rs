@@ -9,6 +9,7 @@ pub mod interface;
 mod liveness;
 mod numbering;
 mod operations;
+mod path_cache;
 mod paths;
 pub mod readable;
 mod simulation;

@@ -71,6 +71,10 @@ impl<'a> Path<'a> {
         Path { flow, numbering, facts: Vec::new(), open: Vec::new(), at: 0, fuel: 0 }
     }
 
+    pub fn at(&self) -> Node {
+        self.at
+    }
+
     /// Goes on to a later block. None if the path cannot get there.
     pub fn reach(&mut self, node: Node) -> Option<()> {
         if node == self.at {

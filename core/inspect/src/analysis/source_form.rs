@@ -19,7 +19,7 @@ use ir::{Dialect, Func, Global, Inst, Module, Opcode, Position, Type, Value, Vie
 use rustc_hash::FxHashMap;
 use shader::Shader;
 
-use super::operations::{AccessKind, accesses};
+use super::operations::{AccessKind, Barrier, accesses, is_shared};
 
 const PASSES: [&str; 7] =
     ["pre-isel-intrinsic-lowering", "mem2reg", "inline", "dxil-signature-access", "globalopt", "sroa", "scalarizer"];
@@ -43,6 +43,7 @@ pub struct SourceForm {
 
 impl SourceForm {
     /// With a probe on each subscript, numbered as `subscripts` is, and with the marks on unset variables.
+    /// None if it could show no hazard.
     pub fn for_hazards(first: &Shader, sources: &SourceMap) -> Option<SourceForm> {
         let mut form = SourceForm::copy_of(first);
         let module = &mut form.shader.module;
@@ -63,7 +64,18 @@ impl SourceForm {
             let names = mentions.map(|mention| (mention.value, mention.location.span)).collect();
             module.defined_functions().into_iter().for_each(|func| form.mark_unset_locals(func, &names, sources));
         }
-        form.run_passes()
+        form.has_suspects().then(|| form.run_passes())?
+    }
+
+    /// In HLSL, each hazard of this form needs a subscript, an unset local, groupshared memory or a barrier.
+    fn has_suspects(&self) -> bool {
+        let module = &self.shader.module;
+        let mut insts = module.functions().flat_map(|func| module.function_insts(func));
+        module.debug_info().is_none()
+            || !self.subscripts.is_empty()
+            || !self.unset.is_empty()
+            || module.variables().any(|variable| is_shared(module, variable.into()))
+            || insts.any(|inst| Barrier::of(module, inst).is_some())
     }
 
     /// With one probe, of which inlining may make several.

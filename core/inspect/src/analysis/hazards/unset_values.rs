@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::analysis::flow::{Edge, Flow};
 use crate::analysis::numbering::{Numbering, hash};
 use crate::analysis::operations::{effect, private_variable};
+use crate::analysis::path_cache::{Move, PathCache, PathId};
 use crate::analysis::paths::Path;
 use crate::analysis::source_form::SourceForm;
 
@@ -33,10 +34,10 @@ pub struct UnsetRead {
     pub branch: Option<Inst>,
 }
 
-#[derive(Clone)]
-struct Step<'a> {
+#[derive(Clone, Copy)]
+struct Step {
     value: Inst,
-    path: Path<'a>,
+    path: PathId,
     read: Option<Inst>,
     branch: Option<Inst>,
     iterations: u32,
@@ -62,12 +63,14 @@ pub fn find(form: &SourceForm, flow: &Flow<'_>, numbering: &Numbering) -> Vec<Un
     if starts.is_empty() {
         return Vec::new();
     }
-    let search = Search { form, flow, numbering, effective: effective(form, flow) };
+    let effective = effective(form, flow);
+    starts.retain(|(source, _)| effective.contains(source));
+    let mut search = Search { form, flow, numbering, effective, paths: PathCache::new(Path::new(flow, numbering)) };
     let mut found: Vec<UnsetRead> = Vec::new();
     // All members of a variable that one branch leaves unset are one hazard.
     let mut causes = FxHashSet::default();
-    for (source, operand) in starts.into_iter().filter(|(source, _)| search.effective.contains(source)) {
-        let start = Step { value: source, path: Path::new(flow, numbering), read: None, branch: None, iterations: 0 };
+    for (source, operand) in starts {
+        let start = Step { value: source, path: search.paths.start(), read: None, branch: None, iterations: 0 };
         let start = match operand {
             Some(operand) => search.advance(&start, source, operand),
             None => Some(start),
@@ -88,6 +91,7 @@ struct Search<'a> {
     flow: &'a Flow<'a>,
     numbering: &'a Numbering,
     effective: FxHashSet<Inst>,
+    paths: PathCache<'a>,
 }
 
 /// Whether an instruction does something with its operands that shows outside the thread's own variables.
@@ -116,15 +120,18 @@ fn effective(form: &SourceForm, flow: &Flow<'_>) -> FxHashSet<Inst> {
     found
 }
 
-impl<'a> Search<'a> {
-    fn follow(&self, source: Inst, start: Step<'a>, steps: &mut usize) -> Option<UnsetRead> {
+impl Search<'_> {
+    fn follow(&mut self, source: Inst, start: Step, steps: &mut usize) -> Option<UnsetRead> {
         let module = self.flow.module;
         let mut visits: FxHashMap<Inst, u32> = FxHashMap::default();
         let mut pending = std::collections::VecDeque::from([start]);
         while let Some(step) = pending.pop_front() {
-            for slot in module.uses(step.value).filter(|&slot| self.effective.contains(&module.user(slot))) {
-                *steps = steps.checked_sub(1)?;
+            for slot in module.uses(step.value) {
                 let user = module.user(slot);
+                if !self.effective.contains(&user) {
+                    continue;
+                }
+                *steps = steps.checked_sub(1)?;
                 let visits = visits.entry(user).or_default();
                 let next = (*visits < MOST_VISITS).then(|| self.advance(&step, user, module.operand_number(slot)));
                 let Some(next) = next.flatten() else { continue };
@@ -168,15 +175,16 @@ impl<'a> Search<'a> {
     }
 
     /// Takes the value on to a user. None if the user never gets it.
-    fn advance(&self, step: &Step<'a>, user: Inst, operand: usize) -> Option<Step<'a>> {
+    fn advance(&mut self, step: &Step, user: Inst, operand: usize) -> Option<Step> {
         let flow = self.flow;
         let module = flow.module;
         let node = flow.node_of(user)?;
-        let mut next = Step { value: user, ..step.clone() };
+        let mut next = Step { value: user, ..*step };
         if module.is_phi(user) {
             let from = flow.cfg.node(module.incoming(user).nth(operand)?.1)?;
             next.iterations += u32::from(from >= node);
-            next.path.cross(Edge { from, to: node }, next.iterations >= MOST_ITERATIONS)?;
+            let forgets_counters = next.iterations >= MOST_ITERATIONS;
+            next.path = self.paths.after(next.path, Move::Cross { edge: Edge { from, to: node }, forgets_counters })?;
             let decider = match flow.loop_headed_by(node) {
                 Some(_) => flow.branch(node),
                 None => flow.branch(from).or_else(|| flow.branch(flow.guards(from).next()?.from)),
@@ -187,11 +195,14 @@ impl<'a> Search<'a> {
             }
             return Some(next);
         }
-        next.path.reach(node)?;
+        next.path = self.paths.after(next.path, Move::Reach(node))?;
         match module.view(user) {
-            View::Select { condition, .. } if operand > 0 => next.path.require(condition, operand == 1)?,
+            View::Select { condition, .. } if operand > 0 => {
+                next.path = self.paths.after(next.path, Move::Require { condition, holds: operand == 1 })?;
+            }
             View::Binary { op: op @ (BinaryOp::And | BinaryOp::Or), .. } if module.type_of(user) == Type::I1 => {
-                next.path.require(module.operand(user, 1 - operand), op == BinaryOp::And)?;
+                let condition = module.operand(user, 1 - operand);
+                next.path = self.paths.after(next.path, Move::Require { condition, holds: op == BinaryOp::And })?;
             }
             // One lane sets a value and hands it to the others.
             View::Call { .. } if step.branch.is_some() && is_broadcast(module, user, step.value) => return None,
