@@ -24,7 +24,7 @@ function* requests() {
     for (const id of [stage, null]) {
       trace++;
       const selection = { stage: id, base: null, diff: true, readable: true };
-      const { view } = yield { Compile: { trace, job, selection } };
+      const { view } = JSON.parse(yield { Compile: { trace, job, selection } });
       yield { View: { trace, selection } };
       for (const kind of TABS) yield { Ask: { trace, query: { kind, stage: view.index } } };
       // The page shows one trace until it has the next.

@@ -3,7 +3,8 @@
 use compiler::json::*;
 use compiler::{Answer, Inputs, Query};
 use js_sys::Uint8Array;
-use serde::{Deserialize, Serialize};
+use serde::ser::Error;
+use serde::{Deserialize, Serialize, Serializer};
 use serde_wasm_bindgen::preserve;
 
 /// Declares types that derive `$serde`, and a list of their TypeScript declarations.
@@ -51,8 +52,8 @@ macro_rules! requests {
 
 requests! {
     /// Opens a trace, under a number of the page's choosing.
-    Compile { trace: u32, job: Job, selection: Option<Selection> } -> Compiled;
-    View { trace: u32, selection: Selection } -> Option<StageView>;
+    Compile { trace: u32, job: Job, selection: Option<Selection> } -> #[ts(as = "Compiled")] Json<Compiled>;
+    View { trace: u32, selection: Selection } -> #[ts(as = "Option<StageView>")] Json<Option<StageView>>;
     Ask { trace: u32, query: Query } -> #[ts(type = "unknown")] Answer;
     Container { trace: u32 } -> Option<Bytes>;
     /// Its progress is a percentage.
@@ -76,6 +77,16 @@ requests! {
 #[cfg_attr(test, derive(ts_rs::TS), ts(type = "Uint8Array"))]
 #[serde(transparent)]
 pub struct Bytes(#[serde(with = "preserve")] pub Uint8Array);
+
+/// A response that is sent as one string of JSON, for the page to parse. For what each keystroke needs, that is quicker
+/// than making objects one property at a time and cloning them.
+pub struct Json<T>(pub T);
+
+impl<T: Serialize> Serialize for Json<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&serde_json::to_string(&self.0).map_err(S::Error::custom)?)
+    }
+}
 
 messages! { received, Deserialize:
     /// What to compile.

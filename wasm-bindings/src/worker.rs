@@ -10,7 +10,7 @@ use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use crate::job::identify;
 use crate::language::LanguageServer;
-use crate::protocol::{Bytes, Compiled, Progress, Reply, Request, Response};
+use crate::protocol::{Bytes, Compiled, Json, Progress, Reply, Request, Response};
 use crate::to_js;
 
 /// The traces that the page has open, by the numbers that it gave them.
@@ -32,9 +32,9 @@ impl Server {
                 let summary = trace.summary().clone();
                 self.traces.values().take(1).for_each(|earlier| trace.share_textures(earlier));
                 self.traces.insert(number, trace);
-                Response::Compile(Compiled { summary, view, files, cost, hazards })
+                Response::Compile(Json(Compiled { summary, view, files, cost, hazards }))
             }
-            Request::View { trace, selection } => Response::View(selection.view(self.trace(trace)?)),
+            Request::View { trace, selection } => Response::View(Json(selection.view(self.trace(trace)?))),
             Request::Ask { trace, query } => Response::Ask(self.trace(trace)?.answer(&query)),
             Request::Container { trace } => {
                 Response::Container(self.trace(trace)?.container().map(|bytes| Bytes(bytes.into())))

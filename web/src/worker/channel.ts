@@ -32,6 +32,9 @@ interface Call {
   reject(error: Error): void;
 }
 
+/** The large responses come as JSON, and no other is a string. */
+const parsed = (value: unknown): unknown => (typeof value === "string" ? JSON.parse(value) : value);
+
 export class Channel {
   /** Counts the workers that were lost, and with them their traces. */
   generation = 0;
@@ -90,7 +93,7 @@ export class Channel {
     clearTimeout(this.#watchdog);
     if (reply.kind === "crashed") return this.#crash(reply.message);
     if (reply.kind === "ready") this.#ready();
-    else if (reply.kind === "done") this.#calls.shift()?.resolve(reply.value);
+    else if (reply.kind === "done") this.#calls.shift()?.resolve(parsed(reply.value));
     else this.#calls.shift()?.reject(new Error(reply.message));
     this.#next();
   }

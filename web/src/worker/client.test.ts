@@ -26,7 +26,9 @@ class FakeWorker {
       this.#reply(source === "panic" ? { kind: "crashed", message: "oops" } : { kind: "done", value: {} });
     } else if ("Ask" in request) {
       const value = this.#sources.get(request.Ask.trace);
-      this.#reply(value ? { kind: "done", value } : { kind: "refused", message: "the trace is closed" });
+      this.#reply(
+        value ? { kind: "done", value: JSON.stringify(value) } : { kind: "refused", message: "the trace is closed" },
+      );
     }
   }
 

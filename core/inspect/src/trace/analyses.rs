@@ -19,9 +19,10 @@ const GROUPS: [(&str, StageGroup); 2] =
 pub fn group_of(step: Option<Step>) -> StageGroup {
     let Some(step) = step else { return StageGroup::FrontEnd };
     // A list of the user's has its own order, so a pass goes by its place in the pipeline.
-    let namesakes = Step::all().filter(|other| other.name() == step.name());
-    let usual = namesakes.min_by_key(|other| other.number() != step.number()).unwrap_or(step);
-    let has_begun = |first: &str| Step::all().any(|other| other.name() == first && !other.is_after(usual));
+    let name = step.name();
+    let in_place = Step::all().find(|other| other.number() == step.number()).filter(|other| other.name() == name);
+    let usual = in_place.or_else(|| Step::all().find(|other| other.name() == name)).unwrap_or(step);
+    let has_begun = |first: &str| Step::all().take(usual.number().into()).any(|other| other.pass.name() == first);
     GROUPS.iter().find(|(first, _)| has_begun(first)).map_or(StageGroup::Optimizer, |&(_, group)| group)
 }
 

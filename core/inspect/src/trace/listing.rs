@@ -1,5 +1,7 @@
 //! The lines of a stage's text: where each came from, and how they differ from another stage's.
 
+use std::rc::Rc;
+
 use diagnostics::Span;
 use ir::text::Line;
 use ir::{Inst, Module, Opcode};
@@ -31,6 +33,10 @@ impl Trace {
     pub fn diff(&mut self, index: usize, base: usize) -> Option<Diff> {
         let new = self.snapshot(index)?;
         let old = self.snapshot(base)?;
+        let mut diff = Diff { added: Vec::new(), changed: Vec::new(), removed: Vec::new() };
+        if Rc::ptr_eq(&new, &old) {
+            return Some(diff);
+        }
         let new_rows = rows(&new);
         let old_rows = rows(&old);
         let old_positions: FxHashMap<_, usize> = old_rows.iter().enumerate().map(|(at, row)| (row.key, at)).collect();
@@ -38,7 +44,6 @@ impl Trace {
         let mut pairs = longest_rising_run(&common.collect::<Vec<_>>());
         pairs.push((new_rows.len(), old_rows.len()));
 
-        let mut diff = Diff { added: Vec::new(), changed: Vec::new(), removed: Vec::new() };
         let mut new_at = 0;
         let mut old_at = 0;
         for (new_match, old_match) in pairs {
@@ -90,18 +95,13 @@ fn rows(snapshot: &Snapshot) -> Vec<Row<'_>> {
     let mut rows: Vec<Row<'_>> = Vec::with_capacity(snapshot.listing().lines.len());
     let mut repeats: FxHashMap<&str, u32> = FxHashMap::default();
     for ((text, &line), number) in snapshot.listing().text.lines().zip(&snapshot.listing().lines).zip(1..) {
-        let words = match (line, text.split_once(" = ")) {
+        let words = match (line == Line::Other).then(|| text.split_once(" = ")) {
+            None => "",
+            Some(None) => continue,
             // Facts of one kind share what stands before their `=`.
-            (Line::Other, Some(_)) if text.starts_with(';') => text,
-            (Line::Other, Some((name, value))) => {
-                if name.starts_with("attributes") {
-                    value
-                } else {
-                    name
-                }
-            }
-            (Line::Other, None) => continue,
-            _ => "",
+            Some(Some(_)) if text.starts_with(';') => text,
+            Some(Some((name, value))) if name.starts_with("attributes") => value,
+            Some(Some((name, _))) => name,
         };
         let part = if line == Line::Other {
             *repeats.entry(words).and_modify(|count| *count += 1).or_insert(0)

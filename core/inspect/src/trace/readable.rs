@@ -17,8 +17,14 @@ type Row = (String, u32);
 impl Trace {
     /// A stage's code in a short form for people, with how it differs from that of stage `base`.
     pub fn readable(&mut self, index: usize, base: Option<usize>) -> Option<Readable> {
-        let snapshot = self.snapshot(index)?;
         let exact = self.listing(index)?;
+        let diff = base.and_then(|base| self.diff(index, base));
+        self.readable_from(index, &exact, base.zip(diff.as_ref()))
+    }
+
+    /// The same, for a caller that already has the stage's listing, and its diff from a base.
+    pub fn readable_from(&mut self, index: usize, exact: &Listing, diff: Option<(usize, &Diff)>) -> Option<Readable> {
+        let snapshot = self.snapshot(index)?;
         let rows = rows(&snapshot, &mut Speller::new(&snapshot.shader, &self.report));
         let exact_lines: Vec<u32> = rows.iter().map(|row| row.1).collect();
         let listing = Listing {
@@ -26,9 +32,9 @@ impl Trace {
             source_lines: pick(&exact.source_lines, &exact_lines, 0),
             source_files: pick(&exact.source_files, &exact_lines, 0),
             inlined_at: pick(&exact.inlined_at, &exact_lines, -1),
-            calls: exact.calls,
+            calls: exact.calls.clone(),
         };
-        let diff = base.and_then(|base| self.readable_diff(index, base, &rows, &listing.instructions));
+        let diff = diff.and_then(|(base, diff)| self.readable_diff(base, diff, &rows, &listing.instructions));
         let text = rows.iter().flat_map(|row| [&*row.0, "\n"]).collect();
         Some(Readable { text, listing, exact_lines, diff, is_default: is_lowered(&snapshot.shader.module) })
     }
@@ -39,15 +45,16 @@ impl Trace {
     }
 
     /// The exact difference, without what the short form does not show.
-    fn readable_diff(&mut self, index: usize, base: usize, rows: &[Row], instructions: &[i32]) -> Option<Diff> {
-        let exact = self.diff(index, base)?;
+    fn readable_diff(&mut self, base: usize, exact: &Diff, rows: &[Row], instructions: &[i32]) -> Option<Diff> {
         let old = self.snapshot(base)?;
-        let mut speller = Speller::new(&old.shader, &self.report);
+        let mut speller = None;
         let numbered: Vec<(u32, u32)> = rows.iter().map(|row| row.1).zip(1..).filter(|pair| pair.0 > 0).collect();
         let at_or_after = |exact: u32| numbered.get(numbered.partition_point(|pair| pair.0 < exact));
         let shown = |&exact: &u32| at_or_after(exact).filter(|pair| pair.0 == exact).map(|pair| pair.1);
-        let mut old_line =
-            |id: i32| speller.line(Inst::from_index(id.try_into().ok()?)).map(|text| format!("  {text}"));
+        let mut old_line = |id: i32| {
+            let speller = speller.get_or_insert_with(|| Speller::new(&old.shader, &self.report));
+            speller.line(Inst::from_index(id.try_into().ok()?)).map(indented)
+        };
 
         let mut changed: Vec<u32> = exact.changed.iter().filter_map(shown).collect();
         changed.retain(|&line| {
@@ -55,10 +62,10 @@ impl Trace {
             id >= 0 && old_line(id).is_none_or(|old| old != rows[line as usize - 1].0)
         });
         let mut removed: Vec<RemovedLines> = Vec::new();
-        for mut gone in exact.removed {
+        for gone in &exact.removed {
             let before = at_or_after(gone.before).map_or(rows.len() as u32 + 1, |pair| pair.1);
-            gone.instructions.dedup();
-            for (id, text) in gone.instructions.into_iter().filter_map(|id| Some((id, old_line(id)?))) {
+            let ids = gone.instructions.chunk_by(|a, b| a == b).map(|lines| lines[0]);
+            for (id, text) in ids.filter_map(|id| Some((id, old_line(id)?))) {
                 if removed.last().is_none_or(|last| last.before != before) {
                     removed.push(RemovedLines { before, lines: Vec::new(), instructions: Vec::new() });
                 }
@@ -90,6 +97,10 @@ impl Trace {
     }
 }
 
+fn indented(text: String) -> String {
+    ["  ", &text].concat()
+}
+
 fn is_lowered(module: &Module) -> bool {
     module.dialect() == Dialect::Dxil37 || module.functions().any(|func| Op::is_function(module, func))
 }
@@ -114,7 +125,7 @@ fn rows(snapshot: &Snapshot, speller: &mut Speller<'_>) -> Vec<Row> {
                 Some(speller.function(func))
             }
             Line::Label(block) => Some(format!("{}:", speller.value(block.into()).trim_start_matches('%'))),
-            Line::Inst(inst) => speller.line(inst).map(|text| format!("  {text}")),
+            Line::Inst(inst) => speller.line(inst).map(indented),
             _ => None,
         };
         rows.extend(text.map(|text| (text, number)));
