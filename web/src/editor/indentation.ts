@@ -1,7 +1,7 @@
 // Indentation of HLSL that helps whoever leaves it to the editor, and gives way to whoever types it out.
 
 import { indentService } from "@codemirror/language";
-import { countColumn, type EditorState, type Extension, StateField } from "@codemirror/state";
+import { countColumn, type EditorState, type Extension, StateField, type TransactionSpec } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 
 const COMMENTS_STRINGS_AND_BRACKETS = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:\\.|[^"\\\n])*"|[{}()]/g;
@@ -36,16 +36,20 @@ const isAfterEnter = StateField.define({
 });
 
 /** The first character of a new line may replace its indent: a space starts the user's own, and `}`, `)` and `#` go out. */
-const firstCharacter = EditorView.inputHandler.of((view, from, to, text) => {
-  const { state } = view;
+export function firstCharacter(state: EditorState, from: number, to: number, text: string): TransactionSpec | null {
   const line = state.doc.lineAt(from);
   if (!state.field(isAfterEnter) || ![" ", "#", "}", ")"].includes(text) || state.sliceDoc(line.from, from).trim())
-    return false;
+    return null;
   const opener = "})".includes(text) ? openBrackets(state, from).slice(1).at(-1) : undefined;
   const insert = (opener === undefined ? "" : indentOfLine(state, opener)) + text;
   const selection = { anchor: line.from + insert.length };
-  view.dispatch({ changes: { from: line.from, to, insert }, selection, userEvent: "input.type" });
-  return true;
+  return { changes: { from: line.from, to, insert }, selection, userEvent: "input.type" };
+}
+
+const typing = EditorView.inputHandler.of((view, from, to, text) => {
+  const replacement = firstCharacter(view.state, from, to, text);
+  if (replacement) view.dispatch(replacement);
+  return replacement !== null;
 });
 
-export const indentation: Extension = [newLine, isAfterEnter, firstCharacter];
+export const indentation: Extension = [newLine, isAfterEnter, typing];
