@@ -1,20 +1,44 @@
 // The server's completions, as the list shows them while a word is typed.
 
-import type { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete";
-import type { Extension } from "@codemirror/state";
+import {
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
+  completionStatus,
+} from "@codemirror/autocomplete";
+import type { EditorState, Extension, Text } from "@codemirror/state";
+import { ViewPlugin } from "@codemirror/view";
 import { completionSource } from "../completion";
 import { at, type Connection, offsetOf } from "./connection";
 
 /** After these the list opens at once. Elsewhere one letter is more often a short name than the start of a long one. */
 const OPENER = /(\.|::|#\s*include\s*["<][^">]*)$/;
 
+/** Where the word before a position starts, and whether typing there opens the list. */
+function wordBefore(state: EditorState, pos: number): { start: number; opensList: boolean } {
+  const line = state.doc.lineAt(pos);
+  let start = pos;
+  while (start > line.from && /\w/.test(line.text.charAt(start - line.from - 1))) start--;
+  return { start, opensList: pos - start >= 2 || OPENER.test(line.text.slice(0, start - line.from)) };
+}
+
 export function complete(connection: Connection): Extension {
-  return completionSource.of(async (context) => {
+  const ask = (state: EditorState, pos: number) => connection.quietly("completion", at(state, pos));
+  let early: { doc: Text; pos: number; list: ReturnType<typeof ask> } | null = null;
+  // CodeMirror asks its source only after the key's frame, by when the server can have answered.
+  const askEarly = ViewPlugin.define(() => ({
+    update({ state, docChanged }) {
+      const pos = state.selection.main.from;
+      if (!docChanged || early || completionStatus(state) !== "pending" || !wordBefore(state, pos).opensList) return;
+      early = { doc: state.doc, pos, list: ask(state, pos) };
+    },
+  }));
+  const source = completionSource.of(async (context) => {
     const { state, pos, explicit } = context;
-    const start = context.matchBefore(/\w*/)?.from ?? pos;
-    const isOpened = OPENER.test(state.sliceDoc(state.doc.lineAt(start).from, start));
-    if (!explicit && !isOpened && pos - start < 2) return null;
-    const list = await connection.quietly("completion", at(state, pos));
+    const asked = early?.doc === state.doc && early.pos === pos ? early.list : null;
+    early = null;
+    const { start, opensList } = wordBefore(state, pos);
+    const list = (explicit || opensList) && (await (asked ?? ask(state, pos)));
     if (!list) return null;
     const edit = list.items[0]?.textEdit;
     const from = edit && "range" in edit ? offsetOf(state.doc, edit.range.start) : start;
@@ -24,6 +48,7 @@ export function complete(connection: Connection): Extension {
     }));
     return narrowed(options, from, context, list.isIncomplete ? null : state.sliceDoc(from, pos));
   });
+  return [askEarly, source];
 }
 
 /** `all` has every completion of a word that starts with `stem`. With no stem, each key needs a new list. */

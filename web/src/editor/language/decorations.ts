@@ -1,8 +1,9 @@
-// Semantic colours and inlay hints. They are asked for when typing pauses, and move with the edits until then.
+// Semantic colours and inlay hints. They are asked for at once, or after an edit when typing pauses, and move with the edits until then.
 
 import { type Extension, type Range, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, WidgetType } from "@codemirror/view";
 import type { SemanticTokensLegend } from "vscode-languageserver-types";
+import type { CompileResult } from "../../model/playground";
 import { type Connection, offsetOf } from "./connection";
 
 const PAUSE_MS = 400;
@@ -48,16 +49,21 @@ export function decorations(connection: Connection): Extension {
   const plugin = ViewPlugin.define((view) => {
     let timer: ReturnType<typeof setTimeout> | undefined;
 
+    let isEdited = false;
+    let decorated: CompileResult | null = null;
+
     async function refresh() {
+      isEdited = false;
       const result = playground.result.peek();
       const mine = timer;
       const isCurrent = () => timer === mine && !playground.isBusy.peek();
-      if (!result?.trace || !isCurrent()) return;
+      if (!result?.trace || result === decorated || !isCurrent()) return;
       const { doc } = view.state;
       const legend = await connection.legend();
       const tokens = isCurrent() && (await connection.request("semanticTokens/full"));
       const hints = isCurrent() && (await connection.request("inlayHint"));
       if (!tokens || !hints || !isCurrent()) return;
+      decorated = result;
       const widgets = hints.map(({ label, position }) =>
         Decoration.widget({ widget: new Hint(label), side: 1 }).range(offsetOf(doc, position)),
       );
@@ -74,9 +80,12 @@ export function decorations(connection: Connection): Extension {
     // Every change of a file or of the flags makes the playground busy. After a crash, the next one tries again.
     const stop = playground.isBusy.subscribe((isBusy) => {
       cancel();
-      if (!isBusy) timer = setTimeout(() => refresh().catch(() => undefined), PAUSE_MS);
+      if (!isBusy) timer = setTimeout(() => refresh().catch(() => undefined), isEdited ? PAUSE_MS : 0);
     });
     return {
+      update({ docChanged }) {
+        isEdited ||= docChanged;
+      },
       destroy() {
         stop();
         cancel();
