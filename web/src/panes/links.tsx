@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useContext } from "preact/hooks";
 import type { Place } from "../api/types";
+import { baseName } from "../model/paths";
 import type { Playground } from "../model/playground";
 import { Link } from "../ui/controls";
 import { IsStale } from "../ui/pane";
@@ -12,7 +13,7 @@ export interface PaneProps {
 }
 
 /**
- * A link to a place in the source, labelled by its children or else by file and line. Without a place, only the
+ * A link to a place in the source, labelled by its children or else by file name and line. Without a place, only the
  * children.
  */
 export function PlaceLink(props: PaneProps & { place: Place | null; children?: ComponentChildren }) {
@@ -21,10 +22,10 @@ export function PlaceLink(props: PaneProps & { place: Place | null; children?: C
   const isStale = useContext(IsStale);
   if (!place || isStale) return <>{children}</>;
   const isInput = place.file === playground.state.peek().files[0].name;
-  const words = `${isInput ? "line " : `${place.file}:`}${place.line}`;
+  const words = (file: string) => `${isInput ? "line " : `${file}:`}${place.line}`;
   return (
-    <Link title={`Go to ${words}`} onClick={() => playground.showPlace(place)}>
-      {children ?? words}
+    <Link title={`Go to ${words(place.file)}`} onClick={() => playground.showPlace(place)}>
+      {children ?? words(baseName(place.file))}
     </Link>
   );
 }
