@@ -20,7 +20,9 @@ export const KIND_LABELS: Record<Kind, [name: string, short: string]> = {
 export const KINDS = Object.keys(KIND_LABELS) as Kind[];
 
 export function sumOf(counts: Partial<Counts> | undefined): number {
-  return KINDS.reduce((sum, kind) => sum + (counts?.[kind] ?? 0), 0);
+  let sum = 0;
+  for (const kind in counts) sum += counts[kind as Kind] ?? 0;
+  return sum;
 }
 
 /** The kinds that occur in any of these. */

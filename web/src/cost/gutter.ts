@@ -3,39 +3,42 @@
 import { GutterMarker } from "@codemirror/view";
 import type { Counts } from "../api/types";
 import { signed } from "../ui/text";
-import { KIND_LABELS, kindsIn, sumOf } from "./counts";
+import { type Kind, KIND_LABELS, KINDS, kindsIn, sumOf } from "./counts";
 
+/** One is made for every line at each keystroke, so all but its bar's length waits until it is in view. */
 export class CostMarker extends GutterMarker {
-  readonly #total: number;
-  readonly #change: number;
   readonly #percent: number;
-  readonly #title: string;
 
   /** `most` is the count of the file's dearest line. */
-  constructor(counts: Counts, before: Partial<Counts>, most: number) {
+  constructor(
+    private readonly counts: Counts,
+    private readonly before: Partial<Counts>,
+    most: number,
+  ) {
     super();
-    this.#total = sumOf(counts);
-    this.#change = this.#total - sumOf(before);
-    this.#percent = Math.round((100 * this.#total) / Math.max(1, most));
+    this.#percent = Math.round((100 * sumOf(counts)) / Math.max(1, most));
+  }
+
+  override eq(other: CostMarker): boolean {
+    const isSame = (kind: Kind) => other.counts[kind] === this.counts[kind] && other.before[kind] === this.before[kind];
+    return other.#percent === this.#percent && KINDS.every(isSame);
+  }
+
+  override toDOM(): Node {
+    const { counts, before } = this;
     const lines = kindsIn(counts, before).map((kind) => {
       const change = counts[kind] - (before[kind] ?? 0);
       return `${KIND_LABELS[kind][0]}: ${counts[kind]}${change === 0 ? "" : ` (${signed(change)})`}`;
     });
-    this.#title = lines.join("\n");
-  }
-
-  override eq(other: CostMarker): boolean {
-    return other.#title === this.#title && other.#percent === this.#percent;
-  }
-
-  override toDOM(): Node {
-    const dom = Object.assign(document.createElement("div"), { className: "line-cost", title: this.#title });
+    const total = sumOf(counts);
+    const change = total - sumOf(before);
+    const dom = Object.assign(document.createElement("div"), { className: "line-cost", title: lines.join("\n") });
     dom.style.setProperty("--share", `${this.#percent}%`);
-    if (this.#change !== 0) {
-      const className = this.#change < 0 ? "change ok" : "change error";
-      dom.append(Object.assign(document.createElement("span"), { className, textContent: `${signed(this.#change)} ` }));
+    if (change !== 0) {
+      const className = change < 0 ? "change ok" : "change error";
+      dom.append(Object.assign(document.createElement("span"), { className, textContent: `${signed(change)} ` }));
     }
-    dom.append(String(this.#total));
+    dom.append(String(total));
     return dom;
   }
 }

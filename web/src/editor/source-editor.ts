@@ -3,8 +3,18 @@
 import { history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { indentUnit } from "@codemirror/language";
 import { type Diagnostic, diagnosticCount, lintKeymap, setDiagnostics } from "@codemirror/lint";
-import { Annotation, Compartment, EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
-import { Decoration, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
+import {
+  Annotation,
+  Compartment,
+  EditorState,
+  type Extension,
+  StateEffect,
+  StateField,
+  type Text,
+  type Transaction,
+} from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { batch } from "@preact/signals";
 import type { Finding, Place } from "../api/types";
 import type { SourceFile } from "../model/state";
 import { changeBetween } from "../model/text-change";
@@ -21,25 +31,44 @@ export interface SourceListener {
 /** Marks a change that came from the state, and so need not be reported to it. */
 const external = Annotation.define<true>();
 
-/** Lines that have a class, replaced as a whole by the effect. They move with edits meanwhile. */
-function lineMarks() {
-  const set = StateEffect.define<{ line: number; name: string }[]>();
+type LineMarks = { line: number; name: string }[];
+
+function decorationsOf(lines: LineMarks, doc: Text): DecorationSet {
+  const ranges = lines
+    .filter(({ line }) => line >= 1 && line <= doc.lines)
+    .map(({ line, name }) => Decoration.line({ class: name }).range(doc.line(line).from));
+  return Decoration.set(ranges, true);
+}
+
+/** Lines that have a class, replaced as a whole by the effect or by `implied`. They move with edits meanwhile. */
+function lineMarks(implied: (transaction: Transaction) => LineMarks | null = () => null) {
+  const set = StateEffect.define<LineMarks>();
   const field = StateField.define({
     create: () => Decoration.none,
-    update(marks, { changes, effects, newDoc }) {
-      const lines = effects.find((effect) => effect.is(set))?.value as { line: number; name: string }[] | undefined;
-      if (!lines) return marks.map(changes);
-      const ranges = lines
-        .filter(({ line }) => line >= 1 && line <= newDoc.lines)
-        .map(({ line, name }) => Decoration.line({ class: name }).range(newDoc.line(line).from));
-      return Decoration.set(ranges, true);
+    update(marks, transaction) {
+      const sent = transaction.effects.find((effect) => effect.is(set))?.value as LineMarks | undefined;
+      const lines = sent ?? implied(transaction);
+      return lines ? decorationsOf(lines, transaction.newDoc) : marks.map(transaction.changes);
     },
     provide: (field) => EditorView.decorations.from(field),
   });
   return { set, field };
 }
 
-const followedLine = lineMarks();
+/** The lines that the user has moved to or selected by a transaction, if any. */
+function selectedLines(transaction: Transaction): { from: number; to: number } | null {
+  if (transaction.annotation(external) || !(transaction.docChanged || transaction.selection)) return null;
+  const { newDoc, newSelection } = transaction;
+  const { from, to } = newSelection.main;
+  // A selection that ends at the start of a line does not take that line in.
+  return { from: newDoc.lineAt(from).number, to: newDoc.lineAt(Math.max(from, to - 1)).number };
+}
+
+/** The cursor's line is marked by the key's own transaction, which saves a second. A selection of several shows itself. */
+const followedLine = lineMarks((transaction) => {
+  const lines = selectedLines(transaction);
+  return lines && (lines.from === lines.to ? [{ line: lines.from, name: "is-followed" }] : []);
+});
 const faultyLines = lineMarks();
 const checkedLines = lineMarks();
 
@@ -53,7 +82,15 @@ export class SourceEditor {
   readonly #savedStates = new Map<string, EditorState>();
 
   constructor(parent: HTMLElement, listener: SourceListener) {
-    this.#view = new EditorView({ parent });
+    this.#view = new EditorView({
+      parent,
+      // The listener hears first, so that the worker compiles while the editor redraws. Effects wait for the batch.
+      dispatchTransactions: (transactions, view) =>
+        batch(() => {
+          for (const transaction of transactions) this.#report(transaction);
+          view.update(transactions);
+        }),
+    });
     this.#listener = listener;
   }
 
@@ -101,17 +138,17 @@ export class SourceEditor {
     this.#view.dispatch(setDiagnostics(state, diagnostics), { effects: faultyLines.set.of(lines) });
   }
 
-  markLines(lines: { line: number; name: string }[]): void {
+  markLines(lines: LineMarks): void {
     this.#view.dispatch({ effects: checkedLines.set.of(lines) });
   }
 
-  highlight(lines: { from: number; to: number } | null, shouldScroll: boolean): void {
+  highlight(lines: { from: number; to: number } | null): void {
     const { doc } = this.#view.state;
     const { from = 1, to = 0 } = lines ?? {};
     const length = Math.min(to, doc.lines) - from + 1;
     const marks = Array.from({ length }, (_, index) => ({ line: from + index, name: "is-followed" }));
     this.#view.dispatch({ effects: followedLine.set.of(marks) });
-    if (length > 0 && shouldScroll) reveal(this.#view, doc.line(from).from);
+    if (length > 0) reveal(this.#view, doc.line(from).from);
   }
 
   goTo(place: Place): void {
@@ -145,23 +182,20 @@ export class SourceEditor {
       faultyLines.field,
       checkedLines.field,
       this.#slot.of([]),
-      EditorView.updateListener.of((update) => this.#report(update)),
     ];
     return EditorState.create({ doc, extensions });
   }
 
-  #report({ state, changes, docChanged, selectionSet, transactions }: ViewUpdate): void {
-    if (!this.#file || transactions.some((transaction) => transaction.annotation(external))) return;
+  #report(transaction: Transaction): void {
+    const { newDoc, changes, docChanged } = transaction;
+    const lines = selectedLines(transaction);
+    if (!this.#file || !lines) return;
     if (docChanged) {
-      this.#file = { ...this.#file, text: state.doc.toString() };
+      this.#file = { ...this.#file, text: newDoc.toString() };
       let inserted = 0;
       changes.iterChangedRanges((_from, _to, from, to) => (inserted += to - from));
-      this.#listener.edited(this.#file.text, inserted > 1 && 2 * inserted > state.doc.length);
+      this.#listener.edited(this.#file.text, inserted > 1 && 2 * inserted > newDoc.length);
     }
-    if (docChanged || selectionSet) {
-      const { from, to } = state.selection.main;
-      // A selection that ends at the start of a line does not take that line in.
-      this.#listener.selected(state.doc.lineAt(from).number, state.doc.lineAt(Math.max(from, to - 1)).number);
-    }
+    this.#listener.selected(lines.from, lines.to);
   }
 }

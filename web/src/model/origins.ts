@@ -4,8 +4,8 @@ import type { InlinedCall } from "../api/types";
 import { isSameFile } from "./paths";
 import type { Shown } from "./playground";
 
-/** As many as `styles/editor.css` has. */
-const COLOURS = 6;
+/** The classes in `styles/editor.css`. */
+const TINTS = ["tint-0", "tint-1", "tint-2", "tint-3", "tint-4", "tint-5"];
 
 /** `sourceFile` is an index into the trace's files, and `inlinedAt` one into the listing's calls. */
 export interface Origin {
@@ -36,27 +36,30 @@ export function lineFinder(
 export function lineColours(shown: Shown | null, listing: Shown["listing"], file: string): Map<number, string> {
   if (!shown || !listing) return new Map();
   const lineOf = lineFinder(shown.trace.summary.files, listing.calls, { file });
-  const lines = listing.instructions.map((id, index) =>
-    id < 0
-      ? 0
-      : lineOf({
-          sourceFile: listing.sourceFiles[index] ?? 0,
-          sourceLine: listing.sourceLines[index] ?? 0,
-          inlinedAt: listing.inlinedAt[index] ?? -1,
-        }),
-  );
-  const neighbours = new Map<number, Set<number>>();
-  const coded = lines.filter((line) => line > 0);
-  for (const [index, line] of coded.entries()) {
-    neighbours.set(line, (neighbours.get(line) ?? new Set()).add(coded[index - 1] ?? 0).add(coded[index + 1] ?? 0));
+  const { instructions, sourceFiles, sourceLines, inlinedAt } = listing;
+  // For each line, the earlier lines whose code is next to its own.
+  const neighbours = new Map<number, number[]>();
+  let above = 0;
+  for (let index = 0; index < instructions.length; index++) {
+    if ((instructions[index] ?? -1) < 0) continue;
+    const line = lineOf({
+      sourceFile: sourceFiles[index] ?? 0,
+      sourceLine: sourceLines[index] ?? 0,
+      inlinedAt: inlinedAt[index] ?? -1,
+    });
+    if (line === 0 || line === above) continue;
+    if (!neighbours.has(line)) neighbours.set(line, []);
+    neighbours.get(Math.max(line, above))?.push(Math.min(line, above));
+    above = line;
   }
-  const colours = new Map<number, number>();
+  const colours = new Map<number, string>();
   let last = -1;
-  for (const line of [...neighbours.keys()].sort((a, b) => a - b)) {
-    const taken = new Set([...(neighbours.get(line) ?? [])].map((other) => colours.get(other)));
-    const candidates = Array.from({ length: COLOURS - 1 }, (_, step) => (last + 1 + step) % COLOURS);
-    last = candidates.find((colour) => !taken.has(colour)) ?? (last + 1) % COLOURS;
-    colours.set(line, last);
+  for (const line of Uint32Array.from(neighbours.keys()).sort()) {
+    const isTaken = (colour: number) => neighbours.get(line)?.some((other) => colours.get(other) === TINTS[colour]);
+    let step = 1;
+    while (step < TINTS.length && isTaken((last + step) % TINTS.length)) step++;
+    last = (last + (step < TINTS.length ? step : 1)) % TINTS.length;
+    colours.set(line, TINTS[last] ?? "");
   }
-  return new Map([...colours].map(([line, colour]) => [line, `tint-${colour}`]));
+  return colours;
 }

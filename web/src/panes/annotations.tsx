@@ -1,14 +1,29 @@
 // What the results add to the source: each line's colour and cost, hazards, and uniformity on hover.
 
-import { type EditorState, type Extension, RangeSet, StateField, type Text } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, gutter, type GutterMarker, hoverTooltip } from "@codemirror/view";
+import {
+  type EditorState,
+  type Extension,
+  RangeSet,
+  type RangeValue,
+  StateEffect,
+  StateField,
+  type Text,
+} from "@codemirror/state";
+import {
+  Decoration,
+  type DecorationSet,
+  EditorView,
+  gutter,
+  type GutterMarker,
+  hoverTooltip,
+  ViewPlugin,
+} from "@codemirror/view";
 import { computed } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
 import type { Hazard, Place } from "../api/types";
 import { sumOf } from "../cost/counts";
 import { CostMarker } from "../cost/gutter";
 import { earlierLines } from "../cost/history";
-import { signalField } from "../editor/signal-field";
 import { tooltip } from "../editor/tooltip";
 import { HazardBody, UniformityNote } from "../hazards/list";
 import { isSameFile } from "../model/paths";
@@ -35,25 +50,54 @@ export function useAnnotations(playground: Playground, hasCost: boolean): void {
 }
 
 function annotations(playground: Playground, hasCost: boolean): Extension {
-  const notes = signalField(computed(() => notesOf(playground, playground.fileName.value, hasCost)));
+  const notes = computed(() => notesOf(playground, playground.fileName.value, hasCost));
+  const setMarks = StateEffect.define<Marks>();
   // Until the results catch up with the text, the marks that exist move with the edits.
   const marks = StateField.define<Marks>({
-    create: (state) => marksOf(state.field(notes), state.doc) ?? NO_MARKS,
-    update(marks, { state, startState, changes }) {
-      const fresh = state.field(notes) !== startState.field(notes, false) && marksOf(state.field(notes), state.doc);
-      if (fresh || changes.empty) return fresh || marks;
+    create: (state) => marksOf(notes.peek(), state.doc) ?? NO_MARKS,
+    update(marks, { effects, changes }) {
+      for (const effect of effects) if (effect.is(setMarks)) return effect.value;
+      if (changes.empty) return marks;
       return { decorations: marks.decorations.map(changes), costs: marks.costs.map(changes) };
     },
     provide: (field) => EditorView.decorations.from(field, ({ decorations }) => decorations),
   });
+  const follower = ViewPlugin.define((view) => {
+    let isDestroyed = false;
+    // Most keys only move the marks, which has been done, and then the editor need not be touched again.
+    const catchUp = () => {
+      const fresh = !isDestroyed && marksOf(notes.peek(), view.state.doc);
+      if (fresh && !areEqual(fresh, view.state.field(marks))) view.dispatch({ effects: setMarks.of(fresh) });
+    };
+    // A signal may change during an update of the editor, which cannot then take another.
+    const stop = notes.subscribe(() => queueMicrotask(catchUp));
+    return {
+      destroy() {
+        isDestroyed = true;
+        stop();
+      },
+    };
+  });
   return [
-    notes,
     marks,
+    follower,
     hasCost ? gutter({ class: "cost-gutter", markers: ({ state }) => state.field(marks).costs }) : [],
-    hoverTooltip(({ state }, position) => explain(playground, state.field(notes), state, position), {
+    hoverTooltip(({ state }, position) => explain(playground, notes.peek(), state, position), {
       hideOnChange: true,
     }),
   ];
+}
+
+function areEqual(a: Marks, b: Marks): boolean {
+  const isSame = <T extends RangeValue>(one: RangeSet<T>, other: RangeSet<T>) => {
+    const theirs = other.iter();
+    for (const ours = one.iter(); ours.value; ours.next(), theirs.next()) {
+      if (!theirs.value || ours.from !== theirs.from || ours.to !== theirs.to || !ours.value.eq(theirs.value))
+        return false;
+    }
+    return theirs.value === null;
+  };
+  return isSame(a.decorations, b.decorations) && isSame(a.costs, b.costs);
 }
 
 function notesOf(playground: Playground, name: string, hasCost: boolean): Notes {
@@ -77,10 +121,9 @@ function costsOf(playground: Playground, isOwn: (file: string) => boolean): Note
   const earlier = latest.before && earlierLines(latest.now, latest.before);
   const lines = latest.now.cost.lines.filter(({ file }) => isOwn(file));
   const most = lines.reduce((most, { counts }) => Math.max(most, sumOf(counts)), 0);
-  return lines.flatMap((cost) => {
+  return lines.map((cost) => {
     const before = earlier ? (earlier.get(cost)?.counts ?? {}) : cost.counts;
-    if (sumOf(cost.counts) + sumOf(before) === 0) return [];
-    return [{ line: cost.line, marker: new CostMarker(cost.counts, before, most) }];
+    return { line: cost.line, marker: new CostMarker(cost.counts, before, most) };
   });
 }
 
@@ -89,8 +132,11 @@ function marksOf({ text, colours, costs, hazards }: Notes, doc: Text): Marks | n
   if (text === undefined) return NO_MARKS;
   if (text !== doc.toString()) return null;
   // `#line` can name any line.
-  const start = (line: number) => doc.line(Math.max(1, Math.min(line, doc.lines))).from;
-  const tints = [...colours].map(([line, name]) => Decoration.line({ class: name }).range(start(line)));
+  const starts = [0];
+  for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", end + 1)) starts.push(end + 1);
+  const start = (line: number) => starts[Math.max(1, Math.min(line, starts.length)) - 1] ?? 0;
+  const kinds = new Map([...new Set(colours.values())].map((name) => [name, Decoration.line({ class: name })]));
+  const tints = [...colours].flatMap(([line, name]) => kinds.get(name)?.range(start(line)) ?? []);
   const underlines = hazards
     .map(({ place }) => rangeOf(place, doc))
     .filter(({ from, to }) => from < to)

@@ -128,9 +128,8 @@ function connect(parent: HTMLElement, playground: Playground, isReadOnly: boolea
       () => [playground.followed.value, name.value] as const,
       ([followed, name]) => {
         const source = followed?.source && isSameFile(followed.source.file, name) ? followed.source : null;
-        const isOwn = followed?.origin === "input";
-        // A selection of several lines shows itself.
-        editor.highlight(isOwn && source?.from !== source?.to ? null : source, !isOwn);
+        // The editor marks what is chosen in it.
+        if (!source || followed?.origin !== "input") editor.highlight(source);
       },
     ),
     watch(

@@ -15,6 +15,7 @@ import { RootSignatures } from "../pictures/root-signature";
 import { Signatures } from "../pictures/signatures";
 import { Empty, Pane } from "../ui/pane";
 import { Tabs } from "../ui/tabs";
+import { useUnchanged } from "../ui/unchanged";
 import type { PaneProps } from "./links";
 import { TAB_LABELS } from "./tab-labels";
 
@@ -23,6 +24,16 @@ export function MetadataPane({ playground }: PaneProps) {
   const tab = useComputed(() => playground.state.value.view.tab).value;
   const metadata = shown?.stage.metadata;
   const isFlagged = (tab: Tab) => shown?.stage.diagnostics.some((f) => f.rule?.picture === tab && !f.provisional);
+
+  const tabs = TABS.map((tab) => ({ label: TAB_LABELS[tab], isFlagged: isFlagged(tab) }));
+  const chooser = useUnchanged([tabs, tab], () => (
+    <Tabs
+      label="Views of the metadata"
+      tabs={tabs}
+      chosen={TABS.indexOf(tab)}
+      onChoose={(index) => playground.updateView({ tab: TABS[index] })}
+    />
+  ));
 
   const bar = metadata && (
     <>
@@ -37,12 +48,7 @@ export function MetadataPane({ playground }: PaneProps) {
 
   return (
     <Pane name="Metadata" bar={bar} isStale={playground.isStale.value}>
-      <Tabs
-        label="Views of the metadata"
-        tabs={TABS.map((tab) => ({ label: TAB_LABELS[tab], isFlagged: isFlagged(tab) }))}
-        chosen={TABS.indexOf(tab)}
-        onChoose={(index) => playground.updateView({ tab: TABS[index] })}
-      />
+      {chooser}
       <div key={tab} class="scroll padded" role="tabpanel" aria-label={TAB_LABELS[tab]} tabIndex={0}>
         {shown && <Content playground={playground} shown={shown} tab={tab} />}
       </div>

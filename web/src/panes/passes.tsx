@@ -4,9 +4,11 @@ import { useComputed } from "@preact/signals";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { StageCheck, StageSummary } from "../api/types";
 import { flagValue } from "../model/flags";
+import type { Playground } from "../model/playground";
 import { IconButton } from "../ui/controls";
 import { Empty, TitleBar } from "../ui/pane";
 import { count, signed } from "../ui/text";
+import { useUnchanged } from "../ui/unchanged";
 import type { PaneProps } from "./links";
 
 export function PassList({ playground }: PaneProps) {
@@ -44,6 +46,38 @@ export function PassList({ playground }: PaneProps) {
     if (next) playground.update({ stage: next.name });
   }
 
+  const facts = listed.map((stage) => [
+    stage.name,
+    stage.changed,
+    stage.delta,
+    !stage.firstError,
+    stages.indexOf(stage),
+  ]);
+  const options = useUnchanged([facts, position, checks], () =>
+    runsOf(listed).map(({ group, first, stages: members }) => (
+      <div role="group" aria-label={GROUP_LABELS[group]}>
+        <div class="group" aria-hidden="true">
+          {GROUP_LABELS[group]}
+        </div>
+        {members.map((stage, index) => (
+          <div
+            key={stage.name}
+            id={`${id}-${first + index}`}
+            role="option"
+            class={stage.firstError ? "error" : stage.changed ? undefined : "muted"}
+            aria-selected={stage === chosen}
+            onPointerEnter={({ currentTarget }) => (currentTarget.title = describe(playground, stage.name))}
+            onClick={() => playground.update({ stage: stage.name })}
+          >
+            <span class="name">{stage.name}</span>
+            <StageDelta stage={stage} />
+            <CheckMark check={checks[stages.indexOf(stage)]} />
+          </div>
+        ))}
+      </div>
+    )),
+  );
+
   return (
     <nav class="pane pane-passes" aria-label="Pipeline" data-stale={playground.isStale.value || undefined}>
       <TitleBar name="Passes">
@@ -65,28 +99,7 @@ export function PassList({ playground }: PaneProps) {
         tabIndex={0}
         onKeyDown={(event) => step(event, LIST_STEPS)}
       >
-        {runsOf(listed).map(({ group, first, stages: members }) => (
-          <div role="group" aria-label={GROUP_LABELS[group]}>
-            <div class="group" aria-hidden="true">
-              {GROUP_LABELS[group]}
-            </div>
-            {members.map((stage, index) => (
-              <div
-                key={stage.name}
-                id={`${id}-${first + index}`}
-                role="option"
-                class={stage.firstError ? "error" : stage.changed ? undefined : "muted"}
-                aria-selected={stage === chosen}
-                onPointerEnter={({ currentTarget }) => (currentTarget.title = describe(stage))}
-                onClick={() => playground.update({ stage: stage.name })}
-              >
-                <span class="name">{stage.name}</span>
-                <StageDelta stage={stage} />
-                <CheckMark check={checks[stages.indexOf(stage)]} />
-              </div>
-            ))}
-          </div>
-        ))}
+        {options}
       </div>
       {needle && listed.length === 0 && <Empty>No pass has that name.</Empty>}
       <div class="totals">
@@ -176,7 +189,10 @@ function Totals({ stages, hidden }: { stages: StageSummary[]; hidden: number }) 
 }
 
 /** Its time differs with every keystroke, so it is put into the page only when the pointer comes. */
-function describe({ firstError, summary, instructions, milliseconds }: StageSummary): string {
+function describe(playground: Playground, name: string): string {
+  const stage = playground.shown.peek()?.trace.summary.stages.find((stage) => stage.name === name);
+  if (!stage) return "";
+  const { firstError, summary, instructions, milliseconds } = stage;
   return `${firstError ?? summary}\n${count(instructions, "instruction")}, ${milliseconds.toFixed(1)} ms`;
 }
 

@@ -1,11 +1,12 @@
 // The metadata as labelled tables: entry points, resources, flags, and then every node field by field.
 
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Metadata, MetadataField } from "../api/types";
 import { type PaneProps, PlaceLink } from "../panes/links";
 import { Link } from "../ui/controls";
 import { usePaged } from "../ui/paged";
 import { Heading, Table } from "../ui/table";
+import { useUnchanged } from "../ui/unchanged";
 
 const changeMark = (changed: boolean) => (changed ? { class: "is-changed", title: "Changed by this pass" } : {});
 
@@ -25,7 +26,7 @@ export function DecodedMetadata({ playground, metadata }: PaneProps & { metadata
         </Table>
       )}
       {resources.length > 0 && (
-        <Table label="Resources" columns={["Resource", "Kind", "Register"]}>
+        <Table class="resource-list" label="Resources" columns={["Resource", "Kind", "Register"]}>
           {resources.map((resource) => (
             <tr {...changeMark(resource.changed)}>
               <td class="mono">
@@ -64,11 +65,7 @@ export function DecodedMetadata({ playground, metadata }: PaneProps & { metadata
 
 function Nodes({ playground, metadata }: PaneProps & { metadata: Metadata }) {
   const [isExplained, setExplained] = useState(false);
-  // Most edits leave the nodes as they were, and comparing them is far cheaper than drawing them.
-  const tree = useMemo(
-    () => <Fields playground={playground} fields={metadata.nodes} />,
-    [playground, JSON.stringify(metadata.nodes)],
-  );
+  const tree = useUnchanged(metadata.nodes, () => <Fields playground={playground} fields={metadata.nodes} />);
   return (
     <div class={isExplained ? "is-explained" : undefined} role="group" aria-label="Nodes">
       <Heading title="Nodes" note={metadata.projected && "as they would be written"}>
