@@ -33,6 +33,22 @@ function* requests() {
   }
 }
 
+/**
+ * A clock like a browser's, which ticks in tenths of a millisecond or in whole ones. The passes' times are written as JSON,
+ * and each form of number takes other code.
+ */
+function coarseClock() {
+  let seed = 1;
+  let time = 0;
+  const random = () => (seed = (seed * 48271) % 0x7fffffff) / 0x7fffffff;
+  return () => {
+    if (time > 1e5) time = 0;
+    const tenths = Math.floor(random() * 10 ** Math.floor(random() * 5));
+    const noisy = Math.round((time + tenths / 10) * 2 ** 24) / 2 ** 24;
+    return (time = [time, Math.ceil(noisy), noisy, time + tenths / 10][Math.floor(random() * 4)]);
+  };
+}
+
 /** Gives the splitter's marks. */
 export async function profileFirstPanes(splitter) {
   const { initSync, serve } = await import(pathToFileURL(join(root, "pkg", "dxil.js")));
@@ -41,6 +57,7 @@ export async function profileFirstPanes(splitter) {
   // What the message loop uses of a worker's scope.
   globalThis.addEventListener = (_, added) => (listener = added);
   globalThis.postMessage = (message) => (reply = message);
+  performance.now = coarseClock();
   serve();
   const script = requests();
   for (let next = script.next(); !next.done; next = script.next(reply.value)) {
