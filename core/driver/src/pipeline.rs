@@ -115,6 +115,7 @@ pub static PIPELINE: &[(When, &dyn Pass)] = &[
     (Optimizing, &opt::licm::PASS),
     (Optimizing, &opt::indvars::PASS),
     (Compile,    &opt::dce::AGGRESSIVE),
+    (Optimizing, &opt::loop_rotate::PASS),
     (Compile,    &opt::simplifycfg::PASS),
     (Optimizing, &opt::reassociate::PASS),
     (Optimizing, &opt::mad_combine::PASS),

@@ -19,6 +19,7 @@ pub mod inline;
 pub mod instcombine;
 mod known_bits;
 pub mod licm;
+pub mod loop_rotate;
 pub mod mad_combine;
 pub mod mem2reg;
 mod pointers;

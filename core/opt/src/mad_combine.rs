@@ -1,15 +1,15 @@
 //! Contracts a product and the sum that uses it into one operation.
+//!
+//! A chain of multiply-adds keeps its order, though `mad(a, b, c * d) + e` would be shorter with `e` at its start: a
+//! matrix must round a position alike in every shader, whether or not its `w` is a constant there.
 
 use diagnostics::Diagnostics;
 use dxil::intrinsics::Intrinsic;
-use dxil::ops::Op;
-use dxil::target::{ShaderStage, Target};
 use ir::BinaryOp::*;
-use ir::{Block, Flags, Inst, Module, Opcode, Pass, Position, Type, Value};
+use ir::{Block, Flags, Inst, Module, Opcode, Pass, Type, Value};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
-use crate::simplify::{float_splat, rounds_sum};
+use crate::simplify::float_splat;
 
 pub static PASS: Pass = Pass {
     name: "mad-combine",
@@ -22,36 +22,21 @@ pub static PASS: Pass = Pass {
 /// How many users of a value are searched for another that needs its negation.
 const MAX_USERS: usize = 8;
 
-/// How many multiply-adds may lie between a sum and its product.
-const MAX_CHAIN: usize = 8;
-
 fn run(module: &mut Module, _: &mut Diagnostics) {
-    // Two shaders that compute a position alike must round it alike, whatever else they do with its parts.
-    let may_reorder = matches!(Target::parse(&module.triple).stage, Some(ShaderStage::Pixel | ShaderStage::Compute));
     let mut negations = Negations::default();
     for func in module.defined_functions() {
         let mut walk = module.walk(func);
         while let Some(inst) = walk.next(module) {
-            match Sum::of(module, inst) {
-                Some(sum) if let Some(args) = negations.arguments(module, sum) => {
-                    let value = multiply_add(module, inst, args);
-                    module.replace_and_erase(inst, value);
-                    module.erase(sum.product);
-                }
-                None if may_reorder => _ = add_at_start_of_chain(module, inst),
-                _ => {}
-            }
+            let Some(sum) = Sum::of(module, inst) else { continue };
+            let Some(args) = negations.arguments(module, sum) else { continue };
+            let ty = module.type_of(inst);
+            let intrinsic = if ty.is_float() { Intrinsic::FMulAdd } else { Intrinsic::IMad };
+            let value = intrinsic.call(module.build_before(inst).set_fast_math(Flags::FAST), ty, &args);
+            module.take_name(value, inst);
+            module.replace_and_erase(inst, value);
+            module.erase(sum.product);
         }
     }
-}
-
-/// Builds what takes the place of `inst`.
-fn multiply_add(module: &mut Module, inst: Inst, args: [Value; 3]) -> Value {
-    let ty = module.type_of(inst);
-    let intrinsic = if ty.is_float() { Intrinsic::FMulAdd } else { Intrinsic::IMad };
-    let value = intrinsic.call(module.build_before(inst).set_fast_math(Flags::FAST), ty, &args);
-    module.take_name(value, inst);
-    value
 }
 
 /// Whether an instruction may become part of a multiply-add. An undefined operand is left for the validator to report.
@@ -65,35 +50,6 @@ fn is_free(module: &Module, inst: Inst) -> bool {
 fn part_of(module: &Module, root: Inst, value: Value) -> Option<Inst> {
     let is_private = |&part: &Inst| module.only_user(part).is_some() && module.block_of(part) == module.block_of(root);
     value.as_inst().filter(is_private).filter(|&part| is_free(module, part))
-}
-
-/// `mad(a, b, c * d) + e` is `mad(a, b, mad(c, d, e))`.
-fn add_at_start_of_chain(module: &mut Module, sum: Inst) -> Option<()> {
-    let (Opcode::Binary(FAdd), &[left, right]) = (module.opcode(sum), module.operands(sum)) else { return None };
-    (module.type_of(sum) == Type::F32 && is_free(module, sum)).then_some(())?;
-    let chain_from = |mut value: Value| {
-        let mut chain = SmallVec::<[Inst; MAX_CHAIN]>::new();
-        loop {
-            let part = part_of(module, sum, value).filter(|_| chain.len() < MAX_CHAIN)?;
-            if module.opcode(part) == Opcode::Binary(FMul) {
-                return Some((chain, part));
-            }
-            (Intrinsic::of(module, part)?.same_op() == Some(Op::FMad)).then_some(())?;
-            chain.push(part);
-            value = module.operand(part, 2);
-        }
-    };
-    let ((chain, product), addend) = chain_from(left).zip(Some(right)).or_else(|| chain_from(right).zip(Some(left)))?;
-    let last = *chain.first().filter(|_| !float_splat(module, addend).is_some_and(rounds_sum))?;
-    for &part in [product].iter().chain(chain.iter().rev()) {
-        module.forget_value(part);
-        module.move_inst(part, Position::Before(sum));
-    }
-    let start = multiply_add(module, product, [module.operand(product, 0), module.operand(product, 1), addend]);
-    module.set_operand(*chain.last()?, 2, start);
-    module.erase(product);
-    module.replace_and_erase(sum, last);
-    Some(())
 }
 
 /// A sum or a difference of a product that nothing else uses, and an addend.
