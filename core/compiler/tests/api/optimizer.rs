@@ -84,7 +84,7 @@ impl Generator {
         }
         let a = self.bits(depth - 1);
         let count = constant(self.pick(&[1, 4, 8, 12, 16, 24, 31]));
-        match self.random.u8(..10) {
+        match self.random.u8(..11) {
             0 | 1 => apply(BITWISE[0], &a, &self.mask()),
             2 => apply(self.pick(&BITWISE), &a, &self.mask()),
             3 => apply(("<<", |a, b| a << b), &a, &count),
@@ -95,6 +95,7 @@ impl Generator {
             6 => apply(self.pick(&ARITHMETIC), &a, &self.bits(depth - 1)),
             7 => apply(self.pick(&BITWISE), &a, &self.bits(depth - 1)),
             8 => apply(BITWISE[1], &a, &self.bits(depth - 1)),
+            9 => apply(BITWISE[2], &apply(BITWISE[1], &a, &count), &self.pick(&[count.clone(), constant(4)])),
             _ => code(format!("(uint)((int){} / 3)", a.text), |at| (a.values[at] as i32 / 3) as u32),
         }
     }
@@ -130,18 +131,37 @@ impl Generator {
         let mask = constant(self.pick(&[1, 2, 4, 6]));
         let compare =
             |comparison, a: &Code<u32>, b: &Code<u32>| apply(comparison, &number(a, is_signed), &number(b, is_signed));
-        match self.random.u8(..if depth == 0 { 5 } else { 9 }) {
+        let logic: Operator<bool, bool> = self.pick(&[("&&", |a, b| a && b), ("||", |a, b| a || b)]);
+        match self.random.u8(..if depth == 0 { 5 } else { 10 }) {
             0 | 1 => compare(self.pick(&COMPARISONS), &words[0], &small),
             2 => compare(self.pick(&COMPARISONS), &self.pick(words), &self.pick(words)),
             3 | 4 => {
                 let expected = self.pick(&[constant(0), mask.clone()]);
                 compare(self.pick(&COMPARISONS[4..]), &apply(BITWISE[0], &words[0], &mask), &expected)
             }
-            _ => {
-                let logic: Operator<bool, bool> = self.pick(&[("&&", |a, b| a && b), ("||", |a, b| a || b)]);
-                apply(logic, &self.condition(depth - 1, words), &self.condition(depth - 1, words))
+            5 => {
+                let comparison = self.pick(&COMPARISONS);
+                let [first, second] = words.each_ref().map(|word| compare(comparison, word, &constant(0)));
+                apply(logic, &first, &second)
             }
+            _ => apply(logic, &self.condition(depth - 1, words), &self.condition(depth - 1, words)),
         }
+    }
+
+    /// A vector that is scaled twice and taken from another, with a sign or two tests. Nothing rounds.
+    fn vector(&mut self, terms: &[Code<f32>]) -> Code<f32> {
+        let [x, y, s, t] = [1, 0, 0, 1].map(|depth| self.float(depth, terms));
+        let vector = format!("float2({}, {})", x.text, y.text);
+        let tests: [Operator<f32, bool>; 3] = [("<", |a, b| a < b), (">", |a, b| a > b), (">=", |a, b| a >= b)];
+        let [first, second] = [(&s, &t), self.pick(&[(&s, &t), (&t, &s)])].map(|(a, b)| apply(self.pick(&tests), a, b));
+        let text = format!(
+            "(dot({vector}.yx - {vector} * {} * {}, float2(1, 2)) + ((int){} - (int){}))",
+            s.text, t.text, first.text, second.text
+        );
+        code(text, |at| {
+            let [x, y, scale] = [x.values[at], y.values[at], s.values[at] * t.values[at]];
+            y - x * scale + 2.0 * (x - y * scale) + f32::from(first.values[at]) - f32::from(second.values[at])
+        })
     }
 
     /// A variable between -4 and 11.
@@ -179,8 +199,11 @@ impl Generator {
         let is_signed = self.random.bool();
         // Unsigned counters stay clear of zero, so that every loop ends.
         let offset = constant(if is_signed { 0 } else { 16 });
-        let [start, bound] =
-            [(); 2].map(|()| number(&apply(ARITHMETIC[0], &self.small_variable(), &offset), is_signed));
+        let is_known = self.random.bool();
+        let [start, bound] = [(); 2].map(|()| {
+            let small = if is_known { constant(self.random.i32(-4..12) as u32) } else { self.small_variable() };
+            number(&apply(ARITHMETIC[0], &small, &offset), is_signed)
+        });
         let kind = self.random.usize(..4);
         let (test, goes_on) = COMPARISONS[kind];
         let step = self.pick(&[1, 1, 2, 3, 4]) * if kind < 2 { 1 } else { -1 };
@@ -191,7 +214,7 @@ impl Generator {
         self.define(first.clone());
         let body = format!("{{ $ = $ * {factor} + {}; i += {step}; }}", amount.text);
         let test = format!("while (i {test} {})", bound.text);
-        let looped = if tests_last { format!("do {body} {test};") } else { format!("{test} {body}") };
+        let looped = if tests_last { format!("do {body} {test};") } else { format!("[loop] {test} {body}") };
         self.assign(
             &format!("{{ {} i = {}; {looped} $ += i; }}", if is_signed { "int" } else { "uint" }, start.text),
             |at| {
@@ -214,13 +237,15 @@ impl Generator {
             5 => {
                 let terms =
                     terms.map(|term| code(format!("(float)({} & 7)", term.text), |at| (term.values[at] & 7) as f32));
-                let value = self.float(4, &terms);
+                let value = if self.random.bool() { self.float(4, &terms) } else { self.vector(&terms) };
                 code(format!("(uint)(int)({} * 16)", value.text), |at| (value.values[at] * 16.0) as i32 as u32)
             }
             6 => {
                 let words = [self.small_variable(), self.small_variable()];
                 let condition = self.condition(2, &words);
-                code(format!("(uint){}", condition.text), |at| condition.values[at].into())
+                let flag = code(format!("(uint){}", condition.text), |at| condition.values[at].into());
+                let operators = [ARITHMETIC[0], ARITHMETIC[2], BITWISE[2], ("<<", |a, b| a << b)];
+                apply(self.pick(&operators), &flag, &constant(self.random.u32(..4)))
             }
             7 => return self.branches(),
             8 => return self.counting_loop(),

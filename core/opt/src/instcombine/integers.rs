@@ -64,6 +64,7 @@ fn with_constant(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, con
         AShr if is_natural() => (LShr, left, constant),
         Xor if let Some((operand, _)) = inner(Or).filter(|&(_, set)| set == constant) => (And, operand, !constant),
         Xor if width == 1 => return invert_comparison(module, left),
+        Add | Mul | Shl | And | Or | Xor => return others::operate_on_choice(module, inst, op, left, constant),
         _ => return None,
     };
     let constant = module.const_bits(ty, constant);
@@ -76,6 +77,7 @@ fn without_constant(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, 
         Add if let Some(right) = negated(right) => change_to_binary(module, inst, Sub, left, right),
         Add if let Some(left) = negated(left) => change_to_binary(module, inst, Sub, right, left),
         Sub if let Some(right) = negated(right) => change_to_binary(module, inst, Add, left, right),
+        Sub if let Some(sign) = others::sign(module, inst, left, right) => Some(sign),
         _ if let Some(factored) = common_factor(module, inst, op, left, right) => Some(factored),
         And | Or | Xor => {
             let narrow_left = zero_extended(module, left)?;

@@ -1,6 +1,7 @@
 //! Rewrites of casts, selects, branches and vector elements.
 
 use dxil::eval::{self, Scalar};
+use ir::FloatPredicate::{Ogt, Olt};
 use ir::{BinaryOp, CastOp, Inst, Module, Opcode, Type, Value, View};
 
 use super::{bit_fields, change, change_to_binary, conditions, with_operand};
@@ -42,6 +43,36 @@ fn choice(module: &Module, value: Value) -> Option<(Value, [u64; 2])> {
         }
         _ => None,
     }
+}
+
+/// An integer operation on a constant and on a choice between constants is a choice between its two results.
+pub fn operate_on_choice(module: &mut Module, inst: Inst, op: BinaryOp, left: Value, constant: u64) -> Option<Value> {
+    let ty = module.type_of(inst);
+    let scalar = Scalar::of(module, ty).filter(|scalar| scalar.width() > 1)?;
+    let (condition, values) = choice(module, left).filter(|_| module.only_user(left).is_some())?;
+    let [if_true, if_false] = values.map(|value| module.const_bits(ty, eval::binary(op, scalar, value, constant)));
+    change(module, inst, Opcode::Select, &[condition, if_true, if_false])
+}
+
+/// `sign` is `(x > y) - (x < y)`, and as both cannot hold, that is `x > y ? 1 : -(x < y)`.
+pub fn sign(module: &mut Module, inst: Inst, left: Value, right: Value) -> Option<Value> {
+    let [first, second] = [left, right].map(|extended| match module.definition(extended)? {
+        View::Cast { op: CastOp::ZExt, operand } if module.only_user(extended).is_some() => {
+            match module.definition(operand)? {
+                View::FCmp { predicate, left, right } => Some((operand, predicate as u8, [left, right])),
+                _ => None,
+            }
+        }
+        _ => None,
+    });
+    let ((above, outcomes, compared), (below, other_outcomes, also_compared)) = first.zip(second)?;
+    let is_reversed = compared == [also_compared[1], also_compared[0]];
+    let is_strict = outcomes == other_outcomes && [Olt as u8, Ogt as u8].contains(&outcomes);
+    (compared == also_compared && outcomes & other_outcomes == 0 || is_reversed && is_strict).then_some(())?;
+    let ty = module.type_of(inst);
+    let one = module.const_int(ty, 1);
+    let otherwise = module.build_before(inst).cast(CastOp::SExt, below, ty);
+    change(module, inst, Opcode::Select, &[above, one, otherwise])
 }
 
 /// A comparison of a choice between constants with a constant depends only on the condition.
