@@ -16,6 +16,11 @@ use wasm_bindgen::prelude::*;
 
 use crate::protocol::Job;
 
+/// Quicker and smaller than the standard library's.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 #[wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();
