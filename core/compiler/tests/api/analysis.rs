@@ -153,7 +153,8 @@ fn a_comparison_says_when_nothing_was_written() {
 
 #[test]
 fn an_address_with_a_debug_location_is_named_where_it_is_used() {
-    let source = b"groupshared uint Tile[4]; [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) { Tile[i] += 1; }";
+    let source = b"groupshared uint Tile[4]; RWBuffer<uint> Out;
+        [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) { Tile[3 - i] = i; Out[i] = Tile[i]; }";
     let mut read = trace(trace(source, "-T cs_6_0 -Zi -Qembed_debug").container().unwrap(), "");
     let text = read.readable(last(&read), None).unwrap().text;
     assert!(text.contains("load Tile[%SV_GroupIndex]"), "{text}");
