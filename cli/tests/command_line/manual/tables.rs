@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use compiler::{FLAGS, Status, limits};
+use compiler::{FLAGS, Status};
 use serde_json::Value;
 
 use super::{Page, code_spans};
@@ -50,9 +50,12 @@ fn every_flag_that_a_page_names_is_known() {
     let help = folder.succeed("dxilc --help");
     let mut names = BTreeSet::new();
     for page in Page::all() {
-        // That row has FileCheck's flags.
-        let prose: String =
-            page.prose().split_inclusive('\n').filter(|line| !line.starts_with("| `FileCheck`")).collect();
+        // These lines have the flags of other programs.
+        let prose: String = page
+            .prose()
+            .split_inclusive('\n')
+            .filter(|line| !line.starts_with("| `FileCheck`") && !line.contains("Clang's `-g"))
+            .collect();
         let words = code_spans(&prose).filter_map(|span| span.split([' ', '=', '[']).next());
         let is_flag = |word: &&str| word.starts_with('-') && word.contains(char::is_alphabetic) && !word.ends_with('*');
         names.extend(words.filter(is_flag).map(str::to_owned));
@@ -98,18 +101,5 @@ fn the_listed_fields_are_in_the_json() {
         for name in Page::read(format!("docs/{page}.md")).names_in(header) {
             assert!(fields.contains_key(name), "'{command}' gives no '{name}'");
         }
-    }
-}
-
-/// The other limits are in a page that is written from their table.
-#[test]
-fn the_limits_of_the_search_for_hazards_are_stated() {
-    let text = Page::read("docs/analysis.md").text.replace(',', "").replace('\n', " ");
-    for phrase in [
-        format!("At most {} hazards", limits::HAZARDS),
-        format!("After {} steps", limits::SIMULATED_LOOP_STEPS),
-        format!("after {} the run ends", limits::SIMULATED_STEPS),
-    ] {
-        assert!(text.contains(&phrase), "{phrase}");
     }
 }

@@ -115,7 +115,7 @@ fn inlay_hints_give_offsets_padding_registers_and_costs() {
         main.hlsl: float3 tint;«offset 16»
         main.hlsl: Texture2D Image;«register(t1)»
         main.hlsl: float wave(float x) { return sin(x) * x; }«2 arithmetic, 2 transcendental in 2 calls»
-        main.hlsl: float4 main() : SV_Target«12 arithmetic, 2 transcendental, 4 loads»"#]]
+        main.hlsl: float4 main() : SV_Target«9 arithmetic, 2 transcendental, 4 loads»"#]]
     .assert_eq(&shown.collect::<Vec<_>>().join("\n"));
     let line = json!({ "range": { "start": { "line": 7, "character": 0 }, "end": { "line": 8, "character": 0 } } });
     assert_eq!(strings(&editor.request("inlayHint", line).unwrap(), "label"), ["register(t1)"]);

@@ -24,7 +24,7 @@ fn commands_combine_as_in_a_shell() {
         (Failed, "opt -S %s | FileCheck %s"),
         (Failed, "not opt -S -dxil-legalize %s | FileCheck %s"),
         (Unsupported, "llc %s --filetype=obj -o - | obj2yaml | FileCheck %s"),
-        (Unsupported, "not opt -S -passes=loop-rotate %s"),
+        (Unsupported, "not opt -S -passes=loop-vectorize %s"),
         (Unsupported, "not grep x %s"),
     ];
     for (verdict, command) in cases {
