@@ -101,39 +101,43 @@ impl Query {
     /// What a getter gives. `at` is its component, or its row and column. Without a hit, that hit's values are 0.
     fn state(&self, op: Op, scene: &[Instance], at: [usize; 2]) -> Option<u32> {
         use Op::*;
-        let hit = if op.name().contains("Committed") { self.committed } else { self.candidate };
+        let Self { candidate, committed, .. } = *self;
         let component = |vector: &[f32]| Some(vector.get(at[0])?.to_bits());
         let entry = |transform: [[f32; 4]; 3]| Some(transform.get(at[0])?.get(at[1])?.to_bits());
-        let instance = || scene.get(hit?.instance as usize);
-        let local = || Some(self.ray.transformed(&instance()?.world_to_object()));
+        let instance = |hit: Option<Hit>| scene.get(hit?.instance as usize);
+        let local = |hit| Some(self.ray.transformed(&instance(hit)?.world_to_object()));
         Some(match op {
             RayQuery_RayFlags => self.flags,
             RayQuery_RayTMin => self.near.to_bits(),
             RayQuery_CommittedRayT => self.far.to_bits(),
             RayQuery_WorldRayOrigin => component(&self.ray.origin)?,
             RayQuery_WorldRayDirection => component(&self.ray.direction)?,
-            RayQuery_CommittedStatus => 2 - u32::from(hit?.is_triangle),
-            RayQuery_CandidateType => (!hit?.is_triangle).into(),
-            RayQuery_CandidateProceduralPrimitiveNonOpaque => (!hit?.is_opaque).into(),
-            RayQuery_CandidateTriangleRayT => hit?.at.distance.to_bits(),
-            RayQuery_CandidateTriangleFrontFace | RayQuery_CommittedTriangleFrontFace => hit?.at.is_front.into(),
-            RayQuery_CandidateTriangleBarycentrics | RayQuery_CommittedTriangleBarycentrics => {
-                component(&hit?.at.barycentrics)?
-            }
-            RayQuery_CandidateInstanceIndex | RayQuery_CommittedInstanceIndex => hit?.instance,
-            RayQuery_CandidateInstanceID | RayQuery_CommittedInstanceID => instance()?.id,
-            RayQuery_CandidateGeometryIndex | RayQuery_CommittedGeometryIndex => hit?.geometry,
-            RayQuery_CandidatePrimitiveIndex | RayQuery_CommittedPrimitiveIndex => hit?.primitive,
-            RayQuery_CandidateObjectToWorld3x4 | RayQuery_CommittedObjectToWorld3x4 => entry(instance()?.transform)?,
-            RayQuery_CandidateWorldToObject3x4 | RayQuery_CommittedWorldToObject3x4 => {
-                entry(instance()?.world_to_object())?
-            }
-            RayQuery_CandidateObjectRayOrigin | RayQuery_CommittedObjectRayOrigin => component(&local()?.origin)?,
-            RayQuery_CandidateObjectRayDirection | RayQuery_CommittedObjectRayDirection => {
-                component(&local()?.direction)?
-            }
-            RayQuery_CandidateInstanceContributionToHitGroupIndex
-            | RayQuery_CommittedInstanceContributionToHitGroupIndex => instance()?.hit_group,
+            RayQuery_CommittedStatus => 2 - u32::from(committed?.is_triangle),
+            RayQuery_CandidateType => (!candidate?.is_triangle).into(),
+            RayQuery_CandidateProceduralPrimitiveNonOpaque => (!candidate?.is_opaque).into(),
+            RayQuery_CandidateTriangleRayT => candidate?.at.distance.to_bits(),
+            RayQuery_CandidateTriangleFrontFace => candidate?.at.is_front.into(),
+            RayQuery_CommittedTriangleFrontFace => committed?.at.is_front.into(),
+            RayQuery_CandidateTriangleBarycentrics => component(&candidate?.at.barycentrics)?,
+            RayQuery_CommittedTriangleBarycentrics => component(&committed?.at.barycentrics)?,
+            RayQuery_CandidateInstanceIndex => candidate?.instance,
+            RayQuery_CommittedInstanceIndex => committed?.instance,
+            RayQuery_CandidateInstanceID => instance(candidate)?.id,
+            RayQuery_CommittedInstanceID => instance(committed)?.id,
+            RayQuery_CandidateGeometryIndex => candidate?.geometry,
+            RayQuery_CommittedGeometryIndex => committed?.geometry,
+            RayQuery_CandidatePrimitiveIndex => candidate?.primitive,
+            RayQuery_CommittedPrimitiveIndex => committed?.primitive,
+            RayQuery_CandidateObjectToWorld3x4 => entry(instance(candidate)?.transform)?,
+            RayQuery_CommittedObjectToWorld3x4 => entry(instance(committed)?.transform)?,
+            RayQuery_CandidateWorldToObject3x4 => entry(instance(candidate)?.world_to_object())?,
+            RayQuery_CommittedWorldToObject3x4 => entry(instance(committed)?.world_to_object())?,
+            RayQuery_CandidateObjectRayOrigin => component(&local(candidate)?.origin)?,
+            RayQuery_CommittedObjectRayOrigin => component(&local(committed)?.origin)?,
+            RayQuery_CandidateObjectRayDirection => component(&local(candidate)?.direction)?,
+            RayQuery_CommittedObjectRayDirection => component(&local(committed)?.direction)?,
+            RayQuery_CandidateInstanceContributionToHitGroupIndex => instance(candidate)?.hit_group,
+            RayQuery_CommittedInstanceContributionToHitGroupIndex => instance(committed)?.hit_group,
             _ => return None,
         })
     }
