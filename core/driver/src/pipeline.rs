@@ -175,6 +175,11 @@ impl Step {
         PIPELINE.iter().enumerate().map(|(index, &(when, pass))| Step { pass, when, index, repeats: None })
     }
 
+    /// The first step with a [name](Step::name).
+    pub fn named(name: &str) -> Option<Step> {
+        Step::all().find(|step| step.name() == name)
+    }
+
     /// The steps of a compile.
     pub fn of_compile(optimizing: bool, validating: bool) -> Vec<Step> {
         let runs = |step: &Step| match step.when {
@@ -201,12 +206,15 @@ impl Step {
 
     /// The pass's name, without the `<options>` by which `opt` tells its variants apart. `print<analysis>` stays whole.
     pub fn name(self) -> &'static str {
-        self.pass.name().split_once('<').filter(|&(name, _)| name != "print").map_or(self.pass.name(), |(name, _)| name)
+        let whole = self.pass.name();
+        let options = whole.strip_suffix('>').and_then(|rest| rest.split_once('<'));
+        options.filter(|&(name, _)| name != "print").map_or(whole, |(name, _)| name)
     }
 
     /// The pass's name, with a number where it repeats. The flags do not change it.
     pub fn id(self) -> String {
-        let in_pipeline = || PIPELINE[..self.index].iter().filter(|(_, it)| it.name() == self.pass.name()).count();
+        let whole = self.pass.name();
+        let in_pipeline = || PIPELINE[..self.index].iter().filter(|(_, it)| it.name() == whole).count();
         match self.repeats.unwrap_or_else(in_pipeline) {
             0 => self.name().to_owned(),
             earlier => format!("{}.{}", self.name(), earlier + 1),

@@ -103,8 +103,11 @@ impl Generator<'_> {
 
     /// A global variable, at its first use.
     pub fn describe_global(&mut self, id: GlobalId, place: Place) -> Option<()> {
-        self.ir.module.tracks_variables().then_some(())?;
         let declared = &self.program[id];
+        if let Location::Memory(pointer, _) = place.at {
+            self.ir.module.set_source_name(pointer, self.program.name(declared.name));
+        }
+        self.ir.module.tracks_variables().then_some(())?;
         let ty = self.source_type(place.ty, self.ir_types.is_stored_by_columns(place.ty))?;
         let name = String::from(self.program.name(declared.name));
         let span = declared.span;
@@ -151,6 +154,7 @@ impl Generator<'_> {
     pub fn bind_local(&mut self, local: LocalId, place: Place) {
         self.frame.locals.insert(local, place);
         if let Location::Memory(pointer, _) = place.at {
+            self.ir.module.set_source_name(pointer, self.program.name(self.program[local].name));
             self.describe_mention(self.program[local].span, Place::value(place.ty, pointer));
         }
         self.describe_mention(self.program[local].span, place);

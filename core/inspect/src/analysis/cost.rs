@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use diagnostics::Span;
 use dxil::ops::{Op, Traits};
 use dxil::target::GROUP_SHARED_SPACE;
 use ir::cfg::{Cfg, Dominators, Loops};
 use ir::{CastOp, Inst, Module, Opcode, Value};
+use rustc_hash::FxHashMap;
 
 use super::flow::loops_around;
 use super::liveness::live_values;
@@ -190,15 +192,15 @@ fn indexed_arrays(module: &Module, sites: &Sites<'_>) -> Vec<IndexedArray> {
     let statics = module.variables().filter(is_static);
     let statics = statics.map(|global| (global.into(), module.value_type(global), module.global_span(global)));
     let mut arrays: Vec<IndexedArray> = Vec::new();
+    // Inlining copies an array, and one of structs is split into one for each member. They add up.
+    let mut declared: FxHashMap<Span, usize> = FxHashMap::default();
     for (variable, ty, span) in locals.chain(statics).filter(|&(_, ty, _)| module.is_array(ty)) {
-        let name = variable_name(module, variable).into();
-        let bytes = module.size_of(ty).try_into().unwrap_or(u32::MAX);
-        let place = sites.report.place(span);
-        match arrays.last_mut() {
-            // An array of structs is split into one for each member.
-            Some(last) if place.is_some() && last.place == place => last.bytes = last.bytes.saturating_add(bytes),
-            _ => arrays.push(IndexedArray { name, bytes, place }),
+        let index = if span.is_none() { arrays.len() } else { *declared.entry(span).or_insert(arrays.len()) };
+        if index == arrays.len() {
+            let name = variable_name(module, variable).into();
+            arrays.push(IndexedArray { name, bytes: 0, place: sites.report.place(span) });
         }
+        arrays[index].bytes = arrays[index].bytes.saturating_add(module.size_of(ty).try_into().unwrap_or(u32::MAX));
     }
     arrays
 }

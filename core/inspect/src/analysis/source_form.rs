@@ -105,8 +105,12 @@ impl SourceForm {
 
     fn run_passes(mut self) -> Option<SourceForm> {
         let mut report = Report::default();
+        // HLSL is spoken of by the names in its source, and those in the IR would cost a quarter of the passes' time.
+        if self.shader.module.debug_info().is_some() {
+            self.shader.module.discard_local_names();
+        }
         if self.shader.module.dialect() != Dialect::Dxil37 {
-            let steps = PASSES.map(|name| Step::all().find(|step| step.name() == name).expect("it is in the pipeline"));
+            let steps = PASSES.map(|name| Step::named(name).expect("it is in the pipeline"));
             steps::run_steps(&steps, &mut self.shader, &mut report);
         }
         report.is_ok().then_some(self)

@@ -11,7 +11,7 @@ use diagnostics::Span;
 pub use records::{Anchor, Declaration, Element, Record};
 use rustc_hash::FxHashMap;
 
-use crate::{Func, Inst, Module, Scope, SourceType, Value, Variable};
+use crate::{Func, Inst, Module, Opcode, Scope, SourceType, Symbol, Value, Variable};
 
 /// A place in the source, with the function, block and inlined calls around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -129,6 +129,8 @@ pub struct DebugInfo {
     /// Passes do not keep these two true.
     pub subscripts: Vec<Subscript>,
     pub mentions: Vec<Mention>,
+    /// By the span of an `alloca` or a global, which its copies and pieces keep while their own names change.
+    source_names: FxHashMap<Span, Symbol>,
     scopes: Vec<ScopeData>,
     variables: Vec<VariableData>,
     types: Vec<SourceTypeData>,
@@ -270,6 +272,26 @@ impl Module {
     pub fn location(&self, inst: Inst) -> Location {
         let origin = &self.origins[inst.index()];
         Location { span: origin.span, scope: origin.scope }
+    }
+
+    /// Says what the source calls an `alloca` or a global, unless that has been said.
+    pub fn set_source_name(&mut self, variable: Value, name: &str) -> Option<()> {
+        let span = self.debug.as_ref().and_then(|_| self.storage_span(variable))?;
+        let name = self.symbol(name);
+        self.debug.as_mut()?.source_names.entry(span).or_insert(name);
+        Some(())
+    }
+
+    pub fn source_name(&self, variable: Value) -> Option<&str> {
+        Some(&self[*self.debug.as_ref()?.source_names.get(&self.storage_span(variable)?)?])
+    }
+
+    fn storage_span(&self, variable: Value) -> Option<Span> {
+        let span = match variable {
+            Value::Inst(inst) if matches!(self.opcode(inst), Opcode::Alloca { .. }) => self.span(inst),
+            _ => self.global_span(variable.as_global()?),
+        };
+        (!span.is_none()).then_some(span)
     }
 
     pub fn set_scope(&mut self, inst: Inst, scope: Option<Scope>) {

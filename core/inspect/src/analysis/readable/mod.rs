@@ -43,7 +43,8 @@ impl<'a> Speller<'a> {
 
 /// The name in the source of a local or a global, without what passes have appended.
 pub fn variable_name(module: &Module, variable: Value) -> &str {
-    let name = unmangled(module.name(variable)).split('.').next().unwrap_or_default();
+    let in_ir = || unmangled(module.name(variable)).split('.').next().unwrap_or_default();
+    let name = module.source_name(variable).unwrap_or_else(in_ir);
     if name.is_empty() { "an array" } else { name }
 }
 
