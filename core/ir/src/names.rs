@@ -72,10 +72,23 @@ impl Module {
         self.rename(value.into(), name);
     }
 
-    /// Names `value` after `base`, if that has a name: `x` and `.i0` give `x.i0`.
+    /// Names a local value after `base`, if that has a name: `x` and `.i0` give `x.i0`.
     pub fn derive_name(&mut self, value: Value, base: Value, suffix: std::fmt::Arguments<'_>) {
         if let Some(base) = self.name_symbol(base).filter(|_| self.keeps_local_names()) {
-            self.rename(value, &format!("{}{suffix}", &self[base]));
+            let name = self.strings.intern_appended(base, |text, start| {
+                let _ = text.write_fmt(suffix);
+                text.truncate(text.floor_char_boundary(start + LOCAL_NAME_BYTES));
+            });
+            self.release_name(value);
+            self.claim_name(value, name);
+        }
+    }
+
+    /// Names a new local value as the one that it is a copy of.
+    #[inline]
+    pub fn copy_name(&mut self, copy: Value, original: Value) {
+        if let Some(name) = self.name_symbol(original).filter(|_| self.keeps_local_names()) {
+            self.claim_name(copy, name);
         }
     }
 
@@ -144,9 +157,7 @@ impl Module {
     }
 
     fn numbered(&mut self, base: Symbol, separator: &str, number: u32) -> Symbol {
-        let mut name = String::with_capacity(self[base].len() + 11);
-        let _ = write!(name, "{}{separator}{number}", &self[base]);
-        self.symbol(&name)
+        self.strings.intern_appended(base, |text, _| text.extend([separator, itoa::Buffer::new().format(number)]))
     }
 
     /// The function in whose symbol table a local value is named.

@@ -147,12 +147,27 @@ impl Strings {
     pub fn intern(&mut self, text: &str) -> Symbol {
         let key = hash(text) as u32;
         self.find_hashed(text, key).unwrap_or_else(|| {
-            let symbol = Symbol::from_index(self.count());
             self.text.push_str(text);
-            self.bounds.push(self.text.len() as u32);
-            self.table.insert_unique(hash(key), (symbol, key), |&(_, key)| hash(key));
-            symbol
+            self.end_string(key)
         })
+    }
+
+    /// Interns `base` with a suffix, in place. `append` is given the pool's text, and where the copy of `base` starts.
+    pub fn intern_appended(&mut self, base: Symbol, append: impl FnOnce(&mut String, usize)) -> Symbol {
+        let start = self.text.len();
+        self.text.extend_from_within(self.bounds[base.index()] as usize..self.bounds[base.index() + 1] as usize);
+        append(&mut self.text, start);
+        let key = hash(&self.text[start..]) as u32;
+        let known = self.find_hashed(&self.text[start..], key);
+        known.inspect(|_| self.text.truncate(start)).unwrap_or_else(|| self.end_string(key))
+    }
+
+    /// Makes a symbol of the text after the last one.
+    fn end_string(&mut self, key: u32) -> Symbol {
+        let symbol = Symbol::from_index(self.count());
+        self.bounds.push(self.text.len() as u32);
+        self.table.insert_unique(hash(key), (symbol, key), |&(_, key)| hash(key));
+        symbol
     }
 
     fn find_hashed(&self, text: &str, key: u32) -> Option<Symbol> {

@@ -128,7 +128,7 @@ impl Cloner {
             [only] if only.slot.is_none() && !is_header => only.tail,
             _ => {
                 *last = module.add_block_after(*last, "");
-                module.derive_name((*last).into(), original.into(), format_args!(""));
+                module.copy_name((*last).into(), original.into());
                 entries.iter().for_each(|edge| edge.connect(module, *last));
                 *last
             }
@@ -227,9 +227,7 @@ impl Cloner {
         if let Some(call) = self.call {
             module.mark_inlined(copy, call);
         }
-        if module.keeps_local_names() {
-            module.derive_name(copy.into(), original.into(), format_args!(""));
-        }
+        module.copy_name(copy.into(), original.into());
         if matches!(module.opcode(copy), Opcode::Call(_) | Opcode::Alloca { .. }) {
             self.calls_and_allocas.push(copy);
             module.copy_declarations(original.into(), 0, copy.into(), self.call);

@@ -45,7 +45,7 @@ const TAIL_KEYWORDS: &[(&str, Flags)] =
 
 /// Whether a byte is allowed in a name without quotes.
 fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_')
+    matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'$' | b'.' | b'_')
 }
 
 /// The bits of the `double` by which LLVM writes a `float`. Unlike a cast, this keeps a signalling NaN.

@@ -120,8 +120,7 @@ impl<'m> Printer<'m> {
     }
 
     fn write_number(&mut self, number: impl Into<i64>) {
-        use std::fmt::Write;
-        let _ = write!(self.out, "{}", number.into());
+        self.write(itoa::Buffer::new().format(number.into()));
     }
 
     /// Writes the word and a space, if `wanted`.

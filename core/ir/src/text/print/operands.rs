@@ -15,8 +15,10 @@ impl Printer<'_> {
             TypeData::Label => self.write("label"),
             TypeData::Metadata => self.write("metadata"),
             TypeData::Token => self.write("token"),
-            TypeData::Int(32) => self.write("i32"),
-            TypeData::Int(bits) => _ = write!(self.out, "i{bits}"),
+            TypeData::Int(bits) => {
+                self.write("i");
+                self.write_number(bits);
+            }
             TypeData::Float(16) => self.write("half"),
             TypeData::Float(32) => self.write("float"),
             TypeData::Float(_) => self.write("double"),
@@ -218,6 +220,9 @@ impl Printer<'_> {
     pub(super) fn write_flags(&mut self, mut flags: Flags) {
         if flags.contains(Flags::INBOUNDS) {
             flags -= Flags::NUSW;
+        }
+        if flags.is_empty() {
+            return;
         }
         for &(keyword, flag) in FLAG_KEYWORDS {
             if flags.contains(flag) {
