@@ -237,7 +237,7 @@ impl SourceMap {
 
     /// The file and line on which a span starts. Cheaper than [`SourceMap::locate`].
     pub fn line(&self, span: Span) -> Option<(FileId, u32)> {
-        let start = self.written(span).start;
+        let start = self.expansion_at(span.start).map_or(span.start, |expansion| expansion.outermost.start);
         let file = self.file_at(start)?;
         Some((file, self.file(file).line_of(start)))
     }

@@ -1,6 +1,7 @@
 //! What a compile's result costs, and what can go wrong in it.
 
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use diagnostics::Fault;
 use driver::pipeline::Step;
@@ -12,18 +13,18 @@ use crate::analysis::sites::Sites;
 use crate::analysis::{hazards, uniformity};
 use crate::json::{Cost, Hazard, StageGroup, Uniformity};
 
-/// The first pass of each group after the optimiser.
-const GROUPS: [(&str, StageGroup); 2] =
-    [("dxil-typed-pointers", StageGroup::Container), ("dxil-finalize-linkage", StageGroup::DirectX)];
+/// The first step of each group after the optimiser.
+static GROUPS: LazyLock<[(Step, StageGroup); 2]> = LazyLock::new(|| {
+    [("dxil-typed-pointers", StageGroup::Container), ("dxil-finalize-linkage", StageGroup::DirectX)]
+        .map(|(name, group)| (Step::named(name).expect("it is in the pipeline"), group))
+});
 
 pub fn group_of(step: Option<Step>) -> StageGroup {
     let Some(step) = step else { return StageGroup::FrontEnd };
     // A list of the user's has its own order, so a pass goes by its place in the pipeline.
-    let name = step.name();
-    let in_place = Step::all().find(|other| other.number() == step.number()).filter(|other| other.name() == name);
-    let usual = in_place.or_else(|| Step::all().find(|other| other.name() == name)).unwrap_or(step);
-    let has_begun = |first: &str| Step::all().take(usual.number().into()).any(|other| other.pass.name() == first);
-    GROUPS.iter().find(|(first, _)| has_begun(first)).map_or(StageGroup::Optimizer, |&(_, group)| group)
+    let in_place = Step::all().nth(usize::from(step.number()) - 1).filter(|other| other.name() == step.name());
+    let usual = in_place.or_else(|| Step::named(step.name())).unwrap_or(step);
+    GROUPS.iter().find(|(first, _)| !first.is_after(usual)).map_or(StageGroup::Optimizer, |&(_, group)| group)
 }
 
 impl Trace {

@@ -28,7 +28,7 @@ impl Snapshot {
     pub fn described(&self) -> &Rc<Described> {
         self.described.get_or_init(|| {
             let mut shader = Cow::Borrowed(&self.shader);
-            let translation = pipeline::Step::all().find(|step| step.name() == "dxil-translate-metadata");
+            let translation = pipeline::Step::named("dxil-translate-metadata");
             if let Some(step) = translation.filter(|_| !shader.is_translated) {
                 step.pass.run(shader.to_mut(), &mut Diagnostics::default());
             }

@@ -24,7 +24,10 @@ pub struct MemoryFiles(pub Vec<(String, String)>);
 
 impl Files for MemoryFiles {
     fn read(&mut self, path: &str) -> Option<Vec<u8>> {
-        self.0.iter().find(|(name, _)| join("", name) == path).map(|(_, text)| text.clone().into_bytes())
+        // Few paths end alike, and `join` allocates.
+        let file_name = path.rsplit('/').next()?;
+        let (_, text) = self.0.iter().find(|(name, _)| name.ends_with(file_name) && join("", name) == path)?;
+        Some(text.clone().into_bytes())
     }
 
     fn list(&mut self, folder: &str) -> Vec<String> {
