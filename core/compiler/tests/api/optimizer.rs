@@ -229,9 +229,26 @@ impl Generator {
         );
     }
 
+    /// The bits of a float that is made from a choice between integers.
+    fn converted_choice(&mut self) -> Code<u32> {
+        let words = [self.small_variable(), self.small_variable()];
+        let [first, second] = [(); 2].map(|()| self.condition(1, &words));
+        let [a, b, c] = [(); 3].map(|()| self.pick(&[0, 1, 7, u32::MAX, (1 << 24) + 1, 1 << 31]));
+        let chosen = if self.random.bool() {
+            code(format!("({} ? {a}u : {} ? {b}u : {c}u)", first.text, second.text), |at| {
+                if first.values[at] { a } else { [c, b][usize::from(second.values[at])] }
+            })
+        } else {
+            let text = format!("sign((float)(int){} - (float)(int){})", words[0].text, words[1].text);
+            code(text, |at| (words[0].values[at] as i32).cmp(&(words[1].values[at] as i32)) as u32)
+        };
+        let chosen = number(&chosen, self.random.bool());
+        code(format!("asuint((float){})", chosen.text), |at| (chosen.values[at] as f32).to_bits())
+    }
+
     fn statement(&mut self) {
         let terms = [self.leaf(), self.leaf(), self.leaf()];
-        let value = match self.random.u8(..10) {
+        let value = match self.random.u8(..11) {
             0..=2 => self.bits(4),
             3 | 4 => self.sum(3, &terms),
             5 => {
@@ -249,6 +266,7 @@ impl Generator {
             }
             7 => return self.branches(),
             8 => return self.counting_loop(),
+            9 => self.converted_choice(),
             _ => {
                 let member = self.random.usize(..MEMBERS.len());
                 _ = writeln!(self.body, "In[id].{} = {};", MEMBERS[member], terms[0].text);

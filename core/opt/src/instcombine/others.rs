@@ -7,10 +7,16 @@ use ir::{BinaryOp, CastOp, Inst, Module, Opcode, Type, Value, View};
 use super::{bit_fields, change, change_to_binary, conditions, with_operand};
 use crate::simplify::{inverted, splat, trace_lane};
 
+/// Enough for `sign`, which chooses twice.
+const CHOICE_DEPTH: u32 = 2;
+
 pub fn cast(module: &mut Module, inst: Inst, op: CastOp, operand: Value) -> Option<Value> {
     use CastOp::*;
     let (first, source) = match (module.view(operand.as_inst()?), op) {
         (View::Cast { op, operand }, _) => (op, operand),
+        (View::Select { .. }, UiToFp | SiToFp) if is_private_choice(module, operand, CHOICE_DEPTH) => {
+            return convert_choice(module, inst, op, operand);
+        }
         (View::ICmp { .. }, ZExt) => return conditions::extended_bit(module, inst, operand),
         (_, Trunc) => return bit_fields::demand(module, inst, 0, Scalar::of(module, module.type_of(inst))?.all_ones()),
         _ => return None,
@@ -26,6 +32,34 @@ pub fn cast(module: &mut Module, inst: Inst, op: CastOp, operand: Value) -> Opti
         _ => return None,
     };
     change(module, inst, Opcode::Cast(both), &[source])
+}
+
+/// Whether a value is a constant, or chooses between such values for one user.
+fn is_private_choice(module: &Module, value: Value, depth: u32) -> bool {
+    match module.definition(value) {
+        None => splat(module, value).is_some(),
+        _ if depth == 0 || module.only_user(value).is_none() => false,
+        Some(View::Select { if_true, if_false, .. }) => {
+            [if_true, if_false].into_iter().all(|arm| is_private_choice(module, arm, depth - 1))
+        }
+        Some(View::Cast { op: CastOp::ZExt | CastOp::SExt, .. }) => choice(module, value).is_some(),
+        _ => false,
+    }
+}
+
+/// Chooses between converted constants, so that `float(sign(x))` needs no conversion.
+fn convert_choice(module: &mut Module, inst: Inst, op: CastOp, value: Value) -> Option<Value> {
+    let ty = module.type_of(inst);
+    let (from, to) = Scalar::of(module, module.type_of(value)).zip(Scalar::of(module, ty))?;
+    let converted = |module: &mut Module, bits| module.const_bits(ty, eval::cast(op, from, to, bits));
+    let (condition, [if_true, if_false]) = match module.definition(value) {
+        None => return splat(module, value).map(|bits| converted(module, bits)),
+        Some(View::Select { condition, if_true, if_false }) => {
+            (condition, [convert_choice(module, inst, op, if_true)?, convert_choice(module, inst, op, if_false)?])
+        }
+        _ => choice(module, value).map(|(condition, arms)| (condition, arms.map(|bits| converted(module, bits))))?,
+    };
+    Some(module.build_before(inst).select(condition, if_true, if_false))
 }
 
 /// A value that is one of two constants: its condition, and its bits when that is true and false.
