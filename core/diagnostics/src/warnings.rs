@@ -7,6 +7,8 @@ const GROUPS: &[(&str, &[&str])] = &[
     ("attributes", &["ignored-attributes", "unknown-attributes"]),
     ("conversion", &["constant-conversion", "literal-conversion"]),
     ("constant-conversion", &["bitfield-constant-conversion"]),
+    // All that DXC's passes report.
+    ("inline-asm", &["output-not-written", "overridden-semantic", "wave-sensitive-gradient"]),
     ("parentheses", &["bitwise-op-parentheses", "dangling-else", "logical-op-parentheses"]),
     ("parentheses", &["parentheses-equality", "shift-op-parentheses"]),
     ("pragmas", &["ignored-pragmas"]),
@@ -26,6 +28,16 @@ pub fn is_in_group(code: &str, group: &str) -> bool {
 /// Whether the warning is an error unless a flag or a pragma says otherwise.
 pub fn is_error_by_default(code: &str) -> bool {
     code == "return-type"
+}
+
+/// Whether `-WX` leaves it a warning, as it does those that DXC's code generator words itself.
+pub fn is_exempt_from_wx(code: &str) -> bool {
+    matches!(code, "entry-attribute" | "ignored-initializer" | "patch-constant-overload")
+}
+
+/// Whether DXC gives the warning no location, so that the pragmas in force at the end of the file govern it.
+pub fn is_governed_by_last_pragma(code: &str) -> bool {
+    matches!(code, "output-not-written" | "overridden-semantic")
 }
 
 /// Whether the warning is about style, which the user of a macro cannot be expected to fix.

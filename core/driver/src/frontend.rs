@@ -131,7 +131,8 @@ fn take_printf_errors(report: &mut Report) -> Vec<Diagnostic> {
 
 fn apply_warning_levels(tokens: &Preprocessed, options: &Options, report: &mut Report) {
     let level = |code: &str| options.front_end_warning_level(code);
-    tokens.apply_diagnostic_pragmas(&report.sources, &level, &mut report.diagnostics);
+    report.pragmas = tokens.diagnostic_pragmas();
+    report.pragmas.apply(&report.sources, &level, &mut report.diagnostics);
 }
 
 fn root_signature_alone(tokens: &Preprocessed, options: &Options, report: &mut Report) -> Option<Vec<u8>> {

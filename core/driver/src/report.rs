@@ -24,6 +24,8 @@ pub struct Report {
     pub sources: SourceMap,
     #[doc(hidden)]
     pub diagnostics: Diagnostics,
+    #[doc(hidden)]
+    pub pragmas: hlsl_syntax::DiagnosticPragmas,
 }
 
 /// The code of an error that the flags cause, though it takes the input to see it.

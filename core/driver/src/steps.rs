@@ -172,10 +172,11 @@ pub fn assert_valid(module: &Module, maker: &str) {
     }
 }
 
-/// Applies `-WX`, `-W` and `-no-warnings` to the diagnostics from `first` on.
+/// Applies `-WX`, `-W`, `-no-warnings` and the pragmas to the diagnostics from `first` on.
 pub fn apply_warning_flags(options: &Options, first: usize, report: &mut Report) {
     let judge = |diagnostic: &Diagnostic| {
-        let severity = if diagnostic.is_error() { Severity::Error } else { options.warning_level(diagnostic.code)? };
+        let level = || report.pragmas.severity_of(diagnostic, options.warning_level(diagnostic.code), &report.sources);
+        let severity = if diagnostic.is_error() { Severity::Error } else { level()? };
         Some(Diagnostic { severity, ..diagnostic.clone() })
     };
     let kept: Vec<Diagnostic> = report.diagnostics[first..].iter().filter_map(judge).collect();

@@ -176,7 +176,8 @@ impl Options {
     /// What becomes of a warning with this code. `None` hides it.
     pub(crate) fn warning_level(&self, code: &str) -> Option<Severity> {
         // Builds that pass `-WX` mean it for faults in their shaders.
-        let usual = if self.warnings_are_errors && code != UNUSED_FLAG { Severity::Error } else { Severity::Warning };
+        let is_error = self.warnings_are_errors && code != UNUSED_FLAG && !warnings::is_exempt_from_wx(code);
+        let usual = if is_error { Severity::Error } else { Severity::Warning };
         let chosen = self.warning_levels.iter().rfind(|(named, _)| warnings::is_in_group(code, named));
         chosen.map_or(Some(usual), |&(_, level)| level).filter(|_| !self.no_warnings)
     }

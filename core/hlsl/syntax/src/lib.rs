@@ -15,8 +15,8 @@ pub use foreign::explain_foreign_source;
 pub use literal::LocatedString;
 pub use parser::{ParsedPreamble, parse};
 pub use preprocessor::{
-    Checkpoint, Files, MacroDefinition, MacroReference, MemoryFiles, Options, Preprocessed, PreprocessedText,
-    PreprocessingRecord, join_path, preprocess,
+    Checkpoint, DiagnosticPragmas, Files, MacroDefinition, MacroReference, MemoryFiles, Options, Preprocessed,
+    PreprocessedText, PreprocessingRecord, join_path, preprocess,
 };
 pub use symbol::{Interner, Symbol};
 pub use token::{Token, TokenFlags, TokenKind};

@@ -20,6 +20,7 @@ pub use record::{MacroDefinition, MacroReference, PreprocessingRecord};
 use self::directive::Conditional;
 use self::include::{Includes, OpenFile};
 use self::macros::Macros;
+pub use self::pragma::DiagnosticPragmas;
 pub(crate) use self::pragma::{Pragma, PragmaKind};
 use crate::{Interner, LocatedString, Symbol, Token, TokenFlags, TokenKind};
 

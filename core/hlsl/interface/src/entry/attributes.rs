@@ -94,6 +94,9 @@ pub fn check(
         diagnostics.push(error(span, format!("a {} shader needs shader model {}", stage.name(), stage.first_model())));
     }
     for rule in &RULES {
+        // A library does not look at what neither picks a stage nor constrains the hardware.
+        let is_ignored =
+            profile.stage == ShaderStage::Library && !rule.implies_stage && rule.kind != AttributeKind::WaveSize;
         match (rule.place)(attributes) {
             None if rule.required.has(stage) => {
                 diagnostics.push(error(
@@ -101,15 +104,11 @@ pub fn check(
                     format!("{} entry point must have a valid {} attribute", stage.name(), rule.kind.name()),
                 ));
             }
-            Some(span) if !rule.allowed.has(stage) => {
+            Some(span) if !rule.allowed.has(stage) && !is_ignored => {
                 let stages: Vec<_> = rule.allowed.stages().map(ShaderStage::name).collect();
                 let message =
                     format!("attribute '{}' is only valid for {} shaders", rule.kind.name(), stages.join(" or "));
-                // A library does not look at what neither picks a stage nor constrains the hardware.
-                let is_ignored = profile.stage == ShaderStage::Library
-                    && !rule.implies_stage
-                    && rule.kind != AttributeKind::WaveSize;
-                let report = if rule.harmless || is_ignored { Diagnostic::warning } else { Diagnostic::error };
+                let report = if rule.harmless { Diagnostic::warning } else { Diagnostic::error };
                 diagnostics.push(report("entry-attribute", span, message));
             }
             _ => {}

@@ -16,7 +16,11 @@ pub(crate) struct Pragma {
     pub kind: PragmaKind,
 }
 
-#[derive(Clone)]
+/// The `#pragma dxc diagnostic` lines of a compile, in the order of reading.
+#[derive(Clone, Debug, Default)]
+pub struct DiagnosticPragmas(Vec<(Span, PragmaKind)>);
+
+#[derive(Clone, Debug)]
 pub(crate) enum PragmaKind {
     PackMatrix(Modifiers),
     PushWarnings,
@@ -78,9 +82,16 @@ impl Preprocessor<'_> {
 }
 
 impl Preprocessed {
-    /// Gives each warning its severity, or drops it. `#pragma dxc diagnostic` overrides `initial`, which is the severity
-    /// that the command line gives to a code.
-    pub fn apply_diagnostic_pragmas(
+    pub fn diagnostic_pragmas(&self) -> DiagnosticPragmas {
+        let kept = self.pragmas.iter().filter(|it| !matches!(it.kind, PragmaKind::PackMatrix(_) | PragmaKind::Other));
+        DiagnosticPragmas(kept.map(|pragma| (pragma.span, pragma.kind.clone())).collect())
+    }
+}
+
+impl DiagnosticPragmas {
+    /// Gives each warning its severity, or drops it. A pragma overrides `initial`, which is the severity that the
+    /// command line gives to a code.
+    pub fn apply(
         &self,
         sources: &SourceMap,
         initial: &dyn Fn(&str) -> Option<Severity>,
@@ -99,17 +110,19 @@ impl Preprocessed {
         }
     }
 
-    fn severity_of(
+    /// `current` is the severity that the command line gives to the warning.
+    pub fn severity_of(
         &self,
         warning: &Diagnostic,
         mut current: Option<Severity>,
         sources: &SourceMap,
     ) -> Option<Severity> {
         let place = reading_order(warning.span, sources);
-        let count = self.pragmas.partition_point(|pragma| reading_order(pragma.span, sources) <= place);
+        let is_at_end = warnings::is_governed_by_last_pragma(warning.code);
+        let count = self.0.partition_point(|&(span, _)| is_at_end || reading_order(span, sources) <= place);
         let mut saved = Vec::new();
-        for pragma in &self.pragmas[..count] {
-            match &pragma.kind {
+        for (_, kind) in &self.0[..count] {
+            match kind {
                 PragmaKind::PushWarnings => saved.push(current),
                 PragmaKind::PopWarnings => current = saved.pop().unwrap_or(current),
                 PragmaKind::Warning { code, severity } if warnings::is_in_group(warning.code, code) => {

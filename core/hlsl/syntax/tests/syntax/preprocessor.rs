@@ -172,7 +172,7 @@ fn pragmas_silence_and_promote_warnings() {
     let mut run = Run::with(text, &Options::default(), &[("src/b.h", "b")]);
     let warnings = run.preprocessed.tokens[..4].iter().map(|token| Diagnostic::warning("conversion", token.span, "w"));
     run.diagnostics.extend(warnings);
-    run.preprocessed.apply_diagnostic_pragmas(
+    run.preprocessed.diagnostic_pragmas().apply(
         &run.sources,
         &|_| Some(diagnostics::Severity::Warning),
         &mut run.diagnostics,
