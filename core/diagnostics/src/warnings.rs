@@ -3,8 +3,9 @@
 /// Each group, and the groups that it includes.
 const GROUPS: &[(&str, &[&str])] = &[
     ("all", &["most", "parentheses", "switch", "switch-bool"]),
-    ("most", &["return-type", "uninitialized", "unused"]),
+    ("most", &["comment", "return-type", "uninitialized", "unused"]),
     ("attributes", &["ignored-attributes", "unknown-attributes"]),
+    ("comments", &["comment"]),
     ("conversion", &["constant-conversion", "literal-conversion"]),
     ("constant-conversion", &["bitfield-constant-conversion"]),
     // All that DXC's passes report.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use diagnostics::Span;
+use diagnostics::{Diagnostic, Span, limits};
 use memchr::{memchr, memchr2, memchr3};
 
 use crate::{Interner, Symbol, Token, TokenFlags, TokenKind};
@@ -18,6 +18,8 @@ pub(crate) struct Lexer {
     pub in_directive: bool,
     /// The `/*` of a comment that runs to the end of the file.
     pub open_comment: Option<Span>,
+    /// Those about the text that has been read, in its order.
+    pub warnings: Vec<Diagnostic>,
 }
 
 static IS_WORD_BYTE: [bool; 256] = {
@@ -49,7 +51,15 @@ pub(crate) fn after_splice(text: &str) -> Option<&str> {
 
 impl Lexer {
     pub fn new(text: Arc<str>, base: u32) -> Lexer {
-        Lexer { text, base, at: 0, flags: TokenFlags::LINE_START, in_directive: false, open_comment: None }
+        Lexer {
+            text,
+            base,
+            at: 0,
+            flags: TokenFlags::LINE_START,
+            in_directive: false,
+            open_comment: None,
+            warnings: Vec::new(),
+        }
     }
 
     #[inline(always)]
@@ -161,7 +171,7 @@ impl Lexer {
         let before = self.text[..at].trim_end_matches(|c: char| c.is_whitespace() && c != '\n' && c != '\r');
         before.len() == blank_until
             || before.ends_with(['\n', '\r'])
-                && !self.is_spliced(before.len() - 1 - usize::from(before.ends_with("\r\n")))
+                && self.splice_before(before.len() - 1 - usize::from(before.ends_with("\r\n"))).is_none()
     }
 
     #[inline]
@@ -225,14 +235,29 @@ impl Lexer {
     }
 
     /// Where the next line starts, if the backslash at `at` is the last thing on its own.
-    fn splice_end(&self, at: usize) -> Option<usize> {
-        Some(self.text.len() - after_splice(&self.text[at + 1..])?.len())
+    fn splice_end(&mut self, at: usize) -> Option<usize> {
+        let end = self.text.len() - after_splice(&self.text[at + 1..])?.len();
+        if matches!(self.byte(at + 1), b' ' | b'\t') {
+            self.warn("backslash-newline-escape", at, "backslash and newline separated by space");
+        }
+        Some(end)
     }
 
-    fn is_spliced(&self, line_end: usize) -> bool {
+    /// Warns of the two bytes at `at`, unless they are being read again.
+    #[cold]
+    fn warn(&mut self, code: &'static str, at: usize, message: &str) {
+        let start = self.base + at as u32;
+        if self.warnings.len() < limits::DIAGNOSTICS && self.warnings.last().is_none_or(|last| last.span.start < start)
+        {
+            self.warnings.push(Diagnostic::warning(code, Span::new(start, start + 2), message));
+        }
+    }
+
+    /// The backslash that joins the next line to the one that ends at `line_end`.
+    fn splice_before(&self, line_end: usize) -> Option<usize> {
         let bytes = self.text.as_bytes();
         let last = bytes[..line_end].iter().rposition(|&byte| byte != b' ' && byte != b'\t');
-        last.is_some_and(|last| bytes[last] == b'\\' && !self.is_trail_byte(last))
+        last.filter(|&last| bytes[last] == b'\\' && !self.is_trail_byte(last))
     }
 
     /// Whether the backslash at `at` is the second byte of a Shift-JIS character, and so splices and escapes nothing.
@@ -246,10 +271,8 @@ impl Lexer {
     fn skip_line_comment(&mut self) {
         while let Some(offset) = memchr2(b'\n', b'\r', &self.text.as_bytes()[self.at..]) {
             self.at += offset;
-            if !self.is_spliced(self.at) {
-                return;
-            }
-            self.at += if self.text[self.at..].starts_with("\r\n") { 2 } else { 1 };
+            let Some(next_line) = self.splice_before(self.at).and_then(|at| self.splice_end(at)) else { return };
+            self.at = next_line;
         }
         self.at = self.text.len();
     }
@@ -260,6 +283,10 @@ impl Lexer {
             self.at += offset + 1;
             if self.at >= start + 4 && self.byte(self.at - 2) == b'*' {
                 return;
+            }
+            // As in DXC, `/*/*` and a `/*/` that ends the comment pass.
+            if self.byte(self.at) == b'*' && self.byte(self.at + 1) != b'/' && self.at > start + 3 {
+                self.warn("comment", self.at - 1, "'/*' within block comment");
             }
         }
         self.open_comment = Some(Span::new(self.base + start as u32, self.base + start as u32 + 2));
@@ -409,16 +436,15 @@ impl Lexer {
         }
     }
 
-    fn string_end(&self, start: usize) -> usize {
+    fn string_end(&mut self, start: usize) -> usize {
         self.quoted_end(start).0
     }
 
     /// The end of the literal whose quote is at `start`, and whether it is closed before its line ends.
-    fn quoted_end(&self, start: usize) -> (usize, bool) {
+    fn quoted_end(&mut self, start: usize) -> (usize, bool) {
         let mut at = start + 1;
-        let bytes = self.text.as_bytes();
         let quote = self.byte(start);
-        while let Some(&byte) = bytes.get(at) {
+        while let Some(&byte) = self.text.as_bytes().get(at) {
             match byte {
                 b'\n' | b'\r' => return (at, false),
                 b'\\' if !self.is_trail_byte(at) => at = self.splice_end(at).unwrap_or(at + 2),

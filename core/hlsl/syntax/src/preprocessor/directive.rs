@@ -41,7 +41,10 @@ impl Preprocessor<'_> {
                 self.line_marker(hash, number)?;
             }
             Symbol::ERROR | Symbol::WARNING => {
+                let warned = self.file.lexer.warnings.len();
                 let message = self.file.lexer.rest_of_line().to_owned();
+                // To DXC, a comment here is a part of the message.
+                self.file.lexer.warnings.truncate(warned);
                 self.report(match name.symbol {
                     Symbol::ERROR => Diagnostic::error("error-directive", name.span, message),
                     _ => Diagnostic::warning("warning-directive", name.span, message),
@@ -116,9 +119,12 @@ impl Preprocessor<'_> {
     fn skip_inactive(&mut self) -> OrFatal {
         let mut depth = 0u32;
         let start = self.file.lexer.offset();
+        let warned = self.file.lexer.warnings.len();
         while self.file.lexer.skip_to_directive() {
             self.file.lexer.in_directive = true;
             let name = self.next_raw();
+            // Inactive text gets no warnings.
+            self.file.lexer.warnings.truncate(warned);
             match name.symbol {
                 Symbol::IF | Symbol::IFDEF | Symbol::IFNDEF => depth += 1,
                 Symbol::ELIF | Symbol::ELSE | Symbol::ENDIF if depth == 0 => {

@@ -259,6 +259,9 @@ impl Preprocessor<'_> {
 
     /// Returns false at the end of the main file.
     pub(super) fn leave_file(&mut self) -> OrFatal<bool> {
+        for warning in std::mem::take(&mut self.file.lexer.warnings) {
+            self.report(warning)?;
+        }
         if let Some(span) = self.file.lexer.open_comment.take().filter(|_| !self.is_for_editor()) {
             return Err(self.fatal(span, "unterminated /* comment"));
         }

@@ -55,7 +55,15 @@ impl Preprocessor<'_> {
         let kind = match *words.take(4).collect::<Vec<&str>>() {
             ["once", ..] => {
                 self.includes.known[self.file.known].is_once = true;
-                return Ok(());
+                // An editor opens headers as main files.
+                if !self.includes.is_in_main_file() || self.is_for_editor() {
+                    return Ok(());
+                }
+                return self.report(Diagnostic::warning(
+                    "pragma-once-outside-header",
+                    span,
+                    "#pragma once in main file",
+                ));
             }
             ["message", ..] => {
                 let message = text["message".len()..].trim_matches(['(', ')', '"', ' ']);
