@@ -44,5 +44,5 @@ pub fn is_governed_by_last_pragma(code: &str) -> bool {
 /// Whether the warning is about style, which the user of a macro cannot be expected to fix.
 pub fn is_hidden_in_macros(code: &str) -> bool {
     is_in_group(code, "unused-value")
-        || matches!(code, "bitwise-op-parentheses" | "logical-op-parentheses" | "parentheses-equality" | "empty-body")
+        || matches!(code, "bitwise-op-parentheses" | "logical-op-parentheses" | "parentheses-equality")
 }

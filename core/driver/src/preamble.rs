@@ -189,6 +189,9 @@ impl LaterPhases {
         let preamble = self.parsed.take().map(|phase| phase.resume(report)).unwrap_or_default();
         let ast = preamble.advance(tokens, &mut report.diagnostics).ast;
         report.interleave(first);
+        let first = report.diagnostics.len();
+        hlsl_syntax::warn_of_empty_bodies(&ast, &report.sources, &mut report.diagnostics);
+        report.interleave(first);
         ast
     }
 

@@ -81,6 +81,7 @@ macro_rules! arenas {
         pub struct Ast {
             /// The declarations at file scope, in order.
             pub root: List<DeclId>,
+            pub(crate) empty_bodies: Vec<crate::empty_bodies::EmptyBody>,
             $(pub $nodes: Vec<$node>,)*
             $($items: Vec<$item>,)*
         }

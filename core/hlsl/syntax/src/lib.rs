@@ -2,6 +2,7 @@
 
 pub mod ast;
 pub mod builtin;
+mod empty_bodies;
 mod foreign;
 mod lexer;
 mod literal;
@@ -11,6 +12,7 @@ mod symbol;
 mod token;
 
 use diagnostics::{Diagnostics, SourceMap, Span};
+pub use empty_bodies::warn_of_empty_bodies;
 pub use foreign::explain_foreign_source;
 pub use literal::LocatedString;
 pub use parser::{ParsedPreamble, parse};
@@ -31,5 +33,7 @@ pub fn raw_tokens(text: std::sync::Arc<str>, interner: &mut Interner) -> Vec<Tok
 pub fn parse_text(text: &str, sources: &mut SourceMap, diagnostics: &mut Diagnostics) -> (ast::Ast, Interner) {
     let main = sources.add_file("input.hlsl", text, Span::NONE);
     let mut preprocessed = preprocess(main, &Options::default(), &mut MemoryFiles::default(), sources, diagnostics);
-    (parse(&mut preprocessed, diagnostics), preprocessed.interner)
+    let ast = parse(&mut preprocessed, diagnostics);
+    warn_of_empty_bodies(&ast, sources, diagnostics);
+    (ast, preprocessed.interner)
 }

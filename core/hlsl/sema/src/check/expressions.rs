@@ -107,6 +107,15 @@ impl Checker<'_> {
         }
     }
 
+    /// Ends an expression that is not part of another. Few have a write below their root, so few are walked.
+    #[inline]
+    pub(super) fn end_full_expr(&mut self, expr: ExprId) {
+        let writes = std::mem::take(&mut self.writes);
+        if writes > 1 || writes == 1 && self.program[expr].kind.written_place().is_none() {
+            self.warnings().unsequenced(expr);
+        }
+    }
+
     /// An expression that is evaluated only if `condition` has the value `wanted`.
     pub(super) fn guarded_expr(&mut self, id: ast::ExprId, condition: ExprId, wanted: bool) -> ExprId {
         self.guards.push((condition, wanted));

@@ -9,7 +9,9 @@ impl Checker<'_> {
         if let ast::ExprKind::InitList(items) = kind {
             let mut operands = Exprs::new();
             self.list_operands(items, &mut operands);
-            return self.aggregate(ty, operands, span);
+            let list = self.aggregate(ty, operands, span);
+            self.end_full_expr(list);
+            return list;
         }
         self.warnings().comma_as_constructor(init, ty);
         let value = self.expr(init);
@@ -22,6 +24,7 @@ impl Checker<'_> {
                 "an array must be initialised with a list or another array".into(),
             );
         }
+        self.end_full_expr(value);
         self.convert_at(value, ty, variable)
     }
 

@@ -176,6 +176,8 @@ struct Checker<'a> {
     switches: Vec<statements::Switch>,
     /// The depth of the node that is being checked, counted through all instantiations.
     depth: usize,
+    /// How many assignments, increments and decrements there have been since the last full expression.
+    writes: u32,
     /// Only an editor has one.
     index: Option<Box<Index>>,
 }
@@ -265,6 +267,7 @@ impl<'a> Checker<'a> {
             open_stmts: Vec::with_capacity(64),
             switches: vec![],
             depth: 0,
+            writes: 0,
             index: options.is_for_editor.then(Box::default),
         }
     }

@@ -63,6 +63,7 @@ impl Checker<'_> {
             _ => {
                 let is_increment = matches!(op, PreIncrement | PostIncrement);
                 let is_postfix = matches!(op, PostIncrement | PostDecrement);
+                self.writes += 1;
                 return self.add(ExprKind::Step { place: operand, is_increment, is_postfix }, self.ty(operand), span);
             }
         };
@@ -267,9 +268,9 @@ impl Checker<'_> {
         if !self.require_writable(if op.is_none() { self.cast_target(place) } else { place }, op_span) {
             return ERROR_EXPR;
         }
+        self.writes += 1;
         let ty = self.ty(place);
         let Some(op) = op else {
-            self.warnings().unsequenced_assignment(place, value, op_span);
             self.warnings().truncated_bit_field(place, value);
             let value = self.convert_at(value, ty, op_span);
             return self.add(ExprKind::Assign(place, value), ty, span);

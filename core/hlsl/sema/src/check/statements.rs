@@ -47,7 +47,6 @@ impl Checker<'_> {
                     self.index_scope();
                 }
                 after.iter().for_each(|&stmt| self.statement(stmt));
-                self.warnings().loop_before_block(stmts);
             }
             _ => self.statement(id),
         }
@@ -142,12 +141,14 @@ impl Checker<'_> {
     fn discarded_expr(&mut self, expr: ast::ExprId) -> ExprId {
         let written = expr;
         let expr = self.concrete_expr(written);
+        self.end_full_expr(expr);
         self.warnings().discarded(written, expr);
         if let ExprKind::FromHeap { index, .. } = self.program[expr].kind { index } else { expr }
     }
 
     fn condition(&mut self, condition: ast::ExprId, keyword: &str) -> ExprId {
         let value = self.expr(condition);
+        self.end_full_expr(value);
         let is_left_writable = match self.program[value].kind {
             ExprKind::Binary(BinaryOp::Equal, left, _) => left != ERROR_EXPR && self.write_problem(left).is_none(),
             _ => false,
@@ -180,7 +181,9 @@ impl Checker<'_> {
             branch.condition.variable.into_iter().for_each(|variable| self.declaration(variable));
             let condition = self.condition(branch.condition.value, "if");
             let has_else = otherwise.is_some() || checked.len() + 1 < branches.len();
-            self.warnings().branch(branch, has_else);
+            if !has_else {
+                self.warnings().dangling_else(branch.body);
+            }
             self.guards.push((condition, true));
             checked.push((first, condition, self.body(branch.body), branch.span.to(span)));
             self.guards.pop();
@@ -237,6 +240,7 @@ impl Checker<'_> {
         let block = self.scopes.open_block();
         selector.variable.into_iter().for_each(|variable| self.declaration(variable));
         let value = self.concrete_expr(selector.value);
+        self.end_full_expr(value);
         if self.ty(value) == TypeId::BOOL {
             self.reporter.warn("switch-bool", self.span(value), "this switch is on a bool".into());
         }
@@ -255,7 +259,8 @@ impl Checker<'_> {
         let outer = std::mem::replace(&mut self.context.in_switch, true);
         let body = self.body(body);
         self.context.in_switch = outer;
-        if let Some(switch) = self.switches.pop() {
+        // Without a template's arguments, some labels are unknown.
+        if let Some(switch) = self.switches.pop().filter(|_| !self.is_dependent_context) {
             self.warnings().switch(value, &|label| switch.labels.contains_key(&label));
         }
         self.scopes.close_block(block);
@@ -303,6 +308,7 @@ impl Checker<'_> {
         let result = self.program[function].result;
         value.into_iter().for_each(|value| self.warnings().comma_as_constructor(value, result));
         let value = value.map(|value| self.expr(value));
+        value.into_iter().for_each(|value| self.end_full_expr(value));
         let problem = match (value, result) {
             (None, TypeId::VOID | TypeId::ERROR) => return None,
             (None, _) => "must return a value",

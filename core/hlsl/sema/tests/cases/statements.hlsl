@@ -68,6 +68,6 @@ void lines(float2 v, float a[2]) {
   v
     ? 1 // error: non-scalar-condition
     : 2;
-  a[ // error: index-out-of-bounds
+  (void)a[ // error: index-out-of-bounds
     2];
 }

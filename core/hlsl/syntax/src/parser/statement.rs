@@ -1,12 +1,13 @@
 //! Statements.
 
-use diagnostics::Span;
+use diagnostics::{Span, limits};
 use smallvec::SmallVec;
 
 use super::declaration::{DeclContext, DeclPrefix, Decls};
 use super::{Parsed, Parser, is_identifier};
 use crate::ast::{Attribute, Branch, Condition, DeclKind, Expr, ExprKind, List, Stmt, StmtId, StmtKind};
-use crate::{Symbol, TokenKind};
+use crate::empty_bodies::EmptyBody;
+use crate::{Symbol, Token, TokenKind};
 
 impl Parser<'_> {
     fn add_stmt(&mut self, kind: StmtKind, attributes: List<Attribute>, start: Span) -> StmtId {
@@ -29,7 +30,19 @@ impl Parser<'_> {
                     break;
                 }
                 let start = parser.at;
-                statements.push(parser.statement());
+                let statement = parser.statement();
+                if let StmtKind::For { body, .. } | StmtKind::While { body, .. } = parser.ast[statement].kind {
+                    // As in DXC, a loop counts only if it has no attribute or label, and a statement follows it.
+                    let is_label =
+                        |&last: &StmtId| matches!(parser.ast[last].kind, StmtKind::Case(_) | StmtKind::Default);
+                    if parser.ast[statement].attributes.is_empty()
+                        && !statements.last().is_some_and(is_label)
+                        && !parser.is(TokenKind::RBrace)
+                    {
+                        parser.note_if_empty(parser.token_at(start), body);
+                    }
+                }
+                statements.push(statement);
                 // For an editor, a statement whose every part is missing takes no token.
                 if parser.at == start {
                     parser.bump();
@@ -69,6 +82,17 @@ impl Parser<'_> {
             statements.push(parser.statement());
             if statements.len() == 1 { statements[0] } else { parser.add_block(&statements, start) }
         })
+    }
+
+    /// `body` ends the statement that starts with `keyword`, and has just been parsed.
+    fn note_if_empty(&mut self, keyword: Token, body: StmtId) {
+        let Stmt { kind, attributes, span: semicolon } = self.ast[body];
+        if matches!(kind, StmtKind::Empty) && attributes.is_empty() && self.ast.empty_bodies.len() < limits::DIAGNOSTICS
+        {
+            let header_end =
+                self.token_at(self.at.saturating_sub(if keyword.symbol == Symbol::FOR { 2 } else { 3 })).span;
+            self.ast.empty_bodies.push(EmptyBody { keyword, header_end, semicolon, next: self.token });
+        }
     }
 
     fn add_block(&mut self, statements: &[StmtId], start: Span) -> StmtId {
@@ -147,10 +171,12 @@ impl Parser<'_> {
         self.in_new_scope(|parser| {
             let mut branches = SmallVec::<[Branch; 2]>::new();
             let otherwise = loop {
-                let start = parser.token.span;
+                let keyword = parser.token;
                 let condition = parser.keyword_and_condition()?;
-                branches.push(Branch { condition, span: parser.span_from(start), body: parser.body() });
+                let branch = Branch { condition, span: parser.span_from(keyword.span), body: parser.body() };
+                branches.push(branch);
                 if !parser.eat_word(Symbol::ELSE) {
+                    parser.note_if_empty(keyword, branch.body);
                     break None;
                 }
                 if parser.token.symbol != Symbol::IF {
@@ -201,8 +227,10 @@ impl Parser<'_> {
     }
 
     fn switch(&mut self) -> Parsed<StmtKind> {
+        let keyword = self.token;
         let selector = self.keyword_and_condition()?;
         let mut body = self.body();
+        self.note_if_empty(keyword, body);
         if !matches!(self.ast[body].kind, StmtKind::Block(_)) {
             body = self.add_block(&[body], self.ast[body].span);
         }

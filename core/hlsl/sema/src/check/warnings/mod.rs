@@ -7,6 +7,8 @@ mod conversions;
 mod out_parameters;
 mod precedence;
 mod statements;
+mod unsequenced;
+mod unused;
 
 use hlsl_syntax::ast::Ast;
 

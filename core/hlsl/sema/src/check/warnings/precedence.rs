@@ -7,13 +7,13 @@ use super::Warnings;
 use crate::hir::{ExprId, ExprKind};
 use crate::types::{Scalar, TypeId};
 
-fn is_comparison(op: ast::BinaryOp) -> bool {
+pub fn is_comparison(op: ast::BinaryOp) -> bool {
     matches!(op, Less | Greater | LessEqual | GreaterEqual | Equal | NotEqual)
 }
 
 impl Warnings<'_> {
     /// The last operation of an expression that is a chain of binary operators without parentheses.
-    fn outermost_operation(&self, expr: ast::ExprId) -> Option<ast::Operand> {
+    pub(super) fn outermost_operation(&self, expr: ast::ExprId) -> Option<ast::Operand> {
         let ast::ExprKind::Binary { rest, .. } = self.ast[expr].kind else { return None };
         self.ast[rest].last().copied()
     }
