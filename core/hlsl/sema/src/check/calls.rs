@@ -386,6 +386,7 @@ impl Checker<'_> {
             let Local { ty, modifiers, .. } = self.program[self.program[id].params[at]];
             args.push(match call.args.get(at) {
                 Some(&arg) if modifiers.contains(Modifiers::OUT) => {
+                    self.warnings().out_argument(arg, ty);
                     self.out_argument(arg, ty, modifiers.contains(Modifiers::IN))
                 }
                 Some(&arg) => self.convert(arg, ty),

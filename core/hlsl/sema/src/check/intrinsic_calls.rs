@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::calls::Call;
 use super::intrinsic_matching::{Deduced, Matcher};
 use super::*;
+use crate::intrinsics::lowering::MethodLowering;
 use crate::intrinsics::signature::{Component, Dimensions, Overload, Passing, Pattern, Size};
 use crate::intrinsics::{Intrinsic, Method, signature_text};
 
@@ -144,7 +145,13 @@ impl Checker<'_> {
                 }
                 Passing::In => self.convert(arg, ty),
                 Passing::Ref => arg,
-                Passing::Out | Passing::InOut => self.out_argument(arg, ty, passing == Passing::InOut),
+                Passing::Out | Passing::InOut => {
+                    // DXC takes a status or a dimension of 64 bits as it is.
+                    if !matches!(callee, Callee::Method(method, _) if !matches!(method.lowering(), MethodLowering::Atomic(_))) {
+                        self.warnings().out_argument(arg, ty);
+                    }
+                    self.out_argument(arg, ty, passing == Passing::InOut)
+                }
             });
         }
         let result = self.overloads.all[at].result;

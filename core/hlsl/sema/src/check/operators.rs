@@ -289,7 +289,9 @@ impl Checker<'_> {
         let Some(scalar) = self.computation_scalar(op, place, value, op_span) else { return ERROR_EXPR };
         let computed = TypeId::numeric(scalar, target.shape);
         if let Some(source) = self.numeric(value).filter(|source| source.scalar == scalar) {
-            let target = Numeric::new(target.scalar, source.shape);
+            // A scalar is splatted before it is narrowed.
+            let shape = if source.shape == Shape::Scalar { target.shape } else { source.shape };
+            let [source, target] = [source, target].map(|numeric| Numeric::new(numeric.scalar, shape));
             self.warnings().implicit_conversion(value, source, target, Span::NONE);
         }
         let value = match self.types()[ty] {

@@ -15,7 +15,9 @@ impl Warnings<'_> {
         let names = |program: &crate::hir::Program| {
             [source, target].map(|numeric| program.types.name(TypeId::numeric(numeric.scalar, numeric.shape)))
         };
-        if width(target.scalar) != 0 && width(target.scalar) < width(source.scalar) && !self.fits(expr, target.scalar) {
+        let is_narrower = width(target.scalar) != 0 && width(target.scalar) < width(source.scalar);
+        // DXC lets a constant that fits pass only if it is a scalar.
+        if is_narrower && !(source.shape == Shape::Scalar && self.fits(expr, target.scalar)) {
             let [from, to] = names(self.program);
             self.reporter.warn(
                 "conversion",
@@ -26,6 +28,15 @@ impl Warnings<'_> {
         if source.shape.count() > target.shape.count() {
             let [from, to] = names(self.program);
             self.reporter.warn("conversion", span, format!("implicit truncation of '{from}' to '{to}'"));
+        }
+    }
+
+    /// DXC converts the argument to the type of the parameter, even of one that is only `out`.
+    pub fn out_argument(&mut self, place: ExprId, parameter: TypeId) {
+        if let Some((source, target)) = self.program.numeric(place).zip(self.program.types.numeric(parameter))
+            && source.shape == target.shape
+        {
+            self.implicit_conversion(place, source, target, Span::NONE);
         }
     }
 
