@@ -49,6 +49,8 @@ pub struct Leaf {
     pub numeric: Numeric,
     /// That of the outermost declaration that has one.
     pub semantic: Option<Semantic>,
+    /// That of the innermost field whose own is not used.
+    pub overridden: Option<Semantic>,
     /// Those of the innermost declaration that names an interpolation mode.
     pub modifiers: Modifiers,
     /// The semantic index of each row of each instance.
@@ -137,7 +139,7 @@ fn collect(
         if instances.saturating_mul(footprint(types, numeric).rows) > ROWS || leaves.len() == MAX_LEAVES {
             return error(format!("this does not fit in a signature, which has {ROWS} rows"));
         }
-        leaves.push(Leaf { span, numeric, semantic, modifiers, indices: SmallVec::new(), group });
+        leaves.push(Leaf { span, numeric, semantic, overridden: None, modifiers, indices: SmallVec::new(), group });
         return Ok(());
     }
     match types[ty] {
@@ -158,7 +160,12 @@ fn collect(
                 let ty = record.slots[part.slot as usize].ty;
                 let modifiers = if field.modifiers.intersects(INTERPOLATION) { field.modifiers } else { modifiers };
                 let inner = Declaration { ty, span: field.span, semantic: semantic.or(field.semantic), modifiers };
-                collect(layouts, inner, if semantic.is_some() { group } else { leaves.len() }, instances, leaves)
+                let first = leaves.len();
+                collect(layouts, inner, if semantic.is_some() { group } else { first }, instances, leaves)?;
+                if let Some(leaf) = leaves.get_mut(first) {
+                    leaf.overridden = leaf.overridden.or(semantic.and(field.semantic));
+                }
+                Ok(())
             })
         }
         _ => error(format!("a value of type '{}' cannot pass between shader stages", types.name(ty))),

@@ -64,6 +64,7 @@ impl Interface<'_> {
         self.plan_clip_planes(&mut plan, attributes, &mut signatures, diagnostics);
         let patch_function = value(attributes.patch_constant_function).filter(|_| stage == ShaderStage::Hull);
         let patch_plan = patch_function.map(|id| self.plan(id, &mut signatures, true, diagnostics));
+        diagnostics.extend(std::mem::take(&mut signatures.warnings));
         let mut entry = signatures.pack(self.options.packs_optimized, diagnostics);
         let mut root_signature = self.entry_root_signature(attributes, diagnostics);
         if let Some(signature) = root_signature.take_if(|_| self.is_library()) {

@@ -63,6 +63,7 @@ pub struct Signatures<'a> {
     /// The name of the function whose parameters are being added.
     function: Span,
     claims: Vec<Claim<'a>>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 fn error(span: Span, message: impl Into<String>) -> Diagnostic {
@@ -78,7 +79,16 @@ impl<'a> Signatures<'a> {
     pub fn new(program: &'a Program, layouts: &'a Layouts<'a>, options: &Options, entry: Entry) -> Signatures<'a> {
         let profile = options.profile;
         let has_legacy_semantics = options.legacy_semantics;
-        Signatures { program, layouts, profile, has_legacy_semantics, entry, function: Span::NONE, claims: Vec::new() }
+        Signatures {
+            program,
+            layouts,
+            profile,
+            has_legacy_semantics,
+            entry,
+            function: Span::NONE,
+            claims: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     pub fn begin_function(&mut self, name: Span) {
@@ -117,6 +127,11 @@ impl<'a> Signatures<'a> {
     pub fn add(&mut self, declaration: Declaration, point: Point, stream: u32) -> Result<Vec<Slot>, Diagnostic> {
         let leaves = self.leaves(declaration)?;
         let add_leaf = |leaf: Leaf| {
+            if let Some(hidden) = leaf.overridden {
+                let name = self.program.name(hidden.name);
+                let message = format!("semantic '{name}' on field overridden by function or enclosing type");
+                self.warnings.push(Diagnostic::warning("overridden-semantic", hidden.span, message));
+            }
             let name = self.name_of(&leaf, point)?;
             let known = Semantic::from_name(name)
                 .and_then(|kind| Some((kind, kind.interpretation(point, self.profile.model)?)));

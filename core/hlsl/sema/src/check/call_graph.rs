@@ -62,9 +62,20 @@ impl CallGraph<'_> {
     pub fn resolve_patch_constant_functions(&mut self, names: &[(FunctionId, Symbol, Span)]) {
         for &(hull, name, span) in names {
             let found = self.definitions(self.program.name(name));
-            let chosen = found.iter().rfind(|&&id| self.writes_tess_factors(id)).or(found.last());
+            let chosen = found.iter().rfind(|&&id| self.writes_semantic(id, "tessfactor")).or(found.last());
             let is_entry =
                 self.options.is_library() || self.program.name(self.program[hull].name) == self.options.entry;
+            // DXC counts only the overloads that it emits, and that give `SV_TessFactor`.
+            let is_counted = |&&id: &&FunctionId| {
+                !self.program[id].is_static && !self.program[id].is_inline && self.writes_semantic(id, "sv_tessfactor")
+            };
+            if let Some(&chosen) =
+                chosen.filter(|_| is_entry && found.len() > 1 && found.iter().filter(is_counted).count() > 1)
+            {
+                let message = format!("Multiple overloads of patchconstantfunc {}.", self.program.name(name));
+                let warning = Diagnostic::warning("patch-constant-overload", span, message);
+                self.reporter.report(warning.with_note(self.program[chosen].span, "This overload was selected."));
+            }
             match (chosen, &mut self.program.functions[hull.index()].attributes) {
                 (Some(&chosen), Some(attributes)) => attributes.patch_constant_function = Some((chosen, span)),
                 _ if is_entry && !self.reporter.diagnostics.has_errors() => {
@@ -76,19 +87,20 @@ impl CallGraph<'_> {
         }
     }
 
-    fn writes_tess_factors(&self, id: FunctionId) -> bool {
+    /// Whether an output has a semantic that contains `part`, in any letter case.
+    fn writes_semantic(&self, id: FunctionId, part: &str) -> bool {
         let function = &self.program[id];
         let outputs = function.params.iter().map(|&param| &self.program[param]);
         let mut outputs = outputs.filter(|param| param.modifiers.contains(Modifiers::OUT));
-        self.has_tess_factor(function.result, function.result_semantic)
-            || outputs.any(|param| self.has_tess_factor(param.ty, param.semantic))
+        self.has_semantic(function.result, function.result_semantic, part)
+            || outputs.any(|param| self.has_semantic(param.ty, param.semantic, part))
     }
 
-    fn has_tess_factor(&self, ty: TypeId, semantic: Option<Semantic>) -> bool {
-        semantic.is_some_and(|semantic| self.program.name(semantic.name).to_ascii_lowercase().contains("tessfactor"))
+    fn has_semantic(&self, ty: TypeId, semantic: Option<Semantic>, part: &str) -> bool {
+        semantic.is_some_and(|semantic| self.program.name(semantic.name).to_ascii_lowercase().contains(part))
             || self.program.types.as_struct(ty).is_some_and(|record| {
                 self.budget.spend(8 * record.fields.len())
-                    && record.fields.iter().any(|field| self.has_tess_factor(field.ty, field.semantic))
+                    && record.fields.iter().any(|field| self.has_semantic(field.ty, field.semantic, part))
             })
     }
 

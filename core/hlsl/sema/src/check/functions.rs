@@ -394,7 +394,8 @@ impl Checker<'_> {
         let block = self.scopes.open_block();
         for at in 0..self.program[id].params.len() {
             let param = self.program[id].params[at];
-            let Local { name, span, .. } = self.program[param];
+            let Local { name, span, ty, .. } = self.program[param];
+            self.warn_if_ignored_payload(ty);
             self.context.first_local = self.context.first_local.min(param.0);
             self.declare(ast::Name { symbol: name, span }, Entity::Local(param));
         }

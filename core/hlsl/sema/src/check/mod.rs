@@ -161,6 +161,8 @@ struct Checker<'a> {
     overloads: intrinsic_calls::Overloads,
     globals_buffer: Option<BufferId>,
     has_namespaces: bool,
+    /// Whether some struct is a `[raypayload]`, and the target has no payload access qualifiers.
+    has_ignored_payloads: bool,
     /// Whether some function has the name of an intrinsic.
     shadows_intrinsic: bool,
     /// Whether a template is being checked without arguments, so that what depends on its parameters is unknown.
@@ -258,6 +260,7 @@ impl<'a> Checker<'a> {
             overloads: intrinsic_calls::Overloads::default(),
             globals_buffer: None,
             has_namespaces: false,
+            has_ignored_payloads: false,
             shadows_intrinsic: false,
             is_dependent_context: false,
             guards: vec![],

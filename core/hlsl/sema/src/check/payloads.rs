@@ -2,6 +2,8 @@
 
 use super::*;
 
+const IGNORED: &str = "payload-access-qualifier";
+
 const STAGES: [(&str, PayloadStages); 4] = [
     ("caller", PayloadStages::CALLER),
     ("anyhit", PayloadStages::ANY_HIT),
@@ -30,6 +32,28 @@ pub fn access(reporter: &mut Reporter, ast: &Ast, program: &Program, decl: &ast:
         }
     }
     access
+}
+
+impl Checker<'_> {
+    /// `ty` is that of a parameter or a local. DXC warns once, and only in a function that it emits.
+    #[inline]
+    pub(super) fn warn_if_ignored_payload(&mut self, ty: TypeId) {
+        if self.has_ignored_payloads
+            && let Some(&crate::types::Struct { is_ray_payload: true, span, .. }) = self.types().as_struct(ty)
+            && self.is_surely_emitted()
+            && !self.reporter.diagnostics.iter().any(|earlier| earlier.code == IGNORED)
+        {
+            let message = "payload access qualifiers ignored. These are only supported for lib_6_7+ targets and lib_6_6 \
+                           with the -enable-payload-qualifiers flag.";
+            self.reporter.warn(IGNORED, span, message.into());
+        }
+    }
+
+    fn is_surely_emitted(&self) -> bool {
+        let Some(function) = self.context.function.map(|id| &self.program[id]) else { return false };
+        let is_kept = self.options.is_library() || self.text(function.name) == self.options.entry;
+        is_kept && !function.is_static && !function.is_inline && !self.is_dependent_context && !self.is_dead_code()
+    }
 }
 
 pub fn check_fields(reporter: &mut Reporter, program: &Program, id: StructId) {

@@ -111,6 +111,7 @@ impl Checker<'_> {
         self.records[id.index()].keyword = keyword;
         self.program.types[id].is_class = keyword == ast::RecordKeyword::Class;
         self.program.types[id].is_ray_payload = self.has_attribute(decl.attributes, AttributeKind::RayPayload);
+        self.has_ignored_payloads |= self.program.types[id].is_ray_payload && !self.options.payload_qualifiers;
         self.program.types[id].tracks_sharing =
             self.has_attribute(decl.attributes, AttributeKind::NodeTrackRwInputSharing);
         if self.ast[decl.attributes].iter().any(|it| self.text(it.name.symbol).eq_ignore_ascii_case("payload")) {

@@ -39,6 +39,7 @@ impl Checker<'_> {
 
         let id = self.add_local(Local { name: decl.name.symbol, span: decl.name.span, ty, modifiers, semantic: None });
         self.declare(decl.name, Entity::Local(id));
+        self.warn_if_ignored_payload(ty);
         let init = init.map(|init| self.initializer(init, ty, decl.name.span));
         if let Some(init) = init {
             self.warnings().self_initialization(id, init);
