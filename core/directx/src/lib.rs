@@ -33,6 +33,7 @@ pub mod typed_pointers;
 pub mod unused_resources;
 pub mod unwritten_outputs;
 pub mod view_id;
+pub mod wave_sensitivity;
 pub mod widen_integers;
 pub mod word_access;
 

@@ -123,6 +123,7 @@ pub static PIPELINE: &[(When, &dyn Pass)] = &[
     (Compile,    &opt::dce::SIMPLE),
     (Compile,    &directx::unwritten_outputs::PASS),
     (Object,     &directx::merge_handles::PASS),
+    (Optimizing, &directx::wave_sensitivity::PASS),
     (Compile,    &directx::unused_resources::PASS),
     (Object,     &directx::canonicalize::PASS),
     (Backend,    &directx::implicit_binding::PASS),
