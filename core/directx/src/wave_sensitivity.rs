@@ -1,4 +1,4 @@
-//! `dxil-validate-wave-sensitivity`: warns of a gradient whose operand depends on a wave operation.
+//! `dxil-wave-sensitivity`: warns of a gradient whose operand depends on a wave operation.
 //!
 //! DXC also counts all that is computed under a branch on a wave operation. What stands there depends on its optimiser,
 //! as does the shape of a loop, so only the values that a simple `if` chooses are followed here.
@@ -11,7 +11,7 @@ use ir::{Block, Inst, Module, Opcode};
 use shader::{Pass, Shader};
 
 pub static PASS: Pass = Pass {
-    name: "dxil-validate-wave-sensitivity",
+    name: "dxil-wave-sensitivity",
     summary: "Warns of a derivative or a sample whose operand depends on a wave operation, since helper lanes take no \
               part in one and their result is undefined. It changes nothing.",
     run,
