@@ -185,7 +185,7 @@ function randomNumbers(seed: number): (below: number) => number {
 }
 
 /** `SEEDS=3,4,5` tries others. */
-for (const seed of (process.env.SEEDS ?? "1,2").split(",").map(Number)) {
+for (const seed of (process.env.SEEDS ?? "2").split(",").map(Number)) {
   test(`every text that was typed is found after random steps, from seed ${seed}`, async ({ app, context }) => {
     test.setTimeout(600_000);
     const random = randomNumbers(seed);

@@ -5,7 +5,11 @@ import type { Page } from "@playwright/test";
 import { expect, test } from "./fixtures";
 
 async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  const axe = new AxeBuilder({ page });
+  // The dark theme changes only colours, so the other rules would repeat what they found in the light one.
+  if (await page.evaluate(() => matchMedia("(prefers-color-scheme: dark)").matches))
+    axe.withRules(["color-contrast", "link-in-text-block"]);
+  const { violations } = await axe.analyze();
   expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
 }
 
