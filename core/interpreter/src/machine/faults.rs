@@ -144,7 +144,7 @@ impl Machine<'_> {
 
     pub(super) fn variable_name(&self, pointer: Pointer) -> String {
         let name = match self.program.regions[pointer.region()] {
-            Region::Memory { variable, .. } => self.module.name(variable),
+            Region::Memory { variable, .. } => self.module.source_name(variable).unwrap_or(self.module.name(variable)),
             _ => "",
         };
         // Passes add suffixes, and DXC mangles.
