@@ -1,17 +1,14 @@
-// RUN: cost -T cs_6_0
-// Each array has its name in the source, whatever its inlined copies are called in the IR.
-RWBuffer<float> Out;
+// RUN: cost -T ps_6_0
+// An array has its name in the source, and its inlined copies add up.
 static float Table[4];
 
-float part(uint i) {
-  float part[4], other[4];
-  part[0] = part[1] = 1;
-  other[0] = other[1] = other[2] = 2;
-  return part[i & 3] +
-         other[(i + 1) & 3];
+float pick(uint i) {
+  float weights[4] = { 1, 2, 3, 4 }, biases[2] = { 5, 6 };
+  weights[i & 3] = biases[i & 1] = 7;
+  return weights[i >> 2] + biases[i >> 4];
 }
 
-[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) {
+float main(uint i : I) : SV_Target {
   Table[i & 3] = 1;
-  Out[i] = part(i & 1) + part(i) + part(i & 1 ^ 1) + Table[i >> 1];
+  return pick(i) + pick(i + 1) + Table[i >> 1];
 }
