@@ -21,4 +21,9 @@ void passed() {
   switch (width) { case 0: break; }
   switch (variable) { case 0: break; }
   choose<1>();
+  const int folded = abs(-3);
+  switch (folded) { case 0: break; }
+#define THREE abs(-3)
+  switch (THREE + 1) { case 0: break; }
+  switch ((3).x) { case 0: break; }
 }

@@ -1,5 +1,6 @@
 //! Warnings about statements that do nothing, or less than they seem to.
 
+use diagnostics::Span;
 use hlsl_syntax::ast;
 
 use super::Warnings;
@@ -51,6 +52,7 @@ impl Warnings<'_> {
             let initializer = match self.program[expr].kind {
                 _ if !is_integer => None,
                 ExprKind::Intrinsic(..) | ExprKind::Swizzle(..) => None,
+                ExprKind::Constant(_) if !self.is_plain_arithmetic(self.program[expr].span) => None,
                 ExprKind::Global(id) => self.program[id].init,
                 ExprKind::Local(id) => self.initializer_of(id),
                 _ => {
@@ -62,6 +64,26 @@ impl Warnings<'_> {
             pending.push(initializer);
         }
         false
+    }
+
+    /// Whether the expression at a span has only operators, names and integers. Folded, it no longer shows that.
+    fn is_plain_arithmetic(&self, span: Span) -> bool {
+        use ast::ExprKind as Written;
+        let mut written = self.ast.exprs.iter().filter(|expr| expr.span == span);
+        let root = self.evaluator.budget.spend(self.ast.exprs.len() / 64).then(|| written.next_back()).flatten();
+        let mut pending = Vec::from_iter(root);
+        while let Some(expr) = pending.pop() {
+            match expr.kind {
+                Written::Int { .. } | Written::Bool(_) | Written::Char(_) | Written::Ident(_) | Written::Path(_) => {}
+                Written::Paren(operand) | Written::Unary { operand, .. } => pending.push(&self.ast[operand]),
+                Written::Binary { first, rest } => {
+                    pending.push(&self.ast[first]);
+                    pending.extend(self.ast[rest].iter().map(|operand| &self.ast[operand.value]));
+                }
+                _ => return false,
+            }
+        }
+        root.is_some()
     }
 
     fn initializer_of(&self, local: LocalId) -> Option<ExprId> {
