@@ -31,9 +31,11 @@ test("late stages are readable and share the source's colours, and Copy gives th
   await expect(ir(/\* (Tuning\.)?gain/)).toBeVisible();
   await expect(ir(", 0.1)")).toBeVisible();
   await expect(app.ir).not.toContainText(/undef|dx\.op\./);
-  expect(await stripeOf(ir("Sin("))).toBe(await stripeOf(source("sin(x)")));
-  expect(await stripeOf(ir(", 0.1)"))).toBe(await stripeOf(source(", 0.1)")));
-  expect(await stripeOf(ir(", 0.1)"))).not.toBe(await stripeOf(ir("Sin(")));
+  await expect(async () => {
+    expect(await stripeOf(ir("Sin("))).toBe(await stripeOf(source("sin(x)")));
+    expect(await stripeOf(ir(", 0.1)"))).toBe(await stripeOf(source(", 0.1)")));
+    expect(await stripeOf(ir(", 0.1)"))).not.toBe(await stripeOf(ir("Sin(")));
+  }).toPass();
 
   await source("wave(x);").click();
   await expect(app.lines(app.ir, ".is-followed")).toHaveText([/Sin\(/, /gain/]);

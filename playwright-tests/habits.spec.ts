@@ -70,7 +70,7 @@ test("the theme and the panes' sizes can be changed, and survive a reload", asyn
 
   await page.reload();
   await expect(app.input).toHaveCSS("background-color", "rgb(21, 24, 29)");
-  expect(await width()).toBeGreaterThan(before + 115);
+  await expect.poll(width).toBeGreaterThan(before + 115);
 });
 
 test("on a phone, tabs reach the panes, and Run and findings bring theirs into view", async ({ app, page }) => {
@@ -140,7 +140,7 @@ test("intrinsics and semantics complete, and explain themselves on hover", async
 test("the gallery has at least 25 examples, in groups", async ({ app, page }) => {
   await page.getByRole("button", { name: "Examples" }).click();
   const gallery = page.getByRole("dialog", { name: "Examples" });
-  expect(await gallery.getByRole("listitem").count()).toBeGreaterThanOrEqual(25);
+  await expect.poll(() => gallery.getByRole("listitem").count()).toBeGreaterThanOrEqual(25);
   await expect(gallery.getByRole("heading", { name: "Shader stages" })).toBeVisible();
   await gallery.getByRole("searchbox").fill("TraceRay(");
   await gallery.getByRole("listitem").getByRole("button").click();

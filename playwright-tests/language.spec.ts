@@ -23,7 +23,10 @@ async function openLight(app: App): Promise<void> {
 
 test("the user's own names complete, with help for the call, while the code is half-typed", async ({ app, page }) => {
   await openLight(app);
-  const options = app.input.getByRole("option");
+  // The last key's list stays up, disabled, until the server has answered.
+  const options = app.input
+    .locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)")
+    .getByRole("option");
   await app.source.press("ControlOrMeta+End");
   await page.keyboard.type("float glow(Light lamp) {\n  return fad");
   await expect(options).toHaveText(["fade"]);
@@ -47,8 +50,9 @@ test("hover, hints and colours show what the compiler knows", async ({ app, page
   await openLight(app);
   await expect(app.lines(app.input, ".is-inactive")).toHaveText(["int hidden;"]);
   await expect(app.source.locator(".means-function")).toHaveText(["main", "fade"]);
-  const hints = await app.source.locator(".inlay-hint").evaluateAll((all) => all.map(({ dataset }) => dataset.label));
-  expect(hints.slice(0, 3)).toEqual(["register(b0)", "offset 0, then 8 bytes of padding", "offset 16"]);
+  const hints = () =>
+    app.source.locator(".inlay-hint").evaluateAll((all) => all.slice(0, 3).map(({ dataset }) => dataset.label));
+  await expect.poll(hints).toEqual(["register(b0)", "offset 0, then 8 bytes of padding", "offset 16"]);
   await page.mouse.move(...(await app.pointAt(app.source, "Light")), { steps: 2 });
   await expect(app.input.locator(".cm-tooltip-hover")).toContainText(
     /struct Light.*A lamp with no direction.*16 bytes/,

@@ -126,6 +126,7 @@ for (const [fault, { script, message }] of Object.entries(FAULTS)) {
     const app = await openApp(page);
     await replaced;
     await app.choosePass("inline");
+    await app.source.locator(".means-function").first().waitFor();
     const workers = page.workers();
     // The next request reads the clock, and so meets the fault inside the compiler.
     for (const worker of workers) await worker.evaluate(`void (performance.now = () => { ${script} })`);

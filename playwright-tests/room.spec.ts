@@ -9,7 +9,7 @@ test("panes maximise, collapse and take a preset, and the editor keeps its histo
   await app.typeAtStart("// mine\n");
   await app.ir.getByRole("button", { name: "Maximise IR" }).click();
   await expect(page.getByRole("region")).toHaveAccessibleName("IR");
-  expect((await boxOf(app.ir)).width).toBe(1280);
+  await expect.poll(async () => (await boxOf(app.ir)).width).toBe(1280);
   await page.keyboard.press("Alt+Shift+0");
   await expect(app.input).toBeVisible();
 
@@ -18,13 +18,14 @@ test("panes maximise, collapse and take a preset, and the editor keeps its histo
   await app.metadata.getByRole("button", { name: "Collapse Metadata" }).click();
   await expect(page.getByRole("button", { name: "Show Metadata" })).toBeFocused();
   await expect(app.metadata).toBeHidden();
-  expect((await boxOf(app.ir)).width).toBeCloseTo(before.width + metadata.width, 0);
+  await expect.poll(async () => (await boxOf(app.ir)).width).toBeCloseTo(before.width + metadata.width, 0);
   await page.keyboard.press("Alt+Shift+4");
   await expect(app.metadata.getByRole("tab", { name: "Layouts" })).toBeFocused();
 
   await page.getByRole("radio", { name: "Running" }).click();
   await expect(page.getByRole("group", { name: "Outputs" })).toBeVisible();
-  expect((await boxOf(page.getByRole("region", { name: "Run", exact: true }))).height).toBeGreaterThan(600);
+  const run = page.getByRole("region", { name: "Run", exact: true });
+  await expect.poll(async () => (await boxOf(run)).height).toBeGreaterThan(600);
   await expect(app.passes).toBeHidden();
   await app.source.press("ControlOrMeta+z");
   await expect(app.source).not.toContainText("// mine\n// A");
@@ -66,7 +67,7 @@ test("the control-flow graph fits its pane, zooms and pans", async ({ app, page 
   await page.mouse.down();
   await page.mouse.move(x + width / 2, y + height / 2 + 60, { steps: 4 });
   await page.mouse.up();
-  expect((await boxOf(middle)).y).toBeCloseTo(y + 60, -1);
+  await expect.poll(async () => (await boxOf(middle)).y).toBeCloseTo(y + 60, -1);
   await expect(graph.locator(".is-current")).toHaveCount(0);
 
   await app.metadata.getByRole("button", { name: "Fit the whole" }).click();

@@ -53,13 +53,11 @@ test("a pixel shader's picture has the expected colours", async ({ app }) => {
   await app.passes.press("End");
   await open(app);
   const picture = pane(app).getByRole("img");
-  await picture.waitFor();
-  const corners = await picture.evaluate((canvas: HTMLCanvasElement) =>
+  const corners = (canvas: HTMLCanvasElement) =>
     [0, canvas.height - 1].flatMap((y) =>
       [0, canvas.width - 1].map((x) => canvas.getContext("2d")?.getImageData(x, y, 1, 1).data.join(" ")),
-    ),
-  );
-  expect(corners).toEqual(["0 0 51 255", "255 0 51 255", "0 255 51 255", "0 0 0 0"]);
+    );
+  await expect.poll(() => picture.evaluate(corners)).toEqual(["0 0 51 255", "255 0 51 255", "0 255 51 255", "0 0 0 0"]);
 });
 
 test("an endless loop ends with a message that names its line, and the page stays alive", async ({ app }) => {
@@ -135,6 +133,6 @@ test("a picture shows the only output, whichever it is", async ({ app }) => {
     await app.paste(`float main() : ${semantic} { return 1; }`, "-T ps_6_6");
     await expect(pane(app).getByRole("figure")).toContainText(`${semantic}`);
     const corner = (canvas: HTMLCanvasElement) => canvas.getContext("2d")?.getImageData(0, 0, 1, 1).data.join(" ");
-    expect(await pane(app).getByRole("img").evaluate(corner)).toBe(colour);
+    await expect.poll(() => pane(app).getByRole("img").evaluate(corner)).toBe(colour);
   }
 });

@@ -114,14 +114,16 @@ test("the focus stays nearby when its control goes", async ({ app, page }) => {
 test("Alt+Shift+3 puts the caret where it can be seen", async ({ app, page }) => {
   await expect.poll(() => app.ir.locator(".cm-scroller").evaluate(({ scrollTop }) => scrollTop)).toBeGreaterThan(100);
   await page.keyboard.press("Alt+Shift+3");
-  const line = await page.evaluateHandle(() => {
-    const node = getSelection()?.focusNode;
-    return (node instanceof Element ? node : node?.parentElement)?.closest(".cm-line");
-  });
-  const caret = await line.asElement()?.boundingBox();
-  const view = await app.ir.locator(".cm-scroller").boundingBox();
-  expect(caret?.y).toBeGreaterThanOrEqual(view?.y ?? Infinity);
-  expect(caret?.y).toBeLessThan((view?.y ?? 0) + (view?.height ?? 0));
+  await expect(async () => {
+    const line = await page.evaluateHandle(() => {
+      const node = getSelection()?.focusNode;
+      return (node instanceof Element ? node : node?.parentElement)?.closest(".cm-line");
+    });
+    const caret = await line.asElement()?.boundingBox();
+    const view = await app.ir.locator(".cm-scroller").boundingBox();
+    expect(caret?.y).toBeGreaterThanOrEqual(view?.y ?? Infinity);
+    expect(caret?.y).toBeLessThan((view?.y ?? 0) + (view?.height ?? 0));
+  }).toPass();
 });
 
 test("the page itself does not scroll", async ({ app, page }) => {
