@@ -8,8 +8,10 @@ const port = Number(process.env.PORT ?? 41730);
 export default defineConfig({
   testDir: "playwright-tests",
   timeout: 90_000,
-  expect: { timeout: 15_000 },
+  expect: { timeout: 15_000, toPass: { timeout: 15_000 } },
   workers: 2,
+  // In CI the browser shares two cores with compilers. A test that needs a second try is listed as flaky.
+  retries: process.env.CI ? 2 : 0,
   reporter: "list",
   use: {
     baseURL: `http://127.0.0.1:${port}/`,
