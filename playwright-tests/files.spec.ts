@@ -24,7 +24,7 @@ test("the download equals the command line's bytes, and opens with the same entr
   const entries = app.metadata.getByRole("table", { name: "Entry points" });
   const resources = app.metadata.getByRole("table", { name: "Resources" });
   const kindsAndRegisters = resources.locator("td:not(:first-child)");
-  await expect(kindsAndRegisters).toContainText(["b0"]);
+  await expect.poll(() => kindsAndRegisters.allTextContents()).toContain("b0");
   const before = await kindsAndRegisters.allTextContents();
 
   const downloading = page.waitForEvent("download");

@@ -23,7 +23,7 @@ async function openLight(app: App): Promise<void> {
 
 test("the user's own names complete, with help for the call, while the code is half-typed", async ({ app, page }) => {
   await openLight(app);
-  // The last key's list stays up, disabled, until the server has answered.
+  // Only the current completions: the previous key's list stays up, disabled, until the server answers.
   const options = app.input
     .locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)")
     .getByRole("option");

@@ -126,6 +126,7 @@ for (const [fault, { script, message }] of Object.entries(FAULTS)) {
     const app = await openApp(page);
     await replaced;
     await app.choosePass("inline");
+    // The editor's request for colours must not be the one that meets the fault.
     await app.source.locator(".means-function").first().waitFor();
     const workers = page.workers();
     // The next request reads the clock, and so meets the fault inside the compiler.
